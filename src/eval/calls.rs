@@ -1,0 +1,179 @@
+//! Calls: matching arguments to parameters, and pointing errors at the argument at fault.
+
+use super::builtins::{Builtin, Call};
+use super::compile::{Code, Compiler};
+use super::failure::{Failure, Run, fail, fail_with_help};
+use super::function::{Closure, missing_argument};
+use super::{Interpreter, Value};
+use crate::diagnostic::{Blame, Diagnostic, Span};
+use crate::syntax::tree::{Argument, Collection, Expr, Kind};
+
+/// An argument as written.
+struct Written {
+    code: Code,
+    span: Span,
+    is_string: bool,
+    /// Where the members are, if it is a list written in place.
+    members: Vec<Span>,
+}
+
+struct Site {
+    arguments: Vec<Written>,
+    /// The names of the last arguments.
+    names: Vec<String>,
+    span: Span,
+}
+
+impl Compiler {
+    pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
+        let callee = self.compile(callee)?;
+        let mut site = Site { arguments: Vec::new(), names: Vec::new(), span };
+        for Argument { name, value } in arguments {
+            let members = if let Kind::Collection(Collection::List, members) = &value.kind { members.iter().map(|member| member.span).collect() } else { Vec::new() };
+            site.arguments.push(Written { code: self.compile(value)?, span: value.span, is_string: matches!(value.kind, Kind::Text(_)), members });
+            site.names.extend(name.iter().map(|(name, _)| name.clone()));
+        }
+        Ok(Code::new(move |it| {
+            let callee = callee.run(it)?;
+            let start = it.stack.len();
+            let result = site.call(it, &callee, start);
+            it.stack.truncate(start);
+            result
+        }))
+    }
+}
+
+impl Site {
+    #[inline]
+    fn call(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
+        for argument in &self.arguments {
+            let value = argument.code.run(it)?;
+            it.stack.push(value);
+        }
+        it.apply(callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
+    }
+
+    #[cold]
+    fn locate(&self, it: &Interpreter, mut failure: Failure, callee: &Value, start: usize) -> Failure {
+        let Some(error) = &mut failure.0 else { return failure };
+        if let (Value::Function(closure), false) = (callee, error.labels.is_empty()) {
+            let function = &closure.function;
+            let arguments = it.stack.iter().skip(start).take(function.parameters.len());
+            error.add_call(|| it.describe_call(function.title(), arguments), self.span, it.depth == 0);
+        }
+        let blamed = error.blame.take().and_then(|blame| self.blamed(it, blame, callee));
+        failure.or_at(blamed.unwrap_or(self.span))
+    }
+
+    fn blamed(&self, it: &Interpreter, blame: Blame, callee: &Value) -> Option<Span> {
+        let positional = self.arguments.len() - self.names.len();
+        let written = match callee {
+            Value::Builtin(builtin) if blame.argument >= positional => {
+                let name = builtin.parameter_names().nth(blame.argument)?;
+                &self.arguments[positional + self.names.iter().position(|given| given == name)?]
+            }
+            _ => self.arguments.get(blame.argument)?,
+        };
+        let part = blame.part.and_then(|part| match written.is_string {
+            true => character_in_literal(it.sources[written.span.source as usize].slice(written.span), part, written.span),
+            false => written.members.get(part).copied(),
+        });
+        Some(part.unwrap_or(written.span))
+    }
+}
+
+/// The span of the character that starts at byte `wanted` of a string literal's value.
+fn character_in_literal(literal: &str, wanted: usize, span: Span) -> Option<Span> {
+    let mut characters = literal.char_indices().skip(if literal.starts_with("\"\"\"") { 3 } else { 1 }).peekable();
+    let mut offset = 0;
+    while let Some((at, character)) = characters.next() {
+        if offset >= wanted {
+            let start = span.start + at as u32;
+            return Some(Span { start, end: start + character.len_utf8() as u32, ..span });
+        }
+        characters.next_if(|(_, next)| character == '\\' && "ntr\\\"'".contains(*next) || character == '\r' && *next == '\n');
+        offset += character.len_utf8();
+    }
+    None
+}
+
+impl Interpreter {
+    /// Calls a function, as built-ins do with those that they are given.
+    pub fn call(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Run<Value> {
+        let start = self.stack.len();
+        self.stack.extend(arguments);
+        let result = self.deeper(|it| it.apply(callee, start, &[]));
+        self.stack.truncate(start);
+        result.map_err(|mut failure| {
+            failure.0.iter_mut().for_each(|error| error.blame = None);
+            failure
+        })
+    }
+
+    /// Calls `callee` on the top of the stack, whose last values have `names`.
+    #[inline]
+    fn apply(&mut self, callee: &Value, start: usize, names: &[String]) -> Run<Value> {
+        match callee {
+            Value::Function(closure) => {
+                self.arrange_for(closure, start, names)?;
+                self.call_closure(closure, start)
+            }
+            Value::Builtin(builtin) => self.call_builtin(builtin, start, names),
+            other if other.is_game() => fail_with_help(format!("{} cannot be called", other.described()), "to multiply, write `*`; if this name was a function's, it has since been given a value"),
+            other if other.is_collection() => fail_with_help(format!("{} cannot be called", other.described()), "an index goes in square brackets: `xs[1]`"),
+            other => fail(format!("{} cannot be called", other.described())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn arrange_for(&mut self, closure: &Closure, start: usize, names: &[String]) -> Run<()> {
+        let function = &closure.function;
+        if names.is_empty() && self.stack.len() - start == function.parameters.len() {
+            return Ok(());
+        }
+        let parameters: Vec<&str> = function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        self.arrange(&parameters, start, names, || function.signature())
+    }
+
+    /// Leaves one value for each parameter on the stack, with `Unset` for those not given.
+    fn arrange(&mut self, parameters: &[&str], start: usize, names: &[String], signature: impl Fn() -> String) -> Run<()> {
+        let named = self.stack.split_off(self.stack.len() - names.len());
+        let given = self.stack.len() - start;
+        if given > parameters.len() {
+            let message = format!("`{}` takes {} argument{}, not {given}", signature(), parameters.len(), if parameters.len() == 1 { "" } else { "s" });
+            return Err(Diagnostic::new(message).blaming(parameters.len(), None).into());
+        }
+        self.stack.resize_with(start + parameters.len(), || Value::Unset);
+        for (name, value) in names.iter().zip(named) {
+            match parameters.iter().position(|parameter| parameter == name).map(|index| &mut self.stack[start + index]) {
+                Some(slot @ Value::Unset) => *slot = value,
+                Some(_) => return fail(format!("`{name}` is given twice")),
+                None => return fail(format!("`{}` has no parameter `{name}`", signature())),
+            }
+        }
+        Ok(())
+    }
+
+    fn call_builtin(&mut self, builtin: &'static Builtin, start: usize, names: &[String]) -> Run<Value> {
+        let mut rest = smallvec::SmallVec::new();
+        if builtin.is_variadic() {
+            rest.extend(self.stack.drain(start..self.stack.len() - names.len()));
+        }
+        if names.is_empty() && self.stack.len() - start <= builtin.parameters.len() {
+            self.stack.resize_with(start + builtin.parameters.len(), || Value::Unset);
+        } else {
+            self.arrange(&builtin.parameter_names().collect::<Vec<_>>(), start, names, || builtin.signature())?;
+        }
+        let arguments: smallvec::SmallVec<[Value; 4]> = self.stack.drain(start..).collect();
+        let mut parameters = builtin.parameters.iter().zip(&arguments);
+        if let Some((name, _)) = parameters.find(|(name, value)| matches!(value, Value::Unset) && !name.ends_with(['?', '.'])) {
+            return missing_argument(&builtin.signature(), name);
+        }
+        (builtin.run)(&mut Call { it: self, builtin, arguments, rest })
+    }
+
+    pub(super) fn describe_call<'a>(&self, name: &str, arguments: impl Iterator<Item = &'a Value>) -> String {
+        let shown = arguments.map(|argument| if self.settings.hide_answers { "...".into() } else { self.brief(argument) });
+        format!("{name}({})", shown.collect::<Vec<_>>().join(", "))
+    }
+}

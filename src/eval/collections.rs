@@ -1,0 +1,326 @@
+//! Strings, lists, ranges, sets and maps. Each may nest to any depth, so whatever recurses asks for stack.
+
+use super::failure::{Run, fail, fail_with_help};
+use super::{Interpreter, Value};
+use crate::budget::{Computed, with_stack};
+use crate::game::Engine;
+use crate::number::{IBig, RBig, UBig, sort::try_sort};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use std::cell::{Cell, OnceCell};
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+pub type Members = IndexSet<Value, FxBuildHasher>;
+pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
+
+/// A hash that is worked out once. Zero means not yet.
+#[derive(Clone, Default)]
+struct Digest(Cell<u64>);
+
+impl Digest {
+    fn get(&self, compute: impl FnOnce() -> u64) -> u64 {
+        if self.0.get() == 0 {
+            self.0.set(with_stack(compute).max(1));
+        }
+        self.0.get()
+    }
+}
+
+/// A hash that does not depend on the order of the items.
+fn unordered<T: std::hash::Hash>(items: impl Iterator<Item = T>) -> u64 {
+    items.map(|item| crate::game::table::hash_words(&[FxBuildHasher.hash_one(item)])).fold(0, u64::wrapping_add)
+}
+
+#[derive(Clone)]
+pub struct Text {
+    text: String,
+    characters: usize,
+}
+
+impl Text {
+    pub fn new(text: String) -> Text {
+        Text { characters: text.chars().count(), text }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn characters(&self) -> usize {
+        self.characters
+    }
+
+    pub fn append(&mut self, more: &Text) {
+        self.text.push_str(&more.text);
+        self.characters += more.characters;
+    }
+
+    /// The characters in `range`, counted from 0.
+    pub fn part(&self, range: std::ops::Range<usize>) -> Value {
+        if self.characters == self.text.len() {
+            self.text[range].into()
+        } else {
+            self.text.chars().skip(range.start).take(range.len()).collect::<String>().into()
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct List {
+    items: Vec<Value>,
+    digest: Digest,
+}
+
+impl List {
+    pub fn new(items: Vec<Value>) -> List {
+        List { items, digest: Digest::default() }
+    }
+
+    pub fn items_mut(&mut self) -> &mut Vec<Value> {
+        self.digest = Digest::default();
+        &mut self.items
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.digest.get(|| FxBuildHasher.hash_one(&self.items))
+    }
+
+    pub fn same(&self, other: &List) -> bool {
+        with_stack(|| self.items == other.items)
+    }
+}
+
+impl std::ops::Deref for List {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.items
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        with_stack(|| self.items.clear());
+    }
+}
+
+pub struct Set {
+    pub members: Members,
+    listed: OnceCell<Rc<List>>,
+    digest: Digest,
+}
+
+impl Set {
+    pub fn value(members: Members) -> Value {
+        Value::Set(Set { members, listed: OnceCell::new(), digest: Digest::default() }.into())
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.digest.get(|| unordered(self.members.iter()))
+    }
+
+    pub fn same(&self, other: &Set) -> bool {
+        with_stack(|| self.members == other.members)
+    }
+
+    /// The members in the order in which they print and are visited.
+    pub fn listed(&self, engine: &Engine) -> Computed<Rc<List>> {
+        if let Some(listed) = self.listed.get() {
+            return Ok(listed.clone());
+        }
+        let mut items: Vec<Value> = self.members.iter().cloned().collect();
+        try_sort(&mut items, &mut |a, b| super::compare::listing_order(engine, a, b))?;
+        Ok(self.listed.get_or_init(|| List::new(items).into()).clone())
+    }
+}
+
+impl Drop for Set {
+    fn drop(&mut self) {
+        with_stack(|| self.members.clear());
+    }
+}
+
+#[derive(Clone)]
+pub struct Map {
+    entries: Entries,
+    digest: Digest,
+}
+
+impl Map {
+    pub fn value(entries: Entries) -> Value {
+        Value::Map(Map { entries, digest: Digest::default() }.into())
+    }
+
+    pub fn entries(&self) -> &Entries {
+        &self.entries
+    }
+
+    pub fn entries_mut(&mut self) -> &mut Entries {
+        self.digest = Digest::default();
+        &mut self.entries
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.digest.get(|| unordered(self.entries.iter()))
+    }
+
+    pub fn same(&self, other: &Map) -> bool {
+        with_stack(|| self.entries == other.entries)
+    }
+
+    pub fn pairs(&self) -> Value {
+        self.entries.iter().map(|(key, value)| vec![key.clone(), value.clone()]).collect()
+    }
+}
+
+impl Drop for Map {
+    fn drop(&mut self) {
+        with_stack(|| self.entries.clear());
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Range {
+    pub first: RBig,
+    pub last: RBig,
+    pub step: RBig,
+}
+
+impl Range {
+    pub fn count(&self) -> UBig {
+        let steps = ((&self.last - &self.first) / &self.step).floor();
+        UBig::try_from(steps + IBig::ONE).unwrap_or_default()
+    }
+
+    /// The member at `index`, counted from 0.
+    pub fn member(&self, index: impl Into<RBig>) -> RBig {
+        &self.first + &self.step * index.into()
+    }
+
+    pub fn contains(&self, x: &RBig) -> bool {
+        let index = (x - &self.first) / &self.step;
+        index.is_int() && index >= RBig::ZERO && index < self.count().into()
+    }
+
+    fn iterate(self: &Rc<Self>) -> Items {
+        let word = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|n| x.is_int() && n.unsigned_abs() < 1 << 62);
+        match (word(&self.first), word(&self.last), word(&self.step)) {
+            (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
+            _ => Items::Numbers { range: self.clone(), index: 0, count: u64::try_from(self.count()).unwrap_or(u64::MAX) },
+        }
+    }
+}
+
+/// A pass over a collection.
+pub enum Items {
+    Integers { next: i64, step: i64, left: u64 },
+    Numbers { range: Rc<Range>, index: u64, count: u64 },
+    Listed { list: Rc<List>, index: usize },
+}
+
+impl Items {
+    /// For bounds and step below 2^62 in size.
+    #[inline]
+    pub fn integers(first: i64, last: i64, step: i64) -> Items {
+        let empty = if step > 0 { last < first } else { last > first };
+        Items::Integers { next: first, step, left: if empty { 0 } else { last.abs_diff(first) / step.unsigned_abs() + 1 } }
+    }
+}
+
+impl Iterator for Items {
+    type Item = Value;
+
+    #[inline]
+    fn next(&mut self) -> Option<Value> {
+        match self {
+            Items::Integers { next, step, left } => {
+                *left = left.checked_sub(1)?;
+                *next += *step;
+                Some(Value::Integer(*next - *step))
+            }
+            Items::Numbers { range, index, count } => (*index < *count).then(|| {
+                *index += 1;
+                range.member(*index - 1).into()
+            }),
+            Items::Listed { list, index } => {
+                *index += 1;
+                list.get(*index - 1).cloned()
+            }
+        }
+    }
+}
+
+/// How many items a string or collection has.
+pub fn length(value: &Value) -> Option<UBig> {
+    Some(match value {
+        Value::Text(text) => text.characters.into(),
+        Value::List(list) => list.len().into(),
+        Value::Range(range) => range.count(),
+        Value::Set(set) => set.members.len().into(),
+        Value::Map(map) => map.entries.len().into(),
+        _ => return None,
+    })
+}
+
+impl Interpreter {
+    pub fn iterate(&self, value: &Value) -> Run<Items> {
+        match value {
+            Value::Range(range) => Ok(range.iterate()),
+            other => Ok(Items::Listed { list: self.items(other)?, index: 0 }),
+        }
+    }
+
+    /// Checks that so many values fit in memory.
+    pub fn reserve_values(&self, count: usize) -> Computed<()> {
+        self.engine.budget.reserve(count.saturating_mul(size_of::<Value>()))
+    }
+
+    /// The items of a collection or the characters of a string, as a list.
+    pub fn items(&self, value: &Value) -> Run<Rc<List>> {
+        let items = match value {
+            Value::List(list) => return Ok(list.clone()),
+            Value::Set(set) => return Ok(set.listed(&self.engine)?),
+            Value::Map(map) => map.entries.keys().cloned().collect(),
+            Value::Text(text) => {
+                self.reserve_values(text.characters.saturating_mul(6))?;
+                text.as_str().chars().map(|character| character.to_string().into()).collect()
+            }
+            Value::Range(range) => {
+                let count = usize::try_from(range.count()).unwrap_or(usize::MAX);
+                self.reserve_values(count)?;
+                let mut items = Vec::with_capacity(count);
+                for item in range.iterate() {
+                    self.engine.budget.tick()?;
+                    items.push(item);
+                }
+                items
+            }
+            number if number.is_number() => return fail_with_help("expected a list, set, range or string, not a number", "the numbers up to n are `1..n`"),
+            other => return fail(format!("expected a list, set, range or string, not {}", other.described())),
+        };
+        Ok(List::new(items).into())
+    }
+
+    /// Adds to a growing list, asking the budget before it doubles.
+    #[inline]
+    pub fn push(&self, items: &mut Vec<Value>, item: Value) -> Computed<()> {
+        if items.len() == items.capacity() {
+            self.reserve_values(items.len())?;
+        }
+        items.push(item);
+        Ok(())
+    }
+
+    pub fn set_of(&self, items: impl IntoIterator<Item = Value>) -> Run<Value> {
+        let mut members = Members::default();
+        for item in items {
+            if members.len() == members.capacity() {
+                self.reserve_values(4 * members.len())?;
+            }
+            self.engine.budget.tick()?;
+            members.insert(item);
+        }
+        Ok(Set::value(members))
+    }
+}

@@ -1,0 +1,85 @@
+//! Why an evaluation did not give a value.
+
+use crate::budget::Halt;
+use crate::diagnostic::{Diagnostic, Severity, Span};
+
+/// An error, or with nothing inside a `break`, `continue` or `return` on its way out. One word, to keep results small.
+#[derive(Debug)]
+pub struct Failure(pub Option<Box<Diagnostic>>);
+
+pub type Run<T> = Result<T, Failure>;
+
+impl Failure {
+    pub const JUMP: Failure = Failure(None);
+
+    /// Gives a place to an error that has none yet.
+    #[cold]
+    pub fn or_at(mut self, span: Span) -> Failure {
+        if let Some(error) = self.0.as_mut().filter(|error| error.labels.is_empty()) {
+            error.labels.push((span, String::new()));
+        }
+        self
+    }
+
+    pub fn is(&self, severity: Severity) -> bool {
+        self.0.as_ref().is_some_and(|error| error.severity == severity)
+    }
+
+    pub fn into_diagnostic(self) -> Diagnostic {
+        self.0.map_or_else(|| Diagnostic::new("there is no loop or function to leave"), |error| *error)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    #[cold]
+    fn from(error: Diagnostic) -> Failure {
+        Failure(Some(error.into()))
+    }
+}
+
+impl From<Box<Diagnostic>> for Failure {
+    fn from(error: Box<Diagnostic>) -> Failure {
+        Failure(Some(error))
+    }
+}
+
+impl From<Halt> for Failure {
+    #[cold]
+    fn from(halt: Halt) -> Failure {
+        let (message, help) = match halt {
+            Halt::Interrupted | Halt::Superseded => return Diagnostic::new("interrupted").severity(Severity::Interrupted).into(),
+            Halt::Timeout => ("the time limit was reached", "allow more with --timeout"),
+            Halt::Memory => ("this needs more memory than is allowed", "ask for something smaller, or allow more with --max-memory"),
+            Halt::TooDeep => ("this recursion is too deep", "if it is meant to end, see that every case leads to a smaller one"),
+            Halt::NumberTooLarge => ("this number is too large", "a number may have 2^28 bits, which is about 80 million digits"),
+            Halt::TooManyOptions => (
+                "a game here has too many options to work through",
+                "nimbers above *4096 can be added to numbers, ups and nimbers, but not searched move by move",
+            ),
+            Halt::TextTooLong => ("this value is too long to print", "ask about it instead, or store it with its parts shared: save(G, \"G.cgt\")"),
+            Halt::StoreFull => ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller"),
+        };
+        Diagnostic::new(message).severity(Severity::Limit).help(help).into()
+    }
+}
+
+#[cold]
+pub fn fail<T>(message: impl Into<String>) -> Run<T> {
+    Err(Diagnostic::new(message).into())
+}
+
+#[cold]
+pub fn fail_with_help<T>(message: impl Into<String>, help: impl Into<String>) -> Run<T> {
+    Err(Diagnostic::new(message).help(help).into())
+}
+
+pub trait Locate<T> {
+    fn at(self, span: Span) -> Run<T>;
+}
+
+impl<T, E: Into<Failure>> Locate<T> for Result<T, E> {
+    #[inline]
+    fn at(self, span: Span) -> Run<T> {
+        self.map_err(|error| error.into().or_at(span))
+    }
+}

@@ -1,0 +1,66 @@
+//! Reading scripts as people save them, and writing files whole or not at all.
+
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use std::io::{Read, Write};
+use std::path::Path;
+
+/// Spans count bytes in 32 bits, and a script is held in memory several times over.
+pub const MAX_SCRIPT: u64 = 512 << 20;
+
+/// An operating system's error, without its number.
+pub fn reason(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+}
+
+/// UTF-8 or, with a byte-order mark, UTF-16. Bytes that are not UTF-8 are read as Windows-1252, which extends Latin-1.
+pub fn decode(bytes: &[u8]) -> String {
+    if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != encoding_rs::UTF_8) {
+        return encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+    }
+    text
+}
+
+pub fn read_script(path: &Path) -> Result<Source, Box<Diagnostic>> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_SCRIPT + 1).read_to_end(&mut bytes));
+    if let Err(error) = read {
+        let diagnostic = Diagnostic::new(format!("cannot read `{name}`: {}", reason(&error)));
+        return Err(if path.is_dir() { diagnostic.help("to check every script in a folder, run `cgt check FOLDER`") } else { diagnostic }.into());
+    }
+    if bytes.len() as u64 > MAX_SCRIPT {
+        return Err(Diagnostic::new(format!("`{name}` is larger than a script may be, {} MiB", MAX_SCRIPT >> 20)).severity(Severity::Limit).into());
+    }
+    let text = decode(&bytes);
+    if text.contains('\0') {
+        return Err(Diagnostic::new(format!("`{name}` is not a text file")).help("save the script as plain text, in UTF-8").into());
+    }
+    let mut source = Source::new(name, text);
+    source.path = Some(path.into());
+    Ok(source)
+}
+
+/// Writes beside the target and then renames, so that a failure leaves whatever was there.
+pub fn write_whole(path: &Path, content: &str) -> Result<(), Box<Diagnostic>> {
+    let write = || -> std::io::Result<()> {
+        // Renaming would replace a link or a device, instead of writing through it.
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return std::fs::write(&path, content);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.as_file_mut().write_all(content.as_bytes())?;
+        file.as_file().sync_all()?;
+        existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+        file.persist(&path).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(&error))).into())
+}

@@ -1,0 +1,119 @@
+//! Reading and replacing parts of collections. Indices count from 1, or from -1 at the end.
+
+use super::collections::{Range, length};
+use super::failure::{Run, fail, fail_with_help};
+use super::{Interpreter, Value};
+use crate::number::{IBig, RBig, UBig};
+use std::rc::Rc;
+
+const FROM_ONE: &str = "indices count from 1: the first item is `xs[1]`, and the last `xs[-1]`";
+
+/// The offset from 0 that an index stands for.
+fn offset(index: &Value, length: &UBig) -> Run<UBig> {
+    let Some(index) = index.as_integer() else { return fail(format!("an index must be an integer or a range, not {}", index.described())) };
+    if index.is_zero() {
+        return fail_with_help("there is no item 0", FROM_ONE);
+    }
+    let offset = if index < IBig::ZERO { &index + length } else { &index - 1 };
+    match UBig::try_from(offset) {
+        Ok(offset) if offset < *length => Ok(offset),
+        _ => fail_with_help(format!("there is no item {index}, since the length is {length}"), FROM_ONE),
+    }
+}
+
+#[inline]
+fn small_offset(index: &Value, length: usize) -> Run<usize> {
+    match index {
+        Value::Integer(index) if (1..=length as i64).contains(index) => Ok(*index as usize - 1),
+        _ => Ok(usize::try_from(offset(index, &length.into())?).unwrap_or_default()),
+    }
+}
+
+/// The indices that a slice picks, with what lies past the end left out, as in Python.
+fn picked(slice: &Range, length: &UBig) -> Run<Range> {
+    let mut picked = slice.clone();
+    if !(slice.first.is_int() && slice.last.is_int() && slice.step.is_int()) {
+        return fail("a slice needs integers");
+    }
+    if slice.count().is_zero() {
+        return Ok(picked);
+    }
+    let length = RBig::from(length.clone());
+    let (low, high) = if slice.step > RBig::ZERO { (&mut picked.first, &mut picked.last) } else { (&mut picked.last, &mut picked.first) };
+    if *high < RBig::ZERO {
+        (*low, *high) = ((&*low + &length + RBig::ONE).max(RBig::ONE), &*high + &length + RBig::ONE);
+    } else if *low <= RBig::ZERO {
+        return fail_with_help("there is no item 0", FROM_ONE);
+    }
+    *high = high.clone().min(length);
+    Ok(picked)
+}
+
+fn not_indexable<T>(value: &Value) -> Run<T> {
+    match value {
+        Value::Set(_) => fail_with_help("a set has no order, so it has no index", "make it a list first: `list(s)[1]`"),
+        Value::Function(_) | Value::Builtin(_) => fail_with_help("a function has no index", "call it with parentheses: `f(x)`"),
+        other => fail(format!("{} has no index", other.described())),
+    }
+}
+
+impl Interpreter {
+    pub(super) fn index(&self, collection: &Value, index: &Value) -> Run<Value> {
+        match (collection, index) {
+            (Value::Map(map), key) => map.entries().get(key).cloned().map_or_else(|| self.no_key(key), Ok),
+            (Value::List(_) | Value::Text(_) | Value::Range(_), Value::Range(slice)) => self.slice(collection, slice),
+            (Value::List(list), _) => Ok(list[small_offset(index, list.len())?].clone()),
+            (Value::Text(text), _) => {
+                let at = small_offset(index, text.characters())?;
+                Ok(text.part(at..at + 1))
+            }
+            (Value::Range(range), _) => Ok(range.member(offset(index, &range.count())?).into()),
+            (other, _) => not_indexable(other),
+        }
+    }
+
+    fn no_key<T>(&self, key: &Value) -> Run<T> {
+        fail_with_help(format!("the map has no key {}", self.brief(key)), "test with `key in map`, or use `get(map, key, default)`")
+    }
+
+    fn slice(&self, collection: &Value, slice: &Range) -> Run<Value> {
+        let picked = picked(slice, &length(collection).unwrap_or_default())?;
+        if let Value::Range(range) = collection {
+            let member = |index: &RBig| range.member(index - RBig::ONE);
+            return Ok(Value::Range(Range { first: member(&picked.first), last: member(&picked.last), step: &range.step * &picked.step }.into()));
+        }
+        let count = usize::try_from(picked.count()).unwrap_or_default();
+        let start = if count == 0 { 0 } else { usize::try_from(picked.first.numerator()).unwrap_or(1) - 1 };
+        self.reserve_values(count)?;
+        let step = isize::try_from(picked.step.numerator()).unwrap_or(0);
+        let offsets = (0..count).map(|index| start.wrapping_add_signed(index as isize * step));
+        Ok(match collection {
+            Value::Text(text) if step == 1 => text.part(start..start + count),
+            Value::Text(text) => {
+                let characters: Vec<char> = text.as_str().chars().collect();
+                offsets.map(|offset| characters[offset]).collect::<String>().into()
+            }
+            list => {
+                let list = self.items(list)?;
+                offsets.map(|offset| list[offset].clone()).collect()
+            }
+        })
+    }
+
+    /// The place of an item, for changing it. Whatever shares the collection keeps the old one.
+    pub(super) fn item_mut<'a>(&self, collection: &'a mut Value, index: &Value, may_add: bool) -> Run<&'a mut Value> {
+        if let Value::Range(_) = collection {
+            *collection = Value::List(self.items(collection)?);
+        }
+        match collection {
+            Value::List(list) => {
+                let at = small_offset(index, list.len())?;
+                Ok(&mut Rc::make_mut(list).items_mut()[at])
+            }
+            Value::Map(map) if may_add || map.entries().contains_key(index) => Ok(Rc::make_mut(map).entries_mut().entry(index.clone()).or_default()),
+            Value::Map(_) => self.no_key(index),
+            Value::Text(_) => fail_with_help("a string's characters cannot be assigned", "build a new one from slices: `s[1..i - 1] + \"x\" + s[i + 1..len(s)]`"),
+            other => not_indexable(other),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Running programs. A statement's tree is compiled to closures, with every name resolved, and then called.
+
+pub mod builtins;
+mod calls;
+mod check;
+mod collections;
+mod compare;
+mod compile;
+mod control;
+mod display;
+mod failure;
+pub mod files;
+mod function;
+mod indexing;
+mod json;
+mod memo;
+mod operators;
+mod run;
+mod scope;
+mod value;
+
+use crate::budget::Limits;
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::game::Engine;
+use crate::render::Notation;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use check::{Check, Verdict};
+use failure::{Failure, Run};
+pub use run::{Stopped, Tally};
+pub use value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Unicode,
+    Latex,
+    Json,
+}
+
+impl Format {
+    pub fn notation(self) -> Notation {
+        match self {
+            Format::Text | Format::Json => Notation::Text,
+            Format::Unicode => Notation::Unicode,
+            Format::Latex => Notation::Latex,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub format: Format,
+    pub keep_going: bool,
+    /// A time limit that starts again with each statement.
+    pub statement_timeout: Option<std::time::Duration>,
+    /// Results longer than this many bytes are cut.
+    pub shorten_to: Option<usize>,
+    /// Results are not even formatted, as when a sheet is marked.
+    pub silent: bool,
+    pub hide_answers: bool,
+    /// If set, nothing may be written, and only files under these folders imported.
+    pub confined_to: Option<Vec<PathBuf>>,
+    pub threads: Option<usize>,
+}
+
+/// Something that a program has to say.
+pub enum Event<'a> {
+    /// A top-level value in the session's format; for JSON, the fields `"text"` and `"value"`.
+    Result { text: &'a str, shortened: bool, span: Span },
+    Print(&'a str),
+    Diagnostic(&'a Diagnostic),
+    /// A statement failed and the program goes on.
+    Skipped,
+    Check(&'a Check),
+}
+
+/// Where events go, as they happen.
+pub trait Sink {
+    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> std::io::Result<()>;
+}
+
+pub struct Interpreter {
+    pub engine: Engine,
+    pub settings: Settings,
+    pub tally: Tally,
+    pub sink: Box<dyn Sink>,
+    /// Source 0 is kept for previews.
+    pub sources: Vec<Rc<Source>>,
+    globals: scope::Globals,
+    /// The frames of all calls in progress; the innermost starts at `base`.
+    stack: Vec<Value>,
+    base: usize,
+    depth: usize,
+    jump: control::Jump,
+    watch: memo::Watch,
+    /// Counts side effects: a call during which it does not change may be remembered.
+    effects: u64,
+    previewing: bool,
+    imported: rustc_hash::FxHashSet<PathBuf>,
+    random: Option<fastrand::Rng>,
+}
+
+impl Interpreter {
+    pub fn new(settings: Settings, limits: Arc<Limits>, sink: Box<dyn Sink>) -> Interpreter {
+        Interpreter {
+            engine: Engine::new(limits),
+            settings,
+            tally: Tally::default(),
+            sink,
+            sources: vec![Rc::default()],
+            globals: scope::Globals::default(),
+            stack: Vec::new(),
+            base: 0,
+            depth: 0,
+            jump: control::Jump::Break,
+            watch: memo::Watch::default(),
+            effects: 0,
+            previewing: false,
+            imported: Default::default(),
+            random: None,
+        }
+    }
+
+    /// To be called before anything that the outside world could notice.
+    fn effect(&mut self) -> Run<()> {
+        self.effects += 1;
+        if self.previewing { Err(Diagnostic::new("a preview has no side effects").into()) } else { Ok(()) }
+    }
+
+    fn emit(&mut self, event: Event) -> Run<()> {
+        self.effect()?;
+        self.sink.emit(event, &self.sources).map_err(|error| {
+            // Whoever reads the output has gone, or it cannot be stored: there is no point in going on.
+            let closed = error.kind() == std::io::ErrorKind::BrokenPipe;
+            self.tally.output_failure.get_or_insert(error);
+            Failure::from(Diagnostic::new(if closed { "the output was closed" } else { "the output cannot be written" }))
+        })
+    }
+}

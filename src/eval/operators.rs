@@ -1,0 +1,266 @@
+//! Arithmetic on every kind of value.
+
+use super::failure::{Run, fail, fail_with_help};
+use super::value::not_a_game;
+use super::{Interpreter, Value};
+use crate::game::{Game, Options, Player, UpStar};
+use crate::number::{IBig, RBig, UBig, nimber, rational};
+use crate::syntax::tree::{Operator, Prefix, Special};
+use std::ops::Bound;
+use std::rc::Rc;
+
+/// The result where both operands and the answer are machine integers.
+#[inline(always)]
+pub(super) fn on_words(operator: Operator, a: i64, b: i64) -> Option<i64> {
+    match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        Operator::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
+        Operator::FloorDivide if b > 0 => Some(a.div_euclid(b)),
+        Operator::Remainder if b > 0 => Some(a.rem_euclid(b)),
+        Operator::NimSum if a | b >= 0 => Some(a ^ b),
+        Operator::Power => a.checked_pow(b.try_into().ok()?),
+        _ => None,
+    }
+}
+
+fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
+    let message = format!("`{}` does not apply to {} and {}", operator.symbol(), a.described(), b.described());
+    let is = |test: fn(&Value) -> bool| test(a) || test(b);
+    let help = match operator {
+        _ if is(|value| matches!(value, Value::Set(_))) && is(Value::is_game) => return not_a_game(if a.is_game() { b } else { a }),
+        _ if is(|value| matches!(value, Value::Function(_) | Value::Builtin(_))) => "call the function with parentheses: `f(x)`",
+        Operator::Add if is(|value| matches!(value, Value::Text(_))) => "make both strings with `str(x)`, or write `print(a, b)`",
+        Operator::Add if is(|value| matches!(value, Value::List(_))) => "to add an item to a list, write `xs + [x]`",
+        Operator::Add if is(|value| matches!(value, Value::Set(_))) => "write `union(a, b)`",
+        Operator::NimSum => "the nim sum takes two naturals or two nimbers; a power is `**`",
+        Operator::NimProduct => "the nim product takes two naturals or two nimbers",
+        Operator::Multiply | Operator::Divide if a.is_game() && b.is_game() => {
+            "games multiply only by integers, and nimbers by nimbers; see `conway_product` and `norton_product`"
+        }
+        Operator::Power => "a number or a nimber can be raised to an integer power",
+        _ => return fail(message),
+    };
+    fail_with_help(message, help)
+}
+
+fn by_zero<T>() -> Run<T> {
+    fail("division by zero")
+}
+
+impl Interpreter {
+    pub fn operate(&mut self, operator: Operator, mut a: Value, b: &Value) -> Run<Value> {
+        match (operator, &a, b) {
+            (_, &Value::Integer(a), &Value::Integer(b)) if let Some(result) = on_words(operator, a, b) => return Ok(Value::Integer(result)),
+            (Operator::Multiply | Operator::NimProduct, &Value::Nimber(a), &Value::Nimber(b)) => return Ok(Value::Nimber(nimber::word_product(a, b))),
+            (Operator::Add | Operator::Subtract | Operator::NimSum, &Value::Nimber(a), &Value::Nimber(b)) => return Ok(Value::small_nimber(a ^ b)),
+            (Operator::Add, &Value::Game(a), &Value::Game(b)) => return Ok(self.value(self.engine.add(a, b)?)),
+            _ => {}
+        }
+        if operator == Operator::Add && self.append(&mut a, b)? {
+            return Ok(a);
+        }
+        let result = if let (Some(x), Some(y)) = (a.as_number(), b.as_number()) {
+            self.on_numbers(operator, &x, &y)?
+        } else if let (Some(x), Some(y)) = (a.as_nimber(), b.as_nimber()) {
+            self.on_nimbers(operator, x, y)?
+        } else {
+            None
+        };
+        match result {
+            Some(result) => Ok(result),
+            None if a.is_game() && b.is_game() => self.on_games(operator, &a, b),
+            None => self.on_collections(operator, &a, b),
+        }
+    }
+
+    /// Joins lists or strings, in place if nothing else holds the first. False if they are neither.
+    pub(super) fn append(&self, a: &mut Value, b: &Value) -> Run<bool> {
+        match (&mut *a, b) {
+            (Value::Text(text), Value::Text(more)) => {
+                let copied = if Rc::strong_count(text) > 1 { text.as_str().len() } else { 0 };
+                self.engine.budget.reserve(2 * (copied + more.as_str().len()))?;
+                Rc::make_mut(text).append(more);
+            }
+            (Value::List(list), Value::List(_) | Value::Range(_)) => {
+                let more = self.items(b)?;
+                self.reserve_values(2 * (more.len() + if Rc::strong_count(list) > 1 { list.len() } else { 0 }))?;
+                Rc::make_mut(list).items_mut().extend_from_slice(&more);
+            }
+            (Value::Range(_), Value::List(_) | Value::Range(_)) => {
+                *a = Value::List(self.items(a)?);
+                return self.append(a, b);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn on_numbers(&self, operator: Operator, x: &RBig, y: &RBig) -> Run<Option<Value>> {
+        let budget = &self.engine.budget;
+        let naturals = || UBig::try_from(x.numerator().clone()).ok().zip(UBig::try_from(y.numerator().clone()).ok()).filter(|_| x.is_int() && y.is_int());
+        let operation: fn(&RBig, &RBig) -> RBig = match operator {
+            Operator::Divide | Operator::FloorDivide | Operator::Remainder if y.is_zero() => return by_zero(),
+            Operator::Add => |x, y| x + y,
+            Operator::Subtract => |x, y| x - y,
+            Operator::Multiply => |x, y| x * y,
+            Operator::Divide => |x, y| x / y,
+            Operator::FloorDivide => |x, y| floor_quotient(x, y).into(),
+            Operator::Remainder => |x, y| x - y * RBig::from(floor_quotient(x, y)),
+            Operator::Power if !y.is_int() => return fail_with_help("a power must be an integer, since results are exact", "for a square root, see `isqrt` and `nim_sqrt`"),
+            Operator::Power if x.is_zero() && *y < RBig::ZERO => return by_zero(),
+            Operator::Power => return Ok(Some(rational::power(budget, x, y.numerator())?.into())),
+            Operator::NimSum => return Ok(naturals().map(|(a, b)| (a ^ b).into())),
+            Operator::NimProduct => return Ok(naturals().map(|(a, b)| nimber::product(budget, &a, &b)).transpose()?.map(Value::from)),
+            Operator::Switch | Operator::OrdinalSum => return Ok(None),
+        };
+        Ok(Some(rational::apply(budget, x, y, operation)?.into()))
+    }
+
+    fn on_nimbers(&self, operator: Operator, x: UBig, y: UBig) -> Run<Option<Value>> {
+        let budget = &self.engine.budget;
+        Ok(Some(Value::nimber(match operator {
+            Operator::Add | Operator::Subtract | Operator::NimSum => x ^ y,
+            Operator::Multiply | Operator::NimProduct => nimber::product(budget, &x, &y)?,
+            Operator::Divide if y.is_zero() => return by_zero(),
+            Operator::Divide => nimber::product(budget, &x, &nimber::inverse(budget, &y)?)?,
+            _ => return Ok(None),
+        })))
+    }
+
+    fn on_games(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
+        let game = match operator {
+            Operator::Add | Operator::Subtract | Operator::Switch | Operator::OrdinalSum => {
+                let (g, h) = (self.game(a)?, self.game(b)?);
+                match operator {
+                    Operator::Add => self.engine.add(g, h)?,
+                    Operator::Subtract => self.engine.subtract(g, h)?,
+                    Operator::Switch => self.engine.add(g, self.switch(&[h])?)?,
+                    _ => self.engine.ordinal_sum(g, h)?,
+                }
+            }
+            Operator::Multiply if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, a))) => {
+                let game = self.game(game)?;
+                self.engine.multiple(&count, game)?
+            }
+            Operator::Power if let (Some(star), Some(exponent)) = (a.as_nimber(), b.as_integer()) => {
+                return Ok(Value::nimber(nimber::power(&self.engine.budget, &star, &exponent)?));
+            }
+            _ => return mismatch(operator, a, b),
+        };
+        Ok(self.value(game))
+    }
+
+    fn on_collections(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
+        match (operator, a, b) {
+            (Operator::Subtract, Value::Set(a), Value::Set(b)) => self.set_of(a.members.difference(&b.members).cloned()),
+            (Operator::Switch, _, Value::List(_) | Value::Set(_)) if a.is_game() => {
+                let switch = self.prefix(Prefix::Switch, b)?;
+                self.operate(Operator::Add, a.clone(), &switch)
+            }
+            (Operator::Multiply, repeated @ (Value::List(_) | Value::Text(_)), count) | (Operator::Multiply, count, repeated @ (Value::List(_) | Value::Text(_)))
+                if let Some(count) = count.as_integer() =>
+            {
+                let count = usize::try_from(count.max(IBig::ZERO)).unwrap_or(usize::MAX);
+                if let Value::Text(text) = repeated {
+                    self.engine.budget.reserve(text.as_str().len().saturating_mul(count))?;
+                    return Ok(text.as_str().repeat(count).into());
+                }
+                let items = self.items(repeated)?;
+                let total = items.len().saturating_mul(count);
+                self.reserve_values(total)?;
+                Ok(items.iter().cycle().take(total).cloned().collect())
+            }
+            _ => mismatch(operator, a, b),
+        }
+    }
+
+    fn switch(&self, options: &[Game]) -> Run<Game> {
+        let negatives = options.iter().map(|&option| self.engine.negative(option)).collect::<Result<Options, _>>()?;
+        Ok(self.engine.game_of(options, &negatives)?)
+    }
+
+    pub fn prefix(&mut self, prefix: Prefix, operand: &Value) -> Run<Value> {
+        match prefix {
+            Prefix::Not => Ok((!operand.truth()?).into()),
+            Prefix::Plus if operand.is_game() => Ok(operand.clone()),
+            Prefix::Minus if let Value::Integer(n) = operand && let Some(negative) = n.checked_neg() => Ok(Value::Integer(negative)),
+            Prefix::Minus if let Some(x) = operand.as_number() => Ok((-x).into()),
+            Prefix::Switch => {
+                let options = if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };
+                let options = options.iter().map(|option| self.game(option)).collect::<Run<Options>>()?;
+                Ok(self.value(self.switch(&options)?))
+            }
+            Prefix::Minus | Prefix::Plus => {
+                let game = self.game(operand)?;
+                Ok(self.value(self.engine.negative(game)?))
+            }
+        }
+    }
+
+    /// A star, ups, a tiny or the like, from its argument.
+    pub fn special(&mut self, special: Special, argument: &Value) -> Run<Value> {
+        let depth = || match argument.as_natural().filter(|n| !n.is_zero()) {
+            Some(n) => Ok(usize::try_from(n).unwrap_or(usize::MAX)),
+            None => fail("`^<n>` and `^[n]` need an integer n from 1"),
+        };
+        let (favoured, game) = match special {
+            Special::Star => {
+                return match (argument, argument.as_natural()) {
+                    (_, Some(star)) => Ok(Value::nimber(star)),
+                    (Value::Nimber(_) | Value::BigNimber(_), _) => fail_with_help("this is a nimber already", "drop the star"),
+                    _ => fail(format!("a star needs a natural number, not {}", argument.described())),
+                };
+            }
+            Special::Ups(favoured) => match argument.as_integer() {
+                Some(count) => (favoured, self.engine.up_star(UpStar::new(count, 0u8))?),
+                None => return fail(format!("a count of ups or downs must be an integer, not {}", argument.described())),
+            },
+            Special::UpPower(favoured) => (favoured, self.engine.up_power(depth()?)?),
+            Special::UpSum(favoured) => (favoured, self.engine.up_sum(depth()?)?),
+            Special::Tiny(favoured) => {
+                let size = self.game(argument)?;
+                (favoured, self.engine.tiny(size)?)
+            }
+        };
+        Ok(self.value(self.engine.signed(game, favoured)?))
+    }
+
+    /// Adds an option to a side. A list or a range stands for its members.
+    pub(super) fn add_option(&self, side: &mut Vec<Value>, option: Value) -> Run<()> {
+        match option {
+            Value::List(_) | Value::Range(_) => {
+                let members = self.items(&option)?;
+                self.engine.budget.deeper(|| members.iter().try_for_each(|member| self.add_option(side, member.clone())))
+            }
+            _ if option.is_game() => Ok(self.push(side, option)?),
+            _ => not_a_game(&option),
+        }
+    }
+
+    /// The value with these options.
+    pub(super) fn game_of(&mut self, sides: &[Vec<Value>; 2]) -> Run<Value> {
+        let all = || sides.iter().flatten();
+        if all().all(Value::is_number) && all().any(|option| !matches!(option, Value::Integer(-0x8000..0x8000))) {
+            let (low, high) = (sides[0].iter().filter_map(Value::as_number).max(), sides[1].iter().filter_map(Value::as_number).min());
+            if low.is_none() || high.is_none() || low < high {
+                let [low, high] = [&low, &high].map(|end| end.as_ref().map_or(Bound::Unbounded, Bound::Excluded));
+                return Ok(rational::simplest_between(low, high).into());
+            }
+        }
+        let mut options = [Options::new(), Options::new()];
+        for player in Player::BOTH {
+            for option in &sides[player as usize] {
+                options[player as usize].push(self.game(option)?);
+            }
+        }
+        Ok(self.value(self.engine.game(&mut options)?))
+    }
+}
+
+fn floor_quotient(x: &RBig, y: &RBig) -> IBig {
+    use dashu_base::DivEuclid;
+    let (top, bottom) = (x.numerator() * y.denominator(), y.numerator() * x.denominator());
+    if bottom > IBig::ZERO { top.div_euclid(bottom) } else { (-top).div_euclid(-bottom) }
+}

@@ -1,0 +1,191 @@
+//! Running sources statement by statement: results, errors, imports and previews.
+
+use super::compile::Compiler;
+use super::failure::{Locate, Run, fail_with_help};
+use super::scope::{Globals, Place};
+use super::{Event, Format, Interpreter, Value, display, files, json};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::render::{MAX_TEXT, Writer};
+use crate::syntax::tree::Expr;
+use crate::syntax::{Statement, Statements};
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// How a session has gone so far.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// Checks by verdict: passed, failed, unanswered.
+    pub checks: [usize; 3],
+    /// The exit status of the gravest error, or 0.
+    pub error_status: u8,
+    pub output_failure: Option<std::io::Error>,
+}
+
+impl Tally {
+    pub fn exit_status(&self) -> u8 {
+        self.error_status.max(u8::from(self.checks[1] + self.checks[2] > 0))
+    }
+}
+
+/// A run ended early, and the reason has been reported.
+#[derive(Debug)]
+pub struct Stopped;
+
+impl Interpreter {
+    pub fn add_source(&mut self, source: Source) -> (Rc<Source>, u32) {
+        let source = Rc::new(source);
+        self.sources.push(source.clone());
+        (source, self.sources.len() as u32 - 1)
+    }
+
+    /// Reports an error or a warning, and counts it towards the exit status.
+    pub fn report(&mut self, diagnostic: &Diagnostic) -> Stopped {
+        if self.tally.output_failure.is_none() {
+            let status = match diagnostic.severity {
+                Severity::Warning => 0,
+                Severity::Unanswered => 1,
+                Severity::Error => 2,
+                Severity::Limit => 3,
+                Severity::Interrupted => 130,
+            };
+            self.tally.error_status = self.tally.error_status.max(status);
+            // A failure to report is kept in the tally.
+            drop(self.emit(Event::Diagnostic(diagnostic)));
+        }
+        Stopped
+    }
+
+    pub fn run_file(&mut self, path: &Path) -> Result<(), Stopped> {
+        let source = files::read_script(path).map_err(|error| self.report(&error))?;
+        self.imported.extend(path.canonicalize());
+        self.run(source)
+    }
+
+    pub fn run(&mut self, source: Source) -> Result<(), Stopped> {
+        let (source, id) = self.add_source(source);
+        Statements::new(&source.text, id).try_for_each(|statement| self.run_statement(statement))
+    }
+
+    pub fn run_statement(&mut self, statement: Statement) -> Result<(), Stopped> {
+        let limits = self.engine.budget.limits();
+        limits.begin_statement();
+        if let Some(timeout) = self.settings.statement_timeout {
+            limits.set_deadline(Instant::now().checked_add(timeout));
+        }
+        let Err(failure) = self.execute(statement, &self.globals.clone()) else { return Ok(()) };
+        let error = failure.into_diagnostic();
+        self.report(&error);
+        self.stack.shrink_to(1024);
+        match error.severity {
+            // A sheet with blanks left in it is still marked to its end.
+            Severity::Unanswered => Ok(()),
+            Severity::Error | Severity::Limit if self.settings.keep_going && self.tally.output_failure.is_none() => {
+                self.emit(Event::Skipped).map_err(|_| Stopped)?;
+                self.engine.budget.poll().or_else(|_| if self.settings.statement_timeout.is_some() { Ok(()) } else { Err(Stopped) })
+            }
+            _ => Err(Stopped),
+        }
+    }
+
+    /// Runs a statement and shows its result.
+    pub(super) fn execute(&mut self, statement: Statement, globals: &Globals) -> Run<()> {
+        let tree = statement.tree?;
+        self.engine.budget.spend(64).at(tree.span)?;
+        for warning in &statement.warnings {
+            self.report(warning);
+        }
+        let value = self.evaluate(&tree, globals).at(tree.span)?;
+        if let Value::Nothing = value {
+            return Ok(());
+        }
+        self.swap(&Place::Global(globals.variable("ans")), value.clone());
+        if self.settings.silent { Ok(()) } else { self.show(&value, self.settings.shorten_to, tree.span).at(tree.span) }
+    }
+
+    fn evaluate(&mut self, tree: &Expr, globals: &Globals) -> Run<Value> {
+        let mut compiler = Compiler::new(globals.clone(), tree);
+        let code = compiler.compile(tree)?;
+        if compiler.assigns_globals && self.previewing {
+            self.effect()?;
+        }
+        for warning in &compiler.warnings {
+            self.report(warning);
+        }
+        let start = self.stack.len();
+        self.stack.resize_with(start + compiler.scope().slots, || Value::Unset);
+        let outer = std::mem::replace(&mut self.base, start);
+        let result = code.run(self);
+        self.base = outer;
+        self.stack.truncate(start);
+        result
+    }
+
+    fn rendered(&self, value: &Value, limit: Option<usize>) -> Run<(String, bool)> {
+        let notation = self.settings.format.notation();
+        Ok(match (self.settings.format, limit) {
+            (Format::Json, _) => (Writer::text_of(&self.engine, notation, |writer| json::write_result(writer, value))?, false),
+            (_, Some(limit @ ..MAX_TEXT)) => Writer::shortened(&self.engine, notation, limit, |writer| display::write_result(writer, value))?,
+            _ => (self.text(value, notation)?, false),
+        })
+    }
+
+    pub(super) fn show(&mut self, value: &Value, limit: Option<usize>, span: Span) -> Run<()> {
+        let (text, shortened) = self.rendered(value, limit)?;
+        self.emit(Event::Result { text: &text, shortened, span })
+    }
+
+    /// Binds `name` to the value of `code`, as `--set` does.
+    pub fn define(&mut self, name: &str, code: &str) -> Result<(), Stopped> {
+        self.run(Source::new("<--set>", format!("let {name} = {code}")))
+    }
+
+    pub(super) fn import(&mut self, name: &str, span: Span) -> Run<()> {
+        self.effect()?;
+        let folder = self.sources[span.source as usize].path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let path = folder.join(name);
+        let real = path.canonicalize();
+        // The answer is the same whether or not an outside file exists, so that a script cannot probe for one.
+        if let Some(folders) = &self.settings.confined_to
+            && !real.as_ref().is_ok_and(|real| real.is_file() && folders.iter().any(|folder| real.starts_with(folder)))
+        {
+            return fail_with_help(
+                format!("cannot import `{name}`: there is no such file in the folders being checked"),
+                "under `cgt check`, a script imports only from the folders given, and those of the files given",
+            );
+        }
+        if real.as_ref().is_ok_and(|real| self.imported.contains(real)) {
+            return Ok(());
+        }
+        let (source, id) = self.add_source(files::read_script(&path)?);
+        self.imported.extend(real.as_ref().cloned());
+        let globals = self.globals.clone();
+        Statements::new(&source.text, id).try_for_each(|statement| self.execute(statement, &globals)).map_err(|mut failure| {
+            // Once mended, the file can be imported again.
+            real.iter().for_each(|real| drop(self.imported.remove(real)));
+            failure.0.iter_mut().for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
+            failure
+        })
+    }
+
+    /// The value of `text` on one line, if it is a single expression that is quick and has no side effect.
+    pub fn preview(&mut self, text: &str, patience: Duration, width: usize) -> Option<String> {
+        let mut statements = Statements::new(text, 0);
+        let tree = statements.next().filter(|_| statements.next().is_none())?.tree.ok()?;
+        let outer_deadline = self.engine.budget.limits().set_deadline(Some(Instant::now() + patience));
+        self.previewing = true;
+        let shown = self.evaluate(&tree, &self.globals.clone()).ok().filter(|value| !matches!(value, Value::Nothing)).and_then(|value| {
+            Writer::shortened(&self.engine, self.settings.format.notation(), width, |writer| display::write_result(writer, &value)).ok()
+        });
+        self.previewing = false;
+        self.engine.budget.limits().set_deadline(outer_deadline);
+        shown.map(|(text, _)| text).filter(|text| !text.contains('\n'))
+    }
+
+    /// The text with which the user defined the function called `name`.
+    pub fn definition(&self, name: &str) -> Option<String> {
+        let Value::Function(closure) = self.globals.variable(name).value.borrow().clone() else { return None };
+        let span = closure.function.span;
+        Some(self.sources[span.source as usize].slice(span).into())
+    }
+}

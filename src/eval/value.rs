@@ -1,0 +1,276 @@
+//! Values, and when two of them are *the same*: the equality of sets, maps and remembered results.
+
+use super::builtins::Builtin;
+use super::collections::{List, Map, Range, Set, Text};
+use super::failure::{Run, fail, fail_with_help};
+use super::function::Closure;
+use super::scope::Variable;
+use super::Interpreter;
+use crate::game::{Engine, Game, Outcome, Player, UpStar};
+use crate::number::{IBig, RBig, UBig, rational};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+/// Each number, nimber and game has exactly one representation: the first variant that can hold it.
+#[derive(Clone, Default)]
+pub enum Value {
+    /// What a statement gives.
+    #[default]
+    Nothing,
+    Truth(bool),
+    Integer(i64),
+    Number(Rc<RBig>),
+    Nimber(u64),
+    BigNimber(Rc<UBig>),
+    Game(Game),
+    Outcome(Outcome),
+    Player(Player),
+    Text(Rc<Text>),
+    List(Rc<List>),
+    Range(Rc<Range>),
+    Set(Rc<Set>),
+    Map(Rc<Map>),
+    Function(Rc<Closure>),
+    Builtin(&'static Builtin),
+    /// The rest are found only in variables: no value yet, a `?`, and a local that closures share.
+    Unset,
+    Unanswered,
+    Shared(Rc<Variable>),
+}
+
+impl Value {
+    pub fn nimber(star: UBig) -> Value {
+        u64::try_from(&star).map_or_else(|_| Value::BigNimber(star.into()), Value::small_nimber)
+    }
+
+    #[inline]
+    pub fn small_nimber(star: u64) -> Value {
+        if star == 0 { Value::Integer(0) } else { Value::Nimber(star) }
+    }
+
+    pub fn of_game(engine: &Engine, game: Game) -> Value {
+        if game.is_number() {
+            let x = game.left_stop();
+            return x.small_integer().map_or_else(|| engine.rational(x).into(), |n| Value::Integer(n.into()));
+        }
+        match engine.as_small_nimber(game) {
+            Some(star) => Value::Nimber(star),
+            None => engine.as_nimber(game).map_or(Value::Game(game), Value::nimber),
+        }
+    }
+
+    pub fn as_number(&self) -> Option<RBig> {
+        match self {
+            Value::Integer(n) => Some((*n).into()),
+            Value::Number(x) => Some((**x).clone()),
+            _ => None,
+        }
+    }
+
+    pub fn as_integer(&self) -> Option<IBig> {
+        self.as_number().filter(RBig::is_int).map(|x| x.into_parts().0)
+    }
+
+    pub fn as_natural(&self) -> Option<UBig> {
+        self.as_integer().and_then(|n| n.try_into().ok())
+    }
+
+    pub fn as_nimber(&self) -> Option<UBig> {
+        match self {
+            Value::Integer(0) => Some(UBig::ZERO),
+            Value::Nimber(star) => Some((*star).into()),
+            Value::BigNimber(star) => Some((**star).clone()),
+            _ => None,
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Value::Integer(_) | Value::Number(_))
+    }
+
+    /// Whether this can be compared with games.
+    pub fn is_game(&self) -> bool {
+        self.is_number() || matches!(self, Value::Nimber(_) | Value::BigNimber(_) | Value::Game(_))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_))
+    }
+
+    /// The kind, as a word.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::Truth(_) => "truth value",
+            Value::Integer(_) | Value::Number(_) => "number",
+            Value::Nimber(_) | Value::BigNimber(_) => "nimber",
+            Value::Game(_) => "game",
+            Value::Outcome(_) => "outcome",
+            Value::Player(_) => "player",
+            Value::Text(_) => "string",
+            Value::List(_) => "list",
+            Value::Range(_) => "range",
+            Value::Set(_) => "set",
+            Value::Map(_) => "map",
+            Value::Function(_) | Value::Builtin(_) => "function",
+            Value::Nothing | Value::Unset | Value::Unanswered | Value::Shared(_) => "nothing",
+        }
+    }
+
+    /// The kind, for a message. It never gives the value, which could be the answer to an exercise.
+    pub fn described(&self) -> String {
+        match (self, self.kind()) {
+            (Value::Number(x), _) if !x.is_int() => "a fraction".into(),
+            _ if self.as_integer().is_some_and(|n| n < IBig::ZERO) => "a negative number".into(),
+            (_, "nothing") => "nothing".into(),
+            (_, kind) if kind.starts_with(['o', 'e']) => format!("an {kind}"),
+            (_, kind) => format!("a {kind}"),
+        }
+    }
+
+    #[inline]
+    pub fn truth(&self) -> Run<bool> {
+        match self {
+            Value::Truth(truth) => Ok(*truth),
+            other => fail_with_help(format!("expected `true` or `false`, not {}", other.described()), "write a comparison, such as `x != 0`"),
+        }
+    }
+}
+
+impl Interpreter {
+    /// The short game that a value is.
+    #[inline]
+    pub fn game(&mut self, value: &Value) -> Run<Game> {
+        Ok(match value {
+            Value::Game(game) => *game,
+            Value::Integer(n) => match i16::try_from(*n) {
+                Ok(small) => Game::number(crate::game::Dyadic::integer(small)),
+                Err(_) => self.engine.number(&(*n).into()),
+            },
+            Value::Number(x) if rational::is_dyadic(x) => self.engine.number(x),
+            Value::Nimber(star) => self.engine.nimber(*star)?,
+            Value::BigNimber(star) => self.engine.up_star(UpStar::new(0, (**star).clone()))?,
+            other => return not_a_game(other),
+        })
+    }
+
+    #[inline]
+    pub fn value(&self, game: Game) -> Value {
+        Value::of_game(&self.engine, game)
+    }
+}
+
+#[cold]
+pub fn not_a_game<T>(value: &Value) -> Run<T> {
+    match value {
+        Value::Number(_) => fail_with_help(
+            "this fraction is not a short game, because its denominator is not a power of two",
+            "it can be compared with games, and be an option where all are numbers and a number fits between, as in `{1/3|2/3}`",
+        ),
+        Value::Set(_) => fail_with_help(
+            "a set is not a game: braces without a bar make a set",
+            "write `{a | b}` for a game, `*mex(...)` for the impartial game with these options, or `nim(...)` for heaps",
+        ),
+        other => fail(format!("expected a game, not {}", other.described())),
+    }
+}
+
+impl From<RBig> for Value {
+    fn from(x: RBig) -> Value {
+        match i64::try_from(x.numerator()) {
+            Ok(n) if x.is_int() => Value::Integer(n),
+            _ => Value::Number(x.into()),
+        }
+    }
+}
+
+macro_rules! integers_are_values {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Value {
+            fn from(n: $integer) -> Value {
+                i64::try_from(&IBig::from(n.clone())).map_or_else(|_| Value::Number(RBig::from(n).into()), Value::Integer)
+            }
+        }
+    )*};
+}
+integers_are_values!(IBig, UBig, u64, usize);
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        Value::Truth(truth)
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        Value::Text(Text::new(text).into())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Value {
+        String::from(text).into()
+    }
+}
+
+impl From<Vec<Value>> for Value {
+    fn from(items: Vec<Value>) -> Value {
+        Value::List(List::new(items).into())
+    }
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Value {
+        items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+    }
+}
+
+impl PartialEq for Value {
+    #[inline]
+    fn eq(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Integer(a), Value::Integer(b)) => a == b,
+            (Value::Nothing, Value::Nothing) | (Value::Unset, Value::Unset) => true,
+            (Value::Truth(a), Value::Truth(b)) => a == b,
+            (Value::Number(a), Value::Number(b)) => a == b,
+            (Value::Nimber(a), Value::Nimber(b)) => a == b,
+            (Value::BigNimber(a), Value::BigNimber(b)) => a == b,
+            (Value::Game(a), Value::Game(b)) => a == b,
+            (Value::Outcome(a), Value::Outcome(b)) => a == b,
+            (Value::Player(a), Value::Player(b)) => a == b,
+            (Value::Text(a), Value::Text(b)) => a.as_str() == b.as_str(),
+            (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a.same(b),
+            (Value::Range(a), Value::Range(b)) => a == b,
+            (Value::Set(a), Value::Set(b)) => Rc::ptr_eq(a, b) || a.same(b),
+            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || a.same(b),
+            (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(a, b),
+            (Value::Builtin(a), Value::Builtin(b)) => a.name == b.name,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Value::Integer(n) => n.hash(state),
+            Value::Truth(truth) => truth.hash(state),
+            Value::Number(x) => x.hash(state),
+            Value::Nimber(star) => (!star).hash(state),
+            Value::BigNimber(star) => star.hash(state),
+            Value::Game(game) => game.hash(state),
+            Value::Outcome(outcome) => outcome.hash(state),
+            Value::Player(player) => player.hash(state),
+            Value::Text(text) => text.as_str().hash(state),
+            Value::List(list) => list.digest().hash(state),
+            Value::Range(range) => range.hash(state),
+            Value::Set(set) => set.digest().hash(state),
+            Value::Map(map) => map.digest().hash(state),
+            Value::Function(closure) => Rc::as_ptr(closure).hash(state),
+            Value::Builtin(builtin) => builtin.name.hash(state),
+            Value::Nothing | Value::Unset | Value::Unanswered | Value::Shared(_) => {}
+        }
+    }
+}

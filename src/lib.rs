@@ -1,0 +1,5 @@
+mod budget;
+mod diagnostic;
+mod game;
+mod number;
+mod syntax;

@@ -1,0 +1,7 @@
+//! How things look: games in three notations, and reports about source text.
+
+pub mod escape;
+pub mod report;
+mod writer;
+
+pub use writer::{MAX_TEXT, Notation, Writer};

@@ -1,0 +1,192 @@
+//! Numbers and games as text that reads back as the same value.
+
+use crate::budget::{Computed, Halt};
+use crate::game::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
+use crate::number::{IBig, RBig, UBig, rational};
+use dashu_base::UnsignedAbs;
+
+/// The longest text that one value may have.
+pub const MAX_TEXT: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
+pub enum Notation {
+    #[default]
+    Text,
+    Unicode,
+    Latex,
+}
+
+pub struct Writer<'a> {
+    pub engine: &'a Engine,
+    pub notation: Notation,
+    pub text: String,
+    limit: usize,
+}
+
+impl<'a> Writer<'a> {
+    /// A writer that stops with [`Halt::TextTooLong`], keeping what it has, once that is over `limit` bytes.
+    pub fn new(engine: &'a Engine, notation: Notation, limit: usize) -> Self {
+        Writer { engine, notation, text: String::new(), limit }
+    }
+
+    /// What `write` writes, in full.
+    pub fn text_of(engine: &'a Engine, notation: Notation, write: impl FnOnce(&mut Self) -> Computed<()>) -> Computed<String> {
+        let mut writer = Writer::new(engine, notation, MAX_TEXT);
+        write(&mut writer)?;
+        Ok(writer.text)
+    }
+
+    /// What `write` writes, cut to about `limit` bytes, and whether it was cut.
+    pub fn shortened(engine: &'a Engine, notation: Notation, limit: usize, write: impl FnOnce(&mut Self) -> Computed<()>) -> Computed<(String, bool)> {
+        let mut writer = Writer::new(engine, notation, limit);
+        match write(&mut writer) {
+            Err(Halt::TextTooLong) => Ok((format!("{}...", &writer.text[..writer.text.floor_char_boundary(limit)]), true)),
+            written => written.map(|()| (writer.text, false)),
+        }
+    }
+
+    pub fn push(&mut self, text: &str) -> Computed<()> {
+        // A LaTeX command's name must not run into what follows.
+        if self.notation == Notation::Latex
+            && text.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && self.text.ends_with(|last: char| last.is_ascii_alphabetic())
+            && self.text.trim_end_matches(|last: char| last.is_ascii_alphabetic()).ends_with('\\')
+        {
+            self.text.push(' ');
+        }
+        self.engine.budget.spend(1 + text.len() / 64)?;
+        self.text.push_str(text);
+        if self.text.len() > self.limit { Err(Halt::TextTooLong) } else { Ok(()) }
+    }
+
+    /// Writes one of three spellings: text, Unicode or LaTeX.
+    pub fn symbol(&mut self, spellings: [&str; 3]) -> Computed<()> {
+        self.push(spellings[self.notation as usize])
+    }
+
+    /// A word or a function's name, upright in LaTeX.
+    pub fn word(&mut self, word: &str) -> Computed<()> {
+        match self.notation {
+            Notation::Latex => self.push(&format!("\\mathrm{{{}}}", word.replace('_', "\\_"))),
+            _ => self.push(word),
+        }
+    }
+
+    pub fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, separator: &str, mut write: impl FnMut(&mut Self, T) -> Computed<()>) -> Computed<()> {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.push(separator)?;
+            }
+            write(self, item)?;
+        }
+        Ok(())
+    }
+
+    pub fn natural(&mut self, n: &UBig) -> Computed<()> {
+        self.push(&rational::to_decimal(&self.engine.budget, &n.clone().into())?)
+    }
+
+    pub fn number(&mut self, x: &RBig) -> Computed<()> {
+        if x.is_int() || self.notation != Notation::Latex {
+            return self.push(&rational::to_decimal(&self.engine.budget, x)?);
+        }
+        self.push(if *x < RBig::ZERO { "-\\frac{" } else { "\\frac{" })?;
+        self.natural(&x.numerator().unsigned_abs())?;
+        self.push("}{")?;
+        self.natural(x.denominator())?;
+        self.push("}")
+    }
+
+    /// A nimber's star, or nothing for zero.
+    pub fn star(&mut self, star: &UBig) -> Computed<()> {
+        if !star.is_zero() {
+            self.symbol(["*", "*", "\\ast"])?;
+        }
+        if *star > UBig::ONE { self.natural(star) } else { Ok(()) }
+    }
+
+    pub fn game(&mut self, game: Game) -> Computed<()> {
+        // A small graph can print exponentially long, so the length is known before anything is written.
+        if self.limit == MAX_TEXT && self.engine.printed_size(game)? > MAX_TEXT as u64 / 4 {
+            return Err(Halt::TextTooLong);
+        }
+        self.any_game(game)
+    }
+
+    fn any_game(&mut self, game: Game) -> Computed<()> {
+        let engine = self.engine;
+        engine.budget.deeper(|| match engine.name(game)? {
+            Name::Near(number, small) => self.near(number, small),
+            Name::Switch(options) => {
+                self.symbol(["+-", "±", "\\pm"])?;
+                match options[..] {
+                    [only] if only.is_number() || matches!(engine.name(only)?, Name::Braces(_)) => self.any_game(only),
+                    _ => {
+                        self.push("(")?;
+                        self.separated(options, ",", Self::any_game)?;
+                        self.push(")")
+                    }
+                }
+            }
+            Name::Braces(sides) => self.braces(sides, Self::any_game),
+        })
+    }
+
+    /// Two sides of options, in braces and with a bar.
+    pub fn braces<S: IntoIterator>(&mut self, [left, right]: [S; 2], mut write: impl FnMut(&mut Self, S::Item) -> Computed<()>) -> Computed<()> {
+        self.symbol(["{", "{", "\\{"])?;
+        self.separated(left, ",", &mut write)?;
+        self.symbol(["|", "|", " \\mid "])?;
+        self.separated(right, ",", &mut write)?;
+        self.symbol(["}", "}", "\\}"])
+    }
+
+    fn near(&mut self, number: Dyadic, small: Small) -> Computed<()> {
+        if number != Dyadic::ZERO || small == Small::UpStar(UpStar::default()) {
+            self.number(&self.engine.rational(number))?;
+            // Without the plus, `1*2` would read as a product and `1^3` as a nim sum.
+            let needs_plus = match &small {
+                Small::UpStar(UpStar { ups, star }) => *ups > IBig::from(2) || ups.is_zero() && *star > UBig::ONE,
+                other => matches!(other, Small::Tiny(..)),
+            };
+            self.push(if needs_plus { "+" } else { "" })?;
+        }
+        match small {
+            Small::UpStar(UpStar { ups, star }) => {
+                self.ups(&ups)?;
+                self.star(&star)
+            }
+            Small::UpPower(favoured, n, star) => {
+                self.arrow(favoured)?;
+                let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
+                self.symbol([&format!("<{n}>"), &n.to_string().bytes().map(raised).collect::<String>(), &format!("^{{{n}}}")])?;
+                self.star(&star)
+            }
+            Small::UpSum(favoured, n, star) => {
+                self.arrow(favoured)?;
+                self.symbol([&format!("[{n}]"), &format!("[{n}]"), &format!("^{{[{n}]}}")])?;
+                self.star(&star)
+            }
+            Small::Tiny(favoured, size) => {
+                self.word(["tiny", "miny"][favoured as usize])?;
+                self.push("(")?;
+                self.any_game(size)?;
+                self.push(")")
+            }
+        }
+    }
+
+    fn arrow(&mut self, favoured: Player) -> Computed<()> {
+        self.symbol([["^", "↑", "\\uparrow"], ["v", "↓", "\\downarrow"]][favoured as usize])
+    }
+
+    fn ups(&mut self, ups: &IBig) -> Computed<()> {
+        let (favoured, count) = (if *ups > IBig::ZERO { Player::Left } else { Player::Right }, ups.unsigned_abs());
+        match u8::try_from(&count) {
+            Ok(0) => Ok(()),
+            Ok(1) => self.arrow(favoured),
+            Ok(2) => self.symbol([["^^", "⇑", "\\Uparrow"], ["vv", "⇓", "\\Downarrow"]][favoured as usize]),
+            _ => self.arrow(favoured).and_then(|()| self.natural(&count)),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Operands, calls, and everything in brackets.
+
+use super::tree::{Argument, Clause, Collection, Expr, Kind, Operator};
+use super::{Builder, Built, Pair, Rule, fault};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// What stands between a game's brackets.
+enum Piece {
+    Option(Expr),
+    Bars(usize, Span),
+}
+
+/// The `:` that stands directly in `expr`, which Python would read as a slice or a dictionary.
+fn bare_colon(expr: &Expr) -> Option<Span> {
+    let mut found = None;
+    expr.walk(&mut |inner| match &inner.kind {
+        Kind::Chain(_, links) if !inner.in_parentheses => {
+            found = found.or(links.iter().find(|link| link.operator == Operator::OrdinalSum).map(|link| link.span));
+            true
+        }
+        kind => !inner.in_parentheses && matches!(kind, Kind::Prefix(..) | Kind::Range(_)),
+    });
+    found
+}
+
+impl<'a> Builder<'a> {
+    /// A primary with its calls and indices. `negated` puts a minus on a run-together value's numeral.
+    pub(super) fn operand(&mut self, pair: Pair<'a>, negated: bool) -> Built<Expr> {
+        let mut parts = pair.into_inner();
+        let first = self.expect(&mut parts, "a value")?;
+        let mut built = if negated { self.run_together(first, true)? } else { self.primary(first)? };
+        for postfix in parts {
+            let span = built.span.to(self.span(&postfix));
+            let kind = match postfix.as_rule() {
+                Rule::arguments => Kind::Call(built.into(), self.arguments(postfix)?),
+                Rule::index => Kind::Index(built.into(), self.index(postfix)?.into()),
+                _ => {
+                    let mut parts = postfix.into_inner();
+                    let name = self.expect(&mut parts, "a name")?;
+                    let mut arguments = vec![Argument { name: None, value: built }];
+                    if let Some(more) = parts.next() {
+                        arguments.extend(self.arguments(more)?);
+                    }
+                    Kind::Call(self.primary(name)?.into(), arguments)
+                }
+            };
+            built = Expr::new(kind, span);
+        }
+        Ok(built)
+    }
+
+    pub(super) fn primary(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::name => Kind::Name(pair.as_str().into()),
+            Rule::truth => Kind::Truth(pair.as_str() == "true"),
+            Rule::unanswered => Kind::Unanswered,
+            Rule::empty_set => Kind::Collection(Collection::Set, Vec::new()),
+            Rule::string => Kind::Text(self.string(pair)?),
+            Rule::conditional => self.conditional(pair)?,
+            Rule::run_together => return self.run_together(pair, false),
+            Rule::star_call => return self.operand(pair, false),
+            Rule::index => return self.index(pair),
+            Rule::parentheses | Rule::list => return self.items(pair),
+            Rule::braces | Rule::angles => self.game_or_set(pair)?,
+            _ => Kind::Number(self.number(pair)?),
+        };
+        Ok(Expr::new(kind, span))
+    }
+
+    /// Builds each part inside a bracket, and then checks that it is closed.
+    fn inside(
+        &mut self,
+        pair: Pair<'a>,
+        closer: &str,
+        mut build: impl FnMut(&mut Self, Pair<'a>) -> Built<()>,
+    ) -> Built<()> {
+        let start = pair.as_span().start();
+        let outer = self.opener.replace(start);
+        let mut parts = pair.into_inner();
+        let last = parts.next_back();
+        while parts.peek().is_some() {
+            let part = self.expect(&mut parts, "a value")?;
+            build(self, part)?;
+        }
+        self.opener = outer;
+        self.closing(last, start, closer)
+    }
+
+    fn items(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let (span, round) = (self.span(&pair), pair.as_rule() == Rule::parentheses);
+        let (mut items, mut clauses, mut has_comma) = (Vec::new(), None, false);
+        self.inside(pair, if round { ")" } else { "]" }, |builder, part| {
+            match part.as_rule() {
+                Rule::comma => has_comma = true,
+                Rule::clauses => clauses = Some(builder.clauses(part)?),
+                _ => items.push(builder.expression(part)?),
+            }
+            Ok(())
+        })?;
+        let kind = match clauses {
+            Some(clauses) => Kind::Comprehension(Collection::List, items.swap_remove(0).into(), clauses),
+            None if round && items.len() == 1 && !has_comma => items.swap_remove(0).into_kind(),
+            None => Kind::Collection(Collection::List, items),
+        };
+        Ok(Expr { kind, span, in_parentheses: round })
+    }
+
+    fn clauses(&mut self, pair: Pair<'a>) -> Built<Vec<Clause>> {
+        let clause = |clause: Pair<'a>| match clause.as_rule() {
+            Rule::for_clause => {
+                self.for_heading(&mut clause.into_inner()).map(|(pattern, items)| Clause::For(pattern, items))
+            }
+            _ => self.required(&mut clause.into_inner(), "a condition").map(Clause::If),
+        };
+        pair.into_inner().map(clause).collect()
+    }
+
+    fn index(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let mut index = Vec::new();
+        self.inside(pair, "]", |builder, part| {
+            index.push(builder.expression(part)?);
+            Ok(())
+        })?;
+        match bare_colon(&index[0]) {
+            Some(colon) => fault("`:` does not slice", colon, super::hints::SLICES),
+            None => Ok(index.swap_remove(0)),
+        }
+    }
+
+    pub(super) fn arguments(&mut self, pair: Pair<'a>) -> Built<Vec<Argument>> {
+        let mut arguments: Vec<Argument> = Vec::new();
+        self.inside(pair, ")", |builder, part| {
+            let span = builder.span(&part);
+            let argument = match part.as_rule() {
+                Rule::named => {
+                    let mut parts = part.into_inner();
+                    let name = builder.expect(&mut parts, "a name")?;
+                    Argument {
+                        name: Some((name.as_str().into(), builder.span(&name))),
+                        value: builder.required(&mut parts, "a value")?,
+                    }
+                }
+                Rule::clauses => {
+                    let item = arguments.swap_remove(arguments.len() - 1).value;
+                    let span = item.span.to(span);
+                    Argument {
+                        name: None,
+                        value: Expr::new(
+                            Kind::Comprehension(Collection::List, item.into(), builder.clauses(part)?),
+                            span,
+                        ),
+                    }
+                }
+                _ if arguments.last().is_some_and(|last| last.name.is_some()) => {
+                    return fault(
+                        "this follows a named argument, so it needs a name too",
+                        span,
+                        "put those with `=` last",
+                    );
+                }
+                _ => Argument { name: None, value: builder.expression(part)? },
+            };
+            arguments.push(argument);
+            Ok(())
+        })?;
+        Ok(arguments)
+    }
+
+    fn game_or_set(&mut self, pair: Pair<'a>) -> Built<Kind> {
+        let (span, braces) = (self.span(&pair), pair.as_rule() == Rule::braces);
+        let is_game = pair.clone().into_inner().any(|part| part.as_rule() == Rule::bars);
+        let (mut pieces, mut clauses) = (Vec::new(), None);
+        self.inside(pair, if braces { "}" } else { ">" }, |builder, part| {
+            let span = builder.span(&part);
+            match part.as_rule() {
+                Rule::bars => pieces.push(Piece::Bars(
+                    part.as_str().chars().map(|bar| 1 + usize::from("‖∥".contains(bar))).sum(),
+                    span,
+                )),
+                Rule::clauses if is_game || pieces.len() != 1 => {
+                    return fault(
+                        "`for` must follow one single item",
+                        span,
+                        "among a game's options, put it in a list: `{[*k for k in 0..3] | 0}`",
+                    );
+                }
+                Rule::clauses => clauses = Some(builder.clauses(part)?),
+                _ if is_game && part.as_str() == "∅" => {}
+                _ if is_game => pieces.push(Piece::Option(builder.option(part)?)),
+                _ => pieces.push(Piece::Option(builder.expression(part)?)),
+            }
+            Ok(())
+        })?;
+        if is_game {
+            return self.split_at_bars(pieces, span);
+        }
+        if !braces {
+            return fault(
+                "a game needs a bar between Left's options and Right's",
+                span,
+                "write `<0 | 1>`, or `<|>` for zero",
+            );
+        }
+        let mut members = options(pieces);
+        if let Some(colon) = members.iter().find_map(bare_colon) {
+            return fault(
+                "`:` does not make a map",
+                colon,
+                "write `dict([[1, 2]])`; for an ordinal sum in a set, write `{(1:2)}`",
+            );
+        }
+        Ok(match clauses {
+            Some(clauses) => Kind::Comprehension(Collection::Set, members.swap_remove(0).into(), clauses),
+            None => Kind::Collection(Collection::Set, members),
+        })
+    }
+
+    fn option(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        self.check_option(&pair)?;
+        let option = self.expression(pair)?;
+        match &option.kind {
+            Kind::Compare(_, links) if !option.in_parentheses => {
+                fault("a comparison directly inside game brackets needs parentheses", links[0].span, "write `(a < b)`")
+            }
+            _ => Ok(option),
+        }
+    }
+
+    /// The longest run of bars splits first; a side that still has bars is one option.
+    fn split_at_bars(&mut self, mut pieces: Vec<Piece>, span: Span) -> Built<Kind> {
+        let runs = || {
+            pieces.iter().enumerate().filter_map(|(index, piece)| {
+                if let Piece::Bars(length, span) = piece { Some((index, *length, *span)) } else { None }
+            })
+        };
+        let longest = runs().map(|(_, length, _)| length).max();
+        let splits: Vec<_> = runs().filter(|(_, length, _)| Some(*length) == longest).take(2).collect();
+        if let [(_, _, first), (_, _, second)] = splits[..] {
+            let error =
+                Diagnostic::new("two runs of bars are equally long, so neither splits first").at(first).at(second);
+            return Err(error.help("make one longer, as in `{1||2|3}` or `{1|2||3}`, or use inner braces").into());
+        }
+        let (index, _, bars) = splits[0];
+        let right = pieces.split_off(index + 1);
+        pieces.pop();
+        let mut side = |pieces: Vec<Piece>, span: Span| -> Built<Vec<Expr>> {
+            if pieces.iter().all(|piece| matches!(piece, Piece::Option(_))) {
+                return Ok(options(pieces));
+            }
+            Ok(vec![Expr::new(self.nested(span, |builder| builder.split_at_bars(pieces, span))?, span)])
+        };
+        Ok(Kind::Game([
+            side(pieces, Span { end: bars.start, ..span })?,
+            side(right, Span { start: bars.end, ..span })?,
+        ]))
+    }
+}
+
+fn options(pieces: Vec<Piece>) -> Vec<Expr> {
+    pieces.into_iter().filter_map(|piece| if let Piece::Option(option) = piece { Some(option) } else { None }).collect()
+}

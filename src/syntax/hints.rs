@@ -1,0 +1,195 @@
+//! The wording of syntax errors, and guesses at what was meant.
+
+use super::{Builder, Built, KEYWORDS, Pair, Rule};
+use crate::diagnostic::{Diagnostic, Span};
+
+pub(super) const DOWNS_ARE_RESERVED: &str =
+    "`v`, `vv`, `v1`, `v2` and so on are downs; choose another name, such as `u` or `v_1`";
+pub(super) const SLICES: &str = "a slice is written `xs[1..3]`, with both ends given and included";
+
+/// The first offset from `start` that is neither space nor comment.
+pub(super) fn skip_gap(text: &str, start: usize) -> usize {
+    let mut rest = text[start..].trim_start();
+    while rest.starts_with('#') {
+        rest = rest[rest.find(['\n', '\r']).unwrap_or(rest.len())..].trim_start();
+    }
+    text.len() - rest.len()
+}
+
+fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The word or single character at the start of `text`.
+fn token(text: &str) -> &str {
+    let skip = usize::from(text.starts_with('\\'));
+    let word = text[skip..].find(|character| !is_word(character)).map_or(text.len(), |length| skip + length);
+    &text[..text.floor_char_boundary(word.min(40)).max(text.ceil_char_boundary(1))]
+}
+
+/// What to write, given the line up to a fault and the text from it on.
+fn hint(before: &str, rest: &str) -> Option<String> {
+    let (found, trimmed) = (token(rest), before.trim_end());
+    let starts_value = rest.starts_with(|first| is_word(first) || "({\"↑↓∗⋆?".contains(first));
+    let is_down = found.starts_with('v')
+        && (found[1..].bytes().all(|byte| byte == b'v') || found[1..].bytes().all(|byte| byte.is_ascii_digit()));
+    let after_digit = trimmed.ends_with(|last: char| last.is_ascii_digit());
+    let help = match found {
+        _ if rest.starts_with("//") || rest.starts_with("/*") || before.contains("// ") && starts_value => {
+            "a comment starts with `#`"
+        }
+        "&" => "write `and`",
+        "!" => "write `not`, or `!=` for unequal",
+        "=" if rest.starts_with("=>") || rest.starts_with("=<") => {
+            "write `>=` or `<=` to compare, or `->` for a function"
+        }
+        "=" => "to compare, write `==`",
+        ":" if trimmed.ends_with('[') => SLICES,
+        "]" if trimmed.ends_with(':') || trimmed.ends_with("..") => SLICES,
+        _ if found == ":" || trimmed.ends_with(':') => {
+            "blocks have no colon: write `if ... then ... end`, `for ... do ... end` or `def f(x) ... end`"
+        }
+        _ if trimmed.ends_with(['*', '^'])
+            && !trimmed.ends_with("**")
+            && !KEYWORDS.contains(&found)
+            && starts_value =>
+        {
+            "move the spaces: `2 * 3` is a product, `2+*3` adds a star, and n ups are `^(n)`"
+        }
+        _ if before.ends_with('*') && !before.ends_with("**") && !before.ends_with(" *") => {
+            "to add a star, write `G + *`"
+        }
+        _ if before.ends_with('^') && !before.ends_with(" ^") => "to add an up, write `G + ^`",
+        "|" => "a game needs brackets, as in `{2|1}`; between truths, write `or`",
+        "<" => "a comparison directly inside game brackets needs parentheses",
+        "," => "several values need brackets, as in `[a, b] = [1, 2]`",
+        "." => "write a digit on both sides of a decimal point, and a range as `1..5`",
+        "if" | "else" if !trimmed.is_empty() => "a choice is written `if test then a else b end`",
+        "end" | "else" | "elif" if trimmed.is_empty() => {
+            "no block is open here; a function of several lines starts with `def`"
+        }
+        "∗" | "⋆" | "↑" | "↓" => {
+            "stars and arrows are never operators: write `+` to add one, or `×` to multiply"
+        }
+        "²" | "³" => "a power is written `x ** 2`",
+        _ if found.starts_with('\\') => {
+            "cgt reads the LaTeX for games, numbers and their operators, but not this command"
+        }
+        _ if is_down && !after_digit => DOWNS_ARE_RESERVED,
+        _ if KEYWORDS.contains(&found) => return Some(format!("`{found}` is a reserved word, and cannot be a name")),
+        _ if trimmed.ends_with("lambda") => "a function is written `x -> x + 1`",
+        _ if after_digit
+            && before == trimmed
+            && found.starts_with(['e', 'E'])
+            && found[1..].bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
+            "a power of ten is written `10 ** 6`"
+        }
+        _ if after_digit && before == trimmed && starts_value => "to multiply, write `*`, as in `2 * n`",
+        "(" => "a call has no space before its `(`",
+        _ if starts_value && !trimmed.is_empty() => {
+            "put an operator or a comma between two values; a call needs parentheses, as in `print(x)`"
+        }
+        _ => return None,
+    };
+    Some(help.into())
+}
+
+impl<'a> Builder<'a> {
+    fn token_span(&self, start: usize) -> Span {
+        self.span_of(start, start + token(&self.text[start..]).len())
+    }
+
+    fn with_hint(&self, mut error: Diagnostic, at: usize) -> Box<Diagnostic> {
+        let (before, rest) = self.text.split_at(at);
+        let before = &before[before.rfind(['\n', '\r', ';']).map_or(0, |line| line + 1)..];
+        error.help = hint(before, rest).or(error.help);
+        error.into()
+    }
+
+    /// Whether this part of a parse tree is a bracket, block or string that the text ended inside.
+    pub(super) fn runs_out_at(&self, pair: &Pair) -> bool {
+        use Rule::{
+            angles, arguments, braces, conditional, definition, for_loop, index, list, parentheses, ruleset, while_loop,
+        };
+        let is_unclosed = || pair.clone().into_inner().next_back().is_some_and(|last| last.as_rule() == Rule::missing);
+        match pair.as_rule() {
+            Rule::open_string => true,
+            angles | arguments | braces | index | list | parentheses | conditional | definition | for_loop
+            | ruleset | while_loop => is_unclosed() && skip_gap(self.text, pair.as_span().end()) == self.text.len(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn unexpected(&self, at: usize) -> Box<Diagnostic> {
+        let found = token(&self.text[at..]);
+        let message = match found {
+            ")" | "]" | "}" => format!("this `{found}` closes nothing"),
+            _ if found.starts_with('\\') && found.len() > 1 => {
+                format!("`{found}` is not a LaTeX command that cgt knows")
+            }
+            _ if found.starts_with(char::is_control) => {
+                format!("the control character {} cannot be part of a program", found.escape_default())
+            }
+            _ => format!("`{found}` is not expected here"),
+        };
+        self.with_hint(Diagnostic::new(message).at(self.token_span(at)), at)
+    }
+
+    pub(super) fn expected(&mut self, at: usize, wanted: &str) -> Box<Diagnostic> {
+        let next = skip_gap(self.text, at);
+        let line = self.text[at..].trim_start_matches([' ', '\t']);
+        let last = self.text[..at].trim_end();
+        if next == self.text.len() {
+            if let Some(opener) = self.opener {
+                self.unfinished = true;
+                return self.never_closed(opener, "its partner").into();
+            }
+            self.unfinished =
+                last.ends_with(['+', '-', ',', '=']) || ["and", "or", "->"].iter().any(|word| last.ends_with(word));
+        }
+        if line.is_empty() || line.starts_with(['\n', '\r', '#', ';']) {
+            let span = self.span_of(last.floor_char_boundary(last.len().saturating_sub(1)), last.len());
+            return self.with_hint(Diagnostic::new(format!("{wanted} is missing after this")).at(span), at);
+        }
+        let found = token(&self.text[next..]);
+        if found.starts_with('\\') {
+            return self.unexpected(next);
+        }
+        self.with_hint(
+            Diagnostic::new(format!("expected {wanted} here, not `{found}`")).at(self.token_span(next)),
+            next,
+        )
+    }
+
+    fn never_closed(&self, opener: usize, closer: &str) -> Diagnostic {
+        let opening = token(&self.text[opener..]);
+        Diagnostic::new(format!("this `{opening}` is never closed"))
+            .label(self.token_span(opener), "opened here")
+            .help(format!("add {closer}"))
+    }
+
+    /// Checks that what was opened at `opener` has its closer.
+    pub(super) fn closing(&mut self, last: Option<Pair<'a>>, opener: usize, closer: &str) -> Built<()> {
+        let Some(at) = last.filter(|pair| pair.as_rule() == Rule::missing).map(|pair| pair.as_span().start()) else {
+            return Ok(());
+        };
+        let next = skip_gap(self.text, at);
+        let found = token(&self.text[next..]);
+        let mut error = self.never_closed(opener, &format!("`{closer}`"));
+        if next == self.text.len() {
+            self.unfinished = true;
+            if closer == "end" && self.text[opener..].contains("else if") {
+                error = error.help("add `end`; `else if` opens a second `if`, where `elif` does not");
+            }
+        } else if self.text[at..next].contains(['\n', '\r']) || found == ";" {
+            error = error.help(format!("add `{closer}`, or a comma if the next line belongs inside"));
+        } else if [")", "]", "}", ">", "end"].contains(&found) {
+            error = error.label(self.token_span(next), format!("expected `{closer}`"));
+            error.help = Some(format!("close it with `{closer}`, not `{found}`"));
+        } else {
+            return Err(self.unexpected(next));
+        }
+        Err(error.into())
+    }
+}

@@ -1,0 +1,179 @@
+//! Numerals, strings and run-together values.
+
+use super::tree::{Expr, Kind, Special};
+use super::{Builder, Built, Pair, Rule, fault};
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::game::Player;
+use crate::number::{RBig, UBig};
+
+/// Reading a numeral cannot be interrupted, so its length is bounded.
+const MAX_DIGITS: usize = 10_000_000;
+const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const PRINTED_FRACTIONS: &str =
+    "¼1/4 ½1/2 ¾3/4 ⅐1/7 ⅑1/9 ⅒1/10 ⅓1/3 ⅔2/3 ⅕1/5 ⅖2/5 ⅗3/5 ⅘4/5 ⅙1/6 ⅚5/6 ⅛1/8 ⅜3/8 ⅝5/8 ⅞7/8";
+
+/// Raised or lowered digits as ordinary ones.
+fn ordinary_digits(text: &str, styled: &str) -> String {
+    text.chars()
+        .filter_map(|digit| styled.chars().position(|known| known == digit))
+        .map(|digit| digit.to_string())
+        .collect()
+}
+
+fn natural(digits: &str, base: u32, span: Span) -> Built<RBig> {
+    match UBig::from_str_radix(digits, base) {
+        Ok(value) => Ok(value.into()),
+        Err(_) => fault(
+            format!("this is not a numeral in base {base}"),
+            span,
+            format!("its digits run from 0 to {}", base - 1),
+        ),
+    }
+}
+
+fn quotient(numerator: RBig, denominator: RBig, span: Span) -> Built<RBig> {
+    if denominator.is_zero() {
+        Err(Diagnostic::new("division by zero").at(span).into())
+    } else {
+        Ok(numerator / denominator)
+    }
+}
+
+fn numeral(text: &str, span: Span) -> Built<RBig> {
+    let text = text.replace('_', "").to_lowercase();
+    for (prefix, base) in [("0b", 2), ("0o", 8), ("0x", 16)] {
+        if let Some(digits) = text.strip_prefix(prefix) {
+            return natural(digits, base, span);
+        }
+    }
+    if let Some(at) = text.find(|digit| SUBSCRIPTS.contains(digit)) {
+        return match ordinary_digits(&text[at..], SUBSCRIPTS).parse() {
+            Ok(base @ 2..=36) => natural(&text[..at], base, span),
+            _ => fault("a base must be from 2 to 36", span, "a binary numeral is written `110101₂` or `0b110101`"),
+        };
+    }
+    let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
+    if whole.len() > 1 && whole.starts_with('0') {
+        let digits = match whole.trim_start_matches('0') {
+            "" => "0",
+            digits => digits,
+        };
+        let binary = if whole.bytes().all(|digit| digit <= b'1') {
+            format!("`0b{whole}` for binary, or ")
+        } else {
+            String::new()
+        };
+        return fault(
+            "a leading zero leaves the base in doubt",
+            span,
+            format!("write {binary}`{digits}` for decimal: drop the zero"),
+        );
+    }
+    if places.is_empty() {
+        return natural(whole, 10, span);
+    }
+    Ok(natural(&format!("{whole}{places}"), 10, span)? / RBig::from(UBig::from(10u8).pow(places.len())))
+}
+
+fn printed_fraction(text: &str, span: Span) -> Built<RBig> {
+    let at = text.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(0);
+    let (whole, sign) = text.split_at(at);
+    let whole = if whole.is_empty() { RBig::ZERO } else { natural(whole, 10, span)? };
+    match sign.strip_prefix('⁄') {
+        Some(denominator) => quotient(whole, natural(denominator, 10, span)?, span),
+        None => Ok(whole
+            + PRINTED_FRACTIONS
+                .split(' ')
+                .find_map(|entry| entry.strip_prefix(sign)?.parse::<RBig>().ok())
+                .unwrap_or_default()),
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn number(&mut self, pair: Pair<'a>) -> Built<RBig> {
+        let (span, text) = (self.span(&pair), pair.as_str());
+        if text.len() > MAX_DIGITS {
+            return Err(Diagnostic::new(format!("a numeral may have {MAX_DIGITS} digits at most"))
+                .severity(Severity::Limit)
+                .at(span)
+                .into());
+        }
+        match pair.as_rule() {
+            Rule::fraction => {
+                let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+                quotient(numeral(numerator, span)?, numeral(denominator, span)?, span)
+            }
+            Rule::printed_fraction => printed_fraction(text, span),
+            Rule::superscript => natural(&ordinary_digits(text, SUPERSCRIPTS), 10, span),
+            Rule::subscript => natural(&ordinary_digits(text, SUBSCRIPTS), 10, span),
+            _ => numeral(text, span),
+        }
+    }
+
+    pub(super) fn run_together(&mut self, pair: Pair<'a>, negated: bool) -> Built<Expr> {
+        let span = self.span(&pair);
+        let mut parts = pair.into_inner().map(|part| self.value_part(part)).collect::<Built<Vec<Expr>>>()?;
+        if let (true, Kind::Number(numeral)) = (negated, &mut parts[0].kind) {
+            *numeral = -&*numeral;
+        }
+        Ok(if parts.len() == 1 { parts.swap_remove(0) } else { Expr::new(Kind::RunTogether(parts), span) })
+    }
+
+    fn value_part(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let (span, text) = (self.span(&pair), pair.as_str());
+        let favoured =
+            if text.starts_with(['v', '↓', '⇓', '⤋', '⧿', 'm', 'M']) { Player::Right } else { Player::Left };
+        let (special, implied) = match pair.as_rule() {
+            Rule::star => (Special::Star, 1),
+            Rule::up_run => {
+                let count = |sign| 1 + usize::from("⇑⇓".contains(sign)) + 2 * usize::from("⤊⤋".contains(sign));
+                (Special::Ups(favoured), text.chars().map(count).sum())
+            }
+            Rule::up_count => (Special::Ups(favoured), 1),
+            Rule::up_power => (Special::UpPower(favoured), 1),
+            Rule::up_sum => (Special::UpSum(favoured), 1),
+            Rule::tiny_word | Rule::tiny_sign => (Special::Tiny(favoured), 1),
+            _ => return self.primary(pair),
+        };
+        let mut parts = pair.into_inner();
+        let argument = match parts.peek() {
+            None => Expr::new(Kind::Number(implied.into()), span),
+            Some(_) => {
+                let argument = self.expect(&mut parts, "a value")?;
+                self.primary(argument)?
+            }
+        };
+        Ok(Expr::new(Kind::Special(special, argument.into()), span))
+    }
+
+    pub(super) fn string(&mut self, pair: Pair<'a>) -> Built<String> {
+        let content = self.expect(&mut pair.into_inner(), "a string")?;
+        let start = content.as_span().start();
+        if content.as_rule() == Rule::open_string {
+            self.unfinished = true;
+            return fault(
+                "this string is never closed",
+                self.span_of(start, self.text.ceil_char_boundary(start + 1)),
+                "end it with `\"`",
+            );
+        }
+        let mut text = String::new();
+        let mut characters = content.as_str().chars().peekable();
+        while let Some(character) = characters.next() {
+            text.push(match character {
+                '\r' if characters.peek() == Some(&'\n') => continue,
+                '\r' => '\n',
+                // As in Python, an unknown escape keeps its backslash, so that "\uparrow" is what it seems.
+                '\\' => match characters.next_if(|next| "ntr\\\"'".contains(*next)) {
+                    Some('n') => '\n',
+                    Some('t') => '\t',
+                    Some('r') => '\r',
+                    escaped => escaped.unwrap_or('\\'),
+                },
+                other => other,
+            });
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,260 @@
+//! Forms that have two common readings. Each gets an error or a warning that names both.
+
+use super::operators::plain;
+use super::{Builder, Built, Pair, Rule, fault};
+use crate::diagnostic::{Diagnostic, Severity, Span};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Doubt {
+    Power,
+    PlusStar,
+    NimProduct,
+    Switch,
+}
+
+fn touch(first: &Pair, second: &Pair) -> bool {
+    first.as_span().end() == second.as_span().start()
+}
+
+fn primary<'a>(token: &Pair<'a>) -> Option<Pair<'a>> {
+    token.clone().into_inner().next().filter(|_| token.as_rule() == Rule::operand)
+}
+
+/// The primary of an operand that has no call, index or method.
+fn bare<'a>(token: &Pair<'a>) -> Option<Pair<'a>> {
+    primary(token).filter(|primary| primary.as_span() == token.as_span())
+}
+
+fn is_numeral(token: &Pair) -> bool {
+    bare(token).is_some_and(|primary| primary.as_rule() == Rule::numeral)
+}
+
+/// The rules of a run-together value's parts.
+fn parts(value: Option<Pair>) -> Vec<Rule> {
+    value
+        .filter(|value| value.as_rule() == Rule::run_together)
+        .map_or(Vec::new(), |value| value.into_inner().map(|part| part.as_rule()).collect())
+}
+
+fn starts_with_amount(parts: &[Rule]) -> bool {
+    matches!(parts.first(), Some(Rule::numeral | Rule::fraction | Rule::printed_fraction))
+}
+
+/// Whether a minus sign belongs to the numeral at the start of a run-together value.
+pub(super) fn takes_sign(sign: &Pair, value: &Pair) -> bool {
+    touch(sign, value) && starts_with_amount(&parts(bare(value)))
+}
+
+/// What could be the base or the exponent of a power, in another language.
+fn looks_like_power_operand(token: &Pair) -> bool {
+    primary(token).is_some_and(|primary| match primary.as_rule() {
+        Rule::numeral => primary.as_str().bytes().all(|digit| digit.is_ascii_digit() || b"._".contains(&digit)),
+        rule => matches!(rule, Rule::name | Rule::parentheses),
+    })
+}
+
+/// Whether the tokens are two numerals and a slash, run together. The second may have a method.
+fn is_fraction(tokens: &[Pair]) -> bool {
+    matches!(tokens, [top, slash, bottom] if is_numeral(top) && slash.as_str() == "/" && touch(top, slash) && touch(slash, bottom)
+        && primary(bottom).is_some_and(|primary| primary.as_rule() == Rule::numeral))
+}
+
+/// A token as quoted in a message.
+fn short<'a>(token: &Pair<'a>, stand_in: &'a str) -> &'a str {
+    if token.as_str().len() <= 24 { token.as_str() } else { stand_in }
+}
+
+impl<'a> Builder<'a> {
+    fn warn(&mut self, doubt: Doubt, message: String, span: Span, help: String) {
+        if !self.warned.contains(&doubt) {
+            self.warned.push(doubt);
+            self.warnings.push(Diagnostic::new(message).severity(Severity::Warning).at(span).help(help));
+        }
+    }
+
+    pub(super) fn check_readings(&mut self, tokens: &[Pair<'a>]) -> Built<()> {
+        for (index, token) in tokens.iter().enumerate() {
+            match token.as_rule() {
+                Rule::prefix => self.check_sign(token, &tokens[index + 1])?,
+                Rule::infix if tokens[index + 1].as_rule() != Rule::missing => self.check_infix(tokens, index)?,
+                Rule::operand if token.as_str().starts_with(['*', '∗']) => self.check_star_method(token)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn check_sign(&self, sign: &Pair, value: &Pair) -> Built<()> {
+        let value_parts = parts(primary(value));
+        // A star is its own negative, so without ups both readings agree.
+        let doubtful = starts_with_amount(&value_parts) && value_parts[1..] != [Rule::star];
+        let (symbol, text) = (plain(sign.as_str()), short(value, "1^"));
+        let span = self.span(sign).to(self.span(value));
+        match &*symbol {
+            "-" if doubtful && !takes_sign(sign, value) => fault(
+                "this minus could belong to the numeral or to the whole value",
+                span,
+                format!("write `-{text}` for the numeral alone, or `-({text})` for the whole"),
+            ),
+            "+-" | "±" if doubtful => fault(
+                "this switch could be of the numeral or of the whole value",
+                span,
+                format!("write `+-({text})` for the whole, or a sum such as `+-1 + ^`"),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_star_method(&self, token: &Pair) -> Built<()> {
+        let mut postfixes = token.clone().into_inner();
+        let star_of_name = postfixes
+            .next()
+            .and_then(|value| value.into_inner().next()?.into_inner().next())
+            .is_some_and(|inner| inner.as_rule() == Rule::star_call);
+        if star_of_name && postfixes.next().is_some_and(|postfix| postfix.as_rule() == Rule::method) {
+            return fault(
+                "the star could come before or after the `.`",
+                self.span(token),
+                "add parentheses: `(*n).f` or `*(n.f)`",
+            );
+        }
+        Ok(())
+    }
+
+    fn check_infix(&mut self, tokens: &[Pair<'a>], index: usize) -> Built<()> {
+        let (left, operator, right) = (&tokens[index - 1], &tokens[index], &tokens[index + 1]);
+        let (touches_left, touches_right) = (touch(left, operator), touch(operator, right));
+        let symbol = plain(operator.as_str());
+        if !touches_left && !touches_right || !["*", "**", "^", "-", "+-", "/"].contains(&&*symbol) {
+            return Ok(());
+        }
+        let span = self.span(left).to(self.span(right));
+        let (a, b) = (short(left, "a"), short(right, "b"));
+        let left_parts = parts(bare(left));
+        let is_nimber = left_parts == [Rule::star];
+        let stem =
+            |sign: char| a.strip_suffix(sign).filter(|_| starts_with_amount(&left_parts) && left_parts.len() == 2);
+        match &*symbol {
+            "-" if touches_right && let Some(numeral) = stem('*') => fault(
+                "this could be a product or a difference",
+                span,
+                format!(
+                    "move the spaces: `{numeral} * -{b}` multiplies, `{a} - {b}` subtracts from {numeral} plus star"
+                ),
+            ),
+            "-" if touches_left
+                && touches_right
+                && is_numeral(right)
+                && let Some(numeral) = stem('^') =>
+            {
+                let help = format!("a power is `{numeral} ** -{b}`; write `{a} - {b}` with spaces to silence this");
+                self.warn(
+                    Doubt::Power,
+                    format!("`{a}` is {numeral} plus up, and {b} is subtracted from it"),
+                    span,
+                    help,
+                );
+                Ok(())
+            }
+            "*" | "^" if touches_left && (!touches_right || right.as_rule() == Rule::prefix) => {
+                let what = if symbol == "*" { "a star" } else { "an up" };
+                fault(
+                    format!("this `{symbol}` could be {what} or an operator"),
+                    self.span(operator),
+                    format!("move the spaces: `{a} + {symbol}` adds {what}, and `{a} {symbol} ...` is the operator"),
+                )
+            }
+            "**" if is_nimber => fault(
+                "this could be a power or a nim product",
+                span,
+                format!("move the spaces: `{a} ** {b}` is a power, and `{a} * *{b}` a product"),
+            ),
+            "*" if touches_right && !is_nimber && !left_parts.is_empty() && !touches_left => fault(
+                "this `*` could be a product or a star",
+                span,
+                format!("move the spaces: `{a} * {b}` multiplies, and `{a} + *{b}` adds a star"),
+            ),
+            "*" if touches_right && is_nimber && parts(primary(right)).is_empty() => {
+                let help = format!("the nim product is `{a} * *{b}`; write `{a} * {b}` with spaces to silence this");
+                self.warn(Doubt::NimProduct, format!("this is {b} copies of {a}"), span, help);
+                Ok(())
+            }
+            "*" if touches_left && is_numeral(right) && is_numeral(left) => {
+                let fraction = index.checked_sub(3).filter(|&start| is_fraction(&tokens[start..index]));
+                if a == "1" || fraction.is_some() {
+                    let a = fraction.map_or(a.into(), |start| format!("{}/{a}", short(&tokens[start], "a")));
+                    let help =
+                        format!("{a} plus star-{b} is `{a}+*{b}`; write `{a} * {b}` with spaces to silence this");
+                    self.warn(Doubt::PlusStar, format!("`{a}*{b}` is a product"), span, help);
+                }
+                Ok(())
+            }
+            "^" if looks_like_power(tokens, index) => {
+                let help = format!("a power is `{a} ** {b}`; write `{a} ^ {b}` with spaces to silence this");
+                self.warn(Doubt::Power, "`^` is the nim sum, not a power".into(), span, help);
+                Ok(())
+            }
+            "+-" if touches_right => {
+                let help =
+                    format!("to add a negative, write `{a} + -{b}`; write `{a} +- {b}` with spaces to silence this");
+                self.warn(Doubt::Switch, "`+-` makes a switch".into(), span, help);
+                Ok(())
+            }
+            "/" if is_fraction(&tokens[index - 1..=index + 1])
+                && right.clone().into_inner().nth(1).is_some_and(|postfix| postfix.as_rule() == Rule::method) =>
+            {
+                fault(
+                    "the `.` could apply to the fraction or to its denominator",
+                    span,
+                    "add parentheses, as in `(1/2).birthday`",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Books print `1*2` for one plus star-two among options, where a product is hardly ever meant.
+    pub(super) fn check_option(&self, option: &Pair<'a>) -> Built<()> {
+        let mut tokens: Vec<Pair> = option.clone().into_inner().take(6).collect();
+        if tokens[0].as_rule() == Rule::prefix && matches!(&*plain(tokens[0].as_str()), "-" | "+") {
+            tokens.remove(0);
+        }
+        let length = if tokens.get(..3).is_some_and(is_fraction) { 3 } else { 1 };
+        let Some([last, operator, right]) = tokens.get(length - 1..length + 2) else { return Ok(()) };
+        let symbol = operator.as_str();
+        let is_amount =
+            bare(last).is_some_and(|amount| matches!(amount.as_rule(), Rule::numeral | Rule::printed_fraction));
+        // In `^3*`, the numeral and the star have been read as a value of their own.
+        let starts_with_numeral = right.as_str().starts_with(|digit: char| digit.is_ascii_digit());
+        if !(is_amount
+            && matches!(symbol, "*" | "^")
+            && starts_with_numeral
+            && touch(last, operator)
+            && touch(operator, right))
+        {
+            return Ok(());
+        }
+        let start = option.as_span().start();
+        let (a, b) = (&self.text[start..last.as_span().end()], short(right, "2"));
+        let a = if a.len() <= 24 { a } else { "1" };
+        let (sum, operation) = if symbol == "*" { ("a star", "product") } else { ("ups", "nim sum") };
+        let help = format!("write `{a}+{symbol}{b}` to add {sum}, or `{a} {symbol} {b}` for the {operation}");
+        fault(
+            format!("this option could be a number plus {sum}, or a {operation}"),
+            self.span_of(start, right.as_span().end()),
+            help,
+        )
+    }
+}
+
+/// Whether the `^` at `index` starts a run that reads as a power: two operands, or a tower of twos.
+fn looks_like_power(tokens: &[Pair], index: usize) -> bool {
+    let tight = |index: usize| {
+        matches!(tokens.get(index - 1..=index + 1), Some([left, caret, right])
+            if caret.as_str() == "^" && touch(left, caret) && touch(caret, right) && looks_like_power_operand(left) && looks_like_power_operand(right))
+    };
+    let continues = index >= 3 && tight(index - 2);
+    tight(index)
+        && !continues
+        && (!tight(index + 2) || tokens[index - 1].as_str() == "2" && tokens[index + 1].as_str() == "2")
+}
