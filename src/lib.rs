@@ -1,5 +1,29 @@
+//! Exact combinatorial game theory: the language and engine of the `cgt` program.
+//!
+//! A [`Session`] evaluates text and keeps its variables, as the prompt does.
+//!
+//! ```
+//! let mut session = cgt_lang::Session::new();
+//! session.evaluate("G = <0, *1 | *2>")?;
+//! assert_eq!(session.evaluate("G; G + G; *3 * *5")?, ["^*3", "^^", "*15"]);
+//!
+//! let error = session.evaluate("G +\n H").unwrap_err();
+//! assert_eq!((error.message(), error.line_and_column()), ("`H` is not defined", Some((2, 2))));
+//! # Ok::<(), cgt_lang::Error>(())
+//! ```
+
 mod budget;
+mod cli;
+mod console;
 mod diagnostic;
+mod eval;
 mod game;
 mod number;
+mod render;
+mod repl;
+mod session;
 mod syntax;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use session::{Error, Session};

@@ -29,8 +29,17 @@ impl Compiler {
         let callee = self.compile(callee)?;
         let mut site = Site { arguments: Vec::new(), names: Vec::new(), span };
         for Argument { name, value } in arguments {
-            let members = if let Kind::Collection(Collection::List, members) = &value.kind { members.iter().map(|member| member.span).collect() } else { Vec::new() };
-            site.arguments.push(Written { code: self.compile(value)?, span: value.span, is_string: matches!(value.kind, Kind::Text(_)), members });
+            let members = if let Kind::Collection(Collection::List, members) = &value.kind {
+                members.iter().map(|member| member.span).collect()
+            } else {
+                Vec::new()
+            };
+            site.arguments.push(Written {
+                code: self.compile(value)?,
+                span: value.span,
+                is_string: matches!(value.kind, Kind::Text(_)),
+                members,
+            });
             site.names.extend(name.iter().map(|(name, _)| name.clone()));
         }
         Ok(Code::new(move |it| {
@@ -75,7 +84,9 @@ impl Site {
             _ => self.arguments.get(blame.argument)?,
         };
         let part = blame.part.and_then(|part| match written.is_string {
-            true => character_in_literal(it.sources[written.span.source as usize].slice(written.span), part, written.span),
+            true => {
+                character_in_literal(it.sources[written.span.source as usize].slice(written.span), part, written.span)
+            }
             false => written.members.get(part).copied(),
         });
         Some(part.unwrap_or(written.span))
@@ -91,7 +102,8 @@ fn character_in_literal(literal: &str, wanted: usize, span: Span) -> Option<Span
             let start = span.start + at as u32;
             return Some(Span { start, end: start + character.len_utf8() as u32, ..span });
         }
-        characters.next_if(|(_, next)| character == '\\' && "ntr\\\"'".contains(*next) || character == '\r' && *next == '\n');
+        characters
+            .next_if(|(_, next)| character == '\\' && "ntr\\\"'".contains(*next) || character == '\r' && *next == '\n');
         offset += character.len_utf8();
     }
     None
@@ -119,8 +131,14 @@ impl Interpreter {
                 self.call_closure(closure, start)
             }
             Value::Builtin(builtin) => self.call_builtin(builtin, start, names),
-            other if other.is_game() => fail_with_help(format!("{} cannot be called", other.described()), "to multiply, write `*`; if this name was a function's, it has since been given a value"),
-            other if other.is_collection() => fail_with_help(format!("{} cannot be called", other.described()), "an index goes in square brackets: `xs[1]`"),
+            other if other.is_game() => fail_with_help(
+                format!("{} cannot be called", other.described()),
+                "to multiply, write `*`; if this name was a function's, it has since been given a value",
+            ),
+            other if other.is_collection() => fail_with_help(
+                format!("{} cannot be called", other.described()),
+                "an index goes in square brackets: `xs[1]`",
+            ),
             other => fail(format!("{} cannot be called", other.described())),
         }
     }
@@ -136,16 +154,28 @@ impl Interpreter {
     }
 
     /// Leaves one value for each parameter on the stack, with `Unset` for those not given.
-    fn arrange(&mut self, parameters: &[&str], start: usize, names: &[String], signature: impl Fn() -> String) -> Run<()> {
+    fn arrange(
+        &mut self,
+        parameters: &[&str],
+        start: usize,
+        names: &[String],
+        signature: impl Fn() -> String,
+    ) -> Run<()> {
         let named = self.stack.split_off(self.stack.len() - names.len());
         let given = self.stack.len() - start;
         if given > parameters.len() {
-            let message = format!("`{}` takes {} argument{}, not {given}", signature(), parameters.len(), if parameters.len() == 1 { "" } else { "s" });
+            let message = format!(
+                "`{}` takes {} argument{}, not {given}",
+                signature(),
+                parameters.len(),
+                if parameters.len() == 1 { "" } else { "s" }
+            );
             return Err(Diagnostic::new(message).blaming(parameters.len(), None).into());
         }
         self.stack.resize_with(start + parameters.len(), || Value::Unset);
         for (name, value) in names.iter().zip(named) {
-            match parameters.iter().position(|parameter| parameter == name).map(|index| &mut self.stack[start + index]) {
+            match parameters.iter().position(|parameter| parameter == name).map(|index| &mut self.stack[start + index])
+            {
                 Some(slot @ Value::Unset) => *slot = value,
                 Some(_) => return fail(format!("`{name}` is given twice")),
                 None => return fail(format!("`{}` has no parameter `{name}`", signature())),
@@ -166,14 +196,17 @@ impl Interpreter {
         }
         let arguments: smallvec::SmallVec<[Value; 4]> = self.stack.drain(start..).collect();
         let mut parameters = builtin.parameters.iter().zip(&arguments);
-        if let Some((name, _)) = parameters.find(|(name, value)| matches!(value, Value::Unset) && !name.ends_with(['?', '.'])) {
+        if let Some((name, _)) =
+            parameters.find(|(name, value)| matches!(value, Value::Unset) && !name.ends_with(['?', '.']))
+        {
             return missing_argument(&builtin.signature(), name);
         }
         (builtin.run)(&mut Call { it: self, builtin, arguments, rest })
     }
 
     pub(super) fn describe_call<'a>(&self, name: &str, arguments: impl Iterator<Item = &'a Value>) -> String {
-        let shown = arguments.map(|argument| if self.settings.hide_answers { "...".into() } else { self.brief(argument) });
+        let shown =
+            arguments.map(|argument| if self.settings.hide_answers { "...".into() } else { self.brief(argument) });
         format!("{name}({})", shown.collect::<Vec<_>>().join(", "))
     }
 }

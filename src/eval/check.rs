@@ -64,7 +64,11 @@ impl Compiler {
         let mut compiled = Claim { first: self.compile(first)?, links: Vec::new(), span: claim.span };
         let mut left = first;
         for link in links {
-            compiled.links.push((link.operator, self.compile(&link.operand)?, usize::from(work_in(&link.operand) <= work_in(left))));
+            compiled.links.push((
+                link.operator,
+                self.compile(&link.operand)?,
+                usize::from(work_in(&link.operand) <= work_in(left)),
+            ));
             left = &link.operand;
         }
         Ok(Code::new(move |it| {
@@ -115,7 +119,8 @@ impl Interpreter {
             Comparison::Unequal if !left.is_game() => check.reasons.push("the two sides are equal".into()),
             _ => {}
         }
-        let is_order = !matches!(miss.comparison, Comparison::In | Comparison::NotIn) && left.is_game() && right.is_game();
+        let is_order =
+            !matches!(miss.comparison, Comparison::In | Comparison::NotIn) && left.is_game() && right.is_game();
         if is_order && !self.settings.hide_answers {
             let (symbol, words) = match self.relation(left, right)? {
                 Relation::Less => ("<", "less than"),
@@ -123,7 +128,14 @@ impl Interpreter {
                 Relation::Greater => (">", "greater than"),
                 Relation::Confused => ("||", "confused with"),
             };
-            check.reasons.insert(0, format!("in fact {} {symbol} {}: the left side is {words} the right", self.brief(left), self.brief(right)));
+            check.reasons.insert(
+                0,
+                format!(
+                    "in fact {} {symbol} {}: the left side is {words} the right",
+                    self.brief(left),
+                    self.brief(right)
+                ),
+            );
         }
         Ok(())
     }
@@ -138,25 +150,40 @@ impl Interpreter {
                 _ => "is confused with the right one: neither is greater".into(),
             },
             (Value::Set(answer), Value::Set(truth)) => {
-                let [missing, extra] = [(truth, answer), (answer, truth)].map(|(a, b)| a.members.difference(&b.members).collect::<Vec<_>>());
+                let [missing, extra] = [(truth, answer), (answer, truth)]
+                    .map(|(a, b)| a.members.difference(&b.members).collect::<Vec<_>>());
                 let listed = |members: &[&Value]| {
-                    let shown: Vec<_> = members.iter().take(MEMBERS_SHOWN).map(|member| self.shortened(member, SHOWN / 3)).collect();
+                    let shown: Vec<_> =
+                        members.iter().take(MEMBERS_SHOWN).map(|member| self.shortened(member, SHOWN / 3)).collect();
                     let more = if members.len() > MEMBERS_SHOWN { ", ..." } else { "" };
                     if hidden { String::new() } else { format!(": {}{more}", shown.join(", ")) }
                 };
-                let count = |members: &[&Value]| format!("{} member{}", members.len(), if members.len() == 1 { "" } else { "s" });
-                let missing = (!missing.is_empty()).then(|| format!("{subject} is missing {}{}", if hidden { "at least 1 member".into() } else { count(&missing) }, listed(&missing)));
-                let extra = (!extra.is_empty()).then(|| format!("{subject} has {} too many{}", count(&extra), listed(&extra)));
+                let count = |members: &[&Value]| {
+                    format!("{} member{}", members.len(), if members.len() == 1 { "" } else { "s" })
+                };
+                let missing = (!missing.is_empty()).then(|| {
+                    format!(
+                        "{subject} is missing {}{}",
+                        if hidden { "at least 1 member".into() } else { count(&missing) },
+                        listed(&missing)
+                    )
+                });
+                let extra =
+                    (!extra.is_empty()).then(|| format!("{subject} has {} too many{}", count(&extra), listed(&extra)));
                 return Ok(missing.into_iter().chain(extra).collect());
             }
             (Value::List(_) | Value::Range(_), _) if length(answer) != length(truth) => {
                 format!("has too {} items", if length(answer) < length(truth) { "few" } else { "many" })
             }
-            (Value::List(_) | Value::Range(_), _) if let Some((index, mine, right)) = self.first_difference(answer, truth)? => {
+            (Value::List(_) | Value::Range(_), _)
+                if let Some((index, mine, right)) = self.first_difference(answer, truth)? =>
+            {
                 if subject.len() < SHOWN {
                     let mut reasons = self.differences(&format!("item {} of {subject}", index + 1), &mine, &right)?;
                     if !hidden && !mine.is_collection() {
-                        reasons.iter_mut().for_each(|reason| *reason += &format!(" ({}, not {})", self.brief(&mine), self.brief(&right)));
+                        reasons.iter_mut().for_each(|reason| {
+                            *reason += &format!(" ({}, not {})", self.brief(&mine), self.brief(&right))
+                        });
                     }
                     return Ok(reasons);
                 }

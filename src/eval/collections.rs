@@ -207,7 +207,9 @@ impl Range {
         let word = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|n| x.is_int() && n.unsigned_abs() < 1 << 62);
         match (word(&self.first), word(&self.last), word(&self.step)) {
             (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
-            _ => Items::Numbers { range: self.clone(), index: 0, count: u64::try_from(self.count()).unwrap_or(u64::MAX) },
+            _ => {
+                Items::Numbers { range: self.clone(), index: 0, count: u64::try_from(self.count()).unwrap_or(u64::MAX) }
+            }
         }
     }
 }
@@ -224,7 +226,11 @@ impl Items {
     #[inline]
     pub fn integers(first: i64, last: i64, step: i64) -> Items {
         let empty = if step > 0 { last < first } else { last > first };
-        Items::Integers { next: first, step, left: if empty { 0 } else { last.abs_diff(first) / step.unsigned_abs() + 1 } }
+        Items::Integers {
+            next: first,
+            step,
+            left: if empty { 0 } else { last.abs_diff(first) / step.unsigned_abs() + 1 },
+        }
     }
 }
 
@@ -296,7 +302,12 @@ impl Interpreter {
                 }
                 items
             }
-            number if number.is_number() => return fail_with_help("expected a list, set, range or string, not a number", "the numbers up to n are `1..n`"),
+            number if number.is_number() => {
+                return fail_with_help(
+                    "expected a list, set, range or string, not a number",
+                    "the numbers up to n are `1..n`",
+                );
+            }
             other => return fail(format!("expected a list, set, range or string, not {}", other.described())),
         };
         Ok(List::new(items).into())

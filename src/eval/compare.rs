@@ -33,8 +33,12 @@ fn alike(a: &Value, b: &Value) -> bool {
 fn unlike<T>(a: &Value, b: &Value) -> Run<T> {
     let message = format!("{} cannot be compared with {}", a.described(), b.described());
     let help = match [a, b].map(Value::kind) {
-        ["outcome", _] | [_, "outcome"] if a.is_game() || b.is_game() => "compare outcomes, as in `outcome(G) == P`, or games, as in `G == 0`",
-        ["set", _] | [_, "set"] if a.is_game() || b.is_game() => "braces without a bar make a set; a game is `{a | b}`, `*mex(...)` or `nim(...)`",
+        ["outcome", _] | [_, "outcome"] if a.is_game() || b.is_game() => {
+            "compare outcomes, as in `outcome(G) == P`, or games, as in `G == 0`"
+        }
+        ["set", _] | [_, "set"] if a.is_game() || b.is_game() => {
+            "braces without a bar make a set; a game is `{a | b}`, `*mex(...)` or `nim(...)`"
+        }
         ["set", "list" | "range"] | ["list" | "range", "set"] => "convert one with `set(...)` or `list(...)`",
         ["string", _] | [_, "string"] => "put both in quotes, or neither",
         _ => return fail(message),
@@ -44,7 +48,9 @@ fn unlike<T>(a: &Value, b: &Value) -> Run<T> {
 
 impl Interpreter {
     pub fn compare(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Run<bool> {
-        if let (Comparison::Confused, Value::Truth(_), _) | (Comparison::Confused, _, Value::Truth(_)) = (comparison, a, b) {
+        if let (Comparison::Confused, Value::Truth(_), _) | (Comparison::Confused, _, Value::Truth(_)) =
+            (comparison, a, b)
+        {
             return fail_with_help("`||` asks whether two games are confused", "between truths, write `or`");
         }
         Ok(match comparison {
@@ -69,7 +75,8 @@ impl Interpreter {
         match (a, b) {
             (Value::Range(x), Value::Range(y)) => {
                 let count = x.count();
-                Ok(count == y.count() && (count.is_zero() || x.first == y.first && (count.is_one() || x.step == y.step)))
+                Ok(count == y.count()
+                    && (count.is_zero() || x.first == y.first && (count.is_one() || x.step == y.step)))
             }
             (Value::List(x), Value::List(y)) if std::rc::Rc::ptr_eq(x, y) => Ok(true),
             _ if is_sequence(a) => Ok(length(a) == length(b) && self.first_difference(a, b)?.is_none()),
@@ -115,7 +122,9 @@ impl Interpreter {
                 Some((_, x, y)) => self.deeper(|it| it.at_most(&x, &y)),
                 None => Ok(length(a) <= length(b)),
             },
-            _ if alike(a, b) => fail_with_help(format!("{}s have no order", a.kind()), "compare them with `==` or `!=`"),
+            _ if alike(a, b) => {
+                fail_with_help(format!("{}s have no order", a.kind()), "compare them with `==` or `!=`")
+            }
             _ => unlike(a, b),
         }
     }
@@ -141,7 +150,8 @@ impl Interpreter {
             (Value::Text(text), Value::Text(part)) => Ok(text.as_str().contains(part.as_str())),
             (Value::Text(_), _) => unlike(wanted, collection),
             (Value::Range(range), _) if wanted.is_game() => {
-                let number = if wanted.is_number() { wanted.clone() } else { self.game(wanted).map(|game| self.value(game))? };
+                let number =
+                    if wanted.is_number() { wanted.clone() } else { self.game(wanted).map(|game| self.value(game))? };
                 Ok(number.as_number().is_some_and(|x| range.contains(&x)))
             }
             (Value::Range(_), _) => unlike(wanted, &Value::Integer(0)),
@@ -152,7 +162,11 @@ impl Interpreter {
                         return Ok(true);
                     }
                 }
-                if items.is_empty() || items.iter().any(|item| alike(item, wanted)) { Ok(false) } else { unlike(wanted, &items[0]) }
+                if items.is_empty() || items.iter().any(|item| alike(item, wanted)) {
+                    Ok(false)
+                } else {
+                    unlike(wanted, &items[0])
+                }
             }
         }
     }
@@ -160,7 +174,9 @@ impl Interpreter {
 
 /// The order in which a set lists its members. It depends on the values alone; ties keep the order of arrival.
 pub(super) fn listing_order(engine: &Engine, a: &Value, b: &Value) -> Computed<Ordering> {
-    let rank = |value: &Value| (!value.is_number(), value.as_nimber().is_none() && !value.is_number(), !value.is_game(), value.kind());
+    let rank = |value: &Value| {
+        (!value.is_number(), value.as_nimber().is_none() && !value.is_number(), !value.is_game(), value.kind())
+    };
     let lists = |a: &[Value], b: &[Value]| -> Computed<Ordering> {
         for (x, y) in a.iter().zip(b).filter(|(x, y)| x != y) {
             let order = engine.budget.deeper(|| listing_order(engine, x, y))?;
@@ -179,7 +195,12 @@ pub(super) fn listing_order(engine: &Engine, a: &Value, b: &Value) -> Computed<O
         (Value::Player(a), Value::Player(b)) => a.cmp(b),
         (Value::Text(a), Value::Text(b)) => a.as_str().cmp(b.as_str()),
         (Value::List(a), Value::List(b)) => lists(a, b)?,
-        (Value::Set(a), Value::Set(b)) => lists(&engine.budget.deeper(|| a.listed(engine))?, &engine.budget.deeper(|| b.listed(engine))?)?,
-        _ => rank(a).cmp(&rank(b)).then_with(|| a.as_number().cmp(&b.as_number())).then_with(|| a.as_nimber().cmp(&b.as_nimber())),
+        (Value::Set(a), Value::Set(b)) => {
+            lists(&engine.budget.deeper(|| a.listed(engine))?, &engine.budget.deeper(|| b.listed(engine))?)?
+        }
+        _ => rank(a)
+            .cmp(&rank(b))
+            .then_with(|| a.as_number().cmp(&b.as_number()))
+            .then_with(|| a.as_nimber().cmp(&b.as_nimber())),
     })
 }

@@ -70,7 +70,13 @@ impl Interpreter {
 
 impl Compiler {
     pub fn new(globals: Globals, statement: &Expr) -> Compiler {
-        Compiler { globals, scopes: vec![Scope::around([statement])], warnings: Vec::new(), assigns_globals: false, depth: 0 }
+        Compiler {
+            globals,
+            scopes: vec![Scope::around([statement])],
+            warnings: Vec::new(),
+            assigns_globals: false,
+            depth: 0,
+        }
     }
 
     pub fn scope(&mut self) -> &mut Scope {
@@ -111,12 +117,18 @@ impl Compiler {
                     _ => Code::new(move |it| it.read(&lookup)),
                 }
             }
-            &Kind::Special(special, ref argument) => self.unary(argument, span, move |it, value| it.special(special, &value))?,
-            &Kind::Prefix(prefix, ref operand) => self.unary(operand, span, move |it, value| it.prefix(prefix, &value))?,
+            &Kind::Special(special, ref argument) => {
+                self.unary(argument, span, move |it, value| it.special(special, &value))?
+            }
+            &Kind::Prefix(prefix, ref operand) => {
+                self.unary(operand, span, move |it, value| it.prefix(prefix, &value))?
+            }
             Kind::RunTogether(parts) => {
                 let parts = self.compile_all(parts)?;
                 Code::new(move |it| {
-                    parts.iter().try_fold(Value::Integer(0), |sum, (part, _)| part.run(it).and_then(|part| it.operate(Operator::Add, sum, &part).at(span)))
+                    parts.iter().try_fold(Value::Integer(0), |sum, (part, _)| {
+                        part.run(it).and_then(|part| it.operate(Operator::Add, sum, &part).at(span))
+                    })
                 })
             }
             Kind::Game(sides) => self.game(sides, span)?,
@@ -168,7 +180,12 @@ impl Compiler {
         })
     }
 
-    fn unary(&mut self, operand: &Expr, span: Span, apply: impl Fn(&mut Interpreter, Value) -> Run<Value> + 'static) -> Run<Code> {
+    fn unary(
+        &mut self,
+        operand: &Expr,
+        span: Span,
+        apply: impl Fn(&mut Interpreter, Value) -> Run<Value> + 'static,
+    ) -> Run<Code> {
         let operand = self.compile(operand)?;
         Ok(Code::new(move |it| operand.run(it).and_then(|value| apply(it, value).at(span))))
     }
@@ -188,7 +205,16 @@ impl Compiler {
 
     /// Each link with the span of everything up to it.
     fn links<T: Copy>(&mut self, first: &Expr, links: &[Link<T>]) -> Run<Vec<(T, Code, Span)>> {
-        links.iter().map(|link| Ok((link.operator, self.compile(&link.operand)?, if links.len() < 4 { first.span.to(link.operand.span) } else { link.span }))).collect()
+        links
+            .iter()
+            .map(|link| {
+                Ok((
+                    link.operator,
+                    self.compile(&link.operand)?,
+                    if links.len() < 4 { first.span.to(link.operand.span) } else { link.span },
+                ))
+            })
+            .collect()
     }
 
     fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
@@ -218,7 +244,11 @@ impl Compiler {
             for (comparison, operand, span) in &links {
                 let right = operand.run(it)?;
                 let holds = match (&left, &right) {
-                    (Value::Integer(a), Value::Integer(b)) if let Some(holds) = compare::on_words(*comparison, *a, *b) => holds,
+                    (Value::Integer(a), Value::Integer(b))
+                        if let Some(holds) = compare::on_words(*comparison, *a, *b) =>
+                    {
+                        holds
+                    }
                     _ => it.compare(*comparison, &left, &right).at(*span)?,
                 };
                 if !holds {
@@ -242,7 +272,9 @@ impl Interpreter {
 
 /// The range from a first number to a last, by a step.
 pub fn range(parts: &[Value; 3]) -> Run<Value> {
-    let number = |part: &Value| part.as_number().map_or_else(|| fail(format!("a range is made of numbers, not of {}", part.described())), Ok);
+    let number = |part: &Value| {
+        part.as_number().map_or_else(|| fail(format!("a range is made of numbers, not of {}", part.described())), Ok)
+    };
     let range = Range { first: number(&parts[0])?, last: number(&parts[1])?, step: number(&parts[2])? };
     if range.step == RBig::ZERO { fail("a range's step cannot be zero") } else { Ok(Value::Range(range.into())) }
 }

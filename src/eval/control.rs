@@ -48,7 +48,11 @@ impl Sequence {
         match self {
             Sequence::Any(code, span) => code.run(it).and_then(|value| it.iterate(&value).at(*span)),
             Sequence::Between(first, last, span) => match (first.run(it)?, last.run(it)?) {
-                (Value::Integer(first), Value::Integer(last)) if (first.unsigned_abs() | last.unsigned_abs()) >> 62 == 0 => Ok(Items::integers(first, last, 1)),
+                (Value::Integer(first), Value::Integer(last))
+                    if (first.unsigned_abs() | last.unsigned_abs()) >> 62 == 0 =>
+                {
+                    Ok(Items::integers(first, last, 1))
+                }
                 (first, last) => it.iterate(&range(&[first, last, Value::Integer(1)]).at(*span)?),
             },
         }
@@ -75,8 +79,12 @@ impl Interpreter {
             return parts.iter().try_for_each(|part| self.bind(part, Value::Unanswered));
         }
         match length(value) {
-            Some(length) if length == parts.len().into() => parts.iter().zip(self.iterate(value)?).try_for_each(|(part, item)| self.bind(part, item)),
-            Some(length) => fail(format!("this pattern has {} parts, but the {} has {length}", parts.len(), value.kind())),
+            Some(length) if length == parts.len().into() => {
+                parts.iter().zip(self.iterate(value)?).try_for_each(|(part, item)| self.bind(part, item))
+            }
+            Some(length) => {
+                fail(format!("this pattern has {} parts, but the {} has {length}", parts.len(), value.kind()))
+            }
             None => fail(format!("this pattern needs a list of {}, not {}", parts.len(), value.described())),
         }
     }
@@ -100,7 +108,9 @@ impl Interpreter {
                 let item = item.run(self)?;
                 Ok(self.push(found, item)?)
             }
-            [Step::If(test, span), rest @ ..] if test.run(self)?.truth().at(*span)? => self.comprehend(rest, item, found),
+            [Step::If(test, span), rest @ ..] if test.run(self)?.truth().at(*span)? => {
+                self.comprehend(rest, item, found)
+            }
             [Step::If(..), ..] => Ok(()),
             [Step::For(target, sequence), rest @ ..] => {
                 for value in sequence.start(self)? {
@@ -142,7 +152,9 @@ impl Compiler {
     pub(super) fn target(&mut self, pattern: &Pattern, place: &mut dyn FnMut(&mut Self, &str) -> Target) -> Target {
         match pattern {
             Pattern::Name(name, _) => place(self, name),
-            Pattern::List(parts, span) => crate::budget::with_stack(|| Target::List(parts.iter().map(|part| self.target(part, place)).collect(), *span)),
+            Pattern::List(parts, span) => crate::budget::with_stack(|| {
+                Target::List(parts.iter().map(|part| self.target(part, place)).collect(), *span)
+            }),
         }
     }
 
@@ -152,7 +164,9 @@ impl Compiler {
 
     fn sequence(&mut self, expr: &Expr) -> Run<Sequence> {
         Ok(match &expr.kind {
-            Kind::Range(ends) if ends.len() == 2 => Sequence::Between(self.compile(&ends[0])?, self.compile(&ends[1])?, expr.span),
+            Kind::Range(ends) if ends.len() == 2 => {
+                Sequence::Between(self.compile(&ends[0])?, self.compile(&ends[1])?, expr.span)
+            }
             _ => Sequence::Any(self.compile(expr)?, expr.span),
         })
     }
@@ -173,8 +187,12 @@ impl Compiler {
                 Code::new(move |it| statements.iter().try_fold(Value::Nothing, |_, (statement, _)| statement.run(it)))
             }
             Kind::If(branches, otherwise) => {
-                let branches = branches.iter().map(|(test, body)| Ok((self.compile(test)?, test.span, self.compile(body)?))).collect::<Run<Vec<_>>>()?;
-                let otherwise = otherwise.as_deref().map_or(Ok(Code::Constant(Value::Nothing)), |body| self.compile(body))?;
+                let branches = branches
+                    .iter()
+                    .map(|(test, body)| Ok((self.compile(test)?, test.span, self.compile(body)?)))
+                    .collect::<Run<Vec<_>>>()?;
+                let otherwise =
+                    otherwise.as_deref().map_or(Ok(Code::Constant(Value::Nothing)), |body| self.compile(body))?;
                 Code::new(move |it| {
                     for (test, span, body) in &branches {
                         if test.run(it)?.truth().at(*span)? {
@@ -185,7 +203,13 @@ impl Compiler {
                 })
             }
             Kind::Assign(pattern, value) => self.assignment(pattern, value, span)?,
-            Kind::Update(update) => self.update(&update.name, &update.indices, update.operator.map(|(operator, _)| operator), &update.value, [update.span, span])?,
+            Kind::Update(update) => self.update(
+                &update.name,
+                &update.indices,
+                update.operator.map(|(operator, _)| operator),
+                &update.value,
+                [update.span, span],
+            )?,
             Kind::While(test, body) => {
                 let (heading, test, body) = (test.span, self.compile(test)?, self.loop_body(body)?);
                 Code::new(move |it| {
@@ -213,7 +237,9 @@ impl Compiler {
                     Err(Failure::JUMP)
                 })
             }
-            Kind::Break | Kind::Continue if self.scope().loops == 0 => return fail("`break` and `continue` belong inside a loop").at(span),
+            Kind::Break | Kind::Continue if self.scope().loops == 0 => {
+                return fail("`break` and `continue` belong inside a loop").at(span);
+            }
             Kind::Import(_) if self.scopes.len() > 1 => return fail("`import` belongs outside functions").at(span),
             Kind::Import(path) => {
                 let path = path.clone();
@@ -250,10 +276,21 @@ impl Compiler {
         }))
     }
 
-    fn update(&mut self, name: &str, indices: &[Expr], operator: Option<Operator>, value: &Expr, [name_span, span]: [Span; 2]) -> Run<Code> {
+    fn update(
+        &mut self,
+        name: &str,
+        indices: &[Expr],
+        operator: Option<Operator>,
+        value: &Expr,
+        [name_span, span]: [Span; 2],
+    ) -> Run<Code> {
         let (indices, value) = (self.compile_all(indices)?, self.compile(value)?);
         let (lookup, place) = (self.lookup(name, name_span), self.assigned_place(name));
-        let word_slot = if let (Place::Slot(slot), true) = (&place, indices.is_empty()) { operator.map(|operator| (*slot, operator)) } else { None };
+        let word_slot = if let (Place::Slot(slot), true) = (&place, indices.is_empty()) {
+            operator.map(|operator| (*slot, operator))
+        } else {
+            None
+        };
         Ok(Code::new(move |it| {
             let operand = value.run(it)?;
             if let (Some((slot, operator)), Value::Integer(b)) = (word_slot, &operand)
@@ -263,7 +300,8 @@ impl Compiler {
                 *a = result;
                 return Ok(Value::Nothing);
             }
-            let indices = indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;
+            let indices =
+                indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;
             let mut whole = it.read(&lookup)?;
             // With the variable's own reference gone, an unshared collection changes in place.
             it.swap(&place, Value::Unset);
@@ -273,9 +311,18 @@ impl Compiler {
         }))
     }
 
-    pub(super) fn comprehension(&mut self, collection: Collection, item: &Expr, clauses: &[Clause], span: Span) -> Run<Code> {
+    pub(super) fn comprehension(
+        &mut self,
+        collection: Collection,
+        item: &Expr,
+        clauses: &[Clause],
+        span: Span,
+    ) -> Run<Code> {
         if clauses.len() > MAX_CLAUSES {
-            return Err(Diagnostic::new(format!("a comprehension may have {MAX_CLAUSES} clauses at most")).severity(Severity::Limit).at(span).into());
+            return Err(Diagnostic::new(format!("a comprehension may have {MAX_CLAUSES} clauses at most"))
+                .severity(Severity::Limit)
+                .at(span)
+                .into());
         }
         let (mut steps, mut declared) = (Vec::new(), Vec::new());
         for clause in clauses {

@@ -11,7 +11,9 @@ const BRIEF: usize = 40;
 /// A value as a whole result: a string is bare.
 pub fn write_result(writer: &mut Writer, value: &Value) -> Computed<()> {
     match value {
-        Value::Text(text) if writer.notation == Notation::Latex => writer.push(&format!("\\mbox{{{}}}", escape::latex(text.as_str()))),
+        Value::Text(text) if writer.notation == Notation::Latex => {
+            writer.push(&format!("\\mbox{{{}}}", escape::latex(text.as_str())))
+        }
         Value::Text(text) => writer.push(text.as_str()),
         _ => write(writer, value),
     }
@@ -35,7 +37,9 @@ pub fn write(writer: &mut Writer, value: &Value) -> Computed<()> {
         Value::Nimber(star) => writer.star(&(*star).into()),
         Value::BigNimber(star) => writer.star(star),
         Value::Game(game) => writer.game(*game),
-        Value::Outcome(outcome) => writer.symbol([outcome.letter(), outcome.letter(), &format!("\\mathcal{{{}}}", outcome.letter())]),
+        Value::Outcome(outcome) => {
+            writer.symbol([outcome.letter(), outcome.letter(), &format!("\\mathcal{{{}}}", outcome.letter())])
+        }
         Value::Player(player) => writer.word(&player.name().to_lowercase()),
         Value::Text(text) => write_string(writer, text.as_str()),
         Value::List(list) => {
@@ -82,7 +86,8 @@ impl Interpreter {
     /// A value as written in a collection, cut to about `limit` bytes.
     pub fn shortened(&self, value: &Value, limit: usize) -> String {
         let notation = if self.settings.format == super::Format::Unicode { Notation::Unicode } else { Notation::Text };
-        Writer::shortened(&self.engine, notation, limit, |writer| write(writer, value)).map_or_else(|_| "...".into(), |(text, _)| text)
+        Writer::shortened(&self.engine, notation, limit, |writer| write(writer, value))
+            .map_or_else(|_| "...".into(), |(text, _)| text)
     }
 
     /// A value for a message.

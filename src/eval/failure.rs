@@ -47,17 +47,30 @@ impl From<Halt> for Failure {
     #[cold]
     fn from(halt: Halt) -> Failure {
         let (message, help) = match halt {
-            Halt::Interrupted | Halt::Superseded => return Diagnostic::new("interrupted").severity(Severity::Interrupted).into(),
+            Halt::Interrupted | Halt::Superseded => {
+                return Diagnostic::new("interrupted").severity(Severity::Interrupted).into();
+            }
             Halt::Timeout => ("the time limit was reached", "allow more with --timeout"),
-            Halt::Memory => ("this needs more memory than is allowed", "ask for something smaller, or allow more with --max-memory"),
-            Halt::TooDeep => ("this recursion is too deep", "if it is meant to end, see that every case leads to a smaller one"),
-            Halt::NumberTooLarge => ("this number is too large", "a number may have 2^28 bits, which is about 80 million digits"),
+            Halt::Memory => {
+                ("this needs more memory than is allowed", "ask for something smaller, or allow more with --max-memory")
+            }
+            Halt::TooDeep => {
+                ("this recursion is too deep", "if it is meant to end, see that every case leads to a smaller one")
+            }
+            Halt::NumberTooLarge => {
+                ("this number is too large", "a number may have 2^28 bits, which is about 80 million digits")
+            }
             Halt::TooManyOptions => (
                 "a game here has too many options to work through",
                 "nimbers above *4096 can be added to numbers, ups and nimbers, but not searched move by move",
             ),
-            Halt::TextTooLong => ("this value is too long to print", "ask about it instead, or store it with its parts shared: save(G, \"G.cgt\")"),
-            Halt::StoreFull => ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller"),
+            Halt::TextTooLong => (
+                "this value is too long to print",
+                "ask about it instead, or store it with its parts shared: save(G, \"G.cgt\")",
+            ),
+            Halt::StoreFull => {
+                ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller")
+            }
         };
         Diagnostic::new(message).severity(Severity::Limit).help(help).into()
     }

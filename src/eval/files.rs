@@ -15,7 +15,9 @@ pub fn reason(error: &std::io::Error) -> String {
 
 /// UTF-8 or, with a byte-order mark, UTF-16. Bytes that are not UTF-8 are read as Windows-1252, which extends Latin-1.
 pub fn decode(bytes: &[u8]) -> String {
-    if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != encoding_rs::UTF_8) {
+    if let Some((encoding, mark)) =
+        encoding_rs::Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != encoding_rs::UTF_8)
+    {
         return encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
     }
     let mut text = String::with_capacity(bytes.len());
@@ -32,14 +34,23 @@ pub fn read_script(path: &Path) -> Result<Source, Box<Diagnostic>> {
     let read = std::fs::File::open(path).and_then(|file| file.take(MAX_SCRIPT + 1).read_to_end(&mut bytes));
     if let Err(error) = read {
         let diagnostic = Diagnostic::new(format!("cannot read `{name}`: {}", reason(&error)));
-        return Err(if path.is_dir() { diagnostic.help("to check every script in a folder, run `cgt check FOLDER`") } else { diagnostic }.into());
+        return Err(if path.is_dir() {
+            diagnostic.help("to check every script in a folder, run `cgt check FOLDER`")
+        } else {
+            diagnostic
+        }
+        .into());
     }
     if bytes.len() as u64 > MAX_SCRIPT {
-        return Err(Diagnostic::new(format!("`{name}` is larger than a script may be, {} MiB", MAX_SCRIPT >> 20)).severity(Severity::Limit).into());
+        return Err(Diagnostic::new(format!("`{name}` is larger than a script may be, {} MiB", MAX_SCRIPT >> 20))
+            .severity(Severity::Limit)
+            .into());
     }
     let text = decode(&bytes);
     if text.contains('\0') {
-        return Err(Diagnostic::new(format!("`{name}` is not a text file")).help("save the script as plain text, in UTF-8").into());
+        return Err(Diagnostic::new(format!("`{name}` is not a text file"))
+            .help("save the script as plain text, in UTF-8")
+            .into());
     }
     let mut source = Source::new(name, text);
     source.path = Some(path.into());

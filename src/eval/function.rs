@@ -53,7 +53,11 @@ impl Function {
 
     pub fn signature(&self) -> String {
         let names = self.parameters.iter().map(|parameter| {
-            format!("{}{}", if parameter.name.is_empty() { "[...]" } else { &parameter.name }, if parameter.default.is_some() { "?" } else { "" })
+            format!(
+                "{}{}",
+                if parameter.name.is_empty() { "[...]" } else { &parameter.name },
+                if parameter.default.is_some() { "?" } else { "" }
+            )
         });
         format!("{}({})", self.title(), names.collect::<Vec<_>>().join(", "))
     }
@@ -95,7 +99,9 @@ impl Compiler {
             let default = parameter.default.as_ref().map(|default| self.compile(default)).transpose()?;
             let name = if let Pattern::Name(name, _) = &parameter.pattern { name.clone() } else { String::new() };
             let stays = !name.is_empty() && self.scope().declare_plain(slot, &name);
-            let target = (!stays).then(|| self.target(&parameter.pattern, &mut |compiler, name| Target::Place(declare(compiler, name, true))));
+            let target = (!stays).then(|| {
+                self.target(&parameter.pattern, &mut |compiler, name| Target::Place(declare(compiler, name, true)))
+            });
             parameters.push(Parameter { name, default, target });
         }
         for name in assigned_names(&definition.body) {
@@ -105,16 +111,30 @@ impl Compiler {
         }
         let body = self.compile(&definition.body)?;
         let Scope { slots, captures, .. } = self.scopes.pop().unwrap_or_default();
-        let function = Rc::new(Function { name: definition.name.clone(), span, parameters, body, slots, shared_slots, captures });
+        let function =
+            Rc::new(Function { name: definition.name.clone(), span, parameters, body, slots, shared_slots, captures });
         Ok(Code::new(move |it| {
             let captured = function.captures.iter().map(|(outer, _)| it.stack[it.base + outer].clone()).collect();
-            Ok(Value::Function(Closure { function: function.clone(), captured, calls_in_progress: Cell::new(0), memo: RefCell::new(None) }.into()))
+            Ok(Value::Function(
+                Closure {
+                    function: function.clone(),
+                    captured,
+                    calls_in_progress: Cell::new(0),
+                    memo: RefCell::new(None),
+                }
+                .into(),
+            ))
         }))
     }
 
     fn warn_of_redefinition(&mut self, name: &str, span: Span) {
-        if self.warnings.is_empty() && builtins::is_in_contract(name) && matches!(*self.globals.variable(name).value.borrow(), Value::Unset) {
-            let warning = Diagnostic::new(format!("this redefines the built-in function `{name}`")).severity(Severity::Warning).at(span);
+        if self.warnings.is_empty()
+            && builtins::is_guarded(name)
+            && matches!(*self.globals.variable(name).value.borrow(), Value::Unset)
+        {
+            let warning = Diagnostic::new(format!("this redefines the built-in function `{name}`"))
+                .severity(Severity::Warning)
+                .at(span);
             self.warnings.push(warning.help("to test it, start the line with `check`; to redefine it, with `def`"));
         }
     }
@@ -161,7 +181,12 @@ impl Interpreter {
 
     /// Runs `work` in a new frame for the closure. The caller takes the frame off the stack.
     #[inline]
-    pub(super) fn in_frame<T>(&mut self, closure: &Closure, start: usize, work: impl FnOnce(&mut Self, &Function) -> Run<T>) -> Run<T> {
+    pub(super) fn in_frame<T>(
+        &mut self,
+        closure: &Closure,
+        start: usize,
+        work: impl FnOnce(&mut Self, &Function) -> Run<T>,
+    ) -> Run<T> {
         if self.depth >= MAX_CALL_DEPTH {
             return Err(Halt::TooDeep.into());
         }
@@ -188,7 +213,9 @@ impl Interpreter {
     fn bind_parameters(&mut self, function: &Function) -> Run<()> {
         for (slot, parameter) in function.parameters.iter().enumerate() {
             if let Value::Unset = self.stack[self.base + slot] {
-                let Some(default) = &parameter.default else { return missing_argument(&function.signature(), &parameter.name) };
+                let Some(default) = &parameter.default else {
+                    return missing_argument(&function.signature(), &parameter.name);
+                };
                 let value = default.run(self)?;
                 self.stack[self.base + slot] = value;
             }
@@ -202,14 +229,21 @@ impl Interpreter {
 
 #[cold]
 pub fn missing_argument<T>(signature: &str, name: &str) -> Run<T> {
-    fail(format!("`{signature}` needs {}", if name.is_empty() { "another argument".into() } else { format!("a value for `{name}`") }))
+    fail(format!(
+        "`{signature}` needs {}",
+        if name.is_empty() { "another argument".into() } else { format!("a value for `{name}`") }
+    ))
 }
 
 /// An inner recursive function and its variable hold each other. If nothing else holds either, free them.
 fn release_self_reference(slot: &Value) {
     let Value::Shared(variable) = slot else { return };
-    let holds_itself = |closure: &Rc<Closure>| closure.captured.iter().any(|captured| matches!(captured, Value::Shared(its) if Rc::ptr_eq(its, variable)));
-    if Rc::strong_count(variable) == 2 && matches!(&*variable.value.borrow(), Value::Function(closure) if Rc::strong_count(closure) == 1 && holds_itself(closure)) {
+    let holds_itself = |closure: &Rc<Closure>| {
+        closure.captured.iter().any(|captured| matches!(captured, Value::Shared(its) if Rc::ptr_eq(its, variable)))
+    };
+    if Rc::strong_count(variable) == 2
+        && matches!(&*variable.value.borrow(), Value::Function(closure) if Rc::strong_count(closure) == 1 && holds_itself(closure))
+    {
         variable.value.take();
     }
 }

@@ -10,7 +10,9 @@ const FROM_ONE: &str = "indices count from 1: the first item is `xs[1]`, and the
 
 /// The offset from 0 that an index stands for.
 fn offset(index: &Value, length: &UBig) -> Run<UBig> {
-    let Some(index) = index.as_integer() else { return fail(format!("an index must be an integer or a range, not {}", index.described())) };
+    let Some(index) = index.as_integer() else {
+        return fail(format!("an index must be an integer or a range, not {}", index.described()));
+    };
     if index.is_zero() {
         return fail_with_help("there is no item 0", FROM_ONE);
     }
@@ -39,7 +41,11 @@ fn picked(slice: &Range, length: &UBig) -> Run<Range> {
         return Ok(picked);
     }
     let length = RBig::from(length.clone());
-    let (low, high) = if slice.step > RBig::ZERO { (&mut picked.first, &mut picked.last) } else { (&mut picked.last, &mut picked.first) };
+    let (low, high) = if slice.step > RBig::ZERO {
+        (&mut picked.first, &mut picked.last)
+    } else {
+        (&mut picked.last, &mut picked.first)
+    };
     if *high < RBig::ZERO {
         (*low, *high) = ((&*low + &length + RBig::ONE).max(RBig::ONE), &*high + &length + RBig::ONE);
     } else if *low <= RBig::ZERO {
@@ -52,7 +58,9 @@ fn picked(slice: &Range, length: &UBig) -> Run<Range> {
 fn not_indexable<T>(value: &Value) -> Run<T> {
     match value {
         Value::Set(_) => fail_with_help("a set has no order, so it has no index", "make it a list first: `list(s)[1]`"),
-        Value::Function(_) | Value::Builtin(_) => fail_with_help("a function has no index", "call it with parentheses: `f(x)`"),
+        Value::Function(_) | Value::Builtin(_) => {
+            fail_with_help("a function has no index", "call it with parentheses: `f(x)`")
+        }
         other => fail(format!("{} has no index", other.described())),
     }
 }
@@ -73,14 +81,20 @@ impl Interpreter {
     }
 
     fn no_key<T>(&self, key: &Value) -> Run<T> {
-        fail_with_help(format!("the map has no key {}", self.brief(key)), "test with `key in map`, or use `get(map, key, default)`")
+        fail_with_help(
+            format!("the map has no key {}", self.brief(key)),
+            "test with `key in map`, or use `get(map, key, default)`",
+        )
     }
 
     fn slice(&self, collection: &Value, slice: &Range) -> Run<Value> {
         let picked = picked(slice, &length(collection).unwrap_or_default())?;
         if let Value::Range(range) = collection {
             let member = |index: &RBig| range.member(index - RBig::ONE);
-            return Ok(Value::Range(Range { first: member(&picked.first), last: member(&picked.last), step: &range.step * &picked.step }.into()));
+            return Ok(Value::Range(
+                Range { first: member(&picked.first), last: member(&picked.last), step: &range.step * &picked.step }
+                    .into(),
+            ));
         }
         let count = usize::try_from(picked.count()).unwrap_or_default();
         let start = if count == 0 { 0 } else { usize::try_from(picked.first.numerator()).unwrap_or(1) - 1 };
@@ -110,9 +124,16 @@ impl Interpreter {
                 let at = small_offset(index, list.len())?;
                 Ok(&mut Rc::make_mut(list).items_mut()[at])
             }
-            Value::Map(map) if may_add || map.entries().contains_key(index) => Ok(Rc::make_mut(map).entries_mut().entry(index.clone()).or_default()),
-            Value::Map(_) => self.no_key(index),
-            Value::Text(_) => fail_with_help("a string's characters cannot be assigned", "build a new one from slices: `s[1..i - 1] + \"x\" + s[i + 1..len(s)]`"),
+            Value::Map(map) => {
+                if !may_add && !map.entries().contains_key(index) {
+                    return self.no_key(index);
+                }
+                Ok(Rc::make_mut(map).entries_mut().entry(index.clone()).or_default())
+            }
+            Value::Text(_) => fail_with_help(
+                "a string's characters cannot be assigned",
+                "build a new one from slices: `s[1..i - 1] + \"x\" + s[i + 1..len(s)]`",
+            ),
             other => not_indexable(other),
         }
     }

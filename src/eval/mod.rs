@@ -70,7 +70,11 @@ pub struct Settings {
 /// Something that a program has to say.
 pub enum Event<'a> {
     /// A top-level value in the session's format; for JSON, the fields `"text"` and `"value"`.
-    Result { text: &'a str, shortened: bool, span: Span },
+    Result {
+        text: &'a str,
+        shortened: bool,
+        span: Span,
+    },
     Print(&'a str),
     Diagnostic(&'a Diagnostic),
     /// A statement failed and the program goes on.
@@ -137,7 +141,11 @@ impl Interpreter {
             // Whoever reads the output has gone, or it cannot be stored: there is no point in going on.
             let closed = error.kind() == std::io::ErrorKind::BrokenPipe;
             self.tally.output_failure.get_or_insert(error);
-            Failure::from(Diagnostic::new(if closed { "the output was closed" } else { "the output cannot be written" }))
+            Failure::from(Diagnostic::new(if closed {
+                "the output was closed"
+            } else {
+                "the output cannot be written"
+            }))
         })
     }
 }

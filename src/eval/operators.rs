@@ -29,9 +29,15 @@ fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
     let message = format!("`{}` does not apply to {} and {}", operator.symbol(), a.described(), b.described());
     let is = |test: fn(&Value) -> bool| test(a) || test(b);
     let help = match operator {
-        _ if is(|value| matches!(value, Value::Set(_))) && is(Value::is_game) => return not_a_game(if a.is_game() { b } else { a }),
-        _ if is(|value| matches!(value, Value::Function(_) | Value::Builtin(_))) => "call the function with parentheses: `f(x)`",
-        Operator::Add if is(|value| matches!(value, Value::Text(_))) => "make both strings with `str(x)`, or write `print(a, b)`",
+        _ if is(|value| matches!(value, Value::Set(_))) && is(Value::is_game) => {
+            return not_a_game(if a.is_game() { b } else { a });
+        }
+        _ if is(|value| matches!(value, Value::Function(_) | Value::Builtin(_))) => {
+            "call the function with parentheses: `f(x)`"
+        }
+        Operator::Add if is(|value| matches!(value, Value::Text(_))) => {
+            "make both strings with `str(x)`, or write `print(a, b)`"
+        }
         Operator::Add if is(|value| matches!(value, Value::List(_))) => "to add an item to a list, write `xs + [x]`",
         Operator::Add if is(|value| matches!(value, Value::Set(_))) => "write `union(a, b)`",
         Operator::NimSum => "the nim sum takes two naturals or two nimbers; a power is `**`",
@@ -52,9 +58,15 @@ fn by_zero<T>() -> Run<T> {
 impl Interpreter {
     pub fn operate(&mut self, operator: Operator, mut a: Value, b: &Value) -> Run<Value> {
         match (operator, &a, b) {
-            (_, &Value::Integer(a), &Value::Integer(b)) if let Some(result) = on_words(operator, a, b) => return Ok(Value::Integer(result)),
-            (Operator::Multiply | Operator::NimProduct, &Value::Nimber(a), &Value::Nimber(b)) => return Ok(Value::Nimber(nimber::word_product(a, b))),
-            (Operator::Add | Operator::Subtract | Operator::NimSum, &Value::Nimber(a), &Value::Nimber(b)) => return Ok(Value::small_nimber(a ^ b)),
+            (_, &Value::Integer(a), &Value::Integer(b)) if let Some(result) = on_words(operator, a, b) => {
+                return Ok(Value::Integer(result));
+            }
+            (Operator::Multiply | Operator::NimProduct, &Value::Nimber(a), &Value::Nimber(b)) => {
+                return Ok(Value::Nimber(nimber::word_product(a, b)));
+            }
+            (Operator::Add | Operator::Subtract | Operator::NimSum, &Value::Nimber(a), &Value::Nimber(b)) => {
+                return Ok(Value::small_nimber(a ^ b));
+            }
             (Operator::Add, &Value::Game(a), &Value::Game(b)) => return Ok(self.value(self.engine.add(a, b)?)),
             _ => {}
         }
@@ -99,7 +111,12 @@ impl Interpreter {
 
     fn on_numbers(&self, operator: Operator, x: &RBig, y: &RBig) -> Run<Option<Value>> {
         let budget = &self.engine.budget;
-        let naturals = || UBig::try_from(x.numerator().clone()).ok().zip(UBig::try_from(y.numerator().clone()).ok()).filter(|_| x.is_int() && y.is_int());
+        let naturals = || {
+            UBig::try_from(x.numerator().clone())
+                .ok()
+                .zip(UBig::try_from(y.numerator().clone()).ok())
+                .filter(|_| x.is_int() && y.is_int())
+        };
         let operation: fn(&RBig, &RBig) -> RBig = match operator {
             Operator::Divide | Operator::FloorDivide | Operator::Remainder if y.is_zero() => return by_zero(),
             Operator::Add => |x, y| x + y,
@@ -108,11 +125,18 @@ impl Interpreter {
             Operator::Divide => |x, y| x / y,
             Operator::FloorDivide => |x, y| floor_quotient(x, y).into(),
             Operator::Remainder => |x, y| x - y * RBig::from(floor_quotient(x, y)),
-            Operator::Power if !y.is_int() => return fail_with_help("a power must be an integer, since results are exact", "for a square root, see `isqrt` and `nim_sqrt`"),
+            Operator::Power if !y.is_int() => {
+                return fail_with_help(
+                    "a power must be an integer, since results are exact",
+                    "for a square root, see `isqrt` and `nim_sqrt`",
+                );
+            }
             Operator::Power if x.is_zero() && *y < RBig::ZERO => return by_zero(),
             Operator::Power => return Ok(Some(rational::power(budget, x, y.numerator())?.into())),
             Operator::NimSum => return Ok(naturals().map(|(a, b)| (a ^ b).into())),
-            Operator::NimProduct => return Ok(naturals().map(|(a, b)| nimber::product(budget, &a, &b)).transpose()?.map(Value::from)),
+            Operator::NimProduct => {
+                return Ok(naturals().map(|(a, b)| nimber::product(budget, &a, &b)).transpose()?.map(Value::from));
+            }
             Operator::Switch | Operator::OrdinalSum => return Ok(None),
         };
         Ok(Some(rational::apply(budget, x, y, operation)?.into()))
@@ -140,7 +164,9 @@ impl Interpreter {
                     _ => self.engine.ordinal_sum(g, h)?,
                 }
             }
-            Operator::Multiply if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, a))) => {
+            Operator::Multiply
+                if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, a))) =>
+            {
                 let game = self.game(game)?;
                 self.engine.multiple(&count, game)?
             }
@@ -154,12 +180,15 @@ impl Interpreter {
 
     fn on_collections(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
         match (operator, a, b) {
-            (Operator::Subtract, Value::Set(a), Value::Set(b)) => self.set_of(a.members.difference(&b.members).cloned()),
+            (Operator::Subtract, Value::Set(a), Value::Set(b)) => {
+                self.set_of(a.members.difference(&b.members).cloned())
+            }
             (Operator::Switch, _, Value::List(_) | Value::Set(_)) if a.is_game() => {
                 let switch = self.prefix(Prefix::Switch, b)?;
                 self.operate(Operator::Add, a.clone(), &switch)
             }
-            (Operator::Multiply, repeated @ (Value::List(_) | Value::Text(_)), count) | (Operator::Multiply, count, repeated @ (Value::List(_) | Value::Text(_)))
+            (Operator::Multiply, repeated @ (Value::List(_) | Value::Text(_)), count)
+            | (Operator::Multiply, count, repeated @ (Value::List(_) | Value::Text(_)))
                 if let Some(count) = count.as_integer() =>
             {
                 let count = usize::try_from(count.max(IBig::ZERO)).unwrap_or(usize::MAX);
@@ -185,10 +214,16 @@ impl Interpreter {
         match prefix {
             Prefix::Not => Ok((!operand.truth()?).into()),
             Prefix::Plus if operand.is_game() => Ok(operand.clone()),
-            Prefix::Minus if let Value::Integer(n) = operand && let Some(negative) = n.checked_neg() => Ok(Value::Integer(negative)),
+            Prefix::Minus
+                if let Value::Integer(n) = operand
+                    && let Some(negative) = n.checked_neg() =>
+            {
+                Ok(Value::Integer(negative))
+            }
             Prefix::Minus if let Some(x) = operand.as_number() => Ok((-x).into()),
             Prefix::Switch => {
-                let options = if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };
+                let options =
+                    if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };
                 let options = options.iter().map(|option| self.game(option)).collect::<Run<Options>>()?;
                 Ok(self.value(self.switch(&options)?))
             }
@@ -209,13 +244,17 @@ impl Interpreter {
             Special::Star => {
                 return match (argument, argument.as_natural()) {
                     (_, Some(star)) => Ok(Value::nimber(star)),
-                    (Value::Nimber(_) | Value::BigNimber(_), _) => fail_with_help("this is a nimber already", "drop the star"),
+                    (Value::Nimber(_) | Value::BigNimber(_), _) => {
+                        fail_with_help("this is a nimber already", "drop the star")
+                    }
                     _ => fail(format!("a star needs a natural number, not {}", argument.described())),
                 };
             }
             Special::Ups(favoured) => match argument.as_integer() {
                 Some(count) => (favoured, self.engine.up_star(UpStar::new(count, 0u8))?),
-                None => return fail(format!("a count of ups or downs must be an integer, not {}", argument.described())),
+                None => {
+                    return fail(format!("a count of ups or downs must be an integer, not {}", argument.described()));
+                }
             },
             Special::UpPower(favoured) => (favoured, self.engine.up_power(depth()?)?),
             Special::UpSum(favoured) => (favoured, self.engine.up_sum(depth()?)?),
@@ -232,7 +271,9 @@ impl Interpreter {
         match option {
             Value::List(_) | Value::Range(_) => {
                 let members = self.items(&option)?;
-                self.engine.budget.deeper(|| members.iter().try_for_each(|member| self.add_option(side, member.clone())))
+                self.engine
+                    .budget
+                    .deeper(|| members.iter().try_for_each(|member| self.add_option(side, member.clone())))
             }
             _ if option.is_game() => Ok(self.push(side, option)?),
             _ => not_a_game(&option),
@@ -243,7 +284,10 @@ impl Interpreter {
     pub(super) fn game_of(&mut self, sides: &[Vec<Value>; 2]) -> Run<Value> {
         let all = || sides.iter().flatten();
         if all().all(Value::is_number) && all().any(|option| !matches!(option, Value::Integer(-0x8000..0x8000))) {
-            let (low, high) = (sides[0].iter().filter_map(Value::as_number).max(), sides[1].iter().filter_map(Value::as_number).min());
+            let (low, high) = (
+                sides[0].iter().filter_map(Value::as_number).max(),
+                sides[1].iter().filter_map(Value::as_number).min(),
+            );
             if low.is_none() || high.is_none() || low < high {
                 let [low, high] = [&low, &high].map(|end| end.as_ref().map_or(Bound::Unbounded, Bound::Excluded));
                 return Ok(rational::simplest_between(low, high).into());

@@ -4,6 +4,7 @@ use super::compile::Compiler;
 use super::failure::{Locate, Run, fail_with_help};
 use super::scope::{Globals, Place};
 use super::{Event, Format, Interpreter, Value, display, files, json};
+use crate::budget::Halt;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::render::{MAX_TEXT, Writer};
 use crate::syntax::tree::Expr;
@@ -80,12 +81,20 @@ impl Interpreter {
         match error.severity {
             // A sheet with blanks left in it is still marked to its end.
             Severity::Unanswered => Ok(()),
-            Severity::Error | Severity::Limit if self.settings.keep_going && self.tally.output_failure.is_none() => {
-                self.emit(Event::Skipped).map_err(|_| Stopped)?;
-                self.engine.budget.poll().or_else(|_| if self.settings.statement_timeout.is_some() { Ok(()) } else { Err(Stopped) })
-            }
+            _ if self.goes_on() => self.emit(Event::Skipped).map_err(|_| Stopped),
             _ => Err(Stopped),
         }
+    }
+
+    /// Whether a run continues after an error: it was asked to, and has time left and a reader.
+    pub fn goes_on(&self) -> bool {
+        self.settings.keep_going
+            && self.tally.output_failure.is_none()
+            && match self.engine.budget.poll() {
+                Err(Halt::Interrupted) => false,
+                Err(Halt::Timeout) => self.settings.statement_timeout.is_some(),
+                _ => true,
+            }
     }
 
     /// Runs a statement and shows its result.
@@ -124,8 +133,12 @@ impl Interpreter {
     fn rendered(&self, value: &Value, limit: Option<usize>) -> Run<(String, bool)> {
         let notation = self.settings.format.notation();
         Ok(match (self.settings.format, limit) {
-            (Format::Json, _) => (Writer::text_of(&self.engine, notation, |writer| json::write_result(writer, value))?, false),
-            (_, Some(limit @ ..MAX_TEXT)) => Writer::shortened(&self.engine, notation, limit, |writer| display::write_result(writer, value))?,
+            (Format::Json, _) => {
+                (Writer::text_of(&self.engine, notation, |writer| json::write_result(writer, value))?, false)
+            }
+            (_, Some(limit @ ..MAX_TEXT)) => {
+                Writer::shortened(&self.engine, notation, limit, |writer| display::write_result(writer, value))?
+            }
             _ => (self.text(value, notation)?, false),
         })
     }
@@ -160,12 +173,17 @@ impl Interpreter {
         let (source, id) = self.add_source(files::read_script(&path)?);
         self.imported.extend(real.as_ref().cloned());
         let globals = self.globals.clone();
-        Statements::new(&source.text, id).try_for_each(|statement| self.execute(statement, &globals)).map_err(|mut failure| {
-            // Once mended, the file can be imported again.
-            real.iter().for_each(|real| drop(self.imported.remove(real)));
-            failure.0.iter_mut().for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
-            failure
-        })
+        Statements::new(&source.text, id).try_for_each(|statement| self.execute(statement, &globals)).map_err(
+            |mut failure| {
+                // Once mended, the file can be imported again.
+                real.iter().for_each(|real| drop(self.imported.remove(real)));
+                failure
+                    .0
+                    .iter_mut()
+                    .for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
+                failure
+            },
+        )
     }
 
     /// The value of `text` on one line, if it is a single expression that is quick and has no side effect.
@@ -174,9 +192,15 @@ impl Interpreter {
         let tree = statements.next().filter(|_| statements.next().is_none())?.tree.ok()?;
         let outer_deadline = self.engine.budget.limits().set_deadline(Some(Instant::now() + patience));
         self.previewing = true;
-        let shown = self.evaluate(&tree, &self.globals.clone()).ok().filter(|value| !matches!(value, Value::Nothing)).and_then(|value| {
-            Writer::shortened(&self.engine, self.settings.format.notation(), width, |writer| display::write_result(writer, &value)).ok()
-        });
+        let shown =
+            self.evaluate(&tree, &self.globals.clone()).ok().filter(|value| !matches!(value, Value::Nothing)).and_then(
+                |value| {
+                    Writer::shortened(&self.engine, self.settings.format.notation(), width, |writer| {
+                        display::write_result(writer, &value)
+                    })
+                    .ok()
+                },
+            );
         self.previewing = false;
         self.engine.budget.limits().set_deadline(outer_deadline);
         shown.map(|(text, _)| text).filter(|text| !text.contains('\n'))

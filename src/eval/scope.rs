@@ -32,7 +32,8 @@ impl Globals {
     /// A name gets its variable when first mentioned, so that a function can use one defined further down.
     pub fn variable(&self, name: &str) -> Rc<Variable> {
         let known = self.0.borrow().get(name).cloned();
-        known.unwrap_or_else(|| self.0.borrow_mut().entry(name.into()).or_insert(Variable::new(Value::Unset, 0)).clone())
+        known
+            .unwrap_or_else(|| self.0.borrow_mut().entry(name.into()).or_insert(Variable::new(Value::Unset, 0)).clone())
     }
 
     pub fn assigned(&self) -> Vec<(String, Value)> {
@@ -153,7 +154,9 @@ impl Lookup {
             let (outer, inner) = scopes.split_at_mut(level + 1);
             for binding in outer[level].bindings.get(name).into_iter().flatten().rev() {
                 lookup.places.push(match binding.place {
-                    Place::SharedSlot(slot) => Place::SharedSlot(inner.iter_mut().fold(slot, |slot, scope| scope.capture(slot))),
+                    Place::SharedSlot(slot) => {
+                        Place::SharedSlot(inner.iter_mut().fold(slot, |slot, scope| scope.capture(slot)))
+                    }
                     ref own => own.clone(),
                 });
                 if binding.always_set {
@@ -164,7 +167,10 @@ impl Lookup {
         let global = globals.variable(name);
         lookup.builtin = builtins::lookup(name);
         if lookup.places.is_empty() && lookup.builtin.is_none() && matches!(*global.value.borrow(), Value::Unset) {
-            lookup.similar = scopes.last().and_then(|scope| closest(name, scope.bindings.keys().take(200).map(String::as_str))).map(String::from);
+            lookup.similar = scopes
+                .last()
+                .and_then(|scope| closest(name, scope.bindings.keys().take(200).map(String::as_str)))
+                .map(String::from);
         }
         lookup.places.push(Place::Global(global));
         lookup
@@ -174,13 +180,18 @@ impl Lookup {
 /// The candidate that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let lower = name.to_lowercase();
-    let distances = candidates.filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) < 4 && name.len() < 64);
-    let (distance, best) = distances.map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate)).min()?;
+    let distances = candidates
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) < 4 && name.len() < 64);
+    let (distance, best) =
+        distances.map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate)).min()?;
     (distance <= name.chars().count() / 3).then_some(best)
 }
 
 pub fn unanswered() -> Failure {
-    Diagnostic::new("this `?` has not been filled in").severity(Severity::Unanswered).help("replace it with your answer").into()
+    Diagnostic::new("this `?` has not been filled in")
+        .severity(Severity::Unanswered)
+        .help("replace it with your answer")
+        .into()
 }
 
 impl Interpreter {
@@ -238,12 +249,19 @@ impl Interpreter {
             return error.help("the function assigns it, but has not done so yet");
         }
         let globals = self.globals.assigned();
-        let known = globals.iter().map(|(name, _)| name.as_str()).chain(lookup.similar.as_deref()).chain(builtins::names()).chain(crate::syntax::KEYWORDS);
+        let known = globals
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .chain(lookup.similar.as_deref())
+            .chain(builtins::names().map(|name| -> &str { name }))
+            .chain(crate::syntax::KEYWORDS);
         match builtins::advice(name) {
             Some(advice) => error.help(advice),
             None => match closest(name, known) {
                 Some(similar) => error.help(format!("did you mean `{similar}`?")),
-                None => error.help(format!("give it a value first, as in `{name} = 1`; `:help WORD` at the prompt finds functions")),
+                None => error.help(format!(
+                    "give it a value first, as in `{name} = 1`; `:help WORD` at the prompt finds functions"
+                )),
             },
         }
     }

@@ -1,11 +1,11 @@
 //! Values, and when two of them are *the same*: the equality of sets, maps and remembered results.
 
+use super::Interpreter;
 use super::builtins::Builtin;
 use super::collections::{List, Map, Range, Set, Text};
 use super::failure::{Run, fail, fail_with_help};
 use super::function::Closure;
 use super::scope::Variable;
-use super::Interpreter;
 use crate::game::{Engine, Game, Outcome, Player, UpStar};
 use crate::number::{IBig, RBig, UBig, rational};
 use std::hash::{Hash, Hasher};
@@ -131,7 +131,10 @@ impl Value {
     pub fn truth(&self) -> Run<bool> {
         match self {
             Value::Truth(truth) => Ok(*truth),
-            other => fail_with_help(format!("expected `true` or `false`, not {}", other.described()), "write a comparison, such as `x != 0`"),
+            other => fail_with_help(
+                format!("expected `true` or `false`, not {}", other.described()),
+                "write a comparison, such as `x != 0`",
+            ),
         }
     }
 }

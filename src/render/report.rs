@@ -2,7 +2,9 @@
 
 use super::escape::{printable, printable_char, printable_lines};
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceSpan, SpanContents};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceSpan, SpanContents,
+};
 use std::fmt;
 use std::rc::Rc;
 
@@ -88,10 +90,23 @@ impl Report {
 }
 
 impl miette::SourceCode for Report {
-    fn read_span<'a>(&'a self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let window = self.windows.iter().rfind(|window| window.offset <= span.offset()).ok_or(MietteError::OutOfBounds)?;
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let window =
+            self.windows.iter().rfind(|window| window.offset <= span.offset()).ok_or(MietteError::OutOfBounds)?;
         let whole = (window.offset, window.text.len()).into();
-        Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), window.text.as_bytes(), whole, window.line - 1, window.column - 1, 0)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.clone(),
+            window.text.as_bytes(),
+            whole,
+            window.line - 1,
+            window.column - 1,
+            0,
+        )))
     }
 }
 

@@ -30,17 +30,28 @@ impl<'a> Writer<'a> {
     }
 
     /// What `write` writes, in full.
-    pub fn text_of(engine: &'a Engine, notation: Notation, write: impl FnOnce(&mut Self) -> Computed<()>) -> Computed<String> {
+    pub fn text_of(
+        engine: &'a Engine,
+        notation: Notation,
+        write: impl FnOnce(&mut Self) -> Computed<()>,
+    ) -> Computed<String> {
         let mut writer = Writer::new(engine, notation, MAX_TEXT);
         write(&mut writer)?;
         Ok(writer.text)
     }
 
     /// What `write` writes, cut to about `limit` bytes, and whether it was cut.
-    pub fn shortened(engine: &'a Engine, notation: Notation, limit: usize, write: impl FnOnce(&mut Self) -> Computed<()>) -> Computed<(String, bool)> {
+    pub fn shortened(
+        engine: &'a Engine,
+        notation: Notation,
+        limit: usize,
+        write: impl FnOnce(&mut Self) -> Computed<()>,
+    ) -> Computed<(String, bool)> {
         let mut writer = Writer::new(engine, notation, limit);
         match write(&mut writer) {
-            Err(Halt::TextTooLong) => Ok((format!("{}...", &writer.text[..writer.text.floor_char_boundary(limit)]), true)),
+            Err(Halt::TextTooLong) => {
+                Ok((format!("{}...", &writer.text[..writer.text.floor_char_boundary(limit)]), true))
+            }
             written => written.map(|()| (writer.text, false)),
         }
     }
@@ -72,7 +83,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, separator: &str, mut write: impl FnMut(&mut Self, T) -> Computed<()>) -> Computed<()> {
+    pub fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        separator: &str,
+        mut write: impl FnMut(&mut Self, T) -> Computed<()>,
+    ) -> Computed<()> {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.push(separator)?;
@@ -133,7 +149,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Two sides of options, in braces and with a bar.
-    pub fn braces<S: IntoIterator>(&mut self, [left, right]: [S; 2], mut write: impl FnMut(&mut Self, S::Item) -> Computed<()>) -> Computed<()> {
+    pub fn braces<S: IntoIterator>(
+        &mut self,
+        [left, right]: [S; 2],
+        mut write: impl FnMut(&mut Self, S::Item) -> Computed<()>,
+    ) -> Computed<()> {
         self.symbol(["{", "{", "\\{"])?;
         self.separated(left, ",", &mut write)?;
         self.symbol(["|", "|", " \\mid "])?;
@@ -159,7 +179,11 @@ impl<'a> Writer<'a> {
             Small::UpPower(favoured, n, star) => {
                 self.arrow(favoured)?;
                 let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
-                self.symbol([&format!("<{n}>"), &n.to_string().bytes().map(raised).collect::<String>(), &format!("^{{{n}}}")])?;
+                self.symbol([
+                    &format!("<{n}>"),
+                    &n.to_string().bytes().map(raised).collect::<String>(),
+                    &format!("^{{{n}}}"),
+                ])?;
                 self.star(&star)
             }
             Small::UpSum(favoured, n, star) => {

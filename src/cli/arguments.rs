@@ -1,0 +1,96 @@
+//! The command line.
+
+use crate::eval::Format;
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  cgt                               open the prompt
+  cgt -e '<0, *1 | *2>'             print one value
+  cgt lesson.cgt                    run a script
+  cgt check sheets/                 mark every script in a folder
+  cgt help nim_product              read about a function
+
+Exit status: 0 fine; 1 a check failed or is unanswered; 2 bad input or usage; 3 a limit was reached; 130 interrupted.";
+
+/// An exact calculator and language for combinatorial game theory
+#[derive(Parser)]
+#[command(name = "cgt", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Scripts to run, in order and in one session; `-` is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Code to run; may be repeated, and mixed with files
+    #[arg(short, long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    pub eval: Vec<String>,
+    /// Open the prompt after running
+    #[arg(short, long)]
+    pub interactive: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args, Clone)]
+pub struct Options {
+    /// How results are written [default: text, or unicode at the prompt of a UTF-8 terminal]
+    #[arg(long, global = true)]
+    pub format: Option<Format>,
+    /// After an error, go on with the next statement
+    #[arg(long, global = true)]
+    pub keep_going: bool,
+    /// Give a name a value before anything runs; may be repeated
+    #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = binding)]
+    pub set: Vec<(String, String)>,
+    /// Threads for long searches [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Time limit: for the run; for each file under `check`; else for each statement with --keep-going or at the prompt
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Memory limit, as in 500M or 4G [default: 60% of what the machine or its container allows]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub max_memory: Option<usize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run each script afresh, and report on its checks
+    Check(CheckArguments),
+    /// Describe a function, or find functions by a word
+    Help { word: Option<String> },
+    /// Print the reference page of all functions, as Markdown
+    Reference,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// Scripts, or folders to search for .cgt files
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// List the checks that pass too
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+fn binding(text: &str) -> Result<(String, String), String> {
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_');
+    let (name, code) = text.split_once('=').filter(|(name, _)| is_name(name.trim())).ok_or("write it as in n=5")?;
+    Ok((name.trim().into(), code.into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration =
+        text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a positive number of seconds, as in 10 or 0.5".into())
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let bytes =
+        parse_size::Config::new().with_binary().parse_size(text).ok().and_then(|bytes| usize::try_from(bytes).ok());
+    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or("give a size of at least 1M, as in 500M or 4G".into())
+}

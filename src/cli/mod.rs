@@ -1,0 +1,127 @@
+//! The `cgt` program: what to run, and the exit status.
+
+mod arguments;
+mod marking;
+mod piped;
+
+use crate::budget::Limits;
+use crate::console::{self, Console};
+use crate::diagnostic::Source;
+use crate::eval::builtins::help;
+use crate::eval::{Format, Interpreter, Settings, Sink, Stopped, files};
+use arguments::{Arguments, Command, Options};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// Runs the `cgt` program on the process's arguments.
+pub fn main() -> ExitCode {
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    ExitCode::from(match &arguments.command {
+        None => run(&arguments, &matches),
+        Some(Command::Check(check)) => {
+            marking::run(check, &arguments.options).unwrap_or_else(|error| output_failed(&error, 0))
+        }
+        Some(Command::Reference) => print(&help::reference()),
+        Some(Command::Help { word: None }) => {
+            print(&format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
+        }
+        Some(Command::Help { word: Some(word) }) => match help::topic(word) {
+            Some(page) => print(&(page + "\n")),
+            None => complain(&format!("no function has to do with `{word}`; `cgt help` lists them all")),
+        },
+    })
+}
+
+fn print(text: &str) -> u8 {
+    io::stdout().write_all(text.as_bytes()).map_or_else(|error| output_failed(&error, 0), |()| 0)
+}
+
+fn complain(message: &str) -> u8 {
+    drop(writeln!(io::stderr(), "error: {}", crate::render::escape::printable(message)));
+    BAD_INPUT
+}
+
+/// A closed pipe only means that the reader has seen enough.
+fn output_failed(error: &io::Error, status: u8) -> u8 {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        status
+    } else {
+        complain(&format!("cannot write the output: {}", files::reason(error)))
+    }
+}
+
+impl Options {
+    /// A fresh session, whose time limit starts now.
+    fn session(&self, settings: Settings, interrupt: Arc<AtomicBool>, sink: Box<dyn Sink>) -> Interpreter {
+        let limits = Limits::with_interrupt(interrupt);
+        limits.set_deadline(self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
+        if let Some(bytes) = self.max_memory {
+            limits.set_max_memory(bytes);
+        }
+        Interpreter::new(
+            Settings { keep_going: self.keep_going, threads: self.threads.map(usize::from), ..settings },
+            limits.into(),
+            sink,
+        )
+    }
+
+    fn define_all(&self, interpreter: &mut Interpreter) -> Result<(), Stopped> {
+        self.set.iter().try_for_each(|(name, code)| interpreter.define(name, code))
+    }
+}
+
+fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
+    let options = &arguments.options;
+    let has_work = !arguments.files.is_empty() || !arguments.eval.is_empty();
+    let reads_input = arguments.interactive || !has_work;
+    let prompts = reads_input && io::stdin().is_terminal();
+    let shows_unicode = prompts && io::stdout().is_terminal() && console::terminal_is_unicode();
+    let format = options.format.unwrap_or(if shows_unicode { Format::Unicode } else { Format::Text });
+    let statement_timeout = options.timeout.filter(|_| options.keep_going || prompts);
+    let (console, interrupt) = (Console::new(format), Arc::new(AtomicBool::new(false)));
+    let mut interpreter = options.session(
+        Settings { format, statement_timeout, ..Settings::default() },
+        interrupt.clone(),
+        Box::new(console.clone()),
+    );
+    let flag = interrupt.clone();
+    // A script has nothing to keep, so it ends at once, even while it waits for input.
+    drop(ctrlc::set_handler(
+        move || if prompts { flag.store(true, Relaxed) } else { std::process::exit(INTERRUPTED.into()) },
+    ));
+    let ran = options.define_all(&mut interpreter).and_then(|()| run_in_order(arguments, matches, &mut interpreter));
+    if prompts {
+        return crate::repl::run(interpreter, console, interrupt);
+    }
+    if reads_input && ran.is_ok() {
+        drop(piped::run(&mut interpreter));
+    }
+    let tally = std::mem::take(&mut interpreter.tally);
+    // The system frees a large store much sooner than its destructors would.
+    std::mem::forget(interpreter);
+    tally.output_failure.as_ref().map_or(tally.exit_status(), |error| output_failed(error, tally.exit_status()))
+}
+
+/// Runs files and `-e` code in the order in which they were given.
+fn run_in_order(arguments: &Arguments, matches: &ArgMatches, interpreter: &mut Interpreter) -> Result<(), Stopped> {
+    let places = |id: &str| matches.indices_of(id).into_iter().flatten();
+    let files = places("files").zip(arguments.files.iter().map(Ok));
+    let mut work: Vec<_> = files.chain(places("eval").zip(arguments.eval.iter().map(Err))).collect();
+    work.sort_by_key(|(place, _)| *place);
+    work.into_iter().try_for_each(|(_, work)| match work {
+        Ok(path) if path == Path::new("-") => piped::run(interpreter),
+        Ok(path) => {
+            interpreter.run_file(path).or_else(|stopped| if interpreter.goes_on() { Ok(()) } else { Err(stopped) })
+        }
+        Err(code) => interpreter.run(Source::new("<-e>", code)),
+    })
+}

@@ -1,0 +1,148 @@
+//! Events on the terminal: results on standard output, and everything else on standard error.
+
+use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::eval::{Check, Event, Format, Sink, Verdict};
+use crate::render::escape::{printable, printable_lines};
+use crate::render::report::{self, Style};
+use serde_json::{Value as Json, json};
+use std::io::{self, IsTerminal, Write};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Console {
+    pub format: Format,
+    /// What standard error can show.
+    pub style: Style,
+    pub interactive: bool,
+    output_is_terminal: bool,
+}
+
+pub fn wants_colour(is_terminal: bool) -> bool {
+    is_terminal
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn terminal_is_unicode() -> bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|value| !value.is_empty());
+    locale.map_or(cfg!(not(target_os = "linux")), |locale| locale.to_lowercase().replace('-', "").contains("utf8"))
+}
+
+pub fn style_for(is_terminal: bool) -> Style {
+    Style { colour: wants_colour(is_terminal), unicode: is_terminal && terminal_is_unicode() }
+}
+
+/// A check as people read it.
+pub fn check_text(check: &Check, sources: &[Rc<Source>], style: Style, show_source: bool) -> String {
+    let (word, colour) = [("passed", "32"), ("FAILED", "1;31"), ("unanswered", "33")][check.verdict as usize];
+    let label = check.label.as_ref().map_or(String::new(), |label| format!("  {}", report::excerpt(label, 200)));
+    let mut lines = vec![format!("{} {}{label}", style.paint(colour, word), report::place(sources, check.span))];
+    if show_source && (check.verdict == Verdict::Failed || check.label.is_none()) {
+        lines.push(report::excerpt(sources[check.span.source as usize].slice(check.span), 160));
+    }
+    if let Some([left, right]) = &check.sides {
+        lines.extend([format!("left:  {}", printable(left)), format!("right: {}", printable(right))]);
+    }
+    lines.extend(check.reasons.iter().map(|reason| printable(reason)));
+    lines.join("\n    ") + "\n"
+}
+
+fn with_place(mut object: Json, span: Option<Span>, sources: &[Rc<Source>]) -> Json {
+    if let Some(span) = span {
+        let source = &sources[span.source as usize];
+        let (line, column) = source.line_and_column(span.start as usize);
+        (object["file"], object["line"], object["column"]) = (json!(source.name), json!(line), json!(column));
+    }
+    object
+}
+
+pub fn check_json(check: &Check, sources: &[Rc<Source>]) -> Json {
+    let status = ["passed", "failed", "unanswered"][check.verdict as usize];
+    let mut object = json!({"type": "check", "status": status, "label": check.label});
+    if let Some([left, right]) = &check.sides {
+        (object["left"], object["right"]) = (json!(left), json!(right));
+    }
+    object["reasons"] = json!(check.reasons);
+    with_place(object, Some(check.span), sources)
+}
+
+pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &[Rc<Source>]) -> Json {
+    let (kind, cause) = match diagnostic.severity {
+        Severity::Warning => ("warning", "doubt"),
+        Severity::Error => ("error", "input"),
+        Severity::Limit => ("error", "limit"),
+        Severity::Interrupted => ("error", "interrupted"),
+        Severity::Unanswered => ("error", "unanswered"),
+    };
+    let object = json!({"type": kind, "cause": cause, "message": diagnostic.message, "help": diagnostic.help});
+    with_place(object, diagnostic.labels.first().map(|(span, _)| *span), sources)
+}
+
+impl Console {
+    pub fn new(format: Format) -> Console {
+        Console {
+            format,
+            style: style_for(io::stderr().is_terminal()),
+            interactive: false,
+            output_is_terminal: io::stdout().is_terminal(),
+        }
+    }
+
+    fn line(&self, text: &str) -> io::Result<()> {
+        let mut output = io::stdout().lock();
+        if self.output_is_terminal
+            && text.contains(|character: char| character.is_control() && !"\n\t".contains(character))
+        {
+            writeln!(output, "{}", printable_lines(text))
+        } else {
+            writeln!(output, "{text}")
+        }
+    }
+
+    /// A report that cannot be written is no reason to stop a run.
+    fn aside(&self, text: &str) -> io::Result<()> {
+        drop(io::stderr().write_all(text.as_bytes()));
+        Ok(())
+    }
+
+    fn emit_json(&self, event: Event, sources: &[Rc<Source>]) -> io::Result<()> {
+        match event {
+            Event::Result { text, span, .. } => {
+                let line = sources[span.source as usize].line_at(span.start as usize).0;
+                self.line(&format!("{{\"type\":\"result\",\"line\":{line},{text}}}"))
+            }
+            Event::Print(text) => self.line(&json!({"type": "print", "text": text}).to_string()),
+            Event::Check(check) => self.line(&check_json(check, sources).to_string()),
+            // A warning stays off standard output, so that a program gets one line for one question.
+            Event::Diagnostic(warning) if warning.severity == Severity::Warning => {
+                self.aside(&format!("{}\n", diagnostic_json(warning, sources)))
+            }
+            Event::Diagnostic(error) => self.line(&diagnostic_json(error, sources).to_string()),
+            Event::Skipped => Ok(()),
+        }
+    }
+}
+
+impl Sink for Console {
+    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> io::Result<()> {
+        if self.format == Format::Json {
+            return self.emit_json(event, sources);
+        }
+        match event {
+            Event::Result { text, shortened: true, .. } => self
+                .line(text)
+                .and_then(|()| self.aside(&(self.style.paint("2", "(shortened; :full shows it all)") + "\n"))),
+            Event::Result { text, .. } | Event::Print(text) => self.line(text),
+            Event::Diagnostic(diagnostic) => self.aside(&report::render(diagnostic, sources, self.style)),
+            Event::Skipped => self.line("error"),
+            Event::Check(check) if check.verdict != Verdict::Passed => {
+                self.aside(&check_text(check, sources, self.style, true))
+            }
+            Event::Check(_) if self.interactive => self.aside(&(self.style.paint("32", "passed") + "\n")),
+            Event::Check(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+use super::{Call, Topic, function};
+use crate::eval::Value;
+use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::game::Relation;
+use crate::number::{IBig, RBig, UBig, rational};
+use crate::syntax::tree::Operator;
+use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
+
+pub static TOPIC: Topic = Topic {
+    title: "Numbers",
+    guarded: false,
+    functions: &[
+        function(
+            "bin",
+            &["n", "width?"],
+            "An integer in binary, as a string, with zeros in front to make `width` digits.",
+            |call| in_base(call, 2, "0b"),
+        )
+        .words("base two")
+        .examples(&[("bin(53)", "0b110101"), ("bin(5, 4)", "0b0101")]),
+        function("oct", &["n", "width?"], "An integer in base eight, as a string.", |call| in_base(call, 8, "0o"))
+            .examples(&[("oct(53)", "0o65")]),
+        function("hex", &["n", "width?"], "An integer in base sixteen, as a string.", |call| in_base(call, 16, "0x"))
+            .examples(&[("hex(53)", "0x35")]),
+        function(
+            "int",
+            &["x", "base?"],
+            "The integer that a string spells, a number without its fraction, or 0 or 1 for a truth.",
+            integer,
+        )
+        .words("parse convert")
+        .examples(&[("int(\"101\", 2)", "5"), ("int(-7/2)", "-3")]),
+        function("floor", &["x"], "The greatest integer that is at most `x`.", |call| {
+            Ok(call.number(0)?.floor().into())
+        })
+        .words("round")
+        .examples(&[("floor(-7/2)", "-4")]),
+        function("ceil", &["x"], "The least integer that is at least `x`.", |call| Ok(call.number(0)?.ceil().into()))
+            .words("round")
+            .examples(&[("ceil(7/2)", "4")]),
+        function("round", &["x"], "The nearest integer; a half goes to the even one.", |call| {
+            let (x, half) = (call.number(0)?, rational::unit(1));
+            let up = (&x + &half).floor();
+            Ok(if (x + half).is_int() && (&up).unsigned_abs().bit(0) { up - 1 } else { up }.into())
+        })
+        .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
+        function("abs", &["x"], "A number without its sign.", |call| Ok(call.number(0)?.abs().into()))
+            .words("absolute")
+            .examples(&[("abs(-3/4)", "3/4")]),
+        function("numerator", &["x"], "The top of a fraction in lowest terms.", |call| {
+            Ok(call.number(0)?.into_parts().0.into())
+        })
+        .examples(&[("numerator(6/8)", "3")]),
+        function("denominator", &["x"], "The bottom of a fraction in lowest terms.", |call| {
+            Ok(call.number(0)?.into_parts().1.into())
+        })
+        .examples(&[("denominator(6/8)", "4")]),
+        function("gcd", &["integers..."], "The greatest common divisor.", |call| {
+            fold_integers(call, RBig::ZERO, |a, b| gcd(a, b).into())
+        })
+        .examples(&[("gcd(12, 18)", "6")]),
+        function("lcm", &["integers..."], "The least common multiple.", |call| {
+            fold_integers(call, RBig::ONE, |a, b| (a * b).abs() / RBig::from(gcd(a, b).max(UBig::ONE)))
+        })
+        .examples(&[("lcm(4, 6)", "12")]),
+        function(
+            "min",
+            &["values...", "key?"],
+            "The least of several values or of one collection, or the one with the least `key`.",
+            |call| extreme(call, Relation::Less),
+        )
+        .words("smallest minimum")
+        .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
+        function(
+            "max",
+            &["values...", "key?"],
+            "The greatest of several values or of one collection, or the one with the greatest `key`.",
+            |call| extreme(call, Relation::Greater),
+        )
+        .words("largest maximum")
+        .examples(&[("max(^, *, 1)", "1")]),
+        function("sum", &["values..."], "The sum of numbers, games or positions.", sum)
+            .words("add total")
+            .examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
+        function("product", &["values..."], "The product of numbers, or of nimbers.", |call| {
+            fold(call, Operator::Multiply, 1)
+        })
+        .also(&["prod"])
+        .words("multiply times")
+        .examples(&[("product(1..5)", "120")]),
+        function("pow", &["x", "n"], "`x ** n`.", |call| {
+            call.it.operate(Operator::Power, call.arguments[0].clone(), &call.arguments[1])
+        })
+        .words("power exponent")
+        .examples(&[("pow(2, 10)", "1024")]),
+        function("divmod", &["a", "b"], "`[a // b, a % b]`.", |call| {
+            [Operator::FloorDivide, Operator::Remainder]
+                .into_iter()
+                .map(|operator| call.it.operate(operator, call.arguments[0].clone(), &call.arguments[1]))
+                .collect()
+        })
+        .words("divide remainder quotient")
+        .examples(&[("divmod(-7, 2)", "[-4, 1]")]),
+        function("isqrt", &["n"], "The square root of a natural number, rounded down.", |call| {
+            Ok(rational::apply(&call.it.engine.budget, &call.natural(0)?.into(), &call.number(0)?, |n, _| {
+                n.numerator().unsigned_abs().sqrt()
+            })?
+            .into())
+        })
+        .examples(&[("isqrt(50)", "7")]),
+        function("factorial", &["n"], "The product of `1..n`.", |call| {
+            running_product(call, call.natural(0)?, call.natural(0)?, false)
+        })
+        .examples(&[("factorial(5)", "120")]),
+        function("binomial", &["n", "k"], "The number of ways to choose `k` of `n` things.", |call| {
+            let (n, k) = (call.natural(0)?, call.natural(1)?);
+            if k > n { Ok(Value::Integer(0)) } else { running_product(call, n.clone(), (n - &k).min(k), true) }
+        })
+        .also(&["comb"])
+        .examples(&[("binomial(5, 2)", "10")]),
+        function("bit_count", &["n"], "How many ones a natural number has in binary.", |call| {
+            Ok(call.natural(0)?.count_ones().into())
+        })
+        .words("odious evil popcount")
+        .examples(&[("bit_count(53)", "4")]),
+        function("bit_length", &["n"], "How many digits a natural number has in binary.", |call| {
+            Ok(call.natural(0)?.bit_len().into())
+        })
+        .words("logarithm")
+        .examples(&[("bit_length(53)", "6")]),
+    ],
+};
+
+fn in_base(call: &mut Call, base: u32, prefix: &str) -> Run<Value> {
+    let (n, width) = (call.integer(0)?, call.optional(1, Call::count)?.unwrap_or(0));
+    call.it.engine.budget.reserve(width.saturating_add(n.bit_len()).saturating_mul(3))?;
+    let digits = (&n).unsigned_abs().in_radix(base as _).to_string();
+    Ok(format!(
+        "{}{prefix}{}{digits}",
+        if n < IBig::ZERO { "-" } else { "" },
+        "0".repeat(width.saturating_sub(digits.len()))
+    )
+    .into())
+}
+
+fn integer(call: &mut Call) -> Run<Value> {
+    match (&call.arguments[0], call.optional(1, Call::count)?) {
+        (Value::Truth(truth), None) => Ok(Value::Integer((*truth).into())),
+        (Value::Text(_), base @ (None | Some(2..=36))) => {
+            let text = call.text(0)?.trim().to_owned();
+            let is_long = text.len() > 10_000;
+            let parse = move || match (IBig::from_str_with_radix_prefix(&text), base) {
+                (Ok((n, found)), _) if base.is_none_or(|base| base == found as usize) => Some(n),
+                _ => IBig::from_str_radix(&text, base? as u32).ok(),
+            };
+            let parsed = if is_long { call.it.engine.budget.detached(parse)? } else { parse() };
+            parsed.map_or_else(
+                || fail(format!("this string is not an integer in base {}", base.unwrap_or(10))),
+                |n| Ok(n.into()),
+            )
+        }
+        (_, None) => Ok(call.number(0)?.trunc().into()),
+        _ => fail("a base is from 2 to 36, and goes with a string"),
+    }
+}
+
+fn gcd(a: &RBig, b: &RBig) -> UBig {
+    if a.is_zero() { b.numerator().unsigned_abs() } else { a.numerator().gcd(b.numerator()) }
+}
+
+fn fold_integers(call: &mut Call, start: RBig, combine: fn(&RBig, &RBig) -> RBig) -> Run<Value> {
+    let integers = call.spread_as("integers", Value::as_integer)?;
+    Ok(integers
+        .into_iter()
+        .try_fold(start, |total, n| rational::apply(&call.it.engine.budget, &total, &n.into(), combine))?
+        .into())
+}
+
+/// `top * (top - 1) * ...` with `count` factors, perhaps divided by the factorial of `count`.
+fn running_product(call: &mut Call, top: UBig, count: UBig, divided: bool) -> Run<Value> {
+    let count = usize::try_from(count)
+        .ok()
+        .filter(|&count| count < rational::MAX_BITS / 32)
+        .ok_or(crate::budget::Halt::NumberTooLarge)?;
+    let mut total = Value::Integer(1);
+    for index in 0..count {
+        total = call.it.operate(Operator::Multiply, total, &(&top - index).into())?;
+        total = call.it.operate(Operator::FloorDivide, total, &if divided { index + 1 } else { 1 }.into())?;
+    }
+    Ok(total)
+}
+
+fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {
+    let mut items = match &call.rest[..] {
+        [only] if only.is_collection() => call.it.iterate(only)?,
+        several => call.it.iterate(&several.to_vec().into())?,
+    };
+    let first = items.next().unwrap_or(Value::Integer(empty));
+    items.try_fold(first, |total, item| {
+        call.it.engine.budget.tick()?;
+        call.it.operate(operator, total, &item)
+    })
+}
+
+fn sum(call: &mut Call) -> Run<Value> {
+    fold(call, Operator::Add, 0)
+}
+
+fn extreme(call: &mut Call, better: Relation) -> Run<Value> {
+    if let ([Value::Integer(a), Value::Integer(b)], Value::Unset) = (&call.rest[..], &call.arguments[1]) {
+        return Ok(Value::Integer(if better == Relation::Less { *a.min(b) } else { *a.max(b) }));
+    }
+    let items = call.spread()?;
+    let keys = super::collections::keys(call, &items, 1)?;
+    if items.is_empty() {
+        return fail(format!("`{}` needs at least one value", call.builtin.name));
+    }
+    let (mut best, mut confused) = (0, false);
+    for index in 1..keys.len() {
+        call.it.engine.budget.tick()?;
+        match call.it.relation(&keys[index], &keys[best])? {
+            relation if relation == better => best = index,
+            relation => confused |= relation == Relation::Confused,
+        }
+    }
+    // In a partial order, the survivor need not be comparable with everything that it outlasted.
+    for key in keys.iter().filter(|_| confused) {
+        if ![better, Relation::Equal].contains(&call.it.relation(&keys[best], key)?) {
+            let message =
+                format!("`{}` has no answer, because some of these are confused with each other", call.builtin.name);
+            return fail_with_help(message, "compare by a number instead, such as `key = left_stop`");
+        }
+    }
+    Ok(items[best].clone())
+}
