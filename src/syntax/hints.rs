@@ -6,6 +6,9 @@ use crate::diagnostic::{Diagnostic, Span};
 pub(super) const DOWNS_ARE_RESERVED: &str =
     "`v`, `vv`, `v1`, `v2` and so on are downs; choose another name, such as `u` or `v_1`";
 pub(super) const SLICES: &str = "a slice is written `xs[1..3]`, with both ends given and included";
+const NO_COLON: &str = "blocks have no colon: write `if ... then ... end`, `for ... do ... end` or `def f(x) ... end`";
+const DEFINITION: &str = "a function is written `f(x) = ...`, or `def f(x) ... end`";
+const ARROWS: &str = "write `>=` or `<=` to compare, or `->` for a function";
 
 /// The first offset from `start` that is neither space nor comment.
 pub(super) fn skip_gap(text: &str, start: usize) -> usize {
@@ -39,16 +42,28 @@ fn hint(before: &str, rest: &str) -> Option<String> {
             "a comment starts with `#`"
         }
         "&" => "write `and`",
-        "!" => "write `not`, or `!=` for unequal",
-        "=" if rest.starts_with("=>") || rest.starts_with("=<") => {
-            "write `>=` or `<=` to compare, or `->` for a function"
+        "!" if before == trimmed && before.ends_with(|last| is_word(last) || last == ')') => "write `factorial(n)`",
+        "mod" => "the remainder is written with `%`",
+        "xor" => "the nim sum is written with `^`",
+        "'" | "‘" if !before.ends_with(is_word) => "end the string with `'` on the same line",
+        ">" if before.ends_with('=') => ARROWS,
+        "," if trimmed.ends_with([',', '(', '[', '{', '<', '|']) => "remove this comma, or put a value before it",
+        "x" | "b" | "o" if before.ends_with('0') && !before[..before.len() - 1].ends_with(is_word) => {
+            "digits must follow, as in `0b101`, `0o17` or `0xff`"
         }
+        _ if after_digit && before == trimmed && found.starts_with('_') => {
+            "an underscore in a numeral stands between two digits, as in `1_000`"
+        }
+        _ if trimmed.ends_with("++") || trimmed.ends_with("--") => "to count up or down, write `x += 1` or `x -= 1`",
+        _ if ["function", "fun", "fn", "func"].contains(&trimmed.trim_start()) => DEFINITION,
+        "\"" if trimmed.trim_start().starts_with("check ") => "put a comma before a check's label",
+        "!" => "write `not`, or `!=` for unequal",
+        "=" if rest.starts_with("=>") || rest.starts_with("=<") => ARROWS,
         "=" => "to compare, write `==`",
         ":" if trimmed.ends_with('[') => SLICES,
         "]" if trimmed.ends_with(':') || trimmed.ends_with("..") => SLICES,
-        _ if found == ":" || trimmed.ends_with(':') => {
-            "blocks have no colon: write `if ... then ... end`, `for ... do ... end` or `def f(x) ... end`"
-        }
+        _ if found == ":" || trimmed.ends_with(':') => NO_COLON,
+        _ if trimmed.ends_with("..") && !starts_value => "a range needs both ends, as in `1..5`",
         _ if trimmed.ends_with(['*', '^'])
             && !trimmed.ends_with("**")
             && !KEYWORDS.contains(&found)
@@ -65,7 +80,7 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         "," => "several values need brackets, as in `[a, b] = [1, 2]`",
         "." => "write a digit on both sides of a decimal point, and a range as `1..5`",
         "if" | "else" if !trimmed.is_empty() => "a choice is written `if test then a else b end`",
-        "end" | "else" | "elif" if trimmed.is_empty() => {
+        "end" | "else" | "elif" if trimmed.is_empty() && !rest[found.len()..].trim_start().starts_with('=') => {
             "no block is open here; a function of several lines starts with `def`"
         }
         "∗" | "⋆" | "↑" | "↓" => {
@@ -95,15 +110,32 @@ fn hint(before: &str, rest: &str) -> Option<String> {
     Some(help.into())
 }
 
+/// The form of the statement that lacks `wanted`, given the line up to the gap and the text from it on.
+fn form_of_statement(wanted: &str, before: &str, rest: &str) -> Option<&'static str> {
+    Some(match wanted {
+        // The colon has been read as an ordinal sum, and the block's first line as its operand.
+        "`then`" | "`do`" if before.contains(": ") => NO_COLON,
+        "`then`" | "`do`" if rest.starts_with(['=', '&', '|', '!']) => return None,
+        "`then`" => "write `if test then ... end`",
+        "`do`" => "write `for x in items do ... end` or `while test do ... end`",
+        "`in`" => "write `for x in 1..5`",
+        "a file name in quotes" => "write `import \"other.cgt\"`",
+        "parameters in parentheses" if before.trim_start().starts_with("def") => DEFINITION,
+        "a name" if before.trim() == "def" && rest.starts_with('(') => DEFINITION,
+        _ => return None,
+    })
+}
+
 impl<'a> Builder<'a> {
     fn token_span(&self, start: usize) -> Span {
         self.span_of(start, start + token(&self.text[start..]).len())
     }
 
-    fn with_hint(&self, mut error: Diagnostic, at: usize) -> Box<Diagnostic> {
+    fn with_hint(&self, mut error: Diagnostic, at: usize, wanted: Option<&str>) -> Box<Diagnostic> {
         let (before, rest) = self.text.split_at(at);
         let before = &before[before.rfind(['\n', '\r', ';']).map_or(0, |line| line + 1)..];
-        error.help = hint(before, rest).or(error.help);
+        let form = wanted.and_then(|wanted| form_of_statement(wanted, before, rest));
+        error.help = form.map(String::from).or_else(|| hint(before, rest)).or(error.help);
         error.into()
     }
 
@@ -133,7 +165,7 @@ impl<'a> Builder<'a> {
             }
             _ => format!("`{found}` is not expected here"),
         };
-        self.with_hint(Diagnostic::new(message).at(self.token_span(at)), at)
+        self.with_hint(Diagnostic::new(message).at(self.token_span(at)), at, None)
     }
 
     pub(super) fn expected(&mut self, at: usize, wanted: &str) -> Box<Diagnostic> {
@@ -150,7 +182,11 @@ impl<'a> Builder<'a> {
         }
         if line.is_empty() || line.starts_with(['\n', '\r', '#', ';']) {
             let span = self.span_of(last.floor_char_boundary(last.len().saturating_sub(1)), last.len());
-            return self.with_hint(Diagnostic::new(format!("{wanted} is missing after this")).at(span), at);
+            return self.with_hint(
+                Diagnostic::new(format!("{wanted} is missing after this")).at(span),
+                at,
+                Some(wanted),
+            );
         }
         let found = token(&self.text[next..]);
         if found.starts_with('\\') {
@@ -159,6 +195,7 @@ impl<'a> Builder<'a> {
         self.with_hint(
             Diagnostic::new(format!("expected {wanted} here, not `{found}`")).at(self.token_span(next)),
             next,
+            Some(wanted),
         )
     }
 
@@ -177,12 +214,19 @@ impl<'a> Builder<'a> {
         let next = skip_gap(self.text, at);
         let found = token(&self.text[next..]);
         let mut error = self.never_closed(opener, &format!("`{closer}`"));
-        if next == self.text.len() {
+        let is_operator = closer == ">" && !self.text[opener..at].contains('|');
+        if is_operator && self.text[..opener].ends_with('<') {
+            error = error.help("there is no `<<`: to shift by k bits, multiply by `2 ** k`");
+        } else if is_operator && self.text[..opener].ends_with(" =") {
+            error = error.help(ARROWS);
+        } else if next == self.text.len() {
             self.unfinished = true;
             if closer == "end" && self.text[opener..].contains("else if") {
                 error = error.help("add `end`; `else if` opens a second `if`, where `elif` does not");
             }
-        } else if self.text[at..next].contains(['\n', '\r']) || found == ";" {
+        } else if found == ";" {
+            error = error.help(format!("add `{closer}`, or separate what is inside with commas"));
+        } else if self.text[at..next].contains(['\n', '\r']) {
             error = error.help(format!("add `{closer}`, or a comma if the next line belongs inside"));
         } else if [")", "]", "}", ">", "end"].contains(&found) {
             error = error.label(self.token_span(next), format!("expected `{closer}`"));

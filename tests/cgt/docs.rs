@@ -1,0 +1,46 @@
+//! The examples in the README and the manual. A `cgt` fence is one script, whose lines `X  # => Y` print Y.
+
+use crate::support::{Folder, assert_no_faults, cgt, files, in_project, read};
+
+const ARROW: &str = "  # => ";
+const MARK: &str = "@@@";
+
+fn fences(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```cgt\n").skip(1).map(|rest| rest.split_once("```").expect("an unclosed fence").0)
+}
+
+/// Prints a mark after each line with an arrow, so that the output before the mark must end with that line's result.
+fn faults(fence: &str) -> Vec<String> {
+    let marked = |line: &str| {
+        format!("{line}\n") + &if line.contains(ARROW) { format!("print(\"{MARK}\")\n") } else { String::new() }
+    };
+    let run = Folder::with(&[("page.cgt", &fence.lines().map(marked).collect::<String>())]).run(&["page.cgt"]);
+    if run.status != 0 || run.stderr.contains("page.cgt:") {
+        return vec![format!("{fence}{}", run.stderr)];
+    }
+    let claims: Vec<_> = fence.lines().filter_map(|line| line.split_once(ARROW)).collect();
+    let separator = format!("{MARK}\n");
+    let outputs: Vec<_> = run.stdout.split(&separator).collect();
+    assert_eq!(outputs.len(), claims.len() + 1, "an arrow is not after a top-level statement in\n{fence}");
+    let wrong =
+        claims.iter().zip(outputs).filter(|((_, claimed), output)| output.lines().last() != Some(claimed.trim_end()));
+    wrong.map(|((code, claimed), output)| format!("`{}` prints {output:?}, not {claimed:?}", code.trim())).collect()
+}
+
+#[test]
+fn examples_print_what_they_claim() {
+    let paths = files("docs", "md").into_iter().chain([in_project("README.md")]);
+    let pages: Vec<_> = paths.map(|path| read(&path)).collect();
+    assert_no_faults(&pages.iter().flat_map(|page| fences(page)).flat_map(faults).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_wrong_claim_is_noticed() {
+    assert_eq!(faults("1 + 1  # => 2\n* + *  # => *2\nx = 1  # => 1\n").len(), 2);
+}
+
+#[test]
+fn function_reference_is_current() {
+    let is_current = cgt(&["reference"]).clean() == read(&in_project("docs/functions.md"));
+    assert!(is_current, "run `cargo run -q -- reference > docs/functions.md`");
+}

@@ -1,0 +1,10 @@
+//! The program as a user meets it. All topics share one test binary, which links sooner than many would.
+
+mod cases;
+mod command_line;
+mod docs;
+mod errors;
+mod examples;
+mod language;
+mod read_back;
+mod support;
