@@ -136,6 +136,10 @@ impl Sink for Console {
                 .line(text)
                 .and_then(|()| self.aside(&(self.style.paint("2", "(shortened; :full shows it all)") + "\n"))),
             Event::Result { text, .. } | Event::Print(text) => self.line(text),
+            // The terminal has echoed `^C` on this line.
+            Event::Diagnostic(stop) if self.interactive && stop.severity == Severity::Interrupted => {
+                self.aside(&format!("\n{}", report::render(stop, sources, self.style)))
+            }
             Event::Diagnostic(diagnostic) => self.aside(&report::render(diagnostic, sources, self.style)),
             Event::Skipped => self.line("error"),
             Event::Check(check) if check.verdict != Verdict::Passed => {

@@ -148,6 +148,20 @@ impl Interpreter {
         self.emit(Event::Result { text: &text, shortened, span })
     }
 
+    /// Shows the last result again, however long it is.
+    pub fn show_last_whole(&mut self) -> Result<(), Stopped> {
+        let last = self.globals.variable("ans").value.borrow().clone();
+        if let Value::Unset = last {
+            return Err(self.report(&Diagnostic::new("there is no result to show yet")));
+        }
+        self.show(&last, None, Span::default()).map_err(|failure| self.report(&failure.into_diagnostic()))
+    }
+
+    /// Notes that a file has run, so that importing it does nothing. False if that was known.
+    pub fn mark_imported(&mut self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.imported.insert(real))
+    }
+
     /// Binds `name` to the value of `code`, as `--set` does.
     pub fn define(&mut self, name: &str, code: &str) -> Result<(), Stopped> {
         self.run(Source::new("<--set>", format!("let {name} = {code}")))

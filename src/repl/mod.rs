@@ -1,9 +1,85 @@
-//! The prompt.
+//! The prompt: read an entry, run it, and go on whatever happens.
 
-pub fn run(
-    _: crate::eval::Interpreter,
-    _: crate::console::Console,
-    _: std::sync::Arc<std::sync::atomic::AtomicBool>,
-) -> u8 {
-    0
+mod commands;
+mod completion;
+mod editing;
+mod entry;
+mod help;
+mod highlighting;
+mod history;
+mod transcript;
+mod workspace;
+
+use crate::console::{self, Console};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Interpreter;
+use editing::Assistant;
+use history::HistoryFile;
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
+use std::cell::RefCell;
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use workspace::Workspace;
+
+const PROMPT: &str = "cgt> ";
+const HISTORY_LENGTH: usize = 10_000;
+const TERMINAL_FAILED: u8 = 2;
+
+/// Runs the prompt until the user leaves it, and returns the exit status.
+pub fn run(interpreter: Interpreter, console: Console, interrupt: Arc<AtomicBool>) -> u8 {
+    let workspace = RefCell::new(Workspace::new(interpreter, console, interrupt));
+    let status = converse(&workspace).map_or_else(
+        |error| {
+            workspace.borrow_mut().complain(Diagnostic::new(format!("cannot use the terminal: {error}")));
+            TERMINAL_FAILED
+        },
+        |()| 0,
+    );
+    // The system frees a large store much sooner than its destructors would.
+    std::mem::forget(workspace);
+    status
+}
+
+fn configuration() -> rustyline::Result<Config> {
+    Ok(Config::builder()
+        .max_history_size(HISTORY_LENGTH)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .color_mode(if console::wants_colour(true) { ColorMode::Enabled } else { ColorMode::Disabled })
+        // When results go to a file, the editing must still be seen.
+        .behavior(if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm })
+        .build())
+}
+
+fn converse(workspace: &RefCell<Workspace>) -> rustyline::Result<()> {
+    let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(configuration()?)?;
+    editor.set_helper(Some(Assistant::new(workspace)));
+    workspace.borrow().note(concat!("cgt ", env!("CARGO_PKG_VERSION"), ". Type :help for a tour, and :quit to leave."));
+    let mut history = HistoryFile::default();
+    let warn =
+        |trouble: Result<(), Box<Diagnostic>>| trouble.unwrap_or_else(|why| workspace.borrow_mut().complain(*why));
+    warn(history.open(editor.history_mut()));
+    while !workspace.borrow().finished {
+        match editor.readline(PROMPT) {
+            Ok(text) if text.trim().is_empty() => {}
+            Ok(text) => {
+                // Stored before it runs, in case the process is killed.
+                editor.add_history_entry(text.trim_end())?;
+                warn(history.store(editor.history_mut()));
+                workspace.borrow_mut().enter(&text);
+            }
+            Err(ReadlineError::Interrupted) => workspace.borrow().note("(dropped; :quit or Ctrl-D leaves)"),
+            Err(ReadlineError::Eof) => break,
+            Err(ReadlineError::Signal(_)) => {}
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                let error = Diagnostic::new("the terminal sent text that is not UTF-8");
+                workspace.borrow_mut().complain(error.help("set the terminal to UTF-8, or type in ASCII"));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }

@@ -1,0 +1,138 @@
+//! The tour, and the pages on what is not a function: signs, statements and commands.
+
+use super::commands::{self, COMMANDS, Command};
+use crate::eval::builtins;
+
+const TOUR: &str = "\
+cgt calculates exactly with numbers, nimbers and games. Try these:
+
+  0b101 ^ 3            # => 6      the nim sum; a power is 2 ** 10
+  *3 * *5              # => *15    nimbers are a field
+  <0, *1 | *2>         # => ^*3    a game, in canonical form; { | } works too
+  G = {2 || 1 | 0}     # a variable; the last result is called ans
+  outcome(G - 1)       # => L      who wins
+  check G > 0          # says whether you are right
+  double(x) = x + x    # a function
+";
+
+const TOUR_END: &str = "\
+Try :help functions, :help syntax, :help mex, :help multiply or :help ^.
+Tab completes names, and \\up to an arrow. Ctrl-C stops a computation or drops an entry.";
+
+/// The words that lead to a page, and the page. Its indented lines are examples, which a test runs.
+const PAGES: &[(&str, &str)] = &[
+    (
+        "{ } < > | {} <> brackets",
+        "A game is its Left options, a bar, and its Right options, in { } or < >. The longest run\nof bars splits first. Braces without a bar are a set. Between values, < and > compare.\n  {0 | 1}  # => 1/2\n  {3 || 2 | 1}  # => {3|{2|1}}",
+    ),
+    (
+        "^ ⊕ ↑ ↓ v up down",
+        "Between two naturals or nimbers, ^ is the nim sum. Alone it is the game up, and v is down.\nA power is written **.\n  5 ^ 3  # => 6\n  ^ + ^ + *  # => ^^*",
+    ),
+    (
+        "* ⊗ / // % star",
+        "Before a natural, * makes a nimber. Between values it multiplies: numbers, nimbers, or a game\nby an integer. / divides exactly, // rounds down, and % is the remainder.\n  *3 * *5  # => *15\n  3 * ^  # => ^3\n  7 // 2  # => 3",
+    ),
+    ("**", "An integer power of a number or a nimber.\n  2 ** 10  # => 1024\n  *4 ** -1  # => *15"),
+    (
+        "+ -",
+        "The sum and the difference of games. + also joins lists and strings, and - subtracts sets.\n  *3 + *5  # => *6\n  -{2 | 0}  # => {0|-2}",
+    ),
+    ("+- ±", "A switch: +-x is {x | -x}.\n  3 +- 1  # => {4|2}"),
+    (":", "The ordinal sum: a move in the left game wipes out the right one.\n  1 : -1  # => 1/2"),
+    (
+        "== != <= >= || <| |> ≤ ≥ ≠ ‖ ⧏ ⧐",
+        "Games are compared with == != < <= > >=, and may be confused: G || H. <| is less or\nconfused, and |> is greater or confused. Comparisons chain.\n  * || 0  # => true\n  0 < ^ < 1/1024  # => true",
+    ),
+    (".. by", "A range includes both its ends.\n  list(1..9 by 4)  # => [1, 5, 9]"),
+    (
+        "[ ] [] .",
+        "Square brackets make a list, or take members from one, counting from 1. x.f(y) is f(x, y).\n  [5, 6, 7][2..3]  # => [6, 7]\n  [5, 6, 7].len  # => 3",
+    ),
+    (
+        "= := let += -=",
+        "Gives a value a name. Values never change, but a name can be given another.\n  [a, b] = [1, 2]; a += b; a  # => 3",
+    ),
+    (
+        "def return ->",
+        "A function is one line, a block from def to end, or x -> x + 1. A block's value is that of\nreturn, or of its last expression. A recursive function remembers its results.\n  double(x) = x + x; double(^)  # => ^^\n  def half(x); return x / 2; end; half(3)  # => 3/2",
+    ),
+    (
+        "if then elif else end",
+        "Chooses by a condition, which must be true or false. Every block closes with end.\n  if ^ < 0 then -1 elif ^ > 0 then 1 else 0 end  # => 1",
+    ),
+    (
+        "for in do",
+        "Goes through a list, set or range, as a loop or inside brackets. Alone, in tests membership.\n  total = 0; for n in 1..4 do total += n end; total  # => 10\n  [*n for n in 1..4 if n != 3]  # => [*, *2, *4]",
+    ),
+    (
+        "while break continue",
+        "Repeats while a condition holds. break leaves a loop, and continue starts its next round.\n  n = 1; while n < 100 do n = 2 * n end; n  # => 128",
+    ),
+    ("and or not true false", "Logic, on true and false only.\n  1 < 2 and not * == 0  # => true"),
+    (
+        "check ?",
+        "Reports a claim that is false, and carries on. A label may follow, and ? is a blank to fill in.\n  check 27 ^ 9 == 18, \"exercise 1\"",
+    ),
+    (
+        "import",
+        "import \"other.cgt\" runs a script once, and keeps what it defines. The name is relative to\nthe importing file. At the prompt, :load runs a file again each time.",
+    ),
+    ("ans", "The last result.\n  1/2; ans + ans  # => 1"),
+    ("# ; comment", "# starts a comment, to the end of the line. A new line or ; ends a statement."),
+];
+
+fn command_line(command: &Command) -> String {
+    format!("  {:<16}{}", command.usage(), command.summary)
+}
+
+pub fn page(word: &str) -> Option<String> {
+    let commands = || COMMANDS.iter().map(command_line).collect::<Vec<_>>().join("\n");
+    if let Some((_, page)) = PAGES.iter().find(|(words, _)| words.split(' ').any(|known| known == word)) {
+        return Some(page.to_string());
+    }
+    match word {
+        "" => Some(format!("{TOUR}\n{}\n\n{TOUR_END}", commands())),
+        "commands" => Some(commands()),
+        "functions" => Some(builtins::help::overview()),
+        "syntax" | "operators" => {
+            let lines: String = PAGES.iter().map(|(words, _)| format!("\n  {words}")).collect();
+            Some(format!("Each line has a page, as in :help for{lines}"))
+        }
+        _ if builtins::lookup(word).is_some() => builtins::help::topic(word),
+        _ => commands::find(word.trim_start_matches(':')).map(command_line),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Source;
+    use crate::eval::{Event, Interpreter, Settings, Sink};
+    use std::{cell::RefCell, rc::Rc};
+
+    struct LastResult(Rc<RefCell<String>>);
+
+    impl Sink for LastResult {
+        fn emit(&mut self, event: Event, _: &[Rc<Source>]) -> std::io::Result<()> {
+            if let Event::Result { text, .. } = event {
+                self.0.replace(text.into());
+            }
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn every_example_prints_what_it_says() {
+        let last = Rc::new(RefCell::default());
+        let mut interpreter =
+            Interpreter::new(Settings::default(), Default::default(), Box::new(LastResult(last.clone())));
+        let lines = PAGES.iter().map(|(_, page)| *page).chain([TOUR]).flat_map(str::lines);
+        for example in lines.filter(|line| line.starts_with("  ")) {
+            assert!(interpreter.run(Source::new("help", example)).is_ok(), "{example}");
+            assert_eq!(interpreter.tally.exit_status(), 0, "{example}");
+            let promised = example.split_once("# => ").and_then(|(_, rest)| rest.split("  ").next());
+            assert_eq!(last.take(), promised.unwrap_or_default(), "{example}");
+        }
+    }
+}
