@@ -1,7 +1,7 @@
 //! Calls: matching arguments to parameters, and pointing errors at the argument at fault.
 
 use super::builtins::{Builtin, Call};
-use super::compile::{Code, Compiler};
+use super::compile::{AsWritten, Code, Compiler};
 use super::failure::{Failure, Run, fail, fail_with_help};
 use super::function::{Closure, missing_argument};
 use super::{Interpreter, Value};
@@ -26,6 +26,9 @@ struct Site {
 
 impl Compiler {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
+        // Whether `form` is still the built-in is known only when the call is made.
+        let is_form = matches!(&callee.kind, Kind::Name(name) if super::builtins::folded(name) == "form");
+        let as_written = is_form.then(AsWritten::default);
         let callee = self.compile(callee)?;
         let mut site = Site { arguments: Vec::new(), names: Vec::new(), span };
         for Argument { name, value } in arguments {
@@ -34,6 +37,7 @@ impl Compiler {
             } else {
                 Vec::new()
             };
+            self.as_written = as_written.clone();
             site.arguments.push(Written {
                 code: self.compile(value)?,
                 span: value.span,
@@ -44,6 +48,9 @@ impl Compiler {
         }
         Ok(Code::new(move |it| {
             let callee = callee.run(it)?;
+            if let Some(as_written) = &as_written {
+                as_written.set(matches!(callee, Value::Builtin(builtin) if builtin.name == "form"));
+            }
             let start = it.stack.len();
             let result = site.call(it, &callee, start);
             it.stack.truncate(start);
@@ -128,9 +135,20 @@ impl Interpreter {
         match callee {
             Value::Function(closure) => {
                 self.arrange_for(closure, start, names)?;
-                self.call_closure(closure, start)
+                if closure.function.bindings.is_some() {
+                    self.scripted_position(closure, start)
+                } else {
+                    self.call_closure(closure, start)
+                }
             }
             Value::Builtin(builtin) => self.call_builtin(builtin, start, names),
+            Value::Object(object)
+                if names.is_empty()
+                    && let arguments = self.stack.split_off(start)
+                    && let Some(result) = object.call(self, &arguments) =>
+            {
+                result
+            }
             other if other.is_game() => fail_with_help(
                 format!("{} cannot be called", other.described()),
                 "to multiply, write `*`; if this name was a function's, it has since been given a value",

@@ -105,7 +105,8 @@ impl Interpreter {
     }
 
     fn account_for(&mut self, miss: &Miss, check: &mut Check) -> Run<()> {
-        let [left, right] = &miss.sides;
+        let [left, right] = &[self.shown_side(&miss.sides[0])?, self.shown_side(&miss.sides[1])?];
+        let miss = &Miss { sides: [left.clone(), right.clone()], ..*miss };
         if !self.settings.hide_answers {
             check.sides = Some([self.shortened(left, SHOWN), self.shortened(right, SHOWN)]);
         }
@@ -138,6 +139,11 @@ impl Interpreter {
             );
         }
         Ok(())
+    }
+
+    /// A position that is compared is compared by value, so that is what is shown.
+    fn shown_side(&mut self, side: &Value) -> Run<Value> {
+        self.evaluated(side).and_then(|side| self.printable(&side))
     }
 
     /// How `answer` differs from `truth`.

@@ -330,7 +330,7 @@ impl Interpreter {
                 self.reserve_values(4 * members.len())?;
             }
             self.engine.budget.tick()?;
-            members.insert(item);
+            members.insert(if let Value::Position(position, _) = item { self.written(position) } else { item });
         }
         Ok(Set::value(members))
     }

@@ -73,6 +73,7 @@ impl Interpreter {
             return unlike(a, b);
         }
         match (a, b) {
+            (Value::Position(..), _) | (_, Value::Position(..)) => Ok(self.at_most(a, b)? && self.at_most(b, a)?),
             (Value::Range(x), Value::Range(y)) => {
                 let count = x.count();
                 Ok(count == y.count()
@@ -111,6 +112,10 @@ impl Interpreter {
                 let game = self.game(a)?;
                 Ok(self.engine.rational(game.left_stop()) < **y)
             }
+            (Value::Position(..), _) | (_, Value::Position(..)) if a.is_game() && b.is_game() => {
+                let (p, q) = (self.position(a)?, self.position(b)?);
+                self.search(|search| search.at_most(&p, &q))
+            }
             _ if a.is_game() && b.is_game() => {
                 let (g, h) = (self.game(a)?, self.game(b)?);
                 Ok(self.engine.le(g, h)?)
@@ -141,6 +146,11 @@ impl Interpreter {
 
     fn contains(&mut self, collection: &Value, wanted: &Value) -> Run<bool> {
         match (collection, wanted) {
+            (Value::Set(_), Value::Position(position, _))
+                if let crate::position::Shape::Plain(game) = position.shape() =>
+            {
+                self.contains(collection, &self.value(*game))
+            }
             (Value::Set(set), _) => match set.members.first() {
                 _ if set.members.contains(wanted) => Ok(true),
                 Some(first) if !set.members.iter().any(|member| alike(member, wanted)) => unlike(wanted, first),

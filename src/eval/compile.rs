@@ -49,7 +49,12 @@ impl Drop for Checkpoint {
     }
 }
 
+/// Whether code inside `form(...)` keeps its brackets and sums.
+pub type AsWritten = std::rc::Rc<std::cell::Cell<bool>>;
+
 pub struct Compiler {
+    /// Set for the next expression, if it is directly inside `form(...)`.
+    pub as_written: Option<AsWritten>,
     pub globals: Globals,
     /// The statement's own frame, then those of the functions being compiled.
     pub scopes: Vec<Scope>,
@@ -75,6 +80,7 @@ impl Compiler {
             scopes: vec![Scope::around([statement])],
             warnings: Vec::new(),
             assigns_globals: false,
+            as_written: None,
             depth: 0,
         }
     }
@@ -90,7 +96,12 @@ impl Compiler {
 
     pub fn compile(&mut self, expr: &Expr) -> Run<Code> {
         self.depth += 1;
+        let outer = self.as_written.clone();
+        if !matches!(expr.kind, Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..)) {
+            self.as_written = None;
+        }
         let code = with_stack(|| self.by_kind(expr));
+        self.as_written = outer;
         self.depth -= 1;
         if self.depth % CHECKPOINT_EVERY != CHECKPOINT_EVERY - 1 {
             return code;
@@ -121,7 +132,10 @@ impl Compiler {
                 self.unary(argument, span, move |it, value| it.special(special, &value))?
             }
             &Kind::Prefix(prefix, ref operand) => {
-                self.unary(operand, span, move |it, value| it.prefix(prefix, &value))?
+                let as_written = self.as_written.clone();
+                self.unary(operand, span, move |it, value| {
+                    if keeps(&as_written) { it.prefix_as_written(prefix, &value) } else { it.prefix(prefix, &value) }
+                })?
             }
             Kind::RunTogether(parts) => {
                 let parts = self.compile_all(parts)?;
@@ -192,6 +206,7 @@ impl Compiler {
 
     fn game(&mut self, sides: &[Vec<Expr>; 2], span: Span) -> Run<Code> {
         let sides = [self.compile_all(&sides[0])?, self.compile_all(&sides[1])?];
+        let as_written = self.as_written.clone();
         Ok(Code::new(move |it| {
             let mut options = [Vec::new(), Vec::new()];
             for (side, options) in sides.iter().zip(&mut options) {
@@ -199,7 +214,7 @@ impl Compiler {
                     option.run(it).and_then(|option| it.add_option(options, option).at(*span))?;
                 }
             }
-            it.game_of(&options).at(span)
+            if keeps(&as_written) { it.form_of(&options) } else { it.game_of(&options) }.at(span)
         }))
     }
 
@@ -219,6 +234,19 @@ impl Compiler {
 
     fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
         let (start, links) = (self.compile(first)?, self.links(first, links)?);
+        if let Some(as_written) = self.as_written.clone() {
+            return Ok(Code::new(move |it| {
+                links.iter().try_fold(start.run(it)?, |total, (operator, operand, span)| {
+                    let operand = operand.run(it)?;
+                    if as_written.get() {
+                        it.operate_as_written(*operator, total, &operand)
+                    } else {
+                        it.operate(*operator, total, &operand)
+                    }
+                    .at(*span)
+                })
+            }));
+        }
         Ok(Code::new(move |it| {
             let mut total = start.run(it)?;
             for (operator, operand, span) in &links {
@@ -268,6 +296,10 @@ impl Interpreter {
             Collection::Set => self.set_of(values),
         }
     }
+}
+
+fn keeps(as_written: &Option<AsWritten>) -> bool {
+    as_written.as_ref().is_some_and(|flag| flag.get())
 }
 
 /// The range from a first number to a last, by a step.

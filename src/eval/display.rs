@@ -26,7 +26,7 @@ pub fn write_string(writer: &mut Writer, text: &str) -> Computed<()> {
     }
 }
 
-/// A value as it is written inside a collection.
+/// A value as it is written inside a collection. Positions are written as typed: see [`Interpreter::printable`].
 pub fn write(writer: &mut Writer, value: &Value) -> Computed<()> {
     let engine = writer.engine;
     let items = |writer: &mut Writer, items: &[Value]| engine.budget.deeper(|| writer.separated(items, ", ", write));
@@ -68,6 +68,8 @@ pub fn write(writer: &mut Writer, value: &Value) -> Computed<()> {
         }
         Value::Function(closure) => write_note(writer, &closure.function.signature()),
         Value::Builtin(builtin) => write_note(writer, &builtin.signature()),
+        Value::Position(position, _) => super::written::write(writer, position),
+        Value::Object(object) => object.write(writer),
         Value::Unanswered => writer.push("?"),
         Value::Nothing | Value::Unset | Value::Shared(_) => writer.word("nothing"),
     }
@@ -79,7 +81,8 @@ fn write_note(writer: &mut Writer, signature: &str) -> Computed<()> {
 
 impl Interpreter {
     /// A value as a whole result, in full.
-    pub fn text(&self, value: &Value, notation: Notation) -> Run<String> {
+    pub fn text(&mut self, value: &Value, notation: Notation) -> Run<String> {
+        let value = &self.printable(value)?;
         Ok(Writer::text_of(&self.engine, notation, |writer| write_result(writer, value))?)
     }
 

@@ -5,6 +5,7 @@ use super::control::{Jump, Target};
 use super::failure::{Failure, Run, fail};
 use super::memo::{Key, Memo};
 use super::scope::{Place, Scope, Variable};
+use super::scripted::{BINDINGS, Bindings};
 use super::{Interpreter, Value, builtins};
 use crate::budget::{Halt, with_stack};
 use crate::diagnostic::{Diagnostic, Severity, Span};
@@ -26,7 +27,9 @@ pub struct Function {
     pub name: Option<String>,
     pub span: Span,
     pub parameters: Vec<Parameter>,
-    body: Code,
+    pub body: Code,
+    /// Set for a ruleset.
+    pub bindings: Option<Bindings>,
     slots: usize,
     shared_slots: Vec<usize>,
     captures: Vec<(usize, usize)>,
@@ -110,9 +113,20 @@ impl Compiler {
             }
         }
         let body = self.compile(&definition.body)?;
+        let mut bound =
+            |name: &str| self.scope().place(name).filter(|_| assigned_names(&definition.body).contains(&name));
+        let bindings = (definition.style == Style::Ruleset).then(|| BINDINGS.map(&mut bound));
         let Scope { slots, captures, .. } = self.scopes.pop().unwrap_or_default();
-        let function =
-            Rc::new(Function { name: definition.name.clone(), span, parameters, body, slots, shared_slots, captures });
+        let function = Rc::new(Function {
+            name: definition.name.clone(),
+            span,
+            parameters,
+            body,
+            bindings,
+            slots,
+            shared_slots,
+            captures,
+        });
         Ok(Code::new(move |it| {
             let captured = function.captures.iter().map(|(outer, _)| it.stack[it.base + outer].clone()).collect();
             Ok(Value::Function(
@@ -172,9 +186,14 @@ impl Interpreter {
         result
     }
 
-    pub(super) fn run_body(&mut self, function: &Function) -> Run<Value> {
+    /// The value of the `return` that is on its way out.
+    pub(super) fn returned(&mut self) -> Value {
+        if let Jump::Return(value) = &mut self.jump { std::mem::take(value) } else { Value::Nothing }
+    }
+
+    fn run_body(&mut self, function: &Function) -> Run<Value> {
         match function.body.run(self) {
-            Err(Failure(None)) if let Jump::Return(value) = &mut self.jump => Ok(std::mem::take(value)),
+            Err(Failure(None)) => Ok(self.returned()),
             result => result,
         }
     }

@@ -63,6 +63,7 @@ pub fn write(writer: &mut Writer, value: &Value) -> Computed<()> {
                 text_field(writer, name, |writer| writer.number(x))?;
             }
         }
+        Value::Object(object) => object.write_json_fields(writer)?,
         Value::Map(map) => {
             writer.push(",\"entries\":")?;
             array(writer, map.entries(), |writer, (key, value)| array(writer, [key, value], write))?;

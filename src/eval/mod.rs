@@ -14,10 +14,14 @@ mod function;
 mod indexing;
 mod json;
 mod memo;
+mod object;
 mod operators;
+mod positions;
 mod run;
 mod scope;
+mod scripted;
 mod value;
+mod written;
 
 use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -89,6 +93,7 @@ pub trait Sink {
 
 pub struct Interpreter {
     pub engine: Engine,
+    pub solver: crate::position::Solver,
     pub settings: Settings,
     pub tally: Tally,
     pub sink: Box<dyn Sink>,
@@ -112,6 +117,7 @@ impl Interpreter {
     pub fn new(settings: Settings, limits: Arc<Limits>, sink: Box<dyn Sink>) -> Interpreter {
         Interpreter {
             engine: Engine::new(limits),
+            solver: crate::position::Solver::with_threads(settings.threads),
             settings,
             tally: Tally::default(),
             sink,

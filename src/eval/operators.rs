@@ -67,6 +67,9 @@ impl Interpreter {
             (Operator::Add | Operator::Subtract | Operator::NimSum, &Value::Nimber(a), &Value::Nimber(b)) => {
                 return Ok(Value::small_nimber(a ^ b));
             }
+            (_, Value::Position(..), _) | (_, _, Value::Position(..)) if a.is_game() && b.is_game() => {
+                return self.on_positions(operator, &a, b);
+            }
             (Operator::Add, &Value::Game(a), &Value::Game(b)) => return Ok(self.value(self.engine.add(a, b)?)),
             _ => {}
         }
@@ -221,6 +224,7 @@ impl Interpreter {
                 Ok(Value::Integer(negative))
             }
             Prefix::Minus if let Some(x) = operand.as_number() => Ok((-x).into()),
+            Prefix::Minus if let Value::Position(position, _) = operand => Ok(position.negative(&self.engine)?.into()),
             Prefix::Switch => {
                 let options =
                     if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };

@@ -78,6 +78,9 @@ impl Interpreter {
         let error = failure.into_diagnostic();
         self.report(&error);
         self.stack.shrink_to(1024);
+        if error.severity == Severity::Limit {
+            self.solver.forget();
+        }
         match error.severity {
             // A sheet with blanks left in it is still marked to its end.
             Severity::Unanswered => Ok(()),
@@ -130,7 +133,8 @@ impl Interpreter {
         result
     }
 
-    fn rendered(&self, value: &Value, limit: Option<usize>) -> Run<(String, bool)> {
+    fn rendered(&mut self, value: &Value, limit: Option<usize>) -> Run<(String, bool)> {
+        let value = &self.printable(value)?;
         let notation = self.settings.format.notation();
         Ok(match (self.settings.format, limit) {
             (Format::Json, _) => {
@@ -190,7 +194,7 @@ impl Interpreter {
         Statements::new(&source.text, id).try_for_each(|statement| self.execute(statement, &globals)).map_err(
             |mut failure| {
                 // Once mended, the file can be imported again.
-                real.iter().for_each(|real| drop(self.imported.remove(real)));
+                real.iter().for_each(|real| _ = self.imported.remove(real));
                 failure
                     .0
                     .iter_mut()
@@ -206,15 +210,17 @@ impl Interpreter {
         let tree = statements.next().filter(|_| statements.next().is_none())?.tree.ok()?;
         let outer_deadline = self.engine.budget.limits().set_deadline(Some(Instant::now() + patience));
         self.previewing = true;
-        let shown =
-            self.evaluate(&tree, &self.globals.clone()).ok().filter(|value| !matches!(value, Value::Nothing)).and_then(
-                |value| {
-                    Writer::shortened(&self.engine, self.settings.format.notation(), width, |writer| {
-                        display::write_result(writer, &value)
-                    })
-                    .ok()
-                },
-            );
+        let shown = self
+            .evaluate(&tree, &self.globals.clone())
+            .and_then(|value| self.printable(&value))
+            .ok()
+            .filter(|value| !matches!(value, Value::Nothing))
+            .and_then(|value| {
+                Writer::shortened(&self.engine, self.settings.format.notation(), width, |writer| {
+                    display::write_result(writer, &value)
+                })
+                .ok()
+            });
         self.previewing = false;
         self.engine.budget.limits().set_deadline(outer_deadline);
         shown.map(|(text, _)| text).filter(|text| !text.contains('\n'))

@@ -5,9 +5,13 @@ use super::builtins::Builtin;
 use super::collections::{List, Map, Range, Set, Text};
 use super::failure::{Run, fail, fail_with_help};
 use super::function::Closure;
+use super::object::Object;
+use super::positions::Shown;
 use super::scope::Variable;
 use crate::game::{Engine, Game, Outcome, Player, UpStar};
+use crate::identity::Identity;
 use crate::number::{IBig, RBig, UBig, rational};
+use crate::position::Position;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -32,6 +36,8 @@ pub enum Value {
     Map(Rc<Map>),
     Function(Rc<Closure>),
     Builtin(&'static Builtin),
+    Position(Position, Shown),
+    Object(Rc<Box<dyn Object>>),
     /// The rest are found only in variables: no value yet, a `?`, and a local that closures share.
     Unset,
     Unanswered,
@@ -90,7 +96,8 @@ impl Value {
 
     /// Whether this can be compared with games.
     pub fn is_game(&self) -> bool {
-        self.is_number() || matches!(self, Value::Nimber(_) | Value::BigNimber(_) | Value::Game(_))
+        self.is_number()
+            || matches!(self, Value::Nimber(_) | Value::BigNimber(_) | Value::Game(_) | Value::Position(..))
     }
 
     pub fn is_collection(&self) -> bool {
@@ -104,6 +111,9 @@ impl Value {
             Value::Integer(_) | Value::Number(_) => "number",
             Value::Nimber(_) | Value::BigNimber(_) => "nimber",
             Value::Game(_) => "game",
+            Value::Position(..) => "position",
+            Value::Object(object) => object.kind(),
+            Value::Function(closure) if closure.function.bindings.is_some() => "ruleset",
             Value::Outcome(_) => "outcome",
             Value::Player(_) => "player",
             Value::Text(_) => "string",
@@ -152,6 +162,7 @@ impl Interpreter {
             Value::Number(x) if rational::is_dyadic(x) => self.engine.number(x),
             Value::Nimber(star) => self.engine.nimber(*star)?,
             Value::BigNimber(star) => self.engine.up_star(UpStar::new(0, (**star).clone()))?,
+            Value::Position(position, _) => self.search(|search| search.value(position))?,
             other => return not_a_game(other),
         })
     }
@@ -247,6 +258,8 @@ impl PartialEq for Value {
             (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || a.same(b),
             (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(a, b),
             (Value::Builtin(a), Value::Builtin(b)) => a.name == b.name,
+            (Value::Position(a, _), Value::Position(b, _)) => a == b,
+            (Value::Object(a), Value::Object(b)) => Identity::same(&***a, &***b as &dyn std::any::Any),
             _ => false,
         }
     }
@@ -273,6 +286,8 @@ impl Hash for Value {
             Value::Map(map) => map.digest().hash(state),
             Value::Function(closure) => Rc::as_ptr(closure).hash(state),
             Value::Builtin(builtin) => builtin.name.hash(state),
+            Value::Position(position, _) => position.hash(state),
+            Value::Object(object) => Identity::digest(&***object).hash(state),
             Value::Nothing | Value::Unset | Value::Unanswered | Value::Shared(_) => {}
         }
     }

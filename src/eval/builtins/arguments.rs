@@ -98,7 +98,10 @@ impl Call<'_> {
 
     /// Like [`Call::spread`], with each value converted.
     pub fn spread_as<T>(&mut self, wanted: &str, convert: impl Fn(&Value) -> Option<T>) -> Run<Vec<T>> {
-        let (values, last) = (self.spread()?, self.rest.len().saturating_sub(1));
+        let (mut values, last) = (self.spread()?, self.rest.len().saturating_sub(1));
+        if values.iter().any(|value| matches!(value, Value::Position(..))) {
+            values = List::new(values.iter().map(|value| self.it.evaluated(value)).collect::<Run<_>>()?).into();
+        }
         values
             .iter()
             .enumerate()

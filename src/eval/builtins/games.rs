@@ -102,6 +102,11 @@ fn value(call: &mut Call) -> Run<Value> {
 }
 
 fn outcome(call: &mut Call) -> Run<Value> {
+    if let Value::Position(position, _) = call.arguments[0].clone() {
+        return Ok(Value::Outcome(
+            call.it.search(|search| search.outcome(&position, crate::position::Convention::Normal))?,
+        ));
+    }
     let (game, zero) = (call.arguments[0].clone(), Value::Integer(0));
     if !game.is_game() {
         call.game(0)?;

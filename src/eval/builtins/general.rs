@@ -50,8 +50,9 @@ fn print(call: &mut Call) -> Run<Value> {
     let notation = call.it.settings.format.notation();
     let separator =
         call.optional(1, Call::text)?.unwrap_or(if notation == Notation::Latex { "\\ " } else { " " }.into());
+    let values = call.rest.iter().map(|value| call.it.printable(value)).collect::<Run<Vec<_>>>()?;
     let text = Writer::text_of(&call.it.engine, notation, |writer| {
-        writer.separated(&call.rest, &separator, display::write_result)
+        writer.separated(&values, &separator, display::write_result)
     })?;
     if call.it.settings.silent { call.it.effect() } else { call.it.emit(Event::Print(&text)) }.map(|()| Value::Nothing)
 }

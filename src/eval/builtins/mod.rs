@@ -1,12 +1,14 @@
 //! The table of built-in functions. A row drives calls, errors, help, completion and the reference page.
 
 mod arguments;
+mod boards;
 mod collections;
 mod games;
 mod general;
 pub mod help;
 mod nimbers;
 mod numbers;
+mod play;
 mod strings;
 
 use super::Value;
@@ -37,8 +39,16 @@ pub struct Topic {
     guarded: bool,
 }
 
-static TOPICS: &[&Topic] =
-    &[&numbers::TOPIC, &nimbers::TOPIC, &games::TOPIC, &collections::TOPIC, &strings::TOPIC, &general::TOPIC];
+static TOPICS: &[&Topic] = &[
+    &numbers::TOPIC,
+    &nimbers::TOPIC,
+    &games::TOPIC,
+    &play::TOPIC,
+    &boards::TOPIC,
+    &collections::TOPIC,
+    &strings::TOPIC,
+    &general::TOPIC,
+];
 
 const CONSTANTS: [&str; 8] = ["L", "R", "N", "P", "left", "right", "Left", "Right"];
 

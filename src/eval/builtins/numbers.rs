@@ -203,6 +203,14 @@ fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {
 }
 
 fn sum(call: &mut Call) -> Run<Value> {
+    // Adding positions one by one would copy the growing sum each time.
+    if !matches!(call.rest[..], [Value::Range(_)])
+        && let items = call.spread()?
+        && items.iter().any(|item| matches!(item, Value::Position(..)))
+    {
+        let summands = items.iter().map(|item| call.it.position(item)).collect::<Run<Vec<_>>>()?;
+        return Ok(crate::position::Position::sum(summands).into());
+    }
     fold(call, Operator::Add, 0)
 }
 

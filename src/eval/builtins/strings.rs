@@ -80,6 +80,7 @@ fn join(call: &mut Call) -> Run<Value> {
     // Python's `", ".join(xs)` has the separator first.
     let items = usize::from(matches!(call.arguments[0], Value::Text(_)) && call.arguments[1].is_collection());
     let (separator, items) = (call.optional(1 - items, Call::text)?.unwrap_or_default(), call.items(items)?);
+    let items = call.it.printable(&Value::List(items)).and_then(|items| call.it.items(&items))?;
     Ok(Writer::text_of(&call.it.engine, Notation::Text, |writer| {
         writer.separated(items.iter(), &separator, display::write_result)
     })?

@@ -1,0 +1,171 @@
+use super::{Call, Topic, function};
+use crate::eval::Value;
+use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::scripted::Scripted;
+use crate::game::Player;
+use crate::position::rulesets::nim::Nim;
+use crate::position::{Convention, Move, Position, Shape};
+
+pub static TOPIC: Topic = Topic {
+    title: "Play",
+    guarded: true,
+    functions: &[
+        function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap.", |call| {
+            let heaps = call.spread_as("heap sizes that are natural numbers", Value::as_natural)?;
+            Ok(Position::sum(heaps.into_iter().chain([0u8.into()]).map(|heap| Position::new(Nim(heap)))).into())
+        })
+        .examples(&[("nim(3, 4, 5)", "*2")]),
+        function(
+            "form",
+            &["G"],
+            "A position that keeps the brackets and sums inside the parentheses as they are written.",
+            |call| Ok(call.position(0)?.into()),
+        )
+        .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
+        function("grundy", &["p"], "The size of the Nim heap that an impartial position equals.", |call| {
+            match call.on_game(|_, game| Ok(game))?.as_nimber() {
+                Some(heap) => Ok(heap.into()),
+                None => fail_with_help(
+                    "this game has no Grundy value, because it is not a nimber",
+                    "ask for its `value` or its `outcome`",
+                ),
+            }
+        })
+        .also(&["nim_value"])
+        .words("sprague")
+        .examples(&[("grundy(nim(3, 4, 5))", "2")]),
+        function(
+            "moves",
+            &["p", "player?"],
+            "The set of positions that one move leads to. The player may be left out if both have the same moves.",
+            |call| {
+                let (position, player) = position_and_player(call)?;
+                let options = call.it.search(|search| search.options(&position, player))?;
+                call.it.set_of(options.into_iter().map(Value::from))
+            },
+        )
+        .words("options legal")
+        .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
+        function(
+            "winning_moves",
+            &["p", "player?", "misere?"],
+            "The set of positions that a winning move leads to. With `misere = true`, the last move loses.",
+            |call| {
+                let (position, moves) = winning(call)?;
+                let options = call.it.search(|search| search.made_in(&position, &moves))?;
+                call.it.set_of(options.into_iter().map(Value::from))
+            },
+        )
+        .words("best strategy")
+        .examples(&[
+            ("winning_moves(nim(3, 4, 5))", "{nim(1, 4, 5)}"),
+            ("winning_moves(nim(1, 2), misere = true)", "{nim(1)}"),
+        ]),
+        function(
+            "count_winning_moves",
+            &["p", "player?", "misere?"],
+            "How many moves win, counting those in equal summands apart.",
+            |call| Ok(winning(call)?.1.len().into()),
+        )
+        .examples(&[("count_winning_moves(nim(7, 7, 7))", "3")]),
+        function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", |call| {
+            let position = call.literal_position(0)?;
+            Ok(Value::Outcome(call.it.search(|search| search.outcome(&position, Convention::Misere))?))
+        })
+        .words("misère")
+        .examples(&[("misere_outcome(nim(1, 1))", "N")]),
+        function(
+            "is_canonical",
+            &["p"],
+            "Whether a form or position has no dominated or reversible option anywhere.",
+            |call| {
+                let position = call.literal_position(0)?;
+                Ok(call.it.search(|search| search.is_canonical(&position))?.into())
+            },
+        )
+        .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
+        function("summands", &["p"], "The positions that make up a sum, as a list.", |call| {
+            Ok(call.position(0)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
+        })
+        .words("parts components")
+        .examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
+        function(
+            "args",
+            &["p"],
+            "The arguments that make a position, as a list. For several heaps of one game, their sizes.",
+            arguments,
+        )
+        .examples(&[("args(nim(3, 4))", "[3, 4]")]),
+    ],
+};
+
+impl Call<'_> {
+    pub fn position(&mut self, index: usize) -> Run<Position> {
+        super::arguments::blame(index, self.it.position(&self.arguments[index]))
+    }
+
+    /// A position, for a question that depends on more than its value.
+    pub fn literal_position(&mut self, index: usize) -> Run<Position> {
+        match &self.arguments[index] {
+            plain if plain.is_game() && !matches!(plain, Value::Position(..)) => {
+                let message =
+                    format!("`{}` depends on how a game is written, and this is only a value", self.builtin.name);
+                super::arguments::blame(
+                    index,
+                    fail_with_help(message, "write `form(...)` around the brackets, to keep them as they are"),
+                )
+            }
+            _ => self.position(index),
+        }
+    }
+
+    pub fn player(&self, index: usize) -> Run<Player> {
+        self.read(index, "a player, `left` or `right`", |value| {
+            if let Value::Player(player) = value { Some(*player) } else { None }
+        })
+    }
+}
+
+fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
+    let position = call.position(0)?;
+    match call.optional(1, Call::player)? {
+        Some(player) => Ok((position, player)),
+        None if call.it.search(|search| search.has_same_moves(&position))? => Ok((position, Player::Left)),
+        None => fail_with_help(
+            "Left and Right have different moves here",
+            format!("say whose turn it is: `{}(p, left)`", call.builtin.name),
+        ),
+    }
+}
+
+fn winning(call: &mut Call) -> Run<(Position, Vec<Move>)> {
+    let convention =
+        if call.flag(2)? { call.literal_position(0).map(|_| Convention::Misere)? } else { Convention::Normal };
+    let (position, player) = position_and_player(call)?;
+    let moves = call.it.search(|search| search.winning_moves(&position, player, convention, false))?;
+    Ok((position, moves))
+}
+
+fn arguments(call: &mut Call) -> Run<Value> {
+    let position = call.position(0)?;
+    if let Some(scripted) = position.rules::<Scripted>() {
+        return Ok(scripted.arguments.iter().cloned().collect());
+    }
+    let parts =
+        if let Shape::Sum(summands) = position.shape() { &summands[..] } else { std::slice::from_ref(&position) };
+    let calls: Option<Vec<_>> = parts
+        .iter()
+        .map(|part| if let Shape::Rules(rules) = part.shape() { Some(rules.written()) } else { None })
+        .collect();
+    match calls {
+        Some(calls)
+            if calls.len() == 1 || calls.iter().all(|heap| heap.is_heap && heap.ruleset == calls[0].ruleset) =>
+        {
+            Ok(calls.iter().flat_map(|call| &call.arguments).collect())
+        }
+        _ if parts.len() > 1 => {
+            fail_with_help("a sum of different games has no arguments", "take it apart with `summands`")
+        }
+        _ => fail("only a position of a ruleset has arguments"),
+    }
+}

@@ -1,0 +1,38 @@
+//! Values that the language only carries about, such as graphs, heap games, pictures and tables.
+
+use super::failure::Run;
+use super::{Interpreter, Value};
+use crate::budget::Computed;
+use crate::identity::Identity;
+use crate::render::Writer;
+use std::any::Any;
+use std::rc::Rc;
+
+/// Derive `Eq` and `Hash` to say when two are the same.
+pub trait Object: Identity {
+    /// The kind, as a word.
+    fn kind(&self) -> &'static str;
+
+    /// Writes it in the writer's notation.
+    fn write(&self, writer: &mut Writer) -> Computed<()>;
+
+    /// Writes any fields that its JSON object has besides `kind` and `text`, each after a comma.
+    fn write_json_fields(&self, _writer: &mut Writer) -> Computed<()> {
+        Ok(())
+    }
+
+    /// The result of calling it, if it can be called.
+    fn call(&self, _it: &mut Interpreter, _arguments: &[Value]) -> Option<Run<Value>> {
+        None
+    }
+}
+
+impl Value {
+    pub fn object(object: impl Object) -> Value {
+        Value::Object(Rc::new(Box::new(object)))
+    }
+
+    pub fn as_object<T: Object>(&self) -> Option<&T> {
+        if let Value::Object(object) = self { (&***object as &dyn Any).downcast_ref() } else { None }
+    }
+}

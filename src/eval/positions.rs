@@ -1,0 +1,192 @@
+//! Positions as values: searching them, combining them, and `form(...)`.
+
+use super::collections::Map;
+use super::failure::{Failure, Run, fail_with_help};
+use super::memo::RULESETS;
+use super::scripted::Scripted;
+use super::{Interpreter, Value};
+use crate::budget::with_stack;
+use crate::diagnostic::Diagnostic;
+use crate::game::Engine;
+use crate::number::IBig;
+use crate::position::{Host, Position, Search, Searched, Shape, Solver, Trouble};
+use crate::syntax::tree::{Operator, Prefix};
+use dashu_base::UnsignedAbs;
+
+/// How a position prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shown {
+    AsValue,
+    /// As in a set, or when taken from one.
+    AsWritten,
+}
+
+const CYCLE_SHOWN: usize = 8;
+
+impl Host for Interpreter {
+    fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    fn epoch(&self) -> u64 {
+        self.watch.epoch(RULESETS)
+    }
+}
+
+impl From<Position> for Value {
+    fn from(position: Position) -> Value {
+        Value::Position(position, Shown::AsValue)
+    }
+}
+
+/// Whether printing the value would search a position.
+fn is_lazy(value: &Value, seen: &mut rustc_hash::FxHashSet<*const Value>) -> bool {
+    match value {
+        Value::Position(_, shown) => *shown == Shown::AsValue,
+        // A list can hold another many times over, and is looked at once.
+        Value::List(list) => {
+            (std::rc::Rc::strong_count(list) == 1 || seen.insert(list.as_ptr()))
+                && with_stack(|| list.iter().any(|item| is_lazy(item, seen)))
+        }
+        Value::Map(map) => with_stack(|| map.entries().values().any(|item| is_lazy(item, seen))),
+        _ => false,
+    }
+}
+
+impl Interpreter {
+    /// Asks the solver something.
+    pub fn search<T>(&mut self, question: impl FnOnce(&mut Search) -> Searched<T>) -> Run<T> {
+        self.watch.uses(RULESETS);
+        let answer = question(&mut Search::new(self));
+        answer.map_err(|trouble| match trouble {
+            Trouble::Halt(halt) => halt.into(),
+            Trouble::Rule(failure) => failure.downcast::<Failure>().map_or(Failure::JUMP, |failure| *failure),
+            Trouble::Cycle(cycle) => {
+                let shown = |position: &Position| self.shortened(&self.written(position.clone()), 60);
+                let mut steps: Vec<String> = cycle.iter().take(CYCLE_SHOWN).map(shown).collect();
+                steps.extend((cycle.len() > CYCLE_SHOWN).then(|| format!("({} more)", cycle.len() - CYCLE_SHOWN)));
+                steps.extend(cycle.first().map(shown));
+                let error = Diagnostic::new(format!("these rules loop: {}", steps.join(" -> ")));
+                error.help("every line of play must end, so no position may lead back to itself").into()
+            }
+        })
+    }
+
+    /// A position, or a game as one.
+    pub fn position(&mut self, value: &Value) -> Run<Position> {
+        if let Value::Position(position, _) = value {
+            Ok(position.clone())
+        } else {
+            Ok(Position::plain(self.game(value)?))
+        }
+    }
+
+    /// A position that prints as it would be typed. A plain value is just that value.
+    pub fn written(&self, position: Position) -> Value {
+        if let Shape::Plain(game) = position.shape() {
+            self.value(*game)
+        } else {
+            Value::Position(position, Shown::AsWritten)
+        }
+    }
+
+    /// A position's value, and anything else as it is.
+    pub fn evaluated(&mut self, value: &Value) -> Run<Value> {
+        if let Value::Position(..) = value { self.game(value).map(|game| self.value(game)) } else { Ok(value.clone()) }
+    }
+
+    /// The value with each position that prints as its value replaced by that.
+    pub fn printable(&mut self, value: &Value) -> Run<Value> {
+        if is_lazy(value, &mut Default::default()) { self.without_lazy(value) } else { Ok(value.clone()) }
+    }
+
+    fn without_lazy(&mut self, value: &Value) -> Run<Value> {
+        self.deeper(|it| match value {
+            Value::Position(_, Shown::AsValue) => it.evaluated(value),
+            Value::List(list) => list.iter().map(|item| it.without_lazy(item)).collect(),
+            Value::Map(map) => Ok(Map::value(
+                map.entries()
+                    .iter()
+                    .map(|(key, item)| Ok((key.clone(), it.without_lazy(item)?)))
+                    .collect::<Run<_>>()?,
+            )),
+            _ => Ok(value.clone()),
+        })
+    }
+
+    /// An operator on two games, as positions. Sums and multiples stay lazy; the rest goes by values.
+    pub(super) fn on_positions(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
+        let is_impartial = |value: &Value| match value {
+            Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
+                Shape::Rules(rules) => {
+                    rules.is_impartial() || summand.rules::<Scripted>().is_some_and(Scripted::binds_moves)
+                }
+                Shape::Plain(game) => self.engine.as_nimber(*game).is_some(),
+                _ => false,
+            }),
+            other => other.as_nimber().is_some(),
+        };
+        let other = match operator {
+            Operator::Add => self.position(b)?,
+            Operator::NimSum if is_impartial(a) && is_impartial(b) => self.position(b)?,
+            Operator::NimSum => {
+                return fail_with_help(
+                    "`^` adds positions only if both are impartial",
+                    "write `+` for the sum of any two games",
+                );
+            }
+            Operator::Subtract => self.position(b)?.negative(&self.engine)?,
+            Operator::Multiply
+                if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, a))) =>
+            {
+                let (position, copies) =
+                    (self.position(game)?, usize::try_from((&count).unsigned_abs()).unwrap_or(usize::MAX));
+                let position = if count < IBig::ZERO { position.negative(&self.engine)? } else { position };
+                self.reserve_values(copies.saturating_mul(position.summands().len().max(1)))?;
+                return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
+            }
+            _ => {
+                let (a, b) = (self.evaluated(a)?, self.evaluated(b)?);
+                return self.operate(operator, a, &b);
+            }
+        };
+        let first = self.position(a)?;
+        self.reserve_values(first.summands().len() + other.summands().len())?;
+        Ok(Position::sum([first, other]).into())
+    }
+
+    /// An operator inside `form(...)`, where sums of values are kept too.
+    pub(super) fn operate_as_written(&mut self, operator: Operator, a: Value, b: &Value) -> Run<Value> {
+        match operator {
+            _ if !a.is_game() || !b.is_game() => self.operate(operator, a, b),
+            Operator::Add | Operator::Subtract => self.on_positions(operator, &a, b),
+            Operator::Multiply if a.is_number() != b.is_number() && a.as_integer().or(b.as_integer()).is_some() => {
+                self.on_positions(operator, &a, b)
+            }
+            Operator::Switch => {
+                let switch = self.prefix_as_written(Prefix::Switch, b)?;
+                self.on_positions(Operator::Add, &a, &switch)
+            }
+            _ => self.operate(operator, a, b),
+        }
+    }
+
+    pub(super) fn prefix_as_written(&mut self, prefix: Prefix, operand: &Value) -> Run<Value> {
+        if prefix != Prefix::Switch {
+            return self.prefix(prefix, operand);
+        }
+        let left = if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };
+        let right = left.iter().map(|option| self.prefix(Prefix::Minus, option)).collect::<Run<_>>()?;
+        self.form_of(&[left, right])
+    }
+
+    pub(super) fn form_of(&mut self, [left, right]: &[Vec<Value>; 2]) -> Run<Value> {
+        let mut side = |options: &[Value]| options.iter().map(|option| self.position(option)).collect::<Run<Vec<_>>>();
+        let sides = [side(left)?, side(right)?];
+        Ok(self.search(|search| search.form(sides))?.into())
+    }
+}

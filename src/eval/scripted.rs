@@ -1,0 +1,170 @@
+//! Rulesets that users write with `ruleset ... end`.
+
+use super::failure::{Failure, Locate, Run, fail, fail_with_help};
+use super::function::{Closure, Function};
+use super::memo::{Key, RULESETS};
+use super::scope::Place;
+use super::{Interpreter, Value};
+use crate::game::Player;
+use crate::position::{Moves, Position, Ruleset, Searched, Trouble, Written};
+use rustc_hash::FxBuildHasher;
+use std::any::Any;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+/// The names through which a ruleset's body gives its options.
+pub const BINDINGS: [&str; 3] = ["left", "right", "moves"];
+
+/// Where a ruleset's body keeps each of [`BINDINGS`], if it assigns it.
+pub type Bindings = [Option<Place>; 3];
+
+pub struct Scripted {
+    closure: Rc<Closure>,
+    pub arguments: Key,
+}
+
+enum Said {
+    SameAs(Position),
+    Options([Vec<Position>; 3]),
+}
+
+impl PartialEq for Scripted {
+    fn eq(&self, other: &Scripted) -> bool {
+        Rc::ptr_eq(&self.closure, &other.closure) && self.arguments == other.arguments
+    }
+}
+
+impl Eq for Scripted {}
+
+impl Hash for Scripted {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (Rc::as_ptr(&self.closure), &self.arguments[..]).hash(state);
+    }
+}
+
+impl Scripted {
+    pub fn binds_moves(&self) -> bool {
+        matches!(self.closure.function.bindings, Some([None, None, Some(_)]))
+    }
+
+    fn consult(&self, it: &mut Interpreter) -> Run<Said> {
+        let (start, function) = (it.stack.len(), &self.closure.function);
+        it.stack.extend(self.arguments.iter().cloned());
+        let outer = it.watch.enter(RULESETS);
+        let said = it.in_frame(&self.closure, start, Interpreter::run_rules).at(function.span);
+        it.watch.leave(outer);
+        it.stack.truncate(start);
+        said.map_err(|mut failure| {
+            let position = || format!("the rules for {}", it.describe_call(function.title(), self.arguments.iter()));
+            failure.0.iter_mut().for_each(|error| error.add_call(position, function.span, it.depth == 0));
+            failure
+        })
+    }
+}
+
+impl Ruleset for Scripted {
+    /// The arguments are values of the language, so those who print them read them from the position itself.
+    fn written(&self) -> Written {
+        Written::call(self.closure.function.title(), Vec::new())
+    }
+
+    fn moves(&self, moves: &mut Moves) -> Searched<()> {
+        let it = (&mut *moves.host as &mut dyn Any)
+            .downcast_mut()
+            .expect("only an interpreter makes or searches a user's position");
+        match self.consult(it).map_err(|failure| Trouble::Rule(Box::new(failure)))? {
+            Said::SameAs(position) => moves.same_as(position),
+            Said::Options([left, right, both]) => {
+                for (player, options) in Player::BOTH.into_iter().zip([left, right]) {
+                    options.into_iter().try_for_each(|option| moves.add(player, option, String::new))?;
+                }
+                both.into_iter().try_for_each(|option| moves.add_for_both(option, String::new))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Interpreter {
+    /// The position whose arguments lie on the stack from `start`.
+    pub(super) fn scripted_position(&mut self, closure: &Rc<Closure>, start: usize) -> Run<Value> {
+        if self.stack[start..].iter().any(|argument| matches!(argument, Value::Unset)) {
+            let count = closure.function.parameters.len();
+            self.in_frame(closure, start, |_, _| Ok(()))?;
+            self.stack.truncate(start + count);
+        }
+        let arguments = &self.stack[start..];
+        let position = self.solver.intern_with(
+            FxBuildHasher.hash_one((Rc::as_ptr(closure), arguments)),
+            |known| {
+                known
+                    .rules::<Scripted>()
+                    .is_some_and(|known| Rc::ptr_eq(&known.closure, closure) && known.arguments[..] == *arguments)
+            },
+            || Position::new(Scripted { closure: closure.clone(), arguments: arguments.into() }),
+        );
+        Ok(position.into())
+    }
+
+    fn run_rules(&mut self, function: &Function) -> Run<Said> {
+        match function.body.run(self) {
+            Err(Failure(None)) => match self.returned() {
+                Value::Nothing => {}
+                other if other.is_game() => return Ok(Said::SameAs(self.position(&other)?)),
+                other => {
+                    return fail_with_help(
+                        format!("a ruleset returns a position or a game, not {}", other.described()),
+                        "to give the options, write `moves = [...]`",
+                    );
+                }
+            },
+            finished => drop(finished?),
+        }
+        let bound = function
+            .bindings
+            .iter()
+            .flatten()
+            .map(|place| place.as_ref().map_or(Value::Unset, |place| self.swap(place, Value::Unset)));
+        let bound: Vec<Value> = bound.collect();
+        match bound.iter().map(|options| !matches!(options, Value::Unset)).collect::<Vec<_>>()[..] {
+            [true, true, false] | [false, false, true] => {}
+            [false, false, false] => {
+                return fail_with_help(
+                    "these rules gave no moves",
+                    "bind `moves`, or both `left` and `right`; write `moves = []` where there are none",
+                );
+            }
+            [_, _, true] => return fail("a ruleset binds either `moves`, or `left` and `right`"),
+            _ => {
+                return fail_with_help(
+                    "these rules bind only one of `left` and `right`",
+                    "write `[]` for a player who has no move",
+                );
+            }
+        }
+        let mut sides: [Vec<Position>; 3] = Default::default();
+        for ((side, options), name) in sides.iter_mut().zip(&bound).zip(BINDINGS) {
+            match options {
+                Value::Unset => {}
+                Value::Unanswered => return Err(super::scope::unanswered()),
+                _ if !options.is_collection() => {
+                    return fail_with_help(
+                        format!("`{name}` must be a list or set of options, not {}", options.described()),
+                        "put a single option in brackets",
+                    );
+                }
+                _ => {
+                    let options = self.items(options)?;
+                    if let Some(other) = options.iter().find(|option| !option.is_game()) {
+                        return fail(format!(
+                            "an option in `{name}` must be a position or a game, not {}",
+                            other.described()
+                        ));
+                    }
+                    *side = options.iter().map(|option| self.position(option)).collect::<Run<_>>()?;
+                }
+            }
+        }
+        Ok(Said::Options(sides))
+    }
+}

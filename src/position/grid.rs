@@ -1,0 +1,170 @@
+//! Rectangular boards of any size, and reading them as people type them.
+
+use crate::budget::{Budget, Computed};
+use std::fmt;
+
+pub const EMPTY: char = '.';
+pub const BLOCKED: char = '#';
+/// Left's and Right's pieces.
+pub const PIECES: [char; 2] = ['x', 'o'];
+
+/// Cells are numbered in reading order, from 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Grid {
+    pub rows: usize,
+    pub columns: usize,
+    pub cells: Vec<char>,
+}
+
+/// What is wrong with a board, and at which byte of its text.
+#[derive(Debug)]
+pub struct Misprint {
+    pub message: String,
+    pub help: String,
+    pub at: usize,
+}
+
+impl Grid {
+    pub fn empty(budget: &Budget, rows: usize, columns: usize) -> Computed<Grid> {
+        budget.reserve(rows.saturating_mul(columns).saturating_mul(16))?;
+        let (rows, columns) = if rows == 0 || columns == 0 { (0, 0) } else { (rows, columns) };
+        Ok(Grid { rows, columns, cells: vec![EMPTY; rows * columns] })
+    }
+
+    /// Reads rows split by `|` or line breaks, ignoring spaces and empty rows. If the characters are limited to
+    /// `allowed`, which is in lower case, they may come in either case.
+    pub fn parse(text: &str, allowed: Option<&str>) -> Result<Grid, Misprint> {
+        let mut grid = Grid { rows: 0, columns: 0, cells: Vec::with_capacity(text.len()) };
+        let mut row_start = 0;
+        for (at, typed) in text.char_indices().chain([(text.len(), '|')]) {
+            let in_row = grid.cells.len() - grid.rows * grid.columns;
+            let cell = match typed {
+                '|' | '\n' | '\r' if in_row == 0 => continue,
+                '|' | '\n' | '\r' if grid.rows == 0 || in_row == grid.columns => {
+                    (grid.rows, grid.columns) = (grid.rows + 1, in_row);
+                    continue;
+                }
+                '|' | '\n' | '\r' => {
+                    let message = format!(
+                        "row {} has {in_row} cell{}, but the first has {}",
+                        grid.rows + 1,
+                        if in_row == 1 { "" } else { "s" },
+                        grid.columns
+                    );
+                    return Err(Misprint {
+                        message,
+                        help: "make all rows equally long, with `#` for a cell that is missing".into(),
+                        at: row_start,
+                    });
+                }
+                _ if typed.is_whitespace() => continue,
+                '_' | '□' | '·' | '☐' => EMPTY,
+                '■' => BLOCKED,
+                _ if allowed.is_some() => typed.to_ascii_lowercase(),
+                _ => typed,
+            };
+            if let Some(allowed) = allowed.filter(|allowed| !allowed.contains(cell)) {
+                let listed: Vec<String> = allowed.chars().map(|cell| format!("`{cell}`")).collect();
+                return Err(Misprint {
+                    message: format!("`{typed}` does not belong on this board"),
+                    help: format!("a cell is one of {}", listed.join(", ")),
+                    at,
+                });
+            }
+            if in_row == 0 {
+                row_start = at;
+            }
+            grid.cells.push(cell);
+        }
+        Ok(grid)
+    }
+
+    /// The cell so many rows down and columns right of `cell`, if that is on the board.
+    pub fn step(&self, cell: usize, (down, right): (isize, isize)) -> Option<usize> {
+        let row = (cell / self.columns).checked_add_signed(down).filter(|&row| row < self.rows)?;
+        let column = (cell % self.columns).checked_add_signed(right).filter(|&column| column < self.columns)?;
+        Some(row * self.columns + column)
+    }
+
+    /// Steps to the orthogonal neighbours, in reading order.
+    pub const SIDES: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+
+    pub fn with(&self, changes: &[(usize, char)]) -> Grid {
+        let mut changed = self.clone();
+        changes.iter().for_each(|&(cell, content)| changed.cells[cell] = content);
+        changed
+    }
+
+    /// The chosen cells in groups that `steps` connect, each group in reading order.
+    pub fn components(&self, chosen: impl Fn(usize) -> bool, steps: &[(isize, isize)]) -> Vec<Vec<usize>> {
+        let mut unseen: Vec<bool> = (0..self.cells.len()).map(chosen).collect();
+        let mut components = Vec::new();
+        for start in 0..unseen.len() {
+            if std::mem::take(&mut unseen[start]) {
+                let (mut component, mut next) = (vec![start], 0);
+                while let Some(&cell) = component.get(next) {
+                    component.extend(
+                        steps
+                            .iter()
+                            .filter_map(|&step| self.step(cell, step))
+                            .filter(|&near| std::mem::take(&mut unseen[near])),
+                    );
+                    next += 1;
+                }
+                component.sort_unstable();
+                components.push(component);
+            }
+        }
+        components
+    }
+
+    /// The listed cells' bounding box, with every other cell in it made `filler`.
+    pub fn restricted(&self, cells: &[usize], filler: char) -> Grid {
+        let extent = |coordinate: &dyn Fn(&usize) -> usize| {
+            cells
+                .iter()
+                .map(coordinate)
+                .min()
+                .zip(cells.iter().map(coordinate).max())
+                .map_or((0, 0), |(least, most)| (least, most - least + 1))
+        };
+        let ((top, rows), (left, columns)) = (extent(&|cell| cell / self.columns), extent(&|cell| cell % self.columns));
+        let mut part = Grid { rows, columns, cells: vec![filler; rows * columns] };
+        cells.iter().for_each(|&cell| {
+            part.cells[(cell / self.columns - top) * columns + cell % self.columns - left] = self.cells[cell]
+        });
+        part
+    }
+
+    pub fn transposed(&self) -> Grid {
+        let cells =
+            (0..self.cells.len()).map(|cell| self.cells[cell % self.rows * self.columns + cell / self.rows]).collect();
+        Grid { rows: self.columns, columns: self.rows, cells }
+    }
+
+    /// The least of the board and its mirror images, left to right and top to bottom.
+    pub fn least_reflection(self) -> Grid {
+        let mirrored: Vec<char> =
+            self.cells.chunks(self.columns.max(1)).flat_map(|row| row.iter().rev().copied()).collect();
+        let turned = |cells: &[char]| cells.iter().rev().copied().collect::<Vec<_>>();
+        Grid { cells: turned(&self.cells).min(turned(&mirrored)).min(mirrored).min(self.cells), ..self }
+    }
+
+    /// A column's letters: a to z, then aa.
+    pub fn column_name(column: usize) -> String {
+        let last = char::from(b'a' + (column % 26) as u8);
+        if column < 26 { last.into() } else { format!("{}{last}", Grid::column_name(column / 26 - 1)) }
+    }
+
+    /// A cell's column letter and its row, counted from 1 at the top, as in `b1`.
+    pub fn cell_name(&self, cell: usize) -> String {
+        format!("{}{}", Grid::column_name(cell % self.columns), cell / self.columns + 1)
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .write_str(&self.cells.chunks(self.columns.max(1)).map(String::from_iter).collect::<Vec<_>>().join("|"))
+    }
+}

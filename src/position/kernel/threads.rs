@@ -1,0 +1,74 @@
+//! Running one search on several threads.
+//!
+//! Every thread searches the whole question over shared tables, each taking moves in an order of its own, so they
+//! mostly work apart and then find each other's results. The first to finish gives the answer, which is exact and
+//! so the same whoever that is.
+
+use crate::budget::{Computed, Halt};
+use crate::game::Engine;
+use parking_lot::Mutex;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A search is tried on one thread for this many positions, so that small ones never pay for more.
+const POSITIONS_ALONE: u64 = 1500;
+
+/// One thread's part in a race.
+pub struct Turn<'a> {
+    pub thread: usize,
+    finished: &'a AtomicBool,
+    positions_left: Cell<u64>,
+}
+
+impl Turn<'_> {
+    /// To be called for each position that is expanded.
+    #[inline]
+    pub fn proceed(&self, engine: &Engine) -> Computed<()> {
+        engine.budget.count_position();
+        engine.budget.spend(16)?;
+        self.positions_left.set(self.positions_left.get().checked_sub(1).ok_or(Halt::Superseded)?);
+        if self.finished.load(Relaxed) { Err(Halt::Superseded) } else { Ok(()) }
+    }
+
+    /// This thread's order for `count` things that must all be done. `salt` tells positions apart.
+    #[inline]
+    pub fn order(&self, count: usize, salt: u64) -> impl Iterator<Item = usize> + use<> {
+        let backwards = self.thread % 2 == 1;
+        let shift = if self.thread < 2 {
+            0
+        } else {
+            crate::game::table::hash_words(&[salt, self.thread as u64]) as usize % count.max(1)
+        };
+        (shift..count).chain(0..shift).map(move |index| if backwards { count - 1 - index } else { index })
+    }
+}
+
+/// The answer of `search`, which must keep what it finds in shared tables.
+pub fn race<T: Send>(
+    engine: &Engine,
+    threads: Option<usize>,
+    search: impl Fn(&Engine, &Turn) -> Computed<T> + Sync,
+) -> Computed<T> {
+    let finished = AtomicBool::new(false);
+    let turn = |thread, positions| Turn { thread, finished: &finished, positions_left: Cell::new(positions) };
+    match search(engine, &turn(0, POSITIONS_ALONE)) {
+        Err(Halt::Superseded) => {}
+        answer => return answer,
+    }
+    let answer = Mutex::new(Err(Halt::Superseded));
+    let run = |engine: &Engine, thread| {
+        let result = search(engine, &turn(thread, u64::MAX));
+        if !finished.swap(true, Relaxed) {
+            *answer.lock() = result;
+        }
+    };
+    std::thread::scope(|scope| {
+        for thread in 1..threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)) {
+            let (sibling, run) = (engine.sibling(), &run);
+            // If the system refuses a thread, the others do its work.
+            drop(std::thread::Builder::new().spawn_scoped(scope, move || run(&sibling, thread)));
+        }
+        run(engine, 0);
+    });
+    answer.into_inner()
+}

@@ -1,0 +1,198 @@
+//! Positions: games that keep their moves as they are, and are searched only when something is asked of them.
+
+pub mod grid;
+pub mod kernel;
+mod moves;
+mod outcome;
+mod ruleset;
+pub mod rulesets;
+mod solver;
+mod value;
+
+#[cfg(test)]
+pub mod testing;
+
+use crate::budget::{Computed, with_stack};
+use crate::game::table::hash_words;
+use crate::game::{Engine, Game, Player};
+use std::any::Any;
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+pub use moves::Move;
+pub use outcome::Convention;
+pub use ruleset::{Argument, Moves, Ruleset, Written};
+pub use solver::{Host, Search, Searched, Solver, Trouble};
+
+/// `==` is sameness: the same ruleset and arguments, and for sums the same summands in any order.
+#[derive(Clone)]
+pub struct Position(Rc<Node>);
+
+struct Node {
+    shape: Shape,
+    digest: u64,
+    /// Whether this is the solver's own copy of the position, which holds what is known of it.
+    interned: Cell<bool>,
+    known: Cell<solver::Known>,
+}
+
+pub enum Shape {
+    Rules(Box<dyn Ruleset>),
+    /// A value, with the moves of its canonical form.
+    Plain(Game),
+    /// Options as written, which are not those of a canonical form.
+    Form([Vec<Position>; 2]),
+    /// Two or more summands, none of them a sum or empty.
+    Sum(Vec<Position>),
+    /// The negative of a position of a ruleset or a form.
+    Negative(Position),
+}
+
+fn unordered_digest(positions: &[Position]) -> u64 {
+    positions.iter().fold(0, |total: u64, position| total.wrapping_add(hash_words(&[position.digest()])))
+}
+
+/// Whether two lists have the same members, equally often.
+fn same_members(mine: &[Position], theirs: &[Position]) -> bool {
+    if mine.len() != theirs.len() || mine == theirs {
+        return mine.len() == theirs.len();
+    }
+    let mut surplus = rustc_hash::FxHashMap::<&Position, isize>::default();
+    for (a, b) in mine.iter().zip(theirs) {
+        *surplus.entry(a).or_default() += 1;
+        *surplus.entry(b).or_default() -= 1;
+    }
+    surplus.values().all(|&count| count == 0)
+}
+
+impl Position {
+    fn from_shape(shape: Shape) -> Position {
+        let digest = match &shape {
+            Shape::Rules(rules) if rules.is_empty() => 0,
+            Shape::Rules(rules) => rules.digest(),
+            Shape::Plain(game) => game.to_bits(),
+            Shape::Form([left, right]) => hash_words(&[unordered_digest(left), unordered_digest(right)]),
+            Shape::Sum(summands) => unordered_digest(summands),
+            Shape::Negative(position) => !position.digest(),
+        };
+        Position(Rc::new(Node { shape, digest, interned: Cell::new(false), known: Cell::default() }))
+    }
+
+    pub fn new(rules: impl Ruleset) -> Position {
+        Position::from_shape(Shape::Rules(Box::new(rules)))
+    }
+
+    pub fn plain(game: Game) -> Position {
+        Position::from_shape(Shape::Plain(game))
+    }
+
+    /// Sums are flat, and an empty heap or a zero is no summand.
+    pub fn sum(positions: impl IntoIterator<Item = Position>) -> Position {
+        let (mut summands, mut empty) = (Vec::new(), None);
+        for position in positions {
+            match position.shape() {
+                Shape::Sum(inner) => summands.extend_from_slice(inner),
+                Shape::Plain(Game::ZERO) => {}
+                _ if position.is_empty() => empty = empty.or(Some(position)),
+                _ => summands.push(position),
+            }
+        }
+        match summands.len() {
+            0 => empty.unwrap_or_else(|| Position::plain(Game::ZERO)),
+            1 => summands.swap_remove(0),
+            _ => Position::from_shape(Shape::Sum(summands)),
+        }
+    }
+
+    pub fn negative(&self, engine: &Engine) -> Computed<Position> {
+        Ok(match self.shape() {
+            Shape::Rules(rules) if rules.is_impartial() => self.clone(),
+            Shape::Plain(game) => Position::plain(engine.negative(*game)?),
+            Shape::Sum(summands) => {
+                Position::sum(summands.iter().map(|summand| summand.negative(engine)).collect::<Computed<Vec<_>>>()?)
+            }
+            Shape::Negative(position) => position.clone(),
+            Shape::Rules(_) | Shape::Form(_) => Position::from_shape(Shape::Negative(self.clone())),
+        })
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    #[inline]
+    pub fn digest(&self) -> u64 {
+        self.0.digest
+    }
+
+    /// The position as one of the ruleset `R`, if it is.
+    #[inline]
+    pub fn rules<R: Ruleset>(&self) -> Option<&R> {
+        if let Shape::Rules(rules) = self.shape() { (&**rules as &dyn Any).downcast_ref() } else { None }
+    }
+
+    fn is_empty(&self) -> bool {
+        match self.shape() {
+            Shape::Rules(rules) => rules.is_empty(),
+            shape => matches!(shape, Shape::Plain(Game::ZERO)),
+        }
+    }
+
+    pub fn summands(&self) -> &[Position] {
+        match self.shape() {
+            Shape::Sum(summands) => summands,
+            _ if self.is_empty() => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The sum with one summand replaced.
+    pub fn with_summand(&self, index: usize, replacement: Position) -> Position {
+        let summands = self.summands();
+        if summands.len() == 1 {
+            return replacement;
+        }
+        Position::sum(
+            summands[..index].iter().cloned().chain([replacement]).chain(summands[index + 1..].iter().cloned()),
+        )
+    }
+
+    /// The position under any minus sign, and the player whose moves there are `player`'s here.
+    fn unsigned(&self, player: Player) -> (&Position, Player) {
+        if let Shape::Negative(position) = self.shape() { (position, player.opponent()) } else { (self, player) }
+    }
+}
+
+impl PartialEq for Position {
+    #[inline]
+    fn eq(&self, other: &Position) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+            || self.digest() == other.digest()
+                && with_stack(|| match (self.shape(), other.shape()) {
+                    _ if self.is_empty() || other.is_empty() => self.is_empty() && other.is_empty(),
+                    (Shape::Rules(a), Shape::Rules(b)) => crate::identity::Identity::same(&**a, &**b as &dyn Any),
+                    (Shape::Plain(a), Shape::Plain(b)) => a == b,
+                    (Shape::Form(a), Shape::Form(b)) => same_members(&a[0], &b[0]) && same_members(&a[1], &b[1]),
+                    (Shape::Sum(a), Shape::Sum(b)) => same_members(a, b),
+                    (Shape::Negative(a), Shape::Negative(b)) => a == b,
+                    _ => false,
+                })
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest().hash(state);
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let shape = std::mem::replace(&mut self.shape, Shape::Plain(Game::ZERO));
+        with_stack(|| drop(shape));
+    }
+}

@@ -1,0 +1,155 @@
+//! The legal and the winning moves of a position, as positions in the user's own terms.
+
+use super::rulesets::nim;
+use super::{Convention, Position, Search, Searched, Shape};
+use crate::game::{Game, Player};
+use crate::number::UBig;
+use itertools::Itertools;
+
+/// A move in one summand of a position.
+#[derive(Clone)]
+pub struct Move {
+    pub summand: usize,
+    /// What the summand becomes.
+    pub to: Position,
+    /// The move as a command in the game's own terms, where these were asked for and the ruleset has them.
+    pub words: Option<String>,
+}
+
+impl Move {
+    /// The whole position after the move.
+    pub fn made_in(&self, position: &Position) -> Position {
+        position.with_summand(self.summand, self.to.clone())
+    }
+}
+
+impl Search<'_> {
+    /// Every legal move, summand by summand.
+    pub fn moves(&mut self, position: &Position, player: Player, in_words: bool) -> Searched<Vec<Move>> {
+        let mut moves = Vec::new();
+        for index in 0..position.summands().len() {
+            moves.extend(self.moves_in(position, index, player, None, in_words)?);
+        }
+        Ok(moves)
+    }
+
+    pub fn options(&mut self, position: &Position, player: Player) -> Searched<Vec<Position>> {
+        let moves = self.moves(position, player, false)?;
+        self.made_in(position, &moves)
+    }
+
+    /// The whole position after each move.
+    pub fn made_in(&self, position: &Position, moves: &[Move]) -> Searched<Vec<Position>> {
+        self.engine()
+            .budget
+            .reserve(moves.len().saturating_mul(position.summands().len()).saturating_mul(size_of::<Position>()))?;
+        Ok(moves.iter().map(|chosen| chosen.made_in(position)).collect())
+    }
+
+    pub fn distinct_options(&mut self, position: &Position, player: Player) -> Searched<Vec<Position>> {
+        Ok(self.options(position, player)?.into_iter().unique().collect())
+    }
+
+    fn moves_in(
+        &mut self,
+        position: &Position,
+        summand: usize,
+        player: Player,
+        only_to: Option<UBig>,
+        in_words: bool,
+    ) -> Searched<Vec<Move>> {
+        let (part, mover) = position.summands()[summand].unsigned(player);
+        let mut found = self.expand(part, only_to, in_words)?;
+        let listed: Vec<(Position, Option<String>)> = match found.same_as.take() {
+            None => {
+                let mut words = found.words_for(mover);
+                found
+                    .options_for(mover)
+                    .into_iter()
+                    .map(|to| (to, words.next().filter(|words| !words.is_empty())))
+                    .collect()
+            }
+            Some(other) => {
+                self.enter(&self.host.solver().intern(part))?;
+                let moves = self.deeper(|search| search.moves(&other, mover, in_words))?;
+                self.leave();
+                moves.into_iter().map(|inner| (inner.made_in(&other), inner.words)).collect()
+            }
+        };
+        let signed = |to: Position| if mover == player { Ok(to) } else { to.negative(self.engine()) };
+        listed.into_iter().map(|(to, words)| Ok(Move { summand, to: signed(to)?, words })).collect()
+    }
+
+    fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Searched<T>) -> Searched<T> {
+        let budget = &self.engine().budget;
+        if budget.has_stack() { level(self) } else { budget.more_stack()?.run(|| level(self)) }
+    }
+
+    /// The moves after which the opponent loses. Moves in one summand that lead to the same position count once.
+    pub fn winning_moves(
+        &mut self,
+        position: &Position,
+        player: Player,
+        convention: Convention,
+        in_words: bool,
+    ) -> Searched<Vec<Move>> {
+        let summands = position.summands();
+        let is_nim = summands.iter().all(|summand| summand.rules::<nim::Nim>().is_some());
+        let by_values = convention == Convention::Normal || is_nim;
+        let rests = if by_values { self.rests(summands)? } else { vec![Game::ZERO; summands.len()] };
+        let mut winning = Vec::new();
+        for (index, rest) in rests.into_iter().enumerate() {
+            let balance = self.engine().as_nimber(rest).filter(|_| by_values);
+            let targets = match balance {
+                // Bouton: misère Nim is played as Nim is, until the last large heap is cut to one or to none.
+                Some(balance) if convention == Convention::Misere => {
+                    vec![Some(UBig::ZERO), Some(UBig::ONE), Some(balance)]
+                }
+                balance => vec![balance],
+            };
+            let mut candidates = Vec::new();
+            for target in targets {
+                candidates.extend(self.moves_in(position, index, player, target, in_words)?);
+            }
+            for candidate in candidates.into_iter().unique_by(|candidate| candidate.to.clone()) {
+                let after = match convention {
+                    Convention::Normal => Position::sum([candidate.to.clone(), Position::plain(rest)]),
+                    Convention::Misere => candidate.made_in(position),
+                };
+                if !self.wins(&after, player.opponent(), convention)? {
+                    winning.push(candidate);
+                }
+            }
+        }
+        Ok(winning)
+    }
+
+    /// For each summand, the value of all the others.
+    fn rests(&mut self, summands: &[Position]) -> Searched<Vec<Game>> {
+        let mut rests = vec![Game::ZERO; summands.len()];
+        for order in [(0..summands.len()).collect_vec(), (0..summands.len()).rev().collect()] {
+            let mut passed = Game::ZERO;
+            for (&from, &to) in order.iter().tuple_windows() {
+                let value = self.value(&summands[from])?;
+                passed = self.engine().add(passed, value)?;
+                rests[to] = self.engine().add(rests[to], passed)?;
+            }
+        }
+        Ok(rests)
+    }
+
+    /// Whether both players have the same moves, in each summand.
+    pub fn has_same_moves(&mut self, position: &Position) -> Searched<bool> {
+        for summand in position.summands() {
+            if !matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial())
+                && !super::same_members(
+                    &self.distinct_options(summand, Player::Left)?,
+                    &self.distinct_options(summand, Player::Right)?,
+                )
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,145 @@
+//! The trait that every game implements, built in or written by a user.
+
+use super::{Host, Position, Searched, Solver};
+use crate::budget::{Budget, Computed};
+use crate::game::{Engine, Game, Player};
+use crate::identity::Identity;
+use crate::number::{IBig, UBig};
+
+/// One position of a ruleset, as the user wrote it. Derive `Eq` and `Hash` to say when two are the same.
+///
+/// Only `written` and `moves` are needed. The rest are shortcuts, each tested against a plain search of `moves`.
+pub trait Ruleset: Identity {
+    /// The call that makes this position.
+    fn written(&self) -> Written;
+
+    /// Lists the moves of both players.
+    fn moves(&self, moves: &mut Moves) -> Searched<()>;
+
+    /// Whether both players have the same moves here and in every follower.
+    fn is_impartial(&self) -> bool {
+        false
+    }
+
+    /// Whether this is an empty heap, which is no summand of a sum.
+    fn is_empty(&self) -> bool {
+        false
+    }
+
+    /// The position split into independent parts, each in a normal form so that the cache finds it; or `None` if
+    /// it is that already. The sum must have the same game tree, since misère play uses it too.
+    fn parts(&self, _budget: &Budget) -> Computed<Option<Position>> {
+        Ok(None)
+    }
+
+    /// The value, by a theorem or by a [`super::kernel::Kernel`]; or `None` to have the moves searched.
+    fn closed_form(&self, _engine: &Engine, _solver: &Solver) -> Computed<Option<Game>> {
+        Ok(None)
+    }
+
+    /// Whether `player` wins this plus `rest`, moving first; or `None` if finding the value is the better way.
+    fn wins(&self, _engine: &Engine, _solver: &Solver, _rest: Game, _player: Player) -> Computed<Option<bool>> {
+        Ok(None)
+    }
+
+    /// A rough measure of how hard the position is. Of a sum, only the largest part is asked who wins.
+    fn size(&self) -> usize {
+        0
+    }
+}
+
+/// A call, as data.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Written {
+    /// A name, or an expression such as `octal("0.137")`.
+    pub ruleset: String,
+    pub arguments: Vec<Argument>,
+    /// Whether neighbours in a sum can share one call, as in `nim(1, 4, 5)`.
+    pub is_heap: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Integer(IBig),
+    Text(String),
+    List(Vec<Argument>),
+    Named(&'static str, Box<Argument>),
+}
+
+impl Written {
+    pub fn call(ruleset: &str, arguments: Vec<Argument>) -> Written {
+        Written { ruleset: ruleset.into(), arguments, is_heap: false }
+    }
+
+    pub fn heap(ruleset: &str, size: &UBig) -> Written {
+        Written { ruleset: ruleset.into(), arguments: vec![Argument::Integer(size.clone().into())], is_heap: true }
+    }
+}
+
+/// Collects a position's moves.
+pub struct Moves<'a> {
+    pub host: &'a mut dyn Host,
+    /// If set, only moves to this Grundy value matter, and a ruleset with very many may leave the others out.
+    pub only_to: Option<UBig>,
+    pub(super) found: Found,
+    pub(super) in_words: bool,
+}
+
+/// What a ruleset said of a position.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Left's options, Right's, and those of both.
+    pub options: [Vec<Position>; 3],
+    pub words: [Vec<String>; 3],
+    pub same_as: Option<Position>,
+}
+
+const BOTH: usize = 2;
+/// About what one listed move takes.
+const BYTES_PER_MOVE: usize = 256;
+
+impl Moves<'_> {
+    pub fn budget(&self) -> &Budget {
+        &self.host.engine().budget
+    }
+
+    /// Refuses at once if so many moves cannot be listed.
+    pub fn expect(&self, count: &UBig) -> Computed<()> {
+        self.budget().reserve(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(BYTES_PER_MOVE))
+    }
+
+    /// Adds a move. `words` says it as a command, as in "play a domino on b1-b2", and is called only if needed.
+    pub fn add(&mut self, player: Player, to: Position, words: impl FnOnce() -> String) -> Computed<()> {
+        self.push(player as usize, to, words)
+    }
+
+    pub fn add_for_both(&mut self, to: Position, words: impl FnOnce() -> String) -> Computed<()> {
+        self.push(BOTH, to, words)
+    }
+
+    /// Says that the position is just another one.
+    pub fn same_as(&mut self, position: Position) {
+        self.found.same_as = Some(position);
+    }
+
+    #[inline]
+    fn push(&mut self, side: usize, to: Position, words: impl FnOnce() -> String) -> Computed<()> {
+        if self.in_words {
+            self.found.words[side].push(words());
+        }
+        self.found.options[side].push(to);
+        self.budget().spend(4)
+    }
+}
+
+impl Found {
+    pub fn options_for(&mut self, player: Player) -> Vec<Position> {
+        let mut options = std::mem::take(&mut self.options[BOTH]);
+        options.append(&mut self.options[player as usize]);
+        options
+    }
+
+    pub fn words_for(&mut self, player: Player) -> impl Iterator<Item = String> + use<> {
+        std::mem::take(&mut self.words[BOTH]).into_iter().chain(std::mem::take(&mut self.words[player as usize]))
+    }
+}

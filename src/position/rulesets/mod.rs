@@ -1,0 +1,3 @@
+//! The built-in games, one a file.
+
+pub mod nim;

@@ -1,0 +1,231 @@
+//! What searches remember between questions, and what they need from their surroundings.
+
+use super::ruleset::Found;
+use super::{Moves, Position, Shape};
+use crate::budget::Halt;
+use crate::game::table::hash_words;
+use crate::game::{Engine, Game, Player};
+use crate::identity::Identity;
+use crate::number::UBig;
+use hashbrown::HashTable;
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Whoever asks for a search. Users' rulesets call back into it.
+pub trait Host: Any {
+    fn engine(&self) -> &Engine;
+    fn solver(&self) -> &Solver;
+    /// Changes whenever the rules of a user's game may have changed. Never zero.
+    fn epoch(&self) -> u64;
+}
+
+pub enum Trouble {
+    Halt(Halt),
+    /// Play can go round these positions for ever.
+    Cycle(Vec<Position>),
+    /// An error of the host's own, from a user's rules.
+    Rule(Box<dyn Any>),
+}
+
+pub type Searched<T> = Result<T, Trouble>;
+
+impl From<Halt> for Trouble {
+    fn from(halt: Halt) -> Trouble {
+        Trouble::Halt(halt)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Known {
+    epoch: u64,
+    pub value: Option<Game>,
+    /// By convention and player: whether moving first wins.
+    pub wins: [[Option<bool>; 2]; 2],
+    on_path: bool,
+}
+
+type Workspace = (u64, Box<dyn Any>, Rc<dyn Any>);
+
+#[derive(Default)]
+pub struct Solver {
+    /// Threads for native searches; `None` for one a core.
+    pub threads: Option<usize>,
+    positions: RefCell<HashTable<Position>>,
+    /// The positions being searched, outermost first.
+    path: RefCell<Vec<Position>>,
+    workspaces: RefCell<HashTable<Workspace>>,
+}
+
+impl Solver {
+    pub fn with_threads(threads: Option<usize>) -> Solver {
+        Solver { threads, ..Solver::default() }
+    }
+
+    /// Storage of type `T` that lasts for the session, one for each `key`: a ruleset's tables, say.
+    pub fn workspace<K: Identity + Clone, T: Any>(&self, key: &K, create: impl FnOnce() -> T) -> Rc<T> {
+        let hash = hash_words(&[key.digest()]);
+        let is_wanted = |(_, its_key, storage): &Workspace| key.same(&**its_key) && (**storage).is::<T>();
+        if let Some(found) =
+            self.workspaces.borrow().find(hash, is_wanted).and_then(|(_, _, storage)| storage.clone().downcast().ok())
+        {
+            return found;
+        }
+        let created = Rc::new(create());
+        self.workspaces.borrow_mut().insert_unique(
+            hash,
+            (hash, Box::new(key.clone()), created.clone()),
+            |(hash, ..)| *hash,
+        );
+        created
+    }
+
+    /// The solver's copy of the position with this digest, made only if there is none yet.
+    #[inline]
+    pub fn intern_with(
+        &self,
+        digest: u64,
+        is_it: impl Fn(&Position) -> bool,
+        make: impl FnOnce() -> Position,
+    ) -> Position {
+        if let Some(known) =
+            self.positions.borrow().find(hash_words(&[digest]), |known| known.digest() == digest && is_it(known))
+        {
+            return known.clone();
+        }
+        let made = make();
+        made.0.interned.set(true);
+        self.positions
+            .borrow_mut()
+            .insert_unique(hash_words(&[digest]), made.clone(), |known| hash_words(&[known.digest()]));
+        made
+    }
+
+    pub(super) fn intern(&self, position: &Position) -> Position {
+        if position.0.interned.get() {
+            position.clone()
+        } else {
+            self.intern_with(position.digest(), |known| known == position, || position.clone())
+        }
+    }
+
+    /// Frees what was learnt of positions, after memory ran out.
+    pub fn forget(&self) {
+        self.positions.take().iter().for_each(|position| position.0.interned.set(false));
+        self.workspaces.take();
+    }
+}
+
+/// One question to the solver.
+pub struct Search<'a> {
+    pub(super) host: &'a mut dyn Host,
+    epoch: u64,
+    path_start: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(host: &'a mut dyn Host) -> Search<'a> {
+        let path_start = host.solver().path.borrow().len();
+        Search { epoch: host.epoch(), path_start, host }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        self.host.engine()
+    }
+
+    #[inline]
+    pub(super) fn known(&self, position: &Position) -> Known {
+        Some(position.0.known.get())
+            .filter(|known| known.epoch == self.epoch)
+            .unwrap_or(Known { epoch: self.epoch, ..Known::default() })
+    }
+
+    pub(super) fn learn(&self, position: &Position, change: impl FnOnce(&mut Known)) {
+        let mut known = self.known(position);
+        change(&mut known);
+        position.0.known.set(known);
+    }
+
+    /// Steps into an interned position, unless play has come round to it.
+    pub(super) fn enter(&self, position: &Position) -> Searched<()> {
+        let mut path = self.host.solver().path.borrow_mut();
+        if self.known(position).on_path {
+            let start = path.iter().rposition(|step| step == position).unwrap_or(0);
+            return Err(Trouble::Cycle(path[start..].to_vec()));
+        }
+        if path.len() == path.capacity() {
+            self.engine().budget.reserve(path.len() * 256)?;
+        }
+        if path.len() >= MAX_GAME_LENGTH {
+            return Err(Halt::TooDeep.into());
+        }
+        self.learn(position, |known| known.on_path = true);
+        path.push(position.clone());
+        self.engine().budget.count_position();
+        Ok(())
+    }
+
+    pub(super) fn leave(&self) {
+        if let Some(position) = self.host.solver().path.borrow_mut().pop() {
+            self.learn(&position, |known| known.on_path = false);
+        }
+    }
+
+    /// The moves of a position that is no sum or negative.
+    pub(super) fn expand(&mut self, position: &Position, only_to: Option<UBig>, in_words: bool) -> Searched<Found> {
+        let mut moves = Moves { host: self.host, only_to, found: Found::default(), in_words };
+        match position.shape() {
+            Shape::Rules(rules) => rules.moves(&mut moves)?,
+            Shape::Form(sides) => moves.found.options[..2].clone_from_slice(sides),
+            Shape::Plain(game) => {
+                for player in Player::BOTH {
+                    let options = moves.host.engine().sorted_options(*game, player)?;
+                    moves.found.options[player as usize] = options.into_iter().map(Position::plain).collect();
+                }
+            }
+            Shape::Sum(_) | Shape::Negative(_) => {}
+        }
+        Ok(moves.found)
+    }
+
+    /// The position with exactly these options. If they are a canonical form's, that is the plain value.
+    pub fn form(&self, sides: [Vec<Position>; 2]) -> Searched<Position> {
+        use itertools::Itertools;
+        let sides = sides.map(|side| side.into_iter().unique().collect::<Vec<_>>());
+        let plain = |side: &Vec<Position>| {
+            side.iter()
+                .map(|option| if let Shape::Plain(game) = option.shape() { Some(*game) } else { None })
+                .collect::<Option<Vec<_>>>()
+        };
+        if let (Some(left), Some(right)) = (plain(&sides[0]), plain(&sides[1])) {
+            let game = self.engine().game_of(&left, &right)?;
+            if self.has_options(game, [&left, &right])? {
+                return Ok(Position::plain(game));
+            }
+        }
+        Ok(self.host.solver().intern(&Position::from_shape(Shape::Form(sides))))
+    }
+
+    /// Whether these, which may not repeat, are the canonical options of `game`.
+    pub(super) fn has_options(&self, game: Game, sides: [&[Game]; 2]) -> Searched<bool> {
+        for (player, side) in Player::BOTH.into_iter().zip(sides) {
+            let canonical = self.engine().options(game, player)?;
+            if canonical.len() != side.len() || !canonical.iter().all(|option| side.contains(option)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// A line of play this long comes from rules that never end.
+const MAX_GAME_LENGTH: usize = 4_000_000;
+
+impl Drop for Search<'_> {
+    /// A search that failed leaves positions on the path.
+    fn drop(&mut self) {
+        while self.host.solver().path.borrow().len() > self.path_start {
+            self.leave();
+        }
+    }
+}
