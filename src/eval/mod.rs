@@ -11,6 +11,7 @@ mod display;
 mod failure;
 pub mod files;
 mod function;
+mod graph;
 mod indexing;
 mod json;
 mod memo;

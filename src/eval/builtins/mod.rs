@@ -5,11 +5,13 @@ mod boards;
 mod collections;
 mod games;
 mod general;
+mod graphs;
 pub mod help;
 mod nimbers;
 mod numbers;
 mod play;
 mod strings;
+mod writing;
 
 use super::Value;
 use super::failure::Run;
@@ -45,6 +47,8 @@ static TOPICS: &[&Topic] = &[
     &games::TOPIC,
     &play::TOPIC,
     &boards::TOPIC,
+    &graphs::TOPIC,
+    &writing::TOPIC,
     &collections::TOPIC,
     &strings::TOPIC,
     &general::TOPIC,

@@ -1,0 +1,65 @@
+//! Graphs and their vertices as values.
+
+use super::object::Object;
+use super::{Value, display};
+use crate::budget::Computed;
+use crate::position::graph::{Graph, Vertex};
+use crate::render::Writer;
+use std::rc::Rc;
+
+/// How deeply lists may nest in a vertex's name.
+const NAME_DEPTH: usize = 8;
+
+impl From<&Vertex> for Value {
+    fn from(vertex: &Vertex) -> Value {
+        match vertex {
+            Vertex::Number(n) => Value::Integer(*n),
+            Vertex::Text(text) => (&**text).into(),
+            Vertex::List(items) => items.iter().collect(),
+        }
+    }
+}
+
+impl Value {
+    pub fn as_vertex(&self) -> Option<Vertex> {
+        self.vertex_within(NAME_DEPTH)
+    }
+
+    fn vertex_within(&self, depth: usize) -> Option<Vertex> {
+        Some(match self {
+            Value::Integer(n) => Vertex::Number(*n),
+            Value::Text(text) => Vertex::Text(text.as_str().into()),
+            Value::List(items) if depth > 0 => {
+                Vertex::List(items.iter().map(|item| item.vertex_within(depth - 1)).collect::<Option<_>>()?)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn as_graph(&self) -> Option<&Rc<Graph>> {
+        self.as_object()
+    }
+}
+
+impl From<Graph> for Value {
+    fn from(graph: Graph) -> Value {
+        Value::object(Rc::new(graph))
+    }
+}
+
+pub fn edge_list(graph: &Graph) -> Value {
+    graph.edges().map(|ends| ends.map(|end| &graph.names()[end]).into_iter().collect::<Value>()).collect()
+}
+
+impl Object for Rc<Graph> {
+    fn kind(&self) -> &'static str {
+        "graph"
+    }
+
+    fn write(&self, writer: &mut Writer) -> Computed<()> {
+        writer.word("graph")?;
+        writer.push("(")?;
+        writer.separated(&[self.names().iter().collect(), edge_list(self)], ", ", display::write)?;
+        writer.push(")")
+    }
+}
