@@ -1,10 +1,35 @@
-use super::{Call, Topic};
+use super::{Call, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::failure::Run;
+use crate::position::Position;
 use crate::position::grid::Grid;
+use crate::position::rulesets::{amazons::Amazons, clobber::Clobber, toads_and_frogs::ToadsAndFrogs};
 
-pub static TOPIC: Topic = Topic { title: "Boards", guarded: true, functions: &[] };
+pub static TOPIC: Topic = Topic { title: "Boards", guarded: true, functions: &[
+        function(
+            "clobber",
+            &["board"],
+            "Clobber: move a stone onto an opposing one beside it, which is removed. Left has `x` and Right `o`.",
+            |call| Ok(Position::new(Clobber(call.board(0, Some("xo.#"))?)).into()),
+        )
+        .examples(&[("clobber(\"xxo\")", "^"), ("outcome(clobber(\"xox|oxo\"))", "P")]),
+        function(
+            "amazons",
+            &["board"],
+            "Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right `o`.",
+            |call| Ok(Position::new(Amazons(call.board(0, Some("xo.#"))?)).into()),
+        )
+        .words("queens arrows")
+        .examples(&[("amazons(\"x#.|.x.\")", "3")]),
+        function(
+            "toads_and_frogs",
+            &["board"],
+            "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over one of the other kind.",
+            |call| Ok(Position::new(ToadsAndFrogs(call.board(0, Some("tf.#"))?)).into()),
+        )
+        .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
+] };
 
 impl Call<'_> {
     /// A board from a string, or from a list of rows. See [`Grid::parse`] for `allowed`.
