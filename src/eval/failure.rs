@@ -68,6 +68,10 @@ impl From<Halt> for Failure {
                 "this value is too long to print",
                 "ask about it instead, or store it with its parts shared: save(G, \"G.cgt\")",
             ),
+            Halt::NoPeriod => (
+                "this heap is too large for a game with no proved period",
+                "ask for a smaller heap, or look further for a period with `period(ruleset, limit = ...)`",
+            ),
             Halt::StoreFull => {
                 ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller")
             }

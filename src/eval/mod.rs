@@ -110,6 +110,8 @@ pub struct Interpreter {
     /// Counts side effects: a call during which it does not change may be remembered.
     effects: u64,
     previewing: bool,
+    /// The statement being run, until it has been warned that a period is not proved.
+    unwarned_statement: Option<crate::diagnostic::Span>,
     imported: rustc_hash::FxHashSet<PathBuf>,
     random: Option<fastrand::Rng>,
 }
@@ -131,6 +133,7 @@ impl Interpreter {
             watch: memo::Watch::default(),
             effects: 0,
             previewing: false,
+            unwarned_statement: None,
             imported: Default::default(),
             random: None,
         }

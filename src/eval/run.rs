@@ -104,6 +104,7 @@ impl Interpreter {
     pub(super) fn execute(&mut self, statement: Statement, globals: &Globals) -> Run<()> {
         let tree = statement.tree?;
         self.engine.budget.spend(64).at(tree.span)?;
+        self.unwarned_statement = Some(tree.span);
         for warning in &statement.warnings {
             self.report(warning);
         }

@@ -6,6 +6,7 @@ mod collections;
 mod games;
 mod general;
 mod graphs;
+mod heaps;
 pub mod help;
 mod nimbers;
 mod numbers;
@@ -46,6 +47,7 @@ static TOPICS: &[&Topic] = &[
     &nimbers::TOPIC,
     &games::TOPIC,
     &play::TOPIC,
+    &heaps::TOPIC,
     &boards::TOPIC,
     &graphs::TOPIC,
     &writing::TOPIC,

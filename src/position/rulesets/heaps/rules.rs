@@ -1,0 +1,104 @@
+//! What a move may do to a heap, in a normal form: games with the same moves have equal rules.
+
+use crate::identity::Identity;
+use crate::number::UBig;
+use itertools::Itertools;
+use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
+
+/// Numbers of counters, as ascending runs that do not touch.
+pub type Amounts = Vec<RangeInclusive<UBig>>;
+
+#[derive(PartialEq, Eq)]
+pub struct Rules {
+    digest: u64,
+    /// What may be taken if it is the whole heap.
+    pub(super) leaving_none: Amounts,
+    pub(super) leaving_one: Amounts,
+    pub(super) leaving_two: Vec<usize>,
+    /// Whether the two heaps that a move leaves must differ.
+    pub(super) unequal: bool,
+}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest.hash(state);
+    }
+}
+
+/// What is wrong with an octal code, and at which byte.
+#[derive(Debug)]
+pub struct BadCode(pub &'static str, pub Option<usize>);
+
+/// An amount too large for a word is beyond every heap that can be tabulated.
+pub(super) fn clamped(amount: &UBig) -> usize {
+    usize::try_from(amount).unwrap_or(usize::MAX)
+}
+
+fn merged(runs: impl IntoIterator<Item = RangeInclusive<UBig>>) -> Amounts {
+    let sorted = runs.into_iter().map(RangeInclusive::into_inner).sorted();
+    let joined = sorted.coalesce(|a, b| if b.0 <= &a.1 + 1u8 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
+    joined.map(|(least, most)| least..=most).collect()
+}
+
+impl Rules {
+    fn new(leaving_none: Amounts, leaving_one: Amounts, leaving_two: Vec<usize>, unequal: bool) -> Rules {
+        let parts = (leaving_none, leaving_one, leaving_two, unequal);
+        Rules { digest: parts.digest(), leaving_none: parts.0, leaving_one: parts.1, leaving_two: parts.2, unequal }
+    }
+
+    /// The runs are of positive numbers, and not empty.
+    pub fn subtraction(runs: impl IntoIterator<Item = RangeInclusive<UBig>>) -> Rules {
+        let amounts = merged(runs);
+        Rules::new(amounts.clone(), amounts, Vec::new(), false)
+    }
+
+    pub fn grundys_game() -> Rules {
+        Rules::new(Vec::new(), Vec::new(), vec![0], true)
+    }
+
+    /// Digit k says what taking k counters may leave: 1 for no heap, plus 2 for one, plus 4 for two.
+    pub(super) fn of_digits(digits: &[u8]) -> Rules {
+        let with = |bit: u8| digits.iter().positions(move |digit| digit & bit != 0);
+        let runs = |bit| merged(with(bit).map(|amount| amount.into()..=amount.into()));
+        Rules::new(runs(1), runs(2), with(4).collect(), false)
+    }
+
+    pub fn octal(code: &str) -> Result<Rules, BadCode> {
+        let (mut digits, mut after_point) = (Vec::new(), false);
+        for (at, character) in code.char_indices().filter(|(_, character)| !character.is_whitespace()) {
+            let fault = |message| Err(BadCode(message, Some(at)));
+            match character {
+                '.' | '·' if after_point => return fault("an octal code has only one point"),
+                '.' | '·' => {
+                    after_point = true;
+                    digits.resize(1, 0);
+                }
+                '0'..='7' if after_point => digits.push(character as u8 - b'0'),
+                '0' | '4' if digits.is_empty() => digits.push(character as u8 - b'0'),
+                '0'..='7' => return fault("an octal code starts with `0.`, `4.` or just the point"),
+                _ => return fault("the digits of an octal code go from 0 to 7"),
+            }
+        }
+        if !code.contains(|character: char| character.is_ascii_digit()) {
+            return Err(BadCode("this octal code has no digits", None));
+        }
+        Ok(Rules::of_digits(&digits))
+    }
+
+    /// The amounts, if this is a subtraction game.
+    pub(super) fn subtraction_set(&self) -> Option<&Amounts> {
+        (self.leaving_two.is_empty() && self.leaving_none == self.leaving_one).then_some(&self.leaving_one)
+    }
+
+    /// The most counters that one move takes.
+    pub(super) fn reach(&self) -> usize {
+        let ends = [&self.leaving_none, &self.leaving_one].map(|runs| runs.last().map(|run| clamped(run.end())));
+        ends.into_iter().flatten().chain(self.leaving_two.last().copied()).max().unwrap_or(0)
+    }
+
+    pub(super) fn takes_whole(&self, heap: &UBig) -> bool {
+        let runs = &self.leaving_none;
+        runs.get(runs.partition_point(|run| run.end() < heap)).is_some_and(|run| run.contains(heap))
+    }
+}

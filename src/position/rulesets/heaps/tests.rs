@@ -1,0 +1,116 @@
+use super::sequence::Sequence;
+use super::*;
+use crate::budget::{Halt, Limits};
+use crate::game::reference::seeded;
+use crate::position::testing::Bench;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Grundy values straight from the meaning of the digits.
+fn plain_values(digits: &[u8], unequal: bool, length: usize) -> Vec<usize> {
+    let mut values: Vec<usize> = Vec::new();
+    for heap in 0..length {
+        let mut is_option = vec![false; 2 * length];
+        for (taken, digit) in digits.iter().enumerate().take(heap + 1) {
+            let left = heap - taken;
+            is_option[0] |= digit & 1 != 0 && left == 0;
+            if digit & 2 != 0 && left > 0 {
+                is_option[values[left]] = true;
+            }
+            for part in (1..=left / 2).filter(|part| digit & 4 != 0 && !(unequal && 2 * part == left)) {
+                is_option[values[part] ^ values[left - part]] = true;
+            }
+        }
+        values.push(is_option.iter().position(|is_option| !is_option).unwrap());
+    }
+    values
+}
+
+fn assert_matches(rules: Rules, expected: &[usize]) {
+    let (solver, budget) = (Solver::default(), Budget::default());
+    let table = Table::of(&rules.into(), &solver);
+    let cycle = table.cycle(Some((expected.len() / 2).into()), &budget).unwrap();
+    for (heap, &value) in expected.iter().enumerate() {
+        assert_eq!(table.value(&heap.into(), &solver, &budget), Ok(value.into()), "heap {heap}");
+    }
+    if let Ok(cycle) = cycle {
+        let (start, period) = (clamped(&cycle.preperiod), clamped(&cycle.period));
+        let holds = |start: usize, period: usize| {
+            expected[start..].iter().zip(&expected[start + period..]).all(|(a, b)| a == b)
+        };
+        assert!(holds(start, period) && (start == 0 || !holds(start - 1, period)));
+        assert!((1..period).all(|shorter| !holds(start, shorter)));
+    }
+}
+
+fn codes() -> impl Strategy<Value = Vec<u8>> {
+    (prop_oneof![Just(0), Just(4)], vec(0..8u8, 0..5)).prop_map(|(first, rest)| [vec![first], rest].concat())
+}
+
+fn subtraction(amounts: &[usize]) -> Rules {
+    Rules::subtraction(amounts.iter().map(|&amount| amount.into()..=amount.into()))
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn octal_values_and_periods_are_those_of_plain_search(digits in codes()) {
+        assert_matches(Rules::of_digits(&digits), &plain_values(&digits, false, 1500));
+    }
+
+    #[test]
+    fn subtraction_values_and_periods_are_those_of_plain_search(amounts in vec(1..12usize, 0..6), factor in 1..4usize) {
+        let amounts: Vec<_> = amounts.iter().map(|amount| amount * factor).collect();
+        let digits: Vec<_> = (0..40).map(|amount| if amounts.contains(&amount) { 3 } else { 0 }).collect();
+        assert!(subtraction(&amounts) == Rules::of_digits(&digits));
+        assert_matches(subtraction(&amounts), &plain_values(&digits, false, 600));
+    }
+
+    #[test]
+    fn play_agrees_with_plain_search(digits in codes(), heaps in (0..9u8, 0..5u8), least in 1..4usize, more in 0..3usize) {
+        for rules in [Rules::of_digits(&digits), Rules::grundys_game(), subtraction(&Vec::from_iter(least..=least + more))] {
+            Bench::default().assert_agrees(&HeapGame::new("game", rules).heaps([heaps.0.into(), heaps.1.into()]));
+        }
+    }
+}
+
+#[test]
+fn sparse_games_match_plain_search() {
+    assert_matches(Rules::grundys_game(), &plain_values(&[4], true, 14_000));
+    for digits in
+        [&[0, 1, 6][..], &[0, 5, 6], &[0, 1, 2, 7], &[0, 1, 0, 6], &[0, 3, 7, 6], &[0, 4, 5, 4], &[0, 1, 0, 4]]
+    {
+        assert_matches(Rules::of_digits(digits), &plain_values(digits, false, 5000));
+    }
+}
+
+#[test]
+fn an_interrupted_extension_carries_on_rightly() {
+    for digits in [&[0, 1, 6][..], &[0, 0, 3, 0, 0, 3, 1, 2]] {
+        let interrupt = Arc::new(AtomicBool::new(true));
+        let budget = Budget::new(Limits::with_interrupt(interrupt.clone()).into());
+        let mut sequence = Sequence::new(Rules::of_digits(digits).into());
+        for (heap, value) in plain_values(digits, false, 3000).into_iter().enumerate() {
+            interrupt.store(true, Relaxed);
+            budget.spend(2000).ok();
+            assert!(matches!(sequence.value(&(heap + 50).into(), &budget), Ok(_) | Err(Halt::Interrupted)));
+            interrupt.store(false, Relaxed);
+            assert_eq!(sequence.value(&heap.into(), &budget), Ok(value as u32));
+        }
+    }
+}
+
+#[test]
+fn moves_are_put_in_words() {
+    let mut bench = Bench::default();
+    let mut words = |game: &HeapGame| {
+        let mut search = crate::position::Search::new(&mut bench);
+        let moves = search.moves(&game.heap(9u8.into()), crate::game::Player::Left, true).ok().unwrap();
+        moves.into_iter().filter_map(|legal| legal.words).collect::<Vec<_>>()
+    };
+    assert!(words(&KAYLES).contains(&"take 2 from the heap of 9, leaving 3 and 4".into()));
+    assert_eq!(words(&GRUNDYS_GAME)[0], "split the heap of 9 into 1 and 8");
+}
