@@ -25,12 +25,18 @@ pub struct Source {
     pub text: String,
     /// Lines that came before this piece.
     pub lines_before: usize,
+    /// Whether it is part of the program, and not something that the user gave.
+    pub is_built_in: bool,
     line_starts: std::sync::OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
         Source { name: name.into(), text: text.into(), ..Source::default() }
+    }
+
+    pub fn built_in(self) -> Source {
+        Source { is_built_in: true, ..self }
     }
 
     pub fn slice(&self, span: Span) -> &str {

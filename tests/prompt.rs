@@ -189,3 +189,29 @@ fn unwritable_history_is_reported_once() {
     assert!(prompt.greeting.contains("history cannot be kept"));
     assert_eq!(prompt.enter("1 + 1"), "2");
 }
+
+#[test]
+fn a_long_search_shows_progress_and_takes_it_back() {
+    let folder = tempdir().unwrap();
+    let mut prompt = Prompt::start(cgt(folder.path()));
+    prompt.press("wythoff(3000, 3000)\r");
+    assert!(!prompt.wait_for(ACCEPTED).contains("searching"));
+    prompt.wait_for("searching: ");
+    prompt.wait_for(" MB");
+    prompt.press("\x03");
+    let before_error = prompt.wait_for("interrupted");
+    assert!(!before_error.rsplit_once("\r\x1b[K").unwrap().1.contains("searching"));
+}
+
+#[test]
+fn the_library_can_be_read_and_is_not_saved() {
+    let folder = tempdir().unwrap();
+    let mut command = cgt(folder.path());
+    command.args(["-i", "-e", "p = chomp(2, 2)"]);
+    let mut prompt = Prompt::start(command);
+    prompt.says(":source MockTurtles", "ruleset mock_turtles(heads)");
+    prompt.says(":help wythoff", "Wythoff's game");
+    assert_eq!(prompt.enter("cutca\t(2, 8)"), "3");
+    prompt.says(":save kept.cgt", "saved");
+    assert!(!fs::read_to_string(folder.path().join("kept.cgt")).unwrap().contains("ruleset"));
+}

@@ -9,6 +9,7 @@ use crate::console::{self, Console};
 use crate::diagnostic::Source;
 use crate::eval::builtins::help;
 use crate::eval::{Format, Interpreter, Settings, Sink, Stopped, files};
+use crate::render::progress;
 use arguments::{Arguments, Command, Options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::io::{self, IsTerminal, Write};
@@ -68,7 +69,12 @@ impl Options {
             limits.set_max_memory(bytes);
         }
         Interpreter::new(
-            Settings { keep_going: self.keep_going, threads: self.threads.map(usize::from), ..settings },
+            Settings {
+                keep_going: self.keep_going,
+                threads: self.threads.map(usize::from),
+                shows_progress: progress::is_possible(),
+                ..settings
+            },
             limits.into(),
             sink,
         )
@@ -95,9 +101,7 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     );
     let flag = interrupt.clone();
     // A script has nothing to keep, so it ends at once, even while it waits for input.
-    drop(ctrlc::set_handler(
-        move || if prompts { flag.store(true, Relaxed) } else { std::process::exit(INTERRUPTED.into()) },
-    ));
+    drop(ctrlc::set_handler(move || if prompts { flag.store(true, Relaxed) } else { exit_interrupted() }));
     let ran = options.define_all(&mut interpreter).and_then(|()| run_in_order(arguments, matches, &mut interpreter));
     if prompts {
         return crate::repl::run(interpreter, console, interrupt);
@@ -109,6 +113,13 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     // The system frees a large store much sooner than its destructors would.
     std::mem::forget(interpreter);
     tally.output_failure.as_ref().map_or(tally.exit_status(), |error| output_failed(error, tally.exit_status()))
+}
+
+fn exit_interrupted() {
+    if progress::is_possible() {
+        progress::erase();
+    }
+    std::process::exit(INTERRUPTED.into())
 }
 
 /// Runs files and `-e` code in the order in which they were given.

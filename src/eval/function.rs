@@ -41,6 +41,8 @@ pub struct Closure {
     calls_in_progress: Cell<usize>,
     /// Made when the function is first seen to call itself.
     memo: RefCell<Option<Memo>>,
+    /// Set for some of the library's rulesets.
+    pub theorem: Cell<Option<super::library::Theorem>>,
 }
 
 impl Drop for Closure {
@@ -135,6 +137,7 @@ impl Compiler {
                     captured,
                     calls_in_progress: Cell::new(0),
                     memo: RefCell::new(None),
+                    theorem: Cell::new(None),
                 }
                 .into(),
             ))

@@ -14,6 +14,7 @@ mod function;
 mod graph;
 mod indexing;
 mod json;
+pub mod library;
 mod memo;
 mod object;
 mod operators;
@@ -70,6 +71,8 @@ pub struct Settings {
     /// If set, nothing may be written, and only files under these folders imported.
     pub confined_to: Option<Vec<PathBuf>>,
     pub threads: Option<usize>,
+    /// Whether a long search shows its progress on standard error.
+    pub shows_progress: bool,
 }
 
 /// Something that a program has to say.
@@ -101,6 +104,8 @@ pub struct Interpreter {
     /// Source 0 is kept for previews.
     pub sources: Vec<Rc<Source>>,
     globals: scope::Globals,
+    library: library::Library,
+    progress: Option<Arc<crate::render::progress::ProgressLine>>,
     /// The frames of all calls in progress; the innermost starts at `base`.
     stack: Vec<Value>,
     base: usize,
@@ -126,6 +131,8 @@ impl Interpreter {
             sink,
             sources: vec![Rc::default()],
             globals: scope::Globals::default(),
+            library: library::Library::default(),
+            progress: None,
             stack: Vec::new(),
             base: 0,
             depth: 0,
@@ -147,6 +154,7 @@ impl Interpreter {
 
     fn emit(&mut self, event: Event) -> Run<()> {
         self.effect()?;
+        self.progress.iter().for_each(|line| line.clear());
         self.sink.emit(event, &self.sources).map_err(|error| {
             // Whoever reads the output has gone, or it cannot be stored: there is no point in going on.
             let closed = error.kind() == std::io::ErrorKind::BrokenPipe;

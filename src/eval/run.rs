@@ -6,6 +6,7 @@ use super::scope::{Globals, Place};
 use super::{Event, Format, Interpreter, Value, display, files, json};
 use crate::budget::Halt;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::render::progress::ProgressLine;
 use crate::render::{MAX_TEXT, Writer};
 use crate::syntax::tree::Expr;
 use crate::syntax::{Statement, Statements};
@@ -74,7 +75,7 @@ impl Interpreter {
         if let Some(timeout) = self.settings.statement_timeout {
             limits.set_deadline(Instant::now().checked_add(timeout));
         }
-        let Err(failure) = self.execute(statement, &self.globals.clone()) else { return Ok(()) };
+        let Err(failure) = self.with_progress(|it| it.execute(statement, &it.globals.clone())) else { return Ok(()) };
         let error = failure.into_diagnostic();
         self.report(&error);
         self.stack.shrink_to(1024);
@@ -87,6 +88,19 @@ impl Interpreter {
             _ if self.goes_on() => self.emit(Event::Skipped).map_err(|_| Stopped),
             _ => Err(Stopped),
         }
+    }
+
+    /// Does the work with a progress line, if one is wanted, and leaves none behind.
+    fn with_progress(&mut self, work: impl FnOnce(&mut Self) -> Run<()>) -> Run<()> {
+        if !self.settings.shows_progress {
+            return work(self);
+        }
+        let line = self.progress.insert(ProgressLine::start().into()).clone();
+        self.engine.budget.set_progress(Some(Box::new(move |positions| line.update(positions))));
+        let result = work(self);
+        self.engine.budget.set_progress(None);
+        self.progress.take().inspect(|line| line.clear());
+        result
     }
 
     /// Whether a run continues after an error: it was asked to, and has time left and a reader.

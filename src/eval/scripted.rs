@@ -4,9 +4,10 @@ use super::failure::{Failure, Locate, Run, fail, fail_with_help};
 use super::function::{Closure, Function};
 use super::memo::{Key, RULESETS};
 use super::scope::Place;
-use super::{Interpreter, Value};
-use crate::game::Player;
-use crate::position::{Moves, Position, Ruleset, Searched, Trouble, Written};
+use super::{Interpreter, Value, library};
+use crate::budget::Computed;
+use crate::game::{Engine, Game, Player, UpStar};
+use crate::position::{Moves, Position, Ruleset, Searched, Solver, Trouble, Written};
 use rustc_hash::FxBuildHasher;
 use std::any::Any;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -54,6 +55,9 @@ impl Scripted {
         let said = it.in_frame(&self.closure, start, Interpreter::run_rules).at(function.span);
         it.watch.leave(outer);
         it.stack.truncate(start);
+        if it.sources[function.span.source as usize].is_built_in {
+            return said.map_err(library::unplaced);
+        }
         said.map_err(|mut failure| {
             let position = || format!("the rules for {}", it.describe_call(function.title(), self.arguments.iter()));
             failure.0.iter_mut().for_each(|error| error.add_call(position, function.span, it.depth == 0));
@@ -66,6 +70,11 @@ impl Ruleset for Scripted {
     /// The arguments are values of the language, so those who print them read them from the position itself.
     fn written(&self) -> Written {
         Written::call(self.closure.function.title(), Vec::new())
+    }
+
+    fn closed_form(&self, engine: &Engine, _: &Solver) -> Computed<Option<Game>> {
+        let by = |theorem: library::Theorem| engine.up_star(UpStar::new(0, theorem(&engine.budget, &self.arguments)?));
+        self.closure.theorem.get().map(by).transpose()
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

@@ -4,7 +4,7 @@ use super::help;
 use super::transcript::{HEADING, Step, full_path};
 use super::workspace::Workspace;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Stopped, Value, builtins, files};
+use crate::eval::{Stopped, Value, builtins, files, library};
 use rustyline::completion::unescape;
 use std::path::PathBuf;
 
@@ -22,7 +22,7 @@ pub struct Command {
 pub const COMMANDS: [Command; 10] = [
     Command { name: "help", argument: "[WORD]", summary: "this tour, or help on a function, a sign or a word", run: Workspace::help },
     Command { name: "vars", argument: "", summary: "list your variables and functions", run: Workspace::vars },
-    Command { name: "source", argument: "NAME", summary: "show how a function was defined", run: Workspace::source },
+    Command { name: "source", argument: "NAME", summary: "show a function of yours, or a game from the library", run: Workspace::source },
     Command { name: "full", argument: "", summary: "show the last result whole", run: Workspace::full },
     Command { name: "load", argument: "FILE", summary: "run a script, and keep what it defines", run: Workspace::load },
     Command { name: "save", argument: "FILE", summary: "write the entries that worked as a script", run: Workspace::save },
@@ -114,7 +114,7 @@ impl Workspace {
     }
 
     fn source(&mut self, name: &str) -> Result<(), Stopped> {
-        match self.interpreter.definition(name) {
+        match self.interpreter.definition(name).or_else(|| library::source(name).map(String::from)) {
             Some(definition) => {
                 self.say(&definition);
                 Ok(())

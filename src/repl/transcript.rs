@@ -43,7 +43,7 @@ impl Transcript {
     /// Starts with what the command line ran before the prompt opened.
     pub fn of_sources(sources: &[Rc<Source>]) -> Transcript {
         let mut steps = Vec::new();
-        for source in sources {
+        for source in sources.iter().filter(|source| !source.is_built_in) {
             if let Some(path) = &source.path {
                 steps.push(Step::Import(full_path(path)));
             } else {

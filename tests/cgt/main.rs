@@ -6,5 +6,7 @@ mod docs;
 mod errors;
 mod examples;
 mod language;
+mod library;
+mod positions;
 mod read_back;
 mod support;

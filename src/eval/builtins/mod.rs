@@ -8,6 +8,7 @@ mod general;
 mod graphs;
 mod heaps;
 pub mod help;
+mod library;
 mod nimbers;
 mod numbers;
 mod play;
@@ -51,6 +52,7 @@ static TOPICS: &[&Topic] = &[
     &boards::TOPIC,
     &graphs::TOPIC,
     &writing::TOPIC,
+    &library::TOPIC,
     &collections::TOPIC,
     &strings::TOPIC,
     &general::TOPIC,
