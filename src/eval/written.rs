@@ -12,6 +12,7 @@ impl From<&Argument> for Value {
             Argument::Integer(n) => n.clone().into(),
             Argument::Text(text) => text.as_str().into(),
             Argument::List(items) => items.iter().collect(),
+            Argument::Graph(graph) => Value::object(graph.clone()),
             Argument::Named(_, value) => (&**value).into(),
         }
     }

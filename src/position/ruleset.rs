@@ -63,6 +63,7 @@ pub enum Argument {
     Integer(IBig),
     Text(String),
     List(Vec<Argument>),
+    Graph(std::rc::Rc<super::graph::Graph>),
     Named(&'static str, Box<Argument>),
 }
 

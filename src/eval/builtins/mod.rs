@@ -5,6 +5,7 @@ mod boards;
 mod collections;
 mod games;
 mod general;
+mod graph_games;
 mod graphs;
 mod heaps;
 pub mod help;
@@ -50,6 +51,7 @@ static TOPICS: &[&Topic] = &[
     &play::TOPIC,
     &heaps::TOPIC,
     &boards::TOPIC,
+    &graph_games::TOPIC,
     &graphs::TOPIC,
     &writing::TOPIC,
     &library::TOPIC,

@@ -2,7 +2,9 @@
 
 pub mod amazons;
 pub mod clobber;
+pub mod colouring;
 mod frame;
+pub mod hackenbush;
 pub mod heaps;
 pub mod nim;
 mod pieces;

@@ -1,0 +1,159 @@
+//! Hackenbush: Left cuts a blue edge and Right a red one, either may cut a green one, and whatever is then no longer
+//! joined to the ground falls.
+
+mod blocks;
+
+use crate::budget::Computed;
+use crate::game::{Engine, Game, Player};
+use crate::position::graph::{Graph, Vertex};
+use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use itertools::Itertools;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Colour {
+    Blue,
+    Red,
+    Green,
+}
+
+impl Colour {
+    /// From a letter or a name, in either case.
+    pub fn named(name: &str) -> Option<Colour> {
+        Some(match name.to_ascii_lowercase().as_str() {
+            "b" | "l" | "blue" => Colour::Blue,
+            "r" | "red" => Colour::Red,
+            "g" | "e" | "green" => Colour::Green,
+            _ => return None,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        ["blue", "red", "green"][self as usize]
+    }
+
+    fn letter(self) -> &'static str {
+        ["B", "R", "G"][self as usize]
+    }
+
+    /// The one player who may cut it, unless both may.
+    fn owner(self) -> Option<Player> {
+        Player::BOTH.get(self as usize).copied()
+    }
+}
+
+/// Vertex 0 is the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Edge {
+    pub ends: [usize; 2],
+    pub colour: Colour,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Hackenbush {
+    /// All are joined to the ground.
+    pub edges: Vec<Edge>,
+}
+
+/// The same edges on the vertices from 0 up, `root` first and the rest in order; and the old name of each vertex.
+fn renumbered(edges: &[Edge], root: usize) -> (Vec<Edge>, Vec<usize>) {
+    let others = edges.iter().flat_map(|edge| edge.ends).filter(|&end| end != root).sorted_unstable().dedup();
+    let names: Vec<usize> = [root].into_iter().chain(others).collect();
+    let number = |end| names[1..].binary_search(&end).map_or(0, |index| index + 1);
+    (edges.iter().map(|edge| Edge { ends: edge.ends.map(number), ..*edge }).collect(), names)
+}
+
+/// For each edge, whether it is joined to the ground.
+pub fn grounded(edges: &[Edge]) -> Vec<bool> {
+    let (edges, names) = renumbered(edges, 0);
+    let graph = Graph::new((0..).take(names.len()).map(Vertex::Number).collect(), edges.iter().map(|edge| edge.ends));
+    let standing = graph.components(&(0..names.len()).collect_vec(), |_, _| true).swap_remove(0);
+    edges.iter().map(|edge| standing.binary_search(&edge.ends[0]).is_ok()).collect()
+}
+
+impl Hackenbush {
+    pub fn stalk(colours: impl IntoIterator<Item = Colour>) -> Hackenbush {
+        let edge = |(below, colour)| Edge { ends: [below, below + 1], colour };
+        Hackenbush { edges: colours.into_iter().enumerate().map(edge).collect() }
+    }
+
+    pub fn is_stalk(&self) -> bool {
+        self.edges.iter().enumerate().all(|(below, edge)| edge.ends == [below, below + 1])
+    }
+
+    fn without(&self, cut: usize) -> Hackenbush {
+        if self.is_stalk() {
+            return Hackenbush { edges: self.edges[..cut].to_vec() };
+        }
+        let mut edges = self.edges.clone();
+        edges.remove(cut);
+        let mut stands = grounded(&edges).into_iter();
+        edges.retain(|_| stands.next() == Some(true));
+        Hackenbush { edges }
+    }
+}
+
+impl Ruleset for Hackenbush {
+    fn written(&self) -> Written {
+        let listed = |edge: &Edge| {
+            let [a, b] = edge.ends.map(|end| Argument::Integer(end.into()));
+            Argument::List(vec![a, b, Argument::Text(edge.colour.letter().into())])
+        };
+        let picture = if self.is_stalk() {
+            Argument::Text(self.edges.iter().map(|edge| edge.colour.letter()).collect())
+        } else {
+            Argument::List(self.edges.iter().map(listed).collect())
+        };
+        Written::call("hackenbush", vec![picture])
+    }
+
+    fn moves(&self, moves: &mut Moves) -> Searched<()> {
+        moves.budget().reserve(self.edges.len().saturating_pow(2).saturating_mul(size_of::<Edge>()))?;
+        for (cut, &Edge { ends: [a, b], colour }) in self.edges.iter().enumerate() {
+            moves.budget().spend(self.edges.len())?;
+            let (after, words) =
+                (Position::new(self.without(cut)), || format!("cut the {} edge {a}-{b}", colour.name()));
+            match colour.owner() {
+                Some(player) => moves.add(player, after, words)?,
+                None => moves.add_for_both(after, words)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.edges.iter().all(|edge| edge.colour == Colour::Green)
+    }
+
+    fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        blocks::value(engine, solver, &self.edges).map(Some)
+    }
+
+    fn size(&self) -> usize {
+        self.edges.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::testing::Bench;
+
+    #[test]
+    fn the_colon_and_fusion_principles_agree_with_plain_search() {
+        use Colour::{Blue, Green, Red};
+        let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(3));
+        let palettes =
+            [&[Blue, Red, Green][..], &[Blue, Red], &[Green], &[Green, Green, Red], &[Blue, Blue, Blue, Red]];
+        for palette in palettes.repeat(60) {
+            let colours = (0..random.usize(0..9)).map(|_| palette[random.usize(..palette.len())]).collect_vec();
+            let mut top = 0;
+            let edges = colours.iter().map(|&colour| {
+                let (from, grows) = (random.usize(..=top), random.u8(..5) < 3);
+                top += usize::from(grows);
+                Edge { ends: [from, if grows { top } else { random.usize(..=top) }], colour }
+            });
+            bench.assert_agrees(&Position::new(Hackenbush { edges: edges.collect() }));
+            bench.assert_agrees(&Position::new(Hackenbush::stalk(colours)));
+        }
+    }
+}
