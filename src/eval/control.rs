@@ -63,10 +63,7 @@ impl Interpreter {
     #[inline]
     pub(super) fn bind(&mut self, target: &Target, value: Value) -> Run<()> {
         match target {
-            Target::Place(Place::Slot(slot)) => match (&mut self.stack[self.base + slot], value) {
-                (Value::Integer(old), Value::Integer(new)) => *old = new,
-                (old, value) => *old = value,
-            },
+            Target::Place(Place::Slot(slot)) => self.stack[self.base + slot] = value,
             Target::Place(place) => drop(self.swap(place, value)),
             Target::Fresh(slot) => self.stack[self.base + slot] = Value::Shared(Variable::new(value, self.watch.depth)),
             Target::List(parts, span) => return self.deeper(|it| it.unpack(parts, &value)).at(*span),
@@ -89,12 +86,28 @@ impl Interpreter {
         }
     }
 
-    /// Runs a loop's body once, and says whether the loop goes on.
-    #[inline]
+    /// Binds each item in turn and runs `pass`, for as long as that says to go on.
+#[inline(always)]
+fn for_each(&mut self, sequence: &Sequence, target: &Target, mut pass: impl FnMut(&mut Self) -> Run<bool>) -> Run<()> {
+match (sequence.start(self)?, target) {
+// Counting in place, without making values, more than doubles the speed of a tight loop.
+(Items::Integers { mut next, step, left }, Target::Place(Place::Slot(slot))) => for _ in 0..left {
+match &mut self.stack[self.base + slot] { Value::Integer(counter) => *counter = next, other => *other = Value::Integer(next) }
+next += step;
+if !pass(self)? { break; }
+},
+(items, _) => for item in items { self.bind(target, item)?; if !pass(self)? { break; } },
+}
+Ok(())
+}
+
+/// Runs a loop's body once, and says whether the loop goes on.
+#[inline(always)]
     fn pass(&mut self, body: &Code, span: Span) -> Run<bool> {
         self.engine.budget.tick().at(span)?;
-        match (body.run(self), &self.jump) {
-            (Ok(nothing @ Value::Nothing), _) => std::mem::forget(nothing),
+        let result = body.run(self);
+if let Ok(Value::Nothing) = result { std::mem::forget(result); return Ok(true); }
+match (result, &self.jump) {
             (Ok(_), _) | (Err(Failure(None)), Jump::Continue) => {}
             (Err(Failure(None)), Jump::Break) => return Ok(false),
             (Err(failure), _) => return Err(failure),
@@ -113,12 +126,7 @@ impl Interpreter {
             }
             [Step::If(..), ..] => Ok(()),
             [Step::For(target, sequence), rest @ ..] => {
-                for value in sequence.start(self)? {
-                    self.engine.budget.tick()?;
-                    self.bind(target, value)?;
-                    self.comprehend(rest, item, found)?;
-                }
-                Ok(())
+                self.for_each(sequence, target, |it| { it.engine.budget.tick()?; it.comprehend(rest, item, found).map(|()| true) })
             }
         }
     }
@@ -220,13 +228,7 @@ impl Compiler {
             Kind::For(pattern, items, body) => {
                 let (sequence, target, body) = (self.sequence(items)?, self.assigned(pattern), self.loop_body(body)?);
                 Code::new(move |it| {
-                    for value in sequence.start(it)? {
-                        it.bind(&target, value)?;
-                        if !it.pass(&body, span)? {
-                            break;
-                        }
-                    }
-                    Ok(Value::Nothing)
+                    it.for_each(&sequence, &target, |it| it.pass(&body, span)).map(|()| Value::Nothing)
                 })
             }
             Kind::Return(_) if self.scopes.len() == 1 => return fail("`return` belongs inside a function").at(span),
@@ -297,8 +299,7 @@ impl Compiler {
                 && let Value::Integer(a) = &mut it.stack[it.base + slot]
                 && let Some(result) = operators::on_words(operator, *a, *b)
             {
-                *a = result;
-                return Ok(Value::Nothing);
+                *a = result; std::mem::forget(operand); return Ok(Value::Nothing);
             }
             let indices =
                 indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;

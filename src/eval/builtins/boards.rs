@@ -3,6 +3,8 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::failure::Run;
 use crate::position::Position;
+use crate::game::Player;
+use crate::position::rulesets::dominoes::{Dominoes, Variant};
 use crate::position::grid::Grid;
 use crate::position::rulesets::{amazons::Amazons, clobber::Clobber, toads_and_frogs::ToadsAndFrogs};
 
@@ -29,6 +31,10 @@ pub static TOPIC: Topic = Topic { title: "Boards", guarded: true, functions: &[
             |call| Ok(Position::new(ToadsAndFrogs(call.board(0, Some("tf.#"))?)).into()),
         )
         .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
+function("domineering", &["rows", "columns?", "left?"], "Domineering, on an empty board or on one in quotes with `.` for empty and `#` for blocked. Left plays vertically, as in most books, unless `left = \"horizontal\"`.", domineering)
+.words("dominoes").examples(&[("domineering(2, 3)", "{2|-1/2}"), ("domineering(\".##|...\", left = \"horizontal\")", "1/2")]),
+function("cram", &["rows", "columns?"], "Cram, which is Domineering where both players play either way.", |call| dominoes(call, Variant::Cram))
+.words("dominoes").examples(&[("grundy(cram(3, 4))", "1")]),
 ] };
 
 impl Call<'_> {
@@ -45,4 +51,23 @@ impl Call<'_> {
             Diagnostic::new(misprint.message).help(misprint.help).blaming(index, is_text.then_some(misprint.at)).into()
         })
     }
+}
+
+fn domineering(call: &mut Call) -> Run<Value> {
+let vertical = match call.optional(2, Call::text)?.map(|direction| direction.to_lowercase()).as_deref() {
+None | Some("vertical") => Player::Left,
+Some("horizontal") => Player::Right,
+_ => return Err(Diagnostic::new("`left` is \"vertical\" or \"horizontal\"").blaming(2, None).into()),
+};
+dominoes(call, Variant::Domineering(vertical))
+}
+
+fn dominoes(call: &mut Call, variant: Variant) -> Run<Value> {
+let grid = match (call.arguments[0].is_number(), call.given(1)) {
+(true, Some(_)) => Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?,
+(true, None) => return Err(Diagnostic::new("a board needs rows and columns").help("write `(2, 3)`, or a board in quotes").into()),
+(false, None) => call.board(0, Some(".#"))?,
+(false, Some(_)) => return Err(Diagnostic::new("a board in quotes has its own size").help("to let Left play across, write `left = \"horizontal\"`").blaming(1, None).into()),
+};
+Ok(Position::new(Dominoes { variant, grid }).into())
 }

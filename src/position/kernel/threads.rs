@@ -8,19 +8,39 @@ use crate::budget::{Computed, Halt};
 use crate::game::Engine;
 use parking_lot::Mutex;
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// A search is tried on one thread for this many positions, so that small ones never pay for more.
 const POSITIONS_ALONE: u64 = 1500;
+const MARKS: usize = 1 << 14;
 
 /// One thread's part in a race.
 pub struct Turn<'a> {
     pub thread: usize,
     finished: &'a AtomicBool,
     positions_left: Cell<u64>,
+/// Hashes of positions that some thread is searching. They only ever change the order of moves.
+occupied: &'a [AtomicU64],
+}
+
+/// Frees a position's mark when dropped.
+pub struct Occupied<'a>(Option<&'a AtomicU64>);
+
+impl Drop for Occupied<'_> {
+fn drop(&mut self) { self.0.inspect(|mark| mark.store(0, Relaxed)); }
 }
 
 impl Turn<'_> {
+fn mark(&self, hash: u64) -> Option<&AtomicU64> { self.occupied.get((hash >> 32) as usize % MARKS) }
+
+/// Tells other threads to try something else first.
+#[inline]
+pub fn occupy(&self, hash: u64) -> Occupied<'_> { Occupied(self.mark(hash).inspect(|mark| mark.store(hash, Relaxed))) }
+
+#[inline]
+pub fn is_occupied(&self, hash: u64) -> bool { self.mark(hash).is_some_and(|mark| mark.load(Relaxed) == hash) }
+
+
     /// To be called for each position that is expanded.
     #[inline]
     pub fn proceed(&self, engine: &Engine) -> Computed<()> {
@@ -50,14 +70,15 @@ pub fn race<T: Send>(
     search: impl Fn(&Engine, &Turn) -> Computed<T> + Sync,
 ) -> Computed<T> {
     let finished = AtomicBool::new(false);
-    let turn = |thread, positions| Turn { thread, finished: &finished, positions_left: Cell::new(positions) };
-    match search(engine, &turn(0, POSITIONS_ALONE)) {
+    
+    match search(engine, &Turn { thread: 0, finished: &finished, positions_left: POSITIONS_ALONE.into(), occupied: &[] }) {
         Err(Halt::Superseded) => {}
         answer => return answer,
     }
-    let answer = Mutex::new(Err(Halt::Superseded));
+    let occupied = bytemuck::zeroed_slice_box(MARKS);
+let answer = Mutex::new(Err(Halt::Superseded));
     let run = |engine: &Engine, thread| {
-        let result = search(engine, &turn(thread, u64::MAX));
+        let result = search(engine, &Turn { thread, finished: &finished, positions_left: u64::MAX.into(), occupied: &occupied });
         if !finished.swap(true, Relaxed) {
             *answer.lock() = result;
         }

@@ -6,6 +6,7 @@ pub mod colouring;
 mod frame;
 pub mod hackenbush;
 pub mod heaps;
+pub mod dominoes;
 pub mod nim;
 mod pieces;
 pub mod toads_and_frogs;

@@ -1,0 +1,95 @@
+//! How many moves a Domineering player is sure of, and how many that leaves the opponent.
+//!
+//! Disjoint places are marked for the player:
+//! - *safe* dominoes, which the opponent cannot touch;
+//! - *sheltered* pairs, two by two against a wall, where playing the inner domino makes the outer one safe;
+//! - *exposed* dominoes, of which an opposing move spoils one if they stand alone, and up to two otherwise.
+//!
+//! Count a lone exposed domino as 3 and another as 2. Taking the shelters first and then the exposed dominoes, the
+//! player loses at most 6 a round, so gets a move for every 6 begun; and gets every other shelter, worth two moves.
+//! A move that spoils a shelter from outside leaves its outer domino alone, which repays whatever else it spoils.
+
+use super::bits::{Bits, Board};
+
+#[derive(Clone, Copy)]
+pub struct Prospects {
+    safe: i32,
+    shelters: i32,
+    exposure: i32,
+    /// Exposed dominoes that cover only one cell of use to the opponent.
+    half_useful: i32,
+    /// Cells that the opponent can use, and how many of them must go to waste in lines of odd length.
+    their_cells: i32,
+    their_waste: i32,
+}
+
+/// The starts of as many disjoint dominoes as fit.
+#[inline(always)]
+fn packed<B: Bits, const STRIDE: u32>(cells: Board<B, STRIDE>, vertical: bool) -> Board<B, STRIDE> {
+    let starts = cells.starts(vertical);
+    let mut next = starts & !cells.forward(vertical);
+    let mut chosen = next;
+    while !next.is_empty() {
+        next = next.forward(vertical).forward(vertical) & starts;
+        chosen = chosen | next;
+    }
+    chosen
+}
+
+impl Prospects {
+    #[inline(always)]
+    pub fn of<B: Bits, const STRIDE: u32>(board: Board<B, STRIDE>, vertical: bool) -> Prospects {
+        let across = !vertical;
+        let theirs = board & board.beside(across);
+        let safe = packed(board ^ theirs, vertical);
+        let near_walls = packed(board.starts(across) & !board.forward(across), vertical);
+        let near = near_walls.dominoes(vertical).dominoes(across);
+        let free = board & !near & !near.forward(across);
+        let far_walls = packed(free & free.forward(across) & !board.back(across), vertical);
+        let far = far_walls.dominoes(vertical);
+        let exposed = packed(board & !(safe.dominoes(vertical) | near | far | far.back(across)), vertical);
+        let crowded = exposed.dominoes(vertical).beside(across);
+        let their_cells = theirs.count() as i32;
+        Prospects {
+            safe: safe.count() as i32,
+            shelters: (near_walls | far_walls).count() as i32,
+            exposure: 2 * exposed.count() as i32 + (exposed & !crowded & !crowded.back(vertical)).count() as i32,
+            half_useful: (exposed & !theirs.starts(vertical)).count() as i32,
+            their_cells,
+            their_waste: their_cells - 2 * packed(board, across).count() as i32,
+        }
+    }
+
+    /// The contested moves that the player gets, moving first.
+    #[inline(always)]
+    fn contested(shelters: i32, exposure: i32) -> i32 {
+        let odd = shelters & 1;
+        shelters + odd + (exposure - 4 * odd + 5).max(0) / 6
+    }
+
+    /// The player's sure moves less the opponent's possible ones.
+    #[inline(always)]
+    fn margin(self, contested: i32) -> i32 {
+        let covered = 2 * contested - contested.min(self.half_useful);
+        self.safe + contested - (self.their_cells - covered.max(self.their_waste)) / 2
+    }
+
+    /// Whether the player, with `lead` spare moves, surely wins moving first.
+    #[inline(always)]
+    pub fn wins_first(self, lead: i32) -> bool {
+        self.margin(Self::contested(self.shelters, self.exposure)) + lead > 0
+    }
+
+    #[inline(always)]
+    pub fn wins_second(self, lead: i32) -> bool {
+        let spoilt_exposed = Self::contested(self.shelters, (self.exposure - 4).max(0));
+        let spoilt_shelter = if self.shelters > 0 { Self::contested(self.shelters - 1, self.exposure) } else { spoilt_exposed };
+        self.margin(spoilt_exposed.min(spoilt_shelter)) + lead >= 0
+    }
+
+    /// The margin in finer steps, for putting moves in order.
+    #[inline(always)]
+    pub fn promise(self) -> i32 {
+        8 * self.safe + 6 * self.shelters + self.exposure - 2 * self.their_cells + 2 * self.their_waste
+    }
+}

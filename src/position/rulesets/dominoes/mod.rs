@@ -1,0 +1,235 @@
+//! Domineering and Cram: players cover two neighbouring empty cells with a domino.
+
+mod bits;
+mod bounds;
+mod parts;
+mod who_wins;
+
+use crate::budget::{Budget, Computed};
+use crate::game::{Engine, Game, Player};
+use crate::position::grid::{BLOCKED, EMPTY, Grid};
+use crate::position::kernel::{self, Sums};
+use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use bits::{Bits, Board};
+use parts::Tiling;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Variant {
+    /// Domineering, with the player who plays vertically.
+    Domineering(Player),
+    /// Both play either way.
+    Cram,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Dominoes {
+    pub variant: Variant,
+    pub grid: Grid,
+}
+
+/// Below this many empty cells, finding the value is as quick as asking who wins.
+const WORTH_A_SEARCH: usize = 17;
+
+/// A question for the kernel, whichever bitboard it turns out to need.
+#[derive(Clone, Copy)]
+enum Question {
+    Value,
+    Wins(Game, Player),
+}
+
+enum Answer {
+    Value(Game),
+    Wins(bool),
+}
+
+impl Dominoes {
+    fn regions(&self) -> Vec<Grid> {
+        let regions = self.grid.components(|cell| self.grid.cells[cell] == EMPTY, &Grid::SIDES);
+        regions.iter().filter(|region| region.len() > 1).map(|region| self.grid.restricted(region, BLOCKED)).collect()
+    }
+
+    /// Asks about a board on the smallest bitboard that holds it, lying on its long side.
+    fn ask(&self, grid: &Grid, question: Question, engine: &Engine, solver: &Solver) -> Computed<Option<Answer>> {
+        let turned = (grid.rows > grid.columns).then(|| grid.transposed());
+        let negated = turned.is_some() != (self.variant == Variant::Domineering(Player::Right));
+        let grid = turned.as_ref().unwrap_or(grid);
+        let ask = match (grid.rows, grid.columns) {
+            (..=8, ..=8) => Self::ask_on::<u64, 8, 1>,
+            (..=4, ..=16) => Self::ask_on::<u64, 16, 1>,
+            (..=2, ..=32) => Self::ask_on::<u64, 32, 1>,
+            (..=8, ..=16) => Self::ask_on::<u128, 16, 2>,
+            (..=4, ..=32) => Self::ask_on::<u128, 32, 2>,
+            (..=2, ..=64) => Self::ask_on::<u128, 64, 2>,
+            _ => return Ok(None),
+        };
+        ask(self, grid, negated, question, engine, solver).map(Some)
+    }
+
+    fn ask_on<B: Bits, const STRIDE: u32, const N: usize>(&self, grid: &Grid, negated: bool, question: Question, engine: &Engine, solver: &Solver) -> Computed<Answer> {
+        fn ask<B: Bits, const STRIDE: u32, const N: usize, const CRAM: bool>(board: Board<B, STRIDE>, negated: bool, question: Question, engine: &Engine, solver: &Solver) -> Computed<Answer> {
+            let kernel = Tiling::<B, STRIDE, CRAM>::default();
+            let root = Sums::<N>::of(|sums| kernel.split(board, negated, sums));
+            match question {
+                Question::Value => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
+                Question::Wins(rest, player) => kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins),
+            }
+        }
+        let board = Board::<B, STRIDE>::of(grid);
+        match (self.variant, question) {
+            (Variant::Cram, _) => ask::<B, STRIDE, N, true>(board, false, question, engine, solver),
+            (_, Question::Wins(rest, player)) if let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) => {
+                let (lead, vertical) = (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
+                who_wins::wins(board, vertical, lead, engine, solver).map(Answer::Wins)
+            }
+            _ => ask::<B, STRIDE, N, false>(board, negated, question, engine, solver),
+        }
+    }
+}
+
+impl Ruleset for Dominoes {
+    fn written(&self) -> Written {
+        let mut arguments = match self.grid.cells.contains(&BLOCKED) {
+            true => vec![Argument::Text(self.grid.to_string())],
+            false => vec![Argument::Integer(self.grid.rows.into()), Argument::Integer(self.grid.columns.into())],
+        };
+        if self.variant == Variant::Domineering(Player::Right) {
+            arguments.push(Argument::Named("left", Argument::Text("horizontal".into()).into()));
+        }
+        Written::call(if self.variant == Variant::Cram { "cram" } else { "domineering" }, arguments)
+    }
+
+    fn moves(&self, moves: &mut Moves) -> Searched<()> {
+        let grid = &self.grid;
+        for cell in (0..grid.cells.len()).filter(|&cell| grid.cells[cell] == EMPTY) {
+            for step in [(0, 1), (1, 0)] {
+                let Some(other) = grid.step(cell, step).filter(|&other| grid.cells[other] == EMPTY) else { continue };
+                moves.budget().reserve(size_of_val(&grid.cells[..]))?;
+                let to = Position::new(Dominoes { variant: self.variant, grid: grid.with(&[(cell, BLOCKED), (other, BLOCKED)]) });
+                let words = || format!("play a domino on {}-{}", grid.cell_name(cell), grid.cell_name(other));
+                match self.variant {
+                    Variant::Cram => moves.add_for_both(to, words)?,
+                    Variant::Domineering(vertical) => moves.add(if step == (1, 0) { vertical } else { vertical.opponent() }, to, words)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.variant == Variant::Cram
+    }
+
+    fn parts(&self, budget: &Budget) -> Computed<Option<Position>> {
+        budget.spend(self.grid.cells.len() / 4)?;
+        Ok(Some(Position::sum(self.regions().into_iter().map(|region| Position::new(Dominoes { variant: self.variant, grid: region.least_reflection() })))))
+    }
+
+    fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        engine.budget.spend(self.grid.cells.len() / 4)?;
+        let mut total = Game::ZERO;
+        for region in self.regions() {
+            let value = match self.variant {
+                // Only one player can move in a strip, and fills it from one end.
+                Variant::Domineering(vertical) if region.rows.min(region.columns) == 1 => {
+                    engine.signed(engine.number(&(region.cells.len() / 2).into()), if region.columns == 1 { vertical } else { vertical.opponent() })?
+                }
+                _ if let Some(Answer::Value(value)) = self.ask(&region, Question::Value, engine, solver)? => value,
+                _ => return Ok(None),
+            };
+            total = engine.add(total, value)?;
+        }
+        Ok(Some(total))
+    }
+
+    fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
+        // Many small regions, or a complicated rest, are better handled by values.
+        let largest = self.regions().iter().map(|region| region.cells.iter().filter(|&&cell| cell == EMPTY).count()).max().unwrap_or(0);
+        let is_narrow = self.variant != Variant::Cram && self.grid.rows.min(self.grid.columns) <= 2;
+        if largest < WORTH_A_SEARCH || is_narrow || !rest.is_number() && engine.printed_size(rest)? > 40 {
+            return Ok(None);
+        }
+        let empty: Vec<usize> = (0..self.grid.cells.len()).filter(|&cell| self.grid.cells[cell] == EMPTY).collect();
+        let answer = self.ask(&self.grid.restricted(&empty, BLOCKED), Question::Wins(rest, player), engine, solver)?;
+        Ok(if let Some(Answer::Wins(wins)) = answer { Some(wins) } else { None })
+    }
+
+    fn size(&self) -> usize {
+        self.grid.cells.iter().filter(|&&cell| cell == EMPTY).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::testing::Bench;
+
+    fn random_grid(random: &mut fastrand::Rng, rows: usize, columns: usize, empty: usize) -> Grid {
+        // A random walk keeps the empty cells together, however large the board.
+        let mut grid = Grid { rows, columns, cells: vec![BLOCKED; rows * columns] };
+        let mut cell = random.usize(..rows * columns);
+        while grid.cells.iter().filter(|&&cell| cell == EMPTY).count() < empty.min(rows * columns) {
+            grid.cells[cell] = EMPTY;
+            cell = grid.step(cell, Grid::SIDES[random.usize(..4)]).unwrap_or(cell);
+        }
+        grid.cells[random.usize(..rows * columns)] = BLOCKED;
+        grid
+    }
+
+    #[test]
+    fn shortcuts_agree_with_plain_search() {
+        let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(1));
+        for case in 0..90 {
+            let (rows, columns) = [(3, 4), (4, 4), (2, 12), (13, 2), (1, 14), (9, 9)][case % 6];
+            let variant = [Variant::Cram, Variant::Domineering(Player::Left), Variant::Domineering(Player::Right)][case / 6 % 3];
+            bench.assert_agrees(&Position::new(Dominoes { variant, grid: random_grid(&mut random, rows, columns, if case < 18 { 18 } else { 13 }) }));
+        }
+    }
+
+    #[test]
+    fn every_bitboard_gives_the_same_values_and_winners() {
+        let (bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(2));
+        let (engine, solver) = (&bench.engine, &bench.solver);
+        let ways = [Dominoes::ask_on::<u64, 8, 1>, Dominoes::ask_on::<u64, 16, 1>, Dominoes::ask_on::<u128, 16, 2>, Dominoes::ask_on::<u128, 32, 2>];
+        for case in 0..300 {
+            let variant = if case % 5 == 0 { Variant::Cram } else { Variant::Domineering(Player::Left) };
+            let (rows, columns, ways) = if case % 2 == 0 { (4, 8, &ways[..]) } else { (6, 6, &[ways[0], ways[2]][..]) };
+            let game = Dominoes { variant, grid: random_grid(&mut random, rows, columns, 8 + case % 16) };
+            let value = game.closed_form(engine, solver).unwrap().unwrap();
+            for ask in ways {
+                assert!(matches!(ask(&game, &game.grid, false, Question::Value, engine, solver), Ok(Answer::Value(found)) if found == value));
+                for (lead, player) in itertools::iproduct!(-3..=3, Player::BOTH) {
+                    let rest = engine.number(&lead.into());
+                    let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
+                    let found = ask(&game, &game.grid, false, Question::Wins(rest, player), engine, &Solver::default());
+                    assert!(matches!(found, Ok(Answer::Wins(wins)) if wins == expected), "{} + {lead}", game.grid);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_region_too_large_for_a_bitboard_is_searched_move_by_move() {
+        let hook = format!("..|{}", "#.|".repeat(67));
+        let value = |rows: &str| {
+            let position = Position::new(Dominoes { variant: Variant::Domineering(Player::Left), grid: Grid::parse(rows, None).unwrap() });
+            let mut bench = Bench::default();
+            let value = crate::position::Search::new(&mut bench).value(&position).ok().unwrap();
+            [value.left_stop(), bench.engine.right_stop(value)].map(|stop| bench.engine.rational(stop))
+        };
+        assert_eq!(value(&hook), value(&format!("..|{}", "#.|".repeat(7))).map(|stop| stop + crate::number::RBig::from(30)));
+    }
+
+    #[test]
+    fn any_number_of_threads_gives_the_same_answers() {
+        let game = Dominoes { variant: Variant::Domineering(Player::Left), grid: Grid::parse("......|......|......|......", None).unwrap() };
+        let large = Dominoes { variant: game.variant, grid: Grid::empty(&Budget::default(), 6, 7).unwrap() };
+        let answers = |threads| {
+            let (engine, solver) = (Engine::default(), Solver::with_threads(Some(threads)));
+            let value = game.closed_form(&engine, &solver).unwrap().unwrap();
+            let text = crate::render::Writer::text_of(&engine, Default::default(), |writer| writer.game(value)).unwrap();
+            (text, large.wins(&engine, &solver, Game::ZERO, Player::Left).unwrap())
+        };
+        let alone = answers(1);
+        (0..24).for_each(|run| assert_eq!(answers(2 + run % 4), alone));
+    }
+}

@@ -1,0 +1,105 @@
+//! Who wins a whole Domineering board plus an integer: a search cut short by counting moves.
+
+use super::bits::{Bits, Board};
+use super::bounds::Prospects;
+use super::parts::undominated;
+use crate::budget::Computed;
+use crate::game::Engine;
+use crate::game::table::{Table, View, hash_words};
+use crate::position::Solver;
+use crate::position::kernel::{Turn, race};
+use smallvec::SmallVec;
+
+struct Searcher<'a, const KEY: usize> {
+    engine: &'a Engine,
+    turn: &'a Turn<'a>,
+    verdicts: View<KEY>,
+}
+
+/// A position with the player to move, who has `lead` spare moves; a negative lead is the opponent's.
+#[derive(Clone, Copy)]
+struct State<B, const STRIDE: u32> {
+    board: Board<B, STRIDE>,
+    vertical: bool,
+    lead: i32,
+}
+
+/// Positions with fewer empty cells are too quick to be worth sharing out among threads.
+const SHARED_FROM: u32 = 26;
+
+pub fn wins<B: Bits, const STRIDE: u32>(board: Board<B, STRIDE>, vertical: bool, lead: i32, engine: &Engine, solver: &Solver) -> Computed<bool> {
+    let state = State { board, vertical, lead };
+    if B::BITS == 64 { state.solve::<2>(engine, solver) } else { state.solve::<3>(engine, solver) }
+}
+
+impl<B: Bits, const STRIDE: u32> State<B, STRIDE> {
+    fn solve<const KEY: usize>(self, engine: &Engine, solver: &Solver) -> Computed<bool> {
+        if self.board.is_empty() {
+            return Ok(self.lead > 0);
+        }
+        let table = &*solver.workspace(&("who wins Domineering", B::BITS, STRIDE), || Table::<KEY>::new(engine.budget.limits()));
+        race(engine, solver.threads, |engine, turn| Searcher { engine, turn, verdicts: View::new(table) }.wins(self, &self.key()))
+    }
+
+    #[inline(always)]
+    fn key<const KEY: usize>(self) -> [u64; KEY] {
+        let (normal, transposed) = if self.board.is_empty() { (self.board, false) } else { self.board.normal_form() };
+        let words = normal.words::<2>();
+        std::array::from_fn(|word| if word + 1 < KEY { words[word] } else { (self.lead as u64) << 1 | u64::from(self.vertical != transposed) })
+    }
+}
+
+impl<const KEY: usize> Searcher<'_, KEY> {
+    fn wins<B: Bits, const STRIDE: u32>(&self, state: State<B, STRIDE>, key: &[u64; KEY]) -> Computed<bool> {
+        if let Some(known) = self.verdicts.get(key) {
+            return Ok(known != 0);
+        }
+        self.turn.proceed(self.engine)?;
+        let _busy = (state.board.count() >= SHARED_FROM).then(|| self.turn.occupy(hash_words(key)));
+        let wins = if state.vertical { self.search::<B, STRIDE, true>(state, key)? } else { self.search::<B, STRIDE, false>(state, key)? };
+        self.verdicts.insert(&self.engine.budget, key, wins.into())?;
+        Ok(wins)
+    }
+
+    fn search<B: Bits, const STRIDE: u32, const VERTICAL: bool>(&self, state: State<B, STRIDE>, key: &[u64; KEY]) -> Computed<bool> {
+        let State { board, lead, .. } = state;
+        let mut replies = SmallVec::<[(i32, State<B, STRIDE>, [u64; KEY]); 48]>::new();
+        let on_board = undominated(board, VERTICAL).cells().map(|start| (board ^ start.dominoes(VERTICAL), lead));
+        for (after, lead) in on_board.chain((lead > 0).then_some((board, lead - 1))) {
+            let after = after & after.neighbours();
+            let theirs = Prospects::of(after, !VERTICAL);
+            if theirs.wins_first(-lead) {
+                continue;
+            }
+            let mine = Prospects::of(after, VERTICAL);
+            if mine.wins_second(lead) {
+                return Ok(true);
+            }
+            let reply = State { board: after, vertical: !VERTICAL, lead: -lead };
+            replies.push((theirs.promise() - mine.promise() - 16 * lead, reply, [0; KEY]));
+        }
+        for (_, reply, key) in &mut replies {
+            *key = reply.key();
+            self.verdicts.prefetch(key);
+        }
+        replies.sort_by_key(|(rank, ..)| *rank);
+        // A move that is already known to win saves searching any other.
+        if replies.iter().any(|(.., key)| self.verdicts.get(key) == Some(0)) {
+            return Ok(true);
+        }
+        let is_shared = board.count() >= SHARED_FROM + 2;
+        let mut put_off = SmallVec::<[usize; 8]>::new();
+        for index in 0.. {
+            let Some((_, reply, its_key)) = replies.get(index).or_else(|| put_off.get(index - replies.len()).map(|&index| &replies[index])) else { break };
+            // The first move usually wins, so all threads search it together and only then divide the rest.
+            if is_shared && (1..replies.len()).contains(&index) && self.turn.is_occupied(hash_words(its_key)) {
+                put_off.push(index);
+            } else if !self.wins(*reply, its_key)? {
+                return Ok(true);
+            } else if is_shared && let Some(known) = self.verdicts.get(key) {
+                return Ok(known != 0);
+            }
+        }
+        Ok(false)
+    }
+}
