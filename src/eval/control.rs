@@ -87,27 +87,49 @@ impl Interpreter {
     }
 
     /// Binds each item in turn and runs `pass`, for as long as that says to go on.
-#[inline(always)]
-fn for_each(&mut self, sequence: &Sequence, target: &Target, mut pass: impl FnMut(&mut Self) -> Run<bool>) -> Run<()> {
-match (sequence.start(self)?, target) {
-// Counting in place, without making values, more than doubles the speed of a tight loop.
-(Items::Integers { mut next, step, left }, Target::Place(Place::Slot(slot))) => for _ in 0..left {
-match &mut self.stack[self.base + slot] { Value::Integer(counter) => *counter = next, other => *other = Value::Integer(next) }
-next += step;
-if !pass(self)? { break; }
-},
-(items, _) => for item in items { self.bind(target, item)?; if !pass(self)? { break; } },
-}
-Ok(())
-}
+    #[inline(always)]
+    fn for_each(
+        &mut self,
+        sequence: &Sequence,
+        target: &Target,
+        mut pass: impl FnMut(&mut Self) -> Run<bool>,
+    ) -> Run<()> {
+        match (sequence.start(self)?, target) {
+            // Counting in place, without making values, more than doubles the speed of a tight loop.
+            (Items::Integers { mut next, step, left }, Target::Place(Place::Slot(slot))) => {
+                for _ in 0..left {
+                    match &mut self.stack[self.base + slot] {
+                        Value::Integer(counter) => *counter = next,
+                        other => *other = Value::Integer(next),
+                    }
+                    next += step;
+                    if !pass(self)? {
+                        break;
+                    }
+                }
+            }
+            (items, _) => {
+                for item in items {
+                    self.bind(target, item)?;
+                    if !pass(self)? {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
 
-/// Runs a loop's body once, and says whether the loop goes on.
-#[inline(always)]
+    /// Runs a loop's body once, and says whether the loop goes on.
+    #[inline(always)]
     fn pass(&mut self, body: &Code, span: Span) -> Run<bool> {
         self.engine.budget.tick().at(span)?;
         let result = body.run(self);
-if let Ok(Value::Nothing) = result { std::mem::forget(result); return Ok(true); }
-match (result, &self.jump) {
+        if let Ok(Value::Nothing) = result {
+            std::mem::forget(result);
+            return Ok(true);
+        }
+        match (result, &self.jump) {
             (Ok(_), _) | (Err(Failure(None)), Jump::Continue) => {}
             (Err(Failure(None)), Jump::Break) => return Ok(false),
             (Err(failure), _) => return Err(failure),
@@ -125,9 +147,10 @@ match (result, &self.jump) {
                 self.comprehend(rest, item, found)
             }
             [Step::If(..), ..] => Ok(()),
-            [Step::For(target, sequence), rest @ ..] => {
-                self.for_each(sequence, target, |it| { it.engine.budget.tick()?; it.comprehend(rest, item, found).map(|()| true) })
-            }
+            [Step::For(target, sequence), rest @ ..] => self.for_each(sequence, target, |it| {
+                it.engine.budget.tick()?;
+                it.comprehend(rest, item, found).map(|()| true)
+            }),
         }
     }
 
@@ -159,7 +182,7 @@ impl Compiler {
 
     pub(super) fn target(&mut self, pattern: &Pattern, place: &mut dyn FnMut(&mut Self, &str) -> Target) -> Target {
         match pattern {
-            Pattern::Name(name, _) => place(self, name),
+            Pattern::Name(name) => place(self, name),
             Pattern::List(parts, span) => crate::budget::with_stack(|| {
                 Target::List(parts.iter().map(|part| self.target(part, place)).collect(), *span)
             }),
@@ -227,9 +250,7 @@ impl Compiler {
             }
             Kind::For(pattern, items, body) => {
                 let (sequence, target, body) = (self.sequence(items)?, self.assigned(pattern), self.loop_body(body)?);
-                Code::new(move |it| {
-                    it.for_each(&sequence, &target, |it| it.pass(&body, span)).map(|()| Value::Nothing)
-                })
+                Code::new(move |it| it.for_each(&sequence, &target, |it| it.pass(&body, span)).map(|()| Value::Nothing))
             }
             Kind::Return(_) if self.scopes.len() == 1 => return fail("`return` belongs inside a function").at(span),
             Kind::Return(value) => {
@@ -260,7 +281,7 @@ impl Compiler {
 
     fn assignment(&mut self, pattern: &Pattern, value: &Expr, span: Span) -> Run<Code> {
         // `xs = xs + [x]` is compiled as `xs += [x]`, which appends in place.
-        if let (Pattern::Name(name, _), Kind::Chain(first, links)) = (pattern, &value.kind)
+        if let (Pattern::Name(name), Kind::Chain(first, links)) = (pattern, &value.kind)
             && let (Kind::Name(same), [link]) = (&first.kind, &links[..])
             && same == name
             && link.operator == Operator::Add
@@ -299,7 +320,9 @@ impl Compiler {
                 && let Value::Integer(a) = &mut it.stack[it.base + slot]
                 && let Some(result) = operators::on_words(operator, *a, *b)
             {
-                *a = result; std::mem::forget(operand); return Ok(Value::Nothing);
+                *a = result;
+                std::mem::forget(operand);
+                return Ok(Value::Nothing);
             }
             let indices =
                 indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;

@@ -102,7 +102,7 @@ impl Compiler {
         let mut parameters = Vec::new();
         for (slot, parameter) in definition.parameters.iter().enumerate() {
             let default = parameter.default.as_ref().map(|default| self.compile(default)).transpose()?;
-            let name = if let Pattern::Name(name, _) = &parameter.pattern { name.clone() } else { String::new() };
+            let name = if let Pattern::Name(name) = &parameter.pattern { name.clone() } else { String::new() };
             let stays = !name.is_empty() && self.scope().declare_plain(slot, &name);
             let target = (!stays).then(|| {
                 self.target(&parameter.pattern, &mut |compiler, name| Target::Place(declare(compiler, name, true)))

@@ -42,6 +42,9 @@ fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
         Operator::Add if is(|value| matches!(value, Value::Set(_))) => "write `union(a, b)`",
         Operator::NimSum => "the nim sum takes two naturals or two nimbers; a power is `**`",
         Operator::NimProduct => "the nim product takes two naturals or two nimbers",
+        Operator::Divide if a.as_nimber().is_some() && b.is_number() => {
+            "a nimber divides by a nimber, as in `*6 / *2`; a half plus star is `1/2*`"
+        }
         Operator::Multiply | Operator::Divide if a.is_game() && b.is_game() => {
             "games multiply only by integers, and nimbers by nimbers; see `conway_product` and `norton_product`"
         }

@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
         while parts.peek().is_some() {
             let part = self.expect(&mut parts, "a name")?;
             built.push(match part.as_rule() {
-                Rule::name => Pattern::Name(part.as_str().into(), self.span(&part)),
+                Rule::name => Pattern::Name(part.as_str().into()),
                 _ => self.nested(span, |builder| builder.patterns(part, true))?,
             });
         }
@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
         let body = if parts.len() == 1 { self.required(parts, "a value")? } else { self.block_and_end(parts, start)? };
         let style = if rule == Rule::ruleset { Style::Ruleset } else { Style::Def };
         let definition = Definition { name: Some(name.as_str().into()), style, parameters, body };
-        Ok(Expr::new(named_function(definition, self.span(&name), span), span))
+        Ok(Expr::new(named_function(definition, span), span))
     }
 
     fn assignment(&mut self, mut target: Expr, sign: &Pair, value: Expr, span: Span) -> Built<Kind> {
@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
                         parameters: parameters(arguments)?,
                         body: value,
                     };
-                    return Ok(named_function(definition, callee.span, span));
+                    return Ok(named_function(definition, span));
                 }
                 kind => return Ok(Kind::Assign(pattern(Expr::new(kind, target_span))?, value.into())),
             }
@@ -175,8 +175,8 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn named_function(definition: Definition, name_span: Span, span: Span) -> Kind {
-    let name = Pattern::Name(definition.name.clone().unwrap_or_default(), name_span);
+fn named_function(definition: Definition, span: Span) -> Kind {
+    let name = Pattern::Name(definition.name.clone().unwrap_or_default());
     Kind::Assign(name, Expr::new(Kind::Function(definition.into()), span).into())
 }
 
@@ -197,7 +197,7 @@ fn not_a_name<T>(kind: &Kind, span: Span) -> Built<T> {
 pub(super) fn pattern(expr: Expr) -> Built<Pattern> {
     let span = expr.span;
     match expr.into_kind() {
-        Kind::Name(name) => Ok(Pattern::Name(name, span)),
+        Kind::Name(name) => Ok(Pattern::Name(name)),
         Kind::Collection(Collection::List, parts) => {
             crate::budget::with_stack(|| Ok(Pattern::List(parts.into_iter().map(pattern).collect::<Built<_>>()?, span)))
         }
@@ -211,7 +211,7 @@ pub(super) fn parameters(arguments: Vec<Argument>) -> Built<Vec<Parameter>> {
     for Argument { name, value } in arguments {
         let span = name.as_ref().map_or(value.span, |(_, span)| *span);
         let parameter = match name {
-            Some((name, span)) => Parameter { pattern: Pattern::Name(name, span), default: Some(value) },
+            Some((name, _)) => Parameter { pattern: Pattern::Name(name), default: Some(value) },
             None if matches!(
                 value.kind,
                 Kind::Name(_) | Kind::Collection(..) | Kind::Special(Special::Ups(Player::Right), _)
@@ -225,7 +225,7 @@ pub(super) fn parameters(arguments: Vec<Argument>) -> Built<Vec<Parameter>> {
                 return fault("a function's parameters must be names", span, help);
             }
         };
-        if let Pattern::Name(name, _) = &parameter.pattern
+        if let Pattern::Name(name) = &parameter.pattern
             && name != "_"
             && !seen.insert(name.clone())
         {

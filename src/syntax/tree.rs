@@ -131,7 +131,7 @@ pub enum Clause {
 
 #[derive(Debug)]
 pub enum Pattern {
-    Name(String, Span),
+    Name(String),
     List(Vec<Pattern>, Span),
 }
 
@@ -182,7 +182,7 @@ impl Comparison {
 impl Pattern {
     pub fn for_each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a str)) {
         match self {
-            Pattern::Name(name, _) => visit(name),
+            Pattern::Name(name) => visit(name),
             Pattern::List(parts, _) => with_stack(|| parts.iter().for_each(|part| part.for_each_name(visit))),
         }
     }

@@ -2,10 +2,10 @@ use super::{Call, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::failure::Run;
-use crate::position::Position;
 use crate::game::Player;
-use crate::position::rulesets::dominoes::{Dominoes, Variant};
+use crate::position::Position;
 use crate::position::grid::Grid;
+use crate::position::rulesets::dominoes::{Dominoes, Variant};
 use crate::position::rulesets::{amazons::Amazons, clobber::Clobber, toads_and_frogs::ToadsAndFrogs};
 
 pub static TOPIC: Topic = Topic { title: "Boards", guarded: true, functions: &[
@@ -54,20 +54,29 @@ impl Call<'_> {
 }
 
 fn domineering(call: &mut Call) -> Run<Value> {
-let vertical = match call.optional(2, Call::text)?.map(|direction| direction.to_lowercase()).as_deref() {
-None | Some("vertical") => Player::Left,
-Some("horizontal") => Player::Right,
-_ => return Err(Diagnostic::new("`left` is \"vertical\" or \"horizontal\"").blaming(2, None).into()),
-};
-dominoes(call, Variant::Domineering(vertical))
+    let vertical = match call.optional(2, Call::text)?.map(|direction| direction.to_lowercase()).as_deref() {
+        None | Some("vertical") => Player::Left,
+        Some("horizontal") => Player::Right,
+        _ => return Err(Diagnostic::new("`left` is \"vertical\" or \"horizontal\"").blaming(2, None).into()),
+    };
+    dominoes(call, Variant::Domineering(vertical))
 }
 
 fn dominoes(call: &mut Call, variant: Variant) -> Run<Value> {
-let grid = match (call.arguments[0].is_number(), call.given(1)) {
-(true, Some(_)) => Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?,
-(true, None) => return Err(Diagnostic::new("a board needs rows and columns").help("write `(2, 3)`, or a board in quotes").into()),
-(false, None) => call.board(0, Some(".#"))?,
-(false, Some(_)) => return Err(Diagnostic::new("a board in quotes has its own size").help("to let Left play across, write `left = \"horizontal\"`").blaming(1, None).into()),
-};
-Ok(Position::new(Dominoes { variant, grid }).into())
+    let grid = match (call.arguments[0].is_number(), call.given(1)) {
+        (true, Some(_)) => Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?,
+        (true, None) => {
+            return Err(Diagnostic::new("a board needs rows and columns")
+                .help("write `(2, 3)`, or a board in quotes")
+                .into());
+        }
+        (false, None) => call.board(0, Some(".#"))?,
+        (false, Some(_)) => {
+            return Err(Diagnostic::new("a board in quotes has its own size")
+                .help("to let Left play across, write `left = \"horizontal\"`")
+                .blaming(1, None)
+                .into());
+        }
+    };
+    Ok(Position::new(Dominoes { variant, grid }).into())
 }

@@ -19,27 +19,34 @@ pub struct Turn<'a> {
     pub thread: usize,
     finished: &'a AtomicBool,
     positions_left: Cell<u64>,
-/// Hashes of positions that some thread is searching. They only ever change the order of moves.
-occupied: &'a [AtomicU64],
+    /// Hashes of positions that some thread is searching. They only ever change the order of moves.
+    occupied: &'a [AtomicU64],
 }
 
 /// Frees a position's mark when dropped.
 pub struct Occupied<'a>(Option<&'a AtomicU64>);
 
 impl Drop for Occupied<'_> {
-fn drop(&mut self) { self.0.inspect(|mark| mark.store(0, Relaxed)); }
+    fn drop(&mut self) {
+        self.0.inspect(|mark| mark.store(0, Relaxed));
+    }
 }
 
 impl Turn<'_> {
-fn mark(&self, hash: u64) -> Option<&AtomicU64> { self.occupied.get((hash >> 32) as usize % MARKS) }
+    fn mark(&self, hash: u64) -> Option<&AtomicU64> {
+        self.occupied.get((hash >> 32) as usize % MARKS)
+    }
 
-/// Tells other threads to try something else first.
-#[inline]
-pub fn occupy(&self, hash: u64) -> Occupied<'_> { Occupied(self.mark(hash).inspect(|mark| mark.store(hash, Relaxed))) }
+    /// Tells other threads to try something else first.
+    #[inline]
+    pub fn occupy(&self, hash: u64) -> Occupied<'_> {
+        Occupied(self.mark(hash).inspect(|mark| mark.store(hash, Relaxed)))
+    }
 
-#[inline]
-pub fn is_occupied(&self, hash: u64) -> bool { self.mark(hash).is_some_and(|mark| mark.load(Relaxed) == hash) }
-
+    #[inline]
+    pub fn is_occupied(&self, hash: u64) -> bool {
+        self.mark(hash).is_some_and(|mark| mark.load(Relaxed) == hash)
+    }
 
     /// To be called for each position that is expanded.
     #[inline]
@@ -70,15 +77,19 @@ pub fn race<T: Send>(
     search: impl Fn(&Engine, &Turn) -> Computed<T> + Sync,
 ) -> Computed<T> {
     let finished = AtomicBool::new(false);
-    
-    match search(engine, &Turn { thread: 0, finished: &finished, positions_left: POSITIONS_ALONE.into(), occupied: &[] }) {
+
+    match search(
+        engine,
+        &Turn { thread: 0, finished: &finished, positions_left: POSITIONS_ALONE.into(), occupied: &[] },
+    ) {
         Err(Halt::Superseded) => {}
         answer => return answer,
     }
     let occupied = bytemuck::zeroed_slice_box(MARKS);
-let answer = Mutex::new(Err(Halt::Superseded));
+    let answer = Mutex::new(Err(Halt::Superseded));
     let run = |engine: &Engine, thread| {
-        let result = search(engine, &Turn { thread, finished: &finished, positions_left: u64::MAX.into(), occupied: &occupied });
+        let result =
+            search(engine, &Turn { thread, finished: &finished, positions_left: u64::MAX.into(), occupied: &occupied });
         if !finished.swap(true, Relaxed) {
             *answer.lock() = result;
         }

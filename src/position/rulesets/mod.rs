@@ -7,6 +7,7 @@ mod frame;
 pub mod hackenbush;
 pub mod heaps;
 pub mod dominoes;
+mod frame;
 pub mod nim;
 mod pieces;
 pub mod toads_and_frogs;

@@ -23,9 +23,10 @@ impl Ruleset for Nim {
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
         if let Some(target) = moves.only_to.clone() {
-            return Ok(if target < self.0 {
-                self.cut_to(target, moves)?
-            });
+            if target < self.0 {
+                self.cut_to(target, moves)?;
+            }
+            return Ok(());
         }
         moves.expect(&self.0)?;
         Ok((0..usize::try_from(&self.0).unwrap_or(usize::MAX))

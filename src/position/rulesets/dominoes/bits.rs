@@ -4,7 +4,20 @@ use crate::position::grid::{EMPTY, Grid};
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-pub trait Bits: Copy + Ord + Hash + Default + Sync + 'static + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self> {
+pub trait Bits:
+    Copy
+    + Ord
+    + Hash
+    + Default
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
     const BITS: u32;
     /// The low bits of `wide`.
     fn narrow(wide: u128) -> Self;
@@ -178,9 +191,14 @@ impl<B: Bits, const STRIDE: u32> Board<B, STRIDE> {
     /// A board that is not empty, moved into the corner, with its rows and columns.
     #[inline(always)]
     pub fn cornered(self) -> (Self, u32, u32) {
-        let columns = (STRIDE.ilog2()..B::BITS.ilog2()).fold(self.0, |bits, k| bits | (bits >> (1 << k))).wide() as u64 & (u64::MAX >> (64 - STRIDE));
+        let columns = (STRIDE.ilog2()..B::BITS.ilog2()).fold(self.0, |bits, k| bits | (bits >> (1 << k))).wide() as u64
+            & (u64::MAX >> (64 - STRIDE));
         let (top, left) = (self.0.lowest_index() / STRIDE, columns.lowest_index());
-        (Board(self.0 >> (top * STRIDE + left)), self.0.highest_index() / STRIDE - top + 1, columns.highest_index() - left + 1)
+        (
+            Board(self.0 >> (top * STRIDE + left)),
+            self.0.highest_index() / STRIDE - top + 1,
+            columns.highest_index() - left + 1,
+        )
     }
 
     /// The least mirror image of a cornered board.

@@ -83,7 +83,8 @@ impl Prospects {
     #[inline(always)]
     pub fn wins_second(self, lead: i32) -> bool {
         let spoilt_exposed = Self::contested(self.shelters, (self.exposure - 4).max(0));
-        let spoilt_shelter = if self.shelters > 0 { Self::contested(self.shelters - 1, self.exposure) } else { spoilt_exposed };
+        let spoilt_shelter =
+            if self.shelters > 0 { Self::contested(self.shelters - 1, self.exposure) } else { spoilt_exposed };
         self.margin(spoilt_exposed.min(spoilt_shelter)) + lead >= 0
     }
 

@@ -65,20 +65,38 @@ impl Dominoes {
         ask(self, grid, negated, question, engine, solver).map(Some)
     }
 
-    fn ask_on<B: Bits, const STRIDE: u32, const N: usize>(&self, grid: &Grid, negated: bool, question: Question, engine: &Engine, solver: &Solver) -> Computed<Answer> {
-        fn ask<B: Bits, const STRIDE: u32, const N: usize, const CRAM: bool>(board: Board<B, STRIDE>, negated: bool, question: Question, engine: &Engine, solver: &Solver) -> Computed<Answer> {
+    fn ask_on<B: Bits, const STRIDE: u32, const N: usize>(
+        &self,
+        grid: &Grid,
+        negated: bool,
+        question: Question,
+        engine: &Engine,
+        solver: &Solver,
+    ) -> Computed<Answer> {
+        fn ask<B: Bits, const STRIDE: u32, const N: usize, const CRAM: bool>(
+            board: Board<B, STRIDE>,
+            negated: bool,
+            question: Question,
+            engine: &Engine,
+            solver: &Solver,
+        ) -> Computed<Answer> {
             let kernel = Tiling::<B, STRIDE, CRAM>::default();
             let root = Sums::<N>::of(|sums| kernel.split(board, negated, sums));
             match question {
                 Question::Value => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
-                Question::Wins(rest, player) => kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins),
+                Question::Wins(rest, player) => {
+                    kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins)
+                }
             }
         }
         let board = Board::<B, STRIDE>::of(grid);
         match (self.variant, question) {
             (Variant::Cram, _) => ask::<B, STRIDE, N, true>(board, false, question, engine, solver),
-            (_, Question::Wins(rest, player)) if let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) => {
-                let (lead, vertical) = (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
+            (_, Question::Wins(rest, player))
+                if let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) =>
+            {
+                let (lead, vertical) =
+                    (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
                 who_wins::wins(board, vertical, lead, engine, solver).map(Answer::Wins)
             }
             _ => ask::<B, STRIDE, N, false>(board, negated, question, engine, solver),
@@ -104,11 +122,16 @@ impl Ruleset for Dominoes {
             for step in [(0, 1), (1, 0)] {
                 let Some(other) = grid.step(cell, step).filter(|&other| grid.cells[other] == EMPTY) else { continue };
                 moves.budget().reserve(size_of_val(&grid.cells[..]))?;
-                let to = Position::new(Dominoes { variant: self.variant, grid: grid.with(&[(cell, BLOCKED), (other, BLOCKED)]) });
+                let to = Position::new(Dominoes {
+                    variant: self.variant,
+                    grid: grid.with(&[(cell, BLOCKED), (other, BLOCKED)]),
+                });
                 let words = || format!("play a domino on {}-{}", grid.cell_name(cell), grid.cell_name(other));
                 match self.variant {
                     Variant::Cram => moves.add_for_both(to, words)?,
-                    Variant::Domineering(vertical) => moves.add(if step == (1, 0) { vertical } else { vertical.opponent() }, to, words)?,
+                    Variant::Domineering(vertical) => {
+                        moves.add(if step == (1, 0) { vertical } else { vertical.opponent() }, to, words)?
+                    }
                 }
             }
         }
@@ -121,7 +144,11 @@ impl Ruleset for Dominoes {
 
     fn parts(&self, budget: &Budget) -> Computed<Option<Position>> {
         budget.spend(self.grid.cells.len() / 4)?;
-        Ok(Some(Position::sum(self.regions().into_iter().map(|region| Position::new(Dominoes { variant: self.variant, grid: region.least_reflection() })))))
+        Ok(Some(Position::sum(
+            self.regions()
+                .into_iter()
+                .map(|region| Position::new(Dominoes { variant: self.variant, grid: region.least_reflection() })),
+        )))
     }
 
     fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
@@ -130,9 +157,10 @@ impl Ruleset for Dominoes {
         for region in self.regions() {
             let value = match self.variant {
                 // Only one player can move in a strip, and fills it from one end.
-                Variant::Domineering(vertical) if region.rows.min(region.columns) == 1 => {
-                    engine.signed(engine.number(&(region.cells.len() / 2).into()), if region.columns == 1 { vertical } else { vertical.opponent() })?
-                }
+                Variant::Domineering(vertical) if region.rows.min(region.columns) == 1 => engine.signed(
+                    engine.number(&(region.cells.len() / 2).into()),
+                    if region.columns == 1 { vertical } else { vertical.opponent() },
+                )?,
                 _ if let Some(Answer::Value(value)) = self.ask(&region, Question::Value, engine, solver)? => value,
                 _ => return Ok(None),
             };
@@ -143,7 +171,12 @@ impl Ruleset for Dominoes {
 
     fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
         // Many small regions, or a complicated rest, are better handled by values.
-        let largest = self.regions().iter().map(|region| region.cells.iter().filter(|&&cell| cell == EMPTY).count()).max().unwrap_or(0);
+        let largest = self
+            .regions()
+            .iter()
+            .map(|region| region.cells.iter().filter(|&&cell| cell == EMPTY).count())
+            .max()
+            .unwrap_or(0);
         let is_narrow = self.variant != Variant::Cram && self.grid.rows.min(self.grid.columns) <= 2;
         if largest < WORTH_A_SEARCH || is_narrow || !rest.is_number() && engine.printed_size(rest)? > 40 {
             return Ok(None);
@@ -180,8 +213,12 @@ mod tests {
         let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(1));
         for case in 0..90 {
             let (rows, columns) = [(3, 4), (4, 4), (2, 12), (13, 2), (1, 14), (9, 9)][case % 6];
-            let variant = [Variant::Cram, Variant::Domineering(Player::Left), Variant::Domineering(Player::Right)][case / 6 % 3];
-            bench.assert_agrees(&Position::new(Dominoes { variant, grid: random_grid(&mut random, rows, columns, if case < 18 { 18 } else { 13 }) }));
+            let variant =
+                [Variant::Cram, Variant::Domineering(Player::Left), Variant::Domineering(Player::Right)][case / 6 % 3];
+            bench.assert_agrees(&Position::new(Dominoes {
+                variant,
+                grid: random_grid(&mut random, rows, columns, if case < 18 { 18 } else { 13 }),
+            }));
         }
     }
 
@@ -189,14 +226,21 @@ mod tests {
     fn every_bitboard_gives_the_same_values_and_winners() {
         let (bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(2));
         let (engine, solver) = (&bench.engine, &bench.solver);
-        let ways = [Dominoes::ask_on::<u64, 8, 1>, Dominoes::ask_on::<u64, 16, 1>, Dominoes::ask_on::<u128, 16, 2>, Dominoes::ask_on::<u128, 32, 2>];
+        let ways = [
+            Dominoes::ask_on::<u64, 8, 1>,
+            Dominoes::ask_on::<u64, 16, 1>,
+            Dominoes::ask_on::<u128, 16, 2>,
+            Dominoes::ask_on::<u128, 32, 2>,
+        ];
         for case in 0..300 {
             let variant = if case % 5 == 0 { Variant::Cram } else { Variant::Domineering(Player::Left) };
             let (rows, columns, ways) = if case % 2 == 0 { (4, 8, &ways[..]) } else { (6, 6, &[ways[0], ways[2]][..]) };
             let game = Dominoes { variant, grid: random_grid(&mut random, rows, columns, 8 + case % 16) };
             let value = game.closed_form(engine, solver).unwrap().unwrap();
             for ask in ways {
-                assert!(matches!(ask(&game, &game.grid, false, Question::Value, engine, solver), Ok(Answer::Value(found)) if found == value));
+                assert!(
+                    matches!(ask(&game, &game.grid, false, Question::Value, engine, solver), Ok(Answer::Value(found)) if found == value)
+                );
                 for (lead, player) in itertools::iproduct!(-3..=3, Player::BOTH) {
                     let rest = engine.number(&lead.into());
                     let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
@@ -211,22 +255,32 @@ mod tests {
     fn a_region_too_large_for_a_bitboard_is_searched_move_by_move() {
         let hook = format!("..|{}", "#.|".repeat(67));
         let value = |rows: &str| {
-            let position = Position::new(Dominoes { variant: Variant::Domineering(Player::Left), grid: Grid::parse(rows, None).unwrap() });
+            let position = Position::new(Dominoes {
+                variant: Variant::Domineering(Player::Left),
+                grid: Grid::parse(rows, None).unwrap(),
+            });
             let mut bench = Bench::default();
             let value = crate::position::Search::new(&mut bench).value(&position).ok().unwrap();
             [value.left_stop(), bench.engine.right_stop(value)].map(|stop| bench.engine.rational(stop))
         };
-        assert_eq!(value(&hook), value(&format!("..|{}", "#.|".repeat(7))).map(|stop| stop + crate::number::RBig::from(30)));
+        assert_eq!(
+            value(&hook),
+            value(&format!("..|{}", "#.|".repeat(7))).map(|stop| stop + crate::number::RBig::from(30))
+        );
     }
 
     #[test]
     fn any_number_of_threads_gives_the_same_answers() {
-        let game = Dominoes { variant: Variant::Domineering(Player::Left), grid: Grid::parse("......|......|......|......", None).unwrap() };
+        let game = Dominoes {
+            variant: Variant::Domineering(Player::Left),
+            grid: Grid::parse("......|......|......|......", None).unwrap(),
+        };
         let large = Dominoes { variant: game.variant, grid: Grid::empty(&Budget::default(), 6, 7).unwrap() };
         let answers = |threads| {
             let (engine, solver) = (Engine::default(), Solver::with_threads(Some(threads)));
             let value = game.closed_form(&engine, &solver).unwrap().unwrap();
-            let text = crate::render::Writer::text_of(&engine, Default::default(), |writer| writer.game(value)).unwrap();
+            let text =
+                crate::render::Writer::text_of(&engine, Default::default(), |writer| writer.game(value)).unwrap();
             (text, large.wins(&engine, &solver, Game::ZERO, Player::Left).unwrap())
         };
         let alone = answers(1);

@@ -27,7 +27,13 @@ struct State<B, const STRIDE: u32> {
 /// Positions with fewer empty cells are too quick to be worth sharing out among threads.
 const SHARED_FROM: u32 = 26;
 
-pub fn wins<B: Bits, const STRIDE: u32>(board: Board<B, STRIDE>, vertical: bool, lead: i32, engine: &Engine, solver: &Solver) -> Computed<bool> {
+pub fn wins<B: Bits, const STRIDE: u32>(
+    board: Board<B, STRIDE>,
+    vertical: bool,
+    lead: i32,
+    engine: &Engine,
+    solver: &Solver,
+) -> Computed<bool> {
     let state = State { board, vertical, lead };
     if B::BITS == 64 { state.solve::<2>(engine, solver) } else { state.solve::<3>(engine, solver) }
 }
@@ -37,15 +43,20 @@ impl<B: Bits, const STRIDE: u32> State<B, STRIDE> {
         if self.board.is_empty() {
             return Ok(self.lead > 0);
         }
-        let table = &*solver.workspace(&("who wins Domineering", B::BITS, STRIDE), || Table::<KEY>::new(engine.budget.limits()));
-        race(engine, solver.threads, |engine, turn| Searcher { engine, turn, verdicts: View::new(table) }.wins(self, &self.key()))
+        let table = &*solver
+            .workspace(&("who wins Domineering", B::BITS, STRIDE), || Table::<KEY>::new(engine.budget.limits()));
+        race(engine, solver.threads, |engine, turn| {
+            Searcher { engine, turn, verdicts: View::new(table) }.wins(self, &self.key())
+        })
     }
 
     #[inline(always)]
     fn key<const KEY: usize>(self) -> [u64; KEY] {
         let (normal, transposed) = if self.board.is_empty() { (self.board, false) } else { self.board.normal_form() };
         let words = normal.words::<2>();
-        std::array::from_fn(|word| if word + 1 < KEY { words[word] } else { (self.lead as u64) << 1 | u64::from(self.vertical != transposed) })
+        std::array::from_fn(|word| {
+            if word + 1 < KEY { words[word] } else { (self.lead as u64) << 1 | u64::from(self.vertical != transposed) }
+        })
     }
 }
 
@@ -56,12 +67,20 @@ impl<const KEY: usize> Searcher<'_, KEY> {
         }
         self.turn.proceed(self.engine)?;
         let _busy = (state.board.count() >= SHARED_FROM).then(|| self.turn.occupy(hash_words(key)));
-        let wins = if state.vertical { self.search::<B, STRIDE, true>(state, key)? } else { self.search::<B, STRIDE, false>(state, key)? };
+        let wins = if state.vertical {
+            self.search::<B, STRIDE, true>(state, key)?
+        } else {
+            self.search::<B, STRIDE, false>(state, key)?
+        };
         self.verdicts.insert(&self.engine.budget, key, wins.into())?;
         Ok(wins)
     }
 
-    fn search<B: Bits, const STRIDE: u32, const VERTICAL: bool>(&self, state: State<B, STRIDE>, key: &[u64; KEY]) -> Computed<bool> {
+    fn search<B: Bits, const STRIDE: u32, const VERTICAL: bool>(
+        &self,
+        state: State<B, STRIDE>,
+        key: &[u64; KEY],
+    ) -> Computed<bool> {
         let State { board, lead, .. } = state;
         let mut replies = SmallVec::<[(i32, State<B, STRIDE>, [u64; KEY]); 48]>::new();
         let on_board = undominated(board, VERTICAL).cells().map(|start| (board ^ start.dominoes(VERTICAL), lead));
@@ -90,7 +109,11 @@ impl<const KEY: usize> Searcher<'_, KEY> {
         let is_shared = board.count() >= SHARED_FROM + 2;
         let mut put_off = SmallVec::<[usize; 8]>::new();
         for index in 0.. {
-            let Some((_, reply, its_key)) = replies.get(index).or_else(|| put_off.get(index - replies.len()).map(|&index| &replies[index])) else { break };
+            let Some((_, reply, its_key)) =
+                replies.get(index).or_else(|| put_off.get(index - replies.len()).map(|&index| &replies[index]))
+            else {
+                break;
+            };
             // The first move usually wins, so all threads search it together and only then divide the rest.
             if is_shared && (1..replies.len()).contains(&index) && self.turn.is_occupied(hash_words(its_key)) {
                 put_off.push(index);
