@@ -118,7 +118,7 @@ fn outcome(call: &mut Call) -> Run<Value> {
 }
 
 /// A test of a game, with its answer for fractions such as 1/3 that are no games.
-fn test(call: &mut Call, for_fractions: bool, holds: fn(&Engine, Game) -> Run<bool>) -> Run<Value> {
+pub(super) fn test(call: &mut Call, for_fractions: bool, holds: fn(&Engine, Game) -> Run<bool>) -> Run<Value> {
     if let Value::Number(_) = call.arguments[0] {
         return Ok(for_fractions.into());
     }

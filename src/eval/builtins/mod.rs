@@ -14,6 +14,7 @@ mod nimbers;
 mod numbers;
 mod play;
 mod strings;
+pub mod theory;
 mod writing;
 
 use super::Value;
@@ -48,6 +49,8 @@ static TOPICS: &[&Topic] = &[
     &numbers::TOPIC,
     &nimbers::TOPIC,
     &games::TOPIC,
+    &theory::TEMPERATURE,
+    &theory::INFINITESIMALS,
     &play::TOPIC,
     &heaps::TOPIC,
     &boards::TOPIC,
