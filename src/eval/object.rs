@@ -3,10 +3,19 @@
 use super::failure::Run;
 use super::{Interpreter, Value};
 use crate::budget::Computed;
+use crate::game::Engine;
 use crate::identity::Identity;
 use crate::render::Writer;
 use std::any::Any;
 use std::rc::Rc;
+
+/// The files that an object may write in its own way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileForm {
+    Svg,
+    Tex,
+    Csv,
+}
 
 /// Derive `Eq` and `Hash` to say when two are the same.
 pub trait Object: Identity {
@@ -19,6 +28,11 @@ pub trait Object: Identity {
     /// Writes any fields that its JSON object has besides `kind` and `text`, each after a comma.
     fn write_json_fields(&self, _writer: &mut Writer) -> Computed<()> {
         Ok(())
+    }
+
+    /// The content of a file of that form, if it has one.
+    fn export(&self, _form: FileForm, _engine: &Engine) -> Computed<Option<String>> {
+        Ok(None)
     }
 
     /// The result of calling it, if it can be called.
