@@ -5,7 +5,6 @@ pub mod clobber;
 pub mod colouring;
 pub mod dominoes;
 mod frame;
-mod frame;
 pub mod hackenbush;
 pub mod heaps;
 pub mod nim;
