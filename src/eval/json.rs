@@ -11,7 +11,7 @@ fn text_field(writer: &mut Writer, name: &str, write: impl FnOnce(&mut Writer) -
     writer.push(&format!(",\"{name}\":{}", escape::json(&text)))
 }
 
-fn array<T>(
+pub fn array<T>(
     writer: &mut Writer,
     items: impl IntoIterator<Item = T>,
     write: impl FnMut(&mut Writer, T) -> Computed<()>,

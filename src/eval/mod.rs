@@ -22,6 +22,7 @@ mod positions;
 mod run;
 mod scope;
 mod scripted;
+mod stored;
 mod value;
 mod written;
 

@@ -205,18 +205,12 @@ impl Interpreter {
         }
         let (source, id) = self.add_source(files::read_script(&path)?);
         self.imported.extend(real.as_ref().cloned());
-        let globals = self.globals.clone();
-        Statements::new(&source.text, id).try_for_each(|statement| self.execute(statement, &globals)).map_err(
-            |mut failure| {
-                // Once mended, the file can be imported again.
-                real.iter().for_each(|real| _ = self.imported.remove(real));
-                failure
-                    .0
-                    .iter_mut()
-                    .for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
-                failure
-            },
-        )
+        self.run_imported(&source.text, id).map_err(|mut failure| {
+            // Once mended, the file can be imported again.
+            real.iter().for_each(|real| _ = self.imported.remove(real));
+            failure.0.iter_mut().for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
+            failure
+        })
     }
 
     /// The value of `text` on one line, if it is a single expression that is quick and has no side effect.

@@ -38,6 +38,12 @@ pub fn json(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+/// Signs that pdfLaTeX does not know, each followed by the command for it in a formula.
+const LATEX_SIGNS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi \
+    ρrho σsigma ςvarsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi \
+    ΩOmega ⇑Uparrow ⇓Downarrow ⇒Rightarrow ∗ast ⋆star ≤leq ≥geq ≠neq ≈approx ≡equiv ∥parallel ⧏triangleleft \
+    ⧐triangleright ⊕oplus ⊗otimes ∈in ∉notin ∅emptyset ∞infty ∪cup ∩cap ∣mid ⋅cdot";
+
 /// For LaTeX's text mode.
 pub fn latex(text: &str) -> String {
     let mut escaped = String::new();
@@ -51,9 +57,24 @@ pub fn latex(text: &str) -> String {
             '>' => escaped.push_str("\\textgreater{}"),
             '|' => escaped.push_str("\\textbar{}"),
             '"' => escaped.push_str("\\texttt{\\char34}"),
+            '`' => escaped.push_str("\\textasciigrave{}"),
+            // Two hyphens would be set as one dash.
+            '-' if escaped.ends_with('-') => escaped.push_str("{}-"),
+            '−' => escaped.push_str("\\ensuremath{-}"),
             _ if character.is_control() => escaped.push(' '),
+            _ if !character.is_ascii()
+                && let Some(command) = LATEX_SIGNS.split(' ').find_map(|entry| entry.strip_prefix(character)) =>
+            {
+                escaped.extend(["\\ensuremath{\\", command, "}"])
+            }
             _ => escaped.push(character),
         }
     }
     escaped
+}
+
+/// For the text of an XML element, which cannot hold control characters at all.
+pub fn xml(text: &str) -> String {
+    let allowed = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

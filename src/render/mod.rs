@@ -3,6 +3,7 @@
 pub mod escape;
 pub mod progress;
 pub mod report;
+pub mod table;
 mod writer;
 
 pub use writer::{MAX_TEXT, Notation, Writer};

@@ -48,8 +48,11 @@ pub static TOPIC: Topic = Topic {
 
 fn print(call: &mut Call) -> Run<Value> {
     let notation = call.it.settings.format.notation();
-    let separator =
-        call.optional(1, Call::text)?.unwrap_or(if notation == Notation::Latex { "\\ " } else { " " }.into());
+    let separator = match (call.optional(1, Call::text)?, notation) {
+        (None, Notation::Latex) => "\\ ".into(),
+        (None, _) => " ".into(),
+        (Some(given), _) => call.it.text(&given.into(), notation)?,
+    };
     let values = call.rest.iter().map(|value| call.it.printable(value)).collect::<Run<Vec<_>>>()?;
     let text = Writer::text_of(&call.it.engine, notation, |writer| {
         writer.separated(&values, &separator, display::write_result)

@@ -13,7 +13,9 @@ mod library;
 mod nimbers;
 mod numbers;
 mod play;
+mod save;
 mod strings;
+pub(super) mod tables;
 pub mod theory;
 mod writing;
 
@@ -58,6 +60,7 @@ static TOPICS: &[&Topic] = &[
     &graphs::TOPIC,
     &writing::TOPIC,
     &library::TOPIC,
+    &tables::TOPIC,
     &collections::TOPIC,
     &strings::TOPIC,
     &general::TOPIC,

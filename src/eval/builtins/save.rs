@@ -1,0 +1,59 @@
+//! Writing a value to a file, in the form that the file's ending names.
+
+use super::Call;
+use super::arguments::blame;
+use super::tables::Table;
+use crate::eval::failure::{Run, fail_with_help};
+use crate::eval::object::{FileForm, Object};
+use crate::eval::{Interpreter, Value, files, json, stored};
+use crate::render::{Notation, Writer};
+use std::path::Path;
+
+pub fn save(call: &mut Call) -> Run<Value> {
+    call.it.effect()?;
+    if call.it.settings.confined_to.is_some() {
+        return fail_with_help("under `cgt check`, a script writes no files", "run it as `cgt FILE` to save");
+    }
+    let name = call.text(1)?;
+    let (it, value, path) = (&mut *call.it, &call.arguments[0], Path::new(&name));
+    let content = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => exported(it, value, FileForm::Svg),
+        Some("tex") => exported(it, value, FileForm::Tex),
+        Some("csv") => exported(it, value, FileForm::Csv),
+        Some("json") => it
+            .printable(value)
+            .and_then(|value| Ok(Writer::text_of(&it.engine, Notation::Text, |writer| json::write(writer, &value))?)),
+        Some("cgt") => stored::script(it, value, path),
+        _ => {
+            let message = format!("cannot tell from its ending what kind of file `{name}` should be");
+            return blame(1, fail_with_help(message, "end the name with .svg, .tex, .csv, .json or .cgt"));
+        }
+    };
+    let mut content = blame(0, content)?;
+    if !content.is_empty() && !content.ends_with('\n') {
+        content.push('\n');
+    }
+    blame(1, files::write_whole(path, &content).map_err(Into::into))?;
+    // The file is a new one, so an `import` reads it even if it has read the old.
+    path.canonicalize().iter().for_each(|real| _ = it.imported.remove(real));
+    Ok(Value::Nothing)
+}
+
+fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> {
+    if let Value::Object(object) = value
+        && let Some(content) = object.export(form, &it.engine)?
+    {
+        return Ok(content);
+    }
+    let content = match form {
+        FileForm::Tex => Some(format!("\\ensuremath{{{}}}", it.text(value, Notation::Latex)?)),
+        FileForm::Csv if matches!(value, Value::Object(_)) => None,
+        FileForm::Csv => Table::of_rows(it, value)?.export(form, &it.engine)?,
+        FileForm::Svg => None,
+    };
+    let (ending, help) = match form {
+        FileForm::Svg => ("SVG", "save a picture or a table: see `show`, `tree`, `thermograph`, `plot` and `table`"),
+        _ => ("CSV", "save a table, or a list of rows"),
+    };
+    content.map_or_else(|| fail_with_help(format!("{} cannot be saved as {ending}", value.described()), help), Ok)
+}
