@@ -1,5 +1,6 @@
 //! Positions: games that keep their moves as they are, and are searched only when something is asked of them.
 
+pub mod diagram;
 pub mod graph;
 pub mod grid;
 pub mod kernel;

@@ -1,5 +1,6 @@
 //! The trait that every game implements, built in or written by a user.
 
+use super::diagram::Diagram;
 use super::{Host, Position, Searched, Solver};
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
@@ -15,6 +16,11 @@ pub trait Ruleset: Identity {
 
     /// Lists the moves of both players.
     fn moves(&self, moves: &mut Moves) -> Searched<()>;
+
+    /// What the position looks like, if it is more than a heap or a call.
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        None
+    }
 
     /// Whether both players have the same moves here and in every follower.
     fn is_impartial(&self) -> bool {

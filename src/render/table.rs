@@ -32,7 +32,7 @@ fn row_lines(row: &[String]) -> impl Iterator<Item = Vec<String>> {
 }
 
 /// A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
-fn defused(cell: &str) -> String {
+pub fn defused(cell: &str) -> String {
     let is_negative_integer =
         cell.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()));
     let visible =

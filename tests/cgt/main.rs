@@ -8,6 +8,7 @@ mod examples;
 mod export;
 mod language;
 mod library;
+mod pictures;
 mod positions;
 mod read_back;
 mod support;

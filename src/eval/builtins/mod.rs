@@ -12,6 +12,8 @@ pub mod help;
 mod library;
 mod nimbers;
 mod numbers;
+pub mod pictures;
+mod pictures_of_positions;
 mod play;
 mod save;
 mod strings;
@@ -61,6 +63,7 @@ static TOPICS: &[&Topic] = &[
     &writing::TOPIC,
     &library::TOPIC,
     &tables::TOPIC,
+    &pictures::TOPIC,
     &collections::TOPIC,
     &strings::TOPIC,
     &general::TOPIC,

@@ -40,7 +40,8 @@ pub fn save(call: &mut Call) -> Run<Value> {
 }
 
 fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> {
-    if let Value::Object(object) = value
+    let picture = if form == FileForm::Svg { super::pictures::picture_of(it, value)? } else { None };
+    if let Value::Object(object) = picture.as_ref().unwrap_or(value)
         && let Some(content) = object.export(form, &it.engine)?
     {
         return Ok(content);

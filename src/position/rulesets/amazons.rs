@@ -4,6 +4,7 @@ use super::frame::{Bounds, Frame, Planes, each_cell, groups};
 use super::pieces::{self, PieceRules};
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
+use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid, PIECES};
 use crate::position::kernel::Sums;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
@@ -25,6 +26,11 @@ fn in_sight(grid: &Grid, from: usize) -> impl Iterator<Item = usize> {
 impl Ruleset for Amazons {
     fn written(&self) -> Written {
         Written::call("amazons", vec![Argument::Text(self.0.to_string())])
+    }
+
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        let roles = ["moves an x like a queen, then shoots", "moves an o like a queen, then shoots"];
+        Some(Diagram { figure: Figure::Board(&self.0, PIECES), roles })
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

@@ -4,6 +4,7 @@ use super::frame::{Frame, Planes, each_cell, groups};
 use super::pieces::{self, PieceRules};
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
+use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{EMPTY, Grid, PIECES};
 use crate::position::kernel::Sums;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
@@ -15,6 +16,11 @@ pub struct Clobber(pub Grid);
 impl Ruleset for Clobber {
     fn written(&self) -> Written {
         Written::call("clobber", vec![Argument::Text(self.0.to_string())])
+    }
+
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        let roles = ["moves an x onto a neighbouring o", "moves an o onto a neighbouring x"];
+        Some(Diagram { figure: Figure::Board(&self.0, PIECES), roles })
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

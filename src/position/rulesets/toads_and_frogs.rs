@@ -5,6 +5,7 @@
 use super::frame::{Planes, each_cell, pack, plane_of, unpack};
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
+use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Kernel, Sums};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
@@ -44,6 +45,11 @@ impl ToadsAndFrogs {
 impl Ruleset for ToadsAndFrogs {
     fn written(&self) -> Written {
         Written::call("toads_and_frogs", vec![Argument::Text(self.0.to_string().to_ascii_uppercase())])
+    }
+
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        let roles = ["moves a toad (T) to the right", "moves a frog (F) to the left"];
+        Some(Diagram { figure: Figure::Board(&self.0, [TOAD, FROG].map(|animal| animal.to_ascii_uppercase())), roles })
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

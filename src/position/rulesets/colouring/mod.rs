@@ -5,6 +5,7 @@ mod masks;
 
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
+use crate::position::diagram::{Diagram, Figure};
 use crate::position::graph::Graph;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written, kernel};
 use itertools::Itertools;
@@ -103,6 +104,18 @@ impl Ruleset for Colouring {
         });
         let name = if self.variant == Variant::Col { "col" } else { "snort" };
         Written::call(name, [Argument::Graph(self.graph.clone())].into_iter().chain(marked).collect())
+    }
+
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        let roles = match self.variant {
+            Variant::Col => {
+                ["colours a vertex blue, but not next to blue", "colours a vertex red, but not next to red"]
+            }
+            Variant::Snort => {
+                ["colours a vertex blue, but not next to red", "colours a vertex red, but not next to blue"]
+            }
+        };
+        Some(Diagram { figure: Figure::Graph(&self.graph, &self.marks), roles })
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

@@ -7,6 +7,7 @@ mod who_wins;
 
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
+use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Sums};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
@@ -114,6 +115,15 @@ impl Ruleset for Dominoes {
             arguments.push(Argument::Named("left", Argument::Text("horizontal".into()).into()));
         }
         Written::call(if self.variant == Variant::Cram { "cram" } else { "domineering" }, arguments)
+    }
+
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        let roles = Player::BOTH.map(|player| match self.variant {
+            Variant::Cram => "places a domino either way",
+            Variant::Domineering(vertical) if vertical == player => "places vertical dominoes",
+            Variant::Domineering(_) => "places horizontal dominoes",
+        });
+        Some(Diagram { figure: Figure::Board(&self.grid, crate::position::grid::PIECES), roles })
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

@@ -5,6 +5,7 @@ mod blocks;
 
 use crate::budget::Computed;
 use crate::game::{Engine, Game, Player};
+use crate::position::diagram::{Diagram, Figure};
 use crate::position::graph::{Graph, Vertex};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
 use itertools::Itertools;
@@ -31,7 +32,7 @@ impl Colour {
         ["blue", "red", "green"][self as usize]
     }
 
-    fn letter(self) -> &'static str {
+    pub fn letter(self) -> &'static str {
         ["B", "R", "G"][self as usize]
     }
 
@@ -104,6 +105,11 @@ impl Ruleset for Hackenbush {
             Argument::List(self.edges.iter().map(listed).collect())
         };
         Written::call("hackenbush", vec![picture])
+    }
+
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        let roles = ["cuts a blue (B) or green (G) edge", "cuts a red (R) or green (G) edge"];
+        Some(Diagram { figure: Figure::Grounded(&self.edges), roles })
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

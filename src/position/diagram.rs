@@ -1,0 +1,21 @@
+//! What a position looks like, in terms that say nothing of how it is drawn.
+
+use super::graph::Graph;
+use super::grid::Grid;
+use super::rulesets::colouring::Mark;
+use super::rulesets::hackenbush::Edge;
+
+pub struct Diagram<'a> {
+    pub figure: Figure<'a>,
+    /// What Left and Right do, each as the rest of a sentence about that player.
+    pub roles: [&'static str; 2],
+}
+
+pub enum Figure<'a> {
+    /// With the characters of Left's and Right's pieces.
+    Board(&'a Grid, [char; 2]),
+    /// With a mark for each vertex, or with none at all.
+    Graph(&'a Graph, &'a [Mark]),
+    /// Coloured edges that stand on the ground.
+    Grounded(&'a [Edge]),
+}

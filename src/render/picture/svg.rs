@@ -1,0 +1,56 @@
+//! Pictures as SVG.
+
+use super::shapes::{FONT_SIZE, Shape, rounded};
+use super::{Ink, Picture, Point};
+use crate::render::Notation;
+use itertools::Itertools;
+
+fn colour(ink: Ink) -> String {
+    let [red, green, blue] = ink.rgb();
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// A label has no control characters, but XML forbids two more.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+fn element(shape: &Shape) -> String {
+    match shape {
+        Shape::Strokes { lines, ink, width } => {
+            let point = |&[x, y]: &Point| format!("{} {}", rounded(x), rounded(y));
+            let path = lines.iter().map(|line| format!("M{}", line.iter().map(point).join(" "))).join("");
+            format!(r#"<path d="{path}" fill="none" stroke="{}" stroke-width="{width}"/>"#, colour(*ink))
+        }
+        Shape::Box { corners: [low, high], radius, rim, fill } => {
+            let [x, y, width, height] = [low[0], low[1], high[0] - low[0], high[1] - low[1]].map(rounded);
+            let (rim, fill) = (colour(*rim), colour(*fill));
+            format!(
+                r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" stroke="{rim}" fill="{fill}"/>"#
+            )
+        }
+        Shape::Text { at, anchor, label, ink } => {
+            let [x, baseline] = [at[0], at[1] + 0.35 * FONT_SIZE].map(rounded);
+            let (anchor, text) =
+                (["start", "middle", "end"][*anchor as usize], escaped(label.spelled(Notation::Unicode)));
+            format!(r#"<text x="{x}" y="{baseline}" text-anchor="{anchor}" fill="{}">{text}</text>"#, colour(*ink))
+        }
+    }
+}
+
+impl Picture {
+    pub fn svg(&self) -> String {
+        let page = self.page();
+        let [width, height] = page.size.map(f64::ceil);
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
+<rect width="{width}" height="{height}" fill="white"/>
+<g font-family="sans-serif" font-size="{FONT_SIZE}" stroke-linecap="round" stroke-linejoin="round" xml:space="preserve">
+{}
+</g>
+</svg>
+"#,
+            page.shapes.iter().map(element).join("\n")
+        )
+    }
+}

@@ -1,0 +1,54 @@
+//! Pictures as TikZ, which needs no library beyond `\usepackage{tikz}`.
+
+use super::shapes::{Shape, rounded};
+use super::{Ink, Picture, Point};
+use crate::render::Notation;
+use itertools::Itertools;
+
+const POINTS_PER_PIXEL: f64 = 0.75;
+/// A larger picture is shrunk, since TeX cannot measure much more than 16,000 points.
+const LARGEST: f64 = 8000.0;
+/// TeX's time grows with the square of a path's length.
+const LINES_PER_PATH: usize = 20;
+
+fn colour(ink: Ink) -> String {
+    let [red, green, blue] = ink.rgb();
+    format!("{{rgb,255:red,{red};green,{green};blue,{blue}}}")
+}
+
+fn command(shape: &Shape, scale: f64) -> String {
+    let point = |&[x, y]: &Point| format!("({},{})", rounded(x * scale), rounded(y * scale));
+    match shape {
+        Shape::Strokes { lines, ink, width } => {
+            let path = |lines: &[Vec<Point>]| lines.iter().map(|line| line.iter().map(point).join("--")).join(" ");
+            let style = format!("draw={},line width={:.2}pt", colour(*ink), width * scale);
+            lines.chunks(LINES_PER_PATH).map(|lines| format!("\\draw[{style}] {};", path(lines))).join("\n")
+        }
+        Shape::Box { corners: [low, high], radius, rim, fill } => {
+            let style = format!("draw={},fill={},rounded corners={:.2}pt", colour(*rim), colour(*fill), radius * scale);
+            format!("\\draw[{style}] {} rectangle {};", point(low), point(high))
+        }
+        Shape::Text { at, anchor, label, ink } => {
+            let anchor = ["west", "center", "east"][*anchor as usize];
+            format!(
+                "\\node[anchor={anchor},text={}] at {} {{{}}};",
+                colour(*ink),
+                point(at),
+                label.spelled(Notation::Latex)
+            )
+        }
+    }
+}
+
+impl Picture {
+    pub fn tikz(&self) -> String {
+        let page = self.page();
+        let scale = POINTS_PER_PIXEL.min(LARGEST / page.size[0].max(page.size[1]));
+        format!(
+            "\\begin{{tikzpicture}}[x=1pt,y=-1pt,line cap=round,line join=round,\
+             every node/.style={{inner sep=0pt,font=\\small,scale={:.3}}}]\n{}\n\\end{{tikzpicture}}\n",
+            scale / POINTS_PER_PIXEL,
+            page.shapes.iter().map(|shape| command(shape, scale)).join("\n")
+        )
+    }
+}
