@@ -15,6 +15,7 @@
 mod budget;
 mod cli;
 mod console;
+mod cpu;
 mod diagnostic;
 mod eval;
 mod game;

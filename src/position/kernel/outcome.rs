@@ -51,6 +51,10 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         key
     }
 
+    fn mark(question: &Question<N>) -> u64 {
+        crate::game::table::hash_words(&Self::key(question)) ^ question.player as u64
+    }
+
     /// The answer, if it needs no search.
     fn recall(&self, question: &Question<N>) -> Computed<Option<bool>> {
         if let Some(known) = self.verdicts[question.player as usize].get(&Self::key(question)) {
@@ -68,12 +72,14 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
             return Ok(known);
         }
         self.turn.proceed(self.engine)?;
+        let _busy = self.turn.occupy(Self::mark(&question));
         let wins = self.engine.budget.deeper(|| self.search_moves(question))?;
         self.verdicts[question.player as usize].insert(&self.engine.budget, &Self::key(&question), wins.into())?;
         Ok(wins)
     }
 
-    fn search_moves(&mut self, Question { part, rest, player }: Question<N>) -> Computed<bool> {
+    fn search_moves(&mut self, question: Question<N>) -> Computed<bool> {
+        let Question { part, rest, player } = question;
         // A lead of more moves than the part has decides the game.
         let lead = Dyadic::integer(self.kernel.size(&part).min(0x7000) as i16 + 1);
         if self.engine.below(lead, self.engine.right_stop(rest))
@@ -82,7 +88,7 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
             return self.engine.wins_moving_first(rest, player);
         }
         let first = self.sums.ends.len();
-        self.kernel.moves(&part, if K::IMPARTIAL { Player::Left } else { player }, &mut self.sums);
+        self.list_moves(&part, if K::IMPARTIAL { Player::Left } else { player });
         let mut replies = smallvec::SmallVec::<[Question<N>; 32]>::new();
         for index in first..self.sums.ends.len() {
             match self.reduce(index, rest, player.opponent())? {
@@ -108,9 +114,15 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
                 return Ok(true);
             }
         }
-        for reply in replies {
-            if !self.wins(reply)? {
+        let mut order = self.turn.sharing(replies.len());
+        while let Some(index) = order.next(|index| Self::mark(&replies[index])) {
+            if !self.wins(replies[index])? {
                 return Ok(true);
+            }
+            if self.turn.has_company()
+                && let Some(known) = self.recall(&question)?
+            {
+                return Ok(known);
             }
         }
         Ok(false)

@@ -23,6 +23,34 @@ pub struct Turn<'a> {
     occupied: &'a [AtomicU64],
 }
 
+/// The first move usually wins, so all threads search it together. Of the rest, those that another thread is
+/// searching are put off until last.
+pub struct Sharing<'a> {
+    turn: &'a Turn<'a>,
+    count: usize,
+    next: usize,
+    put_off: smallvec::SmallVec<[usize; 4]>,
+}
+
+impl Sharing<'_> {
+    /// `hash` gives the hash of the position that a move leads to.
+    #[inline]
+    pub fn next(&mut self, hash: impl Fn(usize) -> u64) -> Option<usize> {
+        while self.next < self.count {
+            let index = self.next;
+            self.next += 1;
+            if index == 0
+                || !self.turn.has_company()
+                || self.turn.mark(hash(index)).is_none_or(|mark| mark.load(Relaxed) != hash(index))
+            {
+                return Some(index);
+            }
+            self.put_off.push(index);
+        }
+        self.put_off.pop()
+    }
+}
+
 /// Frees a position's mark when dropped.
 pub struct Occupied<'a>(Option<&'a AtomicU64>);
 
@@ -44,8 +72,14 @@ impl Turn<'_> {
     }
 
     #[inline]
-    pub fn is_occupied(&self, hash: u64) -> bool {
-        self.mark(hash).is_some_and(|mark| mark.load(Relaxed) == hash)
+    pub fn has_company(&self) -> bool {
+        !self.occupied.is_empty()
+    }
+
+    /// An order for `count` moves, the likeliest first, of which one that wins is enough.
+    #[inline]
+    pub fn sharing(&self, count: usize) -> Sharing<'_> {
+        Sharing { turn: self, count, next: 0, put_off: smallvec::SmallVec::new() }
     }
 
     /// To be called for each position that is expanded.
@@ -85,7 +119,8 @@ pub fn race<T: Send>(
         Err(Halt::Superseded) => {}
         answer => return answer,
     }
-    let occupied = bytemuck::zeroed_slice_box(MARKS);
+    let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let occupied = bytemuck::zeroed_slice_box(if threads > 1 { MARKS } else { 0 });
     let answer = Mutex::new(Err(Halt::Superseded));
     let run = |engine: &Engine, thread| {
         let result =
@@ -95,7 +130,7 @@ pub fn race<T: Send>(
         }
     };
     std::thread::scope(|scope| {
-        for thread in 1..threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)) {
+        for thread in 1..threads {
             let (sibling, run) = (engine.sibling(), &run);
             // If the system refuses a thread, the others do its work.
             drop(std::thread::Builder::new().spawn_scoped(scope, move || run(&sibling, thread)));

@@ -6,6 +6,14 @@ use crate::game::{Dyadic, Game, Options, Player};
 use crate::number::nimber;
 
 impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
+    #[inline(never)]
+    pub(super) fn list_moves(&mut self, part: &[u64; N], player: Player) {
+        crate::cpu::accelerated(
+            #[inline(always)]
+            || self.kernel.moves(part, player, &mut self.sums),
+        );
+    }
+
     #[inline]
     pub(super) fn value_of_sum(&mut self, index: usize) -> Computed<Game> {
         let (terms, whole) = self.sums.sum(index);
@@ -40,10 +48,10 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
 
     fn value_by_options(&mut self, part: &[u64; N]) -> Computed<Game> {
         let (first, first_term) = (self.sums.ends.len(), self.sums.terms.len());
-        self.kernel.moves(part, Player::Left, &mut self.sums);
+        self.list_moves(part, Player::Left);
         let first_of_right = self.sums.ends.len();
         if !K::IMPARTIAL {
-            self.kernel.moves(part, Player::Right, &mut self.sums);
+            self.list_moves(part, Player::Right);
         }
         self.sums.terms[first_term..].iter().for_each(|term| self.values.prefetch(&term.part));
         let mut sides = [Options::new(), Options::new()];

@@ -21,6 +21,8 @@ pub struct Prospects {
     /// Cells that the opponent can use, and how many of them must go to waste in lines of odd length.
     their_cells: i32,
     their_waste: i32,
+    /// Every place where the opponent can move, overlapping or not.
+    their_places: i32,
 }
 
 /// The starts of as many disjoint dominoes as fit.
@@ -56,41 +58,49 @@ impl Prospects {
             exposure: 2 * exposed.count() as i32 + (exposed & !crowded & !crowded.back(vertical)).count() as i32,
             half_useful: (exposed & !theirs.starts(vertical)).count() as i32,
             their_cells,
+            their_places: board.starts(across).count() as i32,
             their_waste: their_cells - 2 * packed(board, across).count() as i32,
         }
     }
 
-    /// The contested moves that the player gets, moving first.
+    /// The player's sure moves less the opponent's possible ones, with the player to move.
     #[inline(always)]
-    fn contested(shelters: i32, exposure: i32) -> i32 {
+    fn margin(self, shelters: i32, exposure: i32) -> i32 {
         let odd = shelters & 1;
-        shelters + odd + (exposure - 4 * odd + 5).max(0) / 6
-    }
-
-    /// The player's sure moves less the opponent's possible ones.
-    #[inline(always)]
-    fn margin(self, contested: i32) -> i32 {
-        let covered = 2 * contested - contested.min(self.half_useful);
-        self.safe + contested - (self.their_cells - covered.max(self.their_waste)) / 2
+        let (sheltered, exposed) = (shelters + odd, (exposure - 4 * odd + 5).max(0) / 6);
+        // A shelter takes two cells from the end of two of the opponent's lines, so it uses up none of their waste.
+        let covered = 2 * exposed - exposed.min(self.half_useful);
+        self.safe + 2 * sheltered + exposed - (self.their_cells - covered.max(self.their_waste)) / 2
     }
 
     /// Whether the player, with `lead` spare moves, surely wins moving first.
     #[inline(always)]
     pub fn wins_first(self, lead: i32) -> bool {
-        self.margin(Self::contested(self.shelters, self.exposure)) + lead > 0
+        self.margin(self.shelters, self.exposure) + lead > 0
     }
 
     #[inline(always)]
     pub fn wins_second(self, lead: i32) -> bool {
-        let spoilt_exposed = Self::contested(self.shelters, (self.exposure - 4).max(0));
-        let spoilt_shelter =
-            if self.shelters > 0 { Self::contested(self.shelters - 1, self.exposure) } else { spoilt_exposed };
-        self.margin(spoilt_exposed.min(spoilt_shelter)) + lead >= 0
+        self.margin(self.shelters, (self.exposure - 4).max(0)) + lead >= 0
+            && (self.shelters == 0 || self.margin(self.shelters - 1, self.exposure) + lead >= 0)
     }
 
-    /// The margin in finer steps, for putting moves in order.
+    /// How good the board looks, at 8 to a move, for putting moves in order. Above all it should cramp the opponent.
     #[inline(always)]
     pub fn promise(self) -> i32 {
-        8 * self.safe + 6 * self.shelters + self.exposure - 2 * self.their_cells + 2 * self.their_waste
+        4 * self.safe + self.shelters - 4 * (self.their_cells - self.their_waste) - 2 * self.their_places
+    }
+}
+
+/// The cells in lines that no cell of use to the opponent touches, and the spare moves that they amount to.
+#[inline(always)]
+pub fn reserves<B: Bits, const STRIDE: u32>(board: Board<B, STRIDE>, vertical: bool) -> (Board<B, STRIDE>, i32) {
+    let mut lines = board & !board.beside(!vertical);
+    loop {
+        let touched = lines & (board ^ lines).beside(vertical);
+        if touched.is_empty() {
+            return (lines, packed(lines, vertical).count() as i32);
+        }
+        lines = lines ^ touched;
     }
 }

@@ -45,6 +45,7 @@ impl<B: Bits, const STRIDE: u32, const CRAM: bool, const N: usize> Kernel<N> for
     const IMPARTIAL: bool = CRAM;
     const SMALL: u32 = if CRAM { 5 } else { 8 };
 
+    #[inline(always)]
     fn moves(&self, part: &[u64; N], player: Player, options: &mut Sums<N>) {
         let board = Board::<B, STRIDE>::from_words(part);
         for vertical in [true, false] {

@@ -1,7 +1,7 @@
 //! Who wins a whole Domineering board plus an integer: a search cut short by counting moves.
 
 use super::bits::{Bits, Board};
-use super::bounds::Prospects;
+use super::bounds::{Prospects, reserves};
 use super::parts::undominated;
 use crate::budget::Computed;
 use crate::game::Engine;
@@ -61,21 +61,28 @@ impl<B: Bits, const STRIDE: u32> State<B, STRIDE> {
 }
 
 impl<const KEY: usize> Searcher<'_, KEY> {
+    #[inline(never)]
     fn wins<B: Bits, const STRIDE: u32>(&self, state: State<B, STRIDE>, key: &[u64; KEY]) -> Computed<bool> {
         if let Some(known) = self.verdicts.get(key) {
             return Ok(known != 0);
         }
         self.turn.proceed(self.engine)?;
         let _busy = (state.board.count() >= SHARED_FROM).then(|| self.turn.occupy(hash_words(key)));
-        let wins = if state.vertical {
-            self.search::<B, STRIDE, true>(state, key)?
-        } else {
-            self.search::<B, STRIDE, false>(state, key)?
-        };
+        let wins = crate::cpu::accelerated(
+            #[inline(always)]
+            || {
+                if state.vertical {
+                    self.search::<B, STRIDE, true>(state, key)
+                } else {
+                    self.search::<B, STRIDE, false>(state, key)
+                }
+            },
+        )?;
         self.verdicts.insert(&self.engine.budget, key, wins.into())?;
         Ok(wins)
     }
 
+    #[inline(always)]
     fn search<B: Bits, const STRIDE: u32, const VERTICAL: bool>(
         &self,
         state: State<B, STRIDE>,
@@ -94,8 +101,9 @@ impl<const KEY: usize> Searcher<'_, KEY> {
             if mine.wins_second(lead) {
                 return Ok(true);
             }
-            let reply = State { board: after, vertical: !VERTICAL, lead: -lead };
-            replies.push((theirs.promise() - mine.promise() - 16 * lead, reply, [0; KEY]));
+            let ((own, gained), (other, conceded)) = (reserves(after, VERTICAL), reserves(after, !VERTICAL));
+            let reply = State { board: after & !(own | other), vertical: !VERTICAL, lead: conceded - gained - lead };
+            replies.push((theirs.promise() - mine.promise() - 8 * lead, reply, [0; KEY]));
         }
         for (_, reply, key) in &mut replies {
             *key = reply.key();
@@ -106,20 +114,15 @@ impl<const KEY: usize> Searcher<'_, KEY> {
         if replies.iter().any(|(.., key)| self.verdicts.get(key) == Some(0)) {
             return Ok(true);
         }
-        let is_shared = board.count() >= SHARED_FROM + 2;
-        let mut put_off = SmallVec::<[usize; 8]>::new();
-        for index in 0.. {
-            let Some((_, reply, its_key)) =
-                replies.get(index).or_else(|| put_off.get(index - replies.len()).map(|&index| &replies[index]))
-            else {
-                break;
-            };
-            // The first move usually wins, so all threads search it together and only then divide the rest.
-            if is_shared && (1..replies.len()).contains(&index) && self.turn.is_occupied(hash_words(its_key)) {
-                put_off.push(index);
-            } else if !self.wins(*reply, its_key)? {
+        let mut order = self.turn.sharing(replies.len());
+        while let Some(index) = order.next(|index| hash_words(&replies[index].2)) {
+            if !self.wins(replies[index].1, &replies[index].2)? {
                 return Ok(true);
-            } else if is_shared && let Some(known) = self.verdicts.get(key) {
+            }
+            if self.turn.has_company()
+                && board.count() >= SHARED_FROM
+                && let Some(known) = self.verdicts.get(key)
+            {
                 return Ok(known != 0);
             }
         }

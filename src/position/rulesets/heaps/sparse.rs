@@ -26,13 +26,16 @@ pub struct Splitter {
 }
 
 /// Whether some pair has the nim sum `wanted`, and how many were looked at.
+#[inline(always)]
 fn search(smaller: &[u16], larger: &[u16], wanted: u16) -> (bool, usize) {
     let has = |a: &[u16], b: &[u16]| a.iter().zip(b).fold(false, |found, (a, b)| found | (a ^ b == wanted));
     let ((blocks, rest), (other_blocks, other_rest)) = (smaller.as_chunks::<BLOCK>(), larger.as_chunks::<BLOCK>());
-    match blocks.iter().zip(other_blocks).position(|(a, b)| has(a, b)) {
-        Some(block) => (true, (block + 1) * BLOCK),
-        None => (has(rest, other_rest), smaller.len()),
+    for (block, (a, b)) in blocks.iter().zip(other_blocks).enumerate() {
+        if has(a, b) {
+            return (true, (block + 1) * BLOCK);
+        }
     }
+    (has(rest, other_rest), smaller.len())
 }
 
 impl Splitter {
@@ -88,7 +91,10 @@ impl Splitter {
             budget.reserve(4 * heap * size_of::<u16>())?;
             self.mirror.splice(..0, std::iter::repeat_n(0, heap));
         }
-        let (value, work) = self.mex(rules);
+        let (value, work) = crate::cpu::accelerated(
+            #[inline(always)]
+            || self.mex(rules),
+        );
         let value = u16::try_from(value).map_err(|_| Halt::TooManyOptions)?;
         self.values.push(value);
         let place = self.mirror.len() - 1 - heap;
@@ -100,6 +106,7 @@ impl Splitter {
         Ok((value.into(), work))
     }
 
+    #[inline(always)]
     fn mex(&mut self, rules: &Rules) -> (usize, usize) {
         let (heap, values, mirror) = (self.values.len(), &self.values[..], &self.mirror[..]);
         let totals = || rules.leaving_two.iter().take_while(|&&amount| amount + 2 <= heap).map(|amount| heap - amount);
@@ -134,15 +141,18 @@ impl Splitter {
             smaller.iter().zip(larger).take(sample).for_each(|(a, b)| is_option[usize::from(a ^ b)] = true);
             work += rare.len() + sample;
         }
-        let mex = (0..self.width).filter(|&value| !self.is_option[value]).find(|&value| {
-            self.is_common(heap, value)
-                || !totals().any(|total| {
-                    let (smaller, larger) = halves(total, sample);
-                    let (found, looked_at) = search(smaller, larger, value as u16);
-                    work += looked_at / 8;
-                    found
-                })
-        });
-        (mex.unwrap_or(self.width), work)
+        let mut candidates = 0..self.width;
+        'candidates: while let Some(value) = candidates.find(|&value| !self.is_option[value]) {
+            for total in totals().filter(|_| !self.is_common(heap, value)) {
+                let (smaller, larger) = halves(total, sample);
+                let (found, looked_at) = search(smaller, larger, value as u16);
+                work += looked_at / 8;
+                if found {
+                    continue 'candidates;
+                }
+            }
+            return (value, work);
+        }
+        (self.width, work)
     }
 }
