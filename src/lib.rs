@@ -18,6 +18,7 @@ mod console;
 mod cpu;
 mod diagnostic;
 mod eval;
+mod explain;
 mod game;
 mod identity;
 mod number;

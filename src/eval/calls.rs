@@ -131,7 +131,7 @@ impl Interpreter {
 
     /// Calls `callee` on the top of the stack, whose last values have `names`.
     #[inline]
-    fn apply(&mut self, callee: &Value, start: usize, names: &[String]) -> Run<Value> {
+    pub(super) fn apply(&mut self, callee: &Value, start: usize, names: &[String]) -> Run<Value> {
         match callee {
             Value::Function(closure) => {
                 self.arrange_for(closure, start, names)?;

@@ -268,7 +268,7 @@ impl Compiler {
                 let path = path.clone();
                 Code::new(move |it| it.deeper(|it| it.import(&path, span)).at(span).map(|()| Value::Nothing))
             }
-            Kind::Explain(_) => return fail("`explain` is a reserved word").at(span),
+            Kind::Explain(subject) => self.explain(subject, span)?,
             jump => {
                 let is_break = matches!(jump, Kind::Break);
                 Code::new(move |it| {

@@ -1,0 +1,195 @@
+//! The statement `explain`. It evaluates an expression once, keeping the values of its outer parts.
+
+use super::builtins::{Builtin, folded};
+use super::compile::{Code, Compiler};
+use super::failure::{Locate, Run};
+use super::object::Object;
+use super::scope::Place;
+use super::{Interpreter, Value, display, json};
+use crate::budget::{Computed, Halt};
+use crate::diagnostic::Span;
+use crate::explain::{Phrase, Piece, Working, phrase};
+use crate::render::{Notation, Writer};
+use crate::syntax::tree::{Comparison, Expr, Kind, Operator};
+
+/// Parts nested deeper than this are known only by their values.
+const LEVELS_KEPT: usize = 3;
+/// The most bytes of text that a value may take up in a step.
+const LONGEST_VALUE: usize = 1000;
+
+/// How an expression is made from its parts.
+#[derive(Clone)]
+pub enum Outline {
+    /// With the number of parts that are on Left's side.
+    Brackets(usize),
+    Chain(Vec<Operator>),
+    Compare(Vec<Comparison>),
+    /// The first part is the function, and the last parts have these names.
+    Call(Vec<String>),
+}
+
+enum Plan {
+    Whole(Code, Span),
+    Parts(Outline, Vec<Plan>, Span),
+}
+
+/// An expression that has been evaluated.
+pub struct Evaluated {
+    pub value: Value,
+    pub span: Span,
+    pub outline: Option<Outline>,
+    pub parts: Vec<Evaluated>,
+}
+
+impl Evaluated {
+    /// The built-in function that it calls, under whatever name, and the arguments.
+    pub fn builtin_call(&self) -> Option<(&'static Builtin, &[Evaluated])> {
+        match (&self.outline, &self.parts[..]) {
+            (Some(Outline::Call(_)), [Evaluated { value: Value::Builtin(builtin), .. }, arguments @ ..]) => {
+                Some((builtin, arguments))
+            }
+            _ => None,
+        }
+    }
+
+    /// The argument for a built-in function's parameter, whether it is given by place or by name.
+    pub fn argument(&self, index: usize) -> Option<&Evaluated> {
+        let ((builtin, arguments), Some(Outline::Call(names))) = (self.builtin_call()?, &self.outline) else {
+            return None;
+        };
+        let (placed, named) = arguments.split_at(arguments.len() - names.len());
+        let name = builtin.parameter_names().nth(index)?;
+        placed.get(index).or_else(|| Some(&named[names.iter().position(|given| given == name)?]))
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Explanation {
+    working: Working,
+    answer: Value,
+}
+
+impl Object for Explanation {
+    fn kind(&self) -> &'static str {
+        "explanation"
+    }
+
+    fn write(&self, writer: &mut Writer) -> Computed<()> {
+        self.working.write(writer)
+    }
+
+    fn write_json_fields(&self, writer: &mut Writer) -> Computed<()> {
+        writer.push(",\"steps\":")?;
+        self.working.write_json(writer)?;
+        writer.push(",\"answer\":")?;
+        json::write(writer, &self.answer)
+    }
+}
+
+impl Compiler {
+    pub(super) fn explain(&mut self, subject: &Expr, span: Span) -> Run<Code> {
+        let plan = self.plan(subject, LEVELS_KEPT)?;
+        let ans = (self.scopes.len() == 1).then(|| Place::Global(self.globals.variable("ans")));
+        Ok(Code::new(move |it| {
+            it.effect()?;
+            let subject = it.follow(&plan)?;
+            if !it.settings.silent {
+                let (working, answer) = (it.working(&subject).at(span)?, it.printable(&subject.value).at(span)?);
+                it.show(&Value::object(Explanation { working, answer }), None, span).at(span)?;
+            }
+            if let Some(ans) = ans.as_ref().filter(|_| !matches!(subject.value, Value::Nothing)) {
+                it.swap(ans, subject.value);
+            }
+            Ok(Value::Nothing)
+        }))
+    }
+
+    fn plan(&mut self, expr: &Expr, levels: usize) -> Run<Plan> {
+        let (outline, parts): (Outline, Vec<&Expr>) = match &expr.kind {
+            Kind::Game(sides) if levels > 0 => (Outline::Brackets(sides[0].len()), sides.iter().flatten().collect()),
+            Kind::Chain(first, links) if levels > 0 => (
+                Outline::Chain(links.iter().map(|link| link.operator).collect()),
+                [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
+            ),
+            Kind::Compare(first, links) if levels > 0 => (
+                Outline::Compare(links.iter().map(|link| link.operator).collect()),
+                [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
+            ),
+            // What is inside `form(...)` is compiled in a way of its own.
+            Kind::Call(callee, arguments)
+                if levels > 0 && !matches!(&callee.kind, Kind::Name(name) if folded(name) == "form") =>
+            {
+                let names = arguments.iter().filter_map(|argument| Some(argument.name.clone()?.0));
+                let values = arguments.iter().map(|argument| &argument.value);
+                (Outline::Call(names.collect()), [&**callee].into_iter().chain(values).collect())
+            }
+            _ => return Ok(Plan::Whole(self.compile(expr)?, expr.span)),
+        };
+        let parts = parts.into_iter().map(|part| self.plan(part, levels - 1)).collect::<Run<_>>()?;
+        Ok(Plan::Parts(outline, parts, expr.span))
+    }
+}
+
+impl Interpreter {
+    fn follow(&mut self, plan: &Plan) -> Run<Evaluated> {
+        let (outline, plans, span) = match plan {
+            Plan::Whole(code, span) => {
+                return Ok(Evaluated { value: code.run(self)?, span: *span, outline: None, parts: Vec::new() });
+            }
+            Plan::Parts(outline, plans, span) => (outline, plans, *span),
+        };
+        let (mut parts, mut value) = (Vec::<Evaluated>::new(), Value::Nothing);
+        for (index, plan) in plans.iter().enumerate() {
+            let part = self.follow(plan)?;
+            value = match (outline, parts.last()) {
+                (Outline::Chain(operators), Some(_)) => {
+                    self.operate(operators[index - 1], value, &part.value).at(span)?
+                }
+                (Outline::Compare(signs), Some(last)) => {
+                    self.compare(signs[index - 1], &last.value, &part.value).at(span)?.into()
+                }
+                _ => part.value.clone(),
+            };
+            parts.push(part);
+            if matches!((outline, &value), (Outline::Compare(_), Value::Truth(false))) && index > 0 {
+                break;
+            }
+        }
+        match outline {
+            Outline::Brackets(on_left) => value = self.game_of(&self.sides(&parts, *on_left)?).at(span)?,
+            Outline::Call(names) => {
+                let start = self.stack.len();
+                self.stack.extend(parts[1..].iter().map(|argument| argument.value.clone()));
+                let result = self.apply(&parts[0].value, start, names);
+                self.stack.truncate(start);
+                value = result.at(span)?;
+            }
+            Outline::Chain(_) | Outline::Compare(_) => {}
+        }
+        Ok(Evaluated { value, span, outline: Some(outline.clone()), parts })
+    }
+
+    /// The options in game brackets.
+    pub(super) fn sides(&self, parts: &[Evaluated], on_left: usize) -> Run<[Vec<Value>; 2]> {
+        let mut sides = [Vec::new(), Vec::new()];
+        for (index, part) in parts.iter().enumerate() {
+            self.add_option(&mut sides[usize::from(index >= on_left)], part.value.clone()).at(part.span)?;
+        }
+        Ok(sides)
+    }
+
+    /// Any value, for a step. A position that should print as typed goes through [`Interpreter::written`] first.
+    pub(super) fn spelled(&mut self, value: &Value) -> Run<Phrase> {
+        let value = self.printable(value)?;
+        let spell = |notation, limit| {
+            let mut writer = Writer::new(&self.engine, notation, limit);
+            display::write(&mut writer, &value).map(|()| writer.text)
+        };
+        let text = match spell(Notation::Text, LONGEST_VALUE) {
+            Err(Halt::TextTooLong) => return Ok(phrase!("({} too long to show here)", value.described())),
+            text => text?,
+        };
+        let [unicode, latex] = [Notation::Unicode, Notation::Latex].map(|notation| spell(notation, usize::MAX));
+        Ok(Piece::Spelled([text, unicode?, format!("{{{}}}", latex?)]).into())
+    }
+}
