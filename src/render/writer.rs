@@ -78,6 +78,7 @@ impl<'a> Writer<'a> {
     /// A word or a function's name, upright in LaTeX.
     pub fn word(&mut self, word: &str) -> Computed<()> {
         match self.notation {
+            Notation::Latex if word.contains('"') => self.push(&format!("\\mbox{{{}}}", super::escape::latex(word))),
             Notation::Latex => self.push(&format!("\\mathrm{{{}}}", word.replace('_', "\\_"))),
             _ => self.push(word),
         }
@@ -200,8 +201,9 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// In LaTeX an arrow is in braces, or it would be spaced as a relation.
     fn arrow(&mut self, favoured: Player) -> Computed<()> {
-        self.symbol([["^", "↑", "\\uparrow"], ["v", "↓", "\\downarrow"]][favoured as usize])
+        self.symbol([["^", "↑", "{\\uparrow}"], ["v", "↓", "{\\downarrow}"]][favoured as usize])
     }
 
     fn ups(&mut self, ups: &IBig) -> Computed<()> {
@@ -209,7 +211,7 @@ impl<'a> Writer<'a> {
         match u8::try_from(&count) {
             Ok(0) => Ok(()),
             Ok(1) => self.arrow(favoured),
-            Ok(2) => self.symbol([["^^", "⇑", "\\Uparrow"], ["vv", "⇓", "\\Downarrow"]][favoured as usize]),
+            Ok(2) => self.symbol([["^^", "⇑", "{\\Uparrow}"], ["vv", "⇓", "{\\Downarrow}"]][favoured as usize]),
             _ => self.arrow(favoured).and_then(|()| self.natural(&count)),
         }
     }

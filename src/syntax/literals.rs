@@ -77,6 +77,9 @@ fn numeral(text: &str, span: Span) -> Built<RBig> {
 }
 
 fn printed_fraction(text: &str, span: Span) -> Built<RBig> {
+    if let Some((whole, fraction)) = text.split_once('\u{2064}') {
+        return Ok(natural(whole, 10, span)? + printed_fraction(fraction, span)?);
+    }
     let at = text.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(0);
     let (whole, sign) = text.split_at(at);
     let whole = if whole.is_empty() { RBig::ZERO } else { natural(whole, 10, span)? };

@@ -2,6 +2,7 @@
 
 mod brackets;
 mod hints;
+mod latex;
 mod literals;
 mod operators;
 mod readings;
@@ -46,19 +47,25 @@ pub struct Statement {
 
 /// The statements of a source, parsed as they are asked for.
 pub struct Statements<'a> {
-    text: &'a str,
+    original: &'a str,
+    /// What is parsed instead, if there is LaTeX. `position` counts in it.
+    rewritten: Option<latex::Rewritten>,
     source: u32,
     position: usize,
 }
 
 impl<'a> Statements<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
-        Statements { text, source, position: 0 }
+        Statements { original: text, rewritten: latex::rewrite(text), source, position: 0 }
+    }
+
+    fn rest(&self) -> &str {
+        &self.rewritten.as_ref().map_or(self.original, |rewritten| &rewritten.text)[self.position..]
     }
 
     /// `Err` if the thread's stack was too small.
     fn parse_here(&self) -> Result<Option<(Statement, usize)>, ()> {
-        let rest = &self.text[self.position..];
+        let rest = self.rest();
         let whole = Grammar::parse(Rule::next_statement, rest).map_err(drop)?.next().ok_or(())?;
         let length = whole.as_span().end();
         let mut builder = Builder::new(self, rest);
@@ -87,7 +94,7 @@ impl<'a> Statements<'a> {
                 .ok()
         });
         on_large_stack.unwrap_or_else(|| {
-            let rest = &self.text[self.position..];
+            let rest = self.rest();
             let (builder, start) = (Builder::new(self, rest), hints::skip_gap(rest, 0));
             let tree = Err(too_deep(builder.span_of(start, start + 1)));
             let end = builder.span_of(rest.len(), rest.len()).end as usize;
@@ -139,8 +146,13 @@ impl<'a> Builder<'a> {
     }
 
     fn span_of(&self, start: usize, end: usize) -> Span {
-        let origin = |offset: usize| (self.statements.position + offset) as u32;
-        Span { source: self.statements.source, start: origin(start), end: origin(end) }
+        let Statements { position, rewritten, original, .. } = self.statements;
+        let origin = |offset: usize, is_end: bool| {
+            rewritten.as_ref().map_or(position + offset, |rewritten| {
+                original.floor_char_boundary(rewritten.origin(position + offset, is_end))
+            }) as u32
+        };
+        Span { source: self.statements.source, start: origin(start, false), end: origin(end, start < end) }
     }
 
     fn span(&self, pair: &Pair) -> Span {

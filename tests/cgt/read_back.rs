@@ -8,7 +8,7 @@ use proptest::test_runner::TestRunner;
 /// Prints each member of the list `values`, and has the program compare what it printed with the member.
 fn assert_reads_back(values: &str) {
     let folder = Folder::with(&[("values.cgt", &format!("values = {values}\n"))]);
-    for format in ["text", "unicode"] {
+    for format in ["text", "unicode", "latex"] {
         let print = "for G in values do print(G) end; values";
         let printed = folder.run(&["--format", format, "values.cgt", "-e", print]).clean();
         let (members, whole) = printed.trim_end().rsplit_once('\n').unwrap();
@@ -18,7 +18,10 @@ fn assert_reads_back(values: &str) {
         let again = folder.run(&["--format", format, "values.cgt", "again.cgt"]).clean();
         let expected = members.lines().flat_map(|text| [text, "true"]).chain(["true"]);
         assert_eq!(again.lines().count(), expected.clone().count());
-        again.lines().zip(expected).for_each(|(found, expected)| assert_eq!(found, expected, "as {format}"));
+        again
+            .lines()
+            .zip(expected)
+            .for_each(|(found, expected)| assert_eq!(found.replace("\\mathrm{true}", "true"), expected, "as {format}"));
     }
 }
 
