@@ -36,11 +36,11 @@ pub fn style_for(is_terminal: bool) -> Style {
 }
 
 /// A check as people read it.
-pub fn check_text(check: &Check, sources: &[Rc<Source>], style: Style, show_source: bool) -> String {
+pub fn check_text(check: &Check, sources: &[Rc<Source>], style: Style) -> String {
     let (word, colour) = [("passed", "32"), ("FAILED", "1;31"), ("unanswered", "33")][check.verdict as usize];
     let label = check.label.as_ref().map_or(String::new(), |label| format!("  {}", report::excerpt(label, 200)));
     let mut lines = vec![format!("{} {}{label}", style.paint(colour, word), report::place(sources, check.span))];
-    if show_source && (check.verdict == Verdict::Failed || check.label.is_none()) {
+    if check.shows_source && (check.verdict == Verdict::Failed || check.label.is_none()) {
         lines.push(report::excerpt(sources[check.span.source as usize].slice(check.span), 160));
     }
     if let Some([left, right]) = &check.sides {
@@ -143,7 +143,7 @@ impl Sink for Console {
             Event::Diagnostic(diagnostic) => self.aside(&report::render(diagnostic, sources, self.style)),
             Event::Skipped => self.line("error"),
             Event::Check(check) if check.verdict != Verdict::Passed => {
-                self.aside(&check_text(check, sources, self.style, true))
+                self.aside(&check_text(check, sources, self.style))
             }
             Event::Check(_) if self.interactive => self.aside(&(self.style.paint("32", "passed") + "\n")),
             Event::Check(_) => Ok(()),

@@ -74,6 +74,18 @@ pub enum Severity {
     Unanswered,
 }
 
+impl Severity {
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Severity::Warning => 0,
+            Severity::Unanswered => 1,
+            Severity::Error => 2,
+            Severity::Limit => 3,
+            Severity::Interrupted => 130,
+        }
+    }
+}
+
 /// Where in a call's arguments a fault lies, until the call turns that into a span.
 #[derive(Clone, Copy, Debug)]
 pub struct Blame {
@@ -93,6 +105,8 @@ pub struct Diagnostic {
     pub calls: Vec<(String, Span)>,
     pub calls_omitted: usize,
     pub blame: Option<Blame>,
+    /// Whether its place is only named, and not quoted.
+    pub hides_source: bool,
 }
 
 const MAX_CALLS: usize = 8;

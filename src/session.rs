@@ -48,7 +48,7 @@ impl Sink for Rc<RefCell<Heard>> {
             ),
             Event::Check(check) if check.verdict != Verdict::Passed => (
                 "a check did not pass".into(),
-                crate::console::check_text(check, sources, Style::default(), true),
+                crate::console::check_text(check, sources, Style::default()),
                 Some(check.span),
             ),
             Event::Check(_) | Event::Skipped => return Ok(()),

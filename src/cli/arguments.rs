@@ -10,6 +10,7 @@ Examples:
   cgt                               open the prompt
   cgt -e '<0, *1 | *2>'             print one value
   cgt lesson.cgt                    run a script
+  cgt course                        write eight exercise sheets into course/
   cgt check sheets/                 mark every script in a folder
   cgt help nim_product              read about a function
 
@@ -42,6 +43,9 @@ pub struct Options {
     /// After an error, go on with the next statement
     #[arg(long, global = true)]
     pub keep_going: bool,
+    /// Keep values and source text out of the reports of checks and errors
+    #[arg(long, global = true)]
+    pub hide_answers: bool,
     /// Give a name a value before anything runs; may be repeated
     #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = binding)]
     pub set: Vec<(String, String)>,
@@ -60,6 +64,15 @@ pub struct Options {
 pub enum Command {
     /// Run each script afresh, and report on its checks
     Check(CheckArguments),
+    /// Write a short course of exercise sheets into a folder; no file is ever overwritten
+    Course {
+        /// Where the sheets go; it is made if need be
+        #[arg(default_value = "course")]
+        folder: PathBuf,
+        /// Write the solutions too, in a folder inside it
+        #[arg(long)]
+        solutions: bool,
+    },
     /// Describe a function, or find functions by a word
     Help { word: Option<String> },
     /// Print the reference page of all functions, as Markdown
@@ -74,6 +87,9 @@ pub struct CheckArguments {
     /// List the checks that pass too
     #[arg(short, long)]
     pub verbose: bool,
+    /// Mark again whenever a script or one of its imports is saved, until Ctrl-C
+    #[arg(short, long)]
+    pub watch: bool,
 }
 
 fn binding(text: &str) -> Result<(String, String), String> {

@@ -1,8 +1,10 @@
 //! The `cgt` program: what to run, and the exit status.
 
 mod arguments;
+mod course;
 mod marking;
 mod piped;
+mod watching;
 
 use crate::budget::Limits;
 use crate::console::{self, Console};
@@ -31,6 +33,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(check)) => {
             marking::run(check, &arguments.options).unwrap_or_else(|error| output_failed(&error, 0))
         }
+        Some(Command::Course { folder, solutions }) => course::run(folder, *solutions),
         Some(Command::Reference) => print(&help::reference()),
         Some(Command::Help { word: None }) => {
             print(&format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
@@ -71,6 +74,7 @@ impl Options {
         Interpreter::new(
             Settings {
                 keep_going: self.keep_going,
+                hide_answers: self.hide_answers,
                 threads: self.threads.map(usize::from),
                 shows_progress: progress::is_possible(),
                 ..settings

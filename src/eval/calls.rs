@@ -223,8 +223,7 @@ impl Interpreter {
     }
 
     pub(super) fn describe_call<'a>(&self, name: &str, arguments: impl Iterator<Item = &'a Value>) -> String {
-        let shown =
-            arguments.map(|argument| if self.settings.hide_answers { "...".into() } else { self.brief(argument) });
+        let shown = arguments.map(|argument| self.brief(argument));
         format!("{name}({})", shown.collect::<Vec<_>>().join(", "))
     }
 }

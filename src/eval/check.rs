@@ -1,10 +1,12 @@
 //! `check`: deciding a claim, and saying how a false one is false.
 
+use super::answers::MovesAsked;
 use super::collections::length;
+use super::compare::is_of_kinds;
 use super::compile::{Code, Compiler};
-use super::failure::{Locate, Run};
+use super::failure::{Failure, Locate, Run};
 use super::{Event, Interpreter, Value};
-use crate::diagnostic::{Severity, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::game::Relation;
 use crate::render::Notation;
 use crate::syntax::tree::{Comparison, Expr, Kind};
@@ -27,6 +29,8 @@ pub struct Check {
     /// The two sides of the comparison that failed, unless answers are hidden.
     pub sides: Option<[String; 2]>,
     pub reasons: Vec<String>,
+    /// Whether a report may quote the check, which can hold the right value.
+    pub shows_source: bool,
 }
 
 /// A claim as a chain of comparisons, which may be empty.
@@ -37,18 +41,16 @@ struct Claim {
     span: Span,
 }
 
-/// A failed comparison.
+/// A failed comparison, and the side, 0 or 1, that is the answer.
 struct Miss {
     comparison: Comparison,
     sides: [Value; 2],
     answer: usize,
 }
 
-/// How much an expression looks like a question rather than an answer.
-fn work_in(expr: &Expr) -> u8 {
-    match &expr.kind {
-        Kind::Call(..) | Kind::Comprehension(..) | Kind::Index(..) => 1,
-        _ => 0,
+impl Miss {
+    fn subject(&self) -> String {
+        format!("the answer on the {}", ["left", "right"][self.answer])
     }
 }
 
@@ -67,19 +69,29 @@ impl Compiler {
             compiled.links.push((
                 link.operator,
                 self.compile(&link.operand)?,
-                usize::from(work_in(&link.operand) <= work_in(left)),
+                usize::from(self.work_in(&link.operand) <= self.work_in(left)),
             ));
             left = &link.operand;
         }
         Ok(Code::new(move |it| {
             it.effect()?;
-            let mut check = Check { verdict: Verdict::Unanswered, span, label: None, sides: None, reasons: Vec::new() };
+            let shows_source = !it.settings.hide_answers;
+            let mut check = Check {
+                verdict: Verdict::Unanswered,
+                span,
+                label: None,
+                sides: None,
+                reasons: Vec::new(),
+                shows_source,
+            };
             match if is_blank { Ok(()) } else { it.decide(&compiled, &mut check).at(compiled.span) } {
-                Err(failure) if failure.is(Severity::Unanswered) => {}
+                // The blank is elsewhere, so this line may spell out what belongs in it.
+                Err(failure) if failure.is(Severity::Unanswered) => check.shows_source = false,
                 decided => decided?,
             }
-            if let Some(label) = &label {
-                check.label = Some(label.run(it).and_then(|label| it.text(&label, Notation::Text))?);
+            match label.as_ref().map(|label| label.run(it).and_then(|label| it.text(&label, Notation::Text))) {
+                Some(Err(failure)) if failure.is(Severity::Unanswered) => {}
+                label => check.label = label.transpose()?,
             }
             it.tally.checks[check.verdict as usize] += 1;
             it.emit(Event::Check(&check)).map(|()| Value::Nothing)
@@ -93,27 +105,50 @@ impl Interpreter {
         let mut holds = !claim.links.is_empty() || left.truth()?;
         for &(comparison, ref operand, answer) in &claim.links {
             let right = operand.run(self)?;
-            if !self.compare(comparison, &left, &right)? {
-                holds = false;
-                self.account_for(&Miss { comparison, sides: [left, right], answer }, check)?;
-                break;
+            let compared = self.compare(comparison, &left, &right);
+            if let Ok(true) = compared {
+                left = right;
+                continue;
             }
-            left = right;
+            let sides = [left, right];
+            // A set of moves that the program found is the question, however it is written.
+            let answer = match sides.each_ref().map(|side| self.move_sets.question_of(side).is_some()) {
+                [true, false] => 1,
+                [false, true] => 0,
+                _ => answer,
+            };
+            let miss = Miss { comparison, sides, answer };
+            match compared {
+                Err(Failure(Some(error))) if self.settings.confined_to.is_some() && is_of_kinds(&error) => {
+                    self.account_for_kinds(&miss, *error, check)
+                }
+                compared => compared.and_then(|_| self.account_for(&miss, check))?,
+            }
+            holds = false;
+            break;
         }
         check.verdict = if holds { Verdict::Passed } else { Verdict::Failed };
         Ok(())
     }
 
     fn account_for(&mut self, miss: &Miss, check: &mut Check) -> Run<()> {
-        let [left, right] = &[self.shown_side(&miss.sides[0])?, self.shown_side(&miss.sides[1])?];
+        let given = match &miss.sides[0] {
+            // A set holds positions, and not their values.
+            Value::Position(position, _) if matches!(miss.sides[1], Value::Set(_)) => self.written(position.clone()),
+            side => self.shown_side(side)?,
+        };
+        let [left, right] = &[given, self.shown_side(&miss.sides[1])?];
         let miss = &Miss { sides: [left.clone(), right.clone()], ..*miss };
         if !self.settings.hide_answers {
             check.sides = Some([self.shortened(left, SHOWN), self.shortened(right, SHOWN)]);
         }
         match miss.comparison {
             Comparison::Equal => {
-                let subject = format!("the answer on the {}", ["left", "right"][miss.answer]);
-                check.reasons = self.differences(&subject, &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
+                check.reasons =
+                    self.differences(&miss.subject(), &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
+            }
+            Comparison::In if let Some(asked) = self.move_sets.question_of(right) => {
+                check.reasons.push(format!("the move on the left is {}", self.fault_of_move(left, &asked)?))
             }
             Comparison::In => check.reasons.push("the left side is not in the right".into()),
             Comparison::NotIn => check.reasons.push("the left side is in the right".into()),
@@ -141,6 +176,56 @@ impl Interpreter {
         Ok(())
     }
 
+    /// Comparing unlike kinds is bad input. On a sheet it is also just one wrong answer, and marking goes on.
+    fn account_for_kinds(&mut self, miss: &Miss, error: Diagnostic, check: &mut Check) {
+        self.tally.error_status = self.tally.error_status.max(Severity::Error.exit_status());
+        check.reasons.push(format!("{} is of the wrong kind: {}", miss.subject(), error.message));
+        check.reasons.extend(match self.move_sets.question_of(&miss.sides[1 - miss.answer]) {
+            Some(_) if miss.comparison == Comparison::Equal => {
+                Some("give the positions that the moves lead to, between braces".into())
+            }
+            _ => error.help.filter(|_| !self.settings.hide_answers),
+        });
+    }
+
+    /// Why a move is not among those asked for.
+    fn fault_of_move(&mut self, given: &Value, asked: &MovesAsked) -> Run<&'static str> {
+        let options = self.search(|search| search.options(&asked.position, asked.player))?;
+        let is_legal = options.into_iter().any(|option| self.written(option) == *given);
+        Ok(if is_legal { "legal, but not winning" } else { "not legal" })
+    }
+
+    /// How a set of moves differs from the one that was asked for.
+    fn wrong_moves(&mut self, missing: &[&Value], extra: &[&Value], asked: &MovesAsked) -> Run<Vec<String>> {
+        let kind = if asked.only_winning { "winning" } else { "legal" };
+        let mut reasons = match missing.len() {
+            0 => Vec::new(),
+            count if count == 1 || self.settings.hide_answers => {
+                vec![format!("a {kind} move is missing{}", self.listed(missing))]
+            }
+            count => vec![format!("a {kind} move is missing, {count} in all{}", self.listed(missing))],
+        };
+        // These are the student's own, and wrong, so naming them gives nothing away.
+        for given in extra.iter().take(MEMBERS_SHOWN) {
+            let fault = self.fault_of_move(given, asked)?;
+            reasons.push(format!("the move to {} is {fault}", self.abridged(given, SHOWN / 3)));
+        }
+        if extra.len() > MEMBERS_SHOWN {
+            reasons.push(format!("wrong moves not listed: {}", extra.len() - MEMBERS_SHOWN));
+        }
+        Ok(reasons)
+    }
+
+    /// The first few members after a colon, unless answers are hidden.
+    fn listed(&self, members: &[&Value]) -> String {
+        if self.settings.hide_answers {
+            return String::new();
+        }
+        let shown: Vec<_> =
+            members.iter().take(MEMBERS_SHOWN).map(|member| self.shortened(member, SHOWN / 3)).collect();
+        format!(": {}{}", shown.join(", "), if members.len() > MEMBERS_SHOWN { ", ..." } else { "" })
+    }
+
     /// A position that is compared is compared by value, so that is what is shown.
     fn shown_side(&mut self, side: &Value) -> Run<Value> {
         self.evaluated(side).and_then(|side| self.printable(&side))
@@ -148,7 +233,7 @@ impl Interpreter {
 
     /// How `answer` differs from `truth`.
     fn differences(&mut self, subject: &str, answer: &Value, truth: &Value) -> Run<Vec<String>> {
-        let hidden = self.settings.hide_answers;
+        let (hidden, asked) = (self.settings.hide_answers, self.move_sets.question_of(truth));
         let reason = match (answer, truth) {
             _ if answer.is_game() => match self.relation(answer, truth)? {
                 Relation::Less => "is too small".into(),
@@ -158,12 +243,10 @@ impl Interpreter {
             (Value::Set(answer), Value::Set(truth)) => {
                 let [missing, extra] = [(truth, answer), (answer, truth)]
                     .map(|(a, b)| a.members.difference(&b.members).collect::<Vec<_>>());
-                let listed = |members: &[&Value]| {
-                    let shown: Vec<_> =
-                        members.iter().take(MEMBERS_SHOWN).map(|member| self.shortened(member, SHOWN / 3)).collect();
-                    let more = if members.len() > MEMBERS_SHOWN { ", ..." } else { "" };
-                    if hidden { String::new() } else { format!(": {}{more}", shown.join(", ")) }
-                };
+                if let Some(asked) = asked {
+                    return self.wrong_moves(&missing, &extra, &asked);
+                }
+                let listed = |members| self.listed(members);
                 let count = |members: &[&Value]| {
                     format!("{} member{}", members.len(), if members.len() == 1 { "" } else { "s" })
                 };

@@ -30,8 +30,15 @@ fn alike(a: &Value, b: &Value) -> bool {
     a.is_game() && b.is_game() || is_sequence(a) && is_sequence(b) || a.kind() == b.kind()
 }
 
+const UNLIKE: &str = "cannot be compared with";
+
+/// Whether a comparison failed on the kinds of its own sides, and not in some code that it ran.
+pub(super) fn is_of_kinds(error: &crate::diagnostic::Diagnostic) -> bool {
+    error.labels.is_empty() && error.message.contains(UNLIKE)
+}
+
 fn unlike<T>(a: &Value, b: &Value) -> Run<T> {
-    let message = format!("{} cannot be compared with {}", a.described(), b.described());
+    let message = format!("{} {UNLIKE} {}", a.described(), b.described());
     let help = match [a, b].map(Value::kind) {
         ["outcome", _] | [_, "outcome"] if a.is_game() || b.is_game() => {
             "compare outcomes, as in `outcome(G) == P`, or games, as in `G == 0`"

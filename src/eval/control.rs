@@ -289,6 +289,7 @@ impl Compiler {
         {
             return self.update(name, &[], Some(Operator::Add), &link.operand, [first.span, span]);
         }
+        self.note_work(pattern, value);
         let (value, target) = (self.compile(value)?, self.assigned(pattern));
         Ok(Code::new(move |it| {
             let value = match value.run(it) {

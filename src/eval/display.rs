@@ -88,6 +88,11 @@ impl Interpreter {
 
     /// A value as written in a collection, cut to about `limit` bytes.
     pub fn shortened(&self, value: &Value, limit: usize) -> String {
+        if self.settings.hide_answers { "...".into() } else { self.abridged(value, limit) }
+    }
+
+    /// The same, even where answers are hidden.
+    pub(super) fn abridged(&self, value: &Value, limit: usize) -> String {
         let notation = if self.settings.format == super::Format::Unicode { Notation::Unicode } else { Notation::Text };
         Writer::shortened(&self.engine, notation, limit, |writer| write(writer, value))
             .map_or_else(|_| "...".into(), |(text, _)| text)

@@ -1,5 +1,6 @@
 //! Running programs. A statement's tree is compiled to closures, with every name resolved, and then called.
 
+mod answers;
 pub mod builtins;
 mod calls;
 mod check;
@@ -15,6 +16,7 @@ mod failure;
 pub mod files;
 mod function;
 mod graph;
+mod hiding;
 mod indexing;
 mod json;
 pub mod library;
@@ -71,7 +73,10 @@ pub struct Settings {
     pub shorten_to: Option<usize>,
     /// Results are not even formatted, as when a sheet is marked.
     pub silent: bool,
+    /// Reports of checks and errors give no value and quote no source.
     pub hide_answers: bool,
+    /// Told of each file that a script tries to import.
+    pub import_listener: Option<std::sync::mpsc::Sender<PathBuf>>,
     /// If set, nothing may be written, and only files under these folders imported.
     pub confined_to: Option<Vec<PathBuf>>,
     pub threads: Option<usize>,
@@ -122,6 +127,7 @@ pub struct Interpreter {
     /// The statement being run, until it has been warned that a period is not proved.
     unwarned_statement: Option<crate::diagnostic::Span>,
     imported: rustc_hash::FxHashSet<PathBuf>,
+    move_sets: answers::MoveSets,
     random: Option<fastrand::Rng>,
 }
 
@@ -146,6 +152,7 @@ impl Interpreter {
             previewing: false,
             unwarned_statement: None,
             imported: Default::default(),
+            move_sets: Default::default(),
             random: None,
         }
     }

@@ -44,16 +44,10 @@ impl Interpreter {
     /// Reports an error or a warning, and counts it towards the exit status.
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Stopped {
         if self.tally.output_failure.is_none() {
-            let status = match diagnostic.severity {
-                Severity::Warning => 0,
-                Severity::Unanswered => 1,
-                Severity::Error => 2,
-                Severity::Limit => 3,
-                Severity::Interrupted => 130,
-            };
-            self.tally.error_status = self.tally.error_status.max(status);
+            self.tally.error_status = self.tally.error_status.max(diagnostic.severity.exit_status());
+            let discreet = self.settings.hide_answers.then(|| super::hiding::without_answers(diagnostic));
             // A failure to report is kept in the tally.
-            drop(self.emit(Event::Diagnostic(diagnostic)));
+            drop(self.emit(Event::Diagnostic(discreet.as_ref().unwrap_or(diagnostic))));
         }
         Stopped
     }
@@ -190,6 +184,7 @@ impl Interpreter {
         self.effect()?;
         let folder = self.sources[span.source as usize].path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let path = folder.join(name);
+        self.settings.import_listener.iter().for_each(|listener| drop(listener.send(path.clone())));
         let real = path.canonicalize();
         // The answer is the same whether or not an outside file exists, so that a script cannot probe for one.
         if let Some(folders) = &self.settings.confined_to

@@ -16,11 +16,13 @@ pub struct Variable {
     pub watchers: Cell<u64>,
     /// How many remembered calls were in progress when it was made. It is no input to those.
     pub born: usize,
+    /// For a global, the kind of expression that it was last assigned.
+    pub work: Cell<super::answers::Work>,
 }
 
 impl Variable {
     pub fn new(value: Value, born: usize) -> Rc<Variable> {
-        Rc::new(Variable { value: value.into(), watchers: Cell::new(0), born })
+        Rc::new(Variable { value: value.into(), watchers: Cell::new(0), born, work: Cell::default() })
     }
 }
 

@@ -151,7 +151,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &[Rc<Source>], style: Style) -> 
         windows: Vec::new(),
         labels: Vec::new(),
     };
-    for (span, label) in &diagnostic.labels {
+    for (span, label) in diagnostic.labels.iter().filter(|_| !diagnostic.hides_source) {
         let source = &sources[span.source as usize];
         report.name = printable(&source.name);
         report.add_label(source, *span, label);
@@ -165,6 +165,9 @@ pub fn render(diagnostic: &Diagnostic, sources: &[Rc<Source>], style: Style) -> 
         text = format!("error: {}\n", report.message);
     }
     let mut text: String = text.trim_start_matches('\n').lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    if let Some((span, _)) = diagnostic.labels.first().filter(|_| diagnostic.hides_source) {
+        text += &format!("  at {}\n", place(sources, *span));
+    }
     for (index, (call, span)) in diagnostic.calls.iter().enumerate() {
         if index + 1 == diagnostic.calls.len() && diagnostic.calls_omitted > 0 {
             text += &format!("  ... {} more calls\n", diagnostic.calls_omitted);

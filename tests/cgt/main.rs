@@ -11,4 +11,5 @@ mod library;
 mod pictures;
 mod positions;
 mod read_back;
+mod sheets;
 mod support;

@@ -20,9 +20,16 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("print(\"G is\", {0 | *})", "G is ^")]),
         function("type", &["x"], "The kind of a value, as a string.", |call| Ok(call.arguments[0].kind().into()))
             .examples(&[("type({0 | 0})", "nimber")]),
-        function("error", &["message"], "Stops with an error of your own.", |call| fail(call.text(0)?))
-            .words("raise assert fail")
-            .examples(&[("error(\"a heap cannot be negative\")", "")]),
+        function("error", &["message"], "Stops with an error of your own.", |call| {
+            let message = call.text(0)?;
+            fail(if call.it.settings.hide_answers {
+                "the script called `error`, whose message is hidden".into()
+            } else {
+                message
+            })
+        })
+        .words("raise assert fail")
+        .examples(&[("error(\"a heap cannot be negative\")", "")]),
         function(
             "random",
             &["from", "to?"],

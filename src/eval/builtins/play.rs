@@ -1,5 +1,6 @@
 use super::{Call, Topic, function};
 use crate::eval::Value;
+use crate::eval::answers::MovesAsked;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::scripted::Scripted;
 use crate::game::Player;
@@ -41,7 +42,7 @@ pub static TOPIC: Topic = Topic {
             |call| {
                 let (position, player) = position_and_player(call)?;
                 let options = call.it.search(|search| search.options(&position, player))?;
-                call.it.set_of(options.into_iter().map(Value::from))
+                call.it.set_of_moves(options, MovesAsked { position, player, only_winning: false })
             },
         )
         .words("options legal")
@@ -51,9 +52,9 @@ pub static TOPIC: Topic = Topic {
             &["p", "player?", "misere?"],
             "The set of positions that a winning move leads to. With `misere = true`, the last move loses.",
             |call| {
-                let (position, moves) = winning(call)?;
+                let (position, player, moves) = winning(call)?;
                 let options = call.it.search(|search| search.made_in(&position, &moves))?;
-                call.it.set_of(options.into_iter().map(Value::from))
+                call.it.set_of_moves(options, MovesAsked { position, player, only_winning: true })
             },
         )
         .words("best strategy")
@@ -65,7 +66,7 @@ pub static TOPIC: Topic = Topic {
             "count_winning_moves",
             &["p", "player?", "misere?"],
             "How many moves win, counting those in equal summands apart.",
-            |call| Ok(winning(call)?.1.len().into()),
+            |call| Ok(winning(call)?.2.len().into()),
         )
         .examples(&[("count_winning_moves(nim(7, 7, 7))", "3")]),
         function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", |call| {
@@ -138,12 +139,12 @@ fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
     }
 }
 
-fn winning(call: &mut Call) -> Run<(Position, Vec<Move>)> {
+fn winning(call: &mut Call) -> Run<(Position, Player, Vec<Move>)> {
     let convention =
         if call.flag(2)? { call.literal_position(0).map(|_| Convention::Misere)? } else { Convention::Normal };
     let (position, player) = position_and_player(call)?;
     let moves = call.it.search(|search| search.winning_moves(&position, player, convention, false))?;
-    Ok((position, moves))
+    Ok((position, player, moves))
 }
 
 fn arguments(call: &mut Call) -> Run<Value> {

@@ -1,0 +1,60 @@
+//! `cgt course`: writing out the exercise sheets that the program carries.
+
+use crate::eval::files;
+use crate::render::escape::printable;
+use std::io::{self, Write};
+use std::path::Path;
+
+macro_rules! sheets {
+    ($($name:literal),*) => {[$((
+        $name,
+        include_str!(concat!("../../examples/course/", $name)),
+        include_str!(concat!("../../examples/course/solutions/", $name)),
+    )),*]};
+}
+
+/// Each sheet's name, text and solution.
+const SHEETS: [(&str, &str, &str); 8] = sheets![
+    "1-binary.cgt",
+    "2-nim.cgt",
+    "3-grundy-values.cgt",
+    "4-nimber-products.cgt",
+    "5-numbers.cgt",
+    "6-canonical-forms.cgt",
+    "7-domineering-hackenbush.cgt",
+    "8-temperature.cgt"
+];
+
+/// Writes a file unless its name is taken, and says whether it did.
+fn write_new(path: &Path, text: &str) -> io::Result<bool> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    match std::fs::File::create_new(path) {
+        // Half a sheet would be kept by the next run.
+        Ok(mut file) => {
+            file.write_all(text.as_bytes()).map(|()| true).inspect_err(|_| drop(std::fs::remove_file(path)))
+        }
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+pub fn run(folder: &Path, with_solutions: bool) -> u8 {
+    let sheets = SHEETS.iter().map(|(name, sheet, _)| (folder.join(name), sheet));
+    let solutions = SHEETS.iter().map(|(name, _, solution)| (folder.join("solutions").join(name), solution));
+    let shown = |path: &Path| printable(&path.display().to_string());
+    let mut report = String::new();
+    for (path, text) in sheets.chain(solutions.filter(|_| with_solutions)) {
+        match write_new(&path, text) {
+            Ok(true) => report += &format!("wrote {}\n", shown(&path)),
+            Ok(false) => report += &format!("kept {}, which was already there\n", shown(&path)),
+            Err(error) => {
+                super::print(&report);
+                return super::complain(&format!("cannot write `{}`: {}", path.display(), files::reason(&error)));
+            }
+        }
+    }
+    let first = shown(&folder.join(SHEETS[0].0));
+    super::print(&format!(
+        "{report}Open {first} in an editor, replace each ? with your answer, and mark it with\n  cgt check --watch {first}\n"
+    ))
+}
