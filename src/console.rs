@@ -1,10 +1,12 @@
 //! Events on the terminal: results on standard output, and everything else on standard error.
 
+use crate::asking::{self, Keyboard};
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::eval::{Check, Event, Format, Sink, Verdict};
 use crate::render::escape::{printable, printable_lines};
 use crate::render::report::{self, Style};
 use serde_json::{Value as Json, json};
+use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
 
@@ -15,6 +17,7 @@ pub struct Console {
     pub style: Style,
     pub interactive: bool,
     output_is_terminal: bool,
+    keyboard: Rc<RefCell<Keyboard>>,
 }
 
 pub fn wants_colour(is_terminal: bool) -> bool {
@@ -88,6 +91,7 @@ impl Console {
             style: style_for(io::stderr().is_terminal()),
             interactive: false,
             output_is_terminal: io::stdout().is_terminal(),
+            keyboard: Rc::default(),
         }
     }
 
@@ -127,6 +131,18 @@ impl Console {
 }
 
 impl Sink for Console {
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        if io::stdin().is_terminal() {
+            return self.keyboard.borrow_mut().read(prompt, self.interactive);
+        }
+        let line = asking::piped_line()?;
+        // No terminal echoes it, and the output should read as the game went.
+        if let Some(line) = &line {
+            self.emit(Event::Print(&format!("{prompt}{}", printable(line))), &[])?;
+        }
+        Ok(line)
+    }
+
     fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> io::Result<()> {
         if self.format == Format::Json {
             return self.emit_json(event, sources);

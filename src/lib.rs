@@ -12,6 +12,7 @@
 //! # Ok::<(), cgt_lang::Error>(())
 //! ```
 
+mod asking;
 mod budget;
 mod cli;
 mod console;

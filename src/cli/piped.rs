@@ -16,7 +16,7 @@ struct Input {
 }
 
 impl Input {
-    /// Reads a line, and says whether more input has already arrived.
+    /// Reads a line, and says whether more of the script has already arrived.
     fn read_line(&mut self) -> io::Result<bool> {
         let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
         // UTF-16 cannot be cut at a newline's byte, and never comes from a program that waits for answers.
@@ -32,8 +32,10 @@ impl Input {
         let buffered = input.fill_buf()?.len();
         input.take(files::MAX_SCRIPT).read_until(b'\n', &mut bytes)?;
         self.at_end = !bytes.ends_with(b"\n");
-        self.pending += &files::decode(&bytes);
-        Ok(!self.at_end && bytes.len() < buffered)
+        let line = files::decode(&bytes);
+        self.pending += &line;
+        // The lines after a game are its moves, and must be left for it to read.
+        Ok(!self.at_end && bytes.len() < buffered && !line.contains("play(") && !line.contains(".play"))
     }
 }
 
@@ -63,7 +65,7 @@ pub fn run(interpreter: &mut Interpreter) -> Result<(), Stopped> {
             done = statement.end;
             interpreter.run_statement(statement)?;
         }
-        input.lines_before = source.line_at(finished).0 - 1;
+        input.lines_before = source.line_at(finished).0 - 1 + std::mem::take(&mut interpreter.tally.lines_asked);
         input.pending.drain(..finished);
         if done == 0 && id as usize + 1 == interpreter.sources.len() {
             interpreter.sources.pop();

@@ -23,6 +23,7 @@ pub mod library;
 mod memo;
 mod object;
 mod operators;
+mod playing;
 mod positions;
 mod run;
 mod scope;
@@ -102,6 +103,11 @@ pub enum Event<'a> {
 /// Where events go, as they happen.
 pub trait Sink {
     fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> std::io::Result<()>;
+
+    /// A line from the user, or `None` if there is no more, or nobody to ask.
+    fn ask(&mut self, _prompt: &str) -> std::io::Result<Option<String>> {
+        Ok(None)
+    }
 }
 
 pub struct Interpreter {

@@ -1,5 +1,6 @@
 //! Positions: games that keep their moves as they are, and are searched only when something is asked of them.
 
+mod choices;
 pub mod diagram;
 pub mod graph;
 pub mod grid;
@@ -22,6 +23,7 @@ use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+pub use choices::Choices;
 pub use moves::Move;
 pub use outcome::Convention;
 pub use ruleset::{Argument, Moves, Ruleset, Written};

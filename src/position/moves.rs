@@ -50,7 +50,7 @@ impl Search<'_> {
         Ok(self.options(position, player)?.into_iter().unique().collect())
     }
 
-    fn moves_in(
+    pub(super) fn moves_in(
         &mut self,
         position: &Position,
         summand: usize,

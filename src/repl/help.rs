@@ -78,6 +78,10 @@ const PAGES: &[(&str, &str)] = &[
         "import",
         "import \"other.cgt\" runs a script once, and keeps what it defines. The name is relative to\nthe importing file. At the prompt, :load runs a file again each time.",
     ),
+    (
+        "ruleset",
+        "Defines a game by its moves. The body binds moves if both players have the same ones, or else\nleft and right, to lists of positions. Its positions work with outcome, winning_moves and play.\n  ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end\n  halving(6)  # => *3",
+    ),
     ("ans", "The last result.\n  1/2; ans + ans  # => 1"),
     ("# ; comment", "# starts a comment, to the end of the line. A new line or ; ends a statement."),
 ];

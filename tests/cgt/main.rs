@@ -9,6 +9,7 @@ mod export;
 mod language;
 mod library;
 mod pictures;
+mod play;
 mod positions;
 mod read_back;
 mod sheets;

@@ -13,7 +13,7 @@ mod library;
 mod nimbers;
 mod numbers;
 pub mod pictures;
-mod pictures_of_positions;
+pub(super) mod pictures_of_positions;
 mod play;
 mod save;
 mod strings;

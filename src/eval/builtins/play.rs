@@ -85,6 +85,14 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
+        function(
+            "play",
+            &["p", "player?", "first?", "misere?"],
+            "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = false`.",
+            crate::eval::playing::play,
+        )
+        .words("interactive opponent computer hint undo")
+        .examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
         function("summands", &["p"], "The positions that make up a sum, as a list.", |call| {
             Ok(call.position(0)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
         })

@@ -10,9 +10,12 @@ pub struct Nim(pub UBig);
 
 impl Nim {
     fn cut_to(&self, left: UBig, moves: &mut Moves) -> Computed<()> {
-        moves.add_for_both(Position::new(Nim(left.clone())), || {
-            format!("take {} from the heap of {}", &self.0 - left, self.0)
-        })
+        moves.add_for_both(Position::new(Nim(left.clone())), || Nim::words(&self.0, &left))
+    }
+
+    /// The move that cuts a heap of `size` down to `left`.
+    pub fn words(size: &UBig, left: &UBig) -> String {
+        format!("take {} from the heap of {size}", size - left)
     }
 }
 
