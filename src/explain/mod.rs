@@ -1,7 +1,15 @@
 //! Working, as steps that are data. Each file follows the rules of one topic, and `print` sets the steps out.
 
+mod binary;
+mod canonical;
+mod nimbers;
 mod phrase;
+mod play;
 mod print;
+mod sums;
+#[cfg(test)]
+mod tests;
+mod theory;
 
 pub(crate) use phrase::phrase;
 pub use phrase::{Claim, Phrase, Piece};

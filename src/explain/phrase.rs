@@ -38,22 +38,12 @@ pub struct Claim {
     pub games: [Game; 2],
     /// The letters that stand for the games, if any do.
     pub names: [Option<&'static str>; 2],
-    pub at_most: bool,
-    pub at_least: bool,
+    pub relation: Relation,
 }
 
 impl Claim {
     pub fn new(a: Game, relation: Relation, b: Game) -> Claim {
-        Claim {
-            games: [a, b],
-            names: [None; 2],
-            at_most: matches!(relation, Relation::Less | Relation::Equal),
-            at_least: matches!(relation, Relation::Greater | Relation::Equal),
-        }
-    }
-
-    pub fn relation(&self) -> Relation {
-        Relation::new(self.at_most, self.at_least)
+        Claim { games: [a, b], names: [None; 2], relation }
     }
 }
 

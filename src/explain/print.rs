@@ -80,7 +80,7 @@ fn piece(writer: &mut Writer, piece: &Piece) -> Computed<()> {
                 None => game(writer, claim.games[index]),
             };
             side(writer, 0)?;
-            let sign = match claim.relation() {
+            let sign = match claim.relation {
                 Relation::Less => " < ",
                 Relation::Equal => " = ",
                 Relation::Greater => " > ",

@@ -6,9 +6,7 @@ use crate::number::{IBig, UBig, nimber};
 
 /// One step of the atomic weight calculus.
 pub struct Weighing {
-    /// The weights of Left's options less two, and of Right's plus two.
-    pub shifted: [Options; 2],
-    /// The game with those options.
+    /// The game of the weights of Left's options less two, and of Right's plus two.
     pub trial: Game,
     /// If the trial is an integer: a remote star, and how the game compares with it.
     pub against_star: Option<(Game, Relation)>,
@@ -46,7 +44,7 @@ impl Engine {
         let shifted = [side(Player::Left, -2)?, side(Player::Right, 2)?];
         let trial = self.game(&mut shifted.clone())?;
         if self.as_integer(trial).is_none() {
-            return Ok(Weighing { shifted, trial, against_star: None, weight: trial });
+            return Ok(Weighing { trial, against_star: None, weight: trial });
         }
         let star = self.remote_star(game)?;
         let relation = self.relation(game, star)?;
@@ -66,7 +64,7 @@ impl Engine {
                 .unwrap_or_default(),
             Relation::Equal | Relation::Confused => IBig::ZERO,
         };
-        Ok(Weighing { shifted, trial, against_star: Some((star, relation)), weight: self.number(&weight.into()) })
+        Ok(Weighing { trial, against_star: Some((star, relation)), weight: self.number(&weight.into()) })
     }
 
     /// Every all-small game has an atomic weight, and so do some other infinitesimals.

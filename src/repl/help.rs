@@ -16,6 +16,7 @@ cgt calculates exactly with numbers, nimbers and games. Try these:
 ";
 
 const TOUR_END: &str = "\
+Put explain before a calculation to see its working.
 Try :help functions, :help syntax, :help mex, :help multiply or :help ^.
 Tab completes names, and \\up to an arrow. Ctrl-C stops a computation or drops an entry.";
 
@@ -73,6 +74,10 @@ const PAGES: &[(&str, &str)] = &[
     (
         "check ?",
         "Reports a claim that is false, and carries on. A label may follow, and ? is a blank to fill in.\n  check 27 ^ 9 == 18, \"exercise 1\"",
+    ),
+    (
+        "explain",
+        "Shows the working, and leaves the value in ans. It knows binary, nim sums and products, mex, games\nin brackets, sums, comparisons, outcome, positions, temperature, cool and atomic_weight.\n  explain {0, * | *2}; ans  # => ^*3\n  explain 27 ^ 9; ans  # => 18",
     ),
     (
         "import",

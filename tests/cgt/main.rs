@@ -5,6 +5,7 @@ mod command_line;
 mod docs;
 mod errors;
 mod examples;
+mod explain;
 mod export;
 mod language;
 mod library;
