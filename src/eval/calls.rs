@@ -212,7 +212,12 @@ impl Interpreter {
         } else {
             self.arrange(&builtin.parameter_names().collect::<Vec<_>>(), start, names, || builtin.signature())?;
         }
-        let arguments: smallvec::SmallVec<[Value; 4]> = self.stack.drain(start..).collect();
+        let mut arguments: smallvec::SmallVec<[Value; 4]> = self.stack.drain(start..).collect();
+        for position in
+            arguments.iter_mut().filter(|argument| matches!(argument, Value::Position(..)) && builtin.is_arithmetic())
+        {
+            *position = self.evaluated(position)?;
+        }
         let mut parameters = builtin.parameters.iter().zip(&arguments);
         if let Some((name, _)) =
             parameters.find(|(name, value)| matches!(value, Value::Unset) && !name.ends_with(['?', '.']))

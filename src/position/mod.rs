@@ -144,6 +144,11 @@ impl Position {
         }
     }
 
+    /// Whether each summand's ruleset says that it is impartial.
+    fn is_impartial(&self) -> bool {
+        self.summands().iter().all(|summand| matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial()))
+    }
+
     pub fn summands(&self) -> &[Position] {
         match self.shape() {
             Shape::Sum(summands) => summands,

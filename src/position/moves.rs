@@ -1,7 +1,7 @@
 //! The legal and the winning moves of a position, as positions in the user's own terms.
 
 use super::rulesets::nim;
-use super::{Convention, Position, Search, Searched, Shape};
+use super::{Convention, Position, Search, Searched};
 use crate::game::{Game, Player};
 use crate::number::UBig;
 use itertools::Itertools;
@@ -141,7 +141,7 @@ impl Search<'_> {
     /// Whether both players have the same moves, in each summand.
     pub fn has_same_moves(&mut self, position: &Position) -> Searched<bool> {
         for summand in position.summands() {
-            if !matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial())
+            if !summand.is_impartial()
                 && !super::same_members(
                     &self.distinct_options(summand, Player::Left)?,
                     &self.distinct_options(summand, Player::Right)?,

@@ -23,13 +23,10 @@ struct Frame {
 impl Search<'_> {
     pub fn outcome(&mut self, position: &Position, convention: Convention) -> Searched<Outcome> {
         let left = self.wins(position, Player::Left, convention)?;
-        let is_impartial = position
-            .summands()
-            .iter()
-            .all(|summand| matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial()));
+
         Ok(Outcome::from_wins([
             left,
-            if is_impartial { left } else { self.wins(position, Player::Right, convention)? },
+            if position.is_impartial() { left } else { self.wins(position, Player::Right, convention)? },
         ]))
     }
 
@@ -83,7 +80,9 @@ impl Search<'_> {
         frames: &mut Vec<Frame>,
     ) -> Searched<Option<bool>> {
         self.engine().budget.tick()?;
-        let (position, player) = position.unsigned(player);
+        // Whose turn it is makes no difference in an impartial game, so one answer serves both.
+        let (position, player) =
+            if position.is_impartial() { (position, Player::Left) } else { position.unsigned(player) };
         if let Some(wins) = self.known(position).wins[convention as usize][player as usize] {
             return Ok(Some(wins));
         }

@@ -173,12 +173,6 @@ impl Operator {
     }
 }
 
-impl Comparison {
-    pub fn symbol(self) -> &'static str {
-        ["==", "!=", "<", "<=", ">", ">=", "||", "<|", "|>", "in", "not in"][self as usize]
-    }
-}
-
 impl Pattern {
     pub fn for_each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a str)) {
         match self {

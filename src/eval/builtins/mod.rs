@@ -93,6 +93,13 @@ impl Builtin {
         Builtin { examples, ..self }
     }
 
+    /// Whether it works on numbers or nimbers, so that a position stands for its value.
+    pub fn is_arithmetic(&self) -> bool {
+        [&numbers::TOPIC, &nimbers::TOPIC]
+            .iter()
+            .any(|topic| topic.functions.as_ptr_range().contains(&std::ptr::from_ref(self)))
+    }
+
     pub fn is_variadic(&self) -> bool {
         self.parameters.first().is_some_and(|first| first.ends_with('.'))
     }
