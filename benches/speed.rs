@@ -26,7 +26,6 @@ struct Measured {
 
 fn run_once(command: &mut Command) -> Measured {
     let start = Instant::now();
-    #[expect(clippy::zombie_processes, reason = "wait4 waits for it")]
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().expect("the program starts");
     let mut answer = String::new();
     child.stdout.take().expect("its output is piped").read_to_string(&mut answer).expect("its output is text");
