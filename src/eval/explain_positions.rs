@@ -1,13 +1,135 @@
-//! The working for a position.
+//! The working for a position: asks the solver for what `explain::positions` sets out.
 
 use super::Interpreter;
 use super::failure::Run;
-use crate::explain::{Working, phrase};
-use crate::position::Position;
+use crate::diagnostic::Severity;
+use crate::explain::positions::{Line, Listing, MOST_MOVES};
+use crate::explain::{Phrase, Working, phrase};
+use crate::game::{Game, Player};
+use crate::position::{Convention, Move, Position};
+use crate::render::Notation;
+use itertools::Itertools;
+
+/// The moves of no more parts than this are shown.
+const MOST_PARTS: usize = 6;
+/// The options of a part that has more are not evaluated.
+const MOST_OPTIONS: usize = 200;
+
+struct Survey<'a> {
+    it: &'a mut Interpreter,
+    working: Working,
+}
 
 pub fn explain_position(it: &mut Interpreter, position: &Position) -> Run<Working> {
-    let mut working = Working::default();
-    let (written, value) = (it.spelled(&it.written(position.clone()))?, it.game(&position.clone().into())?);
-    working.say("value", phrase!("The value of {} is {}.", written, value));
-    Ok(working)
+    let position = it.search(|search| Ok(search.with_heaps_above(position, MOST_MOVES)))?;
+    let mut survey = Survey { it, working: Working::default() };
+    let (parts, total) = (position.summands(), survey.value(&position)?);
+    let heaps: Option<Vec<_>> = parts.iter().map(|part| part.nim_heap().cloned()).collect();
+    match (heaps, parts) {
+        (_, []) => survey.working.say("moves", phrase!("Neither player has a move.")),
+        (Some(heaps), [_, _, ..]) => survey.working.balance(&heaps),
+        (_, [only]) => survey.part(only)?,
+        _ => survey.sum(parts, total)?,
+    }
+    survey.working.who_wins(&survey.it.engine, total)?;
+    survey.unless_too_many("the winning moves", |survey| survey.winning(&position))?;
+    Ok(survey.working)
+}
+
+impl Survey<'_> {
+    fn value(&mut self, position: &Position) -> Run<Game> {
+        self.it.search(|search| search.value(position))
+    }
+
+    fn name(&mut self, position: &Position) -> Run<Phrase> {
+        self.it.spelled(&self.it.written(position.clone()))
+    }
+
+    /// A value can be known by a theorem where the moves are too many to list.
+    fn unless_too_many(&mut self, what: &str, work: impl FnOnce(&mut Self) -> Run<()>) -> Run<()> {
+        match work(self) {
+            Err(failure) if failure.is(Severity::Limit) => {
+                self.it.engine.budget.poll()?;
+                self.working.too_long(what);
+                Ok(())
+            }
+            done => done,
+        }
+    }
+
+    /// Both players, or `None` for either if their moves are the same.
+    fn movers(&mut self, position: &Position) -> Run<Vec<Option<Player>>> {
+        let are_alike = self.it.search(|search| search.has_same_moves(position))?;
+        Ok(if are_alike { vec![None] } else { Player::BOTH.map(Some).to_vec() })
+    }
+
+    fn listing(&mut self, position: &Position, player: Option<Player>, moves: &[Move]) -> Run<Listing> {
+        let is_unicode = self.it.settings.format.notation() == Notation::Unicode;
+        let notation = if is_unicode { Notation::Unicode } else { Notation::Text };
+        let mut lines = Vec::new();
+        for one in moves.iter().take(MOST_MOVES) {
+            let after = one.made_in(position);
+            let words = match one.words {
+                None if position.summands().len() == 1 => "move".into(),
+                _ => self.it.move_in_words(position, one, notation)?,
+            };
+            lines.push(Line { words: words.into(), to: self.name(&after)?, value: self.value(&after)? });
+        }
+        Ok(Listing { player, lines, count: moves.len() })
+    }
+
+    fn sum(&mut self, parts: &[Position], total: Game) -> Run<()> {
+        let values = parts.iter().map(|part| self.value(part)).collect::<Run<Vec<_>>>()?;
+        let mut rows = Vec::new();
+        for (index, (part, &value)) in parts.iter().zip(&values).enumerate().take(MOST_MOVES) {
+            rows.push(vec![phrase!("part {}", index + 1), self.name(part)?, phrase!("`=`"), value.into()]);
+        }
+        let words = phrase!("This is a sum of {} parts, and a move is made in one of them:", parts.len());
+        self.working.show("parts", words, "llll", rows);
+        let distinct = parts.iter().unique().collect_vec();
+        distinct.iter().take(MOST_PARTS).try_for_each(|part| self.part(part))?;
+        if distinct.len() > MOST_PARTS {
+            self.working.too_long("the other parts");
+        }
+        self.working.sum_of_parts(&self.it.engine, &values, total);
+        Ok(())
+    }
+
+    fn part(&mut self, part: &Position) -> Run<()> {
+        let (name, value) = (self.name(part)?, self.value(part)?);
+        if part.nim_heap().is_some() {
+            self.working.say("mex", phrase!("A heap can be cut to any smaller size, so `{} = {}`.", name, value));
+            return Ok(());
+        }
+        self.unless_too_many("so many moves", |survey| {
+            let mut options = [Vec::new(), Vec::new()];
+            for mover in survey.movers(part)? {
+                let moves = survey.it.search(|search| search.moves(part, mover.unwrap_or(Player::Left), true))?;
+                let moves = moves.into_iter().unique_by(|one| one.to.clone()).collect_vec();
+                if moves.len() > MOST_OPTIONS {
+                    survey.working.too_long("so many moves");
+                    return Ok(());
+                }
+                let values = moves.iter().map(|one| survey.value(&one.to)).collect::<Run<Vec<_>>>()?;
+                for player in Player::BOTH.into_iter().filter(|&player| mover.is_none_or(|mover| mover == player)) {
+                    options[player as usize].clone_from(&values);
+                }
+                let listing = survey.listing(part, mover, &moves)?;
+                survey.working.moves_of_part(&name, listing);
+            }
+            survey.working.value_of_part(&survey.it.engine, name, options, value);
+            Ok(())
+        })
+    }
+
+    fn winning(&mut self, position: &Position) -> Run<()> {
+        for mover in self.movers(position)? {
+            let player = mover.unwrap_or(Player::Left);
+            let moves = self.it.search(|search| search.winning_moves(position, player, Convention::Normal, true))?;
+            let moves = moves.into_iter().unique_by(|one| one.made_in(position)).collect_vec();
+            let listing = self.listing(position, mover, &moves)?;
+            self.working.winning_moves(listing);
+        }
+        Ok(())
+    }
 }

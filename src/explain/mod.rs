@@ -5,6 +5,7 @@ mod canonical;
 mod nimbers;
 mod phrase;
 mod play;
+pub mod positions;
 mod print;
 mod sums;
 #[cfg(test)]

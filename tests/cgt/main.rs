@@ -6,6 +6,7 @@ mod docs;
 mod errors;
 mod examples;
 mod explain;
+mod explain_positions;
 mod export;
 mod language;
 mod library;
