@@ -2,23 +2,31 @@
 
 use crate::eval::Format;
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 use std::path::PathBuf;
 use std::time::Duration;
 
-const EXAMPLES: &str = "\
-Examples:
+pub const EXAMPLES: &str = "
   cgt                               open the prompt
   cgt -e '<0, *1 | *2>'             print one value
+  cgt -e 'explain 27 ^ 9 ^ 7'       show the working
   cgt lesson.cgt                    run a script
+  cgt --set n=4 lesson.cgt          run it with a value for n
   cgt course                        write eight exercise sheets into course/
   cgt check sheets/                 mark every script in a folder
-  cgt help nim_product              read about a function
+  cgt help nim_product              read about a function";
 
-Exit status: 0 fine; 1 a check failed or is unanswered; 2 bad input or usage; 3 a limit was reached; 130 interrupted.";
+pub const STATUSES: &str = "
+  0    fine
+  1    a check failed or is unanswered
+  2    bad input or usage
+  3    a limit was reached
+  130  interrupted";
 
 /// An exact calculator and language for combinatorial game theory
 #[derive(Parser)]
-#[command(name = "cgt", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+#[command(name = "cgt", version, disable_help_subcommand = true)]
+#[command(after_help = format!("Examples:{EXAMPLES}\n\nExit status:{STATUSES}"))]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -74,9 +82,20 @@ pub enum Command {
         solutions: bool,
     },
     /// Describe a function, or find functions by a word
-    Help { word: Option<String> },
+    Help {
+        /// A function's name, or a word such as `multiply`
+        word: Option<String>,
+    },
     /// Print the reference page of all functions, as Markdown
     Reference,
+    /// Print a script that lets a shell complete cgt's commands and options
+    Completions {
+        /// One of bash, elvish, fish, powershell and zsh
+        #[arg(hide_possible_values = true)]
+        shell: Shell,
+    },
+    /// Print the man page, as roff
+    Man,
 }
 
 #[derive(Args)]

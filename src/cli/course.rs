@@ -54,7 +54,7 @@ pub fn run(folder: &Path, with_solutions: bool) -> u8 {
         }
     }
     let first = shown(&folder.join(SHEETS[0].0));
-    super::print(&format!(
+    super::print(format!(
         "{report}Open {first} in an editor, replace each ? with your answer, and mark it with\n  cgt check --watch {first}\n"
     ))
 }

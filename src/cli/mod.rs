@@ -2,6 +2,7 @@
 
 mod arguments;
 mod course;
+mod manual;
 mod marking;
 mod piped;
 mod watching;
@@ -29,24 +30,35 @@ pub fn main() -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ExitCode::from(match &arguments.command {
-        None => run(&arguments, &matches),
+        None => misspelt_command(&arguments).map_or_else(|| run(&arguments, &matches), |message| complain(&message)),
         Some(Command::Check(check)) => {
             marking::run(check, &arguments.options).unwrap_or_else(|error| output_failed(&error, 0))
         }
         Some(Command::Course { folder, solutions }) => course::run(folder, *solutions),
-        Some(Command::Reference) => print(&help::reference()),
+        Some(Command::Reference) => print(help::reference()),
+        Some(Command::Completions { shell }) => print(manual::completions(*shell)),
+        Some(Command::Man) => manual::man_page().map_or_else(|error| output_failed(&error, 0), print),
         Some(Command::Help { word: None }) => {
-            print(&format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
+            print(format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
         }
         Some(Command::Help { word: Some(word) }) => match help::topic(word) {
-            Some(page) => print(&(page + "\n")),
+            Some(page) => print(page + "\n"),
             None => complain(&format!("no function has to do with `{word}`; `cgt help` lists them all")),
         },
     })
 }
 
-fn print(text: &str) -> u8 {
-    io::stdout().write_all(text.as_bytes()).map_or_else(|error| output_failed(&error, 0), |()| 0)
+/// A mistyped command is parsed as a script, and "no such file" alone would not say what went wrong.
+fn misspelt_command(arguments: &Arguments) -> Option<String> {
+    let word = arguments.files.first().filter(|path| !path.exists() && arguments.eval.is_empty())?.to_str()?;
+    let program = Arguments::command();
+    let mut names = program.get_subcommands().map(clap::Command::get_name);
+    let meant = names.find(|name| strsim::osa_distance(word, name) <= name.len() / 4)?;
+    Some(format!("`{word}` is neither a file nor a command; did you mean `cgt {meant}`?"))
+}
+
+fn print(text: impl AsRef<[u8]>) -> u8 {
+    io::stdout().write_all(text.as_ref()).map_or_else(|error| output_failed(&error, 0), |()| 0)
 }
 
 fn complain(message: &str) -> u8 {

@@ -10,6 +10,7 @@ mod explain_positions;
 mod export;
 mod language;
 mod library;
+mod manual;
 mod pictures;
 mod play;
 mod positions;
