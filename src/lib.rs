@@ -20,6 +20,8 @@ mod cpu;
 mod diagnostic;
 mod eval;
 mod explain;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod game;
 mod identity;
 mod number;
