@@ -2,7 +2,6 @@
 
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Interpreter, Stopped, files};
-use crate::syntax::Statements;
 use std::io::{self, BufRead, Read};
 
 /// An unfinished statement up to this long is parsed again with every line. A longer one waits until it has
@@ -20,10 +19,7 @@ impl Input {
     fn read_line(&mut self) -> io::Result<bool> {
         let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
         // UTF-16 cannot be cut at a newline's byte, and never comes from a program that waits for answers.
-        if self.lines_before == 0
-            && self.pending.is_empty()
-            && matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
-        {
+        if self.lines_before == 0 && self.pending.is_empty() && files::utf16(input.fill_buf()?).is_some() {
             input.take(files::MAX_SCRIPT).read_to_end(&mut bytes)?;
             self.pending = files::decode(&bytes);
             self.at_end = true;
@@ -57,7 +53,7 @@ pub fn run(interpreter: &mut Interpreter) -> Result<(), Stopped> {
         source.lines_before = input.lines_before;
         let (source, id) = interpreter.add_source(source);
         let (mut finished, mut done) = (source.text.len(), 0);
-        for statement in Statements::new(&source.text, id) {
+        for statement in interpreter.statements(&source.text, id) {
             if statement.open && !input.at_end {
                 finished = done;
                 break;

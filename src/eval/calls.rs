@@ -224,6 +224,7 @@ impl Interpreter {
         {
             return missing_argument(&builtin.signature(), name);
         }
+        arguments.iter().chain(&rest).try_for_each(|argument| self.handle(argument))?;
         (builtin.run)(&mut Call { it: self, builtin, arguments, rest })
     }
 

@@ -2,28 +2,53 @@
 
 use super::failure::{Run, fail, fail_with_help};
 use super::{Interpreter, Value};
-use crate::budget::{Computed, with_stack};
+use crate::budget::{Budget, Computed, dispose, with_stack};
 use crate::game::Engine;
 use crate::number::{IBig, RBig, UBig, sort::try_sort};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
 pub type Members = IndexSet<Value, FxBuildHasher>;
 pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
 
-/// A hash that is worked out once. Zero means not yet.
+/// What is known of a collection's contents. Without it, parts that are shared would be visited again and again.
 #[derive(Clone, Default)]
-struct Digest(Cell<u64>);
+struct Digest {
+    /// Zero means not worked out yet.
+    hash: Cell<u64>,
+    /// Shared by collections that have been found to be the same.
+    token: RefCell<Option<Rc<()>>>,
+}
 
 impl Digest {
     fn get(&self, compute: impl FnOnce() -> u64) -> u64 {
-        if self.0.get() == 0 {
-            self.0.set(with_stack(compute).max(1));
+        if self.hash.get() == 0 {
+            self.hash.set(with_stack(compute).max(1));
         }
-        self.0.get()
+        self.hash.get()
+    }
+
+    /// Whether two collections are the same, asking `compare` only if that is not known.
+    fn same(&self, other: &Digest, compare: impl FnOnce() -> bool) -> bool {
+        let hashes = [self.hash.get(), other.hash.get()];
+        if hashes[0] != hashes[1] && !hashes.contains(&0) {
+            return false;
+        }
+        let tokens = [self, other].map(|digest| digest.token.borrow().clone());
+        if matches!(&tokens, [Some(mine), Some(theirs)] if Rc::ptr_eq(mine, theirs)) {
+            return true;
+        }
+        let is_same = with_stack(compare);
+        if is_same {
+            // Always keeping the least of two tokens makes a whole class settle on one.
+            let token = tokens.into_iter().flatten().min_by_key(Rc::as_ptr).unwrap_or_default();
+            self.token.replace(Some(token.clone()));
+            other.token.replace(Some(token));
+        }
+        is_same
     }
 }
 
@@ -51,9 +76,11 @@ impl Text {
         self.characters
     }
 
-    pub fn append(&mut self, more: &Text) {
+    pub fn append(&mut self, more: &Text, budget: &Budget) -> Computed<()> {
+        budget.reserve_growth(self.text.len(), self.text.capacity(), more.text.len(), 1)?;
         self.text.push_str(&more.text);
         self.characters += more.characters;
+        Ok(())
     }
 
     /// The characters in `range`, counted from 0.
@@ -87,7 +114,9 @@ impl List {
     }
 
     pub fn same(&self, other: &List) -> bool {
-        with_stack(|| self.items == other.items)
+        let compare = || self.items == other.items;
+        let is_flat = || self.len() <= 64 && self.iter().all(|item| matches!(item, Value::Integer(_) | Value::Text(_)));
+        if is_flat() { compare() } else { self.digest.same(&other.digest, compare) }
     }
 }
 
@@ -101,7 +130,7 @@ impl std::ops::Deref for List {
 
 impl Drop for List {
     fn drop(&mut self) {
-        with_stack(|| self.items.clear());
+        dispose(std::mem::take(&mut self.items));
     }
 }
 
@@ -121,7 +150,7 @@ impl Set {
     }
 
     pub fn same(&self, other: &Set) -> bool {
-        with_stack(|| self.members == other.members)
+        self.digest.same(&other.digest, || self.members == other.members)
     }
 
     /// The members in the order in which they print and are visited.
@@ -137,7 +166,7 @@ impl Set {
 
 impl Drop for Set {
     fn drop(&mut self) {
-        with_stack(|| self.members.clear());
+        dispose(std::mem::take(&mut self.members));
     }
 }
 
@@ -166,7 +195,7 @@ impl Map {
     }
 
     pub fn same(&self, other: &Map) -> bool {
-        with_stack(|| self.entries == other.entries)
+        self.digest.same(&other.digest, || self.entries == other.entries)
     }
 
     pub fn pairs(&self) -> Value {
@@ -176,7 +205,7 @@ impl Map {
 
 impl Drop for Map {
     fn drop(&mut self) {
-        with_stack(|| self.entries.clear());
+        dispose(std::mem::take(&mut self.entries));
     }
 }
 
@@ -297,7 +326,7 @@ impl Interpreter {
                 self.reserve_values(count)?;
                 let mut items = Vec::with_capacity(count);
                 for item in range.iterate() {
-                    self.engine.budget.tick()?;
+                    self.handle(&item)?;
                     items.push(item);
                 }
                 items
@@ -329,7 +358,7 @@ impl Interpreter {
             if members.len() == members.capacity() {
                 self.reserve_values(4 * members.len())?;
             }
-            self.engine.budget.tick()?;
+            self.handle(&item)?;
             members.insert(if let Value::Position(position, _) = item { self.written(position) } else { item });
         }
         Ok(Set::value(members))

@@ -7,7 +7,9 @@ use crate::budget::Computed;
 use crate::game::{Engine, Relation};
 use crate::number::rational;
 use crate::syntax::tree::Comparison;
+use rustc_hash::FxBuildHasher;
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
 
 #[inline(always)]
 pub(super) fn on_words(comparison: Comparison, a: i64, b: i64) -> Option<bool> {
@@ -60,6 +62,7 @@ impl Interpreter {
         {
             return fail_with_help("`||` asks whether two games are confused", "between truths, write `or`");
         }
+        self.handle(a).and_then(|()| self.handle(b))?;
         Ok(match comparison {
             Comparison::Equal => self.equal(a, b)?,
             Comparison::Unequal => !self.equal(a, b)?,
@@ -99,7 +102,10 @@ impl Interpreter {
     /// The first pair of unequal items of two sequences, and its offset.
     pub(super) fn first_difference(&mut self, a: &Value, b: &Value) -> Run<Option<(usize, Value, Value)>> {
         for (index, (x, y)) in self.iterate(a)?.zip(self.iterate(b)?).enumerate() {
-            if !self.deeper(|it| it.equal(&x, &y))? {
+            // What is the same is equal, and sameness is found without visiting a shared part twice.
+            let is_same = x.is_collection() && FxBuildHasher.hash_one(&x) == FxBuildHasher.hash_one(&y) && x == y;
+            self.handle(&x)?;
+            if !is_same && !self.deeper(|it| it.equal(&x, &y))? {
                 return Ok(Some((index, x, y)));
             }
         }
@@ -109,6 +115,9 @@ impl Interpreter {
     pub fn at_most(&mut self, a: &Value, b: &Value) -> Run<bool> {
         match (a, b) {
             (Value::Integer(a), Value::Integer(b)) => Ok(a <= b),
+            (Value::Number(x), Value::Number(y)) if !x.is_int() || !y.is_int() => {
+                Ok(rational::apply(&self.engine.budget, x, y, |x, y| x <= y)?)
+            }
             _ if a.is_number() && b.is_number() => Ok(a.as_number() <= b.as_number()),
             // A number that is no short game equals no stop, so the stops decide.
             (Value::Number(x), _) if !rational::is_dyadic(x) && b.is_game() => {
@@ -147,7 +156,7 @@ impl Interpreter {
 
     /// Whether an item is `wanted`, in a list that may hold other kinds too.
     pub(super) fn matches(&mut self, item: &Value, wanted: &Value) -> Run<bool> {
-        self.engine.budget.tick()?;
+        self.handle(item)?;
         Ok(alike(item, wanted) && self.equal(item, wanted)?)
     }
 

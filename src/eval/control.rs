@@ -110,6 +110,7 @@ impl Interpreter {
             }
             (items, _) => {
                 for item in items {
+                    self.handle(&item)?;
                     self.bind(target, item)?;
                     if !pass(self)? {
                         break;

@@ -12,7 +12,7 @@ const BRIEF: usize = 40;
 pub fn write_result(writer: &mut Writer, value: &Value) -> Computed<()> {
     match value {
         Value::Text(text) if writer.notation == Notation::Latex => {
-            writer.push(&format!("\\mbox{{{}}}", escape::latex(text.as_str())))
+            writer.push(&format!("\\mbox{{{}}}", escape::latex(writer.within_limit(text.as_str()))))
         }
         Value::Text(text) => writer.push(text.as_str()),
         _ => write(writer, value),
@@ -20,6 +20,7 @@ pub fn write_result(writer: &mut Writer, value: &Value) -> Computed<()> {
 }
 
 pub fn write_string(writer: &mut Writer, text: &str) -> Computed<()> {
+    let text = writer.within_limit(text);
     match writer.notation {
         Notation::Latex => writer.push(&format!("\\mbox{{``{}''}}", escape::latex(text))),
         _ => writer.push(&escape::quoted(text)),

@@ -62,7 +62,15 @@ impl From<Halt> for Failure {
             }
             Halt::TooManyOptions => (
                 "a game here has too many options to work through",
-                "nimbers above *4096 can be added to numbers, ups and nimbers, but not searched move by move",
+                "a side may have 16,383 options; a nimber above *4096 adds only to numbers, ups and nimbers",
+            ),
+            Halt::GrundyTooLarge => (
+                "a Grundy value of this game is too large to tabulate",
+                "in a game that splits heaps, values go up to 65,535; ask for a smaller heap",
+            ),
+            Halt::GameTooLong => (
+                "a line of play here is more than four million moves long",
+                "if the game is meant to end, see that every move leads to a smaller position",
             ),
             Halt::TextTooLong => (
                 "this value is too long to print",

@@ -13,11 +13,19 @@ pub fn reason(error: &std::io::Error) -> String {
     text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
-/// UTF-8 or, with a byte-order mark, UTF-16. Bytes that are not UTF-8 are read as Windows-1252, which extends Latin-1.
+/// The UTF-16 in which these bytes start, and the length of its mark. Without one, the zero halves of two
+/// characters in ASCII tell.
+pub fn utf16(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usize)> {
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => Some((encoding_rs::UTF_16LE, 0)),
+        [0, 1..=127, 0, 1..=127, ..] => Some((encoding_rs::UTF_16BE, 0)),
+        _ => encoding_rs::Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != encoding_rs::UTF_8),
+    }
+}
+
+/// UTF-8 or UTF-16. Bytes that are not UTF-8 are read as Windows-1252, which extends Latin-1.
 pub fn decode(bytes: &[u8]) -> String {
-    if let Some((encoding, mark)) =
-        encoding_rs::Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != encoding_rs::UTF_8)
-    {
+    if let Some((encoding, mark)) = utf16(bytes) {
         return encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
     }
     let mut text = String::with_capacity(bytes.len());

@@ -7,7 +7,7 @@ use super::memo::{Key, Memo};
 use super::scope::{Place, Scope, Variable};
 use super::scripted::{BINDINGS, Bindings};
 use super::{Interpreter, Value, builtins};
-use crate::budget::{Halt, with_stack};
+use crate::budget::{Halt, dispose};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::syntax::tree::{Definition, Expr, Kind, Pattern, Style};
 use std::cell::{Cell, RefCell};
@@ -47,7 +47,7 @@ pub struct Closure {
 
 impl Drop for Closure {
     fn drop(&mut self) {
-        with_stack(|| drop((std::mem::take(&mut self.captured), self.memo.take())));
+        dispose((std::mem::take(&mut self.captured), self.memo.take()));
     }
 }
 
@@ -213,6 +213,10 @@ impl Interpreter {
             return Err(Halt::TooDeep.into());
         }
         let function = &*closure.function;
+        if 2 * (start + function.slots) > self.stack.capacity() {
+            self.reserve_values(3 * (start + function.slots))?;
+            self.stack.reserve(3 * (start + function.slots));
+        }
         self.stack.resize_with(start + function.slots, || Value::Unset);
         for ((_, own), variable) in function.captures.iter().zip(&closure.captured) {
             self.stack[start + own] = variable.clone();

@@ -4,6 +4,7 @@ use super::collections::{Range, length};
 use super::failure::{Run, fail, fail_with_help};
 use super::{Interpreter, Value};
 use crate::number::{IBig, RBig, UBig};
+use dashu_base::BitTest;
 use std::rc::Rc;
 
 const FROM_ONE: &str = "indices count from 1: the first item is `xs[1]`, and the last `xs[-1]`";
@@ -19,6 +20,7 @@ fn offset(index: &Value, length: &UBig) -> Run<UBig> {
     let offset = if index < IBig::ZERO { &index + length } else { &index - 1 };
     match UBig::try_from(offset) {
         Ok(offset) if offset < *length => Ok(offset),
+        _ if index.bit_len().max(length.bit_len()) > 256 => fail_with_help("there is no such item", FROM_ONE),
         _ => fail_with_help(format!("there is no item {index}, since the length is {length}"), FROM_ONE),
     }
 }
@@ -72,6 +74,9 @@ impl Interpreter {
             (Value::List(_) | Value::Text(_) | Value::Range(_), Value::Range(slice)) => self.slice(collection, slice),
             (Value::List(list), _) => Ok(list[small_offset(index, list.len())?].clone()),
             (Value::Text(text), _) => {
+                if text.characters() != text.as_str().len() {
+                    self.handle(collection)?;
+                }
                 let at = small_offset(index, text.characters())?;
                 Ok(text.part(at..at + 1))
             }
@@ -104,6 +109,7 @@ impl Interpreter {
         Ok(match collection {
             Value::Text(text) if step == 1 => text.part(start..start + count),
             Value::Text(text) => {
+                self.engine.budget.reserve(text.characters() * size_of::<char>())?;
                 let characters: Vec<char> = text.as_str().chars().collect();
                 offsets.map(|offset| characters[offset]).collect::<String>().into()
             }
@@ -122,12 +128,16 @@ impl Interpreter {
         match collection {
             Value::List(list) => {
                 let at = small_offset(index, list.len())?;
+                self.reserve_values(if Rc::strong_count(list) > 1 { list.len() } else { 0 })?;
                 Ok(&mut Rc::make_mut(list).items_mut()[at])
             }
             Value::Map(map) => {
                 if !may_add && !map.entries().contains_key(index) {
                     return self.no_key(index);
                 }
+                let entries = map.entries();
+                let is_copied = Rc::strong_count(map) > 1 || entries.len() == entries.capacity();
+                self.reserve_values(if is_copied { 6 * entries.len() } else { 0 })?;
                 Ok(Rc::make_mut(map).entries_mut().entry(index.clone()).or_default())
             }
             Value::Text(_) => fail_with_help(

@@ -71,7 +71,7 @@ impl Interpreter {
                 return Ok(Value::small_nimber(a ^ b));
             }
             (_, Value::Position(..), _) | (_, _, Value::Position(..)) if a.is_game() && b.is_game() => {
-                return self.on_positions(operator, &a, b);
+                return self.on_positions(operator, a, b);
             }
             (Operator::Add, &Value::Game(a), &Value::Game(b)) => return Ok(self.value(self.engine.add(a, b)?)),
             _ => {}
@@ -79,6 +79,7 @@ impl Interpreter {
         if operator == Operator::Add && self.append(&mut a, b)? {
             return Ok(a);
         }
+        self.handle(&a).and_then(|()| self.handle(b))?;
         let result = if let (Some(x), Some(y)) = (a.as_number(), b.as_number()) {
             self.on_numbers(operator, &x, &y)?
         } else if let (Some(x), Some(y)) = (a.as_nimber(), b.as_nimber()) {
@@ -93,18 +94,24 @@ impl Interpreter {
         }
     }
 
-    /// Joins lists or strings, in place if nothing else holds the first. False if they are neither.
+    /// Joins lists, strings or positions, in place if nothing else holds the first. False for other kinds.
     pub(super) fn append(&self, a: &mut Value, b: &Value) -> Run<bool> {
         match (&mut *a, b) {
             (Value::Text(text), Value::Text(more)) => {
                 let copied = if Rc::strong_count(text) > 1 { text.as_str().len() } else { 0 };
-                self.engine.budget.reserve(2 * (copied + more.as_str().len()))?;
-                Rc::make_mut(text).append(more);
+                self.engine.budget.reserve(copied)?;
+                Rc::make_mut(text).append(more, &self.engine.budget)?;
             }
             (Value::List(list), Value::List(_) | Value::Range(_)) => {
                 let more = self.items(b)?;
-                self.reserve_values(2 * (more.len() + if Rc::strong_count(list) > 1 { list.len() } else { 0 }))?;
-                Rc::make_mut(list).items_mut().extend_from_slice(&more);
+                self.reserve_values(if Rc::strong_count(list) > 1 { list.len() } else { 0 })?;
+                let items = Rc::make_mut(list).items_mut();
+                self.engine.budget.reserve_growth(items.len(), items.capacity(), more.len(), size_of::<Value>())?;
+                items.extend_from_slice(&more);
+            }
+            (Value::Position(sum, shown), Value::Position(more, _)) => {
+                sum.add(more, &self.engine.budget)?;
+                *shown = super::positions::Shown::AsValue;
             }
             (Value::Range(_), Value::List(_) | Value::Range(_)) => {
                 *a = Value::List(self.items(a)?);
@@ -217,6 +224,7 @@ impl Interpreter {
     }
 
     pub fn prefix(&mut self, prefix: Prefix, operand: &Value) -> Run<Value> {
+        self.handle(operand)?;
         match prefix {
             Prefix::Not => Ok((!operand.truth()?).into()),
             Prefix::Plus if operand.is_game() => Ok(operand.clone()),
@@ -243,6 +251,7 @@ impl Interpreter {
 
     /// A star, ups, a tiny or the like, from its argument.
     pub fn special(&mut self, special: Special, argument: &Value) -> Run<Value> {
+        self.handle(argument)?;
         let depth = || match argument.as_natural().filter(|n| !n.is_zero()) {
             Some(n) => Ok(usize::try_from(n).unwrap_or(usize::MAX)),
             None => fail("`^<n>` and `^[n]` need an integer n from 1"),
@@ -295,7 +304,14 @@ impl Interpreter {
                 sides[0].iter().filter_map(Value::as_number).max(),
                 sides[1].iter().filter_map(Value::as_number).min(),
             );
-            if low.is_none() || high.is_none() || low < high {
+            if let (Some(low), Some(high)) = (&low, &high) {
+                let between = |low: &RBig, high: &RBig| {
+                    (low < high).then(|| rational::simplest_between(Bound::Excluded(low), Bound::Excluded(high)))
+                };
+                if let Some(simplest) = rational::apply(&self.engine.budget, low, high, between)? {
+                    return Ok(simplest.into());
+                }
+            } else {
                 let [low, high] = [&low, &high].map(|end| end.as_ref().map_or(Bound::Unbounded, Bound::Excluded));
                 return Ok(rational::simplest_between(low, high).into());
             }

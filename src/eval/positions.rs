@@ -5,13 +5,15 @@ use super::failure::{Failure, Run, fail_with_help};
 use super::memo::RULESETS;
 use super::scripted::Scripted;
 use super::{Interpreter, Value};
-use crate::budget::with_stack;
+use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::game::Engine;
 use crate::number::IBig;
 use crate::position::{Host, Position, Search, Searched, Shape, Solver, Trouble};
 use crate::syntax::tree::{Operator, Prefix};
 use dashu_base::UnsignedAbs;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
 
 /// How a position prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,17 +45,32 @@ impl From<Position> for Value {
     }
 }
 
-/// Whether printing the value would search a position.
-fn is_lazy(value: &Value, seen: &mut rustc_hash::FxHashSet<*const Value>) -> bool {
+/// The address of a list or map that may be held many times over, and is to be looked at once.
+fn shared_address(value: &Value) -> Option<*const ()> {
     match value {
-        Value::Position(_, shown) => *shown == Shown::AsValue,
-        // A list can hold another many times over, and is looked at once.
-        Value::List(list) => {
-            (std::rc::Rc::strong_count(list) == 1 || seen.insert(list.as_ptr()))
-                && with_stack(|| list.iter().any(|item| is_lazy(item, seen)))
+        Value::List(list) if Rc::strong_count(list) > 1 => Some(Rc::as_ptr(list).cast()),
+        Value::Map(map) if Rc::strong_count(map) > 1 => Some(Rc::as_ptr(map).cast()),
+        _ => None,
+    }
+}
+
+/// Whether printing the value would search a position.
+fn is_lazy(value: &Value, seen: &mut FxHashSet<*const ()>, budget: &Budget) -> Computed<bool> {
+    let mut any_of = |items: &mut dyn Iterator<Item = &Value>| {
+        if shared_address(value).is_none_or(|address| seen.insert(address)) {
+            for item in items {
+                if budget.deeper(|| is_lazy(item, seen, budget))? {
+                    return Ok(true);
+                }
+            }
         }
-        Value::Map(map) => with_stack(|| map.entries().values().any(|item| is_lazy(item, seen))),
-        _ => false,
+        Ok(false)
+    };
+    match value {
+        Value::Position(_, shown) => Ok(*shown == Shown::AsValue),
+        Value::List(list) => any_of(&mut list.iter()),
+        Value::Map(map) => any_of(&mut map.entries().values()),
+        _ => Ok(false),
     }
 }
 
@@ -101,25 +118,35 @@ impl Interpreter {
 
     /// The value with each position that prints as its value replaced by that.
     pub fn printable(&mut self, value: &Value) -> Run<Value> {
-        if is_lazy(value, &mut Default::default()) { self.without_lazy(value) } else { Ok(value.clone()) }
+        if is_lazy(value, &mut FxHashSet::default(), &self.engine.budget)? {
+            self.without_lazy(value, &mut FxHashMap::default())
+        } else {
+            Ok(value.clone())
+        }
     }
 
-    fn without_lazy(&mut self, value: &Value) -> Run<Value> {
-        self.deeper(|it| match value {
+    fn without_lazy(&mut self, value: &Value, done: &mut FxHashMap<*const (), Value>) -> Run<Value> {
+        let address = shared_address(value);
+        if let Some(known) = address.and_then(|address| done.get(&address)) {
+            return Ok(known.clone());
+        }
+        let result = self.deeper(|it| match value {
             Value::Position(_, Shown::AsValue) => it.evaluated(value),
-            Value::List(list) => list.iter().map(|item| it.without_lazy(item)).collect(),
+            Value::List(list) => list.iter().map(|item| it.without_lazy(item, done)).collect(),
             Value::Map(map) => Ok(Map::value(
                 map.entries()
                     .iter()
-                    .map(|(key, item)| Ok((key.clone(), it.without_lazy(item)?)))
+                    .map(|(key, item)| Ok((key.clone(), it.without_lazy(item, done)?)))
                     .collect::<Run<_>>()?,
             )),
             _ => Ok(value.clone()),
-        })
+        })?;
+        done.extend(address.map(|address| (address, result.clone())));
+        Ok(result)
     }
 
     /// An operator on two games, as positions. Sums and multiples stay lazy; the rest goes by values.
-    pub(super) fn on_positions(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
+    pub(super) fn on_positions(&mut self, operator: Operator, a: Value, b: &Value) -> Run<Value> {
         let is_impartial = |value: &Value| match value {
             Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
                 Shape::Rules(rules) => {
@@ -132,7 +159,7 @@ impl Interpreter {
         };
         let other = match operator {
             Operator::Add => self.position(b)?,
-            Operator::NimSum if is_impartial(a) && is_impartial(b) => self.position(b)?,
+            Operator::NimSum if is_impartial(&a) && is_impartial(b) => self.position(b)?,
             Operator::NimSum => {
                 return fail_with_help(
                     "`^` adds positions only if both are impartial",
@@ -141,7 +168,7 @@ impl Interpreter {
             }
             Operator::Subtract => self.position(b)?.negative(&self.engine)?,
             Operator::Multiply
-                if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, a))) =>
+                if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, &a))) =>
             {
                 let (position, copies) =
                     (self.position(game)?, usize::try_from((&count).unsigned_abs()).unwrap_or(usize::MAX));
@@ -150,26 +177,27 @@ impl Interpreter {
                 return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
             }
             _ => {
-                let (a, b) = (self.evaluated(a)?, self.evaluated(b)?);
+                let (a, b) = (self.evaluated(&a)?, self.evaluated(b)?);
                 return self.operate(operator, a, &b);
             }
         };
-        let first = self.position(a)?;
-        self.reserve_values(first.summands().len() + other.summands().len())?;
-        Ok(Position::sum([first, other]).into())
+        let mut sum = self.position(&a)?;
+        drop(a);
+        sum.add(&other, &self.engine.budget)?;
+        Ok(sum.into())
     }
 
     /// An operator inside `form(...)`, where sums of values are kept too.
     pub(super) fn operate_as_written(&mut self, operator: Operator, a: Value, b: &Value) -> Run<Value> {
         match operator {
             _ if !a.is_game() || !b.is_game() => self.operate(operator, a, b),
-            Operator::Add | Operator::Subtract => self.on_positions(operator, &a, b),
+            Operator::Add | Operator::Subtract => self.on_positions(operator, a, b),
             Operator::Multiply if a.is_number() != b.is_number() && a.as_integer().or(b.as_integer()).is_some() => {
-                self.on_positions(operator, &a, b)
+                self.on_positions(operator, a, b)
             }
             Operator::Switch => {
                 let switch = self.prefix_as_written(Prefix::Switch, b)?;
-                self.on_positions(Operator::Add, &a, &switch)
+                self.on_positions(Operator::Add, a, &switch)
             }
             _ => self.operate(operator, a, b),
         }

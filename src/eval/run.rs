@@ -62,7 +62,12 @@ impl Interpreter {
 
     pub fn run(&mut self, source: Source) -> Result<(), Stopped> {
         let (source, id) = self.add_source(source);
-        Statements::new(&source.text, id).try_for_each(|statement| self.run_statement(statement))
+        self.statements(&source.text, id).try_for_each(|statement| self.run_statement(statement))
+    }
+
+    /// The statements of a source, as far as they fit in memory.
+    pub fn statements<'a>(&self, text: &'a str, source: u32) -> Statements<'a> {
+        Statements::new(text, source).within(self.engine.budget.limits())
     }
 
     pub fn run_statement(&mut self, statement: Statement) -> Result<(), Stopped> {

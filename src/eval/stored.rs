@@ -175,7 +175,7 @@ impl Interpreter {
     /// the user's, and a user's `N` or `tiny` does not change what it means. It sees only the user's rulesets.
     pub(super) fn run_imported(&mut self, text: &str, source: u32) -> Run<()> {
         let run = |it: &mut Self, globals: &Globals| {
-            Statements::new(text, source).try_for_each(|statement| it.execute(statement, globals))
+            it.statements(text, source).try_for_each(|statement| it.execute(statement, globals))
         };
         let Some(rest) = text.strip_prefix(HEADING) else { return run(self, &self.globals.clone()) };
         if rest.split_whitespace().next() != Some(FORMAT) {

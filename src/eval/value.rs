@@ -8,10 +8,12 @@ use super::function::Closure;
 use super::object::Object;
 use super::positions::Shown;
 use super::scope::Variable;
+use crate::budget::Computed;
 use crate::game::{Engine, Game, Outcome, Player, UpStar};
 use crate::identity::Identity;
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::position::Position;
+use dashu_base::BitTest;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -104,6 +106,20 @@ impl Value {
         matches!(self, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_))
     }
 
+    /// About how many bytes a copy of the outermost level takes, which is also what a pass over it costs.
+    #[inline]
+    pub fn bulk(&self) -> usize {
+        match self {
+            Value::Number(x) => rational::bits(x) / 8,
+            Value::BigNimber(star) => star.bit_len() / 8,
+            Value::Text(text) => text.as_str().len(),
+            Value::List(list) => list.len() * size_of::<Value>(),
+            Value::Set(set) => set.members.len() * 2 * size_of::<Value>(),
+            Value::Map(map) => map.entries().len() * 3 * size_of::<Value>(),
+            _ => 0,
+        }
+    }
+
     /// The kind, as a word.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -150,6 +166,12 @@ impl Value {
 }
 
 impl Interpreter {
+    /// Counts the work of a pass over a value, so that a loop over large ones still notices its limits soon.
+    #[inline]
+    pub fn handle(&self, value: &Value) -> Computed<()> {
+        self.engine.budget.spend(1 + value.bulk() / 256)
+    }
+
     /// The short game that a value is.
     #[inline]
     pub fn game(&mut self, value: &Value) -> Run<Game> {

@@ -15,7 +15,7 @@ mod value;
 #[cfg(test)]
 pub mod testing;
 
-use crate::budget::{Computed, with_stack};
+use crate::budget::{Budget, Computed, dispose, with_stack};
 use crate::game::table::hash_words;
 use crate::game::{Engine, Game, Player};
 use std::any::Any;
@@ -107,6 +107,21 @@ impl Position {
             1 => summands.swap_remove(0),
             _ => Position::from_shape(Shape::Sum(summands)),
         }
+    }
+
+    /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
+    pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
+        let more = other.summands();
+        if let Some(Node { shape: Shape::Sum(summands), digest, known, .. }) = Rc::get_mut(&mut self.0) {
+            budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
+            summands.extend_from_slice(more);
+            *digest = digest.wrapping_add(unordered_digest(more));
+            known.take();
+        } else {
+            budget.reserve(2 * (size_of_val(self.summands()) + size_of_val(more)))?;
+            *self = Position::sum([self.clone(), other.clone()]);
+        }
+        Ok(())
     }
 
     pub fn negative(&self, engine: &Engine) -> Computed<Position> {
@@ -201,7 +216,6 @@ impl Hash for Position {
 
 impl Drop for Node {
     fn drop(&mut self) {
-        let shape = std::mem::replace(&mut self.shape, Shape::Plain(Game::ZERO));
-        with_stack(|| drop(shape));
+        dispose(std::mem::replace(&mut self.shape, Shape::Plain(Game::ZERO)));
     }
 }

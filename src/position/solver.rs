@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
             self.engine().budget.reserve(path.len() * 256)?;
         }
         if path.len() >= MAX_GAME_LENGTH {
-            return Err(Halt::TooDeep.into());
+            return Err(Halt::GameTooLong.into());
         }
         self.learn(position, |known| known.on_path = true);
         path.push(position.clone());

@@ -56,6 +56,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// All of `text`, or just enough of it to pass the limit.
+    #[inline]
+    pub fn within_limit<'t>(&self, text: &'t str) -> &'t str {
+        &text[..text.ceil_char_boundary(self.limit.saturating_sub(self.text.len()).saturating_add(1))]
+    }
+
     pub fn push(&mut self, text: &str) -> Computed<()> {
         // A LaTeX command's name must not run into what follows.
         if self.notation == Notation::Latex
@@ -66,6 +72,8 @@ impl<'a> Writer<'a> {
             self.text.push(' ');
         }
         self.engine.budget.spend(1 + text.len() / 64)?;
+        let text = self.within_limit(text);
+        self.engine.budget.reserve_growth(self.text.len(), self.text.capacity(), text.len(), 1)?;
         self.text.push_str(text);
         if self.text.len() > self.limit { Err(Halt::TextTooLong) } else { Ok(()) }
     }

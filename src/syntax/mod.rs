@@ -9,7 +9,7 @@ mod readings;
 mod statements;
 pub mod tree;
 
-use crate::budget::with_stack;
+use crate::budget::{Limits, with_stack};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use grammar::{Grammar, Rule};
 use pest::Parser;
@@ -29,6 +29,11 @@ pub const KEYWORDS: [&str; 24] = [
 const MAX_NESTING: usize = 10_000;
 /// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to a thread this large.
 const DEEP_STACK: usize = 256 << 20;
+
+/// The most memory that parsing and compiling were seen to take for a byte of a statement.
+const MEMORY_PER_BYTE: usize = 300;
+/// A statement of this many bytes is read whatever the memory limit is.
+const ALWAYS_READ: usize = 1 << 20;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
@@ -52,11 +57,21 @@ pub struct Statements<'a> {
     rewritten: Option<latex::Rewritten>,
     source: u32,
     position: usize,
+    /// The bytes of the longest statement that may be parsed.
+    longest: usize,
 }
 
 impl<'a> Statements<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
-        Statements { original: text, rewritten: latex::rewrite(text), source, position: 0 }
+        Statements { original: text, rewritten: latex::rewrite(text), source, position: 0, longest: usize::MAX }
+    }
+
+    /// Refuses a statement whose parse tree might not fit in memory, since pest cannot be stopped on the way.
+    pub fn within(mut self, limits: &Limits) -> Self {
+        if self.original.len() > ALWAYS_READ {
+            self.longest = ALWAYS_READ.max(limits.max_memory() / MEMORY_PER_BYTE);
+        }
+        self
     }
 
     fn rest(&self) -> &str {
@@ -65,13 +80,24 @@ impl<'a> Statements<'a> {
 
     /// `Err` if the thread's stack was too small.
     fn parse_here(&self) -> Result<Option<(Statement, usize)>, ()> {
-        let rest = self.rest();
+        let (all, start) = (self.rest(), hints::skip_gap(self.rest(), 0));
+        let rest = &all[..all.floor_char_boundary(start.saturating_add(self.longest))];
         let whole = Grammar::parse(Rule::next_statement, rest).map_err(drop)?.next().ok_or(())?;
         let length = whole.as_span().end();
         let mut builder = Builder::new(self, rest);
         let mut parts = whole.clone().into_inner();
-        if parts.peek().is_none() {
+        if parts.peek().is_none() && rest.len() == all.len() {
             return Ok(None);
+        }
+        // A string or a bracket that was cut off can make a statement seem to end before the cut.
+        let is_cut = |pair: Pair| pair.as_rule() == Rule::open_string || builder.runs_out_at(&pair);
+        if rest.len() < all.len() && (length == rest.len() || parts.clone().flatten().any(is_cut)) {
+            let tree = Err(too_long(builder.span_of(start, start + 1)));
+            let end = self.original.len();
+            return Ok(Some((
+                Statement { tree, warnings: Vec::new(), end, open: false, only_unfinished: false },
+                all.len(),
+            )));
         }
         let tree = builder.statements(&mut parts).map(|mut trees| trees.swap_remove(0));
         let open =
@@ -112,6 +138,11 @@ impl Iterator for Statements<'_> {
         self.position += length;
         Some(statement)
     }
+}
+
+fn too_long(span: Span) -> Box<Diagnostic> {
+    let error = Diagnostic::new("this statement is too long to read in the memory that is allowed");
+    error.severity(Severity::Limit).at(span).help("split it into several, or allow more with --max-memory").into()
 }
 
 fn too_deep(span: Span) -> Box<Diagnostic> {

@@ -61,12 +61,13 @@ impl Folder {
         self.pipe(arguments, "")
     }
 
-    pub fn pipe(&self, arguments: &[&str], input: &str) -> Run {
+    pub fn pipe(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
         let mut child = self.command(arguments).spawn().unwrap();
+        let input = input.as_ref();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // The program may stop before it has read everything.
-            scope.spawn(move || drop(stdin.write_all(input.as_bytes())));
+            scope.spawn(move || drop(stdin.write_all(input)));
             child.wait_with_output().unwrap()
         });
         Run {

@@ -67,7 +67,9 @@ impl Call<'_> {
         Ok(usize::try_from(self.natural(index)?).unwrap_or(usize::MAX))
     }
 
+    /// A copy of a string, with room left for a result made from it.
     pub fn text(&self, index: usize) -> Run<String> {
+        self.it.engine.budget.reserve(4 * self.arguments[index].bulk())?;
         self.read(
             index,
             "a string",
@@ -84,8 +86,11 @@ impl Call<'_> {
         blame(index, self.it.game(&self.arguments[index]))
     }
 
+    /// The items of a collection, with room left for as many again.
     pub fn items(&self, index: usize) -> Run<Rc<List>> {
-        blame(index, self.it.items(&self.arguments[index]))
+        let items = blame(index, self.it.items(&self.arguments[index]))?;
+        self.it.reserve_values(items.len())?;
+        Ok(items)
     }
 
     /// The variadic arguments, or the members of the only one if it is a collection.
@@ -99,6 +104,7 @@ impl Call<'_> {
     /// Like [`Call::spread`], with each value converted.
     pub fn spread_as<T>(&mut self, wanted: &str, convert: impl Fn(&Value) -> Option<T>) -> Run<Vec<T>> {
         let (mut values, last) = (self.spread()?, self.rest.len().saturating_sub(1));
+        self.it.engine.budget.reserve(values.iter().map(|value| 2 * size_of::<T>() + value.bulk()).sum())?;
         if values.iter().any(|value| matches!(value, Value::Position(..))) {
             values = List::new(values.iter().map(|value| self.it.evaluated(value)).collect::<Run<_>>()?).into();
         }

@@ -54,10 +54,13 @@ pub static TOPIC: Topic = Topic {
         })
         .examples(&[("union({1, 2}, [2, 3])", "{1, 2, 3}")]),
         function("intersection", &["sets..."], "The set of what is in all of the collections.", |call| {
-            let mut sets =
-                sets(call)?.into_iter().map(|list| list.iter().cloned().collect::<crate::eval::collections::Members>());
+            let mut sets = sets(call)?.into_iter();
             let Some(first) = sets.next() else { return fail("`intersection` needs at least one set") };
-            call.it.set_of(sets.fold(first, |common, next| &common & &next))
+            sets.try_fold(call.it.set_of(first.iter().cloned())?, |common, next| {
+                let next = call.it.set_of(next.iter().cloned())?;
+                let missing = call.it.operate(Operator::Subtract, common.clone(), &next)?;
+                call.it.operate(Operator::Subtract, common, &missing)
+            })
         })
         .examples(&[("intersection({1, 2}, {2, 3})", "{2}")]),
         function("any", &["truths"], "Whether at least one is true.", |call| Ok(has_truth(call, true)?.into()))
@@ -195,7 +198,8 @@ pub static TOPIC: Topic = Topic {
 fn gather(call: &Call, rows: impl Iterator<Item = Vec<Value>>) -> Run<Value> {
     let mut gathered = Vec::new();
     for row in rows {
-        call.it.engine.budget.spend(1 + row.len())?;
+        call.it.engine.budget.tick()?;
+        row.iter().try_for_each(|item| call.it.handle(item))?;
         call.it.push(&mut gathered, row.into())?;
     }
     Ok(gathered.into())
@@ -210,6 +214,7 @@ fn dict(call: &mut Call) -> Run<Value> {
         return Ok(call.arguments[0].clone());
     }
     let pairs = call.optional(0, Call::items)?.unwrap_or_default();
+    call.it.reserve_values(4 * pairs.len())?;
     let entries = pairs.iter().map(|pair| match pair {
         Value::List(pair) if pair.len() == 2 => Ok((pair[0].clone(), pair[1].clone())),
         other => Err(call.needs("pairs `[key, value]`", other, 0)),
@@ -238,6 +243,7 @@ fn has_truth(call: &Call, wanted: bool) -> Run<bool> {
 
 /// What the items are compared by: themselves, or the results of the function at `key`.
 pub(super) fn keys(call: &mut Call, items: &[Value], key: usize) -> Run<Vec<Value>> {
+    call.it.reserve_values(3 * items.len())?;
     let Some(key) = call.given(key) else { return Ok(items.to_vec()) };
     items.iter().map(|item| call.it.call(&key, [item.clone()])).collect()
 }
@@ -278,6 +284,7 @@ fn function_and_items(call: &Call) -> Run<(Value, Rc<List>)> {
 /// The offsets at which the second argument is found in the first.
 fn occurrences(call: &mut Call) -> Run<Vec<usize>> {
     if let Value::Text(text) = &call.arguments[0] {
+        call.it.engine.budget.reserve(text.as_str().matches(&call.text(1)?).count() * 2 * size_of::<usize>())?;
         let (text, mut counted) = (text.as_str(), (0, 0));
         let offsets = text.match_indices(&call.text(1)?).map(|(at, _)| at).collect::<Vec<_>>().into_iter().map(|at| {
             counted = (at, counted.1 + text[counted.0..at].chars().count());

@@ -182,12 +182,19 @@ fn running_product(call: &mut Call, top: UBig, count: UBig, divided: bool) -> Ru
         .ok()
         .filter(|&count| count < rational::MAX_BITS / 32)
         .ok_or(crate::budget::Halt::NumberTooLarge)?;
-    let mut total = Value::Integer(1);
-    for index in 0..count {
-        total = call.it.operate(Operator::Multiply, total, &(&top - index).into())?;
-        total = call.it.operate(Operator::FloorDivide, total, &if divided { index + 1 } else { 1 }.into())?;
+    let product = falling(call, &top, count)?;
+    let divisor = if divided { falling(call, &count.into(), count)? } else { Value::Integer(1) };
+    call.it.operate(Operator::FloorDivide, product, &divisor)
+}
+
+/// Multiplying by halves keeps the factors alike in size, which is what fast multiplication needs.
+fn falling(call: &mut Call, top: &UBig, count: usize) -> Run<Value> {
+    if count < 2 {
+        return Ok(if count == 0 { Value::Integer(1) } else { top.clone().into() });
     }
-    Ok(total)
+    let (upper, lower) = (falling(call, top, count / 2)?, falling(call, &(top - count / 2), count - count / 2)?);
+    call.it.engine.budget.tick()?;
+    call.it.operate(Operator::Multiply, upper, &lower)
 }
 
 fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {

@@ -2,6 +2,7 @@ use super::{Call, Topic, function};
 use crate::eval::failure::{Run, fail};
 use crate::eval::{Value, display};
 use crate::render::{Notation, Writer};
+use rustc_hash::FxHashSet;
 
 pub static TOPIC: Topic = Topic {
     title: "Strings",
@@ -15,7 +16,7 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("join([1, *, ^], \" + \")", "1 + * + ^")]),
         function("split", &["text", "separator?"], "The pieces between separators, or between spaces.", |call| {
             let text = call.text(0)?;
-            call.it.reserve_values(text.len())?;
+            call.it.reserve_values(4 * text.len())?;
             match call.optional(1, Call::text)? {
                 None => Ok(text.split_whitespace().collect()),
                 Some(separator) if separator.is_empty() => {
@@ -40,11 +41,11 @@ pub static TOPIC: Topic = Topic {
             &["text", "characters?"],
             "The text without spaces, or the given characters, at its ends.",
             |call| {
-                let unwanted = call.optional(1, Call::text)?;
+                let unwanted = call.optional(1, Call::text)?.map(|text| text.chars().collect::<FxHashSet<_>>());
                 Ok(call
                     .text(0)?
                     .trim_matches(|end: char| {
-                        unwanted.as_ref().map_or(end.is_whitespace(), |unwanted| unwanted.contains(end))
+                        unwanted.as_ref().map_or(end.is_whitespace(), |unwanted| unwanted.contains(&end))
                     })
                     .into())
             },
@@ -60,7 +61,7 @@ pub static TOPIC: Topic = Topic {
         })
         .examples(&[("\"xo\".endswith(\"x\")", "false")]),
         function("ord", &["character"], "A character's Unicode number.", |call| {
-            match call.text(0)?.chars().collect::<Vec<_>>()[..] {
+            match call.text(0)?.chars().take(2).collect::<Vec<_>>()[..] {
                 [only] => Ok(u64::from(only).into()),
                 _ => fail("`ord` needs exactly one character"),
             }

@@ -95,7 +95,7 @@ impl Splitter {
             #[inline(always)]
             || self.mex(rules),
         );
-        let value = u16::try_from(value).map_err(|_| Halt::TooManyOptions)?;
+        let value = u16::try_from(value).map_err(|_| Halt::GrundyTooLarge)?;
         self.values.push(value);
         let place = self.mirror.len() - 1 - heap;
         self.mirror[place] = value;

@@ -1,0 +1,62 @@
+//! Scripts as editors and systems save them give what the clean script gives.
+
+use crate::support::Folder;
+
+const SCRIPT: &str = "#!/usr/bin/env cgt
+# Théorie des jeux
+def twice(G)
+  return G +
+    G
+end
+twice(^)  # deux flèches
+len(\"\"\"a
+b\"\"\")
+domineering(\"
+  ..
+  ..
+\")
+check twice(*) == 0
+";
+const OUTPUT: &str = "^^\n3\n+-1\n";
+
+fn forms(script: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let (marked, crlf) = (format!("\u{feff}{script}"), script.replace('\n', "\r\n"));
+    vec![
+        ("clean", script.into()),
+        ("a byte-order mark", marked.clone().into()),
+        ("CRLF", crlf.clone().into()),
+        ("CR", script.replace('\n', "\r").into()),
+        ("UTF-16 from Windows", wide(&format!("\u{feff}{crlf}"), u16::to_le_bytes)),
+        ("big-endian UTF-16", wide(&marked, u16::to_be_bytes)),
+        ("UTF-16 without a mark", wide(script, u16::to_le_bytes)),
+        ("big-endian UTF-16 without a mark", wide(script, u16::to_be_bytes)),
+        ("Latin-1", script.chars().map(|character| u8::try_from(character).unwrap()).collect()),
+        ("tabs", script.replace("  ", "\t").into()),
+        ("no last newline", script.trim_end().into()),
+    ]
+}
+
+#[test]
+fn every_form_is_run_piped_imported_and_checked_alike() {
+    const PATH: &str = "mes leçons/été 1.CGT";
+    for (form, bytes) in forms(SCRIPT) {
+        let folder = Folder::with(&[("main.cgt", &format!("import \"{PATH}\"\ntwice(1/2)"))]);
+        folder.write(PATH, &bytes);
+        assert_eq!(folder.run(&[PATH]).clean(), OUTPUT, "{form}");
+        assert_eq!(folder.pipe(&[], &bytes).clean(), OUTPUT, "{form}, piped");
+        assert_eq!(folder.run(&["main.cgt"]).clean().lines().last(), Some("1"), "{form}, imported");
+        assert!(folder.run(&["check", "mes leçons"]).clean().ends_with("1 passed, 0 failed\n"), "{form}, checked");
+    }
+}
+
+#[test]
+fn an_error_has_the_same_place_in_every_form() {
+    for (form, bytes) in forms("# é\n\nx = \"é\" + oops\n") {
+        let folder = Folder::with(&[]);
+        folder.write("a.cgt", &bytes);
+        for run in [folder.run(&["a.cgt"]), folder.pipe(&[], &bytes)] {
+            assert!(run.status == 2 && run.stderr.contains(":3:11]"), "{form}: {run:?}");
+        }
+    }
+}
