@@ -44,3 +44,18 @@ fn function_reference_is_current() {
     let is_current = cgt(&["reference"]).clean() == read(&in_project("docs/functions.md"));
     assert!(is_current, "run `cargo run -q -- reference > docs/functions.md`");
 }
+
+#[test]
+fn links_lead_to_files_and_the_readme_lists_every_page() {
+    let (pages, readme) = (files("docs", "md"), in_project("README.md"));
+    let linked = |page: &std::path::Path| -> Vec<_> {
+        let text = read(page);
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(['#', ')']).next());
+        targets.map(|target| page.with_file_name("").join(target)).collect()
+    };
+    let broken = pages.iter().chain([&readme]).flat_map(|page| linked(page)).filter(|target| !target.exists());
+    let listed = linked(&readme);
+    let unlisted = pages.iter().filter(|page| !listed.contains(page));
+    let faults = broken.map(|path| format!("a link leads to {}", path.display()));
+    assert_no_faults(&faults.chain(unlisted.map(|path| format!("no link to {}", path.display()))).collect::<Vec<_>>());
+}
