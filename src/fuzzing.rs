@@ -1,12 +1,12 @@
 //! What the targets in `fuzz/` call. It exists only under `cargo fuzz`, and panics where a promise is broken.
 
 use crate::budget::Limits;
-use crate::console;
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::eval::{Event, Format, Interpreter, Settings, Sink, Value, builtins, files};
+use crate::eval::{Event, Format, Interpreter, Settings, Sink, Value, builtins};
 use crate::position::grid::Grid;
 use crate::render::report::{self, Style};
 use crate::syntax::Statements;
+use crate::{console, files};
 use clap::ValueEnum;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -85,7 +85,7 @@ impl Sink for Results {
             Event::Result { text, .. } => self.0.borrow_mut().push(text.into()),
             Event::Diagnostic(diagnostic) => render(diagnostic, sources),
             Event::Check(check) => {
-                assert_printable(&console::check_text(check, sources, Style::default()));
+                assert_printable(&check.report(sources, Style::default()));
                 console::check_json(check, sources);
             }
             Event::Print(_) | Event::Skipped => {}

@@ -12,23 +12,22 @@
 //! # Ok::<(), cgt_lang::Error>(())
 //! ```
 
-mod asking;
 mod budget;
 mod cli;
 mod console;
-mod cpu;
 mod diagnostic;
 mod eval;
 mod explain;
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod game;
-mod identity;
 mod number;
 mod position;
 mod render;
 mod repl;
 mod session;
+mod support;
 mod syntax;
 
 #[doc(hidden)]

@@ -46,11 +46,9 @@ impl Sink for Rc<RefCell<Heard>> {
                 report::render(error, sources, Style::default()),
                 error.labels.first().map(|(span, _)| *span),
             ),
-            Event::Check(check) if check.verdict != Verdict::Passed => (
-                "a check did not pass".into(),
-                crate::console::check_text(check, sources, Style::default()),
-                Some(check.span),
-            ),
+            Event::Check(check) if check.verdict != Verdict::Passed => {
+                ("a check did not pass".into(), check.report(sources, Style::default()), Some(check.span))
+            }
             Event::Check(_) | Event::Skipped => return Ok(()),
         };
         let place = span.map(|span| sources[span.source as usize].line_and_column(span.start as usize));

@@ -1,6 +1,6 @@
 //! `cgt course`: writing out the exercise sheets that the program carries.
 
-use crate::eval::files;
+use crate::files;
 use crate::render::escape::printable;
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,7 +1,8 @@
 //! `cgt check`: running each script afresh and reporting on its checks.
 
 use super::arguments::{CheckArguments, Options};
-use crate::console::{self, check_json, check_text, diagnostic_json};
+use crate::console;
+use crate::console::json::{check_json, diagnostic_json};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Event, Format, Settings, Sink, Tally, Verdict};
 use crate::render::escape::printable;
@@ -10,7 +11,8 @@ use serde_json::json;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use unicode_width::UnicodeWidthStr;
 
@@ -28,7 +30,7 @@ impl Sink for Marker {
         match event {
             Event::Check(check) if check.verdict == Verdict::Passed && !self.verbose => Ok(()),
             Event::Check(check) if self.json => writeln!(output, "{}", check_json(check, sources)),
-            Event::Check(check) => write!(output, "{}", check_text(check, sources, self.style)),
+            Event::Check(check) => write!(output, "{}", check.report(sources, self.style)),
             // Only a newer save interrupts the marking, and that is no fault of the file.
             Event::Diagnostic(stop) if stop.severity == Severity::Interrupted => Ok(()),
             Event::Diagnostic(error) if self.json && error.severity != Severity::Warning => {

@@ -1,7 +1,8 @@
 //! Standard input as a script. Each statement runs as soon as it is complete, so a program can ask and wait.
 
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::eval::{Interpreter, Stopped, files};
+use crate::eval::{Interpreter, Stopped};
+use crate::files;
 use std::io::{self, BufRead, Read};
 
 /// An unfinished statement up to this long is parsed again with every line. A longer one waits until it has

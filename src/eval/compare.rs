@@ -1,7 +1,7 @@
 //! Equality, order and membership.
 
-use super::collections::length;
 use super::failure::{Run, fail, fail_with_help};
+use super::value::collections::length;
 use super::{Interpreter, Value};
 use crate::budget::Computed;
 use crate::game::{Engine, Relation};

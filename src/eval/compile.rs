@@ -1,12 +1,11 @@
 //! Compiling expressions to closures.
 
-use super::collections::Range;
-use super::failure::{Locate, Run, fail};
+use super::failure::{Locate, Run};
 use super::scope::{Globals, Lookup, Place, Scope, unanswered};
+use super::value::range::range;
 use super::{Interpreter, Value, compare, operators};
 use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::number::RBig;
 use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator};
 
 type Body = Box<dyn Fn(&mut Interpreter) -> Run<Value>>;
@@ -300,13 +299,4 @@ impl Interpreter {
 
 fn keeps(as_written: &Option<AsWritten>) -> bool {
     as_written.as_ref().is_some_and(|flag| flag.get())
-}
-
-/// The range from a first number to a last, by a step.
-pub fn range(parts: &[Value; 3]) -> Run<Value> {
-    let number = |part: &Value| {
-        part.as_number().map_or_else(|| fail(format!("a range is made of numbers, not of {}", part.described())), Ok)
-    };
-    let range = Range { first: number(&parts[0])?, last: number(&parts[1])?, step: number(&parts[2])? };
-    if range.step == RBig::ZERO { fail("a range's step cannot be zero") } else { Ok(Value::Range(range.into())) }
 }

@@ -1,7 +1,8 @@
 //! Users' functions: compiling them, running them, and remembering the results of recursive ones.
 
+use super::assignment::Target;
 use super::compile::{Code, Compiler};
-use super::control::{Jump, Target};
+use super::control::Jump;
 use super::failure::{Failure, Run, fail};
 use super::memo::{Key, Memo};
 use super::scope::{Place, Scope, Variable};

@@ -1,7 +1,8 @@
 //! Reading and replacing parts of collections. Indices count from 1, or from -1 at the end.
 
-use super::collections::{Range, length};
 use super::failure::{Run, fail, fail_with_help};
+use super::value::collections::length;
+use super::value::range::Range;
 use super::{Interpreter, Value};
 use crate::number::{IBig, RBig, UBig};
 use dashu_base::BitTest;

@@ -1,36 +1,31 @@
 //! Running programs. A statement's tree is compiled to closures, with every name resolved, and then called.
 
-mod answers;
+mod assignment;
 pub mod builtins;
 mod calls;
 mod check;
-mod collections;
 mod compare;
 mod compile;
+mod construction;
 mod control;
-mod display;
 mod explain;
-mod explain_choice;
-mod explain_positions;
 mod failure;
-pub mod files;
 mod function;
-mod graph;
-mod hiding;
+mod import;
 mod indexing;
-mod json;
 pub mod library;
 mod memo;
-mod object;
 mod operators;
+mod output;
+mod pictures;
 mod playing;
 mod positions;
+mod preview;
 mod run;
 mod scope;
 mod scripted;
 mod stored;
 mod value;
-mod written;
 
 use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -133,7 +128,7 @@ pub struct Interpreter {
     /// The statement being run, until it has been warned that a period is not proved.
     unwarned_statement: Option<crate::diagnostic::Span>,
     imported: rustc_hash::FxHashSet<PathBuf>,
-    move_sets: answers::MoveSets,
+    move_sets: check::answers::MoveSets,
     random: Option<fastrand::Rng>,
 }
 

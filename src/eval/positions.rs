@@ -1,9 +1,9 @@
 //! Positions as values: searching them, combining them, and `form(...)`.
 
-use super::collections::Map;
 use super::failure::{Failure, Run, fail_with_help};
 use super::memo::RULESETS;
 use super::scripted::Scripted;
+use super::value::collections::Map;
 use super::{Interpreter, Value};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;

@@ -1,18 +1,20 @@
-//! Running sources statement by statement: results, errors, imports and previews.
+//! Running sources statement by statement: their results and their errors.
 
 use super::compile::Compiler;
-use super::failure::{Locate, Run, fail_with_help};
+use super::failure::{Locate, Run};
+use super::output::{display, json};
 use super::scope::{Globals, Place};
-use super::{Event, Format, Interpreter, Value, display, files, json};
+use super::{Event, Format, Interpreter, Value};
 use crate::budget::Halt;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::files;
 use crate::render::progress::ProgressLine;
 use crate::render::{MAX_TEXT, Writer};
 use crate::syntax::tree::Expr;
 use crate::syntax::{Statement, Statements};
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// How a session has gone so far.
 #[derive(Debug, Default)]
@@ -47,7 +49,7 @@ impl Interpreter {
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Stopped {
         if self.tally.output_failure.is_none() {
             self.tally.error_status = self.tally.error_status.max(diagnostic.severity.exit_status());
-            let discreet = self.settings.hide_answers.then(|| super::hiding::without_answers(diagnostic));
+            let discreet = self.settings.hide_answers.then(|| super::check::hiding::without_answers(diagnostic));
             // A failure to report is kept in the tally.
             drop(self.emit(Event::Diagnostic(discreet.as_ref().unwrap_or(diagnostic))));
         }
@@ -131,7 +133,7 @@ impl Interpreter {
         if self.settings.silent { Ok(()) } else { self.show(&value, self.settings.shorten_to, tree.span).at(tree.span) }
     }
 
-    fn evaluate(&mut self, tree: &Expr, globals: &Globals) -> Run<Value> {
+    pub(super) fn evaluate(&mut self, tree: &Expr, globals: &Globals) -> Run<Value> {
         let mut compiler = Compiler::new(globals.clone(), tree);
         let code = compiler.compile(tree)?;
         if compiler.assigns_globals && self.previewing {
@@ -177,69 +179,9 @@ impl Interpreter {
         self.show(&last, None, Span::default()).map_err(|failure| self.report(&failure.into_diagnostic()))
     }
 
-    /// Notes that a file has run, so that importing it does nothing. False if that was known.
-    pub fn mark_imported(&mut self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.imported.insert(real))
-    }
-
     /// Binds `name` to the value of `code`, as `--set` does.
     pub fn define(&mut self, name: &str, code: &str) -> Result<(), Stopped> {
         self.run(Source::new("<--set>", format!("let {name} = {code}")))
-    }
-
-    pub(super) fn import(&mut self, name: &str, span: Span) -> Run<()> {
-        self.effect()?;
-        let folder = self.sources[span.source as usize].path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let path = folder.join(name);
-        self.settings.import_listener.iter().for_each(|listener| drop(listener.send(path.clone())));
-        let real = path.canonicalize();
-        // The answer is the same whether or not an outside file exists, so that a script cannot probe for one.
-        if let Some(folders) = &self.settings.confined_to
-            && !real.as_ref().is_ok_and(|real| real.is_file() && folders.iter().any(|folder| real.starts_with(folder)))
-        {
-            return fail_with_help(
-                format!("cannot import `{name}`: there is no such file in the folders being checked"),
-                "under `cgt check`, a script imports only from the folders given, and those of the files given",
-            );
-        }
-        if real.as_ref().is_ok_and(|real| self.imported.contains(real)) {
-            return Ok(());
-        }
-        let (source, id) = self.add_source(files::read_script(&path)?);
-        self.imported.extend(real.as_ref().cloned());
-        self.run_imported(&source.text, id).map_err(|mut failure| {
-            // Once mended, the file can be imported again.
-            real.iter().for_each(|real| _ = self.imported.remove(real));
-            failure.0.iter_mut().for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
-            failure
-        })
-    }
-
-    /// What `then` makes of the value of `text`, if that is a single expression that is quick and has no side effect.
-    pub(super) fn harmlessly<T>(
-        &mut self,
-        text: &str,
-        patience: Duration,
-        then: impl FnOnce(&mut Self, Value) -> Option<T>,
-    ) -> Option<T> {
-        let mut statements = Statements::new(text, 0);
-        let tree = statements.next().filter(|_| statements.next().is_none())?.tree.ok()?;
-        let outer_deadline = self.engine.budget.limits().set_deadline(Some(Instant::now() + patience));
-        self.previewing = true;
-        let result = self.evaluate(&tree, &self.globals.clone()).ok().and_then(|value| then(self, value));
-        self.previewing = false;
-        self.engine.budget.limits().set_deadline(outer_deadline);
-        result
-    }
-
-    /// The value of `text` on one line, if it can be had harmlessly.
-    pub fn preview(&mut self, text: &str, patience: Duration, width: usize) -> Option<String> {
-        let shown = self.harmlessly(text, patience, |it, value| {
-            let value = it.printable(&value).ok().filter(|value| !matches!(value, Value::Nothing))?;
-            let notation = it.settings.format.notation();
-            Writer::shortened(&it.engine, notation, width, |writer| display::write_result(writer, &value)).ok()
-        });
-        shown.map(|(text, _)| text).filter(|text| !text.contains('\n'))
     }
 
     /// The text with which the user defined the function called `name`.

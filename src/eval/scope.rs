@@ -17,7 +17,7 @@ pub struct Variable {
     /// How many remembered calls were in progress when it was made. It is no input to those.
     pub born: usize,
     /// For a global, the kind of expression that it was last assigned.
-    pub work: Cell<super::answers::Work>,
+    pub work: Cell<super::check::answers::Work>,
 }
 
 impl Variable {

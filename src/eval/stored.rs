@@ -1,11 +1,13 @@
 //! Values stored as scripts. People keep these files, so whatever has been written must always be read.
 
-use super::builtins::tables::Table;
 use super::failure::{Run, fail_with_help};
+use super::output::display;
 use super::positions::Shown;
 use super::scope::{Globals, Place};
-use super::{Interpreter, Value, display, files};
+use super::value::table::Table;
+use super::{Interpreter, Value};
 use crate::budget::Halt;
+use crate::files;
 use crate::game::{Game, Name, Player, Small};
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;

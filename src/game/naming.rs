@@ -159,7 +159,7 @@ impl Engine {
 
     /// Puts games in the order of [`Engine::listing_order`].
     pub fn sort(&self, games: &mut [Game]) -> Computed<()> {
-        crate::number::sort::try_sort(games, &mut |&a, &b| self.listing_order(a, b))
+        crate::support::sort::try_sort(games, &mut |&a, &b| self.listing_order(a, b))
     }
 
     /// A total order: numbers with ups and stars first, then by stops, then by options.

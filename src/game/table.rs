@@ -5,6 +5,8 @@
 
 use super::arena::zeroed_words;
 use crate::budget::{Budget, Cache, Computed, Limits};
+use crate::support::cpu::prefetch;
+use crate::support::hashing::hash_words;
 use parking_lot::Mutex;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -46,30 +48,8 @@ pub struct View<const N: usize> {
 }
 
 #[inline]
-pub fn hash_words(words: &[u64]) -> u64 {
-    words.iter().fold(0x243f_6a88_85a3_08d3, |hash: u64, &word| {
-        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-        ((product >> 64) as u64 ^ product as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
-    })
-}
-
-#[inline]
 fn shard_of(hash: u64) -> usize {
     (hash >> 20) as usize % SHARDS
-}
-
-/// Asks the processor to fetch what will soon be read, so that several cache misses overlap.
-/// `docs/performance.md` has the measured gain.
-#[inline]
-pub fn prefetch<T>(address: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch has no effect on the program, and every x86-64 processor has the instruction.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(address).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }
 
 impl<const N: usize> Shard<N> {

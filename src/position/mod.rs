@@ -16,8 +16,8 @@ mod value;
 pub mod testing;
 
 use crate::budget::{Budget, Computed, dispose, with_stack};
-use crate::game::table::hash_words;
 use crate::game::{Engine, Game, Player};
+use crate::support::hashing::hash_words;
 use std::any::Any;
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
@@ -196,7 +196,9 @@ impl PartialEq for Position {
             || self.digest() == other.digest()
                 && with_stack(|| match (self.shape(), other.shape()) {
                     _ if self.is_empty() || other.is_empty() => self.is_empty() && other.is_empty(),
-                    (Shape::Rules(a), Shape::Rules(b)) => crate::identity::Identity::same(&**a, &**b as &dyn Any),
+                    (Shape::Rules(a), Shape::Rules(b)) => {
+                        crate::support::hashing::Identity::same(&**a, &**b as &dyn Any)
+                    }
                     (Shape::Plain(a), Shape::Plain(b)) => a == b,
                     (Shape::Form(a), Shape::Form(b)) => same_members(&a[0], &b[0]) && same_members(&a[1], &b[1]),
                     (Shape::Sum(a), Shape::Sum(b)) => same_members(a, b),

@@ -4,8 +4,8 @@ use super::diagram::Diagram;
 use super::{Host, Position, Searched, Solver};
 use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
-use crate::identity::Identity;
 use crate::number::{IBig, UBig};
+use crate::support::hashing::Identity;
 
 /// One position of a ruleset, as the user wrote it. Derive `Eq` and `Hash` to say when two are the same.
 ///

@@ -3,10 +3,9 @@
 use super::ruleset::Found;
 use super::{Moves, Position, Shape};
 use crate::budget::Halt;
-use crate::game::table::hash_words;
 use crate::game::{Engine, Game, Player};
-use crate::identity::Identity;
 use crate::number::UBig;
+use crate::support::hashing::{Identity, hash_words};
 use hashbrown::HashTable;
 use std::any::Any;
 use std::cell::RefCell;

@@ -4,7 +4,8 @@ use super::help;
 use super::transcript::{HEADING, Step, full_path};
 use super::workspace::Workspace;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Stopped, Value, builtins, files, library};
+use crate::eval::{Stopped, Value, builtins, library};
+use crate::files;
 use rustyline::completion::unescape;
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 //! History that lasts, in a file that several prompts may share.
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::files;
+use crate::files;
 use rustyline::error::ReadlineError;
 use rustyline::history::{FileHistory, History};
 use std::env;

@@ -2,8 +2,8 @@
 
 use super::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::eval::collections::List;
 use crate::eval::failure::{Failure, Run};
+use crate::eval::value::collections::List;
 use crate::eval::{Interpreter, Value};
 use crate::game::Game;
 use crate::number::{IBig, RBig, UBig};

@@ -4,7 +4,7 @@ use super::{Call, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::failure::{Failure, Run};
-use crate::eval::graph::edge_list;
+use crate::eval::value::graph::edge_list;
 use crate::position::graph::{Graph, Vertex};
 use std::rc::Rc;
 

@@ -35,7 +35,10 @@ pub static TOPIC: Topic = Topic {
         .words("divide division reciprocal")
         .examples(&[("nim_inverse(7)", "11")]),
         function("nim_sqrt", &["a"], "The one nimber whose square is `a`.", |call| {
-            Ok(like(&call.arguments, nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, heap)?)?))
+            Ok(like(
+                &call.arguments,
+                nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, Value::as_heap)?)?,
+            ))
         })
         .words("root")
         .examples(&[("nim_sqrt(*6)", "*4")]),
@@ -60,10 +63,6 @@ pub static TOPIC: Topic = Topic {
 
 const WANTED: &str = "natural numbers or nimbers";
 
-fn heap(value: &Value) -> Option<UBig> {
-    value.as_nimber().or_else(|| value.as_natural())
-}
-
 fn is_star(value: &Value) -> bool {
     matches!(value, Value::Nimber(_) | Value::BigNimber(_))
 }
@@ -74,7 +73,9 @@ fn like(given: &[Value], result: UBig) -> Value {
 }
 
 fn nonzero(call: &Call, lacks: &str) -> Run<UBig> {
-    Some(call.read(0, WANTED, heap)?).filter(|a| !a.is_zero()).map_or_else(|| fail(format!("zero has no {lacks}")), Ok)
+    Some(call.read(0, WANTED, Value::as_heap)?)
+        .filter(|a| !a.is_zero())
+        .map_or_else(|| fail(format!("zero has no {lacks}")), Ok)
 }
 
 fn fold(call: &mut Call, start: UBig, combine: fn(&Budget, &UBig, &UBig) -> Computed<UBig>) -> Run<Value> {
@@ -82,7 +83,7 @@ fn fold(call: &mut Call, start: UBig, combine: fn(&Budget, &UBig, &UBig) -> Comp
     if given.iter().any(is_star) && given.iter().any(|value| value.is_number() && *value != Value::Integer(0)) {
         return fail(format!("`{}` takes all naturals or all nimbers, not some of each", call.builtin.name));
     }
-    let heaps = call.spread_as(WANTED, heap)?;
+    let heaps = call.spread_as(WANTED, Value::as_heap)?;
     Ok(like(&given, heaps.iter().try_fold(start, |total, next| combine(&call.it.engine.budget, &total, next))?))
 }
 
@@ -93,7 +94,7 @@ fn mex(call: &mut Call) -> Run<Value> {
     }
     let heaps = call.spread_as(WANTED, |value| match value {
         Value::Integer(n) => u64::try_from(*n).ok(),
-        other => heap(other).map(|heap| u64::try_from(heap).unwrap_or(u64::MAX)),
+        other => other.as_heap().map(|heap| u64::try_from(heap).unwrap_or(u64::MAX)),
     })?;
     Ok(nimber::mex(heaps.into_iter()).into())
 }

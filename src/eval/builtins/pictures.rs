@@ -1,17 +1,12 @@
-//! Pictures as values, and the charts among them.
+//! Drawing pictures.
 
 use super::arguments::blame;
-use super::pictures_of_positions::{show, shown, tree};
 use super::{Call, Topic, function};
-use crate::budget::Computed;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::eval::object::{FileForm, Object};
-use crate::eval::{Interpreter, Value};
-use crate::game::thermograph::Thermograph;
-use crate::game::{Engine, Game, Player};
-use crate::number::{RBig, rational};
-use crate::render::picture::{Label, Picture, chart};
-use crate::render::{Notation, Writer, escape, table};
+use crate::eval::Value;
+use crate::eval::failure::{Run, fail};
+use crate::eval::pictures::positions::{self, Labels};
+use crate::eval::pictures::{plot, thermographs};
+use crate::number::RBig;
 
 pub static TOPIC: Topic = Topic {
     title: "Pictures",
@@ -33,7 +28,7 @@ pub static TOPIC: Topic = Topic {
         )
         .words("draw temperature wall mast")
         .examples(&[("thermograph({4 | {2 | 0}})", ""), ("thermograph(+-1, {3 | 0})", "")]),
-        function("show", &["p"], "A picture of a position, a board or a graph, which says who plays what.", show)
+        function("show", &["p"], "A picture of a position, a board or a graph, which says who plays what.", |call| Ok(blame(0, positions::shown(call.it, &call.arguments[0]))?.into()))
             .words("draw display diagram")
             .examples(&[("show(domineering(\"..#|...\"))", ""), ("show(nim(3, 4, 5) + hackenbush(\"BR\"))", "")]),
         function(
@@ -60,161 +55,14 @@ pub static TOPIC: Topic = Topic {
 
 /// Each has a letter.
 const MOST_GAMES: usize = 26;
-/// The characters of a game that a caption shows.
-pub const CAPTION_WIDTH: usize = 60;
 
-#[derive(PartialEq, Eq, Hash)]
-pub struct Drawing {
-    picture: Picture,
-    data: Data,
-}
-
-/// The exact numbers behind a picture.
-#[derive(PartialEq, Eq, Hash)]
-enum Data {
-    None,
-    Thermographs(Vec<Thermograph>),
-    Points(Vec<[RBig; 2]>),
-}
-
-impl From<Picture> for Value {
-    fn from(picture: Picture) -> Value {
-        Value::object(Drawing { picture, data: Data::None })
-    }
-}
-
-fn json_number(writer: &mut Writer, x: &RBig) -> Computed<()> {
-    writer.push(&escape::json(&rational::to_decimal(&writer.engine.budget, x)?))
-}
-
-fn json_pairs<'a>(writer: &mut Writer, name: &str, pairs: impl Iterator<Item = [&'a RBig; 2]>) -> Computed<()> {
-    writer.push(&format!(",\"{name}\":["))?;
-    writer.separated(pairs, ",", |writer, pair| {
-        writer.push("[")?;
-        writer.separated(pair, ",", json_number)?;
-        writer.push("]")
-    })?;
-    writer.push("]")
-}
-
-fn breakpoints(graph: &Thermograph, player: Player) -> impl Iterator<Item = [&RBig; 2]> {
-    graph.walls[player as usize].0.iter().map(|corner| [&corner.t, &corner.x])
-}
-
-fn csv_row(writer: &mut Writer, start: &str, numbers: [&RBig; 2]) -> Computed<()> {
-    writer.push(start)?;
-    writer.separated(numbers, ",", |writer, x| {
-        writer.push(&table::defused(&rational::to_decimal(&writer.engine.budget, x)?))
-    })?;
-    writer.push("\n")
-}
-
-impl Object for Drawing {
-    fn kind(&self) -> &'static str {
-        "picture"
-    }
-
-    fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.push(&self.picture.text(writer.notation))
-    }
-
-    fn write_json_fields(&self, writer: &mut Writer) -> Computed<()> {
-        match &self.data {
-            Data::None => Ok(()),
-            Data::Points(points) => json_pairs(writer, "points", points.iter().map(<[RBig; 2]>::each_ref)),
-            Data::Thermographs(graphs) => {
-                writer.push(",\"thermographs\":[")?;
-                writer.separated(graphs, ",", |writer, graph| {
-                    for (key, x) in [("{\"mean\":", &graph.mean), (",\"temperature\":", &graph.temperature)] {
-                        writer.push(key)?;
-                        json_number(writer, x)?;
-                    }
-                    json_pairs(writer, "left", breakpoints(graph, Player::Left))?;
-                    json_pairs(writer, "right", breakpoints(graph, Player::Right))?;
-                    writer.push("}")
-                })?;
-                writer.push("]")
-            }
-        }
-    }
-
-    fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
-        Ok(Some(match (form, &self.data) {
-            (FileForm::Svg, _) => self.picture.svg(),
-            (FileForm::Tex, _) => self.picture.tikz(),
-            (FileForm::Csv, Data::None) => return Ok(None),
-            (FileForm::Csv, Data::Points(points)) => Writer::text_of(engine, Notation::Text, |writer| {
-                writer.push("x,y\n")?;
-                points.iter().try_for_each(|point| csv_row(writer, "", point.each_ref()))
-            })?,
-            (FileForm::Csv, Data::Thermographs(graphs)) => Writer::text_of(engine, Notation::Text, |writer| {
-                writer.push("game,wall,temperature,value\n")?;
-                for ((index, graph), player) in itertools::iproduct!(graphs.iter().enumerate(), Player::BOTH) {
-                    let start = format!("{},{},", index + 1, player.name().to_lowercase());
-                    breakpoints(graph, player).try_for_each(|corner| csv_row(writer, &start, corner))?;
-                }
-                Ok(())
-            })?,
-        }))
-    }
-}
-
-fn thermographs(engine: &Engine, games: &[Game]) -> Run<Value> {
-    let named = |&game: &Game| {
-        Ok((Label::written(engine, CAPTION_WIDTH, |writer| writer.game(game))?, engine.thermograph(game)?))
+fn tree(call: &mut Call) -> Run<Value> {
+    let (root, depth) = (call.position(0)?, call.optional(1, Call::count)?);
+    let labels = match call.optional(2, Call::text)?.as_deref() {
+        None | Some("value") => Labels::Value,
+        Some("outcome") => Labels::Outcome,
+        Some("position") => Labels::Position,
+        Some(_) => return blame(2, fail("`labels` is \"value\", \"outcome\" or \"position\"")),
     };
-    let named = games.iter().map(named).collect::<Computed<Vec<_>>>()?;
-    let picture = Picture(vec![chart::thermographs(engine, &named)?]);
-    Ok(Value::object(Drawing {
-        picture,
-        data: Data::Thermographs(named.into_iter().map(|(_, graph)| graph).collect()),
-    }))
-}
-
-/// A nimber counts as its heap, so that a list of impartial positions is their Grundy sequence.
-fn coordinate(it: &mut Interpreter, value: &Value) -> Run<RBig> {
-    let value = it.evaluated(value)?;
-    match value.as_number().or_else(|| value.as_nimber().map(RBig::from)) {
-        Some(x) => Ok(x),
-        None if value.is_game() => fail_with_help(
-            format!("`plot` needs numbers or nimbers, not {}", it.brief(&value)),
-            "plot the `mean` or the `temperature` of each game",
-        ),
-        None => fail(format!("`plot` needs numbers, nimbers or pairs of them, not {}", value.described())),
-    }
-}
-
-fn plot(it: &mut Interpreter, list: &Value, mut place: RBig) -> Run<Value> {
-    let items = if let Value::Map(map) = list { it.items(&map.pairs())? } else { it.items(list)? };
-    if items.is_empty() {
-        return fail("`plot` needs at least one point");
-    }
-    it.engine.budget.reserve(items.len().saturating_mul(size_of::<[RBig; 3]>()))?;
-    let (mut points, has_pairs) = (Vec::with_capacity(items.len()), matches!(items[0], Value::List(_)));
-    for item in items.iter() {
-        it.engine.budget.tick()?;
-        points.push(match item {
-            Value::List(pair) if has_pairs && pair.len() == 2 => [coordinate(it, &pair[0])?, coordinate(it, &pair[1])?],
-            _ if has_pairs => {
-                return fail(format!("`plot` needs each point to be a pair `[x, y]`, not {}", it.brief(item)));
-            }
-            _ => [place.clone(), coordinate(it, item)?],
-        });
-        place += RBig::ONE;
-    }
-    Ok(Value::object(Drawing { picture: Picture(vec![chart::plot(&it.engine, &points)?]), data: Data::Points(points) }))
-}
-
-/// The picture that stands for a value in a file: a position or graph shown, a game's thermograph, or a list's plot.
-pub fn picture_of(it: &mut Interpreter, value: &Value) -> Run<Option<Value>> {
-    Ok(Some(match value {
-        _ if value.as_object::<Drawing>().is_some() => value.clone(),
-        _ if matches!(value, Value::Position(..)) || value.as_graph().is_some() => shown(it, value)?.into(),
-        _ if value.is_game() => {
-            let game = it.game(value)?;
-            thermographs(&it.engine, &[game])?
-        }
-        Value::List(_) | Value::Range(_) => plot(it, value, RBig::ONE)?,
-        _ => return Ok(None),
-    }))
+    Ok(positions::tree(call.it, root, depth, labels)?.into())
 }

@@ -1,6 +1,6 @@
 use super::{Call, Topic, function};
 use crate::eval::Value;
-use crate::eval::answers::MovesAsked;
+use crate::eval::check::answers::MovesAsked;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::scripted::Scripted;
 use crate::game::Player;

@@ -2,10 +2,12 @@
 
 use super::Call;
 use super::arguments::blame;
-use super::tables::Table;
 use crate::eval::failure::{Run, fail_with_help};
-use crate::eval::object::{FileForm, Object};
-use crate::eval::{Interpreter, Value, files, json, stored};
+use crate::eval::output::json;
+use crate::eval::value::object::{FileForm, Object};
+use crate::eval::value::table::Table;
+use crate::eval::{Interpreter, Value, stored};
+use crate::files;
 use crate::render::{Notation, Writer};
 use std::path::Path;
 
@@ -40,7 +42,7 @@ pub fn save(call: &mut Call) -> Run<Value> {
 }
 
 fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> {
-    let picture = if form == FileForm::Svg { super::pictures::picture_of(it, value)? } else { None };
+    let picture = if form == FileForm::Svg { crate::eval::pictures::picture_of(it, value)? } else { None };
     if let Value::Object(object) = picture.as_ref().unwrap_or(value)
         && let Some(content) = object.export(form, &it.engine)?
     {

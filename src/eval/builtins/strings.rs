@@ -1,6 +1,7 @@
 use super::{Call, Topic, function};
+use crate::eval::Value;
 use crate::eval::failure::{Run, fail};
-use crate::eval::{Value, display};
+use crate::eval::output::display;
 use crate::render::{Notation, Writer};
 use rustc_hash::FxHashSet;
 

@@ -4,10 +4,11 @@ mod entry;
 mod words;
 
 use super::builtins::Call;
-use super::builtins::pictures_of_positions::shown;
 use super::failure::{Run, fail};
-use super::{Event, Interpreter, Value, files};
+use super::pictures::positions::shown;
+use super::{Event, Interpreter, Value};
 use crate::budget::Halt;
+use crate::files;
 use crate::game::Player;
 use crate::number::UBig;
 use crate::position::{Choices, Convention, Move, Position};

@@ -1,7 +1,8 @@
 //! Saying a move.
 
+use crate::eval::Interpreter;
 use crate::eval::failure::Run;
-use crate::eval::{Interpreter, display};
+use crate::eval::output::display;
 use crate::position::{Move, Position, Shape};
 use crate::render::{Notation, Writer};
 use itertools::Itertools;

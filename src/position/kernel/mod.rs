@@ -11,7 +11,7 @@ use super::Solver;
 use crate::budget::Computed;
 use crate::game::table::{Table, View};
 use crate::game::{Engine, Game, Player};
-use crate::identity::Identity;
+use crate::support::hashing::Identity;
 use std::sync::Arc;
 
 pub use threads::{Turn, race};

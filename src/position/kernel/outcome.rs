@@ -52,7 +52,7 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     }
 
     fn mark(question: &Question<N>) -> u64 {
-        crate::game::table::hash_words(&Self::key(question)) ^ question.player as u64
+        crate::support::hashing::hash_words(&Self::key(question)) ^ question.player as u64
     }
 
     /// The answer, if it needs no search.

@@ -98,7 +98,7 @@ impl Turn<'_> {
         let shift = if self.thread < 2 {
             0
         } else {
-            crate::game::table::hash_words(&[salt, self.thread as u64]) as usize % count.max(1)
+            crate::support::hashing::hash_words(&[salt, self.thread as u64]) as usize % count.max(1)
         };
         (shift..count).chain(0..shift).map(move |index| if backwards { count - 1 - index } else { index })
     }

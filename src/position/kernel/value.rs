@@ -8,7 +8,7 @@ use crate::number::nimber;
 impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     #[inline(never)]
     pub(super) fn list_moves(&mut self, part: &[u64; N], player: Player) {
-        crate::cpu::accelerated(
+        crate::support::cpu::accelerated(
             #[inline(always)]
             || self.kernel.moves(part, player, &mut self.sums),
         );

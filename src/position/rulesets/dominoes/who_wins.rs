@@ -5,9 +5,10 @@ use super::bounds::{Prospects, reserves};
 use super::parts::undominated;
 use crate::budget::Computed;
 use crate::game::Engine;
-use crate::game::table::{Table, View, hash_words};
+use crate::game::table::{Table, View};
 use crate::position::Solver;
 use crate::position::kernel::{Turn, race};
+use crate::support::hashing::hash_words;
 use smallvec::SmallVec;
 
 struct Searcher<'a, const KEY: usize> {
@@ -68,7 +69,7 @@ impl<const KEY: usize> Searcher<'_, KEY> {
         }
         self.turn.proceed(self.engine)?;
         let _busy = (state.board.count() >= SHARED_FROM).then(|| self.turn.occupy(hash_words(key)));
-        let wins = crate::cpu::accelerated(
+        let wins = crate::support::cpu::accelerated(
             #[inline(always)]
             || {
                 if state.vertical {

@@ -1,7 +1,7 @@
 //! What a move may do to a heap, in a normal form: games with the same moves have equal rules.
 
-use crate::identity::Identity;
 use crate::number::UBig;
+use crate::support::hashing::Identity;
 use itertools::Itertools;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;

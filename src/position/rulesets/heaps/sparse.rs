@@ -91,7 +91,7 @@ impl Splitter {
             budget.reserve(4 * heap * size_of::<u16>())?;
             self.mirror.splice(..0, std::iter::repeat_n(0, heap));
         }
-        let (value, work) = crate::cpu::accelerated(
+        let (value, work) = crate::support::cpu::accelerated(
             #[inline(always)]
             || self.mex(rules),
         );

@@ -1,11 +1,11 @@
 //! Values that the language only carries about, such as graphs, heap games, pictures and tables.
 
-use super::failure::Run;
-use super::{Interpreter, Value};
 use crate::budget::Computed;
+use crate::eval::failure::Run;
+use crate::eval::{Interpreter, Value};
 use crate::game::Engine;
-use crate::identity::Identity;
 use crate::render::Writer;
+use crate::support::hashing::Identity;
 use std::any::Any;
 use std::rc::Rc;
 

@@ -1,8 +1,9 @@
 //! Positions as they would be typed.
 
-use super::scripted::Scripted;
-use super::{Value, display};
+use super::display;
 use crate::budget::Computed;
+use crate::eval::Value;
+use crate::eval::scripted::Scripted;
 use crate::position::{Argument, Position, Shape, Written};
 use crate::render::{Notation, Writer};
 

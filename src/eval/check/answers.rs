@@ -1,8 +1,8 @@
 //! Telling the answer in a check from the question. A wrong guess changes only the wording of a report.
 
-use super::compile::Compiler;
-use super::{Interpreter, Value};
 use crate::budget::with_stack;
+use crate::eval::compile::Compiler;
+use crate::eval::{Interpreter, Value};
 use crate::game::Player;
 use crate::position::Position;
 use crate::syntax::tree::{Expr, Kind, Operator, Pattern};
@@ -25,7 +25,7 @@ pub enum Work {
 }
 
 impl Compiler {
-    pub(super) fn work_in(&self, expr: &Expr) -> Work {
+    pub fn work_in(&self, expr: &Expr) -> Work {
         let most = |parts: &mut dyn Iterator<Item = &Expr>| {
             parts.map(|part| with_stack(|| self.work_in(part))).fold(Work::Plain, Work::max)
         };
@@ -52,7 +52,7 @@ impl Compiler {
     }
 
     /// Lets top-level names stand, in later checks, for the kind of expression that they were given.
-    pub(super) fn note_work(&self, pattern: &Pattern, value: &Expr) {
+    pub fn note_work(&self, pattern: &Pattern, value: &Expr) {
         if self.scopes.len() == 1 {
             let work = Some(self.work_in(value)).filter(|work| *work > Work::Plain).unwrap_or(Work::FilledIn);
             pattern.for_each_name(&mut |name| self.globals.variable(name).work.set(work));
@@ -70,7 +70,7 @@ pub struct MovesAsked {
 
 /// The latest sets of moves, known by address, so that a check recognises one that reaches it through variables.
 #[derive(Default)]
-pub struct MoveSets(VecDeque<(Weak<super::collections::Set>, MovesAsked)>);
+pub struct MoveSets(VecDeque<(Weak<crate::eval::value::collections::Set>, MovesAsked)>);
 
 const MOVE_SETS_KEPT: usize = 64;
 
@@ -83,7 +83,7 @@ impl MoveSets {
 
 impl Interpreter {
     /// The set of the positions that some moves lead to.
-    pub(super) fn set_of_moves(&mut self, options: Vec<Position>, asked: MovesAsked) -> super::Run<Value> {
+    pub fn set_of_moves(&mut self, options: Vec<Position>, asked: MovesAsked) -> crate::eval::Run<Value> {
         let moves = self.set_of(options.into_iter().map(Value::from))?;
         if let Value::Set(set) = &moves {
             let known = &mut self.move_sets.0;

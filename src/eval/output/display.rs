@@ -1,8 +1,8 @@
 //! Values as text, Unicode and LaTeX.
 
-use super::failure::Run;
-use super::{Interpreter, Value};
 use crate::budget::Computed;
+use crate::eval::failure::Run;
+use crate::eval::{Interpreter, Value};
 use crate::number::RBig;
 use crate::render::{Notation, Writer, escape};
 
@@ -93,8 +93,9 @@ impl Interpreter {
     }
 
     /// The same, even where answers are hidden.
-    pub(super) fn abridged(&self, value: &Value, limit: usize) -> String {
-        let notation = if self.settings.format == super::Format::Unicode { Notation::Unicode } else { Notation::Text };
+    pub fn abridged(&self, value: &Value, limit: usize) -> String {
+        let notation =
+            if self.settings.format == crate::eval::Format::Unicode { Notation::Unicode } else { Notation::Text };
         Writer::shortened(&self.engine, notation, limit, |writer| write(writer, value))
             .map_or_else(|_| "...".into(), |(text, _)| text)
     }

@@ -1,11 +1,15 @@
 //! The statement `explain`. It evaluates an expression once, keeping the values of its outer parts.
 
+mod choice;
+mod positions;
+
 use super::builtins::{Builtin, folded};
 use super::compile::{Code, Compiler};
 use super::failure::{Locate, Run};
-use super::object::Object;
+use super::output::{display, json};
 use super::scope::Place;
-use super::{Interpreter, Value, display, json};
+use super::value::object::Object;
+use super::{Interpreter, Value};
 use crate::budget::{Computed, Halt};
 use crate::diagnostic::Span;
 use crate::explain::{Phrase, Piece, Working, phrase};

@@ -1,11 +1,15 @@
 //! Events on the terminal: results on standard output, and everything else on standard error.
 
-use crate::asking::{self, Keyboard};
-use crate::diagnostic::{Diagnostic, Severity, Source, Span};
-use crate::eval::{Check, Event, Format, Sink, Verdict};
+mod asking;
+pub mod json;
+
+use self::json::{check_json, diagnostic_json};
+use crate::diagnostic::{Severity, Source};
+use crate::eval::{Event, Format, Sink, Verdict};
 use crate::render::escape::{printable, printable_lines};
 use crate::render::report::{self, Style};
-use serde_json::{Value as Json, json};
+use asking::Keyboard;
+use serde_json::json;
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
@@ -36,52 +40,6 @@ pub fn terminal_is_unicode() -> bool {
 
 pub fn style_for(is_terminal: bool) -> Style {
     Style { colour: wants_colour(is_terminal), unicode: is_terminal && terminal_is_unicode() }
-}
-
-/// A check as people read it.
-pub fn check_text(check: &Check, sources: &[Rc<Source>], style: Style) -> String {
-    let (word, colour) = [("passed", "32"), ("FAILED", "1;31"), ("unanswered", "33")][check.verdict as usize];
-    let label = check.label.as_ref().map_or(String::new(), |label| format!("  {}", report::excerpt(label, 200)));
-    let mut lines = vec![format!("{} {}{label}", style.paint(colour, word), report::place(sources, check.span))];
-    if check.shows_source && (check.verdict == Verdict::Failed || check.label.is_none()) {
-        lines.push(report::excerpt(sources[check.span.source as usize].slice(check.span), 160));
-    }
-    if let Some([left, right]) = &check.sides {
-        lines.extend([format!("left:  {}", printable(left)), format!("right: {}", printable(right))]);
-    }
-    lines.extend(check.reasons.iter().map(|reason| printable(reason)));
-    lines.join("\n    ") + "\n"
-}
-
-fn with_place(mut object: Json, span: Option<Span>, sources: &[Rc<Source>]) -> Json {
-    if let Some(span) = span {
-        let source = &sources[span.source as usize];
-        let (line, column) = source.line_and_column(span.start as usize);
-        (object["file"], object["line"], object["column"]) = (json!(source.name), json!(line), json!(column));
-    }
-    object
-}
-
-pub fn check_json(check: &Check, sources: &[Rc<Source>]) -> Json {
-    let status = ["passed", "failed", "unanswered"][check.verdict as usize];
-    let mut object = json!({"type": "check", "status": status, "label": check.label});
-    if let Some([left, right]) = &check.sides {
-        (object["left"], object["right"]) = (json!(left), json!(right));
-    }
-    object["reasons"] = json!(check.reasons);
-    with_place(object, Some(check.span), sources)
-}
-
-pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &[Rc<Source>]) -> Json {
-    let (kind, cause) = match diagnostic.severity {
-        Severity::Warning => ("warning", "doubt"),
-        Severity::Error => ("error", "input"),
-        Severity::Limit => ("error", "limit"),
-        Severity::Interrupted => ("error", "interrupted"),
-        Severity::Unanswered => ("error", "unanswered"),
-    };
-    let object = json!({"type": kind, "cause": cause, "message": diagnostic.message, "help": diagnostic.help});
-    with_place(object, diagnostic.labels.first().map(|(span, _)| *span), sources)
 }
 
 impl Console {
@@ -158,9 +116,7 @@ impl Sink for Console {
             }
             Event::Diagnostic(diagnostic) => self.aside(&report::render(diagnostic, sources, self.style)),
             Event::Skipped => self.line("error"),
-            Event::Check(check) if check.verdict != Verdict::Passed => {
-                self.aside(&check_text(check, sources, self.style))
-            }
+            Event::Check(check) if check.verdict != Verdict::Passed => self.aside(&check.report(sources, self.style)),
             Event::Check(_) if self.interactive => self.aside(&(self.style.paint("32", "passed") + "\n")),
             Event::Check(_) => Ok(()),
         }

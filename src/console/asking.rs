@@ -1,6 +1,6 @@
 //! Reading a player's line from standard input.
 
-use crate::eval::files;
+use crate::files;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 use std::io::{self, BufRead, IsTerminal, Read};

@@ -1,10 +1,12 @@
-//! Strings, lists, ranges, sets and maps. Each may nest to any depth, so whatever recurses asks for stack.
+//! Strings, lists, sets and maps. Each may nest to any depth, so whatever recurses asks for stack.
 
-use super::failure::{Run, fail, fail_with_help};
-use super::{Interpreter, Value};
+use super::range::Range;
 use crate::budget::{Budget, Computed, dispose, with_stack};
+use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::{Interpreter, Value};
 use crate::game::Engine;
-use crate::number::{IBig, RBig, UBig, sort::try_sort};
+use crate::number::UBig;
+use crate::support::sort::try_sort;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -54,7 +56,7 @@ impl Digest {
 
 /// A hash that does not depend on the order of the items.
 fn unordered<T: std::hash::Hash>(items: impl Iterator<Item = T>) -> u64 {
-    items.map(|item| crate::game::table::hash_words(&[FxBuildHasher.hash_one(item)])).fold(0, u64::wrapping_add)
+    items.map(|item| crate::support::hashing::hash_words(&[FxBuildHasher.hash_one(item)])).fold(0, u64::wrapping_add)
 }
 
 #[derive(Clone)]
@@ -159,7 +161,7 @@ impl Set {
             return Ok(listed.clone());
         }
         let mut items: Vec<Value> = self.members.iter().cloned().collect();
-        try_sort(&mut items, &mut |a, b| super::compare::listing_order(engine, a, b))?;
+        try_sort(&mut items, &mut |a, b| crate::eval::compare::listing_order(engine, a, b))?;
         Ok(self.listed.get_or_init(|| List::new(items).into()).clone())
     }
 }
@@ -206,40 +208,6 @@ impl Map {
 impl Drop for Map {
     fn drop(&mut self) {
         dispose(std::mem::take(&mut self.entries));
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Range {
-    pub first: RBig,
-    pub last: RBig,
-    pub step: RBig,
-}
-
-impl Range {
-    pub fn count(&self) -> UBig {
-        let steps = ((&self.last - &self.first) / &self.step).floor();
-        UBig::try_from(steps + IBig::ONE).unwrap_or_default()
-    }
-
-    /// The member at `index`, counted from 0.
-    pub fn member(&self, index: impl Into<RBig>) -> RBig {
-        &self.first + &self.step * index.into()
-    }
-
-    pub fn contains(&self, x: &RBig) -> bool {
-        let index = (x - &self.first) / &self.step;
-        index.is_int() && index >= RBig::ZERO && index < self.count().into()
-    }
-
-    fn iterate(self: &Rc<Self>) -> Items {
-        let word = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|n| x.is_int() && n.unsigned_abs() < 1 << 62);
-        match (word(&self.first), word(&self.last), word(&self.step)) {
-            (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
-            _ => {
-                Items::Numbers { range: self.clone(), index: 0, count: u64::try_from(self.count()).unwrap_or(u64::MAX) }
-            }
-        }
     }
 }
 

@@ -1,19 +1,26 @@
 //! Values, and when two of them are *the same*: the equality of sets, maps and remembered results.
 
+pub mod collections;
+pub mod graph;
+pub mod object;
+pub mod range;
+pub mod table;
+
 use super::Interpreter;
 use super::builtins::Builtin;
-use super::collections::{List, Map, Range, Set, Text};
 use super::failure::{Run, fail, fail_with_help};
 use super::function::Closure;
-use super::object::Object;
 use super::positions::Shown;
 use super::scope::Variable;
 use crate::budget::Computed;
 use crate::game::{Engine, Game, Outcome, Player, UpStar};
-use crate::identity::Identity;
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::position::Position;
+use crate::support::hashing::Identity;
+use collections::{List, Map, Set, Text};
 use dashu_base::BitTest;
+use object::Object;
+use range::Range;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -90,6 +97,20 @@ impl Value {
             Value::BigNimber(star) => Some((**star).clone()),
             _ => None,
         }
+    }
+
+    /// The size of a heap, given as a natural or as a nimber.
+    pub fn as_heap(&self) -> Option<UBig> {
+        self.as_nimber().or_else(|| self.as_natural())
+    }
+
+    /// The items of a list. Anything else has none.
+    pub fn as_slice(&self) -> &[Value] {
+        if let Value::List(list) = self { list } else { &[] }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Value::Text(_))
     }
 
     pub fn is_number(&self) -> bool {

@@ -1,8 +1,8 @@
 //! The working for a position: asks the solver for what `explain::positions` sets out.
 
-use super::Interpreter;
-use super::failure::Run;
 use crate::diagnostic::Severity;
+use crate::eval::Interpreter;
+use crate::eval::failure::Run;
 use crate::explain::positions::{Line, Listing, MOST_MOVES};
 use crate::explain::{Phrase, Working, phrase};
 use crate::game::{Game, Player};

@@ -1,12 +1,11 @@
-//! `show` and `tree`.
+//! Pictures of positions, and of their game trees.
 
-use super::Call;
-use super::arguments::blame;
-use super::pictures::CAPTION_WIDTH;
+use super::CAPTION_WIDTH;
 use crate::budget::Computed;
 use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::output::{display, written};
 use crate::eval::scripted::Scripted;
-use crate::eval::{Interpreter, Value, display, written};
+use crate::eval::{Interpreter, Value};
 use crate::game::{Engine, Player};
 use crate::number::UBig;
 use crate::position::diagram::{Diagram, Figure};
@@ -21,10 +20,6 @@ const NODE_WIDTH: usize = 24;
 const MOST_NODES: usize = 1000;
 /// Without a depth, a tree stops before the level that would take it past this.
 const READABLE_NODES: usize = 32;
-
-pub fn show(call: &mut Call) -> Run<Value> {
-    Ok(blame(0, shown(call.it, &call.arguments[0]))?.into())
-}
 
 /// A panel for each summand of a position, where neighbouring heaps of one game share theirs.
 pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
@@ -150,26 +145,35 @@ fn options(it: &mut Interpreter, position: &Position) -> Run<Vec<(Option<Player>
     movers.into_iter().map(of).collect()
 }
 
-pub fn tree(call: &mut Call) -> Run<Value> {
-    let (root, depth) = (call.position(0)?, call.optional(1, Call::count)?);
-    let label: fn(&mut Interpreter, &Position) -> Run<Label> = match call.optional(2, Call::text)?.as_deref() {
-        None | Some("value") => |it, position| {
+/// What the nodes of a tree say.
+#[derive(Clone, Copy)]
+pub enum Labels {
+    Value,
+    Outcome,
+    Position,
+}
+
+fn label(it: &mut Interpreter, position: &Position, labels: Labels) -> Run<Label> {
+    Ok(match labels {
+        Labels::Value => {
             let game = it.search(|search| search.value(position))?;
-            Ok(name(&it.engine, &Position::plain(game), NODE_WIDTH)?)
-        },
-        Some("outcome") => |it, position| {
+            name(&it.engine, &Position::plain(game), NODE_WIDTH)?
+        }
+        Labels::Outcome => {
             let outcome = Value::Outcome(it.search(|search| search.outcome(position, Convention::Normal))?);
-            Ok(Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &outcome))?)
-        },
-        Some("position") => |it, position| Ok(name(&it.engine, position, CAPTION_WIDTH)?),
-        Some(_) => return blame(2, fail("`labels` is \"value\", \"outcome\" or \"position\"")),
-    };
+            Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &outcome))?
+        }
+        Labels::Position => name(&it.engine, position, CAPTION_WIDTH)?,
+    })
+}
+
+pub fn tree(it: &mut Interpreter, root: Position, depth: Option<usize>, labels: Labels) -> Run<Picture> {
     let (mut positions, mut nodes, mut level) = (vec![root], vec![Node::default()], 0..1);
     for reached in 0.. {
         let room = if depth.is_some() || reached == 0 { MOST_NODES } else { READABLE_NODES };
         let mut is_last = depth == Some(reached);
         for index in level.clone() {
-            for (player, options) in options(call.it, &positions[index])? {
+            for (player, options) in options(it, &positions[index])? {
                 nodes[index].is_cut |= !options.is_empty();
                 is_last |= positions.len() + options.len() > room;
                 if !is_last {
@@ -194,7 +198,7 @@ pub fn tree(call: &mut Call) -> Run<Value> {
         nodes.resize_with(level.end, Node::default);
     }
     for (node, position) in nodes.iter_mut().zip(&positions) {
-        node.label = label(call.it, position)?;
+        node.label = label(it, position, labels)?;
     }
-    Ok(Picture(vec![picture::tree::tree(&nodes)]).into())
+    Ok(Picture(vec![picture::tree::tree(&nodes)]))
 }

@@ -1,4 +1,4 @@
-//! Equality and hashing for values behind `dyn`.
+//! Hashing of words, and equality and hashing for values behind `dyn`.
 
 use rustc_hash::FxBuildHasher;
 use std::any::Any;
@@ -18,4 +18,13 @@ impl<T: Any + Eq + Hash> Identity for T {
     fn digest(&self) -> u64 {
         FxBuildHasher.hash_one(self)
     }
+}
+
+/// A hash in which every bit depends on every word.
+#[inline]
+pub fn hash_words(words: &[u64]) -> u64 {
+    words.iter().fold(0x243f_6a88_85a3_08d3, |hash: u64, &word| {
+        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        ((product >> 64) as u64 ^ product as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+    })
 }

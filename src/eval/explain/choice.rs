@@ -1,10 +1,10 @@
 //! Choosing the working for an expression, from its outline and the kinds of its values.
 
-use super::explain::{Evaluated, Outline};
-use super::explain_positions::explain_position;
-use super::failure::Run;
-use super::{Interpreter, Value};
+use super::positions::explain_position;
+use super::{Evaluated, Outline};
 use crate::budget::{Computed, Halt};
+use crate::eval::failure::Run;
+use crate::eval::{Interpreter, Value};
 use crate::explain::{Phrase, Piece, Working, phrase};
 use crate::game::{Engine, Game};
 use crate::number::{UBig, rational};
@@ -18,10 +18,6 @@ const LONGEST_QUOTE: usize = 60;
 const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums and products, \
     mex, games in brackets, sums, comparisons, outcomes, positions, temperature, cooling and atomic weights.";
 
-fn heap(value: &Value) -> Option<UBig> {
-    value.as_nimber().or_else(|| value.as_natural())
-}
-
 fn is_additive(operator: &Operator) -> bool {
     matches!(operator, Operator::Add | Operator::Subtract)
 }
@@ -33,7 +29,7 @@ struct Chooser<'a> {
 }
 
 impl Interpreter {
-    pub(super) fn working(&mut self, subject: &Evaluated) -> Run<Working> {
+    pub fn working(&mut self, subject: &Evaluated) -> Run<Working> {
         if let Value::Position(position, _) = &subject.value {
             return explain_position(self, position);
         }
@@ -98,7 +94,7 @@ impl Chooser<'_> {
         let value = self.it.printable(&part.value)?;
         let typed = self.typed(part).replace(' ', "").replace('<', "{").replace('>', "}");
         let written = crate::render::Writer::shortened(&self.it.engine, Notation::Text, typed.len(), |writer| {
-            super::display::write(writer, &value)
+            crate::eval::output::display::write(writer, &value)
         });
         Ok(written?.0 == typed.trim_matches(['(', ')']))
     }
@@ -154,7 +150,7 @@ impl Chooser<'_> {
         let are_nimbers = values().all(|value| value.as_nimber().is_some()) && !values().all(Value::is_number);
         let naturals: Option<Vec<UBig>> = values().map(Value::as_natural).collect();
         let binary = naturals.filter(|_| parts.iter().any(|part| self.is_binary(part)));
-        let heaps: Option<Vec<UBig>> = values().map(heap).collect();
+        let heaps: Option<Vec<UBig>> = values().map(Value::as_heap).collect();
         let steps = self.working.steps.len();
         self.inner_values(parts)?;
         match (heaps, binary.as_deref()) {
@@ -255,7 +251,7 @@ impl Chooser<'_> {
                 [only] if only.value.is_collection() => self.it.items(&only.value)?.to_vec(),
                 _ => arguments.iter().map(|argument| argument.value.clone()).collect(),
             };
-            let Some(heaps) = values.iter().map(heap).collect::<Option<Vec<_>>>() else { return Ok(false) };
+            let Some(heaps) = values.iter().map(Value::as_heap).collect::<Option<Vec<_>>>() else { return Ok(false) };
             self.inner_values(arguments)?;
             match builtin.name {
                 "mex" => self.working.mex_of(&heaps),

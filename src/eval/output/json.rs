@@ -1,7 +1,8 @@
 //! Values as JSON. `docs/command-line.md` gives the shape, which programs rely on.
 
-use super::{Value, display};
+use super::display;
 use crate::budget::Computed;
+use crate::eval::Value;
 use crate::game::Player;
 use crate::render::{Notation, Writer, escape};
 

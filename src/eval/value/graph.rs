@@ -1,8 +1,9 @@
 //! Graphs and their vertices as values.
 
 use super::object::Object;
-use super::{Value, display};
 use crate::budget::Computed;
+use crate::eval::Value;
+use crate::eval::output::display;
 use crate::position::graph::{Graph, Vertex};
 use crate::render::Writer;
 use std::rc::Rc;

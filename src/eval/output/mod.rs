@@ -1,0 +1,5 @@
+//! Values as text, Unicode, LaTeX and JSON.
+
+pub mod display;
+pub mod json;
+pub mod written;

@@ -1,0 +1,5 @@
+//! Small tools that every layer uses, and that know nothing of games.
+
+pub mod cpu;
+pub mod hashing;
+pub mod sort;
