@@ -1,6 +1,6 @@
 //! Places in source text, and what is said about them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A range of bytes in one of a session's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
@@ -39,6 +39,11 @@ impl Source {
         Source { is_built_in: true, ..self }
     }
 
+    /// The file that this source means by `name`.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(name)
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.start as usize..span.end as usize).unwrap_or("")
     }
@@ -75,7 +80,7 @@ pub enum Severity {
 }
 
 impl Severity {
-    pub fn exit_status(self) -> u8 {
+    pub const fn exit_status(self) -> u8 {
         match self {
             Severity::Warning => 0,
             Severity::Unanswered => 1,

@@ -74,12 +74,17 @@ pub fn write_whole(path: &Path, content: &str) -> Result<(), Box<Diagnostic>> {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return std::fs::write(&path, content);
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+
+        let mut file = tempfile::Builder::new().make_in(folder_of(&path), |path| std::fs::File::create_new(path))?;
         file.as_file_mut().write_all(content.as_bytes())?;
         file.as_file().sync_all()?;
         existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
         file.persist(&path).map(drop).map_err(|failed| failed.error)
     };
     write().map_err(|error| Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(&error))).into())
+}
+
+/// The folder that holds a file, in a form that can be opened.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

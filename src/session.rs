@@ -2,7 +2,8 @@
 
 use crate::diagnostic::{Severity, Source};
 use crate::eval::{Event, Interpreter, Settings, Sink, Verdict};
-use crate::render::report::{self, Style};
+use crate::render::report;
+use crate::render::terminal::Style;
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;

@@ -1,14 +1,14 @@
 //! `cgt check`: running each script afresh and reporting on its checks.
 
 use super::arguments::{CheckArguments, Options};
-use crate::console;
 use crate::console::json::{check_json, diagnostic_json};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Event, Format, Settings, Sink, Tally, Verdict};
 use crate::render::escape::printable;
-use crate::render::report::{self, Style};
+use crate::render::report;
+use crate::render::terminal::Style;
 use serde_json::json;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
@@ -36,11 +36,9 @@ impl Sink for Marker {
             Event::Diagnostic(error) if self.json && error.severity != Severity::Warning => {
                 writeln!(output, "{}", diagnostic_json(error, sources))
             }
-            Event::Diagnostic(diagnostic) => write!(
-                io::stderr(),
-                "{}",
-                report::render(diagnostic, sources, console::style_for(io::stderr().is_terminal()))
-            ),
+            Event::Diagnostic(diagnostic) => {
+                write!(io::stderr(), "{}", report::render(diagnostic, sources, Style::of(io::stderr())))
+            }
             Event::Result { .. } | Event::Print(_) | Event::Skipped => Ok(()),
         }
     }
@@ -101,7 +99,7 @@ impl<'a> Marking<'a> {
         let marker = Marker {
             json: options.format == Some(Format::Json),
             verbose: arguments.verbose,
-            style: console::style_for(io::stdout().is_terminal()),
+            style: Style::of(io::stdout()),
         };
         let settings = Settings {
             format: options.format.unwrap_or_default(),
@@ -166,8 +164,8 @@ fn write_text(rows: &[(String, Tally)], total: &Tally) -> io::Result<()> {
     let width = rows.iter().map(|(name, _)| printable(name).width()).max().unwrap_or(0);
     for (name, tally) in rows {
         let trouble = match tally.exit_status() {
-            2 => " (error)",
-            3 => " (limit reached)",
+            super::BAD_INPUT => " (error)",
+            super::LIMIT_REACHED => " (limit reached)",
             _ => "",
         };
         if rows.len() > 1 || !trouble.is_empty() {

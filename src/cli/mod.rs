@@ -8,12 +8,12 @@ mod piped;
 mod watching;
 
 use crate::budget::Limits;
-use crate::console::{self, Console};
-use crate::diagnostic::Source;
+use crate::console::Console;
+use crate::diagnostic::{Severity, Source};
 use crate::eval::builtins::help;
 use crate::eval::{Format, Interpreter, Settings, Sink, Stopped};
 use crate::files;
-use crate::render::progress;
+use crate::render::{progress, terminal};
 use arguments::{Arguments, Command, Options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::io::{self, IsTerminal, Write};
@@ -24,8 +24,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
+const BAD_INPUT: u8 = Severity::Error.exit_status();
+const LIMIT_REACHED: u8 = Severity::Limit.exit_status();
+const INTERRUPTED: u8 = Severity::Interrupted.exit_status();
 
 /// Runs the `cgt` program on the process's arguments.
 pub fn main() -> ExitCode {
@@ -108,7 +109,7 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     let has_work = !arguments.files.is_empty() || !arguments.eval.is_empty();
     let reads_input = arguments.interactive || !has_work;
     let prompts = reads_input && io::stdin().is_terminal();
-    let shows_unicode = prompts && io::stdout().is_terminal() && console::terminal_is_unicode();
+    let shows_unicode = prompts && io::stdout().is_terminal() && terminal::is_unicode();
     let format = options.format.unwrap_or(if shows_unicode { Format::Unicode } else { Format::Text });
     let statement_timeout = options.timeout.filter(|_| options.keep_going || prompts);
     let (console, interrupt) = (Console::new(format), Arc::new(AtomicBool::new(false)));

@@ -4,10 +4,12 @@
 
 use super::arguments::{CheckArguments, Options};
 use super::marking::{Marking, scripts};
+use crate::render::terminal;
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, SystemTime};
 
@@ -69,7 +71,7 @@ pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
         // An editor may save in several steps.
         std::thread::sleep(POLL);
         if io::stdout().is_terminal() {
-            let can_clear = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+            let can_clear = terminal::takes_escapes();
             writeln!(io::stdout(), "{}", if can_clear { "\x1b[H\x1b[2J" } else { "" })?;
         }
     }

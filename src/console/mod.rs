@@ -7,7 +7,8 @@ use self::json::{check_json, diagnostic_json};
 use crate::diagnostic::{Severity, Source};
 use crate::eval::{Event, Format, Sink, Verdict};
 use crate::render::escape::{printable, printable_lines};
-use crate::render::report::{self, Style};
+use crate::render::report;
+use crate::render::terminal::Style;
 use asking::Keyboard;
 use serde_json::json;
 use std::cell::RefCell;
@@ -24,29 +25,11 @@ pub struct Console {
     keyboard: Rc<RefCell<Keyboard>>,
 }
 
-pub fn wants_colour(is_terminal: bool) -> bool {
-    is_terminal
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
-pub fn terminal_is_unicode() -> bool {
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|value| !value.is_empty());
-    locale.map_or(cfg!(not(target_os = "linux")), |locale| locale.to_lowercase().replace('-', "").contains("utf8"))
-}
-
-pub fn style_for(is_terminal: bool) -> Style {
-    Style { colour: wants_colour(is_terminal), unicode: is_terminal && terminal_is_unicode() }
-}
-
 impl Console {
     pub fn new(format: Format) -> Console {
         Console {
             format,
-            style: style_for(io::stderr().is_terminal()),
+            style: Style::of(io::stderr()),
             interactive: false,
             output_is_terminal: io::stdout().is_terminal(),
             keyboard: Rc::default(),

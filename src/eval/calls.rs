@@ -6,6 +6,7 @@ use super::failure::{Failure, Run, fail, fail_with_help};
 use super::function::{Closure, missing_argument};
 use super::{Interpreter, Value};
 use crate::diagnostic::{Blame, Diagnostic, Span};
+use crate::syntax::ESCAPED;
 use crate::syntax::tree::{Argument, Collection, Expr, Kind};
 
 /// An argument as written.
@@ -24,11 +25,14 @@ struct Site {
     span: Span,
 }
 
+pub fn names_form(callee: &Expr) -> bool {
+    matches!(&callee.kind, Kind::Name(name) if super::builtins::folded(name) == "form")
+}
+
 impl Compiler {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
         // Whether `form` is still the built-in is known only when the call is made.
-        let is_form = matches!(&callee.kind, Kind::Name(name) if super::builtins::folded(name) == "form");
-        let as_written = is_form.then(AsWritten::default);
+        let as_written = names_form(callee).then(AsWritten::default);
         let callee = self.compile(callee)?;
         let mut site = Site { arguments: Vec::new(), names: Vec::new(), span };
         for Argument { name, value } in arguments {
@@ -110,7 +114,7 @@ fn character_in_literal(literal: &str, wanted: usize, span: Span) -> Option<Span
             return Some(Span { start, end: start + character.len_utf8() as u32, ..span });
         }
         characters
-            .next_if(|(_, next)| character == '\\' && "ntr\\\"'".contains(*next) || character == '\r' && *next == '\n');
+            .next_if(|(_, next)| character == '\\' && ESCAPED.contains(*next) || character == '\r' && *next == '\n');
         offset += character.len_utf8();
     }
     None

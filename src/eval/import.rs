@@ -14,8 +14,7 @@ impl Interpreter {
 
     pub(super) fn import(&mut self, name: &str, span: Span) -> Run<()> {
         self.effect()?;
-        let folder = self.sources[span.source as usize].path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let path = folder.join(name);
+        let path = self.sources[span.source as usize].beside(name);
         self.settings.import_listener.iter().for_each(|listener| drop(listener.send(path.clone())));
         let real = path.canonicalize();
         // The answer is the same whether or not an outside file exists, so that a script cannot probe for one.

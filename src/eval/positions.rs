@@ -2,7 +2,7 @@
 
 use super::failure::{Failure, Run, fail_with_help};
 use super::memo::RULESETS;
-use super::scripted::Scripted;
+use super::scripted::has_impartial_rules;
 use super::value::collections::Map;
 use super::{Interpreter, Value};
 use crate::budget::{Budget, Computed};
@@ -149,11 +149,8 @@ impl Interpreter {
     pub(super) fn on_positions(&mut self, operator: Operator, a: Value, b: &Value) -> Run<Value> {
         let is_impartial = |value: &Value| match value {
             Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
-                Shape::Rules(rules) => {
-                    rules.is_impartial() || summand.rules::<Scripted>().is_some_and(Scripted::binds_moves)
-                }
                 Shape::Plain(game) => self.engine.as_nimber(*game).is_some(),
-                _ => false,
+                _ => has_impartial_rules(summand),
             }),
             other => other.as_nimber().is_some(),
         };

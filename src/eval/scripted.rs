@@ -44,10 +44,6 @@ impl Hash for Scripted {
 }
 
 impl Scripted {
-    pub fn binds_moves(&self) -> bool {
-        matches!(self.closure.function.bindings, Some([None, None, Some(_)]))
-    }
-
     fn consult(&self, it: &mut Interpreter) -> Run<Said> {
         let (start, function) = (it.stack.len(), &self.closure.function);
         it.stack.extend(self.arguments.iter().cloned());
@@ -63,6 +59,14 @@ impl Scripted {
             failure.0.iter_mut().for_each(|error| error.add_call(position, function.span, it.depth == 0));
             failure
         })
+    }
+}
+
+/// Whether a summand's ruleset, built in or a user's, gives both players the same moves.
+pub fn has_impartial_rules(summand: &Position) -> bool {
+    match summand.rules::<Scripted>() {
+        Some(scripted) => matches!(scripted.closure.function.bindings, Some([None, None, Some(_)])),
+        None => summand.is_impartial(),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Figures, Phrase, Piece, Step, Working};
 use crate::budget::Computed;
 use crate::game::{Engine, Game, Relation};
-use crate::render::{Notation, Writer, escape};
+use crate::render::{Notation, Writer, escape, superscript};
 use unicode_width::UnicodeWidthStr;
 
 const LINE_WIDTH: usize = 80;
@@ -61,9 +61,7 @@ fn piece(writer: &mut Writer, piece: &Piece) -> Computed<()> {
         Piece::Spelled(spellings) => writer.symbol(spellings.each_ref().map(String::as_str)),
         Piece::Number(x) => writer.number(x),
         Piece::PowerOfTwo(n) => {
-            let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
-            let unicode: String = n.to_string().bytes().map(raised).collect();
-            writer.symbol([&format!("2**{n}"), &format!("2{unicode}"), &format!("2^{{{n}}}")])
+            writer.symbol([&format!("2**{n}"), &format!("2{}", superscript(*n)), &format!("2^{{{n}}}")])
         }
         Piece::Game(value) => game(writer, *value),
         Piece::Form(sides) => {

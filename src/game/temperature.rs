@@ -2,13 +2,8 @@
 
 use super::{Engine, Game, Options, Player};
 use crate::budget::Computed;
-use crate::number::IBig;
 
 impl Engine {
-    pub fn as_integer(&self, game: Game) -> Option<IBig> {
-        game.is_number().then(|| self.rational(game.left_stop())).filter(|x| x.is_int()).map(|x| x.into_parts().0)
-    }
-
     /// A recursion that leaves numbers alone, and so commutes with translation.
     fn on_core(
         &self,

@@ -103,20 +103,10 @@ impl Graph {
     pub fn components(&self, chosen: &[usize], joins: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
         let mut unseen = vec![false; self.order()];
         chosen.iter().for_each(|&vertex| unseen[vertex] = true);
-        let mut components = Vec::new();
-        for &start in chosen {
-            if std::mem::take(&mut unseen[start]) {
-                let (mut component, mut next) = (vec![start], 0);
-                while let Some(&vertex) = component.get(next) {
-                    let joined = self.neighbors(vertex).iter().filter(|&&near| joins(vertex, near));
-                    component.extend(joined.filter(|&&near| std::mem::take(&mut unseen[near])));
-                    next += 1;
-                }
-                component.sort_unstable();
-                components.push(component);
-            }
-        }
-        components
+        let joins = &joins;
+        connected_groups(unseen, chosen.iter().copied(), |vertex| {
+            self.neighbors(vertex).iter().copied().filter(move |&near| joins(vertex, near))
+        })
     }
 
     /// The subgraph induced by `kept`, which is sorted and distinct.
@@ -129,4 +119,25 @@ impl Graph {
         }
         Graph::from_lists(kept.iter().map(|&vertex| self.names[vertex].clone()).collect(), starts, adjacent)
     }
+}
+
+/// The `unseen` vertices that `starts` reach, in sorted groups that `neighbors` connects.
+pub fn connected_groups<I: Iterator<Item = usize>>(
+    mut unseen: Vec<bool>,
+    starts: impl Iterator<Item = usize>,
+    neighbors: impl Fn(usize) -> I,
+) -> Vec<Vec<usize>> {
+    let mut groups = Vec::new();
+    for start in starts {
+        if std::mem::take(&mut unseen[start]) {
+            let (mut group, mut next) = (vec![start], 0);
+            while let Some(&vertex) = group.get(next) {
+                group.extend(neighbors(vertex).filter(|&near| std::mem::take(&mut unseen[near])));
+                next += 1;
+            }
+            group.sort_unstable();
+            groups.push(group);
+        }
+    }
+    groups
 }

@@ -1,5 +1,6 @@
 //! Rectangular boards of any size, and reading them as people type them.
 
+use super::graph::connected_groups;
 use crate::budget::{Budget, Computed};
 use std::fmt;
 
@@ -97,25 +98,10 @@ impl Grid {
 
     /// The chosen cells in groups that `steps` connect, each group in reading order.
     pub fn components(&self, chosen: impl Fn(usize) -> bool, steps: &[(isize, isize)]) -> Vec<Vec<usize>> {
-        let mut unseen: Vec<bool> = (0..self.cells.len()).map(chosen).collect();
-        let mut components = Vec::new();
-        for start in 0..unseen.len() {
-            if std::mem::take(&mut unseen[start]) {
-                let (mut component, mut next) = (vec![start], 0);
-                while let Some(&cell) = component.get(next) {
-                    component.extend(
-                        steps
-                            .iter()
-                            .filter_map(|&step| self.step(cell, step))
-                            .filter(|&near| std::mem::take(&mut unseen[near])),
-                    );
-                    next += 1;
-                }
-                component.sort_unstable();
-                components.push(component);
-            }
-        }
-        components
+        let cells = 0..self.cells.len();
+        connected_groups(cells.clone().map(chosen).collect(), cells, |cell| {
+            steps.iter().filter_map(move |&step| self.step(cell, step))
+        })
     }
 
     /// The listed cells' bounding box, with every other cell in it made `filler`.

@@ -160,7 +160,7 @@ impl Position {
     }
 
     /// Whether each summand's ruleset says that it is impartial.
-    fn is_impartial(&self) -> bool {
+    pub fn is_impartial(&self) -> bool {
         self.summands().iter().all(|summand| matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial()))
     }
 

@@ -5,6 +5,7 @@ pub mod picture;
 pub mod progress;
 pub mod report;
 pub mod table;
+pub mod terminal;
 mod writer;
 
-pub use writer::{MAX_TEXT, Notation, Writer};
+pub use writer::{MAX_TEXT, Notation, Writer, superscript};

@@ -1,5 +1,6 @@
 //! The line on a terminal that tells how a long search is going.
 
+use super::terminal;
 use crate::budget::resident_bytes;
 use parking_lot::Mutex;
 use std::io::{self, IsTerminal, Write};
@@ -13,7 +14,7 @@ const WRAPPING: [&str; 2] = ["\x1b[?7l", "\x1b[?7h"];
 
 /// Whether standard error can show a line and take it back.
 pub fn is_possible() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    io::stderr().is_terminal() && terminal::takes_escapes()
 }
 
 /// Erases whatever is on the cursor's line.

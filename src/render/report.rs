@@ -1,6 +1,7 @@
 //! Diagnostics for people. All use of miette is here, because it must be given short, clean lines.
 
 use super::escape::{printable, printable_char, printable_lines};
+use super::terminal::Style;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceSpan, SpanContents,
@@ -12,20 +13,6 @@ use std::rc::Rc;
 const LEAD: usize = 50;
 const WIDTH: usize = 110;
 const MAX_MESSAGE: usize = 600;
-
-/// What the terminal can show.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
-    pub colour: bool,
-    pub unicode: bool,
-}
-
-impl Style {
-    /// `text` in an ANSI style, such as "1" for bold.
-    pub fn paint(self, code: &str, text: &str) -> String {
-        if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
-    }
-}
 
 /// `file:line:column`.
 pub fn place(sources: &[Rc<Source>], span: Span) -> String {

@@ -11,7 +11,7 @@ const LINE_HEIGHT: usize = 22;
 const PADDING: usize = 9;
 
 /// Cells that are already written in the notation wanted. All rows are equally long.
-pub struct Grid {
+pub struct Layout {
     pub rows: Vec<Vec<String>>,
     /// Whether the first row, and the first column, are headers.
     pub has_top: bool,
@@ -42,7 +42,7 @@ pub fn defused(cell: &str) -> String {
     if could_run && !is_negative_integer { format!("'{cell}") } else { cell.into() }
 }
 
-impl Grid {
+impl Layout {
     fn widths(&self) -> Vec<usize> {
         let widest =
             |column: usize| self.rows.iter().flat_map(|row| lines(&row[column])).map(|line| line.width()).max();

@@ -16,6 +16,11 @@ pub enum Notation {
     Latex,
 }
 
+pub fn superscript(n: usize) -> String {
+    let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
+    n.to_string().bytes().map(raised).collect()
+}
+
 pub struct Writer<'a> {
     pub engine: &'a Engine,
     pub notation: Notation,
@@ -187,12 +192,7 @@ impl<'a> Writer<'a> {
             }
             Small::UpPower(favoured, n, star) => {
                 self.arrow(favoured)?;
-                let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
-                self.symbol([
-                    &format!("<{n}>"),
-                    &n.to_string().bytes().map(raised).collect::<String>(),
-                    &format!("^{{{n}}}"),
-                ])?;
+                self.symbol([&format!("<{n}>"), &superscript(n), &format!("^{{{n}}}")])?;
                 self.star(&star)
             }
             Small::UpSum(favoured, n, star) => {

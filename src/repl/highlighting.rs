@@ -1,7 +1,7 @@
 //! Colours for an entry. Half-typed text has no syntax tree, so this goes by tokens alone.
 
 use crate::eval::builtins;
-use crate::render::report::Style;
+use crate::render::terminal::Style;
 use crate::syntax::KEYWORDS;
 use std::ops::Range;
 

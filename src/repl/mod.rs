@@ -10,9 +10,10 @@ mod history;
 mod transcript;
 mod workspace;
 
-use crate::console::{self, Console};
-use crate::diagnostic::Diagnostic;
+use crate::console::Console;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Interpreter;
+use crate::render::terminal;
 use editing::Assistant;
 use history::HistoryFile;
 use rustyline::error::ReadlineError;
@@ -26,7 +27,6 @@ use workspace::Workspace;
 
 const PROMPT: &str = "cgt> ";
 const HISTORY_LENGTH: usize = 10_000;
-const TERMINAL_FAILED: u8 = 2;
 
 /// Runs the prompt until the user leaves it, and returns the exit status.
 pub fn run(interpreter: Interpreter, console: Console, interrupt: Arc<AtomicBool>) -> u8 {
@@ -34,7 +34,7 @@ pub fn run(interpreter: Interpreter, console: Console, interrupt: Arc<AtomicBool
     let status = converse(&workspace).map_or_else(
         |error| {
             workspace.borrow_mut().complain(Diagnostic::new(format!("cannot use the terminal: {error}")));
-            TERMINAL_FAILED
+            Severity::Error.exit_status()
         },
         |()| 0,
     );
@@ -48,7 +48,7 @@ fn configuration() -> rustyline::Result<Config> {
         .max_history_size(HISTORY_LENGTH)?
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
-        .color_mode(if console::wants_colour(true) { ColorMode::Enabled } else { ColorMode::Disabled })
+        .color_mode(if terminal::wants_colour() { ColorMode::Enabled } else { ColorMode::Disabled })
         // When results go to a file, the editing must still be seen.
         .behavior(if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm })
         .build())

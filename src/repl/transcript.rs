@@ -1,6 +1,7 @@
 //! The statements that worked, kept so that `:save` can write a script which replays them.
 
 use crate::diagnostic::Source;
+use crate::files;
 use crate::render::escape::quoted;
 use crate::syntax::tree::Kind;
 use crate::syntax::{Statement, Statements};
@@ -27,8 +28,7 @@ impl Step {
         if let Ok(tree) = &statement.tree
             && let Kind::Import(name) = &tree.kind
         {
-            let folder = source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-            return Step::Import(full_path(&folder.join(name)));
+            return Step::Import(full_path(&source.beside(name)));
         }
         Step::Code(text.trim_matches(|character: char| character == ';' || character.is_whitespace()).into())
     }
@@ -57,8 +57,7 @@ impl Transcript {
 
     /// The script to be written at `target`. If it imports the file that it replaces, `replaced` stands in for that.
     pub fn script(&mut self, target: &Path, replaced: &str) -> String {
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let (folder, target) = (full_path(folder), full_path(target));
+        let (folder, target) = (full_path(files::folder_of(target)), full_path(target));
         let mut replaced = replaced.strip_prefix(HEADING).unwrap_or(replaced).trim_end();
         let mut script = String::from(HEADING);
         for step in &mut self.steps {

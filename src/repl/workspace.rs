@@ -3,21 +3,20 @@
 use super::entry::{self, Piece};
 use super::transcript::{Step, Transcript};
 use crate::console::Console;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Interpreter, Stopped};
 use crate::render::escape::{printable, printable_lines};
 use crate::syntax::Statements;
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// About a screenful.
 const RESULT_BYTES: usize = 2000;
 const PREVIEW_PATIENCE: Duration = Duration::from_millis(20);
 const PREVIEW_BYTES: usize = 60;
-/// The least exit status that stands for an error.
-const ERROR_STATUS: u8 = 2;
 
 pub struct Workspace {
     pub interpreter: Interpreter,
@@ -91,7 +90,7 @@ impl Workspace {
             self.interpreter.tally.error_status = 0;
             self.interpreter.run_statement(statement)?;
             // Under `--keep-going` only the tally tells of an error.
-            if self.interpreter.tally.error_status < ERROR_STATUS {
+            if self.interpreter.tally.error_status < Severity::Error.exit_status() {
                 worked.push(step);
             } else {
                 outcome = Err(Stopped);

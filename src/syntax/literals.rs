@@ -168,7 +168,7 @@ impl<'a> Builder<'a> {
                 '\r' if characters.peek() == Some(&'\n') => continue,
                 '\r' => '\n',
                 // As in Python, an unknown escape keeps its backslash, so that "\uparrow" is what it seems.
-                '\\' => match characters.next_if(|next| "ntr\\\"'".contains(*next)) {
+                '\\' => match characters.next_if(|next| super::ESCAPED.contains(*next)) {
                     Some('n') => '\n',
                     Some('t') => '\t',
                     Some('r') => '\r',

@@ -26,6 +26,9 @@ pub const KEYWORDS: [&str; 24] = [
     "import", "in", "let", "not", "or", "return", "ruleset", "then", "true", "while",
 ];
 
+/// What a backslash escapes in a string.
+pub const ESCAPED: &str = "ntr\\\"'";
+
 const MAX_NESTING: usize = 10_000;
 /// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to a thread this large.
 const DEEP_STACK: usize = 256 << 20;

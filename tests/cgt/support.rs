@@ -42,11 +42,11 @@ impl Folder {
         std::fs::write(path, bytes).unwrap();
     }
 
-    /// The program with all three streams piped, and no colour settings from whoever runs the tests.
     pub fn read(&self, name: &str) -> String {
         read(&self.0.path().join(name))
     }
 
+    /// The program with all three streams piped, and no colour settings from whoever runs the tests.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cgt"));
         command.args(arguments).current_dir(self.0.path());

@@ -8,7 +8,10 @@ use crate::position::grid::Grid;
 use crate::position::rulesets::dominoes::{Dominoes, Variant};
 use crate::position::rulesets::{amazons::Amazons, clobber::Clobber, toads_and_frogs::ToadsAndFrogs};
 
-pub static TOPIC: Topic = Topic { title: "Boards", guarded: true, functions: &[
+pub static TOPIC: Topic = Topic {
+    title: "Boards",
+    guarded: true,
+    functions: &[
         function(
             "clobber",
             &["board"],
@@ -27,15 +30,30 @@ pub static TOPIC: Topic = Topic { title: "Boards", guarded: true, functions: &[
         function(
             "toads_and_frogs",
             &["board"],
-            "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over one of the other kind.",
+            "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over one \
+             of the other kind.",
             |call| Ok(Position::new(ToadsAndFrogs(call.board(0, Some("tf.#"))?)).into()),
         )
         .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
-function("domineering", &["rows", "columns?", "left?"], "Domineering, on an empty board or on one in quotes with `.` for empty and `#` for blocked. Left plays vertically, as in most books, unless `left = \"horizontal\"`.", domineering)
-.words("dominoes").examples(&[("domineering(2, 3)", "{2|-1/2}"), ("domineering(\".##|...\", left = \"horizontal\")", "1/2")]),
-function("cram", &["rows", "columns?"], "Cram, which is Domineering where both players play either way.", |call| dominoes(call, Variant::Cram))
-.words("dominoes").examples(&[("grundy(cram(3, 4))", "1")]),
-] };
+        function(
+            "domineering",
+            &["rows", "columns?", "left?"],
+            "Domineering, on an empty board or on one in quotes with `.` for empty and `#` for blocked. Left plays \
+             vertically, as in most books, unless `left = \"horizontal\"`.",
+            domineering,
+        )
+        .words("dominoes")
+        .examples(&[("domineering(2, 3)", "{2|-1/2}"), ("domineering(\".##|...\", left = \"horizontal\")", "1/2")]),
+        function(
+            "cram",
+            &["rows", "columns?"],
+            "Cram, which is Domineering where both players play either way.",
+            |call| dominoes(call, Variant::Cram),
+        )
+        .words("dominoes")
+        .examples(&[("grundy(cram(3, 4))", "1")]),
+    ],
+};
 
 impl Call<'_> {
     /// A board from a string, or from a list of rows. See [`Grid::parse`] for `allowed`.

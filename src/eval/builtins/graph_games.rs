@@ -17,7 +17,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "hackenbush",
             &["picture"],
-            "Hackenbush on a stalk, read up from the ground, or on a list of edges with 0 as the ground. Left cuts `B` (or `L`), Right cuts `R`, and either cuts `G` (or `E`).",
+            "Hackenbush on a stalk, read up from the ground, or on a list of edges with 0 as the ground. Left cuts \
+             `B` (or `L`), Right cuts `R`, and either cuts `G` (or `E`).",
             hackenbush,
         )
         .words("blue red green stalk tree")
@@ -29,17 +30,16 @@ pub static TOPIC: Topic = Topic {
         function(
             "col",
             COLOURING,
-            "Col on a graph or a list of edges: Left colours a vertex blue and Right red, and neighbours may not match. The other arguments list vertices that are already coloured, or that only one player may colour.",
+            "Col on a graph or a list of edges: Left colours a vertex blue and Right red, and neighbours may not \
+             match. The other arguments list vertices that are already coloured, or that only one player may \
+             colour.",
             |call| colouring(call, Variant::Col),
         )
         .words("map colouring tinted")
         .examples(&[("col([[1, 2], [1, 3], [1, 4]])", "*"), ("col(path(2), blue = [1])", "-1")]),
-        function(
-            "snort",
-            COLOURING,
-            "Snort: like `col`, but neighbours may not have different colours.",
-            |call| colouring(call, Variant::Snort),
-        )
+        function("snort", COLOURING, "Snort: like `col`, but neighbours may not have different colours.", |call| {
+            colouring(call, Variant::Snort)
+        })
         .words("map colouring tinted")
         .examples(&[
             ("snort(path(3))", "+-2"),

@@ -30,9 +30,12 @@ pub static TOPIC: Topic = Topic {
         )
         .words("dawson chess")
         .examples(&[("dawsons_kayles(4)", "*2")]),
-        function("grundys_game", &["heaps..."], "Grundy's game: a move splits a heap into two unequal heaps.", |call| {
-            position(&GRUNDYS_GAME, call.it, &call.rest)
-        })
+        function(
+            "grundys_game",
+            &["heaps..."],
+            "Grundy's game: a move splits a heap into two unequal heaps.",
+            |call| position(&GRUNDYS_GAME, call.it, &call.rest),
+        )
         .examples(&[("moves(grundys_game(6))", "{grundys_game(1, 5), grundys_game(2, 4)}")]),
         function(
             "subtraction",
@@ -45,7 +48,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "octal",
             &["code"],
-            "The ruleset with this octal code. Digit k says what taking k counters may leave: 1 for no heap, plus 2 for one, plus 4 for two.",
+            "The ruleset with this octal code. Digit k says what taking k counters may leave: 1 for no heap, plus 2 \
+             for one, plus 4 for two.",
             octal,
         )
         .words("taking breaking dawson treblecross officers")
@@ -53,7 +57,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "period",
             &["ruleset", "limit?"],
-            "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. For a list, a function or your own ruleset, the period seen, with a warning.",
+            "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. For a list, a \
+             function or your own ruleset, the period seen, with a warning.",
             |call| Ok(cycle(call)?.period.into()),
         )
         .words("periodic repeat cycle")

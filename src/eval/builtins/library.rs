@@ -25,7 +25,10 @@ pub static TOPIC: Topic = Topic {
         )
         .also(&["wythoffs_game", "wythoff_nim"])
         .words("queen")
-        .examples(&[("outcome(wythoff(3, 5))", "P"), ("winning_moves(wythoff(2, 3))", "{wythoff(2, 1), wythoff(1, 2)}")]),
+        .examples(&[
+            ("outcome(wythoff(3, 5))", "P"),
+            ("winning_moves(wythoff(2, 3))", "{wythoff(2, 1), wythoff(1, 2)}"),
+        ]),
         function(
             "cutcake",
             &["rows", "columns"],
@@ -85,14 +88,16 @@ pub static TOPIC: Topic = Topic {
         function(
             "konane",
             &["board"],
-            "Konane: capture by jumping along a row or column, once or more in one direction. Left has `x`, and Right `o`.",
+            "Konane: capture by jumping along a row or column, once or more in one direction. Left has `x`, and \
+             Right `o`.",
             |call| on_board(call, ".#xo", None),
         )
         .examples(&[("konane(\"xo.o.\")", "1")]),
         function(
             "fission",
             &["board"],
-            "Fission: a stone `x` splits into the two empty cells beside it, for Left vertically and for Right horizontally.",
+            "Fission: a stone `x` splits into the two empty cells beside it, for Left vertically and for Right \
+             horizontally.",
             |call| on_board(call, ".#x", None),
         )
         .examples(&[("fission(\".|x|.\")", "1")]),

@@ -69,7 +69,7 @@ static TOPICS: &[&Topic] = &[
     &general::TOPIC,
 ];
 
-const CONSTANTS: [&str; 8] = ["L", "R", "N", "P", "left", "right", "Left", "Right"];
+pub const CONSTANTS: [&str; 8] = ["L", "R", "N", "P", "left", "right", "Left", "Right"];
 
 const fn function(
     name: &'static str,

@@ -15,7 +15,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "thermograph",
             &["games..."],
-            "A picture of the walls and mast of a game, or of several on the same axes, with larger values to the left.",
+            "A picture of the walls and mast of a game, or of several on the same axes, with larger values to the \
+             left.",
             |call| {
                 let (values, last) = (call.spread()?, call.rest.len().saturating_sub(1));
                 if values.is_empty() || values.len() > MOST_GAMES {
@@ -28,13 +29,16 @@ pub static TOPIC: Topic = Topic {
         )
         .words("draw temperature wall mast")
         .examples(&[("thermograph({4 | {2 | 0}})", ""), ("thermograph(+-1, {3 | 0})", "")]),
-        function("show", &["p"], "A picture of a position, a board or a graph, which says who plays what.", |call| Ok(blame(0, positions::shown(call.it, &call.arguments[0]))?.into()))
-            .words("draw display diagram")
-            .examples(&[("show(domineering(\"..#|...\"))", ""), ("show(nim(3, 4, 5) + hackenbush(\"BR\"))", "")]),
+        function("show", &["p"], "A picture of a position, a board or a graph, which says who plays what.", |call| {
+            Ok(blame(0, positions::shown(call.it, &call.arguments[0]))?.into())
+        })
+        .words("draw display diagram")
+        .examples(&[("show(domineering(\"..#|...\"))", ""), ("show(nim(3, 4, 5) + hackenbush(\"BR\"))", "")]),
         function(
             "tree",
             &["G", "depth?", "labels?"],
-            "A picture of the game tree, with Left's moves leaning left. Without a depth it has as many levels as are easy to read. `labels` is \"value\", \"outcome\" or \"position\".",
+            "A picture of the game tree, with Left's moves leaning left. Without a depth it has as many levels as \
+             are easy to read. `labels` is \"value\", \"outcome\" or \"position\".",
             tree,
         )
         .words("draw game")
@@ -42,7 +46,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "plot",
             &["list", "start?"],
-            "A picture of numbers or nimbers against their places, counted from `start` or 1; or of `[x, y]` pairs, or a dict.",
+            "A picture of numbers or nimbers against their places, counted from `start` or 1; or of `[x, y]` pairs, \
+             or a dict.",
             |call: &mut Call| {
                 let start = call.optional(1, Call::number)?.unwrap_or(RBig::ONE);
                 blame(0, plot(call.it, &call.arguments[0], start))

@@ -88,7 +88,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "play",
             &["p", "player?", "first?", "misere?"],
-            "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = false`.",
+            "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = \
+             false`.",
             crate::eval::playing::play,
         )
         .words("interactive opponent computer hint undo")

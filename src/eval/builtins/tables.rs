@@ -15,7 +15,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "table",
             &["cells", "rows?", "columns?"],
-            "A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers are `rows` and `columns` or a first row of strings.",
+            "A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers are \
+             `rows` and `columns` or a first row of strings.",
             table,
         )
         .words("grid matrix tabulate align")
@@ -26,7 +27,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "save",
             &["x", "path"],
-            "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.csv`, `.json`, or `.cgt` for `import` to read back.",
+            "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.csv`, `.json`, or `.cgt` \
+             for `import` to read back.",
             super::save::save,
         )
         .words("export write file store tikz latex spreadsheet")

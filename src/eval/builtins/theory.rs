@@ -101,14 +101,38 @@ pub static INFINITESIMALS: Topic = Topic {
         function("atomic_weight", &["G"], "How many ups an infinitesimal is worth, beside a remote star.", |call| {
             let game = atomic(call)?;
             Ok(call.it.value(call.it.engine.calculated_weight(game)?))
-        }).words("uppitiness").examples(&[("atomic_weight({0 | ^})", "2")]),
-        function("is_atomic", &["G"], "Whether the game has an atomic weight, as every all-small game does.", |call| super::games::test(call, false, |engine, game| Ok(engine.is_atomic(game)?)))
-            .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
-        function("uptimal_expansion", &["G"], "The digits of `G` in the units `^<1>`, `^<2>` and so on, as a string. A digit below 0 or above 9 is in parentheses.", uptimal)
-            .examples(&[("uptimal_expansion(^[2] + ^ + *)", "0.21*"), ("uptimal_expansion(3 + ^ - ^<3>)", "3 + 0.10(-1)")]),
-        function("companion", &["G"], "The game of the options' companions, with a move to 0 added for a player who wins `G` going second.", |call| call.on_game(Engine::companion)).examples(&[("companion(^)", "^*")]),
-        function("norton_product", &["G", "U"], "`G` copies of the unit `U`.", |call| on_two(call, Engine::norton_product)).words("multiply").examples(&[("norton_product(1/2, ^)", "{^^*|v*}")]),
-        function("conway_product", &["G", "H"], "Conway's product of the two canonical forms.", |call| on_two(call, Engine::conway_product)).words("multiply").examples(&[("conway_product(^, *)", "*2")]),
+        })
+        .words("uppitiness")
+        .examples(&[("atomic_weight({0 | ^})", "2")]),
+        function("is_atomic", &["G"], "Whether the game has an atomic weight, as every all-small game does.", |call| {
+            super::games::test(call, false, |engine, game| Ok(engine.is_atomic(game)?))
+        })
+        .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
+        function(
+            "uptimal_expansion",
+            &["G"],
+            "The digits of `G` in the units `^<1>`, `^<2>` and so on, as a string. A digit below 0 or above 9 is in \
+             parentheses.",
+            uptimal,
+        )
+        .examples(&[("uptimal_expansion(^[2] + ^ + *)", "0.21*"), ("uptimal_expansion(3 + ^ - ^<3>)", "3 + 0.10(-1)")]),
+        function(
+            "companion",
+            &["G"],
+            "The game of the options' companions, with a move to 0 added for a player who wins `G` going second.",
+            |call| call.on_game(Engine::companion),
+        )
+        .examples(&[("companion(^)", "^*")]),
+        function("norton_product", &["G", "U"], "`G` copies of the unit `U`.", |call| {
+            on_two(call, Engine::norton_product)
+        })
+        .words("multiply")
+        .examples(&[("norton_product(1/2, ^)", "{^^*|v*}")]),
+        function("conway_product", &["G", "H"], "Conway's product of the two canonical forms.", |call| {
+            on_two(call, Engine::conway_product)
+        })
+        .words("multiply")
+        .examples(&[("conway_product(^, *)", "*2")]),
     ],
 };
 

@@ -2,7 +2,7 @@
 
 use crate::budget::with_stack;
 use crate::eval::compile::Compiler;
-use crate::eval::{Interpreter, Value};
+use crate::eval::{Interpreter, Value, builtins};
 use crate::game::Player;
 use crate::position::Position;
 use crate::syntax::tree::{Expr, Kind, Operator, Pattern};
@@ -30,9 +30,7 @@ impl Compiler {
             parts.map(|part| with_stack(|| self.work_in(part))).fold(Work::Plain, Work::max)
         };
         match &expr.kind {
-            Kind::Name(name) if ["L", "R", "N", "P", "left", "right", "Left", "Right"].contains(&name.as_str()) => {
-                Work::Plain
-            }
+            Kind::Name(name) if builtins::CONSTANTS.contains(&name.as_str()) => Work::Plain,
             Kind::Name(name) => self.globals.variable(name).work.get(),
             Kind::Number(_) | Kind::Text(_) | Kind::Truth(_) | Kind::Unanswered | Kind::RunTogether(_) => Work::Plain,
             Kind::Special(_, inner) | Kind::Prefix(_, inner) => most(&mut [&**inner].into_iter()),

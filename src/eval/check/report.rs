@@ -3,7 +3,8 @@
 use super::{Check, Verdict};
 use crate::diagnostic::Source;
 use crate::render::escape::printable;
-use crate::render::report::{self, Style};
+use crate::render::report;
+use crate::render::terminal::Style;
 use std::rc::Rc;
 
 impl Check {

@@ -3,7 +3,7 @@
 mod choice;
 mod positions;
 
-use super::builtins::{Builtin, folded};
+use super::builtins::Builtin;
 use super::compile::{Code, Compiler};
 use super::failure::{Locate, Run};
 use super::output::{display, json};
@@ -12,6 +12,7 @@ use super::value::object::Object;
 use super::{Interpreter, Value};
 use crate::budget::{Computed, Halt};
 use crate::diagnostic::Span;
+use crate::eval::calls::names_form;
 use crate::explain::{Phrase, Piece, Working, phrase};
 use crate::render::{Notation, Writer};
 use crate::syntax::tree::{Comparison, Expr, Kind, Operator};
@@ -120,9 +121,7 @@ impl Compiler {
                 [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
             ),
             // What is inside `form(...)` is compiled in a way of its own.
-            Kind::Call(callee, arguments)
-                if levels > 0 && !matches!(&callee.kind, Kind::Name(name) if folded(name) == "form") =>
-            {
+            Kind::Call(callee, arguments) if levels > 0 && !names_form(callee) => {
                 let names = arguments.iter().filter_map(|argument| Some(argument.name.clone()?.0));
                 let values = arguments.iter().map(|argument| &argument.value);
                 (Outline::Call(names.collect()), [&**callee].into_iter().chain(values).collect())

@@ -4,7 +4,7 @@ use super::CAPTION_WIDTH;
 use crate::budget::Computed;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::output::{display, written};
-use crate::eval::scripted::Scripted;
+use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Value};
 use crate::game::{Engine, Player};
 use crate::number::UBig;
@@ -133,10 +133,7 @@ fn drawn_argument(argument: &Value) -> Option<Panel> {
 
 /// Each player's options; or one list for both, if the rules make no difference between them.
 fn options(it: &mut Interpreter, position: &Position) -> Run<Vec<(Option<Player>, Vec<Position>)>> {
-    let is_impartial = position.summands().iter().all(|summand| {
-        matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial())
-            || summand.rules::<Scripted>().is_some_and(Scripted::binds_moves)
-    });
+    let is_impartial = position.summands().iter().all(has_impartial_rules);
     let movers =
         if is_impartial && !position.summands().is_empty() { vec![None] } else { Player::BOTH.map(Some).to_vec() };
     let of = |mover: Option<Player>| {

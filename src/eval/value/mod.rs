@@ -221,11 +221,13 @@ pub fn not_a_game<T>(value: &Value) -> Run<T> {
     match value {
         Value::Number(_) => fail_with_help(
             "this fraction is not a short game, because its denominator is not a power of two",
-            "it can be compared with games, and be an option where all are numbers and a number fits between, as in `{1/3|2/3}`",
+            "it can be compared with games, and be an option where all are numbers and a number fits between, as in \
+             `{1/3|2/3}`",
         ),
         Value::Set(_) => fail_with_help(
             "a set is not a game: braces without a bar make a set",
-            "write `{a | b}` for a game, `*mex(...)` for the impartial game with these options, or `nim(...)` for heaps",
+            "write `{a | b}` for a game, `*mex(...)` for the impartial game with these options, or `nim(...)` for \
+             heaps",
         ),
         other => fail(format!("expected a game, not {}", other.described())),
     }

@@ -7,7 +7,7 @@ use crate::eval::failure::Run;
 use crate::eval::output::{display, json};
 use crate::eval::{Interpreter, Value};
 use crate::game::Engine;
-use crate::render::table::Grid;
+use crate::render::table::Layout;
 use crate::render::{MAX_TEXT, Notation, Writer, escape};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -56,7 +56,7 @@ impl Table {
         self.cells.as_slice().iter().chain(&self.column_headers).map(|row| row.as_slice().len()).max().unwrap_or(0)
     }
 
-    fn grid(&self, engine: &Engine, notation: Notation) -> Computed<Grid> {
+    fn layout(&self, engine: &Engine, notation: Notation) -> Computed<Layout> {
         let (blank, body, has_side) = (Value::from(""), self.cells.as_slice(), self.row_headers.is_some());
         let width = self.width() + usize::from(has_side);
         engine.budget.reserve(width.saturating_mul(body.len() + 1).saturating_mul(2 * size_of::<String>()))?;
@@ -78,7 +78,7 @@ impl Table {
             }
             rows.push(texts);
         }
-        Ok(Grid { rows, has_top: self.column_headers.is_some(), has_side, flush_left })
+        Ok(Layout { rows, has_top: self.column_headers.is_some(), has_side, flush_left })
     }
 }
 
@@ -88,7 +88,7 @@ impl Object for Table {
     }
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        self.grid(writer.engine, writer.notation)?.write(writer)
+        self.layout(writer.engine, writer.notation)?.write(writer)
     }
 
     fn write_json_fields(&self, writer: &mut Writer) -> Computed<()> {
@@ -105,9 +105,9 @@ impl Object for Table {
 
     fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
         let text = Writer::text_of(engine, Notation::Text, |writer| match form {
-            FileForm::Svg => self.grid(engine, Notation::Unicode)?.write_svg(writer),
-            FileForm::Tex => self.grid(engine, Notation::Latex)?.write_tabular(writer, "\n"),
-            FileForm::Csv => self.grid(engine, Notation::Text)?.write_csv(writer),
+            FileForm::Svg => self.layout(engine, Notation::Unicode)?.write_svg(writer),
+            FileForm::Tex => self.layout(engine, Notation::Latex)?.write_tabular(writer, "\n"),
+            FileForm::Csv => self.layout(engine, Notation::Text)?.write_csv(writer),
         });
         text.map(Some)
     }

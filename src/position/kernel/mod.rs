@@ -26,8 +26,9 @@ pub trait Kernel<const N: usize>: Identity + Clone + Sync {
     /// Parts up to this [`Kernel::size`] are given exact values in a search for who wins.
     const SMALL: u32;
 
-    /// For each of the player's moves, the likeliest first: lists what it leaves, then calls [`Sums::end`].
-    fn moves(&self, part: &[u64; N], player: Player, options: &mut Sums<N>);
+    /// For each of the player's moves: lists what it leaves, then calls [`Sums::end`]. If `ranked`, the likeliest
+    /// to win should come first.
+    fn moves(&self, part: &[u64; N], player: Player, ranked: bool, options: &mut Sums<N>);
 
     /// At least the number of moves that can still be made in the part.
     fn size(&self, part: &[u64; N]) -> u32;

@@ -88,7 +88,7 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
             return self.engine.wins_moving_first(rest, player);
         }
         let first = self.sums.ends.len();
-        self.list_moves(&part, if K::IMPARTIAL { Player::Left } else { player });
+        self.list_moves(&part, if K::IMPARTIAL { Player::Left } else { player }, true);
         let mut replies = smallvec::SmallVec::<[Question<N>; 32]>::new();
         for index in first..self.sums.ends.len() {
             match self.reduce(index, rest, player.opponent())? {

@@ -7,10 +7,10 @@ use crate::number::nimber;
 
 impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     #[inline(never)]
-    pub(super) fn list_moves(&mut self, part: &[u64; N], player: Player) {
+    pub(super) fn list_moves(&mut self, part: &[u64; N], player: Player, ranked: bool) {
         crate::support::cpu::accelerated(
             #[inline(always)]
-            || self.kernel.moves(part, player, &mut self.sums),
+            || self.kernel.moves(part, player, ranked, &mut self.sums),
         );
     }
 
@@ -48,10 +48,10 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
 
     fn value_by_options(&mut self, part: &[u64; N]) -> Computed<Game> {
         let (first, first_term) = (self.sums.ends.len(), self.sums.terms.len());
-        self.list_moves(part, Player::Left);
+        self.list_moves(part, Player::Left, false);
         let first_of_right = self.sums.ends.len();
         if !K::IMPARTIAL {
-            self.list_moves(part, Player::Right);
+            self.list_moves(part, Player::Right, false);
         }
         self.sums.terms[first_term..].iter().for_each(|term| self.values.prefetch(&term.part));
         let mut sides = [Options::new(), Options::new()];

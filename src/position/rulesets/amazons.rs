@@ -79,6 +79,7 @@ impl Ruleset for Amazons {
 }
 
 /// Each plane is a player's amazons and the empty cells.
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Bits;
 
 /// Connected cells that are not blocked. One arrow cuts a region into at most four.
@@ -204,11 +205,7 @@ impl PieceRules for Bits {
                 }
             }
         }
-        boards.sort_unstable_by_key(|&(rank, _)| rank);
-        for &(_, board) in &boards {
-            Self::add_parts(frame, board, negated, sums);
-            sums.end();
-        }
+        Self::list_boards(frame, &mut boards, negated, ranked, sums);
     }
 }
 

@@ -63,6 +63,7 @@ impl Ruleset for Clobber {
 }
 
 /// Each plane is a player's stones.
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Bits;
 
 /// How good a board looks for the first plane's player: own stones should stay together, and opposing ones away.
@@ -98,13 +99,7 @@ impl PieceRules for Bits {
                 boards.push((if ranked { -promise(frame, board) } else { 0 }, board));
             }
         }
-        if ranked {
-            boards.sort_unstable_by_key(|&(rank, _)| rank);
-        }
-        for &(_, board) in &boards {
-            Self::add_parts(frame, board, negated, sums);
-            sums.end();
-        }
+        Self::list_boards(frame, &mut boards, negated, ranked, sums);
     }
 }
 

@@ -6,11 +6,11 @@ use crate::game::{Engine, Game, Player};
 use crate::position::Solver;
 use crate::position::grid::{EMPTY, Grid, PIECES};
 use crate::position::kernel::{self, Kernel, Sums};
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::marker::PhantomData;
 
 /// A game's rules on bitboards. They are the same for both players, and under every symmetry of the board.
-pub trait PieceRules: Sync + 'static {
+pub trait PieceRules: Clone + Eq + Hash + Sync + 'static {
     /// Whether an empty cell is in both planes, rather than in neither.
     const USES_EMPTY_CELLS: bool;
     /// See [`Kernel::SMALL`].
@@ -24,43 +24,40 @@ pub trait PieceRules: Sync + 'static {
 
     /// Lists the options of the first plane's player, or their negatives; if `ranked`, the likeliest to win first.
     fn options<const N: usize>(frame: &Frame<N>, planes: Planes, negated: bool, ranked: bool, sums: &mut Sums<N>);
+
+    /// Lists each board as an option, the lowest rank first if `ranked`.
+    #[inline]
+    fn list_boards<const N: usize>(
+        frame: &Frame<N>,
+        boards: &mut [(i32, Planes)],
+        negated: bool,
+        ranked: bool,
+        sums: &mut Sums<N>,
+    ) {
+        if ranked {
+            boards.sort_unstable_by_key(|&(rank, _)| rank);
+        }
+        for &(_, board) in &*boards {
+            Self::add_parts(frame, board, negated, sums);
+            sums.end();
+        }
+    }
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct PieceKernel<R, const N: usize> {
     frame: Frame<N>,
-    /// Ranking moves pays only in a search for who wins. It changes no answer, so it is no part of the identity.
-    ranked: bool,
     rules: PhantomData<R>,
-}
-
-impl<R, const N: usize> Clone for PieceKernel<R, N> {
-    fn clone(&self) -> Self {
-        PieceKernel { frame: self.frame.clone(), ..*self }
-    }
-}
-
-impl<R, const N: usize> PartialEq for PieceKernel<R, N> {
-    fn eq(&self, other: &Self) -> bool {
-        self.frame == other.frame
-    }
-}
-
-impl<R, const N: usize> Eq for PieceKernel<R, N> {}
-
-impl<R, const N: usize> Hash for PieceKernel<R, N> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.frame.hash(state);
-    }
 }
 
 impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
     const SMALL: u32 = R::SMALL;
 
     #[inline]
-    fn moves(&self, part: &[u64; N], player: Player, options: &mut Sums<N>) {
+    fn moves(&self, part: &[u64; N], player: Player, ranked: bool, options: &mut Sums<N>) {
         let planes = unpack(part);
         let mover_first = [planes[player as usize], planes[player.opponent() as usize]];
-        let ranked = self.ranked && R::size(planes) > R::SMALL;
+
         R::options(&self.frame, mover_first, player == Player::Right, ranked, options);
     }
 
@@ -71,7 +68,7 @@ impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
 }
 
 /// The kernel and the root for a board, if it fits in `N` words.
-fn load<R: PieceRules, const N: usize>(grid: &Grid, ranked: bool) -> Option<(PieceKernel<R, N>, Sums<N>)> {
+fn load<R: PieceRules, const N: usize>(grid: &Grid) -> Option<(PieceKernel<R, N>, Sums<N>)> {
     let frame = Frame::holding(grid.rows.min(grid.columns), grid.rows.max(grid.columns))?;
     let grid = if grid.rows > grid.columns { &grid.transposed() } else { grid };
     let planes = PIECES.map(|piece| {
@@ -80,14 +77,14 @@ fn load<R: PieceRules, const N: usize>(grid: &Grid, ranked: bool) -> Option<(Pie
         rows.rev().fold(0, |plane, row| frame.south(plane) | plane_of(row, &contents))
     });
     let root = Sums::of(|sums| R::add_parts(&frame, planes, false, sums));
-    Some((PieceKernel { frame, ranked, rules: PhantomData }, root))
+    Some((PieceKernel { frame, rules: PhantomData }, root))
 }
 
 /// The value of a board of up to 64 cells.
 pub fn value<R: PieceRules>(grid: &Grid, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
-    match load::<R, 1>(grid, false) {
+    match load::<R, 1>(grid) {
         Some((kernel, root)) => Some(kernel::value(&kernel, engine, solver, &root)),
-        None => load::<R, 2>(grid, false).map(|(kernel, root)| kernel::value(&kernel, engine, solver, &root)),
+        None => load::<R, 2>(grid).map(|(kernel, root)| kernel::value(&kernel, engine, solver, &root)),
     }
     .transpose()
 }
@@ -100,11 +97,9 @@ pub fn wins<R: PieceRules>(
     rest: Game,
     player: Player,
 ) -> Computed<Option<bool>> {
-    match load::<R, 1>(grid, true) {
+    match load::<R, 1>(grid) {
         Some((kernel, root)) => Some(kernel::wins(&kernel, engine, solver, &root, rest, player)),
-        None => {
-            load::<R, 2>(grid, true).map(|(kernel, root)| kernel::wins(&kernel, engine, solver, &root, rest, player))
-        }
+        None => load::<R, 2>(grid).map(|(kernel, root)| kernel::wins(&kernel, engine, solver, &root, rest, player)),
     }
     .transpose()
 }

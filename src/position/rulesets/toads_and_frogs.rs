@@ -147,7 +147,7 @@ impl<const N: usize> Kernel<N> for Lanes {
     const SMALL: u32 = u32::MAX;
 
     #[inline]
-    fn moves(&self, part: &[u64; N], player: Player, options: &mut Sums<N>) {
+    fn moves(&self, part: &[u64; N], player: Player, _: bool, options: &mut Sums<N>) {
         let [marked, frogs] = unpack(part);
         let end = 1 << marked.ilog2();
         let toads = marked ^ end;

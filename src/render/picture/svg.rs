@@ -2,17 +2,12 @@
 
 use super::shapes::{FONT_SIZE, Shape, rounded};
 use super::{Ink, Picture, Point};
-use crate::render::Notation;
+use crate::render::{Notation, escape};
 use itertools::Itertools;
 
 fn colour(ink: Ink) -> String {
     let [red, green, blue] = ink.rgb();
     format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-/// A label has no control characters, but XML forbids two more.
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 fn element(shape: &Shape) -> String {
@@ -32,7 +27,7 @@ fn element(shape: &Shape) -> String {
         Shape::Text { at, anchor, label, ink } => {
             let [x, baseline] = [at[0], at[1] + 0.35 * FONT_SIZE].map(rounded);
             let (anchor, text) =
-                (["start", "middle", "end"][*anchor as usize], escaped(label.spelled(Notation::Unicode)));
+                (["start", "middle", "end"][*anchor as usize], escape::xml(label.spelled(Notation::Unicode)));
             format!(r#"<text x="{x}" y="{baseline}" text-anchor="{anchor}" fill="{}">{text}</text>"#, colour(*ink))
         }
     }

@@ -163,7 +163,7 @@ fn rights_of(part: &[u64; 3]) -> Rights {
 impl Kernel<3> for Masks {
     const SMALL: u32 = 9;
 
-    fn moves(&self, part: &[u64; 3], player: Player, options: &mut Sums<3>) {
+    fn moves(&self, part: &[u64; 3], player: Player, _: bool, options: &mut Sums<3>) {
         let (rights, mut unpacked) = (rights_of(part), [0; RELABELLED]);
         let path: [u64; CAPACITY];
         let adjacent: &[u64] = if part[2] == LARGE {

@@ -46,7 +46,7 @@ impl<B: Bits, const STRIDE: u32, const CRAM: bool, const N: usize> Kernel<N> for
     const SMALL: u32 = if CRAM { 5 } else { 8 };
 
     #[inline(always)]
-    fn moves(&self, part: &[u64; N], player: Player, options: &mut Sums<N>) {
+    fn moves(&self, part: &[u64; N], player: Player, _: bool, options: &mut Sums<N>) {
         let board = Board::<B, STRIDE>::from_words(part);
         for vertical in [true, false] {
             if CRAM || vertical == (player == Player::Left) {
