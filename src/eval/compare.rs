@@ -85,9 +85,8 @@ impl Interpreter {
         match (a, b) {
             (Value::Position(..), _) | (_, Value::Position(..)) => Ok(self.at_most(a, b)? && self.at_most(b, a)?),
             (Value::Range(x), Value::Range(y)) => {
-                let count = x.count();
-                Ok(count == y.count()
-                    && (count.is_zero() || x.first == y.first && (count.is_one() || x.step == y.step)))
+                let count = &x.count;
+                Ok(*count == y.count && (count.is_zero() || x.first == y.first && (count.is_one() || x.step == y.step)))
             }
             (Value::List(x), Value::List(y)) if std::rc::Rc::ptr_eq(x, y) => Ok(true),
             _ if is_sequence(a) => Ok(length(a) == length(b) && self.first_difference(a, b)?.is_none()),
@@ -178,7 +177,7 @@ impl Interpreter {
             (Value::Range(range), _) if wanted.is_game() => {
                 let number =
                     if wanted.is_number() { wanted.clone() } else { self.game(wanted).map(|game| self.value(game))? };
-                Ok(number.as_number().is_some_and(|x| range.contains(&x)))
+                Ok(number.as_number().map_or(Ok(false), |x| range.contains(&self.engine.budget, &x))?)
             }
             (Value::Range(_), _) => unlike(wanted, &Value::Integer(0)),
             _ => {

@@ -4,7 +4,7 @@ use super::failure::{Locate, Run};
 use super::scope::{Globals, Lookup, Place, Scope, unanswered};
 use super::value::range::range;
 use super::{Interpreter, Value, compare, operators};
-use crate::budget::with_stack;
+use crate::budget::{Budget, with_stack};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator};
 
@@ -55,6 +55,7 @@ pub struct Compiler {
     /// Set for the next expression, if it is directly inside `form(...)`.
     pub as_written: Option<AsWritten>,
     pub globals: Globals,
+    pub budget: Budget,
     /// The statement's own frame, then those of the functions being compiled.
     pub scopes: Vec<Scope>,
     pub warnings: Vec<Diagnostic>,
@@ -73,9 +74,10 @@ impl Interpreter {
 }
 
 impl Compiler {
-    pub fn new(globals: Globals, statement: &Expr) -> Compiler {
+    pub fn new(globals: Globals, budget: Budget, statement: &Expr) -> Compiler {
         Compiler {
             globals,
+            budget,
             scopes: vec![Scope::around([statement])],
             warnings: Vec::new(),
             assigns_globals: false,
@@ -94,6 +96,7 @@ impl Compiler {
     }
 
     pub fn compile(&mut self, expr: &Expr) -> Run<Code> {
+        self.budget.tick()?;
         self.depth += 1;
         let outer = self.as_written.clone();
         if !matches!(expr.kind, Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..)) {
@@ -176,7 +179,7 @@ impl Compiler {
                     for (value, (part, _)) in values.iter_mut().zip(&parts) {
                         *value = part.run(it)?;
                     }
-                    range(&values).at(span)
+                    range(&it.engine.budget, &values).at(span)
                 })
             }
             Kind::Call(callee, arguments) => self.call(callee, arguments, span)?,

@@ -39,7 +39,7 @@ impl Sequence {
                 {
                     Ok(Items::integers(first, last, 1))
                 }
-                (first, last) => it.iterate(&range(&[first, last, Value::Integer(1)]).at(*span)?),
+                (first, last) => it.iterate(&range(&it.engine.budget, &[first, last, Value::Integer(1)]).at(*span)?),
             },
         }
     }

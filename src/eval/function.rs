@@ -90,6 +90,8 @@ impl Compiler {
         }
         let defaults = definition.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
         let mut scope = Scope::around(defaults.chain([&definition.body]));
+        // Each level of nested functions looks through all those inside it.
+        self.budget.spend((span.end - span.start) as usize / 16)?;
         scope.slots = definition.parameters.len();
         self.scopes.push(scope);
         let mut shared_slots = Vec::new();
@@ -128,7 +130,7 @@ impl Compiler {
             bindings,
             slots,
             shared_slots,
-            captures,
+            captures: captures.into_iter().collect(),
         });
         Ok(Code::new(move |it| {
             let captured = function.captures.iter().map(|(outer, _)| it.stack[it.base + outer].clone()).collect();

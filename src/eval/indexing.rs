@@ -4,7 +4,8 @@ use super::failure::{Run, fail, fail_with_help};
 use super::value::collections::length;
 use super::value::range::Range;
 use super::{Interpreter, Value};
-use crate::number::{IBig, RBig, UBig};
+use crate::budget::Budget;
+use crate::number::{IBig, RBig, UBig, rational};
 use dashu_base::BitTest;
 use std::rc::Rc;
 
@@ -35,12 +36,12 @@ fn small_offset(index: &Value, length: usize) -> Run<usize> {
 }
 
 /// The indices that a slice picks, with what lies past the end left out, as in Python.
-fn picked(slice: &Range, length: &UBig) -> Run<Range> {
+fn picked(budget: &Budget, slice: &Range, length: &UBig) -> Run<Range> {
     let mut picked = slice.clone();
     if !(slice.first.is_int() && slice.last.is_int() && slice.step.is_int()) {
         return fail("a slice needs integers");
     }
-    if slice.count().is_zero() {
+    if slice.count.is_zero() {
         return Ok(picked);
     }
     let length = RBig::from(length.clone());
@@ -55,7 +56,7 @@ fn picked(slice: &Range, length: &UBig) -> Run<Range> {
         return fail_with_help("there is no item 0", FROM_ONE);
     }
     *high = high.clone().min(length);
-    Ok(picked)
+    Ok(Range::new(budget, picked.first, picked.last, picked.step)?)
 }
 
 fn not_indexable<T>(value: &Value) -> Run<T> {
@@ -81,7 +82,7 @@ impl Interpreter {
                 let at = small_offset(index, text.characters())?;
                 Ok(text.part(at..at + 1))
             }
-            (Value::Range(range), _) => Ok(range.member(offset(index, &range.count())?).into()),
+            (Value::Range(range), _) => Ok(range.member(&self.engine.budget, offset(index, &range.count)?)?.into()),
             (other, _) => not_indexable(other),
         }
     }
@@ -94,15 +95,14 @@ impl Interpreter {
     }
 
     fn slice(&self, collection: &Value, slice: &Range) -> Run<Value> {
-        let picked = picked(slice, &length(collection).unwrap_or_default())?;
+        let budget = &self.engine.budget;
+        let picked = picked(budget, slice, &length(collection).unwrap_or_default())?;
         if let Value::Range(range) = collection {
-            let member = |index: &RBig| range.member(index - RBig::ONE);
-            return Ok(Value::Range(
-                Range { first: member(&picked.first), last: member(&picked.last), step: &range.step * &picked.step }
-                    .into(),
-            ));
+            let member = |index: &RBig| range.member(budget, index - RBig::ONE);
+            let step = rational::product(budget, &range.step, &picked.step)?;
+            return Ok(Value::Range(Range::new(budget, member(&picked.first)?, member(&picked.last)?, step)?.into()));
         }
-        let count = usize::try_from(picked.count()).unwrap_or_default();
+        let count = usize::try_from(&picked.count).unwrap_or_default();
         let start = if count == 0 { 0 } else { usize::try_from(picked.first.numerator()).unwrap_or(1) - 1 };
         self.reserve_values(count)?;
         let step = isize::try_from(picked.step.numerator()).unwrap_or(0);

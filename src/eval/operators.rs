@@ -135,8 +135,8 @@ impl Interpreter {
             Operator::Subtract => |x, y| x - y,
             Operator::Multiply => |x, y| x * y,
             Operator::Divide => |x, y| x / y,
-            Operator::FloorDivide => |x, y| floor_quotient(x, y).into(),
-            Operator::Remainder => |x, y| x - y * RBig::from(floor_quotient(x, y)),
+            Operator::FloorDivide => |x, y| rational::floor_quotient(x, y).into(),
+            Operator::Remainder => |x, y| x - y * RBig::from(rational::floor_quotient(x, y)),
             Operator::Power if !y.is_int() => {
                 return fail_with_help(
                     "a power must be an integer, since results are exact",
@@ -242,10 +242,4 @@ impl Interpreter {
             }
         }
     }
-}
-
-fn floor_quotient(x: &RBig, y: &RBig) -> IBig {
-    use dashu_base::DivEuclid;
-    let (top, bottom) = (x.numerator() * y.denominator(), y.numerator() * x.denominator());
-    if bottom > IBig::ZERO { top.div_euclid(bottom) } else { (-top).div_euclid(-bottom) }
 }

@@ -5,7 +5,7 @@ use super::failure::{Locate, Run};
 use super::output::{display, json};
 use super::scope::{Globals, Place};
 use super::{Event, Format, Interpreter, Value};
-use crate::budget::Halt;
+use crate::budget::{Budget, Halt};
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::files;
 use crate::render::progress::ProgressLine;
@@ -134,7 +134,7 @@ impl Interpreter {
     }
 
     pub(super) fn evaluate(&mut self, tree: &Expr, globals: &Globals) -> Run<Value> {
-        let mut compiler = Compiler::new(globals.clone(), tree);
+        let mut compiler = Compiler::new(globals.clone(), Budget::new(self.engine.budget.limits().clone()), tree);
         let code = compiler.compile(tree)?;
         if compiler.assigns_globals && self.previewing {
             self.effect()?;

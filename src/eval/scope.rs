@@ -9,6 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+/// An unknown name is compared with so many others, so that an error costs the same in a script of any size.
+const NAMES_COMPARED: usize = 500;
+
 /// A global, or a local that closures share.
 pub struct Variable {
     pub value: RefCell<Value>,
@@ -82,17 +85,17 @@ pub struct Scope {
     mentioned_inside: FxHashSet<String>,
     pub slots: usize,
     /// Slots of the enclosing frame, and the slots here that get the same variables.
-    pub captures: Vec<(usize, usize)>,
+    pub captures: FxHashMap<usize, usize>,
     pub loops: usize,
 }
 
 impl Scope {
     pub fn around<'a>(bodies: impl IntoIterator<Item = &'a Expr>) -> Scope {
-        let mut scope = Scope::default();
-        let mut note = |inner: &Expr| {
+        let mut mentioned = FxHashSet::default();
+        let mut note = |inner: &'a Expr| {
             match &inner.kind {
-                Kind::Name(name) => drop(scope.mentioned_inside.insert(name.clone())),
-                Kind::Update(update) => drop(scope.mentioned_inside.insert(update.name.clone())),
+                Kind::Name(name) => drop(mentioned.insert(name)),
+                Kind::Update(update) => drop(mentioned.insert(&update.name)),
                 _ => {}
             }
             true
@@ -106,7 +109,7 @@ impl Scope {
                 !is_function
             });
         }
-        scope
+        Scope { mentioned_inside: mentioned.into_iter().cloned().collect(), ..Scope::default() }
     }
 
     fn new_slot(&mut self) -> usize {
@@ -140,11 +143,11 @@ impl Scope {
 
     /// The slot here for the variable in the enclosing frame's slot `outer`.
     fn capture(&mut self, outer: usize) -> usize {
-        if let Some(&(_, own)) = self.captures.iter().find(|(known, _)| *known == outer) {
+        if let Some(&own) = self.captures.get(&outer) {
             return own;
         }
         let own = self.new_slot();
-        self.captures.push((outer, own));
+        self.captures.insert(outer, own);
         own
     }
 }
@@ -171,7 +174,7 @@ impl Lookup {
         if lookup.places.is_empty() && lookup.builtin.is_none() && matches!(*global.value.borrow(), Value::Unset) {
             lookup.similar = scopes
                 .last()
-                .and_then(|scope| closest(name, scope.bindings.keys().take(200).map(String::as_str)))
+                .and_then(|scope| closest(name, scope.bindings.keys().take(NAMES_COMPARED).map(String::as_str)))
                 .map(String::from);
         }
         lookup.places.push(Place::Global(global));
@@ -250,9 +253,12 @@ impl Interpreter {
         if lookup.places.len() > 1 {
             return error.help("the function assigns it, but has not done so yet");
         }
-        let globals = self.globals.assigned();
+        let globals = self.globals.0.borrow();
         let known = globals
             .iter()
+            .rev()
+            .take(NAMES_COMPARED)
+            .filter(|(_, variable)| !matches!(*variable.value.borrow(), Value::Unset))
             .map(|(name, _)| name.as_str())
             .chain(lookup.similar.as_deref())
             .chain(builtins::names().map(|name| -> &str { name }))

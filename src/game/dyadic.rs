@@ -51,6 +51,7 @@ impl Engine {
         {
             return Dyadic(fixed);
         }
+        self.budget.note_bits(rational::bits(x));
         let (index, _) = self.store.numbers.lock().insert_full(x.clone());
         Dyadic::from_bits(u32::try_from(index << 1 | 1).expect("2^31 numbers take over 100 GB"))
     }
@@ -58,7 +59,11 @@ impl Engine {
     pub fn rational(&self, x: Dyadic) -> RBig {
         match x.fixed() {
             Some(fixed) => RBig::from_parts(IBig::from(fixed), UBig::ONE << PLACES),
-            None => self.store.numbers.lock()[(x.to_bits() >> 1) as usize].clone(),
+            None => {
+                let large = self.store.numbers.lock()[(x.to_bits() >> 1) as usize].clone();
+                self.budget.note_bits(rational::bits(&large));
+                large
+            }
         }
     }
 

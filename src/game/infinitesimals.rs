@@ -2,7 +2,7 @@
 
 use super::{Dyadic, Engine, Game, Options, Player, Relation, UpStar};
 use crate::budget::Computed;
-use crate::number::{IBig, UBig, nimber};
+use crate::number::{IBig, UBig, nimber, rational};
 
 /// One step of the atomic weight calculus.
 pub struct Weighing {
@@ -129,7 +129,11 @@ impl Engine {
     /// Conway's product of canonical forms. On numbers and on nimbers it is the product of their fields.
     pub fn conway_product(&self, a: Game, b: Game) -> Computed<Game> {
         if a.is_number() && b.is_number() {
-            return Ok(self.number(&(self.rational(a.left_stop()) * self.rational(b.left_stop()))));
+            return Ok(self.number(&rational::product(
+                &self.budget,
+                &self.rational(a.left_stop()),
+                &self.rational(b.left_stop()),
+            )?));
         }
         if let (Some(a), Some(b)) = (self.as_nimber(a), self.as_nimber(b)) {
             return self.up_star(UpStar::new(0, nimber::product(&self.budget, &a, &b)?));

@@ -65,7 +65,7 @@ proptest! {
         let x = RBig::from(numerator) * rational::unit(exponent);
         let signs = rational::sign_expansion(&Default::default(), &x).unwrap();
         prop_assert_eq!(UBig::from(signs.len()), rational::birthday(&x));
-        prop_assert_eq!(rational::from_signs(&signs), x.clone());
+        prop_assert_eq!(rational::from_signs(&Default::default(), &signs).unwrap(), x.clone());
         let engine = Engine::default();
         let side = |player| engine.options(engine.number(&x), player).unwrap();
         prop_assert_eq!(engine.game_of(&side(Player::Left), &side(Player::Right)).unwrap(), engine.number(&x));

@@ -162,9 +162,9 @@ impl Engine {
         let scaffold = |player: Player, tax: i8| -> Computed<Wall> {
             let mut best: Option<Wall> = None;
             for option in self.node(game)?.side(player) {
-                self.budget.spend(16)?;
                 let wall = self.core_thermograph(option)?.walls[player.opponent() as usize]
                     .moved(&self.rational(option.left_stop()), tax);
+                self.budget.spend(16 * wall.0.len())?;
                 best = Some(best.map(|best| best.best(&wall, player)).unwrap_or(wall));
             }
             Ok(best.unwrap_or_else(|| Wall::mast(self.rational(game.left_stop()))))

@@ -2,7 +2,7 @@
 
 use super::{IBig, RBig, UBig};
 use crate::budget::{Budget, Computed, Halt};
-use dashu_base::{BitTest, PowerOfTwo, UnsignedAbs};
+use dashu_base::{BitTest, DivEuclid, PowerOfTwo, UnsignedAbs};
 use std::ops::Bound;
 
 /// About 80 million decimal digits.
@@ -40,6 +40,15 @@ pub fn apply<T: Send + 'static>(budget: &Budget, x: &RBig, y: &RBig, operation: 
     }
     let (x, y) = (x.clone(), y.clone());
     budget.detached(move || operation(&x, &y))
+}
+
+pub fn product(budget: &Budget, x: &RBig, y: &RBig) -> Computed<RBig> {
+    apply(budget, x, y, |x, y| x * y)
+}
+
+pub fn floor_quotient(x: &RBig, y: &RBig) -> IBig {
+    let (top, bottom) = (x.numerator() * y.denominator(), y.numerator() * x.denominator());
+    if bottom > IBig::ZERO { top.div_euclid(bottom) } else { (-top).div_euclid(-bottom) }
 }
 
 pub fn to_decimal(budget: &Budget, x: &RBig) -> Computed<String> {
@@ -141,8 +150,8 @@ pub fn sign_expansion(budget: &Budget, x: &RBig) -> Computed<Vec<bool>> {
 }
 
 /// The dyadic with the given sign expansion.
-pub fn from_signs(signs: &[bool]) -> RBig {
-    let Some(&positive) = signs.first() else { return RBig::ZERO };
+pub fn from_signs(budget: &Budget, signs: &[bool]) -> Computed<RBig> {
+    let Some(&positive) = signs.first() else { return Ok(RBig::ZERO) };
     let whole = signs.iter().take_while(|&&sign| sign == positive).count();
     let places = signs.len() - whole;
     let mut magnitude = RBig::from(whole);
@@ -151,7 +160,8 @@ pub fn from_signs(signs: &[bool]) -> RBig {
         for (index, _) in signs[whole + 1..].iter().enumerate().filter(|(_, sign)| **sign == positive) {
             digits.set_bit(places - 1 - index);
         }
-        magnitude += RBig::from_parts(digits.into(), UBig::ONE << places) - RBig::ONE;
+        let numerator = (UBig::from(whole - 1) << places) + digits;
+        magnitude = product(budget, &numerator.into(), &unit(places))?;
     }
-    if positive { magnitude } else { -magnitude }
+    Ok(if positive { magnitude } else { -magnitude })
 }

@@ -58,6 +58,7 @@ pub static TOPIC: Topic = Topic {
 impl Call<'_> {
     /// A board from a string, or from a list of rows. See [`Grid::parse`] for `allowed`.
     pub fn board(&self, index: usize, allowed: Option<&str>) -> Run<Grid> {
+        self.it.engine.budget.reserve(2 * self.arguments[index].as_slice().iter().map(Value::bulk).sum::<usize>())?;
         let row = |row: &Value| if let Value::Text(row) = row { Some(row.as_str().to_owned()) } else { None };
         let text = self.read(index, "a board in quotes, such as \"..|.#\"", |board| match board {
             Value::List(rows) => rows.iter().map(row).collect::<Option<Vec<_>>>().map(|rows| rows.join("|")),

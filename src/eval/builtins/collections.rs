@@ -2,6 +2,7 @@ use super::{Call, Topic, function};
 use crate::eval::Value;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::value::collections::{Entries, List, Map, length};
+use crate::eval::value::range;
 use crate::game::Relation;
 use crate::support::sort::try_sort;
 use crate::syntax::tree::Operator;
@@ -273,7 +274,7 @@ fn range(call: &mut Call) -> Run<Value> {
         None => (0.into(), call.integer(0)?),
     };
     let step = call.optional(2, Call::integer)?.unwrap_or(1.into());
-    crate::eval::value::range::range(&[start.into(), (stop - step.signum()).into(), step.into()])
+    range::range(&call.it.engine.budget, &[start.into(), (stop - step.signum()).into(), step.into()])
 }
 
 fn function_and_items(call: &Call) -> Run<(Value, Rc<List>)> {

@@ -2,6 +2,7 @@ use super::{Call, Topic, function};
 use crate::eval::failure::{Run, fail};
 use crate::eval::output::display;
 use crate::eval::value::collections::length;
+use crate::eval::value::range;
 use crate::eval::{Event, Value};
 use crate::number::UBig;
 use crate::render::{Notation, Writer};
@@ -76,11 +77,11 @@ fn generator<'a>(call: &'a mut Call) -> Run<&'a mut fastrand::Rng> {
 fn random(call: &mut Call) -> Run<Value> {
     let choices = match (&call.arguments[0], call.optional(1, Call::integer)?) {
         (_, Some(last)) => {
-            crate::eval::value::range::range(&[call.integer(0)?.into(), last.into(), Value::Integer(1)])?
+            range::range(&call.it.engine.budget, &[call.integer(0)?.into(), last.into(), Value::Integer(1)])?
         }
         (Value::Range(_), _) => call.arguments[0].clone(),
         (number, _) if number.is_number() => {
-            crate::eval::value::range::range(&[Value::Integer(1), call.integer(0)?.into(), Value::Integer(1)])?
+            range::range(&call.it.engine.budget, &[Value::Integer(1), call.integer(0)?.into(), Value::Integer(1)])?
         }
         _ => Value::List(call.items(0)?),
     };

@@ -121,7 +121,7 @@ impl Call<'_> {
     }
 
     pub fn vertex_name(&self, name: &Value, index: usize, member: Option<usize>) -> Run<Vertex> {
-        name.as_vertex().ok_or_else(|| {
+        name.as_vertex(&self.it.engine.budget)?.ok_or_else(|| {
             let help = "a vertex is an integer of up to 18 digits, a string, or a list of those";
             fault(format!("this cannot name a vertex: it is {}", name.described()), help, index, member)
         })

@@ -120,9 +120,9 @@ fn subtraction(call: &mut Call) -> Run<Value> {
     };
     let (runs, written) = match &call.arguments[0] {
         // A range is not listed, so it may have any length.
-        Value::Range(range) if range.count() > UBig::ONE && range.member(1) - range.member(0) == RBig::ONE => {
-            let [least, most] =
-                [UBig::ZERO, range.count() - 1u8].map(|index| amount(&range.member(index).into(), None));
+        Value::Range(range) if range.count > UBig::ONE && range.step == RBig::ONE => {
+            let [least, most] = [range.first.clone(), &range.first + RBig::from(&range.count - 1u8)]
+                .map(|end| amount(&end.into(), None));
             let written =
                 Writer::text_of(&call.it.engine, Notation::Text, |writer| display::write(writer, &call.arguments[0]))?;
             (vec![least?..=most?], written)

@@ -30,18 +30,17 @@ pub static TOPIC: Topic = Topic {
         )
         .words("parse convert")
         .examples(&[("int(\"101\", 2)", "5"), ("int(-7/2)", "-3")]),
-        function("floor", &["x"], "The greatest integer that is at most `x`.", |call| {
-            Ok(call.number(0)?.floor().into())
-        })
-        .words("round")
-        .examples(&[("floor(-7/2)", "-4")]),
-        function("ceil", &["x"], "The least integer that is at least `x`.", |call| Ok(call.number(0)?.ceil().into()))
+        function("floor", &["x"], "The greatest integer that is at most `x`.", |call| rounded(call, |x, _| x.floor()))
+            .words("round")
+            .examples(&[("floor(-7/2)", "-4")]),
+        function("ceil", &["x"], "The least integer that is at least `x`.", |call| rounded(call, |x, _| x.ceil()))
             .words("round")
             .examples(&[("ceil(7/2)", "4")]),
         function("round", &["x"], "The nearest integer; a half goes to the even one.", |call| {
-            let (x, half) = (call.number(0)?, rational::unit(1));
-            let up = (&x + &half).floor();
-            Ok(if (x + half).is_int() && (&up).unsigned_abs().bit(0) { up - 1 } else { up }.into())
+            rounded(call, |x, half| {
+                let up = (x + half).floor();
+                if (x + half).is_int() && (&up).unsigned_abs().bit(0) { up - 1 } else { up }
+            })
         })
         .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
         function("abs", &["x"], "A number without its sign.", |call| Ok(call.number(0)?.abs().into()))
@@ -131,6 +130,14 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
+/// The first argument as an integer, by a rule that is given it and one half.
+fn rounded(call: &Call, rule: fn(&RBig, &RBig) -> IBig) -> Run<Value> {
+    if call.arguments[0].as_integer().is_some() {
+        return Ok(call.arguments[0].clone());
+    }
+    Ok(rational::apply(&call.it.engine.budget, &call.number(0)?, &rational::unit(1), rule)?.into())
+}
+
 fn in_base(call: &mut Call, base: u32, prefix: &str) -> Run<Value> {
     let (n, width) = (call.integer(0)?, call.optional(1, Call::count)?.unwrap_or(0));
     call.it.engine.budget.reserve(width.saturating_add(n.bit_len()).saturating_mul(3))?;
@@ -159,7 +166,7 @@ fn integer(call: &mut Call) -> Run<Value> {
                 |n| Ok(n.into()),
             )
         }
-        (_, None) => Ok(call.number(0)?.trunc().into()),
+        (_, None) => rounded(call, |x, _| x.trunc()),
         _ => fail("a base is from 2 to 36, and goes with a string"),
     }
 }
@@ -216,6 +223,7 @@ fn sum(call: &mut Call) -> Run<Value> {
         && items.iter().any(|item| matches!(item, Value::Position(..)))
     {
         let summands = items.iter().map(|item| call.it.position(item)).collect::<Run<Vec<_>>>()?;
+        call.it.reserve_values(summands.iter().map(|summand| summand.summands().len()).sum())?;
         return Ok(crate::position::Position::sum(summands).into());
     }
     fold(call, Operator::Add, 0)

@@ -1,11 +1,10 @@
 //! Strings, lists, sets and maps. Each may nest to any depth, so whatever recurses asks for stack.
 
-use super::range::Range;
 use crate::budget::{Budget, Computed, dispose, with_stack};
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::{Interpreter, Value};
 use crate::game::Engine;
-use crate::number::UBig;
+use crate::number::{RBig, UBig};
 use crate::support::sort::try_sort;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -214,7 +213,7 @@ impl Drop for Map {
 /// A pass over a collection.
 pub enum Items {
     Integers { next: i64, step: i64, left: u64 },
-    Numbers { range: Rc<Range>, index: u64, count: u64 },
+    Numbers { next: RBig, step: RBig, left: u64 },
     Listed { list: Rc<List>, index: usize },
 }
 
@@ -242,10 +241,11 @@ impl Iterator for Items {
                 *next += *step;
                 Some(Value::Integer(*next - *step))
             }
-            Items::Numbers { range, index, count } => (*index < *count).then(|| {
-                *index += 1;
-                range.member(*index - 1).into()
-            }),
+            Items::Numbers { next, step, left } => {
+                *left = left.checked_sub(1)?;
+                let after = &*next + &*step;
+                Some(std::mem::replace(next, after).into())
+            }
             Items::Listed { list, index } => {
                 *index += 1;
                 list.get(*index - 1).cloned()
@@ -259,7 +259,7 @@ pub fn length(value: &Value) -> Option<UBig> {
     Some(match value {
         Value::Text(text) => text.characters.into(),
         Value::List(list) => list.len().into(),
-        Value::Range(range) => range.count(),
+        Value::Range(range) => range.count.clone(),
         Value::Set(set) => set.members.len().into(),
         Value::Map(map) => map.entries.len().into(),
         _ => return None,
@@ -290,7 +290,7 @@ impl Interpreter {
                 text.as_str().chars().map(|character| character.to_string().into()).collect()
             }
             Value::Range(range) => {
-                let count = usize::try_from(range.count()).unwrap_or(usize::MAX);
+                let count = usize::try_from(&range.count).unwrap_or(usize::MAX);
                 self.reserve_values(count)?;
                 let mut items = Vec::with_capacity(count);
                 for item in range.iterate() {

@@ -1,7 +1,7 @@
 //! Graphs and their vertices as values.
 
 use super::object::Object;
-use crate::budget::Computed;
+use crate::budget::{Budget, Computed};
 use crate::eval::Value;
 use crate::eval::output::display;
 use crate::position::graph::{Graph, Vertex};
@@ -22,18 +22,21 @@ impl From<&Vertex> for Value {
 }
 
 impl Value {
-    pub fn as_vertex(&self) -> Option<Vertex> {
-        self.vertex_within(NAME_DEPTH)
+    pub fn as_vertex(&self, budget: &Budget) -> Computed<Option<Vertex>> {
+        self.vertex_within(NAME_DEPTH, budget)
     }
 
-    fn vertex_within(&self, depth: usize) -> Option<Vertex> {
-        Some(match self {
-            Value::Integer(n) => Vertex::Number(*n),
-            Value::Text(text) => Vertex::Text(text.as_str().into()),
+    fn vertex_within(&self, depth: usize, budget: &Budget) -> Computed<Option<Vertex>> {
+        // A name is copied, so a part that is shared takes room each time.
+        budget.reserve(64 + self.bulk())?;
+        Ok(match self {
+            Value::Integer(n) => Some(Vertex::Number(*n)),
+            Value::Text(text) => Some(Vertex::Text(text.as_str().into())),
             Value::List(items) if depth > 0 => {
-                Vertex::List(items.iter().map(|item| item.vertex_within(depth - 1)).collect::<Option<_>>()?)
+                let parts = items.iter().map(|item| item.vertex_within(depth - 1, budget));
+                parts.collect::<Computed<Option<_>>>()?.map(Vertex::List)
             }
-            _ => return None,
+            _ => None,
         })
     }
 

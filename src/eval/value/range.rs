@@ -1,50 +1,63 @@
 //! Ranges of numbers, which are never listed until they must be.
 
 use super::collections::Items;
+use crate::budget::{Budget, Computed};
 use crate::eval::Value;
 use crate::eval::failure::{Run, fail};
-use crate::number::{IBig, RBig, UBig};
-use std::rc::Rc;
+use crate::number::{IBig, RBig, UBig, rational};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Range {
     pub first: RBig,
     pub last: RBig,
     pub step: RBig,
+    pub count: UBig,
+}
+
+/// How many whole steps lead from one number towards another.
+fn steps(budget: &Budget, from: &RBig, to: &RBig, step: &RBig) -> Computed<IBig> {
+    rational::apply(budget, &rational::apply(budget, to, from, |to, from| to - from)?, step, rational::floor_quotient)
 }
 
 impl Range {
-    pub fn count(&self) -> UBig {
-        let steps = ((&self.last - &self.first) / &self.step).floor();
-        UBig::try_from(steps + IBig::ONE).unwrap_or_default()
+    /// For a step that is not zero.
+    pub fn new(budget: &Budget, first: RBig, last: RBig, step: RBig) -> Computed<Range> {
+        let count = UBig::try_from(steps(budget, &first, &last, &step)? + IBig::ONE).unwrap_or_default();
+        Ok(Range { first, last, step, count })
     }
 
     /// The member at `index`, counted from 0.
-    pub fn member(&self, index: impl Into<RBig>) -> RBig {
-        &self.first + &self.step * index.into()
+    pub fn member(&self, budget: &Budget, index: impl Into<RBig>) -> Computed<RBig> {
+        rational::apply(budget, &self.first, &rational::product(budget, &self.step, &index.into())?, |x, y| x + y)
     }
 
-    pub fn contains(&self, x: &RBig) -> bool {
-        let index = (x - &self.first) / &self.step;
-        index.is_int() && index >= RBig::ZERO && index < self.count().into()
+    pub fn contains(&self, budget: &Budget, x: &RBig) -> Computed<bool> {
+        let index = steps(budget, &self.first, x, &self.step)?;
+        Ok(UBig::try_from(index.clone()).is_ok_and(|index| index < self.count) && self.member(budget, index)? == *x)
     }
 
-    pub fn iterate(self: &Rc<Self>) -> Items {
+    pub fn iterate(&self) -> Items {
         let word = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|n| x.is_int() && n.unsigned_abs() < 1 << 62);
         match (word(&self.first), word(&self.last), word(&self.step)) {
             (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
-            _ => {
-                Items::Numbers { range: self.clone(), index: 0, count: u64::try_from(self.count()).unwrap_or(u64::MAX) }
-            }
+            _ => Items::Numbers {
+                next: self.first.clone(),
+                step: self.step.clone(),
+                left: u64::try_from(&self.count).unwrap_or(u64::MAX),
+            },
         }
     }
 }
 
 /// The range from a first number to a last, by a step.
-pub fn range(parts: &[Value; 3]) -> Run<Value> {
+pub fn range(budget: &Budget, parts: &[Value; 3]) -> Run<Value> {
     let number = |part: &Value| {
         part.as_number().map_or_else(|| fail(format!("a range is made of numbers, not of {}", part.described())), Ok)
     };
-    let range = Range { first: number(&parts[0])?, last: number(&parts[1])?, step: number(&parts[2])? };
-    if range.step == RBig::ZERO { fail("a range's step cannot be zero") } else { Ok(Value::Range(range.into())) }
+    let (first, last, step) = (number(&parts[0])?, number(&parts[1])?, number(&parts[2])?);
+    if step.is_zero() {
+        fail("a range's step cannot be zero")
+    } else {
+        Ok(Value::Range(Range::new(budget, first, last, step)?.into()))
+    }
 }

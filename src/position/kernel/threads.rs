@@ -120,6 +120,7 @@ pub fn race<T: Send>(
         answer => return answer,
     }
     let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let threads = engine.budget.limits().affordable_threads(threads);
     let occupied = bytemuck::zeroed_slice_box(if threads > 1 { MARKS } else { 0 });
     let answer = Mutex::new(Err(Halt::Superseded));
     let run = |engine: &Engine, thread| {

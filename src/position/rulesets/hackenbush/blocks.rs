@@ -125,7 +125,7 @@ impl Valuer<'_> {
                 self.engine.nimber(run.len() as u64)?
             } else {
                 let signs = run.iter().rev().map(|&colour| colour == Colour::Blue).collect_vec();
-                self.engine.number(&rational::from_signs(&signs))
+                self.engine.number(&rational::from_signs(&self.engine.budget, &signs)?)
             };
             if top == Game::ZERO { Ok(base) } else { self.engine.ordinal_sum(base, top) }
         })
