@@ -11,6 +11,7 @@ use crate::{console, files};
 use clap::ValueEnum;
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_millis(25);
@@ -18,7 +19,7 @@ const MAX_MEMORY: usize = 768 << 20;
 
 /// Parses the bytes of a file, and renders whatever is said about them.
 pub fn parse(bytes: &[u8]) {
-    let sources = [Rc::new(Source::new("<fuzz>", files::decode(bytes)))];
+    let sources = [Arc::new(Source::new("<fuzz>", files::decode(bytes)))];
     for statement in Statements::new(&sources[0].text, 0) {
         assert!(sources[0].text.is_char_boundary(statement.end), "a statement ends inside a character");
         let error = statement.tree.as_ref().err().map(|error| &**error);
@@ -63,13 +64,13 @@ pub fn functions() -> Vec<(&'static str, &'static [&'static str])> {
     builtins::names().filter_map(row).collect()
 }
 
-fn render(diagnostic: &Diagnostic, sources: &[Rc<Source>]) {
+fn render(diagnostic: &Diagnostic, sources: &[Arc<Source>]) {
     assert!(!diagnostic.labels.is_empty(), "no location: {}", diagnostic.message);
     for (Span { source, start, end }, _) in &diagnostic.labels {
         assert!(start <= end && (*source as usize) < sources.len(), "a bad span: {}", diagnostic.message);
     }
     assert_printable(&report::render(diagnostic, sources, Style::default()));
-    console::diagnostic_json(diagnostic, sources);
+    assert_printable(&console::json::diagnostic_json(diagnostic, sources));
 }
 
 fn assert_printable(report: &str) {
@@ -81,13 +82,13 @@ fn assert_printable(report: &str) {
 struct Results(Rc<RefCell<Vec<String>>>);
 
 impl Sink for Results {
-    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> std::io::Result<()> {
+    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> std::io::Result<()> {
         match event {
             Event::Result { text, .. } => self.0.borrow_mut().push(text.into()),
             Event::Diagnostic(diagnostic) => render(diagnostic, sources),
             Event::Check(check) => {
                 assert_printable(&check.report(sources, Style::default()));
-                console::check_json(check, sources);
+                assert_printable(&console::json::check_json(check, sources));
             }
             Event::Print(_) | Event::Skipped => {}
         }

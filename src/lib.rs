@@ -31,5 +31,5 @@ mod support;
 mod syntax;
 
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{Allocator, main};
 pub use session::{Error, Session};

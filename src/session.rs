@@ -31,7 +31,7 @@ struct Heard {
 }
 
 impl Sink for Rc<RefCell<Heard>> {
-    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> std::io::Result<()> {
+    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> std::io::Result<()> {
         let mut heard = self.borrow_mut();
         let (message, report, span) = match event {
             Event::Result { text, .. } | Event::Print(text) => {

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::eval::Format;
+use crate::eval::{Format, Whereabouts};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use std::path::PathBuf;
@@ -66,6 +66,9 @@ pub struct Options {
     /// Memory limit, as in 500M or 4G [default: 60% of what the machine or its container allows]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub max_memory: Option<usize>,
+    /// Shared by every session that these options start.
+    #[arg(skip)]
+    pub whereabouts: Whereabouts,
 }
 
 #[derive(Subcommand)]

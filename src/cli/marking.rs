@@ -4,13 +4,12 @@ use super::arguments::{CheckArguments, Options};
 use crate::console::json::{check_json, diagnostic_json};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Event, Format, Settings, Sink, Tally, Verdict};
-use crate::render::escape::printable;
+use crate::render::escape::{json_line, printable};
 use crate::render::report;
 use crate::render::terminal::Style;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
@@ -25,7 +24,7 @@ struct Marker {
 }
 
 impl Sink for Marker {
-    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> io::Result<()> {
+    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
         let mut output = io::stdout().lock();
         match event {
             Event::Check(check) if check.verdict == Verdict::Passed && !self.verbose => Ok(()),
@@ -181,7 +180,7 @@ fn write_json(rows: &[(String, Tally)], total: &Tally) -> io::Result<()> {
     for (name, tally) in rows {
         let ([passed, failed, unanswered], status) = (tally.checks, tally.exit_status());
         let row = json!({"type": "file", "file": name, "passed": passed, "failed": failed, "unanswered": unanswered, "exit_status": status});
-        writeln!(output, "{row}")?;
+        writeln!(output, "{}", json_line(&row))?;
     }
     let [passed, failed, unanswered] = total.checks;
     writeln!(output, "{}", json!({"type": "summary", "passed": passed, "failed": failed, "unanswered": unanswered}))
@@ -189,6 +188,7 @@ fn write_json(rows: &[(String, Tally)], total: &Tally) -> io::Result<()> {
 
 pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
     drop(ctrlc::set_handler(super::exit_interrupted));
+    super::last_resort::start(options, options.limits(Arc::default()).into());
     // A mistyped path is reported once, rather than watched.
     if arguments.watch && arguments.paths.iter().all(|path| path.exists()) {
         super::watching::run(arguments, options)

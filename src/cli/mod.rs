@@ -2,6 +2,7 @@
 
 mod arguments;
 mod course;
+mod last_resort;
 mod manual;
 mod marking;
 mod piped;
@@ -23,6 +24,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
+
+pub use last_resort::Allocator;
 
 const BAD_INPUT: u8 = Severity::Error.exit_status();
 const LIMIT_REACHED: u8 = Severity::Limit.exit_status();
@@ -79,19 +82,25 @@ fn output_failed(error: &io::Error, status: u8) -> u8 {
 }
 
 impl Options {
+    /// Limits on memory alone.
+    fn limits(&self, interrupt: Arc<AtomicBool>) -> Limits {
+        let limits = Limits::with_interrupt(interrupt);
+        self.max_memory.into_iter().for_each(|bytes| limits.set_max_memory(bytes));
+        limits
+    }
+
     /// A fresh session, whose time limit starts now.
     fn session(&self, settings: Settings, interrupt: Arc<AtomicBool>, sink: Box<dyn Sink>) -> Interpreter {
-        let limits = Limits::with_interrupt(interrupt);
+        let limits = self.limits(interrupt);
         limits.set_deadline(self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
-        if let Some(bytes) = self.max_memory {
-            limits.set_max_memory(bytes);
-        }
+
         Interpreter::new(
             Settings {
                 keep_going: self.keep_going,
                 hide_answers: self.hide_answers,
                 threads: self.threads.map(usize::from),
                 shows_progress: progress::is_possible(),
+                whereabouts: self.whereabouts.clone(),
                 ..settings
             },
             limits.into(),
@@ -118,15 +127,23 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
         interrupt.clone(),
         Box::new(console.clone()),
     );
+    // Where the session goes on after a timeout, a late stop is better than none.
+    let goes_on = options.keep_going || prompts;
+    last_resort::start(
+        options,
+        if goes_on { options.limits(Arc::default()).into() } else { interpreter.engine.budget.limits().clone() },
+    );
     let flag = interrupt.clone();
     // A script has nothing to keep, so it ends at once, even while it waits for input.
     drop(ctrlc::set_handler(move || if prompts { flag.store(true, Relaxed) } else { exit_interrupted() }));
-    let ran = options.define_all(&mut interpreter).and_then(|()| run_in_order(arguments, matches, &mut interpreter));
+    let ran = options
+        .define_all(&mut interpreter)
+        .and_then(|()| run_in_order(arguments, matches, &mut interpreter, &console));
     if prompts {
         return crate::repl::run(interpreter, console, interrupt);
     }
     if reads_input && ran.is_ok() {
-        drop(piped::run(&mut interpreter));
+        drop(piped::run(&mut interpreter, &console.pipe));
     }
     let tally = std::mem::take(&mut interpreter.tally);
     // The system frees a large store much sooner than its destructors would.
@@ -135,20 +152,23 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
 }
 
 fn exit_interrupted() {
-    if progress::is_possible() {
-        progress::erase();
-    }
+    progress::erase();
     std::process::exit(INTERRUPTED.into())
 }
 
 /// Runs files and `-e` code in the order in which they were given.
-fn run_in_order(arguments: &Arguments, matches: &ArgMatches, interpreter: &mut Interpreter) -> Result<(), Stopped> {
+fn run_in_order(
+    arguments: &Arguments,
+    matches: &ArgMatches,
+    interpreter: &mut Interpreter,
+    console: &Console,
+) -> Result<(), Stopped> {
     let places = |id: &str| matches.indices_of(id).into_iter().flatten();
     let files = places("files").zip(arguments.files.iter().map(Ok));
     let mut work: Vec<_> = files.chain(places("eval").zip(arguments.eval.iter().map(Err))).collect();
     work.sort_by_key(|(place, _)| *place);
     work.into_iter().try_for_each(|(_, work)| match work {
-        Ok(path) if path == Path::new("-") => piped::run(interpreter),
+        Ok(path) if path == Path::new("-") => piped::run(interpreter, &console.pipe),
         Ok(path) => {
             interpreter.run_file(path).or_else(|stopped| if interpreter.goes_on() { Ok(()) } else { Err(stopped) })
         }

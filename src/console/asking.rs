@@ -1,9 +1,8 @@
-//! Reading a player's line from standard input.
+//! Reading a player's line at a terminal.
 
-use crate::files;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 
 /// A line editor, opened when it is first needed and kept so that lines typed ahead are not lost.
 #[derive(Default)]
@@ -39,11 +38,4 @@ impl Keyboard {
             };
         }
     }
-}
-
-/// The next line of a pipe or a file, which a piped script shares.
-pub fn piped_line() -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    io::stdin().lock().take(files::MAX_SCRIPT).read_until(b'\n', &mut bytes)?;
-    Ok((!bytes.is_empty()).then(|| files::decode(&bytes).trim_end().into()))
 }

@@ -2,19 +2,20 @@
 
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::eval::Check;
+use crate::render::escape::json_line;
 use serde_json::{Value as Json, json};
-use std::rc::Rc;
+use std::sync::Arc;
 
-fn with_place(mut object: Json, span: Option<Span>, sources: &[Rc<Source>]) -> Json {
+fn with_place(mut object: Json, span: Option<Span>, sources: &[Arc<Source>]) -> String {
     if let Some(span) = span {
         let source = &sources[span.source as usize];
         let (line, column) = source.line_and_column(span.start as usize);
         (object["file"], object["line"], object["column"]) = (json!(source.name), json!(line), json!(column));
     }
-    object
+    json_line(&object)
 }
 
-pub fn check_json(check: &Check, sources: &[Rc<Source>]) -> Json {
+pub fn check_json(check: &Check, sources: &[Arc<Source>]) -> String {
     let status = ["passed", "failed", "unanswered"][check.verdict as usize];
     let mut object = json!({"type": "check", "status": status, "label": check.label});
     if let Some([left, right]) = &check.sides {
@@ -24,7 +25,7 @@ pub fn check_json(check: &Check, sources: &[Rc<Source>]) -> Json {
     with_place(object, Some(check.span), sources)
 }
 
-pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &[Rc<Source>]) -> Json {
+pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &[Arc<Source>]) -> String {
     let (kind, cause) = match diagnostic.severity {
         Severity::Warning => ("warning", "doubt"),
         Severity::Error => ("error", "input"),

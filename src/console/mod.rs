@@ -2,18 +2,21 @@
 
 mod asking;
 pub mod json;
+pub mod pipe;
 
-use self::json::{check_json, diagnostic_json};
 use crate::diagnostic::{Severity, Source};
 use crate::eval::{Event, Format, Sink, Verdict};
-use crate::render::escape::{printable, printable_lines};
+use crate::render::escape::{json_line, printable, printable_lines};
 use crate::render::report;
 use crate::render::terminal::Style;
 use asking::Keyboard;
+use json::{check_json, diagnostic_json};
+use pipe::Pipe;
 use serde_json::json;
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Console {
@@ -23,6 +26,7 @@ pub struct Console {
     pub interactive: bool,
     output_is_terminal: bool,
     keyboard: Rc<RefCell<Keyboard>>,
+    pub pipe: Rc<RefCell<Pipe>>,
 }
 
 impl Console {
@@ -33,6 +37,7 @@ impl Console {
             interactive: false,
             output_is_terminal: io::stdout().is_terminal(),
             keyboard: Rc::default(),
+            pipe: Rc::default(),
         }
     }
 
@@ -53,19 +58,19 @@ impl Console {
         Ok(())
     }
 
-    fn emit_json(&self, event: Event, sources: &[Rc<Source>]) -> io::Result<()> {
+    fn emit_json(&self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
         match event {
             Event::Result { text, span, .. } => {
                 let line = sources[span.source as usize].line_at(span.start as usize).0;
                 self.line(&format!("{{\"type\":\"result\",\"line\":{line},{text}}}"))
             }
-            Event::Print(text) => self.line(&json!({"type": "print", "text": text}).to_string()),
-            Event::Check(check) => self.line(&check_json(check, sources).to_string()),
+            Event::Print(text) => self.line(&json_line(&json!({"type": "print", "text": text}))),
+            Event::Check(check) => self.line(&check_json(check, sources)),
             // A warning stays off standard output, so that a program gets one line for one question.
             Event::Diagnostic(warning) if warning.severity == Severity::Warning => {
                 self.aside(&format!("{}\n", diagnostic_json(warning, sources)))
             }
-            Event::Diagnostic(error) => self.line(&diagnostic_json(error, sources).to_string()),
+            Event::Diagnostic(error) => self.line(&diagnostic_json(error, sources)),
             Event::Skipped => Ok(()),
         }
     }
@@ -76,7 +81,8 @@ impl Sink for Console {
         if io::stdin().is_terminal() {
             return self.keyboard.borrow_mut().read(prompt, self.interactive);
         }
-        let line = asking::piped_line()?;
+        let line = self.pipe.borrow_mut().line()?;
+        let line = (!line.is_empty()).then(|| line.trim_end().to_owned());
         // No terminal echoes it, and the output should read as the game went.
         if let Some(line) = &line {
             self.emit(Event::Print(&format!("{prompt}{}", printable(line))), &[])?;
@@ -84,7 +90,7 @@ impl Sink for Console {
         Ok(line)
     }
 
-    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> io::Result<()> {
+    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
         if self.format == Format::Json {
             return self.emit_json(event, sources);
         }

@@ -46,9 +46,15 @@ impl From<Box<Diagnostic>> for Failure {
 impl From<Halt> for Failure {
     #[cold]
     fn from(halt: Halt) -> Failure {
+        Diagnostic::from(halt).into()
+    }
+}
+
+impl From<Halt> for Diagnostic {
+    fn from(halt: Halt) -> Diagnostic {
         let (message, help) = match halt {
             Halt::Interrupted | Halt::Superseded => {
-                return Diagnostic::new("interrupted").severity(Severity::Interrupted).into();
+                return Diagnostic::new("interrupted").severity(Severity::Interrupted);
             }
             Halt::Timeout => ("the time limit was reached", "allow more with --timeout"),
             Halt::Memory => {
@@ -84,7 +90,7 @@ impl From<Halt> for Failure {
                 ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller")
             }
         };
-        Diagnostic::new(message).severity(Severity::Limit).help(help).into()
+        Diagnostic::new(message).severity(Severity::Limit).help(help)
     }
 }
 

@@ -31,13 +31,12 @@ use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::game::Engine;
 use crate::render::Notation;
+use failure::{Failure, Run};
 use std::path::PathBuf;
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub use check::{Check, Verdict};
-use failure::{Failure, Run};
-pub use run::{Stopped, Tally};
+pub use run::{Stopped, Tally, Whereabouts};
 pub use value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -78,6 +77,7 @@ pub struct Settings {
     pub threads: Option<usize>,
     /// Whether a long search shows its progress on standard error.
     pub shows_progress: bool,
+    pub whereabouts: Whereabouts,
 }
 
 /// Something that a program has to say.
@@ -97,7 +97,7 @@ pub enum Event<'a> {
 
 /// Where events go, as they happen.
 pub trait Sink {
-    fn emit(&mut self, event: Event, sources: &[Rc<Source>]) -> std::io::Result<()>;
+    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> std::io::Result<()>;
 
     /// A line from the user, or `None` if there is no more, or nobody to ask.
     fn ask(&mut self, _prompt: &str) -> std::io::Result<Option<String>> {
@@ -112,7 +112,7 @@ pub struct Interpreter {
     pub tally: Tally,
     pub sink: Box<dyn Sink>,
     /// Source 0 is kept for previews.
-    pub sources: Vec<Rc<Source>>,
+    pub sources: Vec<Arc<Source>>,
     globals: scope::Globals,
     library: library::Library,
     progress: Option<Arc<crate::render::progress::ProgressLine>>,
@@ -140,7 +140,7 @@ impl Interpreter {
             settings,
             tally: Tally::default(),
             sink,
-            sources: vec![Rc::default()],
+            sources: vec![Arc::default()],
             globals: scope::Globals::default(),
             library: library::Library::default(),
             progress: None,

@@ -13,7 +13,7 @@ use crate::render::{MAX_TEXT, Writer};
 use crate::syntax::tree::Expr;
 use crate::syntax::{Statement, Statements};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
 /// How a session has gone so far.
@@ -24,7 +24,7 @@ pub struct Tally {
     /// The exit status of the gravest error, or 0.
     pub error_status: u8,
     pub output_failure: Option<std::io::Error>,
-    /// Lines of input that went to a game as moves.
+    /// Lines of input that games have asked for.
     pub lines_asked: usize,
 }
 
@@ -34,13 +34,16 @@ impl Tally {
     }
 }
 
+/// The start of the statement being read or run, for another thread to see.
+pub type Whereabouts = Arc<parking_lot::Mutex<Option<(Arc<Source>, Span)>>>;
+
 /// A run ended early, and the reason has been reported.
 #[derive(Debug)]
 pub struct Stopped;
 
 impl Interpreter {
-    pub fn add_source(&mut self, source: Source) -> (Rc<Source>, u32) {
-        let source = Rc::new(source);
+    pub fn add_source(&mut self, source: Source) -> (Arc<Source>, u32) {
+        let source = Arc::new(source);
         self.sources.push(source.clone());
         (source, self.sources.len() as u32 - 1)
     }
@@ -64,12 +67,29 @@ impl Interpreter {
 
     pub fn run(&mut self, source: Source) -> Result<(), Stopped> {
         let (source, id) = self.add_source(source);
-        self.statements(&source.text, id).try_for_each(|statement| self.run_statement(statement))
+        self.locate(Some(Span { source: id, start: 0, end: 0 }));
+        let mut statements = self.statements(&source.text, id);
+        while let Some(statement) = self.read_statement(&mut statements) {
+            self.run_statement(statement)?;
+        }
+        self.locate(None);
+        Ok(())
     }
 
     /// The statements of a source, as far as they fit in memory.
     pub fn statements<'a>(&self, text: &'a str, source: u32) -> Statements<'a> {
         Statements::new(text, source).within(self.engine.budget.limits())
+    }
+
+    /// Says which statement is in hand, if any.
+    pub fn locate(&self, span: Option<Span>) {
+        *self.settings.whereabouts.lock() = span.map(|span| (self.sources[span.source as usize].clone(), span));
+    }
+
+    /// Parses the next statement, and makes it the one in hand.
+    pub fn read_statement(&self, statements: &mut Statements) -> Option<Statement> {
+        self.locate(Some(statements.upcoming()));
+        statements.next()
     }
 
     pub fn run_statement(&mut self, statement: Statement) -> Result<(), Stopped> {
@@ -80,6 +100,7 @@ impl Interpreter {
         }
         let Err(failure) = self.with_progress(|it| it.execute(statement, &it.globals.clone())) else { return Ok(()) };
         let error = failure.into_diagnostic();
+        self.locate(None);
         self.report(&error);
         self.stack.shrink_to(1024);
         if error.severity == Severity::Limit {

@@ -35,7 +35,19 @@ pub fn quoted(text: &str) -> String {
 }
 
 pub fn json(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    json_line(&text.into())
+}
+
+/// JSON in which even the control characters that it allows are escaped, so that a terminal may show it.
+pub fn json_line(value: &serde_json::Value) -> String {
+    let text = value.to_string();
+    if !text.contains(char::is_control) {
+        return text;
+    }
+    let escaped = |character: char| {
+        if character.is_control() { format!("\\u{:04x}", u32::from(character)) } else { character.into() }
+    };
+    text.chars().map(escaped).collect()
 }
 
 /// Signs that pdfLaTeX does not know, each followed by the command for it in a formula.

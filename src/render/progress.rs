@@ -19,7 +19,9 @@ pub fn is_possible() -> bool {
 
 /// Erases whatever is on the cursor's line.
 pub fn erase() {
-    drop(io::stderr().write_all(ERASE_LINE.as_bytes()));
+    if is_possible() {
+        drop(io::stderr().write_all(ERASE_LINE.as_bytes()));
+    }
 }
 
 /// The progress of one statement.

@@ -7,7 +7,7 @@ use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceSpan, SpanContents,
 };
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Characters of a long line that are shown before a label, and in all.
 const LEAD: usize = 50;
@@ -15,7 +15,7 @@ const WIDTH: usize = 110;
 const MAX_MESSAGE: usize = 600;
 
 /// `file:line:column`.
-pub fn place(sources: &[Rc<Source>], span: Span) -> String {
+pub fn place(sources: &[Arc<Source>], span: Span) -> String {
     let source = &sources[span.source as usize];
     let (line, column) = source.line_and_column(span.start as usize);
     format!("{}:{line}:{column}", printable(&source.name))
@@ -129,7 +129,7 @@ fn bounded(text: &str) -> String {
 }
 
 /// The whole report, ending in a newline.
-pub fn render(diagnostic: &Diagnostic, sources: &[Rc<Source>], style: Style) -> String {
+pub fn render(diagnostic: &Diagnostic, sources: &[Arc<Source>], style: Style) -> String {
     let mut report = Report {
         message: bounded(&diagnostic.message),
         help: diagnostic.help.as_deref().map(bounded),

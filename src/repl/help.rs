@@ -118,12 +118,12 @@ mod tests {
     use super::*;
     use crate::diagnostic::Source;
     use crate::eval::{Event, Interpreter, Settings, Sink};
-    use std::{cell::RefCell, rc::Rc};
+    use std::{cell::RefCell, rc::Rc, sync::Arc};
 
     struct LastResult(Rc<RefCell<String>>);
 
     impl Sink for LastResult {
-        fn emit(&mut self, event: Event, _: &[Rc<Source>]) -> std::io::Result<()> {
+        fn emit(&mut self, event: Event, _: &[Arc<Source>]) -> std::io::Result<()> {
             if let Event::Result { text, .. } = event {
                 self.0.replace(text.into());
             }

@@ -6,7 +6,7 @@ use crate::render::escape::quoted;
 use crate::syntax::tree::Kind;
 use crate::syntax::{Statement, Statements};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// How a saved script starts, by which `:save` knows a file that it may replace.
 pub const HEADING: &str = "# Saved from the cgt prompt.\n";
@@ -41,7 +41,7 @@ pub struct Transcript {
 
 impl Transcript {
     /// Starts with what the command line ran before the prompt opened.
-    pub fn of_sources(sources: &[Rc<Source>]) -> Transcript {
+    pub fn of_sources(sources: &[Arc<Source>]) -> Transcript {
         let mut steps = Vec::new();
         for source in sources.iter().filter(|source| !source.is_built_in) {
             if let Some(path) = &source.path {

@@ -6,7 +6,6 @@ use crate::console::Console;
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Interpreter, Stopped};
 use crate::render::escape::{printable, printable_lines};
-use crate::syntax::Statements;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -85,13 +84,15 @@ impl Workspace {
     pub fn run_source(&mut self, source: Source, worked: &mut Vec<Step>) -> Result<(), Stopped> {
         let (source, id) = self.interpreter.add_source(source);
         let (mut start, mut outcome) = (0, Ok(()));
-        for statement in Statements::new(&source.text, id) {
+        let mut statements = self.interpreter.statements(&source.text, id);
+        while let Some(statement) = self.interpreter.read_statement(&mut statements) {
             let step = Step::of(&source, &mut start, &statement);
-            self.interpreter.tally.error_status = 0;
+            self.interpreter.tally = Default::default();
             self.interpreter.run_statement(statement)?;
             // Under `--keep-going` only the tally tells of an error.
             if self.interpreter.tally.error_status < Severity::Error.exit_status() {
-                worked.push(step);
+                // A saved game would wait for moves each time that the script is run.
+                worked.extend((self.interpreter.tally.lines_asked == 0).then_some(step));
             } else {
                 outcome = Err(Stopped);
             }

@@ -77,6 +77,12 @@ impl<'a> Statements<'a> {
         self
     }
 
+    /// Where the next statement starts, known before it is parsed.
+    pub fn upcoming(&self) -> Span {
+        let start = hints::skip_gap(self.rest(), 0);
+        Builder::new(self, self.rest()).span_of(start, start + 1)
+    }
+
     fn rest(&self) -> &str {
         &self.rewritten.as_ref().map_or(self.original, |rewritten| &rewritten.text)[self.position..]
     }

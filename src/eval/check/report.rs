@@ -5,10 +5,10 @@ use crate::diagnostic::Source;
 use crate::render::escape::printable;
 use crate::render::report;
 use crate::render::terminal::Style;
-use std::rc::Rc;
+use std::sync::Arc;
 
 impl Check {
-    pub fn report(&self, sources: &[Rc<Source>], style: Style) -> String {
+    pub fn report(&self, sources: &[Arc<Source>], style: Style) -> String {
         let (word, colour) = [("passed", "32"), ("FAILED", "1;31"), ("unanswered", "33")][self.verdict as usize];
         let label = self.label.as_ref().map_or(String::new(), |label| format!("  {}", report::excerpt(label, 200)));
         let mut lines = vec![format!("{} {}{label}", style.paint(colour, word), report::place(sources, self.span))];

@@ -65,13 +65,11 @@ impl Interpreter {
         self.progress.iter().for_each(|line| line.clear());
         let (limits, asked) = (self.engine.budget.limits().clone(), Instant::now());
         let deadline = limits.set_deadline(None);
+        self.tally.lines_asked += 1;
         let answer = self.sink.ask(prompt);
         limits.set_deadline(deadline.and_then(|deadline| deadline.checked_add(asked.elapsed())));
         match answer {
-            Ok(line) => {
-                self.tally.lines_asked += usize::from(line.is_some());
-                Ok(line)
-            }
+            Ok(line) => Ok(line),
             Err(error) if error.kind() == ErrorKind::Interrupted => Err(Halt::Interrupted.into()),
             Err(error) => fail(format!("cannot ask for a move: {}", files::reason(&error))),
         }
