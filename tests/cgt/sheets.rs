@@ -1,8 +1,6 @@
 //! Exercise sheets: marking, hiding answers, watching, and the course.
 
 use crate::support::{Folder, Run, files, in_project, read};
-use std::io::{BufRead, BufReader};
-use std::time::Duration;
 
 fn marked(sheet: &str, options: &[&str]) -> Run {
     Folder::with(&[("sheet.cgt", sheet)]).run(&[&["check", "sheet.cgt"], options].concat())
@@ -113,7 +111,7 @@ fn a_bad_file_costs_only_its_own_row() {
 fn links_and_pipes_lead_nowhere() {
     let folder =
         Folder::with(&[("outside.cgt", "secret("), ("class/a.cgt", "import \"b.cgt\""), ("class/d.cgt", "check true")]);
-    let class = folder.command(&[]).get_current_dir().unwrap().join("class");
+    let class = folder.path("class");
     std::os::unix::fs::symlink("../outside.cgt", class.join("b.cgt")).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(class.join("c.cgt")).status().unwrap().success());
     let run = folder.run(&["check", "class"]);
@@ -124,6 +122,9 @@ fn links_and_pipes_lead_nowhere() {
 #[cfg(unix)]
 #[test]
 fn watching_marks_each_save_and_ends_on_interrupt() {
+    use std::io::{BufRead, BufReader};
+    use std::time::Duration;
+
     let folder = Folder::with(&[("sheet.cgt", "check 1 == ?"), ("mine.txt", "x = 2")]);
     let mut command = folder.command(&["check", "--watch", "sheet.cgt"]);
     let (mut child, home) = (command.spawn().unwrap(), command.get_current_dir().unwrap());

@@ -36,14 +36,18 @@ impl Folder {
         folder
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn write(&self, name: &str, bytes: &[u8]) {
-        let path = self.0.path().join(name);
+        let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
-        read(&self.0.path().join(name))
+        read(&self.path(name))
     }
 
     /// The program with all three streams piped, and no colour settings from whoever runs the tests.
