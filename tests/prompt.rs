@@ -169,6 +169,16 @@ fn a_saved_script_replays_what_worked() {
 }
 
 #[test]
+fn a_game_that_was_played_is_not_saved() {
+    let folder = tempdir().unwrap();
+    let mut prompt = Prompt::start(cgt(folder.path()));
+    for entry in ["p = nim(2)", "play(p)", "2", "grundy(p)", ":save kept.cgt"] {
+        prompt.enter(entry);
+    }
+    assert_eq!(replay(folder.path(), "kept.cgt"), "2\n");
+}
+
+#[test]
 fn history_lasts_and_merges_two_prompts() {
     let folder = tempdir().unwrap();
     let (mut first, mut second) = (Prompt::start(cgt(folder.path())), Prompt::start(cgt(folder.path())));

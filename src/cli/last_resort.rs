@@ -8,7 +8,7 @@ use super::arguments::Options;
 use crate::budget::{Halt, Limits};
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Event, Sink};
+use crate::eval::{Event, Sink, Whereabouts};
 use crate::render::progress;
 use parking_lot::Mutex;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -21,6 +21,8 @@ use std::time::{Duration, Instant};
 const POLL: Duration = Duration::from_millis(20);
 /// How long after its time limit a run may take to stop by itself.
 const GRACE: Duration = Duration::from_secs(1);
+/// How long an unheeded Ctrl-C stands before another one counts as more than impatience.
+const UNHEEDED: Duration = Duration::from_secs(2);
 const ROOM_FOR_A_REPORT: usize = 4 << 20;
 
 struct Reporter {
@@ -48,6 +50,23 @@ pub fn start(options: &Options, limits: Arc<Limits>) {
         }
     };
     drop(std::thread::Builder::new().spawn(watch));
+}
+
+/// Handles Ctrl-C at the prompt: it asks the computation to stop, and offers a way out of one that does not.
+pub fn interrupter(interrupt: Arc<AtomicBool>, whereabouts: Whereabouts) -> impl FnMut() + Send {
+    let (mut since, mut has_warned) = (Instant::now(), false);
+    move || {
+        if !interrupt.swap(true, Relaxed) {
+            (since, has_warned) = (Instant::now(), false);
+        } else if since.elapsed() > UNHEEDED && whereabouts.lock().is_some() {
+            if has_warned {
+                super::exit_interrupted();
+            }
+            (since, has_warned) = (Instant::now(), true);
+            let warning = "this step cannot stop part of the way: wait, or press Ctrl-C again to leave cgt";
+            drop(writeln!(io::stderr(), "\n{warning}"));
+        }
+    }
 }
 
 impl Reporter {

@@ -22,7 +22,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+
 use std::time::Instant;
 
 pub use last_resort::Allocator;
@@ -133,9 +133,12 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
         options,
         if goes_on { options.limits(Arc::default()).into() } else { interpreter.engine.budget.limits().clone() },
     );
-    let flag = interrupt.clone();
-    // A script has nothing to keep, so it ends at once, even while it waits for input.
-    drop(ctrlc::set_handler(move || if prompts { flag.store(true, Relaxed) } else { exit_interrupted() }));
+    drop(if prompts {
+        ctrlc::set_handler(last_resort::interrupter(interrupt.clone(), options.whereabouts.clone()))
+    } else {
+        // A script has nothing to keep, so it ends at once, even while it waits for input.
+        ctrlc::set_handler(exit_interrupted)
+    });
     let ran = options
         .define_all(&mut interpreter)
         .and_then(|()| run_in_order(arguments, matches, &mut interpreter, &console));

@@ -10,7 +10,8 @@ use std::ops::Bound;
 
 impl Interpreter {
     pub(super) fn switch(&self, options: &[Game]) -> Run<Game> {
-        let negatives = options.iter().map(|&option| self.engine.negative(option)).collect::<Result<Options, _>>()?;
+        let negated = |&option: &Game| self.engine.budget.tick().and_then(|()| self.engine.negative(option));
+        let negatives = options.iter().map(negated).collect::<Result<Options, _>>()?;
         Ok(self.engine.game_of(options, &negatives)?)
     }
 

@@ -109,6 +109,16 @@ impl Position {
         }
     }
 
+    /// [`Position::sum`] for as many positions as a user cares to give.
+    pub fn long_sum(positions: impl IntoIterator<Item = Position>, budget: &Budget) -> Computed<Position> {
+        let mut halted = Ok(());
+        let sum = Position::sum(positions.into_iter().take_while(|_| {
+            halted = budget.tick();
+            halted.is_ok()
+        }));
+        halted.map(|()| sum)
+    }
+
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
         let more = other.summands();
@@ -129,7 +139,8 @@ impl Position {
             Shape::Rules(rules) if rules.is_impartial() => self.clone(),
             Shape::Plain(game) => Position::plain(engine.negative(*game)?),
             Shape::Sum(summands) => {
-                Position::sum(summands.iter().map(|summand| summand.negative(engine)).collect::<Computed<Vec<_>>>()?)
+                let negated = |summand: &Position| engine.budget.tick().and_then(|()| summand.negative(engine));
+                Position::sum(summands.iter().map(negated).collect::<Computed<Vec<_>>>()?)
             }
             Shape::Negative(position) => position.clone(),
             Shape::Rules(_) | Shape::Form(_) => Position::from_shape(Shape::Negative(self.clone())),

@@ -62,6 +62,7 @@ impl Workspace {
                 break;
             }
         }
+        self.interpreter.locate(None);
     }
 
     /// Newcomers try these without the colon.

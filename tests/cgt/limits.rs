@@ -55,6 +55,12 @@ fn shared_parts_are_compared_once() {
 }
 
 #[test]
+fn a_shared_string_is_hashed_once_and_can_still_change() {
+    let strings = "x = \"a\" * 10 ** 6; y = \"a\" * 10 ** 6\n";
+    assert_gives(&format!("{strings}len({{[x] * 10 ** 6, [y] * 10 ** 6}}); y += \"b\"; len({{x, y}})"), "1\n2");
+}
+
+#[test]
 fn lists_found_to_be_the_same_can_still_change() {
     assert_gives("x = [[[1]], 2]; y = [[[1]], 2]; len({x, y}); y[1][1][1] = 5; len({x, y}); x == y", "1\n2\nfalse");
 }
@@ -113,6 +119,53 @@ fn the_time_limit_reaches_loops_searches_and_arithmetic() {
     for code in ["while true do end", "domineering(9, 9)", "3 ** 10 ** 8", "grundys_game(10 ** 9)"] {
         assert_refused(&["--timeout", "0.5"], code, "time limit");
     }
+}
+
+#[test]
+fn the_time_limit_reaches_huge_numbers_inside_games_and_ranges() {
+    let huge = "n = int(\"9e3779b97f4a7c15\" * 2 ** 12, 16); for i in 1..3 do n = n * n + 1 end\n";
+    for code in ["companion(n)", "heat(^(n), 2)", "{n | -n} : n", "[len(1..n ** 2 by n + i) for i in 1..10 ** 6]"] {
+        assert_refused(&["--timeout", "0.5", "--max-memory", "500M"], &format!("{huge}{code}"), "error:");
+    }
+}
+
+#[test]
+fn shared_parts_count_as_often_as_they_would_be_copied() {
+    for code in ["sum([10 ** 6 * nim(3)] * 10 ** 5)", "domineering([\".\" * 10 ** 6] * 10 ** 5)"] {
+        assert_refused(&["--max-memory", "100M"], code, "memory");
+    }
+}
+
+#[test]
+fn more_threads_than_memory_holds_are_not_started() {
+    let run = script(&["--threads", "1000", "--max-memory", "100M"], "outcome(value(domineering(4, 6)))");
+    assert_eq!(run.clean(), "N\n");
+}
+
+#[test]
+fn a_step_that_cannot_be_stopped_ends_the_run_at_its_time_limit() {
+    // Adding two fractions inside a game is one long call into the arithmetic library.
+    let code = "x = int(\"9e3779b97f4a7c15\" * 2 ** 17, 16) + 1 / 2 ** 2 ** 23\nprint(1)\n{x | 0} + {x | 0}";
+    let run = script(&["--timeout", "1"], code);
+    assert!(run.status == 3 && run.stderr.contains("time limit") && run.stderr.contains("a.cgt:"), "{run:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_reported() {
+    let folder = Folder::with(&[("a.cgt", "1\nx = [1]\nwhile true do x = [x, \"a\" * 10 ** 6] end")]);
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", "ulimit -d 300000; exec \"$0\" --max-memory 100G \"$1\"", env!("CARGO_BIN_EXE_cgt")]);
+    let output = command.arg(folder.path("a.cgt")).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &b"1\n"[..]), "{report}");
+    assert!(report.contains("memory") && report.contains("a.cgt:3:1"), "{report}");
+}
+
+#[test]
+fn json_escapes_every_control_character() {
+    let output = script(&["--format", "json"], "\"\u{9b}2J\u{7f}\"").clean();
+    assert!(output.contains("\\u009b2J\\u007f") && !output.trim_end().contains(char::is_control), "{output}");
 }
 
 #[test]

@@ -78,3 +78,11 @@ fn marking_never_waits_for_a_move() {
     let _held_open = child.stdin.take();
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_piped_script_hands_a_game_the_lines_that_follow_it() {
+    let long = format!("def game()\n{}play(nim(2))\nend\n", "x = 1\n".repeat(1000));
+    let run = Folder::with(&[]).pipe(&[], format!("{long}game()\n2\n6 * 7\nmissing\n"));
+    assert_says(&run.stdout, &["You take 2 from the heap of 2", "42\n"]);
+    assert!(run.stderr.contains("<stdin>:1007:1"), "{run:?}");
+}

@@ -106,7 +106,7 @@ fn position(game: &HeapGame, it: &mut Interpreter, arguments: &[Value]) -> Run<V
         }
         _ => arguments.iter().enumerate().map(|(argument, value)| size(value, argument, None)).collect(),
     };
-    Ok(game.heaps(sizes?).into())
+    Ok(game.heaps(sizes?, &it.engine.budget)?.into())
 }
 
 fn subtraction(call: &mut Call) -> Run<Value> {

@@ -84,7 +84,9 @@ fn fold(call: &mut Call, start: UBig, combine: fn(&Budget, &UBig, &UBig) -> Comp
         return fail(format!("`{}` takes all naturals or all nimbers, not some of each", call.builtin.name));
     }
     let heaps = call.spread_as(WANTED, Value::as_heap)?;
-    Ok(like(&given, heaps.iter().try_fold(start, |total, next| combine(&call.it.engine.budget, &total, next))?))
+    let budget = &call.it.engine.budget;
+    let step = |total: UBig, next: &UBig| budget.tick().and_then(|()| combine(budget, &total, next));
+    Ok(like(&given, heaps.iter().try_fold(start, step)?))
 }
 
 fn mex(call: &mut Call) -> Run<Value> {

@@ -13,7 +13,8 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap.", |call| {
             let heaps = call.spread_as("heap sizes that are natural numbers", Value::as_natural)?;
-            Ok(Position::sum(heaps.into_iter().chain([0u8.into()]).map(|heap| Position::new(Nim(heap)))).into())
+            let heaps = heaps.into_iter().chain([0u8.into()]).map(|heap| Position::new(Nim(heap)));
+            Ok(Position::long_sum(heaps, &call.it.engine.budget)?.into())
         })
         .examples(&[("nim(3, 4, 5)", "*2")]),
         function(

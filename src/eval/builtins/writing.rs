@@ -183,16 +183,20 @@ fn characters(call: &Call, index: usize) -> Run<SmallVec<[char; 8]>> {
     };
     match &call.arguments[index] {
         Value::List(_) | Value::Set(_) => {
-            Ok(call.items(index)?.iter().map(of_text).collect::<Run<Vec<_>>>()?.into_iter().flatten().collect())
+            let texts = call.items(index)?;
+            call.it.engine.budget.reserve(texts.iter().map(|text| 8 * text.bulk()).sum())?;
+            Ok(texts.iter().map(of_text).collect::<Run<Vec<_>>>()?.into_iter().flatten().collect())
         }
         other => of_text(other),
     }
 }
 
 fn cells(call: &mut Call) -> Run<Value> {
-    let (board, wanted) = (Board::read(call)?, call.optional(1, characters)?);
+    let (board, mut wanted) = (Board::read(call)?, call.optional(1, characters)?);
+    wanted.iter_mut().for_each(|wanted| wanted.sort_unstable());
     call.it.reserve_values((board.rows * board.columns).saturating_mul(8))?;
-    let is_wanted = |cell: &[usize; 2]| wanted.as_ref().is_none_or(|wanted| wanted.contains(&board.at(*cell)));
+    let is_wanted =
+        |cell: &[usize; 2]| wanted.as_ref().is_none_or(|wanted| wanted.binary_search(&board.at(*cell)).is_ok());
     Ok(board.cells().filter(is_wanted).map(cell_value).collect())
 }
 

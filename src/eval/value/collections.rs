@@ -7,7 +7,7 @@ use crate::game::Engine;
 use crate::number::{RBig, UBig};
 use crate::support::sort::try_sort;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -62,11 +62,12 @@ fn unordered<T: std::hash::Hash>(items: impl Iterator<Item = T>) -> u64 {
 pub struct Text {
     text: String,
     characters: usize,
+    digest: Digest,
 }
 
 impl Text {
     pub fn new(text: String) -> Text {
-        Text { characters: text.chars().count(), text }
+        Text { characters: text.chars().count(), text, digest: Digest::default() }
     }
 
     pub fn as_str(&self) -> &str {
@@ -77,10 +78,20 @@ impl Text {
         self.characters
     }
 
+    pub fn digest(&self) -> u64 {
+        self.digest.get(|| FxBuildHasher.hash_one(&self.text))
+    }
+
+    pub fn same(&self, other: &Text) -> bool {
+        let compare = || self.text == other.text;
+        if self.text.len() <= 1024 { compare() } else { self.digest.same(&other.digest, compare) }
+    }
+
     pub fn append(&mut self, more: &Text, budget: &Budget) -> Computed<()> {
         budget.reserve_growth(self.text.len(), self.text.capacity(), more.text.len(), 1)?;
         self.text.push_str(&more.text);
         self.characters += more.characters;
+        self.digest = Digest::default();
         Ok(())
     }
 
@@ -286,8 +297,15 @@ impl Interpreter {
             Value::Set(set) => return Ok(set.listed(&self.engine)?),
             Value::Map(map) => map.entries.keys().cloned().collect(),
             Value::Text(text) => {
-                self.reserve_values(text.characters.saturating_mul(6))?;
-                text.as_str().chars().map(|character| character.to_string().into()).collect()
+                self.reserve_values(text.characters)?;
+                // Equal characters share one string, so a long text takes no more than its list.
+                let (mut items, mut strings) =
+                    (Vec::with_capacity(text.characters), FxHashMap::<char, Value>::default());
+                for character in text.as_str().chars() {
+                    self.engine.budget.tick()?;
+                    items.push(strings.entry(character).or_insert_with(|| character.to_string().into()).clone());
+                }
+                items
             }
             Value::Range(range) => {
                 let count = usize::try_from(&range.count).unwrap_or(usize::MAX);

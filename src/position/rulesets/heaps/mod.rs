@@ -54,10 +54,10 @@ impl HeapGame {
         HeapGame { name: name.into(), rules: rules.into() }
     }
 
-    pub fn heaps(&self, sizes: impl IntoIterator<Item = UBig>) -> Position {
+    pub fn heaps(&self, sizes: impl IntoIterator<Item = UBig>, budget: &Budget) -> Computed<Position> {
         let mut heaps = sizes.into_iter().map(|size| self.heap(size)).peekable();
         let first = heaps.next().unwrap_or_else(|| self.heap(UBig::ZERO));
-        if heaps.peek().is_none() { first } else { Position::sum([first].into_iter().chain(heaps)) }
+        if heaps.peek().is_none() { Ok(first) } else { Position::long_sum([first].into_iter().chain(heaps), budget) }
     }
 
     fn heap(&self, size: UBig) -> Position {
@@ -85,7 +85,7 @@ fn listed(first: UBig, last: &UBig, step: usize, moves: &Moves) -> Computed<impl
 
 impl Heap {
     fn add_move(&self, left: &[UBig], moves: &mut Moves) -> Computed<()> {
-        moves.add_for_both(self.game.heaps(left.iter().cloned()), || {
+        moves.add_for_both(self.game.heaps(left.iter().cloned(), moves.budget())?, || {
             let (size, taken) = (&self.size, &self.size - left.iter().sum::<UBig>());
             match left {
                 [a, b] if taken.is_zero() => format!("split the heap of {size} into {a} and {b}"),

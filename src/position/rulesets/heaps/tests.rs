@@ -72,7 +72,8 @@ proptest! {
     #[test]
     fn play_agrees_with_plain_search(digits in codes(), heaps in (0..9u8, 0..5u8), least in 1..4usize, more in 0..3usize) {
         for rules in [Rules::of_digits(&digits), Rules::grundys_game(), subtraction(&Vec::from_iter(least..=least + more))] {
-            Bench::default().assert_agrees(&HeapGame::new("game", rules).heaps([heaps.0.into(), heaps.1.into()]));
+            let position = HeapGame::new("game", rules).heaps([heaps.0.into(), heaps.1.into()], &Budget::default());
+            Bench::default().assert_agrees(&position.unwrap());
         }
     }
 }
