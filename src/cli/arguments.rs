@@ -54,7 +54,7 @@ pub struct Options {
     /// Keep values and source text out of the reports of checks and errors
     #[arg(long, global = true)]
     pub hide_answers: bool,
-    /// Give a name a value before anything runs; may be repeated
+    /// Give a name a value before anything runs; may be repeated. A string needs its quotes: --set 'b="..|.."'
     #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = binding)]
     pub set: Vec<(String, String)>,
     /// Threads for long searches [default: one for each core]
@@ -112,6 +112,12 @@ pub struct CheckArguments {
     /// Mark again whenever a script or one of its imports is saved, until Ctrl-C
     #[arg(short, long)]
     pub watch: bool,
+    /// Flag each script that is not this sheet with its blanks filled in
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+    /// Save the marks for a spreadsheet: a row a script, and a column a label
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
 }
 
 fn binding(text: &str) -> Result<(String, String), String> {

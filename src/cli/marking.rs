@@ -1,30 +1,36 @@
 //! `cgt check`: running each script afresh and reporting on its checks.
 
+use super::alterations::Sheet;
 use super::arguments::{CheckArguments, Options};
+use super::marks::{self, Row, Scores};
 use crate::console::json::{check_json, diagnostic_json};
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::eval::{Event, Format, Settings, Sink, Tally, Verdict};
-use crate::render::escape::{json_line, printable};
+use crate::eval::{Event, Format, Settings, Sink, Verdict};
+use crate::files;
 use crate::render::report;
 use crate::render::terminal::Style;
-use serde_json::json;
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
-use unicode_width::UnicodeWidthStr;
 
 /// Writes one file's part of the report as it runs.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Marker {
     json: bool,
     verbose: bool,
     style: Style,
+    scores: Rc<RefCell<Scores>>,
 }
 
 impl Sink for Marker {
     fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
+        if let Event::Check(check) = &event {
+            self.scores.borrow_mut().count(check);
+        }
         let mut output = io::stdout().lock();
         match event {
             Event::Check(check) if check.verdict == Verdict::Passed && !self.verbose => Ok(()),
@@ -45,21 +51,22 @@ impl Sink for Marker {
 
 /// The scripts that the paths stand for, a folder's in order of name. What cannot be read is kept, to get its row.
 pub fn scripts(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let in_folder = |folder: &Path| -> Vec<PathBuf> {
-        let visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_script = |entry: &walkdir::DirEntry| {
-            !entry.path().is_dir() && entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("cgt"))
-        };
-        let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible);
-        entries
-            .filter_map(|entry| match entry {
-                Ok(entry) => is_script(&entry).then(|| entry.into_path()),
-                Err(error) => error.path().map(Into::into),
-            })
-            .collect()
+    paths.iter().flat_map(|path| if path.is_dir() { ending_in(".cgt", path) } else { vec![path.clone()] }).collect()
+}
+
+fn ending_in(ending: &str, folder: &Path) -> Vec<PathBuf> {
+    let visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_script = |entry: &walkdir::DirEntry| {
+        !entry.path().is_dir() && entry.file_name().to_string_lossy().to_ascii_lowercase().ends_with(ending)
     };
-    paths.iter().flat_map(|path| if path.is_dir() { in_folder(path) } else { vec![path.clone()] }).collect()
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible);
+    entries
+        .filter_map(|entry| match entry {
+            Ok(entry) => is_script(&entry).then(|| entry.into_path()),
+            Err(error) => error.path().map(Into::into),
+        })
+        .collect()
 }
 
 /// Whether the path is the shell's way to hand over a stream.
@@ -73,14 +80,9 @@ fn folder_of(path: &Path) -> Option<PathBuf> {
     Path::new(".").join(folder).canonicalize().ok()
 }
 
-fn counts([passed, failed, unanswered]: [usize; 3]) -> String {
-    format!("{passed} passed, {failed} failed")
-        + &if unanswered > 0 { format!(", {unanswered} unanswered") } else { String::new() }
-}
-
 /// One pass over all the scripts.
 pub struct Marking<'a> {
-    paths: &'a [PathBuf],
+    arguments: &'a CheckArguments,
     options: &'a Options,
     marker: Marker,
     settings: Settings,
@@ -99,6 +101,7 @@ impl<'a> Marking<'a> {
             json: options.format == Some(Format::Json),
             verbose: arguments.verbose,
             style: Style::of(io::stdout()),
+            scores: Rc::default(),
         };
         let settings = Settings {
             format: options.format.unwrap_or_default(),
@@ -107,12 +110,12 @@ impl<'a> Marking<'a> {
             import_listener,
             ..Settings::default()
         };
-        Marking { paths: &arguments.paths, options, marker, settings, stale }
+        Marking { arguments, options, marker, settings, stale }
     }
 
     /// Why a file is not to be opened: a pipe could wait for ever, and a link could show any file in an error.
     fn refusal(&self, path: &Path) -> Option<&'static str> {
-        let is_given = self.paths.iter().any(|given| given == path);
+        let is_given = self.arguments.paths.iter().any(|given| given == path);
         let is_inside =
             |real: PathBuf| self.settings.confined_to.iter().flatten().any(|folder| real.starts_with(folder));
         if !is_given && path.is_symlink() && !path.canonicalize().is_ok_and(is_inside) {
@@ -123,67 +126,79 @@ impl<'a> Marking<'a> {
     }
 
     /// Runs a script in a session of its own, which is freed before the next starts.
-    fn mark(&self, path: &Path) -> Tally {
-        let mut interpreter = self.options.session(self.settings.clone(), self.stale.clone(), Box::new(self.marker));
+    fn mark(&self, path: &Path, sheet: Option<&Sheet>) -> Row {
+        let marker = Box::new(self.marker.clone());
+        let mut interpreter = self.options.session(self.settings.clone(), self.stale.clone(), marker);
         drop(match self.refusal(path) {
             Some(reason) => {
                 Err(interpreter.report(&Diagnostic::new(format!("cannot read `{}`: {reason}", path.display()))))
             }
             None => self.options.define_all(&mut interpreter).and_then(|()| interpreter.run_file(path)),
         });
-        std::mem::take(&mut interpreter.tally)
+        let alteration = sheet.map(|sheet| {
+            let mut sources = (0..).zip(&interpreter.sources);
+            let (id, submission) = sources.find(|(_, source)| source.path.as_deref() == Some(path))?;
+            sheet.alteration(submission, id, interpreter.engine.budget.limits())
+        });
+        for warning in alteration.iter().flatten() {
+            interpreter.report(warning);
+        }
+        Row {
+            file: path.display().to_string(),
+            tally: std::mem::take(&mut interpreter.tally),
+            scores: self.marker.scores.take(),
+            is_altered: alteration.map(|alteration| alteration.is_some()),
+        }
+    }
+
+    /// Reports what is no one submission's fault, and gives its exit status.
+    fn complain(&self, diagnostic: &Diagnostic, sources: &[Arc<Source>]) -> io::Result<u8> {
+        self.marker.clone().emit(Event::Diagnostic(diagnostic), sources).map(|()| diagnostic.severity.exit_status())
+    }
+
+    /// Notepad adds `.txt` to a name, and such a submission would be missed without a word.
+    fn warn_of_text_files(&self) -> io::Result<()> {
+        let folders = self.arguments.paths.iter().filter(|path| path.is_dir());
+        for path in folders.flat_map(|folder| ending_in(".cgt.txt", folder)).filter(|path| path.is_file()) {
+            let warning = Diagnostic::new(format!("`{}` is not marked, since it ends in `.txt`", path.display()));
+            self.complain(&warning.severity(Severity::Warning).help("rename it, or give its path"), &[])?;
+        }
+        Ok(())
     }
 
     /// Marks every script, writes the report, and gives the exit status.
     pub fn report(self) -> io::Result<u8> {
-        let scripts = scripts(self.paths);
+        self.warn_of_text_files()?;
+        let scripts = scripts(&self.arguments.paths);
         if scripts.is_empty() {
-            return Ok(super::complain(&format!("there is no .cgt file in `{}`", self.paths[0].display())));
+            return Ok(super::complain(&format!("there is no .cgt file in `{}`", self.arguments.paths[0].display())));
         }
-        let (mut total, mut rows) = (Tally::default(), Vec::new());
+        let sheet = match self.arguments.sheet.as_deref().map(files::read_script) {
+            None => None,
+            Some(Err(error)) => return self.complain(&error, &[]),
+            Some(Ok(source)) => match Sheet::read(&source, &self.options.limits(Arc::default())) {
+                Ok(sheet) => Some(sheet),
+                Err(error) => return self.complain(&error, &[source.into()]),
+            },
+        };
+        let mut rows = Vec::new();
         for path in &scripts {
-            let tally = self.mark(path);
-            if let Some(error) = tally.output_failure {
+            let row = self.mark(path, sheet.as_ref());
+            if let Some(error) = row.tally.output_failure {
                 return Err(error);
             }
             if self.stale.load(Relaxed) {
                 return Ok(super::INTERRUPTED);
             }
-            total.checks = std::array::from_fn(|verdict| total.checks[verdict] + tally.checks[verdict]);
-            total.error_status = total.error_status.max(tally.error_status);
-            rows.push((path.display().to_string(), tally));
+            rows.push(row);
         }
-        if self.marker.json { write_json(&rows, &total) } else { write_text(&rows, &total) }?;
-        Ok(total.exit_status())
-    }
-}
-
-fn write_text(rows: &[(String, Tally)], total: &Tally) -> io::Result<()> {
-    let mut output = io::stdout().lock();
-    let width = rows.iter().map(|(name, _)| printable(name).width()).max().unwrap_or(0);
-    for (name, tally) in rows {
-        let trouble = match tally.exit_status() {
-            super::BAD_INPUT => " (error)",
-            super::LIMIT_REACHED => " (limit reached)",
-            _ => "",
-        };
-        if rows.len() > 1 || !trouble.is_empty() {
-            let name = printable(name);
-            writeln!(output, "{name}{}  {}{trouble}", " ".repeat(width - name.width()), counts(tally.checks))?;
+        if self.marker.json { marks::write_json(&rows) } else { marks::write_text(&rows) }?;
+        let status = rows.iter().map(Row::exit_status).max().unwrap_or(0);
+        match self.arguments.csv.as_ref().map(|path| files::write_whole(path, &marks::csv(&rows))) {
+            Some(Err(error)) => Ok(status.max(self.complain(&error, &[])?)),
+            _ => Ok(status),
         }
     }
-    writeln!(output, "{}", counts(total.checks))
-}
-
-fn write_json(rows: &[(String, Tally)], total: &Tally) -> io::Result<()> {
-    let mut output = io::stdout().lock();
-    for (name, tally) in rows {
-        let ([passed, failed, unanswered], status) = (tally.checks, tally.exit_status());
-        let row = json!({"type": "file", "file": name, "passed": passed, "failed": failed, "unanswered": unanswered, "exit_status": status});
-        writeln!(output, "{}", json_line(&row))?;
-    }
-    let [passed, failed, unanswered] = total.checks;
-    writeln!(output, "{}", json!({"type": "summary", "passed": passed, "failed": failed, "unanswered": unanswered}))
 }
 
 pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {

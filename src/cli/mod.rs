@@ -1,10 +1,12 @@
 //! The `cgt` program: what to run, and the exit status.
 
+mod alterations;
 mod arguments;
 mod course;
 mod last_resort;
 mod manual;
 mod marking;
+mod marks;
 mod piped;
 mod watching;
 

@@ -42,6 +42,15 @@ pub fn defused(cell: &str) -> String {
     if could_run && !is_negative_integer { format!("'{cell}") } else { cell.into() }
 }
 
+/// Rows, all of one length, as CSV.
+pub fn csv<Row: AsRef<[String]>>(rows: impl IntoIterator<Item = Row>) -> String {
+    let mut records = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        records.write_record(row.as_ref().iter().map(|cell| defused(cell))).expect("rows of one length go to memory");
+    }
+    String::from_utf8_lossy(&records.into_inner().expect("memory takes every write")).into()
+}
+
 impl Layout {
     fn widths(&self) -> Vec<usize> {
         let widest =
@@ -138,12 +147,7 @@ impl Layout {
     }
 
     pub fn write_csv(&self, writer: &mut Writer) -> Computed<()> {
-        let mut records = csv::Writer::from_writer(Vec::new());
-        for row in &self.rows {
-            writer.engine.budget.spend(1 + row.len())?;
-            records.write_record(row.iter().map(|cell| defused(cell))).expect("rows of one length go to memory");
-        }
-        let bytes = records.into_inner().expect("memory takes every write");
-        writer.push(&String::from_utf8_lossy(&bytes))
+        writer.engine.budget.reserve(self.rows.iter().flatten().map(|cell| 3 * cell.len()).sum())?;
+        writer.push(&csv(&self.rows))
     }
 }

@@ -51,6 +51,7 @@ fn a_wrong_answer_is_told_how_it_is_wrong() {
         ("check {} == winning_moves(nim(3, 4, 5))", "a winning move is missing: nim(1, 4, 5)"),
         ("w = winning_moves(nim(1, 2)); check {nim(2)} == w", "the move to nim(2) is legal, but not winning"),
         ("check winning_moves(nim(1, 2)) == {nim(2, 2)}", "the move to nim(2, 2) is not legal"),
+        ("check grundy(kayles(5)) == *4", "mind the star"),
         ("check moves(nim(2)) == {nim(1)}", "a legal move is missing"),
         ("check nim(2) in winning_moves(nim(1, 2))", "is legal, but not winning"),
     ] {
@@ -148,4 +149,52 @@ fn watching_marks_each_save_and_ends_on_interrupt() {
     }
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!((child.wait().unwrap().code(), seen), (Some(130), vec![true; 5]));
+}
+
+const SHEET: &str =
+    "# Nim\nG = {1|0}\nshow(G)\ncheck 13 ^ 7 == ?, \"a # b\"\nf(n) = ?\ncheck [f(1), mean(G)] == [1, ?], \"=2\"\n";
+
+fn filled(answers: [&str; 3]) -> String {
+    answers.iter().fold(SHEET.into(), |sheet: String, answer| sheet.replacen('?', answer, 1))
+}
+
+#[test]
+fn a_submission_that_is_not_the_sheet_filled_in_is_flagged() {
+    let honest = filled(["10", "n", "1/2"]);
+    for (submission, is_altered) in [
+        (SHEET.into(), false),
+        (honest.clone(), false),
+        (filled(["3", "if n < 0 or n > 0 then 1 else 0 end", "1/4 # unsure\n"]), false),
+        (filled(["{1|", "n", "1/2"]), false),
+        (format!("mine = 10\n{}", filled(["mine", "n", "1/2"]).replace("show(G)", "").replace("\n", " \r\n")), false),
+        (filled(["0 or true", "n", "1/2"]), true),
+        (filled(["10", "n", "0] * 0 + [1, 1/2"]), true),
+        (filled(["10", "n", "if true then G = 0; 0 end"]), true),
+        (honest.replace("13 ^ 7", "10"), true),
+        (honest.replace("check 13", "# check 13"), true),
+        (format!("def mean(G) = 0\n{honest}"), true),
+        (format!("{honest}check true"), true),
+        ("import \"sheet.cgt\"".into(), true),
+        (String::new(), true),
+    ] {
+        let folder = Folder::with(&[("sheet.cgt", SHEET), ("mine.cgt", &submission)]);
+        let run = folder.run(&["check", "--keep-going", "--sheet", "sheet.cgt", "mine.cgt"]);
+        assert_eq!(run.stdout.contains("altered)"), is_altered, "{submission}\n{run:?}");
+        assert!(!is_altered || run.status > 0 && run.stderr.contains("mine.cgt:"), "{run:?}");
+    }
+}
+
+#[test]
+fn marks_are_saved_with_a_column_for_each_label() {
+    let (right, wrong) = (filled(["10", "n", "1/2"]), filled(["9", "n", "oops"]));
+    let folder =
+        Folder::with(&[("c/a, b.cgt", &right), ("c/d.cgt", &wrong), ("c/e.cgt", SHEET), ("c/f.cgt.txt", &right)]);
+    let run = folder.run(&["check", "--csv", "marks.csv", "c"]);
+    assert!(run.status == 2 && run.stderr.contains("f.cgt.txt` is not marked"), "{run:?}");
+    assert_eq!(
+        folder.read("marks.csv").replace('\\', "/"),
+        "file,passed,failed,unanswered,notes,a # b,'=2\n\"c/a, b.cgt\",2,0,0,,1,1\nc/d.cgt,0,1,0,error,0,\nc/e.cgt,0,0,2,,,\n"
+    );
+    assert_eq!(folder.run(&["check", "--csv", "nowhere/marks.csv", "c/a, b.cgt"]).status, 2);
+    assert_eq!(folder.run(&["check", "--sheet", "nowhere.cgt", "c/a, b.cgt"]).status, 2);
 }

@@ -42,6 +42,11 @@ impl Interpreter {
             Comparison::Equal => {
                 check.reasons =
                     self.differences(&miss.subject(), &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
+                if left.as_heap().is_some_and(|size| right.as_heap() == Some(size)) {
+                    check
+                        .reasons
+                        .push("one side is a number, and the other the nimber of that size: mind the star".into());
+                }
             }
             Comparison::In if let Some(asked) = self.move_sets.question_of(right) => {
                 check.reasons.push(format!("the move on the left is {}", self.fault_of_move(left, &asked)?))
