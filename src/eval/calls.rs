@@ -192,7 +192,10 @@ impl Interpreter {
                 parameters.len(),
                 if parameters.len() == 1 { "" } else { "s" }
             );
-            return Err(Diagnostic::new(message).blaming(parameters.len(), None).into());
+            let error = Diagnostic::new(message).blaming(parameters.len(), None);
+            let help =
+                (parameters.len() == 1).then(|| "to give several values as one, put them in a list: `[a, b]`".into());
+            return Err(Diagnostic { help, ..error }.into());
         }
         self.stack.resize_with(start + parameters.len(), || Value::Unset);
         for (name, value) in names.iter().zip(named) {

@@ -45,11 +45,14 @@ fn unlike<T>(a: &Value, b: &Value) -> Run<T> {
         ["outcome", _] | [_, "outcome"] if a.is_game() || b.is_game() => {
             "compare outcomes, as in `outcome(G) == P`, or games, as in `G == 0`"
         }
+        ["outcome", "player"] | ["player", "outcome"] => "the outcomes are `L`, `R`, `N` and `P`",
         ["set", _] | [_, "set"] if a.is_game() || b.is_game() => {
             "braces without a bar make a set; a game is `{a | b}`, `*mex(...)` or `nim(...)`"
         }
         ["set", "list" | "range"] | ["list" | "range", "set"] => "convert one with `set(...)` or `list(...)`",
-        ["string", _] | [_, "string"] => "put both in quotes, or neither",
+        ["string", _] | [_, "string"] => {
+            "a string is equal only to another, which is written in quotes, as in \"0b101\""
+        }
         _ => return fail(message),
     };
     fail_with_help(message, help)

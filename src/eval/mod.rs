@@ -25,6 +25,7 @@ mod run;
 mod scope;
 mod scripted;
 mod stored;
+mod unknown;
 mod value;
 
 use crate::budget::Limits;
@@ -125,7 +126,7 @@ pub struct Interpreter {
     /// Counts side effects: a call during which it does not change may be remembered.
     effects: u64,
     previewing: bool,
-    /// The statement being run, until it has been warned that a period is not proved.
+    /// The statement being run, until it has had a warning that a loop could repeat.
     unwarned_statement: Option<crate::diagnostic::Span>,
     imported: rustc_hash::FxHashSet<PathBuf>,
     move_sets: check::answers::MoveSets,

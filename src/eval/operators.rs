@@ -39,6 +39,9 @@ fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
         }
         Operator::Add if is(|value| matches!(value, Value::List(_))) => "to add an item to a list, write `xs + [x]`",
         Operator::Add if is(|value| matches!(value, Value::Set(_))) => "write `union(a, b)`",
+        Operator::NimSum if matches!(b, Value::Outcome(_)) => {
+            "the options are `left_options(G)` and `right_options(G)`"
+        }
         Operator::NimSum => "the nim sum takes two naturals or two nimbers; a power is `**`",
         Operator::NimProduct => "the nim product takes two naturals or two nimbers",
         Operator::Divide if a.as_nimber().is_some() && b.is_number() => {

@@ -24,6 +24,8 @@ pub enum Shown {
 }
 
 const CYCLE_SHOWN: usize = 8;
+/// A search that is stopped this many moves deep may well have rules that never end.
+const RUNAWAY_DEPTH: usize = 100_000;
 
 impl Host for Interpreter {
     fn engine(&self) -> &Engine {
@@ -78,8 +80,16 @@ impl Interpreter {
     /// Asks the solver something.
     pub fn search<T>(&mut self, question: impl FnOnce(&mut Search) -> Searched<T>) -> Run<T> {
         self.watch.uses(RULESETS);
-        let answer = question(&mut Search::new(self));
+        let mut search = Search::new(self);
+        let answer = question(&mut search);
+        let runaway = answer.as_ref().err().and_then(|_| search.deepest()).filter(|(depth, _)| *depth >= RUNAWAY_DEPTH);
+        drop(search);
         answer.map_err(|trouble| match trouble {
+            Trouble::Halt(halt) if let Some((depth, position)) = runaway => {
+                let reached = self.shortened(&self.written(position), 60);
+                let help = format!("play had gone {depth} moves, to `{reached}`; see that the rules make it end");
+                Diagnostic::from(halt).help(help).into()
+            }
             Trouble::Halt(halt) => halt.into(),
             Trouble::Rule(failure) => failure.downcast::<Failure>().map_or(Failure::JUMP, |failure| *failure),
             Trouble::Cycle(cycle) => {

@@ -263,15 +263,7 @@ impl Interpreter {
             .chain(lookup.similar.as_deref())
             .chain(builtins::names().map(|name| -> &str { name }))
             .chain(crate::syntax::KEYWORDS);
-        match builtins::advice(name) {
-            Some(advice) => error.help(advice),
-            None => match closest(name, known) {
-                Some(similar) => error.help(format!("did you mean `{similar}`?")),
-                None => error.help(format!(
-                    "give it a value first, as in `{name} = 1`; `:help WORD` at the prompt finds functions"
-                )),
-            },
-        }
+        error.help(super::unknown::help(name, known))
     }
 
     /// The user's variables, in the order in which they were first mentioned.

@@ -6,6 +6,7 @@ use super::memo::{Key, RULESETS};
 use super::scope::Place;
 use super::{Interpreter, Value, library};
 use crate::budget::Computed;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{Engine, Game, Player, UpStar};
 use crate::position::{Moves, Position, Ruleset, Searched, Solver, Trouble, Written};
 use rustc_hash::FxBuildHasher;
@@ -119,6 +120,19 @@ impl Interpreter {
         Ok(position.into())
     }
 
+    /// Impartial rules whose options are all integers have most likely forgotten to make positions of them.
+    fn warn_of_numbers(&mut self, function: &Function, options: &[Value]) {
+        if options.iter().all(|option| matches!(option, Value::Integer(_)))
+            && options.iter().any(|option| *option != Value::Integer(0))
+            && !function.parameters.is_empty()
+            && self.unwarned_statement.take().is_some()
+        {
+            let warning = Diagnostic::new("the options in `moves` are numbers, so this game is not impartial");
+            let help = format!("a move leads to a position, as in `{}(n - 1)`", function.title());
+            self.report(&warning.severity(Severity::Warning).help(help).at(function.span));
+        }
+    }
+
     fn run_rules(&mut self, function: &Function) -> Run<Said> {
         match function.body.run(self) {
             Err(Failure(None)) => match self.returned() {
@@ -173,6 +187,9 @@ impl Interpreter {
                             "an option in `{name}` must be a position or a game, not {}",
                             other.described()
                         ));
+                    }
+                    if name == "moves" {
+                        self.warn_of_numbers(function, &options);
                     }
                     *side = options.iter().map(|option| self.position(option)).collect::<Run<_>>()?;
                 }

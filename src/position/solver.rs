@@ -164,6 +164,12 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// After a halt: how many moves deep the search was, and in which position.
+    pub fn deepest(&self) -> Option<(usize, Position)> {
+        let path = &self.host.solver().path.borrow()[self.path_start..];
+        Some((path.len(), path.last()?.clone()))
+    }
+
     pub(super) fn leave(&self) {
         if let Some(position) = self.host.solver().path.borrow_mut().pop() {
             self.learn(&position, |known| known.on_path = false);

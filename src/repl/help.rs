@@ -39,10 +39,10 @@ const PAGES: &[(&str, &str)] = &[
         "+ -",
         "The sum and the difference of games. + also joins lists and strings, and - subtracts sets.\n  *3 + *5  # => *6\n  -{2 | 0}  # => {0|-2}",
     ),
-    ("+- ±", "A switch: +-x is {x | -x}.\n  3 +- 1  # => {4|2}"),
+    ("+- ± switch", "A switch: +-x is {x | -x}.\n  3 +- 1  # => {4|2}"),
     (":", "The ordinal sum: a move in the left game wipes out the right one.\n  1 : -1  # => 1/2"),
     (
-        "== != <= >= || <| |> ≤ ≥ ≠ ‖ ⧏ ⧐",
+        "== != <= >= || <| |> ≤ ≥ ≠ ‖ ⧏ ⧐ confused fuzzy",
         "Games are compared with == != < <= > >=, and may be confused: G || H. <| is less or\nconfused, and |> is greater or confused. Comparisons chain.\n  * || 0  # => true\n  0 < ^ < 1/1024  # => true",
     ),
     (".. by", "A range includes both its ends.\n  list(1..9 by 4)  # => [1, 5, 9]"),
@@ -86,6 +86,14 @@ const PAGES: &[(&str, &str)] = &[
     (
         "ruleset",
         "Defines a game by its moves. The body binds moves if both players have the same ones, or else\nleft and right, to lists of positions. Its positions work with outcome, winning_moves and play.\n  ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end\n  halving(6)  # => *3",
+    ),
+    (
+        "L R N P N-position P-position",
+        "The outcomes: Left wins (L), Right wins (R), the next player wins (N), or the previous one (P).\n  outcome(*) == N  # => true",
+    ),
+    (
+        "dominated reversible simplicity",
+        "An option is dominated if another is at least as good, and reversible if the opponent has a reply\nat least as good for them as the game. If a number fits between the options, the game is the\nsimplest one. explain shows these rules at work.\n  explain {-1, 0, * | 1}; ans  # => 1/2",
     ),
     ("ans", "The last result.\n  1/2; ans + ans  # => 1"),
     ("# ; comment", "# starts a comment, to the end of the line. A new line or ; ends a statement."),

@@ -41,6 +41,30 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         _ if rest.starts_with("//") || rest.starts_with("/*") || before.contains("// ") && starts_value => {
             "a comment starts with `#`"
         }
+        _ if ["help", "?"].contains(&trimmed.trim_start()) && starts_value => {
+            "write `:help WORD` at the prompt, or `cgt help WORD` in the shell"
+        }
+        _ if trimmed.trim_start() == "cgt" => "this is a command for the shell; `:quit` leaves the prompt",
+        "?" if !trimmed.is_empty() => "an answer takes the place of the `?`, so delete it",
+        "." | "…" if (rest.starts_with("...") || found == "…") && trimmed.ends_with(',') => {
+            "games here are finite, so list every option, or give a range such as `0..9`"
+        }
+        "." if after_digit && rest[1..].starts_with(['^', 'v', '↑', '↓', '*', '∗', '{']) => {
+            "a multiple is written with `*` and spaces, as in `2 * ^`"
+        }
+        "." if rest[1..].trim_start_matches([' ', '$']).lines().next().is_none_or(str::is_empty) => {
+            "remove the full stop"
+        }
+        "⧾" | "⧿" if !trimmed.is_empty() => "`+_{2}` is tiny-two, a value; to add it, write `G + tiny(2)`",
+        "," if trimmed.ends_with('=') => "put a value before the comma, or `?` for a blank",
+        "," if trimmed.ends_with(" *") => "a number and a star are written together, as in `1*`, or as `1 + *`",
+        _ if after_digit
+            && before != trimmed
+            && found.starts_with(|first: char| first.is_ascii_digit())
+            && rest[found.len()..].starts_with('/') =>
+        {
+            "a mixed number is written `1 + 1/2` or `1½`"
+        }
         "&" => "write `and`",
         "!" if before == trimmed && before.ends_with(|last| is_word(last) || last == ')') => "write `factorial(n)`",
         "mod" => "the remainder is written with `%`",

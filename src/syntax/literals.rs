@@ -107,7 +107,10 @@ impl<'a> Builder<'a> {
                 let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
                 quotient(numeral(numerator, span)?, numeral(denominator, span)?, span)
             }
-            Rule::printed_fraction => printed_fraction(text, span),
+            Rule::printed_fraction => {
+                self.check_printed_fraction(text, span);
+                printed_fraction(text, span)
+            }
             Rule::superscript => natural(&ordinary_digits(text, SUPERSCRIPTS), 10, span),
             Rule::subscript => natural(&ordinary_digits(text, SUBSCRIPTS), 10, span),
             _ => numeral(text, span),

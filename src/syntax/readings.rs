@@ -10,6 +10,7 @@ pub(super) enum Doubt {
     PlusStar,
     NimProduct,
     Switch,
+    MixedNumber,
 }
 
 fn touch(first: &Pair, second: &Pair) -> bool {
@@ -69,6 +70,22 @@ impl<'a> Builder<'a> {
         if !self.warned.contains(&doubt) {
             self.warned.push(doubt);
             self.warnings.push(Diagnostic::new(message).severity(Severity::Warning).at(span).help(help));
+        }
+    }
+
+    /// Copying from a PDF can turn `1½` into `11⁄2`.
+    pub(super) fn check_printed_fraction(&mut self, text: &str, span: Span) {
+        let Some((top, bottom)) = text.split_once('⁄').filter(|_| !text.contains('\u{2064}') && text.len() < 24)
+        else {
+            return;
+        };
+        let (whole, last) = top.split_at(top.len() - 1);
+        // LaTeX's `\frac` is rewritten with the same sign, and has only one reading.
+        let typed = self.statements.original.get(span.start as usize..span.end as usize);
+        if typed == Some(text) && !whole.is_empty() && bottom.len() == 1 && last != "0" && last < bottom {
+            let help =
+                format!("write `{whole} + {last}/{bottom}` for the mixed number, or `{top}/{bottom}` to silence this");
+            self.warn(Doubt::MixedNumber, format!("this is {top} divided by {bottom}"), span, help);
         }
     }
 

@@ -100,6 +100,22 @@ fn help_fits_the_slip() {
         ("1 xor 2", "`^`"),
         ("end = 3", "reserved"),
         ("1..", "both ends"),
+        ("help nim", ":help WORD"),
+        ("cgt course", "shell"),
+        ("3.^", "2 * ^"),
+        ("{0, 1, 2, ...|}", "finite"),
+        ("$\\{0 \\mid 1\\}.$", "full stop"),
+        ("1 1/2", "mixed number"),
+        ("1 +_{2}", "tiny(2)"),
+        ("check 1 == , \"a\"", "`?` for a blank"),
+        ("check 1 == 1 *, \"a\"", "`1*`"),
+        ("check 1 == 1?", "delete it"),
+        ("check outcome(^) == Left", "`L`"),
+        ("canonical(1)", "`canonical_form`"),
+        ("toads(\"T.F\")", "`toads_and_frogs`"),
+        ("hackenbush(BRR)", "in quotes"),
+        ("G = {1|0}; G^L", "left_options"),
+        ("subtraction(2, 5)", "in a list"),
         ("check 1 == 1 \"a\"", "label"),
     ];
     for (code, advice) in slips {
@@ -107,6 +123,18 @@ fn help_fits_the_slip() {
         let help = run.stderr.split_once("help:").map_or("", |(_, help)| help);
         assert!(run.status == 2 && help.contains(advice), "{code}: {}", run.stderr);
     }
+}
+
+#[test]
+fn likely_slips_that_still_have_a_value_get_one_warning() {
+    for (code, output, advice) in [
+        ("11⁄2", "11/2\n", "`1 + 1/2`"),
+        ("ruleset a(n); moves = [n - 1]; end; [a(n) for n in 2..3]", "[1*, 2*]\n", "`a(n - 1)`"),
+    ] {
+        let run = eval(code);
+        assert_eq!((run.status_and_output(), run.stderr.matches(advice).count()), ((0, output), 1), "{run:?}");
+    }
+    assert_eq!(eval("13⁄2; 11⁄16; ruleset a(n); moves = [0]; end; a(1)").clean(), "13/2\n11/16\n*\n");
 }
 
 #[test]

@@ -151,3 +151,10 @@ fn json_answers_each_question_before_the_next_is_sent() {
     drop(questions);
     assert_eq!(child.wait().unwrap().code(), Some(2));
 }
+
+#[test]
+fn columns_name_the_items_of_a_function_of_one_argument() {
+    let folder = Folder::with(&[]);
+    folder.run(&["-e", r#"save(table(n -> [n * n, *n], 2..3, ["square", "star"]), "t.csv")"#]).clean();
+    assert_eq!(folder.read("t.csv"), ",square,star\n2,4,*2\n3,9,*3\n");
+}

@@ -130,6 +130,11 @@ fn the_time_limit_reaches_huge_numbers_inside_games_and_ranges() {
 }
 
 #[test]
+fn rules_that_never_end_are_told_how_far_play_went() {
+    assert_refused(&["--max-memory", "200M"], "ruleset a(n); moves = [a(n - 1)]; end; a(3)", "moves, to `a(-");
+}
+
+#[test]
 fn shared_parts_count_as_often_as_they_would_be_copied() {
     for code in ["sum([10 ** 6 * nim(3)] * 10 ** 5)", "domineering([\".\" * 10 ** 6] * 10 ** 5)"] {
         assert_refused(&["--max-memory", "100M"], code, "memory");

@@ -16,7 +16,8 @@ fn assert_says(output: &str, parts: &[&str]) {
 
 #[test]
 fn moves_are_understood_however_they_are_put() {
-    let heaps = ["4", "take 4 from 12", "Take 4 from the heap of 12.", "12 to 8", "nim(8, 7, 15)", "4 12"];
+    let heaps =
+        ["4", "take 4 from 12", "Take 4 from the heap of 12.", "12 to 8", "12->8", "nim(8, 7, 15)", "(8,7,15)", "4 12"];
     let board = ["b1-b2", "b2 b1", "B1B2", "play a domino on b1-b2", "b1"];
     for (position, lines, words) in [
         ("nim(12, 7, 15)", &heaps[..], "take 4 from the heap of 12"),
@@ -26,6 +27,7 @@ fn moves_are_understood_however_they_are_put() {
         ("form({3|1} + ^), right", &["to 1", "move from {3|1} to 1 in part 1"], "move from {3|1} to 1 in part 1"),
         ("kayles(9)", &["take 2 from 9 leaving 3 and 4", "kayles(4, 3)"], "take 2 from the heap of 9, leaving 3 and 4"),
         ("nim(10 ** 15, 2000)", &["take 7 from 2000", "1000000000000007"], "take 7 from the heap of 2000"),
+        ("wythoff(3, 4)", &["1 2", "to 1, 2"], "move to wythoff(1, 2)"),
         ("*100000", &["take 5"], "take 5 from the heap of 100000"),
     ] {
         lines.iter().for_each(|line| assert_says(&played(position, line), &[&format!("You {words}.\n")]));

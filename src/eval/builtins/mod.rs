@@ -176,25 +176,6 @@ pub fn is_guarded(name: &str) -> bool {
             .any(|builtin| builtin.name == name)
 }
 
-/// What to write for names that people bring from other languages.
-pub fn advice(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "append" | "push" | "extend" | "insert" | "add" => {
-            "values never change, so rebind the name: `xs += [x]`, or `s = union(s, {x})`"
-        }
-        "pop" | "remove" | "discard" => {
-            "values never change, so rebind the name: `xs = xs[1..len(xs) - 1]`, or `s -= {x}`"
-        }
-        "True" | "False" => "write `true` and `false`",
-        "ans" => "`ans` is the last result, and there has been none yet",
-        "up" | "down" | "star" => "up, down and star are written `^`, `v` and `*`",
-        "sqrt" => "results are exact: see `isqrt` and `nim_sqrt`",
-        "on" | "off" | "over" | "under" | "dud" | "pass" => "cgt has only short games, not loopy ones",
-        "help" | "quit" | "exit" => "at the prompt, commands start with a colon: `:help`, `:quit`",
-        _ => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     #[test]

@@ -82,6 +82,10 @@ fn tabulate(it: &mut Interpreter, function: &Value, rows: &Option<Rc<List>>, col
         along.iter().map(|item| it.call(function, row.into_iter().chain([item]).cloned())).collect()
     };
     let cells: Value = match (rows, columns) {
+        // The columns then only name the items of each row.
+        (Some(rows), Some(_)) if matches!(function, Value::Function(closure) if closure.function.parameters.len() == 1) => {
+            line(it, None, rows)?
+        }
         (Some(rows), Some(columns)) => {
             it.reserve_values(rows.len().saturating_mul(columns.len()).saturating_mul(2))?;
             rows.iter().map(|row| line(it, Some(row), columns)).collect::<Run<_>>()?

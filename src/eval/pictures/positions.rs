@@ -195,6 +195,7 @@ pub fn tree(it: &mut Interpreter, root: Position, depth: Option<usize>, labels: 
         nodes.resize_with(level.end, Node::default);
     }
     for (node, position) in nodes.iter_mut().zip(&positions) {
+        it.engine.budget.poll()?;
         node.label = label(it, position, labels)?;
     }
     Ok(Picture(vec![picture::tree::tree(&nodes)]))

@@ -50,7 +50,7 @@ fn without_part(line: &str) -> (&str, Option<usize>) {
 impl Match<'_> {
     /// The moves that fit the line best. Those that lead to the same position count as one.
     pub(super) fn meant(&mut self, line: &str, choices: &Choices) -> Run<Vec<Numbered>> {
-        let line = line.trim_end_matches('.');
+        let line = &line.trim_end_matches('.').replace("->", " to ").replace('→', " to ");
         let number = line.parse::<UBig>().ok();
         if let Some(number) = &number
             && let Some(chosen) = choices.numbered(number)
@@ -65,6 +65,9 @@ impl Match<'_> {
             && line.starts_with(char::is_alphanumeric)
             && line.chars().all(|character| character.is_alphanumeric() || " \t-,>_".contains(character));
         let mut fitting = if is_prose { self.by_words(&typed, &candidates) } else { Vec::new() };
+        if fitting.is_empty() {
+            fitting = self.by_numbers(line, &candidates)?;
+        }
         if fitting.is_empty() {
             fitting = self.by_position(line, candidates);
         }
@@ -84,6 +87,26 @@ impl Match<'_> {
         };
         let fits = candidates.iter().filter_map(|candidate| Some((fit(&candidate.1)?, candidate)));
         fits.min_set_by_key(|(misfit, _)| *misfit).into_iter().map(|(_, candidate)| candidate.clone()).collect()
+    }
+
+    /// The moves to a position that is given by its numbers alone, as in `to 1 2` for `wythoff(1, 2)`.
+    fn by_numbers(&self, line: &str, candidates: &[Numbered]) -> Run<Vec<Numbered>> {
+        let line = line.strip_prefix("to ").unwrap_or(line);
+        let (typed, mut fitting) = (tokens(line), Vec::new());
+        if typed.len() < 2 || !line.chars().all(|character| character.is_ascii_digit() || " ,()".contains(character)) {
+            return Ok(fitting);
+        }
+        let has_numbers = |position: Position| {
+            let written = tokens(&self.it.abridged(&self.it.written(position), 4 * line.len() + 100));
+            written.iter().filter(|token| token.starts_with(char::is_numeric)).eq(&typed)
+        };
+        for candidate in candidates {
+            self.it.engine.budget.tick()?;
+            if has_numbers(candidate.1.made_in(&self.position)) || has_numbers(candidate.1.to.clone()) {
+                fitting.push(candidate.clone());
+            }
+        }
+        Ok(fitting)
     }
 
     /// The moves to a typed position, which is the whole game or else one summand: `X`, `to X` or `from Y to X`.
