@@ -52,6 +52,15 @@ pub fn start(options: &Options, limits: Arc<Limits>) {
     drop(std::thread::Builder::new().spawn(watch));
 }
 
+/// Makes a write past `ulimit -f` fail, as one to a full disk does. By default the system would end the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler, so no code runs when it arrives.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}
+
 /// Handles Ctrl-C at the prompt: it asks the computation to stop, and offers a way out of one that does not.
 pub fn interrupter(interrupt: Arc<AtomicBool>, whereabouts: Whereabouts) -> impl FnMut() + Send {
     let (mut since, mut has_warned) = (Instant::now(), false);

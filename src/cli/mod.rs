@@ -35,6 +35,7 @@ const INTERRUPTED: u8 = Severity::Interrupted.exit_status();
 
 /// Runs the `cgt` program on the process's arguments.
 pub fn main() -> ExitCode {
+    last_resort::survive_file_size_limit();
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ExitCode::from(match &arguments.command {
@@ -49,7 +50,7 @@ pub fn main() -> ExitCode {
         Some(Command::Help { word: None }) => {
             print(format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
         }
-        Some(Command::Help { word: Some(word) }) => match help::topic(word) {
+        Some(Command::Help { word: Some(word) }) => match crate::repl::help::page(word).or_else(|| help::topic(word)) {
             Some(page) => print(page + "\n"),
             None => complain(&format!("no function has to do with `{word}`; `cgt help` lists them all")),
         },

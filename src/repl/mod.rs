@@ -4,7 +4,7 @@ mod commands;
 mod completion;
 mod editing;
 mod entry;
-mod help;
+pub mod help;
 mod highlighting;
 mod history;
 mod transcript;

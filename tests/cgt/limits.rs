@@ -157,14 +157,20 @@ fn a_step_that_cannot_be_stopped_ends_the_run_at_its_time_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn memory_that_the_system_refuses_is_reported() {
-    let folder = Folder::with(&[("a.cgt", "1\nx = [1]\nwhile true do x = [x, \"a\" * 10 ** 6] end")]);
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", "ulimit -d 300000; exec \"$0\" --max-memory 100G \"$1\"", env!("CARGO_BIN_EXE_cgt")]);
-    let output = command.arg(folder.path("a.cgt")).output().unwrap();
-    let report = String::from_utf8_lossy(&output.stderr);
-    assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &b"1\n"[..]), "{report}");
-    assert!(report.contains("memory") && report.contains("a.cgt:3:1"), "{report}");
+fn what_the_system_refuses_is_reported() {
+    for (limit, code, status, cause) in [
+        ("-d 300000", "while true do x = [x, \"a\" * 10 ** 6] end", 3, "memory"),
+        ("-f 1", "save(list(1..10000), \"x.csv\")", 2, "too large"),
+    ] {
+        let folder = Folder::with(&[("a.cgt", &format!("1\nx = [1]\n{code}"))]);
+        let line = format!("ulimit {limit}; exec \"$0\" --max-memory 100G a.cgt");
+        let mut command = std::process::Command::new("sh");
+        let output =
+            command.args(["-c", &line, env!("CARGO_BIN_EXE_cgt")]).current_dir(folder.path("")).output().unwrap();
+        let report = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), &b"1\n"[..]), "{report}");
+        assert!(report.contains(cause) && report.contains("a.cgt:3:"), "{report}");
+    }
 }
 
 #[test]
