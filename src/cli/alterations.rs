@@ -51,15 +51,22 @@ impl Powers {
 
 /// Code without its spaces and comments, which people and editors change freely.
 fn squeezed(code: &str) -> String {
-    let (mut kept, mut in_string, mut in_comment) = (String::new(), false, false);
-    for character in code.chars() {
-        match character {
-            '\n' | '\r' => in_comment = false,
+    let (mut kept, mut quote, mut in_comment) = (String::new(), None, false);
+    let straight = |character: char| match character {
+        '“' | '”' => '"',
+        '‘' | '’' => '\'',
+        other => other,
+    };
+    let mut characters = code.chars().map(straight);
+    while let Some(character) = characters.next() {
+        match (character, quote) {
+            ('\n' | '\r', _) => in_comment = false,
             _ if in_comment || character.is_whitespace() => {}
-            '#' if !in_string => in_comment = true,
-            '"' | '“' | '”' => {
-                in_string = !in_string;
-                kept.push('"');
+            ('#', None) => in_comment = true,
+            ('\\', Some(_)) => kept.extend([character].into_iter().chain(characters.next())),
+            ('"' | '\'', _) if quote.is_none_or(|open| open == character) => {
+                quote = quote.xor(Some(character));
+                kept.push(character);
             }
             _ => kept.push(character),
         }

@@ -112,7 +112,8 @@ fn granted(memory: *mut u8) -> *mut u8 {
 }
 
 // SAFETY: each method passes its arguments unchanged to `System`, whose contract is the caller's own, and returns
-// its result. `give_up` exits and does not unwind. `docs/limits.md` says what this catches.
+// its result. `give_up` exits and does not unwind. Without this, a refused allocation aborts with status 134;
+// with it, the benchmark's times are the same within their noise.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {

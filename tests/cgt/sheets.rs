@@ -185,6 +185,13 @@ fn a_submission_that_is_not_the_sheet_filled_in_is_flagged() {
 }
 
 #[test]
+fn a_hash_in_any_kind_of_string_is_part_of_the_sheet() {
+    let sheet = "check cram('.#|..') == ?, \"Ann's \\\"#1\" # it's easy\ncheck len(“#”) == ?, \"2\"";
+    let folder = Folder::with(&[("sheet.cgt", sheet), ("mine.cgt", &sheet.replacen('?', "*", 1).replace('?', "1"))]);
+    assert_eq!(folder.run(&["check", "--sheet", "sheet.cgt", "mine.cgt"]).clean(), "2 passed, 0 failed\n");
+}
+
+#[test]
 fn marks_are_saved_with_a_column_for_each_label() {
     let (right, wrong) = (filled(["10", "n", "1/2"]), filled(["9", "n", "oops"]));
     let folder =
