@@ -135,19 +135,19 @@ impl<'a> Marking<'a> {
             }
             None => self.options.define_all(&mut interpreter).and_then(|()| interpreter.run_file(path)),
         });
-        let alteration = sheet.map(|sheet| {
-            let mut sources = (0..).zip(&interpreter.sources);
-            let (id, submission) = sources.find(|(_, source)| source.path.as_deref() == Some(path))?;
-            sheet.alteration(submission, id, interpreter.engine.budget.limits())
+        let is_altered = sheet.map(|sheet| {
+            let id = interpreter.sources.iter().position(|source| source.path.as_deref() == Some(path));
+            // A file that cannot be read has had its error.
+            id.is_none_or(|id| {
+                let alteration = sheet.alteration(&interpreter.sources, id, interpreter.engine.budget.limits());
+                alteration.map(|warning| interpreter.report(&warning)).is_some()
+            })
         });
-        for warning in alteration.iter().flatten() {
-            interpreter.report(warning);
-        }
         Row {
             file: path.display().to_string(),
             tally: std::mem::take(&mut interpreter.tally),
             scores: self.marker.scores.take(),
-            is_altered: alteration.map(|alteration| alteration.is_some()),
+            is_altered,
         }
     }
 

@@ -174,13 +174,33 @@ fn a_submission_that_is_not_the_sheet_filled_in_is_flagged() {
         (honest.replace("check 13", "# check 13"), true),
         (format!("def mean(G) = 0\n{honest}"), true),
         (format!("{honest}check true"), true),
+        (format!("def h(x)\n G = x\nend\n{honest}my name is"), false),
+        (filled(["len(\")\")", "\\(\\frac{1}{2}\\)", "1"]), false),
+        (filled(["10", "{\\uparrow}", "1"]), false),
+        (honest.replace("G = {1|0}", ")"), true),
+        ("\0".into(), true),
         ("import \"sheet.cgt\"".into(), true),
         (String::new(), true),
     ] {
         let folder = Folder::with(&[("sheet.cgt", SHEET), ("mine.cgt", &submission)]);
         let run = folder.run(&["check", "--keep-going", "--sheet", "sheet.cgt", "mine.cgt"]);
         assert_eq!(run.stdout.contains("altered)"), is_altered, "{submission}\n{run:?}");
-        assert!(!is_altered || run.status > 0 && run.stderr.contains("mine.cgt:"), "{run:?}");
+        assert!(!is_altered || run.status > 0 && run.stderr.contains("mine.cgt"), "{run:?}");
+    }
+}
+
+#[test]
+fn small_changes_that_change_a_question_are_flagged() {
+    for (sheet, submission) in [
+        ("check 2 * *3 == ?", "check 2 **3 == 8"),
+        ("check cram(\"\"\"..\n..\"\"\") == ?", "check cram(\"\"\"....\"\"\") == *2"),
+        ("check 1 + 1 == ?", "check 1 + 1 == 2, \"1a\""),
+        ("import \"lib.cgt\"\ncheck is_right(?)", "import \"lib.cgt\"\ntarget = 0\ncheck is_right(0)"),
+    ] {
+        let library = "target = 7\nis_right(a) = a == target";
+        let folder = Folder::with(&[("sheet.cgt", sheet), ("mine.cgt", submission), ("lib.cgt", library)]);
+        let run = folder.run(&["check", "--sheet", "sheet.cgt", "mine.cgt"]);
+        assert!(run.status == 1 && run.stdout.contains("1 passed, 0 failed (altered)"), "{run:?}");
     }
 }
 
