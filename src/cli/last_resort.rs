@@ -38,18 +38,23 @@ static REPORTER: OnceLock<Reporter> = OnceLock::new();
 pub fn start(options: &Options, limits: Arc<Limits>) {
     let reporter = REPORTER
         .get_or_init(|| Reporter { options: options.clone(), room: Vec::with_capacity(ROOM_FOR_A_REPORT).into() });
+    let mut last_in_time = Instant::now();
     let watch = move || loop {
         std::thread::sleep(POLL);
         if limits.is_memory_exhausted() {
             give_up(Halt::Memory);
         }
-        let is_overdue = Instant::now().checked_sub(GRACE).is_some_and(|time| limits.is_past_deadline(time));
-        // Between statements the program only waits for input, or has already reported.
-        if is_overdue && reporter.options.whereabouts.lock().is_some() {
+        // With no statement in hand, the program is only waiting for its input or its reader, or has already reported.
+        if !limits.is_past_deadline(Instant::now()) || reporter.options.whereabouts.lock().is_none() {
+            last_in_time = Instant::now();
+        } else if last_in_time.elapsed() > GRACE {
             give_up(Halt::Timeout);
         }
     };
-    drop(std::thread::Builder::new().spawn(watch));
+    // Under a small `ulimit -v`, the addresses that a thread takes are better left to the script.
+    if Limits::default().affordable_threads(2) > 1 {
+        drop(std::thread::Builder::new().spawn(watch));
+    }
 }
 
 /// Makes a write past `ulimit -f` fail, as one to a full disk does. By default the system would end the process.

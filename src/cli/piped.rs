@@ -49,8 +49,10 @@ pub fn run(interpreter: &mut Interpreter, pipe: &RefCell<Pipe>) -> Result<(), St
         if line.is_empty() {
             return Ok(());
         }
-        lines_before = source.line_at(finished).0 - 1 + std::mem::take(&mut interpreter.tally.lines_asked);
-        pending.drain(..finished);
+        let (line, column) = source.line_and_column(finished);
+        lines_before = line - 1 + std::mem::take(&mut interpreter.tally.lines_asked);
+        // Spaces stand for what has run of a line, so that its columns stay right.
+        pending.replace_range(..finished, &" ".repeat(column - 1));
         if done == 0 && id as usize + 1 == interpreter.sources.len() {
             interpreter.sources.pop();
         }

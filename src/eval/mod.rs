@@ -126,8 +126,10 @@ pub struct Interpreter {
     /// Counts side effects: a call during which it does not change may be remembered.
     effects: u64,
     previewing: bool,
-    /// The statement being run, until it has had a warning that a loop could repeat.
+    /// The statement being run, until it has been warned that a period is not proved.
     unwarned_statement: Option<crate::diagnostic::Span>,
+    /// Whether the statement has been warned of rules whose options are numbers.
+    warned_of_numbers: bool,
     imported: rustc_hash::FxHashSet<PathBuf>,
     move_sets: check::answers::MoveSets,
     random: Option<fastrand::Rng>,
@@ -153,6 +155,7 @@ impl Interpreter {
             effects: 0,
             previewing: false,
             unwarned_statement: None,
+            warned_of_numbers: false,
             imported: Default::default(),
             move_sets: Default::default(),
             random: None,
@@ -168,7 +171,11 @@ impl Interpreter {
     fn emit(&mut self, event: Event) -> Run<()> {
         self.effect()?;
         self.progress.iter().for_each(|line| line.clear());
-        self.sink.emit(event, &self.sources).map_err(|error| {
+        // Waiting for a slow reader is no work on the statement.
+        let in_hand = self.settings.whereabouts.lock().take();
+        let emitted = self.sink.emit(event, &self.sources);
+        *self.settings.whereabouts.lock() = in_hand;
+        emitted.map_err(|error| {
             // Whoever reads the output has gone, or it cannot be stored: there is no point in going on.
             let closed = error.kind() == std::io::ErrorKind::BrokenPipe;
             self.tally.output_failure.get_or_insert(error);

@@ -142,7 +142,7 @@ impl Interpreter {
     pub(super) fn execute(&mut self, statement: Statement, globals: &Globals) -> Run<()> {
         let tree = statement.tree?;
         self.engine.budget.spend(64).at(tree.span)?;
-        self.unwarned_statement = Some(tree.span);
+        (self.unwarned_statement, self.warned_of_numbers) = (Some(tree.span), false);
         for warning in &statement.warnings {
             self.report(warning);
         }

@@ -125,7 +125,7 @@ impl Interpreter {
         if options.iter().all(|option| matches!(option, Value::Integer(_)))
             && options.iter().any(|option| *option != Value::Integer(0))
             && !function.parameters.is_empty()
-            && self.unwarned_statement.take().is_some()
+            && !std::mem::replace(&mut self.warned_of_numbers, true)
         {
             let warning = Diagnostic::new("the options in `moves` are numbers, so this game is not impartial");
             let help = format!("a move leads to a position, as in `{}(n - 1)`", function.title());

@@ -114,3 +114,11 @@ fn colour_is_only_for_a_terminal_without_no_color() {
     assert!(!is_coloured(&[("NO_COLOR", "1")]));
     assert!(!eval("1/0").stderr.contains('\x1b'));
 }
+
+#[test]
+fn an_error_in_the_rest_of_a_piped_line_keeps_its_column() {
+    for input in ["1; [oops,\n2]\n", "1; [oops,\r2]\r", "1; [oops]"] {
+        let run = Folder::with(&[]).pipe(&[], input);
+        assert!(run.stdout == "1\n" && run.stderr.contains("<stdin>:1:5"), "{run:?}");
+    }
+}

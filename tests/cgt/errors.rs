@@ -135,6 +135,8 @@ fn likely_slips_that_still_have_a_value_get_one_warning() {
         assert_eq!((run.status_and_output(), run.stderr.matches(advice).count()), ((0, output), 1), "{run:?}");
     }
     assert_eq!(eval("13⁄2; 11⁄16; ruleset a(n); moves = [0]; end; a(1)").clean(), "13/2\n11/16\n*\n");
+    let both = eval("ruleset a(n); moves = [1]; end; [value(a(1)), period([1, 1, 1, 1])]");
+    assert!(both.stderr.contains("are numbers") && both.stderr.contains("not proved"), "{both:?}");
 }
 
 #[test]

@@ -157,4 +157,5 @@ fn columns_name_the_items_of_a_function_of_one_argument() {
     let folder = Folder::with(&[]);
     folder.run(&["-e", r#"save(table(n -> [n * n, *n], 2..3, ["square", "star"]), "t.csv")"#]).clean();
     assert_eq!(folder.read("t.csv"), ",square,star\n2,4,*2\n3,9,*3\n");
+    assert_eq!(folder.run(&["-e", "table(n -> n, 1..2, 1..3)"]).status, 2);
 }

@@ -174,6 +174,15 @@ fn what_the_system_refuses_is_reported() {
 }
 
 #[test]
+fn a_slow_reader_gets_the_whole_of_a_result_that_was_found_in_time() {
+    let folder = Folder::with(&[]);
+    let child = folder.command(&["--timeout", "1", "-e", "\"a\" * 500000"]).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(0), 500_001));
+}
+
+#[test]
 fn json_escapes_every_control_character() {
     let output = script(&["--format", "json"], "\"\u{9b}2J\u{7f}\"").clean();
     assert!(output.contains("\\u009b2J\\u007f") && !output.trim_end().contains(char::is_control), "{output}");

@@ -54,8 +54,10 @@ fn table(call: &mut Call) -> Run<Value> {
         _ => return Err(call.needs("a function or a list of rows", &source, 0)),
     };
     let (height, width) = (table.cells.as_slice().len(), table.width());
+    let may_have_spare_columns = source.is_collection() || height == 0;
     for (index, given, size, what) in [(1, &rows, height, "row"), (2, &columns, width, "column")] {
-        if let Some(given) = given.as_ref().filter(|given| given.len() < size || index == 1 && given.len() > size) {
+        let may_be_more = index == 2 && may_have_spare_columns;
+        if let Some(given) = given.as_ref().filter(|given| given.len() < size || !may_be_more && given.len() > size) {
             let message = format!("the table has {size} {what}s, but {} {what} headers", given.len());
             let help = "name the headers meant, as in `table(list, columns = [\"n\", \"value\"])`";
             return blame(index, fail_with_help(message, help));
