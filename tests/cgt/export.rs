@@ -28,8 +28,8 @@ fn a_table_says_what_is_wrong_with_it() {
     for (code, cause) in [
         ("table(3)", "a function or a list of rows"),
         ("table(abs)", "needs the arguments"),
-        ("table([[1], [2]], rows = [1])", "2 rows, but 1 row headers"),
-        ("table([[1, 2]], columns = [1])", "2 columns, but 1 column headers"),
+        ("table([[1], [2]], rows = [1])", "rows and their headers differ in number: 2 and 1"),
+        ("table([[1, 2]], columns = [1])", "columns and their headers differ in number: 2 and 1"),
         ("table(max, 1..10 ** 6, 1..10 ** 6)", "more memory"),
     ] {
         let run = eval(code);

@@ -58,7 +58,7 @@ fn table(call: &mut Call) -> Run<Value> {
     for (index, given, size, what) in [(1, &rows, height, "row"), (2, &columns, width, "column")] {
         let may_be_more = index == 2 && may_have_spare_columns;
         if let Some(given) = given.as_ref().filter(|given| given.len() < size || !may_be_more && given.len() > size) {
-            let message = format!("the table has {size} {what}s, but {} {what} headers", given.len());
+            let message = format!("the table's {what}s and their headers differ in number: {size} and {}", given.len());
             let help = "name the headers meant, as in `table(list, columns = [\"n\", \"value\"])`";
             return blame(index, fail_with_help(message, help));
         }
