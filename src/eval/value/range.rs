@@ -14,8 +14,17 @@ pub struct Range {
     pub count: UBig,
 }
 
+/// An integer small enough that the difference of two fits in a word.
+fn word(x: &RBig) -> Option<i64> {
+    i64::try_from(x.numerator()).ok().filter(|n| x.is_int() && n.unsigned_abs() < 1 << 62)
+}
+
 /// How many whole steps lead from one number towards another.
 fn steps(budget: &Budget, from: &RBig, to: &RBig, step: &RBig) -> Computed<IBig> {
+    // Inner loops make small ranges by the million.
+    if let (Some(from), Some(to), Some(step)) = (word(from), word(to), word(step)) {
+        return Ok(((to - from) * step.signum()).div_euclid(step.abs()).into());
+    }
     rational::apply(budget, &rational::apply(budget, to, from, |to, from| to - from)?, step, rational::floor_quotient)
 }
 
@@ -37,7 +46,6 @@ impl Range {
     }
 
     pub fn iterate(&self) -> Items {
-        let word = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|n| x.is_int() && n.unsigned_abs() < 1 << 62);
         match (word(&self.first), word(&self.last), word(&self.step)) {
             (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
             _ => Items::Numbers {
@@ -59,5 +67,20 @@ pub fn range(budget: &Budget, parts: &[Value; 3]) -> Run<Value> {
         fail("a range's step cannot be zero")
     } else {
         Ok(Value::Range(Range::new(budget, first, last, step)?.into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_in_words_agree_with_exact_division() {
+        let edge = (1i64 << 62) - 1;
+        let numbers = [-edge - 1, -edge, -7, -2, -1, 0, 1, 3, 6, edge, edge + 1].map(RBig::from);
+        for (from, to, step) in itertools::iproduct!(&numbers, &numbers, numbers.iter().filter(|step| !step.is_zero()))
+        {
+            assert_eq!(steps(&Budget::default(), from, to, step), Ok(((to - from) / step).floor()));
+        }
     }
 }
