@@ -5,7 +5,7 @@
 
 use super::LIMIT_REACHED;
 use super::arguments::Options;
-use crate::budget::{Halt, Limits};
+use crate::budget::{Halt, Limits, is_refusal_handled};
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Event, Sink, Whereabouts};
@@ -113,7 +113,7 @@ pub struct Allocator;
 
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() { give_up(Halt::Memory) } else { memory }
+    if memory.is_null() && !is_refusal_handled() { give_up(Halt::Memory) } else { memory }
 }
 
 // SAFETY: each method passes its arguments unchanged to `System`, whose contract is the caller's own, and returns
@@ -138,5 +138,16 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
         unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_that_is_handled_reaches_its_caller() {
+        assert!(crate::budget::handling_refusal(|| granted(std::ptr::null_mut())).is_null());
+        assert!(!is_refusal_handled());
     }
 }
