@@ -24,7 +24,6 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-
 use std::time::Instant;
 
 pub use last_resort::Allocator;
@@ -96,7 +95,6 @@ impl Options {
     fn session(&self, settings: Settings, interrupt: Arc<AtomicBool>, sink: Box<dyn Sink>) -> Interpreter {
         let limits = self.limits(interrupt);
         limits.set_deadline(self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
-
         Interpreter::new(
             Settings {
                 keep_going: self.keep_going,

@@ -55,8 +55,8 @@ fn table(call: &mut Call) -> Run<Value> {
     };
     let (height, width) = (table.cells.as_slice().len(), table.width());
     let may_have_spare_columns = source.is_collection() || height == 0;
-    for (index, given, size, what) in [(1, &rows, height, "row"), (2, &columns, width, "column")] {
-        let may_be_more = index == 2 && may_have_spare_columns;
+    let sides = [(1, &rows, height, false, "row"), (2, &columns, width, may_have_spare_columns, "column")];
+    for (index, given, size, may_be_more, what) in sides {
         if let Some(given) = given.as_ref().filter(|given| given.len() < size || !may_be_more && given.len() > size) {
             let message = format!("the table's {what}s and their headers differ in number: {size} and {}", given.len());
             let help = "name the headers meant, as in `table(list, columns = [\"n\", \"value\"])`";

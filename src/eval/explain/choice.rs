@@ -66,8 +66,9 @@ impl Chooser<'_> {
         let is_plain = subject.outline.is_none() || self.is_as_printed(subject)?;
         if !found && is_plain && subject.value.is_game() && is_dyadic {
             let game = self.it.game(&subject.value)?;
-            let is_variable = self.typed(subject).trim_start_matches('v').starts_with(char::is_alphabetic)
-                && self.typed(subject).chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            let typed = self.typed(subject);
+            let is_variable = typed.trim_start_matches('v').starts_with(char::is_alphabetic)
+                && typed.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
             if is_variable && !matches!(subject.value, Value::Position(..)) {
                 let words = "A variable holds only a value. To see brackets simplified, write them after `explain`.";
                 self.working.say("canonical", phrase!(words));

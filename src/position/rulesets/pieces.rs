@@ -57,7 +57,6 @@ impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
     fn moves(&self, part: &[u64; N], player: Player, ranked: bool, options: &mut Sums<N>) {
         let planes = unpack(part);
         let mover_first = [planes[player as usize], planes[player.opponent() as usize]];
-
         R::options(&self.frame, mover_first, player == Player::Right, ranked, options);
     }
 
