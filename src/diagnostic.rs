@@ -110,6 +110,8 @@ pub struct Diagnostic {
     pub calls: Vec<(String, Span)>,
     pub calls_omitted: usize,
     pub blame: Option<Blame>,
+    /// The limit that was reached.
+    pub halt: Option<crate::budget::Halt>,
     /// Whether its place is only named, and not quoted.
     pub hides_source: bool,
 }

@@ -72,7 +72,8 @@ impl Session {
     pub fn evaluate(&mut self, text: &str) -> Result<Vec<String>, Error> {
         self.heard.take();
         // Whatever stopped the run has been heard.
-        drop(self.interpreter.run(Source::new("<input>", text)));
+        let (source, id) = self.interpreter.add_passing_source(Source::new("<input>", text));
+        drop(self.interpreter.run_added(&source, id));
         let mut heard = self.heard.borrow_mut();
         heard.error.take().map_or_else(|| Ok(std::mem::take(&mut heard.results)), Err)
     }

@@ -26,7 +26,7 @@ pub fn run(interpreter: &mut Interpreter, pipe: &RefCell<Pipe>) -> Result<(), St
         }
         let mut source = Source::new("<stdin>", pending.clone());
         source.lines_before = lines_before;
-        let (source, id) = interpreter.add_source(source);
+        let (source, id) = interpreter.add_passing_source(source);
         let mut statements = interpreter.statements(&source.text, id);
         let (mut finished, mut done) = (pending.len(), 0);
         while let Some(statement) = interpreter.read_statement(&mut statements) {
@@ -53,9 +53,6 @@ pub fn run(interpreter: &mut Interpreter, pipe: &RefCell<Pipe>) -> Result<(), St
         lines_before = line - 1 + std::mem::take(&mut interpreter.tally.lines_asked);
         // Spaces stand for what has run of a line, so that its columns stay right.
         pending.replace_range(..finished, &" ".repeat(column - 1));
-        if done == 0 && id as usize + 1 == interpreter.sources.len() {
-            interpreter.sources.pop();
-        }
         unfinished = pending.len();
     }
 }

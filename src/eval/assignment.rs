@@ -68,7 +68,7 @@ impl Interpreter {
 
 impl Compiler {
     /// Where an assignment to `name` goes.
-    fn assigned_place(&mut self, name: &str) -> Place {
+    pub(super) fn assigned_place(&mut self, name: &str) -> Place {
         self.scope().place(name).unwrap_or_else(|| {
             self.assigns_globals = true;
             Place::Global(self.globals.variable(name))
@@ -99,13 +99,16 @@ impl Compiler {
             return self.update(name, &[], Some(Operator::Add), &link.operand, [first.span, span]);
         }
         self.note_work(pattern, value);
-        let (value, target) = (self.compile(value)?, self.assigned(pattern));
+        let (code, target) = (self.compile(value)?, self.assigned(pattern));
+        let literal = if let Pattern::Name(name) = pattern { self.note_literal(name, value) } else { None };
         Ok(Code::new(move |it| {
-            let value = match value.run(it) {
+            let value = match code.run(it) {
                 Err(failure) if failure.is(Severity::Unanswered) => Value::Unanswered,
                 value => value?,
             };
-            it.bind(&target, value).map(|()| Value::Nothing)
+            it.bind(&target, value)?;
+            literal.iter().for_each(|variable| variable.is_literal.set(true));
+            Ok(Value::Nothing)
         }))
     }
 
@@ -117,6 +120,7 @@ impl Compiler {
         value: &Expr,
         [name_span, span]: [Span; 2],
     ) -> Run<Code> {
+        let origins = [self.origin_of_name(name), self.origin(value)];
         let (indices, value) = (self.compile_all(indices)?, self.compile(value)?);
         let (lookup, place) = (self.lookup(name, name_span), self.assigned_place(name));
         let word_slot = if let (Place::Slot(slot), true) = (&place, indices.is_empty()) {
@@ -137,9 +141,12 @@ impl Compiler {
             let indices =
                 indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;
             let mut whole = it.read(&lookup)?;
+            let has_reduced = operator
+                .is_some_and(|operator| origins[0].spoils(operator, &whole) || origins[1].spoils(operator, &operand));
             // With the variable's own reference gone, an unshared collection changes in place.
             it.swap(&place, Value::Unset);
             let updated = it.update(&mut whole, &indices, operator, operand);
+            whole.mark_reduced(has_reduced);
             it.swap(&place, whole);
             updated.at(span).map(|()| Value::Nothing)
         }))

@@ -1,8 +1,9 @@
 //! Calls: matching arguments to parameters, and pointing errors at the argument at fault.
 
-use super::builtins::{Builtin, Call};
-use super::compile::{AsWritten, Code, Compiler};
-use super::failure::{Failure, Run, fail, fail_with_help};
+use super::as_written::is_literal;
+use super::builtins::{Builtin, Call, MISERE};
+use super::compile::{Code, Compiler};
+use super::failure::{Failure, Locate, Run, fail, fail_with_help};
 use super::function::{Closure, missing_argument};
 use super::{Interpreter, Value};
 use crate::diagnostic::{Blame, Diagnostic, Span};
@@ -14,6 +15,7 @@ struct Written {
     code: Code,
     span: Span,
     is_string: bool,
+    is_literal: bool,
     /// Where the members are, if it is a list written in place.
     members: Vec<Span>,
 }
@@ -25,14 +27,35 @@ struct Site {
     span: Span,
 }
 
-pub fn names_form(callee: &Expr) -> bool {
-    matches!(&callee.kind, Kind::Name(name) if super::builtins::folded(name) == "form")
+/// When a call reads an argument as it is written, provided that its name still means the built-in function.
+#[derive(Clone, Copy)]
+struct Reading {
+    builtin: &'static Builtin,
+    /// The argument that says whether play is misère, unless it is always read so.
+    flag: Option<usize>,
+}
+
+fn reading(callee: &Expr, arguments: &[Argument]) -> Option<Reading> {
+    let Kind::Name(name) = &callee.kind else { return None };
+    let Value::Builtin(builtin) = super::builtins::lookup(name)? else { return None };
+    if builtin.keeps_form {
+        return Some(Reading { builtin, flag: None });
+    }
+    let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
+    let is_flag = |(index, argument): (usize, &Argument)| {
+        argument.name.as_ref().map_or(index == parameter, |name| name.0 == MISERE)
+    };
+    Some(Reading { builtin, flag: Some(arguments.iter().enumerate().position(is_flag)?) })
+}
+
+/// Whether the call's arguments are compiled in a way of their own.
+pub fn may_keep_form(callee: &Expr, arguments: &[Argument]) -> bool {
+    reading(callee, arguments).is_some()
 }
 
 impl Compiler {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
-        // Whether `form` is still the built-in is known only when the call is made.
-        let as_written = names_form(callee).then(AsWritten::default);
+        let reading = reading(callee, arguments);
         let callee = self.compile(callee)?;
         let mut site = Site { arguments: Vec::new(), names: Vec::new(), span };
         for Argument { name, value } in arguments {
@@ -41,22 +64,23 @@ impl Compiler {
             } else {
                 Vec::new()
             };
-            self.as_written = as_written.clone();
+            self.may_keep_form = reading.is_some();
             site.arguments.push(Written {
                 code: self.compile(value)?,
                 span: value.span,
                 is_string: matches!(value.kind, Kind::Text(_)),
+                is_literal: reading.is_some() && is_literal(value),
                 members,
             });
             site.names.extend(name.iter().map(|(name, _)| name.clone()));
         }
         Ok(Code::new(move |it| {
             let callee = callee.run(it)?;
-            if let Some(as_written) = &as_written {
-                as_written.set(matches!(callee, Value::Builtin(builtin) if builtin.name == "form"));
-            }
             let start = it.stack.len();
-            let result = site.call(it, &callee, start);
+            let result = match reading {
+                None => site.call(it, &callee, start),
+                Some(reading) => site.call_reading(it, &callee, start, reading),
+            };
             it.stack.truncate(start);
             result
         }))
@@ -71,6 +95,32 @@ impl Site {
             it.stack.push(value);
         }
         it.apply(callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
+    }
+
+    /// The flag is evaluated first, since the other arguments depend on it.
+    fn call_reading(&self, it: &mut Interpreter, callee: &Value, start: usize, reading: Reading) -> Run<Value> {
+        let is_builtin = matches!(callee, Value::Builtin(builtin) if std::ptr::eq(*builtin, reading.builtin));
+        let outer = std::mem::replace(&mut it.as_written, false);
+        let pushed = self.push_arguments(it, is_builtin, reading.flag.filter(|_| is_builtin));
+        it.as_written = outer;
+        pushed?;
+        it.apply(callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
+    }
+
+    fn push_arguments(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<()> {
+        let flag_value = flag.map(|index| self.arguments[index].code.run(it)).transpose()?;
+        it.as_written = is_builtin && flag_value.as_ref().is_none_or(|flag| *flag == Value::Truth(true));
+        for (index, argument) in self.arguments.iter().enumerate() {
+            let mut value = match &flag_value {
+                Some(value) if flag == Some(index) => value.clone(),
+                _ => argument.code.run(it)?,
+            };
+            if it.as_written && argument.is_literal && value.is_game() {
+                value = it.position(&value).at(argument.span)?.into();
+            }
+            it.stack.push(value);
+        }
+        Ok(())
     }
 
     #[cold]

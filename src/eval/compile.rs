@@ -1,19 +1,22 @@
 //! Compiling expressions to closures.
 
+use super::as_written::Origin;
 use super::failure::{Locate, Run};
 use super::scope::{Globals, Lookup, Place, Scope, unanswered};
 use super::value::range::range;
 use super::{Interpreter, Value, compare, operators};
 use crate::budget::{Budget, with_stack};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator};
+use std::rc::Rc;
+use std::sync::Arc;
 
 type Body = Box<dyn Fn(&mut Interpreter) -> Run<Value>>;
 
 /// Compiled code. Constants and locals are read without a call.
 pub enum Code {
     Constant(Value),
-    Local(usize, Box<Lookup>),
+    Local(usize, Rc<Lookup>),
     Closure(Body),
 }
 
@@ -48,12 +51,12 @@ impl Drop for Checkpoint {
     }
 }
 
-/// Whether code inside `form(...)` keeps its brackets and sums.
-pub type AsWritten = std::rc::Rc<std::cell::Cell<bool>>;
-
 pub struct Compiler {
-    /// Set for the next expression, if it is directly inside `form(...)`.
-    pub as_written: Option<AsWritten>,
+    /// Whether the next expression is directly inside an argument that may be read as it is written.
+    pub may_keep_form: bool,
+    /// Whether the next expression is a statement around which no code holds a value, so that it may tidy up.
+    pub may_tidy: bool,
+    pub source: Arc<Source>,
     pub globals: Globals,
     pub budget: Budget,
     /// The statement's own frame, then those of the functions being compiled.
@@ -74,16 +77,24 @@ impl Interpreter {
 }
 
 impl Compiler {
-    pub fn new(globals: Globals, budget: Budget, statement: &Expr) -> Compiler {
+    pub fn new(it: &Interpreter, globals: Globals, statement: &Expr) -> Compiler {
         Compiler {
             globals,
-            budget,
+            budget: Budget::new(it.engine.budget.limits().clone()),
+            source: it.sources[statement.span.source as usize].clone(),
             scopes: vec![Scope::around([statement])],
             warnings: Vec::new(),
             assigns_globals: false,
-            as_written: None,
+            may_keep_form: false,
+            may_tidy: false,
             depth: 0,
         }
+    }
+
+    pub fn top_level(&mut self, statement: &Expr, is_outermost: bool) -> Run<Code> {
+        self.may_tidy = is_outermost;
+        let code = self.compile(statement)?;
+        Ok(self.minding_hidden_outcomes(code))
     }
 
     pub fn scope(&mut self) -> &mut Scope {
@@ -91,19 +102,23 @@ impl Compiler {
         &mut self.scopes[innermost]
     }
 
-    pub fn lookup(&mut self, name: &str, span: Span) -> Lookup {
-        Lookup::resolve(&mut self.scopes, &self.globals, name, span)
+    pub fn lookup(&mut self, name: &str, span: Span) -> Rc<Lookup> {
+        let lookup = Rc::new(Lookup::resolve(&mut self.scopes, &self.globals, name, span));
+        if super::doubts::OUTCOMES.contains(&name) {
+            self.scope().outcome_names.push(lookup.clone());
+        }
+        lookup
     }
 
     pub fn compile(&mut self, expr: &Expr) -> Run<Code> {
         self.budget.tick()?;
         self.depth += 1;
-        let outer = self.as_written.clone();
-        if !matches!(expr.kind, Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..)) {
-            self.as_written = None;
-        }
+        let outer = (self.may_keep_form, self.may_tidy);
+        self.may_keep_form &=
+            matches!(expr.kind, Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..));
+        self.may_tidy &= matches!(expr.kind, Kind::Block(_) | Kind::If(..) | Kind::For(..) | Kind::While(..));
         let code = with_stack(|| self.by_kind(expr));
-        self.as_written = outer;
+        (self.may_keep_form, self.may_tidy) = outer;
         self.depth -= 1;
         if self.depth % CHECKPOINT_EVERY != CHECKPOINT_EVERY - 1 {
             return code;
@@ -126,7 +141,7 @@ impl Compiler {
             Kind::Name(name) => {
                 let lookup = self.lookup(name, span);
                 match lookup.places[0] {
-                    Place::Slot(slot) => Code::Local(slot, lookup.into()),
+                    Place::Slot(slot) => Code::Local(slot, lookup),
                     _ => Code::new(move |it| it.read(&lookup)),
                 }
             }
@@ -134,9 +149,14 @@ impl Compiler {
                 self.unary(argument, span, move |it, value| it.special(special, &value))?
             }
             &Kind::Prefix(prefix, ref operand) => {
-                let as_written = self.as_written.clone();
+                let (may_keep_form, origin) = (self.may_keep_form, self.origin(operand));
                 self.unary(operand, span, move |it, value| {
-                    if keeps(&as_written) { it.prefix_as_written(prefix, &value) } else { it.prefix(prefix, &value) }
+                    let mut result = match may_keep_form && it.as_written {
+                        true => it.prefix_as_written(prefix, &value)?,
+                        false => it.prefix(prefix, &value)?,
+                    };
+                    result.mark_reduced(origin.has_reduced(&value));
+                    Ok(result)
                 })?
             }
             Kind::RunTogether(parts) => {
@@ -207,16 +227,24 @@ impl Compiler {
     }
 
     fn game(&mut self, sides: &[Vec<Expr>; 2], span: Span) -> Run<Code> {
-        let sides = [self.compile_all(&sides[0])?, self.compile_all(&sides[1])?];
-        let as_written = self.as_written.clone();
+        let may_keep_form = self.may_keep_form;
+        let mut side = |options: &[Expr]| -> Run<Vec<_>> {
+            options.iter().map(|option| Ok((self.compile(option)?, self.origin(option), option.span))).collect()
+        };
+        let sides = [side(&sides[0])?, side(&sides[1])?];
         Ok(Code::new(move |it| {
-            let mut options = [Vec::new(), Vec::new()];
+            let (mut options, mut has_reduced) = ([Vec::new(), Vec::new()], false);
             for (side, options) in sides.iter().zip(&mut options) {
-                for (option, span) in side {
+                for (option, origin, span) in side {
+                    let first = options.len();
                     option.run(it).and_then(|option| it.add_option(options, option).at(*span))?;
+                    has_reduced |= may_keep_form && options[first..].iter().any(|option| origin.has_reduced(option));
                 }
             }
-            if keeps(&as_written) { it.form_of(&options) } else { it.game_of(&options) }.at(span)
+            let mut game =
+                if may_keep_form && it.as_written { it.form_of(&options) } else { it.game_of(&options) }.at(span)?;
+            game.mark_reduced(has_reduced);
+            Ok(game)
         }))
     }
 
@@ -235,33 +263,28 @@ impl Compiler {
     }
 
     fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
-        let (start, links) = (self.compile(first)?, self.links(first, links)?);
-        if let Some(as_written) = self.as_written.clone() {
-            return Ok(Code::new(move |it| {
-                links.iter().try_fold(start.run(it)?, |total, (operator, operand, span)| {
-                    let operand = operand.run(it)?;
-                    if as_written.get() {
-                        it.operate_as_written(*operator, total, &operand)
-                    } else {
-                        it.operate(*operator, total, &operand)
-                    }
-                    .at(*span)
-                })
-            }));
-        }
+        let operands = [first].into_iter().chain(links.iter().map(|link| &link.operand));
+        let origins: Vec<Origin> = operands.map(|operand| self.origin(operand)).collect();
+        let (start, links, may_keep_form) = (self.compile(first)?, self.links(first, links)?, self.may_keep_form);
         Ok(Code::new(move |it| {
             let mut total = start.run(it)?;
-            for (operator, operand, span) in &links {
+            for (index, &(operator, ref operand, span)) in links.iter().enumerate() {
                 let operand = operand.run(it)?;
-                if let (Value::Integer(a), Value::Integer(b)) = (&mut total, &operand)
-                    && let Some(result) = operators::on_words(*operator, *a, *b)
+                if let (Value::Integer(a), Value::Integer(b), false) = (&mut total, &operand, may_keep_form)
+                    && let Some(result) = operators::on_words(operator, *a, *b)
                 {
                     *a = result;
                     // An integer owns nothing, and forgetting it saves a call.
                     std::mem::forget(operand);
-                } else {
-                    total = it.operate(*operator, total, &operand).at(*span)?;
+                    continue;
                 }
+                let so_far = if index == 0 { &origins[0] } else { &Origin::Computed };
+                let has_reduced = so_far.spoils(operator, &total) || origins[index + 1].spoils(operator, &operand);
+                total = match may_keep_form && it.as_written {
+                    true => it.operate_as_written(operator, total, &operand).at(span)?,
+                    false => it.operate(operator, total, &operand).at(span)?,
+                };
+                total.mark_reduced(has_reduced);
             }
             Ok(total)
         }))
@@ -298,8 +321,4 @@ impl Interpreter {
             Collection::Set => self.set_of(values),
         }
     }
-}
-
-fn keeps(as_written: &Option<AsWritten>) -> bool {
-    as_written.as_ref().is_some_and(|flag| flag.get())
 }

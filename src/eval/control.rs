@@ -48,13 +48,8 @@ impl Sequence {
 impl Interpreter {
     /// Binds each item in turn and runs `pass`, for as long as that says to go on.
     #[inline(always)]
-    fn for_each(
-        &mut self,
-        sequence: &Sequence,
-        target: &Target,
-        mut pass: impl FnMut(&mut Self) -> Run<bool>,
-    ) -> Run<()> {
-        match (sequence.start(self)?, target) {
+    fn for_each(&mut self, items: Items, target: &Target, mut pass: impl FnMut(&mut Self) -> Run<bool>) -> Run<()> {
+        match (items, target) {
             // Counting in place, without making values, more than doubles the speed of a tight loop.
             (Items::Integers { mut next, step, left }, Target::Place(Place::Slot(slot))) => {
                 for _ in 0..left {
@@ -108,10 +103,13 @@ impl Interpreter {
                 self.comprehend(rest, item, found)
             }
             [Step::If(..), ..] => Ok(()),
-            [Step::For(target, sequence), rest @ ..] => self.for_each(sequence, target, |it| {
-                it.engine.budget.tick()?;
-                it.comprehend(rest, item, found).map(|()| true)
-            }),
+            [Step::For(target, sequence), rest @ ..] => {
+                let items = sequence.start(self)?;
+                self.for_each(items, target, |it| {
+                    it.engine.budget.tick()?;
+                    it.comprehend(rest, item, found).map(|()| true)
+                })
+            }
         }
     }
 }
@@ -128,11 +126,25 @@ impl Compiler {
         })
     }
 
+    /// A part of a statement that is not itself one.
+    fn heading<T>(&mut self, compile: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        let outer = std::mem::take(&mut self.may_tidy);
+        let compiled = compile(self);
+        self.may_tidy = outer;
+        compiled
+    }
+
     fn loop_body(&mut self, body: &Expr) -> Run<Code> {
         self.scope().loops += 1;
-        let body = self.compile(body);
+        let body = self.compile(body)?;
         self.scope().loops -= 1;
-        body
+        if !self.may_tidy {
+            return Ok(body);
+        }
+        Ok(Code::new(move |it| {
+            it.tidy_in_loop();
+            body.run(it)
+        }))
     }
 
     pub(super) fn statement(&mut self, expr: &Expr) -> Run<Code> {
@@ -175,8 +187,18 @@ impl Compiler {
                 })
             }
             Kind::For(pattern, items, body) => {
-                let (sequence, target, body) = (self.sequence(items)?, self.assigned(pattern), self.loop_body(body)?);
-                Code::new(move |it| it.for_each(&sequence, &target, |it| it.pass(&body, span)).map(|()| Value::Nothing))
+                let (sequence, target, body) =
+                    (self.heading(|it| it.sequence(items))?, self.assigned(pattern), self.loop_body(body)?);
+                Code::new(move |it| {
+                    let (items, height) = (sequence.start(it)?, it.stack.len());
+                    // On the stack, the items still to come are safe from a tidying.
+                    if let Items::Listed { list, .. } = &items {
+                        it.stack.push(Value::List(list.clone()));
+                    }
+                    let result = it.for_each(items, &target, |it| it.pass(&body, span));
+                    it.stack.truncate(height);
+                    result.map(|()| Value::Nothing)
+                })
             }
             Kind::Return(_) if self.scopes.len() == 1 => return fail("`return` belongs inside a function").at(span),
             Kind::Return(value) => {

@@ -25,6 +25,10 @@ impl Failure {
         self.0.as_ref().is_some_and(|error| error.severity == severity)
     }
 
+    pub fn is_halt(&self, halt: Halt) -> bool {
+        self.0.as_ref().is_some_and(|error| error.halt == Some(halt))
+    }
+
     pub fn into_diagnostic(self) -> Diagnostic {
         self.0.map_or_else(|| Diagnostic::new("there is no loop or function to leave"), |error| *error)
     }
@@ -90,7 +94,7 @@ impl From<Halt> for Diagnostic {
                 ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller")
             }
         };
-        Diagnostic::new(message).severity(Severity::Limit).help(help)
+        Diagnostic { halt: Some(halt), ..Diagnostic::new(message).severity(Severity::Limit).help(help) }
     }
 }
 

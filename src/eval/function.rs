@@ -4,15 +4,17 @@ use super::assignment::Target;
 use super::compile::{Code, Compiler};
 use super::control::Jump;
 use super::failure::{Failure, Run, fail};
-use super::memo::{Key, Memo};
+use super::memo::{self, Key, Memo};
+use super::retired::Surroundings;
 use super::scope::{Place, Scope, Variable};
 use super::scripted::{BINDINGS, Bindings};
 use super::{Interpreter, Value, builtins};
 use crate::budget::{Halt, dispose};
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::syntax::tree::{Definition, Expr, Kind, Pattern, Style};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub const MAX_CALL_DEPTH: usize = 1_000_000;
 
@@ -27,6 +29,10 @@ pub struct Parameter {
 pub struct Function {
     pub name: Option<String>,
     pub span: Span,
+    /// Held so that the text is there for as long as an error can point into it.
+    pub source: Arc<Source>,
+    /// The top-level names that it mentions.
+    pub globals: Vec<Rc<Variable>>,
     pub parameters: Vec<Parameter>,
     pub body: Code,
     /// Set for a ruleset.
@@ -38,17 +44,21 @@ pub struct Function {
 
 pub struct Closure {
     pub function: Rc<Function>,
-    captured: Vec<Value>,
+    pub captured: Vec<Value>,
     calls_in_progress: Cell<usize>,
     /// Made when the function is first seen to call itself.
-    memo: RefCell<Option<Memo>>,
+    pub memo: OnceCell<Rc<Memo>>,
+    /// Set when a ruleset's name is given to something else.
+    pub retired: OnceCell<Surroundings>,
+    /// Counts the closures that exist.
+    _counted: Rc<()>,
     /// Set for some of the library's rulesets.
     pub theorem: Cell<Option<super::library::Theorem>>,
 }
 
 impl Drop for Closure {
     fn drop(&mut self) {
-        dispose((std::mem::take(&mut self.captured), self.memo.take()));
+        dispose((std::mem::take(&mut self.captured), self.memo.take(), self.retired.take()));
     }
 }
 
@@ -104,7 +114,12 @@ impl Compiler {
         };
         let mut parameters = Vec::new();
         for (slot, parameter) in definition.parameters.iter().enumerate() {
-            let default = parameter.default.as_ref().map(|default| self.compile(default)).transpose()?;
+            for name in parameter.default.iter().flat_map(assigned_names) {
+                if self.scope().place(name).is_none() {
+                    declare(self, name, false);
+                }
+            }
+            let default = parameter.default.as_ref().map(|default| self.default(default)).transpose()?;
             let name = if let Pattern::Name(name) = &parameter.pattern { name.clone() } else { String::new() };
             let stays = !name.is_empty() && self.scope().declare_plain(slot, &name);
             let target = (!stays).then(|| {
@@ -118,13 +133,17 @@ impl Compiler {
             }
         }
         let body = self.compile(&definition.body)?;
+        let body = self.minding_hidden_outcomes(body);
         let mut bound =
             |name: &str| self.scope().place(name).filter(|_| assigned_names(&definition.body).contains(&name));
         let bindings = (definition.style == Style::Ruleset).then(|| BINDINGS.map(&mut bound));
-        let Scope { slots, captures, .. } = self.scopes.pop().unwrap_or_default();
+        let Scope { slots, captures, globals, .. } = self.scopes.pop().unwrap_or_default();
+        self.scope().globals.extend(globals.clone());
         let function = Rc::new(Function {
             name: definition.name.clone(),
             span,
+            source: self.source.clone(),
+            globals: globals.into_values().collect(),
             parameters,
             body,
             bindings,
@@ -139,11 +158,22 @@ impl Compiler {
                     function: function.clone(),
                     captured,
                     calls_in_progress: Cell::new(0),
-                    memo: RefCell::new(None),
+                    memo: OnceCell::new(),
+                    retired: OnceCell::new(),
+                    _counted: it.closures.clone(),
                     theorem: Cell::new(None),
                 }
                 .into(),
             ))
+        }))
+    }
+
+    /// A `return` in a default gives the default's value.
+    fn default(&mut self, default: &Expr) -> Run<Code> {
+        let code = self.compile(default)?;
+        Ok(Code::new(move |it| match code.run(it) {
+            Err(Failure(None)) => Ok(it.returned()),
+            result => result,
         }))
     }
 
@@ -163,33 +193,33 @@ impl Compiler {
 impl Interpreter {
     /// Calls a closure on the arguments that lie on the stack from `start`, one for each parameter.
     pub(super) fn call_closure(&mut self, closure: &Closure, start: usize) -> Run<Value> {
-        let mut memo = closure.memo.borrow_mut();
-        if memo.is_none() && closure.calls_in_progress.get() == 0 {
-            drop(memo);
+        if closure.memo.get().is_none() && closure.calls_in_progress.get() == 0 || !self.settings.remembers() {
             return self.in_frame(closure, start, Self::run_body);
         }
-        let remembered = memo.get_or_insert_with(|| self.watch.new_memo());
-        let channel = remembered.channel;
-        self.watch.uses(channel);
-        if let Some(known) = remembered.results(&self.watch).get(&self.stack[start..]) {
-            return Ok(known.clone());
+        let memo = closure.memo.get_or_init(|| self.watch.new_memo());
+        self.watch.uses(memo.channel);
+        // Under rules that have been replaced, the same arguments may give another result.
+        let end = self.stack.len();
+        self.stack.extend(self.era().cloned().map(Value::Function));
+        let hash = memo::hash_of(&self.stack[start..]);
+        if let Some(known) = memo.get(&self.watch, hash, &self.stack[start..]) {
+            return Ok(known);
         }
-        drop(memo);
         let key = Key::from(&self.stack[start..]);
-        let before = (self.effects, self.watch.epoch(channel));
-        let outer = self.watch.enter(channel);
+        self.stack.truncate(end);
+        self.begin_question();
+        let (before, closures) = ((self.effects, self.watch.epoch(memo.channel)), Rc::strong_count(&self.closures));
+        let outer = self.watch.enter(memo.channel);
         let result = self.in_frame(closure, start, Self::run_body);
         self.watch.leave(outer);
-        if let (Ok(value), Some(memo)) = (&result, &mut *closure.memo.borrow_mut())
-            && before == (self.effects, self.watch.epoch(channel))
-        {
-            let results = memo.results(&self.watch);
-            if results.len() == results.capacity() {
-                self.reserve_values(8 * results.len())?;
-            }
-            results.insert(key, value.clone());
+        let value = result?;
+        // A function is the same only as itself, so a call that hands out a new one must do so each time.
+        self.stack.truncate(end);
+        let may_be_new = Rc::strong_count(&self.closures) > closures && value.may_hold_functions();
+        if before == (self.effects, self.watch.epoch(memo.channel)) && !may_be_new {
+            memo.insert(&self.engine.budget, hash, key, value.clone())?;
         }
-        result
+        Ok(value)
     }
 
     /// The value of the `return` that is on its way out.

@@ -56,6 +56,12 @@ pub fn source(name: &str) -> Option<&'static str> {
 #[derive(Default)]
 pub struct Library(Vec<(&'static str, Globals)>);
 
+impl Library {
+    pub fn globals(&self) -> impl Iterator<Item = &Globals> {
+        self.0.iter().map(|(_, globals)| globals)
+    }
+}
+
 impl Drop for Library {
     fn drop(&mut self) {
         self.0.iter().for_each(|(_, globals)| globals.clear());

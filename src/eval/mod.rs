@@ -1,5 +1,6 @@
 //! Running programs. A statement's tree is compiled to closures, with every name resolved, and then called.
 
+mod as_written;
 mod assignment;
 pub mod builtins;
 mod calls;
@@ -8,6 +9,7 @@ mod compare;
 mod compile;
 mod construction;
 mod control;
+mod doubts;
 mod explain;
 mod failure;
 mod function;
@@ -21,11 +23,15 @@ mod pictures;
 mod playing;
 mod positions;
 mod preview;
+#[cfg(test)]
+mod remembering_tests;
+mod retired;
 mod run;
 mod scope;
 mod scripted;
 mod stored;
 mod unknown;
+mod upkeep;
 mod value;
 
 use crate::budget::Limits;
@@ -34,6 +40,7 @@ use crate::game::Engine;
 use crate::render::Notation;
 use failure::{Failure, Run};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use check::{Check, Verdict};
@@ -79,6 +86,9 @@ pub struct Settings {
     /// Whether a long search shows its progress on standard error.
     pub shows_progress: bool,
     pub whereabouts: Whereabouts,
+    /// For tests that results do not depend on what is kept.
+    #[cfg(test)]
+    pub keeping: upkeep::Keeping,
 }
 
 /// Something that a program has to say.
@@ -108,7 +118,7 @@ pub trait Sink {
 
 pub struct Interpreter {
     pub engine: Engine,
-    pub solver: crate::position::Solver,
+    pub solver: Rc<crate::position::Solver>,
     pub settings: Settings,
     pub tally: Tally,
     pub sink: Box<dyn Sink>,
@@ -126,10 +136,13 @@ pub struct Interpreter {
     /// Counts side effects: a call during which it does not change may be remembered.
     effects: u64,
     previewing: bool,
-    /// The statement being run, until it has been warned that a period is not proved.
-    unwarned_statement: Option<crate::diagnostic::Span>,
-    /// Whether the statement has been warned of rules whose options are numbers.
-    warned_of_numbers: bool,
+    /// Whether the argument being evaluated keeps its brackets and sums.
+    as_written: bool,
+    era: Option<retired::Era>,
+    /// Has one more reference for each closure.
+    closures: Rc<()>,
+    doubts: doubts::Doubts,
+    upkeep: upkeep::Upkeep,
     imported: rustc_hash::FxHashSet<PathBuf>,
     move_sets: check::answers::MoveSets,
     random: Option<fastrand::Rng>,
@@ -139,7 +152,7 @@ impl Interpreter {
     pub fn new(settings: Settings, limits: Arc<Limits>, sink: Box<dyn Sink>) -> Interpreter {
         Interpreter {
             engine: Engine::new(limits),
-            solver: crate::position::Solver::with_threads(settings.threads),
+            solver: crate::budget::sheddable(crate::position::Solver::with_threads(settings.threads)),
             settings,
             tally: Tally::default(),
             sink,
@@ -154,8 +167,11 @@ impl Interpreter {
             watch: memo::Watch::default(),
             effects: 0,
             previewing: false,
-            unwarned_statement: None,
-            warned_of_numbers: false,
+            as_written: false,
+            era: None,
+            closures: Rc::default(),
+            doubts: Default::default(),
+            upkeep: Default::default(),
             imported: Default::default(),
             move_sets: Default::default(),
             random: None,

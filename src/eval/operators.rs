@@ -111,9 +111,9 @@ impl Interpreter {
                 self.engine.budget.reserve_growth(items.len(), items.capacity(), more.len(), size_of::<Value>())?;
                 items.extend_from_slice(&more);
             }
-            (Value::Position(sum, shown), Value::Position(more, _)) => {
+            (Value::Position(sum, manner), Value::Position(more, _)) => {
                 sum.add(more, &self.engine.budget)?;
-                *shown = super::positions::Shown::AsValue;
+                manner.shown = super::positions::Shown::AsValue;
             }
             (Value::Range(_), Value::List(_) | Value::Range(_)) => {
                 *a = Value::List(self.items(a)?);

@@ -1,4 +1,4 @@
-//! Positions as values: searching them, combining them, and `form(...)`.
+//! Positions as values: searching them, and combining them.
 
 use super::failure::{Failure, Run, fail_with_help};
 use super::memo::RULESETS;
@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::game::Engine;
 use crate::number::IBig;
 use crate::position::{Host, Position, Search, Searched, Shape, Solver, Trouble};
-use crate::syntax::tree::{Operator, Prefix};
+use crate::syntax::tree::Operator;
 use dashu_base::UnsignedAbs;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -21,6 +21,20 @@ pub enum Shown {
     AsValue,
     /// As in a set, or when taken from one.
     AsWritten,
+}
+
+/// What a value says of its position, besides which one it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Manner {
+    pub shown: Shown,
+    /// Whether a value that had been reduced became a part of it. See [`super::as_written`].
+    pub has_reduced_part: bool,
+}
+
+impl From<Shown> for Manner {
+    fn from(shown: Shown) -> Manner {
+        Manner { shown, has_reduced_part: false }
+    }
 }
 
 const CYCLE_SHOWN: usize = 8;
@@ -43,7 +57,7 @@ impl Host for Interpreter {
 
 impl From<Position> for Value {
     fn from(position: Position) -> Value {
-        Value::Position(position, Shown::AsValue)
+        Value::Position(position, Shown::AsValue.into())
     }
 }
 
@@ -69,7 +83,7 @@ fn is_lazy(value: &Value, seen: &mut FxHashSet<*const ()>, budget: &Budget) -> C
         Ok(false)
     };
     match value {
-        Value::Position(_, shown) => Ok(*shown == Shown::AsValue),
+        Value::Position(_, manner) => Ok(manner.shown == Shown::AsValue),
         Value::List(list) => any_of(&mut list.iter()),
         Value::Map(map) => any_of(&mut map.entries().values()),
         _ => Ok(false),
@@ -80,6 +94,7 @@ impl Interpreter {
     /// Asks the solver something.
     pub fn search<T>(&mut self, question: impl FnOnce(&mut Search) -> Searched<T>) -> Run<T> {
         self.watch.uses(RULESETS);
+        self.begin_question();
         let mut search = Search::new(self);
         let answer = question(&mut search);
         let runaway = answer.as_ref().err().and_then(|_| search.deepest()).filter(|(depth, _)| *depth >= RUNAWAY_DEPTH);
@@ -117,7 +132,7 @@ impl Interpreter {
         if let Shape::Plain(game) = position.shape() {
             self.value(*game)
         } else {
-            Value::Position(position, Shown::AsWritten)
+            Value::Position(position, Shown::AsWritten.into())
         }
     }
 
@@ -141,7 +156,7 @@ impl Interpreter {
             return Ok(known.clone());
         }
         let result = self.deeper(|it| match value {
-            Value::Position(_, Shown::AsValue) => it.evaluated(value),
+            Value::Position(_, Manner { shown: Shown::AsValue, .. }) => it.evaluated(value),
             Value::List(list) => list.iter().map(|item| it.without_lazy(item, done)).collect(),
             Value::Map(map) => Ok(Map::value(
                 map.entries()
@@ -183,6 +198,10 @@ impl Interpreter {
                 self.reserve_values(copies.saturating_mul(position.summands().len().max(1)))?;
                 return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
             }
+            Operator::OrdinalSum if let Value::Position(base, _) = &a => {
+                let top = self.game(b)?;
+                return self.search(|search| search.ordinal_sum(base, top)).map(|sum| self.value(sum));
+            }
             _ => {
                 let (a, b) = (self.evaluated(&a)?, self.evaluated(b)?);
                 return self.operate(operator, a, &b);
@@ -192,36 +211,5 @@ impl Interpreter {
         drop(a);
         sum.add(&other, &self.engine.budget)?;
         Ok(sum.into())
-    }
-
-    /// An operator inside `form(...)`, where sums of values are kept too.
-    pub(super) fn operate_as_written(&mut self, operator: Operator, a: Value, b: &Value) -> Run<Value> {
-        match operator {
-            _ if !a.is_game() || !b.is_game() => self.operate(operator, a, b),
-            Operator::Add | Operator::Subtract => self.on_positions(operator, a, b),
-            Operator::Multiply if a.is_number() != b.is_number() && a.as_integer().or(b.as_integer()).is_some() => {
-                self.on_positions(operator, a, b)
-            }
-            Operator::Switch => {
-                let switch = self.prefix_as_written(Prefix::Switch, b)?;
-                self.on_positions(Operator::Add, a, &switch)
-            }
-            _ => self.operate(operator, a, b),
-        }
-    }
-
-    pub(super) fn prefix_as_written(&mut self, prefix: Prefix, operand: &Value) -> Run<Value> {
-        if prefix != Prefix::Switch {
-            return self.prefix(prefix, operand);
-        }
-        let left = if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };
-        let right = left.iter().map(|option| self.prefix(Prefix::Minus, option)).collect::<Run<_>>()?;
-        self.form_of(&[left, right])
-    }
-
-    pub(super) fn form_of(&mut self, [left, right]: &[Vec<Value>; 2]) -> Run<Value> {
-        let mut side = |options: &[Value]| options.iter().map(|option| self.position(option)).collect::<Run<Vec<_>>>();
-        let sides = [side(left)?, side(right)?];
-        Ok(self.search(|search| search.form(sides))?.into())
     }
 }

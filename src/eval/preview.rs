@@ -18,7 +18,7 @@ impl Interpreter {
         let tree = statements.next().filter(|_| statements.next().is_none())?.tree.ok()?;
         let outer_deadline = self.engine.budget.limits().set_deadline(Some(Instant::now() + patience));
         self.previewing = true;
-        let result = self.evaluate(&tree, &self.globals.clone()).ok().and_then(|value| then(self, value));
+        let result = self.evaluate(&tree, &self.globals.clone(), false).ok().and_then(|value| then(self, value));
         self.previewing = false;
         self.engine.budget.limits().set_deadline(outer_deadline);
         result

@@ -1,16 +1,17 @@
 //! Running sources statement by statement: their results and their errors.
 
 use super::compile::Compiler;
+use super::doubts::Doubts;
 use super::failure::{Locate, Run};
 use super::output::{display, json};
 use super::scope::{Globals, Place};
 use super::{Event, Format, Interpreter, Value};
-use crate::budget::{Budget, Halt};
+use crate::budget::Halt;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::files;
 use crate::render::progress::ProgressLine;
 use crate::render::{MAX_TEXT, Writer};
-use crate::syntax::tree::Expr;
+use crate::syntax::tree::{Expr, Kind};
 use crate::syntax::{Statement, Statements};
 use std::path::Path;
 use std::sync::Arc;
@@ -67,6 +68,10 @@ impl Interpreter {
 
     pub fn run(&mut self, source: Source) -> Result<(), Stopped> {
         let (source, id) = self.add_source(source);
+        self.run_added(&source, id)
+    }
+
+    pub fn run_added(&mut self, source: &Source, id: u32) -> Result<(), Stopped> {
         self.locate(Some(Span { source: id, start: 0, end: 0 }));
         let mut statements = self.statements(&source.text, id);
         while let Some(statement) = self.read_statement(&mut statements) {
@@ -93,18 +98,19 @@ impl Interpreter {
     }
 
     pub fn run_statement(&mut self, statement: Statement) -> Result<(), Stopped> {
+        self.tidy_before_statement();
         let limits = self.engine.budget.limits();
         limits.begin_statement();
         if let Some(timeout) = self.settings.statement_timeout {
             limits.set_deadline(Instant::now().checked_add(timeout));
         }
-        let Err(failure) = self.with_progress(|it| it.execute(statement, &it.globals.clone())) else { return Ok(()) };
+        let Err(failure) = self.with_progress(|it| it.execute_outermost(statement)) else { return Ok(()) };
         let error = failure.into_diagnostic();
         self.locate(None);
         self.report(&error);
         self.stack.shrink_to(1024);
-        if error.severity == Severity::Limit {
-            self.solver.forget();
+        if error.severity == Severity::Limit && (self.settings.keep_going || self.settings.shorten_to.is_some()) {
+            self.shed_everything();
         }
         match error.severity {
             // A sheet with blanks left in it is still marked to its end.
@@ -138,25 +144,55 @@ impl Interpreter {
             }
     }
 
-    /// Runs a statement and shows its result.
+    /// A statement that has done nothing yet when memory runs out gets a second try, if earlier ones were to blame.
+    fn execute_outermost(&mut self, statement: Statement) -> Run<()> {
+        let (tree, globals) = (self.begin(statement)?, self.globals.clone());
+        let effects = self.effects;
+        let result = self.run_and_show(&tree, &globals, true);
+        let assigns = |expr: &Expr| expr.contains(|kind| matches!(kind, Kind::Assign(..) | Kind::Update(_)));
+        let is_repeatable = || !assigns(if let Kind::Assign(_, value) = &tree.kind { value } else { &tree });
+        let is_short = result.as_ref().is_err_and(|failure| failure.is_halt(Halt::Memory));
+        if is_short && self.effects == effects && is_repeatable() && self.shed_everything() {
+            self.engine.budget.limits().begin_statement();
+            return self.run_and_show(&tree, &globals, true);
+        }
+        result
+    }
+
+    /// Runs a statement of a file that another statement needs.
     pub(super) fn execute(&mut self, statement: Statement, globals: &Globals) -> Run<()> {
+        let outer = std::mem::take(&mut self.doubts);
+        let result = self.begin(statement).and_then(|tree| self.run_and_show(&tree, globals, false));
+        self.doubts = outer;
+        result
+    }
+
+    fn begin(&mut self, statement: Statement) -> Run<Expr> {
         let tree = statement.tree?;
-        self.engine.budget.spend(64).at(tree.span)?;
-        (self.unwarned_statement, self.warned_of_numbers) = (Some(tree.span), false);
+        self.doubts = Doubts { statement: tree.span, raised: Vec::new() };
         for warning in &statement.warnings {
             self.report(warning);
         }
-        let value = self.evaluate(&tree, globals).at(tree.span)?;
+        Ok(tree)
+    }
+
+    fn run_and_show(&mut self, tree: &Expr, globals: &Globals, is_outermost: bool) -> Run<()> {
+        self.engine.budget.spend(64).at(tree.span)?;
+        let value = self.evaluate(tree, globals, is_outermost).at(tree.span)?;
         if let Value::Nothing = value {
             return Ok(());
         }
-        self.swap(&Place::Global(globals.variable("ans")), value.clone());
-        if self.settings.silent { Ok(()) } else { self.show(&value, self.settings.shorten_to, tree.span).at(tree.span) }
+        // The old value would be needed for a second try.
+        let shown = if self.settings.silent { Ok(()) } else { self.show(&value, self.settings.shorten_to, tree.span) };
+        if !shown.as_ref().is_err_and(|failure| failure.is_halt(Halt::Memory)) {
+            self.swap(&Place::Global(globals.variable("ans")), value);
+        }
+        shown.at(tree.span)
     }
 
-    pub(super) fn evaluate(&mut self, tree: &Expr, globals: &Globals) -> Run<Value> {
-        let mut compiler = Compiler::new(globals.clone(), Budget::new(self.engine.budget.limits().clone()), tree);
-        let code = compiler.compile(tree)?;
+    pub(super) fn evaluate(&mut self, tree: &Expr, globals: &Globals, is_outermost: bool) -> Run<Value> {
+        let mut compiler = Compiler::new(self, globals.clone(), tree);
+        let code = compiler.top_level(tree, is_outermost)?;
         if compiler.assigns_globals && self.previewing {
             self.effect()?;
         }
@@ -208,7 +244,6 @@ impl Interpreter {
     /// The text with which the user defined the function called `name`.
     pub fn definition(&self, name: &str) -> Option<String> {
         let Value::Function(closure) = self.globals.variable(name).value.borrow().clone() else { return None };
-        let span = closure.function.span;
-        Some(self.sources[span.source as usize].slice(span).into())
+        Some(closure.function.source.slice(closure.function.span).into())
     }
 }

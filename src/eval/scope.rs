@@ -21,11 +21,19 @@ pub struct Variable {
     pub born: usize,
     /// For a global, the kind of expression that it was last assigned.
     pub work: Cell<super::check::answers::Work>,
+    /// Whether its value was written out, so that nothing was reduced to make it.
+    pub is_literal: Cell<bool>,
 }
 
 impl Variable {
     pub fn new(value: Value, born: usize) -> Rc<Variable> {
-        Rc::new(Variable { value: value.into(), watchers: Cell::new(0), born, work: Cell::default() })
+        Rc::new(Variable {
+            value: value.into(),
+            watchers: Cell::new(0),
+            born,
+            work: Cell::default(),
+            is_literal: Cell::new(false),
+        })
     }
 }
 
@@ -47,6 +55,12 @@ impl Globals {
         values.filter(|(_, value)| !matches!(value, Value::Unset)).collect()
     }
 
+    /// Drops the names that were only mentioned, by code that is gone.
+    pub fn drop_unused(&self) {
+        let is_set = |variable: &Variable| !matches!(*variable.value.borrow(), Value::Unset);
+        self.0.borrow_mut().retain(|_, variable| Rc::strong_count(variable) > 1 || is_set(variable));
+    }
+
     /// Functions hold the variables that hold them, so a session's values are freed only by this.
     pub fn clear(&self) {
         self.0.take().values().for_each(|variable| drop(variable.value.take()));
@@ -66,8 +80,8 @@ pub struct Lookup {
     /// Innermost first: until a function has assigned a name, the name is the outer one.
     pub places: Vec<Place>,
     builtin: Option<Value>,
-    name: String,
-    span: Span,
+    pub name: String,
+    pub span: Span,
     /// A local name that is spelt nearly the same.
     similar: Option<String>,
 }
@@ -87,6 +101,12 @@ pub struct Scope {
     /// Slots of the enclosing frame, and the slots here that get the same variables.
     pub captures: FxHashMap<usize, usize>,
     pub loops: usize,
+    /// The top-level names that are mentioned here, or in inner functions.
+    pub globals: FxHashMap<*const Variable, Rc<Variable>>,
+    /// The mentions of `L`, `R`, `N` and `P`.
+    pub outcome_names: Vec<Rc<Lookup>>,
+    /// The local names that were last assigned a value written out.
+    pub literals: FxHashSet<String>,
 }
 
 impl Scope {
@@ -171,6 +191,9 @@ impl Lookup {
         }
         let global = globals.variable(name);
         lookup.builtin = builtins::lookup(name);
+        if let [_, .., function] = scopes {
+            function.globals.insert(Rc::as_ptr(&global), global.clone());
+        }
         if lookup.places.is_empty() && lookup.builtin.is_none() && matches!(*global.value.borrow(), Value::Unset) {
             lookup.similar = scopes
                 .last()
@@ -243,6 +266,14 @@ impl Interpreter {
         }
         let Some(variable) = self.shared(place) else { return Value::Unset };
         self.watch.written(variable);
+        variable.is_literal.set(false);
+        if let Value::Function(old) = &*variable.value.borrow()
+            && old.function.bindings.is_some()
+            && !matches!(&value, Value::Unset)
+            && !matches!(&value, Value::Function(new) if Rc::ptr_eq(old, new))
+        {
+            super::retired::retire(old, variable);
+        }
         variable.value.replace(value)
     }
 

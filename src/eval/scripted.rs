@@ -1,12 +1,14 @@
 //! Rulesets that users write with `ruleset ... end`.
 
+use super::doubts::Doubt;
 use super::failure::{Failure, Locate, Run, fail, fail_with_help};
 use super::function::{Closure, Function};
 use super::memo::{Key, RULESETS};
 use super::scope::Place;
+use super::value::likeness::{are_identical, variant};
 use super::{Interpreter, Value, library};
 use crate::budget::Computed;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::game::{Engine, Game, Player, UpStar};
 use crate::position::{Moves, Position, Ruleset, Searched, Solver, Trouble, Written};
 use rustc_hash::FxBuildHasher;
@@ -21,8 +23,10 @@ pub const BINDINGS: [&str; 3] = ["left", "right", "moves"];
 pub type Bindings = [Option<Place>; 3];
 
 pub struct Scripted {
-    closure: Rc<Closure>,
+    pub closure: Rc<Closure>,
     pub arguments: Key,
+    /// Another ruleset, since redefined, whose rules made this position.
+    pub era: Option<Rc<Closure>>,
 }
 
 enum Said {
@@ -44,15 +48,28 @@ impl Hash for Scripted {
     }
 }
 
+#[inline]
+fn variant_of(arguments: &[Value], era: Option<&Rc<Closure>>) -> u64 {
+    era.map_or(0, |era| Rc::as_ptr(era).addr() as u64) ^ variant(arguments)
+}
+
 impl Scripted {
+    #[inline]
+    fn is(&self, closure: &Rc<Closure>, arguments: &[Value], era: Option<&Rc<Closure>>) -> bool {
+        Rc::ptr_eq(&self.closure, closure)
+            && self.era.as_ref().map(Rc::as_ptr) == era.map(Rc::as_ptr)
+            && are_identical(&self.arguments, arguments)
+    }
+
     fn consult(&self, it: &mut Interpreter) -> Run<Said> {
         let (start, function) = (it.stack.len(), &self.closure.function);
         it.stack.extend(self.arguments.iter().cloned());
         let outer = it.watch.enter(RULESETS);
-        let said = it.in_frame(&self.closure, start, Interpreter::run_rules).at(function.span);
+        let era = self.era.as_ref().or(self.closure.retired.get().map(|_| &self.closure));
+        let said = it.in_era(era, |it| it.in_frame(&self.closure, start, Interpreter::run_rules)).at(function.span);
         it.watch.leave(outer);
         it.stack.truncate(start);
-        if it.sources[function.span.source as usize].is_built_in {
+        if function.source.is_built_in {
             return said.map_err(library::unplaced);
         }
         said.map_err(|mut failure| {
@@ -75,6 +92,16 @@ impl Ruleset for Scripted {
     /// The arguments are values of the language, so those who print them read them from the position itself.
     fn written(&self) -> Written {
         Written::call(self.closure.function.title(), Vec::new())
+    }
+
+    fn is_identical(&self, other: &dyn Any) -> bool {
+        other
+            .downcast_ref()
+            .is_some_and(|other: &Scripted| self.is(&other.closure, &other.arguments, other.era.as_ref()))
+    }
+
+    fn variant(&self) -> u64 {
+        variant_of(&self.arguments, self.era.as_ref())
     }
 
     fn closed_form(&self, engine: &Engine, _: &Solver) -> Computed<Option<Game>> {
@@ -108,14 +135,13 @@ impl Interpreter {
             self.stack.truncate(start + count);
         }
         let arguments = &self.stack[start..];
+        let era = self.era().filter(|era| !Rc::ptr_eq(era, closure));
+        let make =
+            || Position::new(Scripted { closure: closure.clone(), arguments: arguments.into(), era: era.cloned() });
         let position = self.solver.intern_with(
-            FxBuildHasher.hash_one((Rc::as_ptr(closure), arguments)),
-            |known| {
-                known
-                    .rules::<Scripted>()
-                    .is_some_and(|known| Rc::ptr_eq(&known.closure, closure) && known.arguments[..] == *arguments)
-            },
-            || Position::new(Scripted { closure: closure.clone(), arguments: arguments.into() }),
+            [FxBuildHasher.hash_one((Rc::as_ptr(closure), arguments)), variant_of(arguments, era)],
+            |known| known.rules::<Scripted>().is_some_and(|known| known.is(closure, arguments, era)),
+            make,
         );
         Ok(position.into())
     }
@@ -125,11 +151,10 @@ impl Interpreter {
         if options.iter().all(|option| matches!(option, Value::Integer(_)))
             && options.iter().any(|option| *option != Value::Integer(0))
             && !function.parameters.is_empty()
-            && !std::mem::replace(&mut self.warned_of_numbers, true)
         {
             let warning = Diagnostic::new("the options in `moves` are numbers, so this game is not impartial");
             let help = format!("a move leads to a position, as in `{}(n - 1)`", function.title());
-            self.report(&warning.severity(Severity::Warning).help(help).at(function.span));
+            self.warn(Doubt::NumbersAsOptions, warning.help(help).at(function.span));
         }
     }
 

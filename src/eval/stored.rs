@@ -2,7 +2,7 @@
 
 use super::failure::{Run, fail_with_help};
 use super::output::display;
-use super::positions::Shown;
+use super::positions::{Manner, Shown};
 use super::scope::{Globals, Place};
 use super::value::table::Table;
 use super::{Interpreter, Value};
@@ -120,7 +120,7 @@ impl Parts {
 
     fn value(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
         Ok(match value {
-            Value::Game(_) | Value::Position(_, Shown::AsValue) => {
+            Value::Game(_) | Value::Position(_, Manner { shown: Shown::AsValue, .. }) => {
                 let game = it.game(value)?;
                 self.game(it, game)?
             }

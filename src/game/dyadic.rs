@@ -29,6 +29,10 @@ impl Dyadic {
         Dyadic(bits as i32)
     }
 
+    pub(super) fn at_index(index: u32) -> Dyadic {
+        Dyadic::from_bits(index << 1 | 1)
+    }
+
     /// A word that orders as the number does, if the number is in fixed point.
     #[inline]
     pub fn fixed(self) -> Option<i32> {
@@ -52,15 +56,14 @@ impl Engine {
             return Dyadic(fixed);
         }
         self.budget.note_bits(rational::bits(x));
-        let (index, _) = self.store.numbers.lock().insert_full(x.clone());
-        Dyadic::from_bits(u32::try_from(index << 1 | 1).expect("2^31 numbers take over 100 GB"))
+        Dyadic::at_index(self.store.numbers.lock().index_of(x))
     }
 
     pub fn rational(&self, x: Dyadic) -> RBig {
         match x.fixed() {
             Some(fixed) => RBig::from_parts(IBig::from(fixed), UBig::ONE << PLACES),
             None => {
-                let large = self.store.numbers.lock()[(x.to_bits() >> 1) as usize].clone();
+                let large = self.store.numbers.lock().get(x.to_bits() >> 1).clone();
                 self.budget.note_bits(rational::bits(&large));
                 large
             }

@@ -4,7 +4,7 @@
 //! memory) but never changed.
 
 use super::arena::zeroed_words;
-use crate::budget::{Budget, Cache, Computed, Limits};
+use crate::budget::{Budget, CACHE_PARTS, Cache, Computed, Limits};
 use crate::support::cpu::prefetch;
 use crate::support::hashing::hash_words;
 use parking_lot::Mutex;
@@ -141,8 +141,8 @@ impl<const N: usize> Table<N> {
 impl<const N: usize> Cache for Table<N> {
     /// Drops a quarter of the shards in turn: a search recovers quickly when most of its neighbours are still known.
     fn shed(&self) -> usize {
-        let first = self.next_to_shed.fetch_add(SHARDS / 4, Relaxed) % SHARDS;
-        let shed = self.shards[first..first + SHARDS / 4].iter().map(|shard| {
+        let first = self.next_to_shed.fetch_add(SHARDS / CACHE_PARTS, Relaxed) % SHARDS;
+        let shed = self.shards[first..first + SHARDS / CACHE_PARTS].iter().map(|shard| {
             let old = std::mem::replace(&mut *shard.lock(), Shard::small());
             old.replaced.store(true, Relaxed);
             size_of_val(&*old.words)

@@ -2,6 +2,7 @@
 
 use super::graph::connected_groups;
 use crate::budget::{Budget, Computed};
+use itertools::Itertools;
 use std::fmt;
 
 pub const EMPTY: char = '.';
@@ -60,6 +61,7 @@ impl Grid {
                 }
                 _ if typed.is_whitespace() => continue,
                 '_' | '□' | '·' | '☐' => EMPTY,
+                '-' | '–' | '−' if allowed.is_some_and(|allowed| allowed.contains(EMPTY)) => EMPTY,
                 '■' => BLOCKED,
                 _ if allowed.is_some() => typed.to_ascii_lowercase(),
                 _ => typed,
@@ -78,6 +80,23 @@ impl Grid {
             grid.cells.push(cell);
         }
         Ok(grid)
+    }
+
+    /// Whether spaces, which are ignored, may have been meant as empty cells. They were not if they only set apart
+    /// all cells alike, pad each `|` alike, or indent lines.
+    pub fn has_doubtful_spaces(text: &str) -> bool {
+        let is_space = |character: char| character.is_whitespace() && !"\n\r".contains(character);
+        let is_uneven = |row: &str| {
+            let gaps = row.trim().split(|character| !is_space(character)).map(|gap| gap.chars().count());
+            // The first and the last lie outside the row.
+            !gaps.skip(1).collect_vec().split_last().is_none_or(|(_, between)| between.iter().all_equal())
+        };
+        let rows = || text.split(['|', '\n', '\r']).filter(|row| !row.trim().is_empty());
+        let padding = |row: &str| [row.len() - row.trim_start().len(), row.len() - row.trim_end().len()];
+        let mut pads = text.split('|').flat_map(padding).collect_vec();
+        let ends = [pads.remove(0), pads.pop().unwrap_or(0)];
+        let is_padded_alike = pads.chunks(2).all_equal() && (ends == [0, 0] || pads.starts_with(&[ends[1], ends[0]]));
+        rows().any(is_uneven) || !text.contains(['\n', '\r']) && !is_padded_alike
     }
 
     /// The cell so many rows down and columns right of `cell`, if that is on the board.

@@ -5,7 +5,9 @@ pub mod diagram;
 pub mod graph;
 pub mod grid;
 pub mod kernel;
+mod misere;
 mod moves;
+mod ordinal;
 mod outcome;
 mod ruleset;
 pub mod rulesets;
@@ -36,6 +38,8 @@ pub struct Position(Rc<Node>);
 struct Node {
     shape: Shape,
     digest: u64,
+    /// See [`Ruleset::variant`].
+    variant: u64,
     /// Whether this is the solver's own copy of the position, which holds what is known of it.
     interned: Cell<bool>,
     known: Cell<solver::Known>,
@@ -55,6 +59,11 @@ pub enum Shape {
 
 fn unordered_digest(positions: &[Position]) -> u64 {
     positions.iter().fold(0, |total: u64, position| total.wrapping_add(hash_words(&[position.digest()])))
+}
+
+fn joint_variant(start: u64, positions: &[Position]) -> u64 {
+    let variants = positions.iter().map(Position::variant).filter(|&variant| variant != 0);
+    variants.fold(start, |total, variant| hash_words(&[total, variant]) | 1)
 }
 
 /// Whether two lists have the same members, equally often.
@@ -80,7 +89,14 @@ impl Position {
             Shape::Sum(summands) => unordered_digest(summands),
             Shape::Negative(position) => !position.digest(),
         };
-        Position(Rc::new(Node { shape, digest, interned: Cell::new(false), known: Cell::default() }))
+        let variant = match &shape {
+            Shape::Rules(rules) => rules.variant(),
+            Shape::Plain(_) => 0,
+            Shape::Form([left, right]) => joint_variant(joint_variant(0, left), right),
+            Shape::Sum(summands) => joint_variant(0, summands),
+            Shape::Negative(position) => position.variant(),
+        };
+        Position(Rc::new(Node { shape, digest, variant, interned: Cell::new(false), known: Cell::default() }))
     }
 
     pub fn new(rules: impl Ruleset) -> Position {
@@ -122,10 +138,11 @@ impl Position {
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
         let more = other.summands();
-        if let Some(Node { shape: Shape::Sum(summands), digest, known, .. }) = Rc::get_mut(&mut self.0) {
+        if let Some(Node { shape: Shape::Sum(summands), digest, variant, known, .. }) = Rc::get_mut(&mut self.0) {
             budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
             summands.extend_from_slice(more);
             *digest = digest.wrapping_add(unordered_digest(more));
+            *variant = joint_variant(*variant, more);
             known.take();
         } else {
             budget.reserve(2 * (size_of_val(self.summands()) + size_of_val(more)))?;
@@ -155,6 +172,38 @@ impl Position {
     #[inline]
     pub fn digest(&self) -> u64 {
         self.0.digest
+    }
+
+    /// Tells this copy of the position from all others that exist at the same time.
+    pub fn address(&self) -> *const () {
+        Rc::as_ptr(&self.0).cast()
+    }
+
+    #[inline]
+    pub fn variant(&self) -> u64 {
+        self.0.variant
+    }
+
+    /// Whether no script can tell the two apart, even by the order of their summands.
+    pub fn is_identical(&self, other: &Position) -> bool {
+        let all =
+            |a: &[Position], b: &[Position]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_identical(b));
+        Rc::ptr_eq(&self.0, &other.0)
+            || (self.digest(), self.variant()) == (other.digest(), other.variant())
+                && with_stack(|| match (self.shape(), other.shape()) {
+                    (Shape::Rules(a), Shape::Rules(b)) => a.is_identical(&**b),
+                    (Shape::Plain(a), Shape::Plain(b)) => a == b,
+                    (Shape::Form(a), Shape::Form(b)) => all(&a[0], &b[0]) && all(&a[1], &b[1]),
+                    (Shape::Sum(a), Shape::Sum(b)) => all(a, b),
+                    (Shape::Negative(a), Shape::Negative(b)) => a.is_identical(b),
+                    _ => false,
+                })
+    }
+
+    /// Whether the two are sure to have one game tree, so that what a search finds of one holds for the other.
+    #[inline]
+    fn plays_like(&self, other: &Position) -> bool {
+        if self.variant() | other.variant() == 0 { self == other } else { self.is_identical(other) }
     }
 
     /// The position as one of the ruleset `R`, if it is.
@@ -224,6 +273,24 @@ impl Eq for Position {}
 impl Hash for Position {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.digest().hash(state);
+    }
+}
+
+/// A position as the key of what is found about its game tree.
+#[derive(Clone)]
+struct ByTree(Position);
+
+impl PartialEq for ByTree {
+    fn eq(&self, other: &ByTree) -> bool {
+        self.0.plays_like(&other.0)
+    }
+}
+
+impl Eq for ByTree {}
+
+impl Hash for ByTree {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.digest() ^ self.0.variant()).hash(state);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The legal and the winning moves of a position, as positions in the user's own terms.
 
 use super::rulesets::nim;
-use super::{Convention, Position, Search, Searched};
+use super::{ByTree, Convention, Position, Search, Searched};
 use crate::game::{Game, Player};
 use crate::number::UBig;
 use itertools::Itertools;
@@ -47,7 +47,7 @@ impl Search<'_> {
     }
 
     pub fn distinct_options(&mut self, position: &Position, player: Player) -> Searched<Vec<Position>> {
-        Ok(self.options(position, player)?.into_iter().unique().collect())
+        Ok(self.options(position, player)?.into_iter().unique_by(|option| ByTree(option.clone())).collect())
     }
 
     pub(super) fn moves_in(
@@ -111,7 +111,8 @@ impl Search<'_> {
             for target in targets {
                 candidates.extend(self.moves_in(position, index, player, target, in_words)?);
             }
-            for candidate in candidates.into_iter().unique_by(|candidate| candidate.to.clone()) {
+            let first = winning.len();
+            for candidate in candidates.into_iter().unique_by(|candidate| ByTree(candidate.to.clone())) {
                 let after = match convention {
                     Convention::Normal => Position::sum([candidate.to.clone(), Position::plain(rest)]),
                     Convention::Misere => candidate.made_in(position),
@@ -120,6 +121,8 @@ impl Search<'_> {
                     winning.push(candidate);
                 }
             }
+            let found = winning.split_off(first);
+            winning.extend(found.into_iter().unique_by(|one: &Move| one.to.clone()));
         }
         Ok(winning)
     }

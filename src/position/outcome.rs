@@ -32,7 +32,7 @@ impl Search<'_> {
 
     /// Whether `a <= b`.
     pub fn at_most(&mut self, a: &Position, b: &Position) -> Searched<bool> {
-        if a == b {
+        if a.plays_like(b) {
             return Ok(true);
         }
         if let (Some(a), Some(b)) = (self.settled_value(a), self.settled_value(b)) {
@@ -88,7 +88,7 @@ impl Search<'_> {
         }
         let shortcut = match convention {
             Convention::Normal => self.wins_by_values(position, player)?,
-            Convention::Misere => nim::wins_misere(position),
+            Convention::Misere => nim::misere_grundy(self.engine(), position).map(|value| !value.is_zero()),
         };
         if shortcut.is_some() {
             return Ok(shortcut);
@@ -114,7 +114,7 @@ impl Search<'_> {
     }
 
     /// The position with each summand in its parts.
-    fn split(&self, position: &Position) -> Searched<Position> {
+    pub(super) fn split(&self, position: &Position) -> Searched<Position> {
         let Shape::Sum(summands) = position.shape() else {
             return Ok(self.parts(position)?.unwrap_or_else(|| position.clone()));
         };

@@ -6,6 +6,7 @@ use crate::budget::{Budget, Computed};
 use crate::game::{Engine, Game, Player};
 use crate::number::{IBig, UBig};
 use crate::support::hashing::Identity;
+use std::any::Any;
 
 /// One position of a ruleset, as the user wrote it. Derive `Eq` and `Hash` to say when two are the same.
 ///
@@ -16,6 +17,16 @@ pub trait Ruleset: Identity {
 
     /// Lists the moves of both players.
     fn moves(&self, moves: &mut Moves) -> Searched<()>;
+
+    /// Whether no script can tell the two apart. Being the same is not enough if, say, the game has two names.
+    fn is_identical(&self, other: &dyn Any) -> bool {
+        self.same(other)
+    }
+
+    /// Zero, unless a position that is the same may have other moves. Then a hash on which identical ones agree.
+    fn variant(&self) -> u64 {
+        0
+    }
 
     /// What the position looks like, if it is more than a heap or a call.
     fn diagram(&self) -> Option<Diagram<'_>> {

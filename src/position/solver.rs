@@ -1,14 +1,14 @@
 //! What searches remember between questions, and what they need from their surroundings.
 
 use super::ruleset::Found;
-use super::{Moves, Position, Shape};
-use crate::budget::Halt;
+use super::{ByTree, Moves, Position, Shape};
+use crate::budget::{Halt, LocalCache};
 use crate::game::{Engine, Game, Player};
 use crate::number::UBig;
 use crate::support::hashing::{Identity, hash_words};
 use hashbrown::HashTable;
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// Whoever asks for a search. Users' rulesets call back into it.
@@ -41,10 +41,26 @@ pub(super) struct Known {
     pub value: Option<Game>,
     /// By convention and player: whether moving first wins.
     pub wins: [[Option<bool>; 2]; 2],
+    pub misere_grundy: Option<u32>,
     on_path: bool,
 }
 
-type Workspace = (u64, Box<dyn Any>, Rc<dyn Any>);
+struct Workspace {
+    hash: u64,
+    key: Box<dyn Any>,
+    storage: Rc<dyn Any>,
+    /// Whether it holds no games, and so may outlast a collection of the store.
+    is_lasting: bool,
+    /// Whether it has been asked for since the last tidying.
+    is_used: Cell<bool>,
+}
+
+impl Position {
+    /// The value that a search has noted on this copy of the position, whether or not it still holds.
+    pub fn noted_value(&self) -> Option<Game> {
+        self.0.known.get().value
+    }
+}
 
 #[derive(Default)]
 pub struct Solver {
@@ -56,62 +72,98 @@ pub struct Solver {
     workspaces: RefCell<HashTable<Workspace>>,
 }
 
+fn place(position: &Position) -> u64 {
+    hash_words(&[position.digest() ^ position.variant()])
+}
+
 impl Solver {
     pub fn with_threads(threads: Option<usize>) -> Solver {
         Solver { threads, ..Solver::default() }
     }
 
-    /// Storage of type `T` that lasts for the session, one for each `key`: a ruleset's tables, say.
+    /// A cache of type `T`, one for each `key`: a ruleset's tables, say. It may be dropped while nothing holds it.
     pub fn workspace<K: Identity + Clone, T: Any>(&self, key: &K, create: impl FnOnce() -> T) -> Rc<T> {
+        self.storage(key, false, create)
+    }
+
+    /// The same for a cache that holds no games. It is kept for as long as it is in use.
+    pub fn lasting_workspace<K: Identity + Clone, T: Any>(&self, key: &K, create: impl FnOnce() -> T) -> Rc<T> {
+        self.storage(key, true, create)
+    }
+
+    fn storage<K: Identity + Clone, T: Any>(&self, key: &K, is_lasting: bool, create: impl FnOnce() -> T) -> Rc<T> {
         let hash = hash_words(&[key.digest()]);
-        let is_wanted = |(_, its_key, storage): &Workspace| key.same(&**its_key) && (**storage).is::<T>();
-        if let Some(found) =
-            self.workspaces.borrow().find(hash, is_wanted).and_then(|(_, _, storage)| storage.clone().downcast().ok())
+        let is_wanted = |found: &Workspace| key.same(&*found.key) && (*found.storage).is::<T>();
+        if let Some(found) = self.workspaces.borrow().find(hash, is_wanted)
+            && let Ok(storage) = found.storage.clone().downcast()
         {
-            return found;
+            found.is_used.set(true);
+            return storage;
         }
         let created = Rc::new(create());
-        self.workspaces.borrow_mut().insert_unique(
-            hash,
-            (hash, Box::new(key.clone()), created.clone()),
-            |(hash, ..)| *hash,
-        );
+        let (key, storage) = (Box::new(key.clone()), created.clone());
+        let workspace = Workspace { hash, key, storage, is_lasting, is_used: true.into() };
+        self.workspaces.borrow_mut().insert_unique(hash, workspace, |known| known.hash);
         created
     }
 
-    /// The solver's copy of the position with this digest, made only if there is none yet.
+    /// The solver's copy of the position with this digest and variant, made only if there is none yet.
     #[inline]
     pub fn intern_with(
         &self,
-        digest: u64,
+        [digest, variant]: [u64; 2],
         is_it: impl Fn(&Position) -> bool,
         make: impl FnOnce() -> Position,
     ) -> Position {
-        if let Some(known) =
-            self.positions.borrow().find(hash_words(&[digest]), |known| known.digest() == digest && is_it(known))
-        {
+        let hash = hash_words(&[digest ^ variant]);
+        if let Some(known) = self.positions.borrow().find(hash, |known| known.digest() == digest && is_it(known)) {
             return known.clone();
         }
         let made = make();
         made.0.interned.set(true);
-        self.positions
-            .borrow_mut()
-            .insert_unique(hash_words(&[digest]), made.clone(), |known| hash_words(&[known.digest()]));
+        self.positions.borrow_mut().insert_unique(hash, made.clone(), place);
         made
     }
 
     pub(super) fn intern(&self, position: &Position) -> Position {
         if position.0.interned.get() {
-            position.clone()
-        } else {
-            self.intern_with(position.digest(), |known| known == position, || position.clone())
+            return position.clone();
         }
+        let key = [position.digest(), position.variant()];
+        self.intern_with(key, |known| known.plays_like(position), || position.clone())
     }
 
-    /// Frees what was learnt of positions, after memory ran out.
-    pub fn forget(&self) {
-        self.positions.take().iter().for_each(|position| position.0.interned.set(false));
-        self.workspaces.take();
+    /// Drops the positions that nothing else holds.
+    fn drop_loose_positions(&self) {
+        let mut positions = self.positions.take();
+        // Those inside others come loose in their turn. Stopping once few do keeps the work linear.
+        loop {
+            let before = positions.len();
+            positions.retain(|position| Rc::strong_count(&position.0) > 1);
+            if positions.len() >= before - before / 16 {
+                break;
+            }
+        }
+        positions.shrink_to_fit(place);
+        self.positions.replace(positions);
+    }
+
+    /// Before a collection of the store: keeps only the positions that are held, and recent tables with no games.
+    pub fn tidy(&self, is_held: impl Fn(&Position) -> bool) {
+        let mut positions = self.positions.take();
+        positions.retain(|position| is_held(position));
+        positions.shrink_to_fit(place);
+        self.positions.replace(positions);
+        let mut workspaces = self.workspaces.borrow_mut();
+        workspaces.retain(|workspace| workspace.is_lasting && workspace.is_used.take());
+        workspaces.shrink_to_fit(|known| known.hash);
+    }
+}
+
+impl LocalCache for Solver {
+    fn shed(&self) {
+        self.drop_loose_positions();
+        self.workspaces.borrow_mut().retain(|workspace| Rc::strong_count(&workspace.storage) > 1);
     }
 }
 
@@ -196,7 +248,7 @@ impl<'a> Search<'a> {
     /// The position with exactly these options. If they are a canonical form's, that is the plain value.
     pub fn form(&self, sides: [Vec<Position>; 2]) -> Searched<Position> {
         use itertools::Itertools;
-        let sides = sides.map(|side| side.into_iter().unique().collect::<Vec<_>>());
+        let sides = sides.map(|side| side.into_iter().unique_by(|option| ByTree(option.clone())).collect_vec());
         let plain = |side: &Vec<Position>| {
             side.iter()
                 .map(|option| if let Shape::Plain(game) = option.shape() { Some(*game) } else { None })
@@ -208,7 +260,10 @@ impl<'a> Search<'a> {
                 return Ok(Position::plain(game));
             }
         }
-        Ok(self.host.solver().intern(&Position::from_shape(Shape::Form(sides))))
+        // Sharing keeps the comparison of deep forms short.
+        let form = Position::from_shape(Shape::Form(sides));
+        let key = [form.digest(), form.variant()];
+        Ok(self.host.solver().intern_with(key, |known| known.is_identical(&form), || form.clone()))
     }
 
     /// Whether these, which may not repeat, are the canonical options of `game`.

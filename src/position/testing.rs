@@ -43,6 +43,16 @@ impl Bench {
         value
     }
 
+    fn plain_ordinal_sum(&mut self, base: &Position, top: Game) -> Game {
+        let [left, right] = Player::BOTH.map(|player| {
+            let mut side: Vec<_> = self.options(base, player).iter().map(|option| self.plain_value(option)).collect();
+            let above = self.engine.options(top, player).unwrap();
+            side.extend(above.into_iter().map(|option| self.plain_ordinal_sum(base, option)));
+            side
+        });
+        self.engine.game_of(&left, &right).unwrap()
+    }
+
     fn plain_misere(&mut self, position: &Position, player: Player) -> bool {
         if let Some(&wins) = self.misere.get(&(position.clone(), player)) {
             return wins;
@@ -89,6 +99,15 @@ impl Bench {
                         && expected.iter().all(|option| found.contains(option))
                 );
             }
+        }
+        if position.is_impartial() {
+            let heap = Search::new(self).misere_grundy(position).ok().flatten().unwrap();
+            let balanced = Position::sum([position.clone(), Position::new(super::rulesets::nim::Nim(heap))]);
+            assert!(!self.plain_misere(&balanced, Player::Left));
+        }
+        for top in others.into_iter().chain([one]) {
+            let expected = self.plain_ordinal_sum(position, top);
+            assert_eq!(Search::new(self).ordinal_sum(position, top).ok(), Some(expected));
         }
         assert_eq!(Search::new(self).value(position).ok(), Some(value));
     }

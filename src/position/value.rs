@@ -1,6 +1,6 @@
 //! The canonical form of a position. The search keeps its own stack, so a game may be millions of moves long.
 
-use super::{Position, Search, Searched, Shape};
+use super::{ByTree, Position, Search, Searched, Shape};
 use crate::game::{Game, Options, Player};
 use crate::number::nimber;
 
@@ -119,9 +119,9 @@ impl Search<'_> {
 
     /// Whether no follower has a dominated or a reversible option.
     pub fn is_canonical(&mut self, position: &Position) -> Searched<bool> {
-        let mut seen = indexmap::IndexSet::<Position, rustc_hash::FxBuildHasher>::from_iter([position.clone()]);
+        let mut seen = indexmap::IndexSet::<ByTree, rustc_hash::FxBuildHasher>::from_iter([ByTree(position.clone())]);
         let mut next = 0;
-        while let Some(follower) = seen.get_index(next).cloned() {
+        while let Some(ByTree(follower)) = seen.get_index(next).cloned() {
             next += 1;
             if let Shape::Plain(_) = follower.shape() {
                 continue;
@@ -130,7 +130,7 @@ impl Search<'_> {
             for player in Player::BOTH {
                 for option in self.distinct_options(&follower, player)? {
                     sides[player as usize].push(self.value(&option)?);
-                    seen.insert(option);
+                    seen.insert(ByTree(option));
                 }
             }
             let value = self.value(&follower)?;

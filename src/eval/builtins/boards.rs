@@ -1,10 +1,11 @@
 use super::{Call, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
+use crate::eval::doubts::Doubt;
 use crate::eval::failure::Run;
 use crate::game::Player;
 use crate::position::Position;
-use crate::position::grid::Grid;
+use crate::position::grid::{EMPTY, Grid};
 use crate::position::rulesets::dominoes::{Dominoes, Variant};
 use crate::position::rulesets::{amazons::Amazons, clobber::Clobber, toads_and_frogs::ToadsAndFrogs};
 
@@ -23,7 +24,7 @@ pub static TOPIC: Topic = Topic {
             "amazons",
             &["board"],
             "Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right `o`.",
-            |call| Ok(Position::new(Amazons(call.board(0, Some("xo.#"))?)).into()),
+            |call| Ok(Position::new(Amazons(call.roomy_board("xo.#")?)).into()),
         )
         .words("queens arrows")
         .examples(&[("amazons(\"x#.|.x.\")", "3")]),
@@ -32,7 +33,7 @@ pub static TOPIC: Topic = Topic {
             &["board"],
             "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over one \
              of the other kind.",
-            |call| Ok(Position::new(ToadsAndFrogs(call.board(0, Some("tf.#"))?)).into()),
+            |call| Ok(Position::new(ToadsAndFrogs(call.roomy_board("tf.#")?)).into()),
         )
         .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
         function(
@@ -55,9 +56,11 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
+const SPACES: &str = "a space is ignored, and an empty cell is `.`";
+
 impl Call<'_> {
     /// A board from a string, or from a list of rows. See [`Grid::parse`] for `allowed`.
-    pub fn board(&self, index: usize, allowed: Option<&str>) -> Run<Grid> {
+    pub fn board(&mut self, index: usize, allowed: Option<&str>) -> Run<Grid> {
         self.it.engine.budget.reserve(2 * self.arguments[index].as_slice().iter().map(Value::bulk).sum::<usize>())?;
         let row = |row: &Value| if let Value::Text(row) = row { Some(row.as_str().to_owned()) } else { None };
         let text = self.read(index, "a board in quotes, such as \"..|.#\"", |board| match board {
@@ -66,9 +69,32 @@ impl Call<'_> {
         })?;
         self.it.engine.budget.reserve(text.len().saturating_mul(8))?;
         let is_text = matches!(self.arguments[index], Value::Text(_));
-        Grid::parse(&text, allowed).map_err(|misprint| {
-            Diagnostic::new(misprint.message).help(misprint.help).blaming(index, is_text.then_some(misprint.at)).into()
-        })
+        let has_doubtful_spaces = text.contains(char::is_whitespace) && Grid::has_doubtful_spaces(&text);
+        let grid = Grid::parse(&text, allowed).map_err(|misprint| {
+            let help = if has_doubtful_spaces { format!("{}; {SPACES}", misprint.help) } else { misprint.help };
+            Diagnostic::new(misprint.message).help(help).blaming(index, is_text.then_some(misprint.at))
+        })?;
+        if has_doubtful_spaces && allowed.is_none_or(|allowed| allowed.contains(EMPTY)) {
+            self.doubt_spaces();
+        }
+        Ok(grid)
+    }
+
+    /// The first argument, for a game in which nobody can move without an empty cell.
+    pub fn roomy_board(&mut self, allowed: &str) -> Run<Grid> {
+        let grid = self.board(0, Some(allowed))?;
+        let has_gap = |row: &str| row.trim().contains(char::is_whitespace);
+        let is_spaced =
+            |board: &Value| matches!(board, Value::Text(text) if text.as_str().split(['|', '\n']).any(has_gap));
+        if !grid.cells.contains(&EMPTY) && self.arguments[0].parts().chain([&self.arguments[0]]).any(is_spaced) {
+            self.doubt_spaces();
+        }
+        Ok(grid)
+    }
+
+    fn doubt_spaces(&mut self) {
+        let warning = Diagnostic::new("the spaces in this board are ignored, and are not empty cells");
+        self.it.warn(Doubt::SpacesInBoard, warning.help("write `.` for an empty cell, or remove the spaces"));
     }
 }
 

@@ -1,6 +1,7 @@
 use super::{Call, Topic, function};
 use crate::budget::Computed;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::doubts::Doubt;
 use crate::eval::failure::{Failure, Run};
 use crate::eval::output::display;
 use crate::eval::value::object::Object;
@@ -176,11 +177,8 @@ fn cycle(call: &mut Call) -> Run<Cycle<UBig>> {
         other => return Err(call.needs("a heap ruleset such as `kayles`, a function or a list", other, 0)),
     };
     let warning = Diagnostic::new(format!("this period is seen in the first {length} values, but is not proved"))
-        .severity(Severity::Warning)
         .help("periods are proved for the rulesets that `subtraction` and `octal` make");
-    if let Some(statement) = call.it.unwarned_statement.take() {
-        call.it.report(&warning.at(statement));
-    }
+    call.it.warn(Doubt::UnprovedPeriod, warning);
     Ok(Cycle { preperiod: cycle.preperiod.into(), period: cycle.period.into() })
 }
 

@@ -10,7 +10,7 @@ use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::library::Theorem;
 use crate::number::UBig;
 use crate::position::Position;
-use crate::position::grid::Grid;
+use crate::position::grid::{EMPTY, Grid};
 use itertools::Itertools;
 
 pub static TOPIC: Topic = Topic {
@@ -197,7 +197,8 @@ fn on_naturals(call: &mut Call) -> Run<Value> {
 }
 
 fn on_board(call: &mut Call, allowed: &str, theorem: Option<Theorem>) -> Run<Value> {
-    let board = call.board(0, Some(allowed))?.to_string();
+    let board = if allowed.contains(EMPTY) { call.roomy_board(allowed) } else { call.board(0, Some(allowed)) };
+    let board = board?.to_string();
     blame(0, position(call, theorem, vec![board.as_str().into()]))
 }
 
@@ -224,7 +225,7 @@ fn laskers_nim(call: &mut Call) -> Run<Value> {
 }
 
 /// The rows and columns, from 0, of the heads on a board of coins, and how many rows it has.
-fn heads_on_board(call: &Call) -> Run<(Vec<[usize; 2]>, usize)> {
+fn heads_on_board(call: &mut Call) -> Run<(Vec<[usize; 2]>, usize)> {
     let board = call.board(0, Some("ht"))?;
     let heads = board.cells.iter().positions(|&coin| coin == 'h');
     Ok((heads.map(|cell| [cell / board.columns, cell % board.columns]).collect(), board.rows))

@@ -39,8 +39,13 @@ pub struct Builtin {
     words: &'static str,
     /// Code, and what it prints. A test runs them all.
     examples: &'static [(&'static str, &'static str)],
+    /// Whether brackets and sums in its arguments are read as they are written.
+    pub keeps_form: bool,
     pub run: fn(&mut Call) -> Run<Value>,
 }
+
+/// The parameter that asks for misère play. Where it is true, the other arguments are read as they are written.
+pub const MISERE: &str = "misere";
 
 pub struct Topic {
     title: &'static str,
@@ -77,12 +82,16 @@ const fn function(
     summary: &'static str,
     run: fn(&mut Call) -> Run<Value>,
 ) -> Builtin {
-    Builtin { name, parameters, summary, aliases: &[], words: "", examples: &[], run }
+    Builtin { name, parameters, summary, aliases: &[], words: "", examples: &[], keeps_form: false, run }
 }
 
 impl Builtin {
     const fn also(self, aliases: &'static [&'static str]) -> Builtin {
         Builtin { aliases, ..self }
+    }
+
+    const fn keeping_form(self) -> Builtin {
+        Builtin { keeps_form: true, ..self }
     }
 
     const fn words(self, words: &'static str) -> Builtin {

@@ -1,6 +1,9 @@
 use super::{Call, Topic, function};
+use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
+use crate::eval::as_written::Origin;
 use crate::eval::check::answers::MovesAsked;
+use crate::eval::doubts::Doubt;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::scripted::Scripted;
 use crate::game::Player;
@@ -23,19 +26,18 @@ pub static TOPIC: Topic = Topic {
             "A position that keeps the brackets and sums inside the parentheses as they are written.",
             |call| Ok(call.position(0)?.into()),
         )
+        .keeping_form()
         .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
-        function("grundy", &["p"], "The size of the Nim heap that an impartial position equals.", |call| {
-            match call.on_game(|_, game| Ok(game))?.as_nimber() {
-                Some(heap) => Ok(heap.into()),
-                None => fail_with_help(
-                    "this game has no Grundy value, because it is not a nimber",
-                    "ask for its `value` or its `outcome`",
-                ),
-            }
-        })
+        function(
+            "grundy",
+            &["p", "misere?"],
+            "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that makes \
+             it a loss for whoever starts.",
+            grundy,
+        )
         .also(&["nim_value"])
         .words("sprague")
-        .examples(&[("grundy(nim(3, 4, 5))", "2")]),
+        .examples(&[("grundy(nim(3, 4, 5))", "2"), ("grundy(kayles(1), misere = true)", "0")]),
         function(
             "moves",
             &["p", "player?"],
@@ -70,12 +72,10 @@ pub static TOPIC: Topic = Topic {
             |call| Ok(winning(call)?.2.len().into()),
         )
         .examples(&[("count_winning_moves(nim(7, 7, 7))", "3")]),
-        function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", |call| {
-            let position = call.literal_position(0)?;
-            Ok(Value::Outcome(call.it.search(|search| search.outcome(&position, Convention::Misere))?))
-        })
-        .words("misère")
-        .examples(&[("misere_outcome(nim(1, 1))", "N")]),
+        function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", misere_outcome)
+            .keeping_form()
+            .words("misère")
+            .examples(&[("misere_outcome(nim(1, 1))", "N"), ("misere_outcome(*2 + *2)", "P")]),
         function(
             "is_canonical",
             &["p"],
@@ -130,11 +130,45 @@ impl Call<'_> {
         }
     }
 
+    pub fn misere_position(&mut self, index: usize) -> Run<Position> {
+        let position = self.literal_position(index)?;
+        self.doubt_reduced(index);
+        Ok(position)
+    }
+
+    /// Warns if the game to be played in misère is, or has a part that is, only a value.
+    pub fn doubt_reduced(&mut self, index: usize) {
+        if Origin::Computed.has_reduced(&self.arguments[index]) {
+            let warning = Diagnostic::new(
+                "a part of this game was reduced as in normal play, which can change who wins in misère",
+            );
+            let help = "write `form(...)` around it where it is made, as in `G = form(*2 + *2)`";
+            self.it.warn(Doubt::ReducedInMisere, warning.help(help));
+        }
+    }
+
     pub fn player(&self, index: usize) -> Run<Player> {
         self.read(index, "a player, `left` or `right`", |value| {
             if let Value::Player(player) = value { Some(*player) } else { None }
         })
     }
+}
+
+pub fn misere_outcome(call: &mut Call) -> Run<Value> {
+    let position = call.misere_position(0)?;
+    Ok(Value::Outcome(call.it.search(|search| search.outcome(&position, Convention::Misere))?))
+}
+
+fn grundy(call: &mut Call) -> Run<Value> {
+    let (heap, why, help) = if call.flag(1)? {
+        let position = call.misere_position(0)?;
+        let heap = call.it.search(|search| search.misere_grundy(&position))?;
+        (heap, "the players' moves are not always the same", "ask for its `misere_outcome`")
+    } else {
+        let heap = call.on_game(|_, game| Ok(game))?.as_nimber();
+        (heap, "it is not a nimber", "ask for its `value` or its `outcome`")
+    };
+    heap.map_or_else(|| fail_with_help(format!("this game has no Grundy value, because {why}"), help), |n| Ok(n.into()))
 }
 
 fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
@@ -151,7 +185,7 @@ fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
 
 fn winning(call: &mut Call) -> Run<(Position, Player, Vec<Move>)> {
     let convention =
-        if call.flag(2)? { call.literal_position(0).map(|_| Convention::Misere)? } else { Convention::Normal };
+        if call.flag(2)? { call.misere_position(0).map(|_| Convention::Misere)? } else { Convention::Normal };
     let (position, player) = position_and_player(call)?;
     let moves = call.it.search(|search| search.winning_moves(&position, player, convention, false))?;
     Ok((position, player, moves))

@@ -4,6 +4,7 @@ use super::graphs::fault;
 use super::{Call, Topic, function};
 use crate::eval::Value;
 use crate::eval::failure::Run;
+use crate::eval::value::collections::Text;
 use crate::position::grid::{BLOCKED, Grid};
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -75,16 +76,16 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-enum Contents<'a> {
+enum Contents {
     /// ASCII, spelled just as it would be printed.
-    Tidy(&'a [u8]),
+    Tidy(Rc<Text>),
     Parsed(Vec<char>),
 }
 
-struct Board<'a> {
+struct Board {
     rows: usize,
     columns: usize,
-    contents: Contents<'a>,
+    contents: Contents,
 }
 
 fn folded(content: char) -> char {
@@ -100,14 +101,14 @@ fn tidy_width(text: &[u8]) -> Option<usize> {
         .then_some(columns)
 }
 
-impl<'a> Board<'a> {
+impl Board {
     /// The first argument.
-    fn read(call: &'a Call) -> Run<Board<'a>> {
+    fn read(call: &mut Call) -> Run<Board> {
         if let Value::Text(text) = &call.arguments[0]
-            && let text = text.as_str().as_bytes()
-            && let Some(columns) = tidy_width(text)
+            && let Some(columns) = tidy_width(text.as_str().as_bytes())
         {
-            return Ok(Board { rows: (text.len() + 1) / (columns + 1), columns, contents: Contents::Tidy(text) });
+            let rows = (text.as_str().len() + 1) / (columns + 1);
+            return Ok(Board { rows, columns, contents: Contents::Tidy(text.clone()) });
         }
         let Grid { rows, columns, cells } = call.board(0, None)?;
         Ok(Board { rows, columns, contents: Contents::Parsed(cells.into_iter().map(folded).collect()) })
@@ -115,7 +116,7 @@ impl<'a> Board<'a> {
 
     fn at(&self, [row, column]: [usize; 2]) -> char {
         match &self.contents {
-            Contents::Tidy(text) => text[row * (self.columns + 1) + column].into(),
+            Contents::Tidy(text) => text.as_str().as_bytes()[row * (self.columns + 1) + column].into(),
             Contents::Parsed(cells) => cells[row * self.columns + column],
         }
     }
@@ -212,7 +213,7 @@ fn put(call: &mut Call) -> Run<Value> {
         ));
     };
     if let (Contents::Tidy(text), true) = (&board.contents, content.is_ascii()) {
-        let mut text = text.to_vec();
+        let mut text = text.as_str().as_bytes().to_vec();
         listed.iter().for_each(|cell| text[cell + cell / board.columns] = content as u8);
         return Ok(String::from_utf8(text).unwrap_or_default().into());
     }

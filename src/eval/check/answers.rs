@@ -73,6 +73,10 @@ pub struct MoveSets(VecDeque<(Weak<crate::eval::value::collections::Set>, MovesA
 const MOVE_SETS_KEPT: usize = 64;
 
 impl MoveSets {
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.0.iter().map(|(_, asked)| asked.position.clone())
+    }
+
     pub fn question_of(&self, value: &Value) -> Option<MovesAsked> {
         let Value::Set(set) = value else { return None };
         self.0.iter().find(|(known, _)| known.as_ptr() == Rc::as_ptr(set)).map(|(_, asked)| asked.clone())

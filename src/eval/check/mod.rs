@@ -4,6 +4,7 @@ pub mod answers;
 pub mod hiding;
 mod reasons;
 mod report;
+mod ups;
 
 use super::compare::is_of_kinds;
 use super::compile::{Code, Compiler};
@@ -13,6 +14,7 @@ use crate::diagnostic::{Severity, Span};
 use crate::render::Notation;
 use crate::syntax::tree::{Comparison, Expr, Kind};
 use reasons::Miss;
+use ups::{Misplaced, misplaced_ups};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -39,6 +41,8 @@ struct Claim {
     /// Each with the side, 0 or 1, that looks like someone's answer.
     links: Vec<(Comparison, Code, usize)>,
     span: Span,
+    /// The first number in it that stands before a single up or down, as a count of them might.
+    ups: Option<Misplaced>,
 }
 
 impl Compiler {
@@ -50,7 +54,9 @@ impl Compiler {
             Kind::Compare(first, links) => (&**first, &links[..]),
             _ => (claim, &[][..]),
         };
-        let mut compiled = Claim { first: self.compile(first)?, links: Vec::new(), span: claim.span };
+        let mentioned = self.scope().outcome_names.len();
+        let mut compiled =
+            Claim { first: self.compile(first)?, links: Vec::new(), span: claim.span, ups: misplaced_ups(claim) };
         let mut left = first;
         for link in links {
             compiled.links.push((
@@ -60,8 +66,11 @@ impl Compiler {
             ));
             left = &link.operand;
         }
+        let outcome_names = self.scope().outcome_names[mentioned..].to_vec();
         Ok(Code::new(move |it| {
-            it.effect()?;
+            if it.previewing {
+                it.effect()?;
+            }
             let shows_source = !it.settings.hide_answers;
             let mut check = Check {
                 verdict: Verdict::Unanswered,
@@ -75,6 +84,9 @@ impl Compiler {
                 // The blank is elsewhere, so this line may spell out what belongs in it.
                 Err(failure) if failure.is(Severity::Unanswered) => check.shows_source = false,
                 decided => decided?,
+            }
+            if check.verdict == Verdict::Failed {
+                check.reasons.extend(it.hidden_outcome(&outcome_names, compiled.span));
             }
             match label.as_ref().map(|label| label.run(it).and_then(|label| it.text(&label, Notation::Text))) {
                 Some(Err(failure)) if failure.is(Severity::Unanswered) => {}
@@ -109,7 +121,10 @@ impl Interpreter {
                 Err(Failure(Some(error))) if self.settings.confined_to.is_some() && is_of_kinds(&error) => {
                     self.account_for_kinds(&miss, *error, check)
                 }
-                compared => compared.and_then(|_| self.account_for(&miss, check))?,
+                compared => {
+                    compared.and_then(|_| self.account_for(&miss, check))?;
+                    check.reasons.extend(self.note_on_ups(&miss, claim.ups.as_ref())?);
+                }
             }
             holds = false;
             break;

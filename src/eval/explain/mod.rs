@@ -12,7 +12,7 @@ use super::value::object::Object;
 use super::{Interpreter, Value};
 use crate::budget::{Computed, Halt};
 use crate::diagnostic::Span;
-use crate::eval::calls::names_form;
+use crate::eval::calls::may_keep_form;
 use crate::explain::{Phrase, Piece, Working, phrase};
 use crate::render::{Notation, Writer};
 use crate::syntax::tree::{Comparison, Expr, Kind, Operator};
@@ -121,7 +121,7 @@ impl Compiler {
                 [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
             ),
             // What is inside `form(...)` is compiled in a way of its own.
-            Kind::Call(callee, arguments) if levels > 0 && !names_form(callee) => {
+            Kind::Call(callee, arguments) if levels > 0 && !may_keep_form(callee, arguments) => {
                 let names = arguments.iter().filter_map(|argument| Some(argument.name.clone()?.0));
                 let values = arguments.iter().map(|argument| &argument.value);
                 (Outline::Call(names.collect()), [&**callee].into_iter().chain(values).collect())

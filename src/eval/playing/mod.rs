@@ -54,6 +54,9 @@ pub fn play(call: &mut Call) -> Run<Value> {
     };
     let convention = if call.flag(3)? { Convention::Misere } else { Convention::Normal };
     call.it.effect()?;
+    if convention == Convention::Misere {
+        call.doubt_reduced(0);
+    }
     let position = call.it.search(|search| Ok(search.with_heaps_above(&position, LARGEST_LISTED_NIMBER)))?;
     Match { it: call.it, person, convention, position, history: Vec::new() }.run(first)?;
     Ok(Value::Nothing)

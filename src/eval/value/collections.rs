@@ -1,6 +1,7 @@
-//! Strings, lists, sets and maps. Each may nest to any depth, so whatever recurses asks for stack.
+//! Strings, lists, sets and maps.
 
-use crate::budget::{Budget, Computed, dispose, with_stack};
+use super::likeness::Digest;
+use crate::budget::{Budget, Computed, dispose};
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::{Interpreter, Value};
 use crate::game::Engine;
@@ -8,61 +9,17 @@ use crate::number::{RBig, UBig};
 use crate::support::sort::try_sort;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::BuildHasher;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub type Members = IndexSet<Value, FxBuildHasher>;
 pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
 
-/// What is known of a collection's contents. Without it, parts that are shared would be visited again and again.
-#[derive(Clone, Default)]
-struct Digest {
-    /// Zero means not worked out yet.
-    hash: Cell<u64>,
-    /// Shared by collections that have been found to be the same.
-    token: RefCell<Option<Rc<()>>>,
-}
-
-impl Digest {
-    fn get(&self, compute: impl FnOnce() -> u64) -> u64 {
-        if self.hash.get() == 0 {
-            self.hash.set(with_stack(compute).max(1));
-        }
-        self.hash.get()
-    }
-
-    /// Whether two collections are the same, asking `compare` only if that is not known.
-    fn same(&self, other: &Digest, compare: impl FnOnce() -> bool) -> bool {
-        let hashes = [self.hash.get(), other.hash.get()];
-        if hashes[0] != hashes[1] && !hashes.contains(&0) {
-            return false;
-        }
-        let tokens = [self, other].map(|digest| digest.token.borrow().clone());
-        if matches!(&tokens, [Some(mine), Some(theirs)] if Rc::ptr_eq(mine, theirs)) {
-            return true;
-        }
-        let is_same = with_stack(compare);
-        if is_same {
-            // Always keeping the least of two tokens makes a whole class settle on one.
-            let token = tokens.into_iter().flatten().min_by_key(Rc::as_ptr).unwrap_or_default();
-            self.token.replace(Some(token.clone()));
-            other.token.replace(Some(token));
-        }
-        is_same
-    }
-}
-
-/// A hash that does not depend on the order of the items.
-fn unordered<T: std::hash::Hash>(items: impl Iterator<Item = T>) -> u64 {
-    items.map(|item| crate::support::hashing::hash_words(&[FxBuildHasher.hash_one(item)])).fold(0, u64::wrapping_add)
-}
-
 #[derive(Clone)]
 pub struct Text {
     text: String,
     characters: usize,
-    digest: Digest,
+    pub(super) digest: Digest,
 }
 
 impl Text {
@@ -76,15 +33,6 @@ impl Text {
 
     pub fn characters(&self) -> usize {
         self.characters
-    }
-
-    pub fn digest(&self) -> u64 {
-        self.digest.get(|| FxBuildHasher.hash_one(&self.text))
-    }
-
-    pub fn same(&self, other: &Text) -> bool {
-        let compare = || self.text == other.text;
-        if self.text.len() <= 1024 { compare() } else { self.digest.same(&other.digest, compare) }
     }
 
     pub fn append(&mut self, more: &Text, budget: &Budget) -> Computed<()> {
@@ -108,7 +56,7 @@ impl Text {
 #[derive(Clone, Default)]
 pub struct List {
     items: Vec<Value>,
-    digest: Digest,
+    pub(super) digest: Digest,
 }
 
 impl List {
@@ -121,14 +69,8 @@ impl List {
         &mut self.items
     }
 
-    pub fn digest(&self) -> u64 {
-        self.digest.get(|| FxBuildHasher.hash_one(&self.items))
-    }
-
-    pub fn same(&self, other: &List) -> bool {
-        let compare = || self.items == other.items;
-        let is_flat = || self.len() <= 64 && self.iter().all(|item| matches!(item, Value::Integer(_) | Value::Text(_)));
-        if is_flat() { compare() } else { self.digest.same(&other.digest, compare) }
+    pub(super) fn is_short_and_flat(&self) -> bool {
+        self.len() <= 64 && self.iter().all(|item| matches!(item, Value::Integer(_) | Value::Text(_)))
     }
 }
 
@@ -149,20 +91,12 @@ impl Drop for List {
 pub struct Set {
     pub members: Members,
     listed: OnceCell<Rc<List>>,
-    digest: Digest,
+    pub(super) digest: Digest,
 }
 
 impl Set {
     pub fn value(members: Members) -> Value {
         Value::Set(Set { members, listed: OnceCell::new(), digest: Digest::default() }.into())
-    }
-
-    pub fn digest(&self) -> u64 {
-        self.digest.get(|| unordered(self.members.iter()))
-    }
-
-    pub fn same(&self, other: &Set) -> bool {
-        self.digest.same(&other.digest, || self.members == other.members)
     }
 
     /// The members in the order in which they print and are visited.
@@ -185,7 +119,7 @@ impl Drop for Set {
 #[derive(Clone)]
 pub struct Map {
     entries: Entries,
-    digest: Digest,
+    pub(super) digest: Digest,
 }
 
 impl Map {
@@ -200,14 +134,6 @@ impl Map {
     pub fn entries_mut(&mut self) -> &mut Entries {
         self.digest = Digest::default();
         &mut self.entries
-    }
-
-    pub fn digest(&self) -> u64 {
-        self.digest.get(|| unordered(self.entries.iter()))
-    }
-
-    pub fn same(&self, other: &Map) -> bool {
-        self.digest.same(&other.digest, || self.entries == other.entries)
     }
 
     pub fn pairs(&self) -> Value {

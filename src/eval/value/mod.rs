@@ -1,7 +1,8 @@
-//! Values, and when two of them are *the same*: the equality of sets, maps and remembered results.
+//! Values.
 
 pub mod collections;
 pub mod graph;
+pub mod likeness;
 pub mod object;
 pub mod range;
 pub mod table;
@@ -10,18 +11,16 @@ use super::Interpreter;
 use super::builtins::Builtin;
 use super::failure::{Run, fail, fail_with_help};
 use super::function::Closure;
-use super::positions::Shown;
+use super::positions::Manner;
 use super::scope::Variable;
 use crate::budget::Computed;
 use crate::game::{Engine, Game, Outcome, Player, UpStar};
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::position::Position;
-use crate::support::hashing::Identity;
 use collections::{List, Map, Set, Text};
 use dashu_base::BitTest;
 use object::Object;
 use range::Range;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 /// Each number, nimber and game has exactly one representation: the first variant that can hold it.
@@ -45,7 +44,7 @@ pub enum Value {
     Map(Rc<Map>),
     Function(Rc<Closure>),
     Builtin(&'static Builtin),
-    Position(Position, Shown),
+    Position(Position, Manner),
     Object(Rc<Box<dyn Object>>),
     /// The rest are found only in variables: no value yet, a `?`, and a local that closures share.
     Unset,
@@ -125,6 +124,10 @@ impl Value {
 
     pub fn is_collection(&self) -> bool {
         matches!(self, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_))
+    }
+
+    pub fn may_hold_functions(&self) -> bool {
+        self.has_variants() && !matches!(self, Value::Range(_) | Value::Builtin(_))
     }
 
     /// About how many bytes a copy of the outermost level takes, which is also what a pass over it costs.
@@ -229,6 +232,14 @@ pub fn not_a_game<T>(value: &Value) -> Run<T> {
             "write `{a | b}` for a game, `*mex(...)` for the impartial game with these options, or `nim(...)` for \
              heaps",
         ),
+        _ if value.kind() == "ruleset" => fail_with_help(
+            "expected a game, not a ruleset",
+            "a ruleset makes a position when it is called, as in `subtraction([1, 3, 4])(10)` or `kayles(10)`",
+        ),
+        Value::Builtin(_) | Value::Function(_) => fail_with_help(
+            "expected a game, not a function",
+            "call it with its arguments in parentheses, as in `kayles(10)`",
+        ),
         other => fail(format!("expected a game, not {}", other.described())),
     }
 }
@@ -280,60 +291,5 @@ impl From<Vec<Value>> for Value {
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Value {
         items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
-    }
-}
-
-impl PartialEq for Value {
-    #[inline]
-    fn eq(&self, other: &Value) -> bool {
-        match (self, other) {
-            (Value::Integer(a), Value::Integer(b)) => a == b,
-            (Value::Nothing, Value::Nothing) | (Value::Unset, Value::Unset) => true,
-            (Value::Truth(a), Value::Truth(b)) => a == b,
-            (Value::Number(a), Value::Number(b)) => a == b,
-            (Value::Nimber(a), Value::Nimber(b)) => a == b,
-            (Value::BigNimber(a), Value::BigNimber(b)) => a == b,
-            (Value::Game(a), Value::Game(b)) => a == b,
-            (Value::Outcome(a), Value::Outcome(b)) => a == b,
-            (Value::Player(a), Value::Player(b)) => a == b,
-            (Value::Text(a), Value::Text(b)) => a.same(b),
-            (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a.same(b),
-            (Value::Range(a), Value::Range(b)) => a == b,
-            (Value::Set(a), Value::Set(b)) => Rc::ptr_eq(a, b) || a.same(b),
-            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || a.same(b),
-            (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(a, b),
-            (Value::Builtin(a), Value::Builtin(b)) => a.name == b.name,
-            (Value::Position(a, _), Value::Position(b, _)) => a == b,
-            (Value::Object(a), Value::Object(b)) => Identity::same(&***a, &***b as &dyn std::any::Any),
-            _ => false,
-        }
-    }
-}
-
-impl Eq for Value {}
-
-impl Hash for Value {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Value::Integer(n) => n.hash(state),
-            Value::Truth(truth) => truth.hash(state),
-            Value::Number(x) => x.hash(state),
-            Value::Nimber(star) => (!star).hash(state),
-            Value::BigNimber(star) => star.hash(state),
-            Value::Game(game) => game.hash(state),
-            Value::Outcome(outcome) => outcome.hash(state),
-            Value::Player(player) => player.hash(state),
-            Value::Text(text) => text.digest().hash(state),
-            Value::List(list) => list.digest().hash(state),
-            Value::Range(range) => range.hash(state),
-            Value::Set(set) => set.digest().hash(state),
-            Value::Map(map) => map.digest().hash(state),
-            Value::Function(closure) => Rc::as_ptr(closure).hash(state),
-            Value::Builtin(builtin) => builtin.name.hash(state),
-            Value::Position(position, _) => position.hash(state),
-            Value::Object(object) => Identity::digest(&***object).hash(state),
-            Value::Nothing | Value::Unset | Value::Unanswered | Value::Shared(_) => {}
-        }
     }
 }

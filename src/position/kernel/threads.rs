@@ -126,7 +126,8 @@ pub fn race<T: Send>(
     let run = |engine: &Engine, thread| {
         let result =
             search(engine, &Turn { thread, finished: &finished, positions_left: u64::MAX.into(), occupied: &occupied });
-        if !finished.swap(true, Relaxed) {
+        // Only the first thread can shed all caches, so it alone decides that memory has run out.
+        if (thread == 0 || !matches!(result, Err(Halt::Memory))) && !finished.swap(true, Relaxed) {
             *answer.lock() = result;
         }
     };

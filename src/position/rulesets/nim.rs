@@ -3,7 +3,7 @@
 use crate::budget::Computed;
 use crate::game::{Engine, Game, UpStar};
 use crate::number::UBig;
-use crate::position::{Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::position::{Moves, Position, Ruleset, Searched, Shape, Solver, Written};
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Nim(pub UBig);
@@ -52,15 +52,19 @@ impl Ruleset for Nim {
     }
 }
 
-/// Whether the first player wins misère play, if the position is all Nim heaps.
-pub fn wins_misere(position: &Position) -> Option<bool> {
+/// The Grundy value in misère play, if the position is all Nim heaps. By Bouton's theorem it is the usual one, except
+/// that 0 and 1 change places where no heap is larger than 1.
+pub fn misere_grundy(engine: &Engine, position: &Position) -> Option<UBig> {
     let (mut sum, mut has_large_heap) = (UBig::ZERO, false);
     for summand in position.summands() {
-        let Nim(heap) = summand.rules()?;
+        let heap = match summand.shape() {
+            Shape::Plain(game) => engine.as_nimber(*game)?,
+            _ => summand.nim_heap()?.clone(),
+        };
+        has_large_heap |= heap > UBig::ONE;
         sum ^= heap;
-        has_large_heap |= *heap > UBig::ONE;
     }
-    Some(sum.is_zero() != has_large_heap)
+    Some(if has_large_heap { sum } else { sum ^ UBig::ONE })
 }
 
 #[cfg(test)]

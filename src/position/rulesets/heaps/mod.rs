@@ -16,6 +16,7 @@ use crate::position::rulesets::nim::Nim;
 use crate::position::{Moves, Position, Ruleset, Searched, Solver, Written};
 use periods::Cycle;
 use rules::clamped;
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 use table::Table;
@@ -165,6 +166,10 @@ impl Heap {
 impl Ruleset for Heap {
     fn written(&self) -> Written {
         Written::heap(&self.game.name, &self.size)
+    }
+
+    fn is_identical(&self, other: &dyn Any) -> bool {
+        other.downcast_ref().is_some_and(|other: &Heap| self == other && self.game.name == other.game.name)
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {

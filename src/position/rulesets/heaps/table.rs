@@ -30,7 +30,7 @@ pub enum Table {
 
 impl Table {
     pub fn of(rules: &Arc<Rules>, solver: &Solver) -> Rc<Table> {
-        solver.workspace(rules, || {
+        solver.lasting_workspace(rules, || {
             match rules.subtraction_set().map(Vec::as_slice) {
                 Some([run]) => return Table::Interval { least: run.start().clone(), period: run.start() + run.end() },
                 Some(runs) if runs.iter().all(|run| run.start() == run.end()) => {
