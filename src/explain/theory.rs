@@ -87,6 +87,15 @@ impl Working {
 
     /// For a game that has an atomic weight.
     pub fn atomic_weight(&mut self, engine: &Engine, game: Game) -> Computed<()> {
+        if !engine.is_all_small(game)? {
+            let many = engine.many_ups_for(game)?;
+            let stand_in = engine.stand_in(game, many)?;
+            let words = "The calculus is for all-small games, and {} is not one. Beside them, whatever exceeds a \
+                         positive number acts like very many ups, and its negative like as many downs. With {} and \
+                         {} in those places the game is {}, which has the same atomic weight.";
+            self.say("stand-in", phrase!(words, game, many, engine.negative(many)?, stand_in));
+            return self.atomic_weight(engine, stand_in);
+        }
         if game.is_number() {
             self.say("weight", phrase!("The calculus starts from 0, whose atomic weight is 0."));
             return Ok(());

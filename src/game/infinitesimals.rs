@@ -1,7 +1,9 @@
 //! Atomic weights, uptimals, companions and products.
 
+use super::descent::LONGEST_LINE;
+use super::up_star::MAX_EXPANDED_STAR;
 use super::{Dyadic, Engine, Game, Options, Player, Relation, UpStar};
-use crate::budget::Computed;
+use crate::budget::{Computed, Halt};
 use crate::number::{IBig, UBig, nimber, rational};
 
 /// One step of the atomic weight calculus.
@@ -21,11 +23,7 @@ pub struct Uptimal {
 }
 
 impl Engine {
-    fn up(&self) -> Computed<Game> {
-        self.up_star(UpStar::new(1, 0u8))
-    }
-
-    /// What the calculus gives. That is the atomic weight if the game [`Engine::is_atomic`].
+    /// The atomic weight of an all-small game.
     pub fn calculated_weight(&self, game: Game) -> Computed<Game> {
         match self.up_star_part(game) {
             Some(part) => Ok(self.number(&part.ups.into())),
@@ -33,7 +31,7 @@ impl Engine {
         }
     }
 
-    /// For a game that is no number.
+    /// For an all-small game other than 0.
     pub fn weigh(&self, game: Game) -> Computed<Weighing> {
         let side = |player, shift| {
             self.node(game)?
@@ -67,21 +65,50 @@ impl Engine {
         Ok(Weighing { trial, against_star: Some((star, relation)), weight: self.number(&weight.into()) })
     }
 
-    /// Every all-small game has an atomic weight, and so do some other infinitesimals.
-    pub fn is_atomic(&self, game: Game) -> Computed<bool> {
-        if !self.is_infinitesimal(game) || self.is_all_small(game)? {
-            return Ok(self.is_infinitesimal(game));
+    /// Every all-small game has an atomic weight, and so do some other infinitesimals: those whose stand-in has a
+    /// weight that does not depend on how many ups it uses.
+    pub fn atomic_weight(&self, game: Game) -> Computed<Option<Game>> {
+        if !self.is_infinitesimal(game) {
+            return Ok(None);
         }
-        let error = self.subtract(game, self.norton_product(self.calculated_weight(game)?, self.up()?)?)?;
-        let far = self.up_star(UpStar::new(0, self.largest_star(error)? * 2u8 + 2u8))?;
-        let (error, up_star) = (self.add(error, far)?, self.up_star(UpStar::new(1, 1u8))?);
-        Ok(self.le(self.negative(up_star)?, error)? && self.le(error, up_star)?)
+        if self.is_all_small(game)? {
+            return self.calculated_weight(game).map(Some);
+        }
+        let many = self.many_ups_for(game)?;
+        let weight = |many| self.calculated_weight(self.stand_in(game, many)?);
+        let (first, second) = (weight(many)?, weight(self.add(many, many)?)?);
+        Ok((first == second).then_some(first))
+    }
+
+    /// So many ups that no weight near theirs can come from anything else in `game`: the calculus moves a weight by
+    /// at most 3 for each day.
+    pub fn many_ups_for(&self, game: Game) -> Computed<Game> {
+        self.up_star(UpStar::new(self.birthday(game)? * 8u8 + 8u8, 0u8))
+    }
+
+    /// An all-small game that plays as `game` does beside all-small games that are small next to the ups `many`.
+    /// Beside those, a follower that exceeds a positive number just wins for Left, and so do the ups.
+    pub fn stand_in(&self, game: Game, many: Game) -> Computed<Game> {
+        if self.below(Dyadic::ZERO, self.right_stop(game)) {
+            return Ok(many);
+        }
+        if self.below(game.left_stop(), Dyadic::ZERO) {
+            return self.negative(many);
+        }
+        if self.is_all_small(game)? {
+            return Ok(game);
+        }
+        self.derive("stand-in", [game, many, Game::ZERO], || {
+            self.map_options(game, |option, _| self.stand_in(option, many))
+        })
     }
 
     pub fn companion(&self, game: Game) -> Computed<Game> {
-        // The companion of a nimber swaps zero and star, and is otherwise the nimber itself.
-        if let Some(star) = self.as_nimber(game) {
-            return if star > UBig::ONE { Ok(game) } else { self.up_star(UpStar::new(0, star ^ UBig::ONE)) };
+        // By induction, the companion of a number, ups and a star is the same game, except that without a number
+        // it swaps *0 and *1.
+        if let Some(UpStar { ups, star }) = self.up_star_part(game) {
+            let swaps = game.left_stop() == Dyadic::ZERO && star <= UBig::ONE;
+            return if swaps { self.up_star(UpStar::new(ups, star ^ UBig::ONE)) } else { Ok(game) };
         }
         self.derive("companion", [game; 3], || {
             let mut sides = [Options::new(), Options::new()];
@@ -99,6 +126,13 @@ impl Engine {
 
     /// `game` copies of `unit`.
     pub fn norton_product(&self, game: Game, unit: Game) -> Computed<Game> {
+        // The incentives of 1 are -1, so each option is left as it is; and 0 has none.
+        if unit == Game::ZERO || unit == Game::number(Dyadic::integer(1)) {
+            return Ok(if unit == Game::ZERO { unit } else { game });
+        }
+        if self.as_integer(game).is_none() && self.star_part(unit).is_some_and(|star| star > MAX_EXPANDED_STAR) {
+            return Err(Halt::TooManyOptions);
+        }
         let mut steps = Options::new();
         for player in Player::BOTH.into_iter().filter(|_| self.as_integer(game).is_none()) {
             for incentive in self.incentives(unit, player)? {
@@ -113,6 +147,7 @@ impl Engine {
             return self.multiple(&count, unit);
         }
         self.derive("norton", [game, unit, Game::ZERO], || {
+            self.check_descent(game)?;
             let mut sides = [Options::new(), Options::new()];
             for player in Player::BOTH {
                 for option in self.options(game, player)? {
@@ -143,21 +178,17 @@ impl Engine {
         {
             return self.multiple(&count, game);
         }
-        self.derive("conway", [a, b, Game::ZERO], || self.conway_by_options(a, b, Self::conway_product))
+        self.derive("conway", [a, b, Game::ZERO], || self.conway_by_options(a, b))
     }
 
-    pub(super) fn conway_by_options(
-        &self,
-        a: Game,
-        b: Game,
-        product: fn(&Self, Game, Game) -> Computed<Game>,
-    ) -> Computed<Game> {
+    fn conway_by_options(&self, a: Game, b: Game) -> Computed<Game> {
+        self.check_descent(a).and_then(|()| self.check_descent(b))?;
         let mut sides = [Options::new(), Options::new()];
         for (first, second) in itertools::iproduct!(Player::BOTH, Player::BOTH) {
             let b_options = self.options(b, second)?;
             for (x, &y) in itertools::iproduct!(self.options(a, first)?, &b_options) {
-                let both = self.add(product(self, x, b)?, product(self, a, y)?)?;
-                sides[usize::from(first != second)].push(self.subtract(both, product(self, x, y)?)?);
+                let both = self.add(self.conway_product(x, b)?, self.conway_product(a, y)?)?;
+                sides[usize::from(first != second)].push(self.subtract(both, self.conway_product(x, y)?)?);
             }
         }
         self.game(&mut sides)
@@ -175,9 +206,13 @@ impl Engine {
         if !self.is_all_small(core)? {
             return Ok(None);
         }
+        // The first digit is the atomic weight, since the other units and the star weigh nothing.
+        let Some(ups) = self.as_integer(self.calculated_weight(core)?) else { return Ok(None) };
+        let rest = self.subtract(core, self.up_star(UpStar::new(ups.clone(), 0u8))?)?;
         let largest = u64::try_from(self.largest_star(core)?).unwrap_or(u64::MAX);
         for star in 0..=largest {
-            if let Some(digits) = self.uptimal_digits(self.add(core, self.nimber(star)?)?)? {
+            if let Some(mut digits) = self.uptimal_digits(self.add(rest, self.nimber(star)?)?)? {
+                digits.splice(..1.min(digits.len()), [ups]);
                 return Ok(Some(Uptimal { number, digits, star: star.into() }));
             }
         }
@@ -187,13 +222,16 @@ impl Engine {
     /// Each `^<n>` exceeds all multiples of the next, so each digit is the nearest multiple of its unit.
     fn uptimal_digits(&self, mut rest: Game) -> Computed<Option<Vec<IBig>>> {
         let days = usize::try_from(self.birthday(rest)?).unwrap_or(usize::MAX);
-        let mut digits = Vec::new();
+        // Among millions of ups the birthday is too far off to end the search, so it is given up sooner.
+        let most_steps = if days as u64 > LONGEST_LINE { 64 + 4 * self.depth(rest)? } else { u64::MAX };
+        let (mut digits, mut steps) = (Vec::new(), 0..most_steps);
         while rest != Game::ZERO {
             if digits.len() > days {
                 return Ok(None);
             }
             let (unit, mut digit) = (self.up_power(digits.len() + 1)?, 0isize);
             loop {
+                steps.next().ok_or(Halt::GameTooLong)?;
                 let favoured = match self.relation(rest, Game::ZERO)? {
                     Relation::Confused => return Ok(None),
                     Relation::Less => Player::Right,

@@ -5,7 +5,7 @@ use crate::budget::{Computed, Halt};
 use crate::number::{RBig, UBig, rational};
 use dashu_base::{BitTest, UnsignedAbs};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 impl Engine {
     pub fn birthday(&self, game: Game) -> Computed<UBig> {
@@ -31,12 +31,24 @@ impl Engine {
         // There are more followers than days, so this refuses a huge number at once.
         let days = usize::try_from(self.birthday(game)?).map_err(|_| Halt::Memory)?;
         self.budget.reserve(days.saturating_mul(128))?;
+        self.reserve_followers_of_fraction(game)?;
         let mut found = IndexSet::<Game, FxBuildHasher>::from_iter([game]);
+        // For each number x, an n such that x + *n and all that it leads to are found.
+        let mut widest = FxHashMap::<Dyadic, UBig>::default();
         let mut next = 0;
         while let Some(&follower) = found.get_index(next) {
             self.budget.tick()?;
-            for player in Player::BOTH {
-                found.extend(self.options(follower, player)?);
+            match self.as_number_and_star(follower).filter(|_| !follower.is_number()) {
+                Some((number, star)) if widest.get(&number).is_some_and(|known| *known >= star) => {}
+                Some((number, star)) => {
+                    found.extend(self.stars_below(number, &star)?);
+                    widest.insert(number, star);
+                }
+                None => {
+                    for player in Player::BOTH {
+                        found.extend(self.options(follower, player)?);
+                    }
+                }
             }
             next += 1;
         }

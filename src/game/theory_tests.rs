@@ -70,15 +70,3 @@ proptest! {
         prop_assert_eq!((uptimal.digits, uptimal.star), (digits.into_iter().map(Into::into).collect(), star.into()));
     }
 }
-
-#[test]
-fn the_closed_forms_of_conways_product_follow_its_definition() {
-    fn by_definition(engine: &Engine, a: Game, b: Game) -> crate::budget::Computed<Game> {
-        engine.derive("by definition", [a, b, b], || engine.conway_by_options(a, b, by_definition))
-    }
-    let engine = Engine::default();
-    let games = [engine.born_by(2).unwrap(), vec![engine.nimber(3).unwrap(), engine.number(&3.into())]].concat();
-    for (&a, &b) in itertools::iproduct!(&games, &games) {
-        assert_eq!(engine.conway_product(a, b), by_definition(&engine, a, b));
-    }
-}

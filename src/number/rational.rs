@@ -2,7 +2,7 @@
 
 use super::{IBig, RBig, UBig};
 use crate::budget::{Budget, Computed, Halt};
-use dashu_base::{BitTest, DivEuclid, PowerOfTwo, UnsignedAbs};
+use dashu_base::{Abs, BitTest, DivEuclid, PowerOfTwo, UnsignedAbs};
 use std::ops::Bound;
 
 /// About 80 million decimal digits.
@@ -147,6 +147,20 @@ pub fn sign_expansion(budget: &Budget, x: &RBig) -> Computed<Vec<bool>> {
         signs.extend((1..places).rev().map(|place| digits.bit(place) == positive));
     }
     Ok(signs)
+}
+
+/// The dyadic whose sign expansion is that of `base` and then that of `top`, by van Roode's rule.
+pub fn ordinal_sum(budget: &Budget, base: &RBig, top: &RBig) -> Computed<RBig> {
+    if base.is_zero() || top.is_zero() || base.is_int() && base.sign() == top.sign() {
+        return apply(budget, base, top, |base, top| base + top);
+    }
+    // Each sign of the top is worth half of the one before, starting from half of the base's last.
+    let size = top.clone().abs();
+    let run = usize::try_from(size.ceil()).ok().filter(|&run| run <= MAX_BITS).ok_or(Halt::NumberTooLarge)?;
+    budget.reserve(run / 2)?;
+    let shortfall = product(budget, &(RBig::from(run + 1) - size), &unit(run))?;
+    let step = product(budget, &(RBig::ONE - shortfall), &unit(exponent(base)))?;
+    apply(budget, base, &(step * top.sign()), |base, step| base + step)
 }
 
 /// The dyadic with the given sign expansion.

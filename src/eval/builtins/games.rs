@@ -131,6 +131,9 @@ fn options(call: &mut Call, player: Player) -> Run<Value> {
         call.it.reserve_values(usize::try_from(star).unwrap_or(usize::MAX))?;
         return Ok((0..star).map(Value::small_nimber).collect());
     }
-    let game = call.game(0)?;
-    Ok(call.games(call.it.engine.sorted_options(game, player)?))
+    let (game, engine) = (call.game(0)?, &call.it.engine);
+    Ok(match engine.as_number_and_star(game).filter(|_| !game.is_number()) {
+        Some((number, star)) => call.games(engine.stars_below(number, &star)?),
+        None => call.games(engine.sorted_options(game, player)?),
+    })
 }

@@ -99,13 +99,13 @@ pub static INFINITESIMALS: Topic = Topic {
     guarded: true,
     functions: &[
         function("atomic_weight", &["G"], "How many ups an infinitesimal is worth, beside a remote star.", |call| {
-            let game = atomic(call)?;
-            Ok(call.it.value(call.it.engine.calculated_weight(game)?))
+            let weight = atomic_weight(call)?;
+            Ok(call.it.value(weight))
         })
         .words("uppitiness")
         .examples(&[("atomic_weight({0 | ^})", "2")]),
         function("is_atomic", &["G"], "Whether the game has an atomic weight, as every all-small game does.", |call| {
-            super::games::test(call, false, |engine, game| Ok(engine.is_atomic(game)?))
+            super::games::test(call, false, |engine, game| Ok(engine.atomic_weight(game)?.is_some()))
         })
         .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
         function(
@@ -168,11 +168,10 @@ pub fn tax(call: &mut Call, index: usize) -> Run<Game> {
     Ok(t)
 }
 
-/// The first argument, if it has an atomic weight.
-pub fn atomic(call: &mut Call) -> Run<Game> {
+fn atomic_weight(call: &mut Call) -> Run<Game> {
     let (game, engine) = (call.game(0)?, &call.it.engine);
     let (why, help) = match () {
-        () if engine.is_atomic(game)? => return Ok(game),
+        () if let Some(weight) = engine.atomic_weight(game)? => return Ok(weight),
         () if !engine.is_numberish(game) => (
             "it is hot, and only infinitesimals have one",
             "`freeze(G) - mean(G)` is the infinitesimal that it cools to",
