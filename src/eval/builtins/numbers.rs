@@ -153,22 +153,30 @@ fn in_base(call: &mut Call, base: u32, prefix: &str) -> Run<Value> {
 fn integer(call: &mut Call) -> Run<Value> {
     match (&call.arguments[0], call.optional(1, Call::count)?) {
         (Value::Truth(truth), None) => Ok(Value::Integer((*truth).into())),
-        (Value::Text(_), base @ (None | Some(2..=36))) => {
-            let text = call.text(0)?.trim().to_owned();
+        (Value::Text(_), base @ (None | Some(0 | 2..=36))) => {
+            // As in Python, base 0 lets the string's prefix choose.
+            let (text, base) = (call.text(0)?, base.filter(|&base| base != 0).map(|base| base as u32));
             let is_long = text.len() > 10_000;
-            let parse = move || match (IBig::from_str_with_radix_prefix(&text), base) {
-                (Ok((n, found)), _) if base.is_none_or(|base| base == found as usize) => Some(n),
-                _ => IBig::from_str_radix(&text, base? as u32).ok(),
-            };
+            let parse = move || spelled_integer(&text, base);
             let parsed = if is_long { call.it.engine.budget.detached(parse)? } else { parse() };
-            parsed.map_or_else(
-                || fail(format!("this string is not an integer in base {}", base.unwrap_or(10))),
-                |n| Ok(n.into()),
-            )
+            let message = |base| format!("this string is not an integer in base {base}");
+            parsed.map_or_else(|base| fail(message(base)), |n| Ok(n.into()))
         }
         (_, None) => rounded(call, |x, _| x.trunc()),
         _ => fail("a base is from 2 to 36, and goes with a string"),
     }
+}
+
+/// The integer that `text` spells, or else the base in which it spells none.
+fn spelled_integer(text: &str, base: Option<u32>) -> Result<IBig, u32> {
+    let text = text.trim().to_ascii_lowercase();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let prefixed = [("0b", 2), ("0o", 8), ("0x", 16)].into_iter().find_map(|(prefix, its_base)| {
+        unsigned.strip_prefix(prefix).filter(|_| base.is_none_or(|base| base == its_base)).zip(Some(its_base))
+    });
+    let (digits, base) = prefixed.unwrap_or((unsigned, base.unwrap_or(10)));
+    let size = UBig::from_str_radix(digits, base).ok().filter(|_| !digits.starts_with('+')).ok_or(base)?;
+    Ok(if text.starts_with('-') { -IBig::from(size) } else { size.into() })
 }
 
 fn gcd(a: &RBig, b: &RBig) -> UBig {
