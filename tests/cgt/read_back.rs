@@ -1,9 +1,10 @@
-//! What is printed reads back as the same value, without a warning.
+//! What is printed reads back as the same value, without a warning, and has a form in JSON.
 
 use crate::support::Folder;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
+use serde_json::json;
 
 /// Prints each member of the list `values`, and has the program compare what it printed with the member.
 fn assert_reads_back(values: &str) {
@@ -66,4 +67,30 @@ fn large_values_and_collections() {
     assert_reads_back(
         "[2 ** 70, -1/3, 2 ** -70 + *, *(2 ** 70), 1 + 2 ** 70 * ^, [], [*, [^, 1*]], {}, {*, 1*, ^, -1}]",
     );
+}
+
+fn json_result(code: &str) -> serde_json::Value {
+    serde_json::from_str(&crate::support::cgt(&["--format", "json", "-e", code]).clean()).unwrap()
+}
+
+#[test]
+fn json_says_when_a_game_has_too_many_options_to_list() {
+    let wide = json!({"kind": "game", "text": "1+*5000", "omitted": true, "number": "1", "heap": "5000"});
+    assert_eq!(json_result("1 + *5000")["value"], wide);
+    assert_eq!(json_result("[1*, 1 + *5000]")["value"]["items"][1], wide);
+    assert_eq!(json_result("dict([[1, 1 + *5000]])")["value"]["entries"][0][1], wide);
+    assert_eq!(json_result("table([[1 + *5000]])")["value"]["rows"][0][0], wide);
+    let folder = Folder::with(&[]);
+    folder.run(&["-e", "save(1 + *5000, \"wide.json\")"]).clean();
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("wide.json")).unwrap(), wide);
+    let listed = json!({"kind": "game", "text": "1^*5000", "left": ["1"], "right": ["1+*5001"]});
+    assert_eq!(json_result("1 + ^*5000")["value"], listed);
+}
+
+#[test]
+fn json_keeps_the_text_of_a_value_whose_fields_are_too_long() {
+    // Each option repeats the long number, so that the options of all these games pass the limit on text.
+    let result = json_result("[10 ** 1000 + *4000] * 34");
+    assert_eq!(result["value"], json!({"kind": "list", "text": result["text"], "omitted": true}));
+    assert!(result["text"].as_str().unwrap().ends_with("0+*4000]"));
 }

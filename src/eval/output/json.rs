@@ -1,10 +1,13 @@
 //! Values as JSON. `docs/command-line.md` gives the shape, which programs rely on.
 
 use super::display;
-use crate::budget::Computed;
+use crate::budget::{Computed, Halt};
 use crate::eval::Value;
-use crate::game::Player;
+use crate::game::{Game, Player};
 use crate::render::{Notation, Writer, escape};
+
+/// Marks an object that lacks the usual fields of its kind.
+const OMITTED: &str = ",\"omitted\":true";
 
 /// Writes `,"name":"..."` with whatever `write` writes inside the quotes.
 fn text_field(writer: &mut Writer, name: &str, write: impl FnOnce(&mut Writer) -> Computed<()>) -> Computed<()> {
@@ -22,16 +25,68 @@ pub fn array<T>(
     writer.push("]")
 }
 
-/// The fields of a result: its text, and its value as an object.
-pub fn write_result(writer: &mut Writer, value: &Value) -> Computed<()> {
-    let text = Writer::text_of(writer.engine, Notation::Text, |writer| display::write_result(writer, value))?;
-    writer.push(&format!("\"text\":{},\"value\":", escape::json(&text)))?;
-    write(writer, value)
+/// Writes even past the writer's limit. That is for text that was within a limit of its own before it was quoted.
+fn push_whole(writer: &mut Writer, parts: &[&str]) -> Computed<()> {
+    let length = parts.iter().map(|part| part.len()).sum();
+    writer.engine.budget.reserve(length)?;
+    writer.text.reserve(length);
+    writer.text.extend(parts.iter().copied());
+    Ok(())
 }
 
+fn quoted_text(writer: &Writer, value: &Value) -> Computed<String> {
+    let text = Writer::text_of(writer.engine, Notation::Text, |writer| display::write_result(writer, value))?;
+    writer.engine.budget.reserve(2 * text.len())?;
+    Ok(escape::json(&text))
+}
+
+fn kind(value: &Value) -> &'static str {
+    if let Value::Truth(_) = value { "boolean" } else { value.kind() }
+}
+
+/// The fields of a result: its text, and its value as an object.
+pub fn write_result(writer: &mut Writer, value: &Value) -> Computed<()> {
+    let text = quoted_text(writer, value)?;
+    let object = Writer::text_of(writer.engine, Notation::Text, |writer| write(writer, value))?;
+    push_whole(writer, &["\"text\":", &text, ",\"value\":", &object])
+}
+
+/// A value as an object. The outermost one has only its kind and text if its fields would be too long.
 pub fn write(writer: &mut Writer, value: &Value) -> Computed<()> {
+    let is_outermost = writer.text.is_empty();
+    match write_in_full(writer, value) {
+        Err(Halt::TextTooLong) if is_outermost => {
+            writer.text = String::new();
+            let text = quoted_text(writer, value)?;
+            push_whole(writer, &["{\"kind\":\"", kind(value), "\",\"text\":", &text, OMITTED, "}"])
+        }
+        written => written,
+    }
+}
+
+/// A game's options, or for a number plus a nimber with too many to list, those two parts.
+fn write_options(writer: &mut Writer, game: Game) -> Computed<()> {
     let engine = writer.engine;
-    writer.push(&format!("{{\"kind\":\"{}\"", if let Value::Truth(_) = value { "boolean" } else { value.kind() }))?;
+    for player in Player::BOTH {
+        let options = match engine.sorted_options(game, player) {
+            Err(Halt::TooManyOptions) if let Some((number, star)) = engine.as_number_and_star(game) => {
+                writer.push(OMITTED)?;
+                text_field(writer, "number", |writer| writer.number(&engine.rational(number)))?;
+                return text_field(writer, "heap", |writer| writer.natural(&star));
+            }
+            options => options?,
+        };
+        writer.push([",\"left\":", ",\"right\":"][player as usize])?;
+        array(writer, options, |writer, option| {
+            writer.push(&escape::json(&Writer::text_of(engine, Notation::Text, |writer| writer.game(option))?))
+        })?;
+    }
+    Ok(())
+}
+
+fn write_in_full(writer: &mut Writer, value: &Value) -> Computed<()> {
+    let engine = writer.engine;
+    writer.push(&format!("{{\"kind\":\"{}\"", kind(value)))?;
     if !value.is_collection() || matches!(value, Value::Range(_)) {
         text_field(writer, "text", |writer| display::write_result(writer, value))?;
     }
@@ -43,14 +98,7 @@ pub fn write(writer: &mut Writer, value: &Value) -> Computed<()> {
             text_field(writer, "denominator", |writer| writer.natural(x.denominator()))?;
         }
         _ if let Some(star) = value.as_nimber() => text_field(writer, "heap", |writer| writer.natural(&star))?,
-        Value::Game(game) => {
-            for player in Player::BOTH {
-                writer.push([",\"left\":", ",\"right\":"][player as usize])?;
-                array(writer, engine.sorted_options(*game, player)?, |writer, option| {
-                    writer.push(&escape::json(&Writer::text_of(engine, Notation::Text, |writer| writer.game(option))?))
-                })?;
-            }
-        }
+        Value::Game(game) => write_options(writer, *game)?,
         Value::List(list) => {
             writer.push(",\"items\":")?;
             array(writer, list.iter(), write)?;
