@@ -10,7 +10,8 @@ pub enum Piece<'a> {
 
 fn needs_more(code: &str) -> bool {
     // After a fault there is no point in asking for more.
-    Statements::new(code, 0).find(|statement| statement.tree.is_err()).is_some_and(|faulty| faulty.only_unfinished)
+    let faulty = Statements::new(&format!("{code}\n"), 0).find(|statement| statement.tree.is_err());
+    faulty.is_some_and(|faulty| faulty.only_unfinished)
 }
 
 /// The name and the argument of a colon command.

@@ -1,6 +1,6 @@
 //! Operands, calls, and everything in brackets.
 
-use super::tree::{Argument, Clause, Collection, Expr, Kind, Operator};
+use super::tree::{Argument, Clause, Collection, Expr, Kind, Link, Operator};
 use super::{Builder, Built, Pair, Rule, fault};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -24,7 +24,7 @@ fn bare_colon(expr: &Expr) -> Option<Span> {
 }
 
 impl<'a> Builder<'a> {
-    /// A primary with its calls and indices. `negated` puts a minus on a run-together value's numeral.
+    /// A primary with its calls, indices and exponents. `negated` puts a minus on a run-together value's numeral.
     pub(super) fn operand(&mut self, pair: Pair<'a>, negated: bool) -> Built<Expr> {
         let mut parts = pair.into_inner();
         let first = self.expect(&mut parts, "a value")?;
@@ -33,13 +33,21 @@ impl<'a> Builder<'a> {
             let span = built.span.to(self.span(&postfix));
             let kind = match postfix.as_rule() {
                 Rule::arguments => Kind::Call(built.into(), self.arguments(postfix)?),
+                Rule::braces => Kind::Call(built.into(), self.set_as_argument(postfix)?),
+                Rule::exponent => {
+                    let link =
+                        Link { operator: Operator::Power, span: self.span(&postfix), operand: self.exponent(postfix)? };
+                    Kind::Chain(built.into(), vec![link])
+                }
                 Rule::index => Kind::Index(built.into(), self.index(postfix)?.into()),
                 _ => {
                     let mut parts = postfix.into_inner();
                     let name = self.expect(&mut parts, "a name")?;
                     let mut arguments = vec![Argument { name: None, value: built }];
-                    if let Some(more) = parts.next() {
-                        arguments.extend(self.arguments(more)?);
+                    match parts.next() {
+                        Some(set) if set.as_rule() == Rule::braces => arguments.extend(self.set_as_argument(set)?),
+                        Some(more) => arguments.extend(self.arguments(more)?),
+                        None => {}
                     }
                     Kind::Call(self.primary(name)?.into(), arguments)
                 }
@@ -47,6 +55,18 @@ impl<'a> Builder<'a> {
             built = Expr::new(kind, span);
         }
         Ok(built)
+    }
+
+    /// The argument of `mex{0, 2}`.
+    fn set_as_argument(&mut self, braces: Pair<'a>) -> Built<Vec<Argument>> {
+        let (value, start) = (self.primary(braces.clone())?, braces.as_span().start());
+        if let Kind::Game(_) = value.kind {
+            let name = super::hints::last_word(&self.text[..start]);
+            let game = if braces.as_str().len() <= 24 { braces.as_str() } else { "{...}" };
+            let help = format!("a call is written `{name}({game})`");
+            return fault("a game cannot follow a name directly", value.span, help);
+        }
+        Ok(vec![Argument { name: None, value }])
     }
 
     pub(super) fn primary(&mut self, pair: Pair<'a>) -> Built<Expr> {
@@ -69,7 +89,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds each part inside a bracket, and then checks that it is closed.
-    fn inside(
+    pub(super) fn inside(
         &mut self,
         pair: Pair<'a>,
         closer: &str,

@@ -6,6 +6,8 @@ use crate::diagnostic::{Diagnostic, Span};
 pub(super) const DOWNS_ARE_RESERVED: &str =
     "`v`, `vv`, `v1`, `v2` and so on are downs; choose another name, such as `u` or `v_1`";
 pub(super) const SLICES: &str = "a slice is written `xs[1..3]`, with both ends given and included";
+pub const PASTED_PROMPT: &str =
+    "the line starts with a prompt, such as `cgt> `, which is no part of the code; remove it";
 const NO_COLON: &str = "blocks have no colon: write `if ... then ... end`, `for ... do ... end` or `def f(x) ... end`";
 const DEFINITION: &str = "a function is written `f(x) = ...`, or `def f(x) ... end`";
 const ARROWS: &str = "write `>=` or `<=` to compare, or `->` for a function";
@@ -30,6 +32,17 @@ fn token(text: &str) -> &str {
     &text[..text.floor_char_boundary(word.min(40)).max(text.ceil_char_boundary(1))]
 }
 
+/// The word that `text` ends with.
+pub(super) fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_word).len()..]
+}
+
+/// What to write for a reserved word that has capitals in it.
+pub fn in_lower_case(word: &str) -> Option<String> {
+    let keyword = KEYWORDS.iter().find(|keyword| keyword.eq_ignore_ascii_case(word) && **keyword != word)?;
+    Some(format!("write `{keyword}`, in lower case"))
+}
+
 /// What to write, given the line up to a fault and the text from it on.
 fn hint(before: &str, rest: &str) -> Option<String> {
     let (found, trimmed) = (token(rest), before.trim_end());
@@ -49,6 +62,12 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         "." | "…" if (rest.starts_with("...") || found == "…") && trimmed.ends_with(',') => {
             "games here are finite, so list every option, or give a range such as `0..9`"
         }
+        "." | "…" if (rest.starts_with("...") || found == "…") && trimmed.ends_with(['+', '⊕', '×', '·']) => {
+            "write out every term, or a sum such as `sum(2 ** k for k in 0..9)`"
+        }
+        _ if ["tiny", "miny"].contains(&last_word(trimmed)) && starts_value => {
+            return Some(format!("its size goes in parentheses, as in `{}(3)`", last_word(trimmed)));
+        }
         "." if after_digit && rest[1..].starts_with(['^', 'v', '↑', '↓', '*', '∗', '{']) => {
             "a multiple is written with `*` and spaces, as in `2 * ^`"
         }
@@ -65,6 +84,7 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         {
             "a mixed number is written `1 + 1/2` or `1½`"
         }
+        "&" if rest.starts_with("&=") => "remove the `&`, or paste the formula from its `\\begin` to its `\\end`",
         "&" => "write `and`",
         "!" if before == trimmed && before.ends_with(|last| is_word(last) || last == ')') => "write `factorial(n)`",
         "mod" => "the remainder is written with `%`",
@@ -110,7 +130,10 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         "∗" | "⋆" | "↑" | "↓" => {
             "stars and arrows are never operators: write `+` to add one, or `×` to multiply"
         }
-        "²" | "³" => "a power is written `x ** 2`",
+        _ if found.starts_with(|first| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽ⁿᵏ".contains(first)) => {
+            "only digits can be raised, with no space before them; other powers are written `x ** n`"
+        }
+        "\\" if rest.starts_with("\\\\") => "paste the whole formula, from its `\\begin` to its `\\end`",
         _ if found.starts_with('\\') => {
             "cgt reads the LaTeX for games, numbers and their operators, but not this command"
         }
@@ -159,20 +182,36 @@ impl<'a> Builder<'a> {
         let (before, rest) = self.text.split_at(at);
         let before = &before[before.rfind(['\n', '\r', ';']).map_or(0, |line| line + 1)..];
         let form = wanted.and_then(|wanted| form_of_statement(wanted, before, rest));
-        error.help = form.map(String::from).or_else(|| hint(before, rest)).or(error.help);
+        let capital = in_lower_case(token(rest));
+        error.help = capital.or(form.map(String::from)).or_else(|| hint(before, rest)).or(error.help);
         error.into()
     }
 
-    /// Whether this part of a parse tree is a bracket, block or string that the text ended inside.
+    /// A slip in the first word of the statement at `start` is the cause of whatever goes wrong after it.
+    pub(super) fn with_hint_for_opening(&self, mut error: Box<Diagnostic>, start: usize) -> Box<Diagnostic> {
+        let text = &self.text[start..];
+        let rest = text.trim_start_matches(is_word);
+        let is_variable = rest.trim_start().starts_with(['=', ':', '.', ')']);
+        if text.starts_with("cgt>") || text.starts_with("> ") || text.starts_with(">>> ") {
+            error.help = Some(PASTED_PROMPT.into());
+        } else if !is_variable {
+            error.help = in_lower_case(&text[..text.len() - rest.len()]).or(error.help);
+        }
+        error
+    }
+
+    /// Whether this part of a parse tree is a bracket or block that the text ended inside.
     pub(super) fn runs_out_at(&self, pair: &Pair) -> bool {
         use Rule::{
-            angles, arguments, braces, conditional, definition, for_loop, index, list, parentheses, ruleset, while_loop,
+            angles, arguments, braces, bracketed, conditional, definition, for_loop, index, list, parentheses, ruleset,
+            while_loop,
         };
         let is_unclosed = || pair.clone().into_inner().next_back().is_some_and(|last| last.as_rule() == Rule::missing);
         match pair.as_rule() {
-            Rule::open_string => true,
-            angles | arguments | braces | index | list | parentheses | conditional | definition | for_loop
-            | ruleset | while_loop => is_unclosed() && skip_gap(self.text, pair.as_span().end()) == self.text.len(),
+            angles | arguments | braces | bracketed | index | list | parentheses | conditional | definition
+            | for_loop | ruleset | while_loop => {
+                is_unclosed() && skip_gap(self.text, pair.as_span().end()) == self.text.len()
+            }
             _ => false,
         }
     }
@@ -201,8 +240,11 @@ impl<'a> Builder<'a> {
                 self.unfinished = true;
                 return self.never_closed(opener, "its partner").into();
             }
-            self.unfinished =
-                last.ends_with(['+', '-', ',', '=']) || ["and", "or", "->"].iter().any(|word| last.ends_with(word));
+            // Where the grammar has passed over the end of a line, it is waiting for more.
+            self.unfinished = self.text[..at].ends_with(['\n', '\r'])
+                || last.ends_with(['+', '-', '−', '–', ',', '='])
+                || ["and", "or"].contains(&last_word(last))
+                || last.ends_with("->");
         }
         if line.is_empty() || line.starts_with(['\n', '\r', '#', ';']) {
             let span = self.span_of(last.floor_char_boundary(last.len().saturating_sub(1)), last.len());
@@ -245,7 +287,10 @@ impl<'a> Builder<'a> {
             error = error.help(ARROWS);
         } else if next == self.text.len() {
             self.unfinished = true;
-            if closer == "end" && self.text[opener..].contains("else if") {
+            let is_capital_end = |word: &str| word != "end" && word.eq_ignore_ascii_case("end");
+            if closer == "end" && self.text[opener..].split(|character| !is_word(character)).any(is_capital_end) {
+                error.help = in_lower_case("End");
+            } else if closer == "end" && self.text[opener..].contains("else if") {
                 error = error.help("add `end`; `else if` opens a second `if`, where `elif` does not");
             }
         } else if found == ";" {

@@ -41,6 +41,10 @@ fn quotient(numerator: RBig, denominator: RBig, span: Span) -> Built<RBig> {
 }
 
 fn numeral(text: &str, span: Span) -> Built<RBig> {
+    if let Some((digits, base)) = text.strip_prefix('(').and_then(|inside| inside.split_once(')')) {
+        let base = base.strip_prefix('_').map_or_else(|| ordinary_digits(base, SUBSCRIPTS), String::from);
+        return in_base(&digits.replace(|digit: char| !digit.is_ascii_digit() && digit != '.', ""), &base, span);
+    }
     let text = text.replace('_', "").to_lowercase();
     for (prefix, base) in [("0b", 2), ("0o", 8), ("0x", 16)] {
         if let Some(digits) = text.strip_prefix(prefix) {
@@ -48,12 +52,9 @@ fn numeral(text: &str, span: Span) -> Built<RBig> {
         }
     }
     if let Some(at) = text.find(|digit| SUBSCRIPTS.contains(digit)) {
-        return match ordinary_digits(&text[at..], SUBSCRIPTS).parse() {
-            Ok(base @ 2..=36) => natural(&text[..at], base, span),
-            _ => fault("a base must be from 2 to 36", span, "a binary numeral is written `110101₂` or `0b110101`"),
-        };
+        return in_base(&text[..at], &ordinary_digits(&text[at..], SUBSCRIPTS), span);
     }
-    let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
+    let whole = text.split('.').next().unwrap_or_default();
     if whole.len() > 1 && whole.starts_with('0') {
         let digits = match whole.trim_start_matches('0') {
             "" => "0",
@@ -70,10 +71,20 @@ fn numeral(text: &str, span: Span) -> Built<RBig> {
             format!("write {binary}`{digits}` for decimal: drop the zero"),
         );
     }
-    if places.is_empty() {
-        return natural(whole, 10, span);
+    with_point(&text, 10, span)
+}
+
+fn in_base(digits: &str, base: &str, span: Span) -> Built<RBig> {
+    match base.parse() {
+        Ok(base @ 2..=36) => with_point(digits, base, span),
+        _ => fault("a base must be from 2 to 36", span, "a binary numeral is written `110101₂` or `0b110101`"),
     }
-    Ok(natural(&format!("{whole}{places}"), 10, span)? / RBig::from(UBig::from(10u8).pow(places.len())))
+}
+
+/// Digits that may have a point among them.
+fn with_point(digits: &str, base: u32, span: Span) -> Built<RBig> {
+    let Some((whole, places)) = digits.split_once('.') else { return natural(digits, base, span) };
+    Ok(natural(&format!("{whole}{places}"), base, span)? / RBig::from(UBig::from(base).pow(places.len())))
 }
 
 fn printed_fraction(text: &str, span: Span) -> Built<RBig> {
@@ -113,8 +124,19 @@ impl<'a> Builder<'a> {
             }
             Rule::superscript => natural(&ordinary_digits(text, SUPERSCRIPTS), 10, span),
             Rule::subscript => natural(&ordinary_digits(text, SUBSCRIPTS), 10, span),
-            _ => numeral(text, span),
+            _ => {
+                self.check_underscore(text, span);
+                numeral(text, span)
+            }
         }
+    }
+
+    /// Raised digits, with their sign.
+    pub(super) fn exponent(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let (span, is_negative) = (self.span(&pair), pair.as_str().starts_with('⁻'));
+        let digits = self.expect(&mut pair.into_inner(), "a digit")?;
+        let size = self.number(digits)?;
+        Ok(Expr::new(Kind::Number(if is_negative { -size } else { size }), span))
     }
 
     pub(super) fn run_together(&mut self, pair: Pair<'a>, negated: bool) -> Built<Expr> {
@@ -145,6 +167,9 @@ impl<'a> Builder<'a> {
         let mut parts = pair.into_inner();
         let argument = match parts.peek() {
             None => Expr::new(Kind::Number(implied.into()), span),
+            Some(inner) if inner.as_rule() == Rule::tiny_sign => {
+                self.nested(span, |builder| builder.value_part(inner))?
+            }
             Some(_) => {
                 let argument = self.expect(&mut parts, "a value")?;
                 self.primary(argument)?

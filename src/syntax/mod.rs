@@ -1,18 +1,24 @@
 //! From text to syntax trees, one statement at a time.
 
 mod brackets;
+mod equations;
 mod hints;
 mod latex;
 mod literals;
 mod operators;
+mod passage;
 mod readings;
 mod statements;
+mod tokens;
 pub mod tree;
 
 use crate::budget::{Limits, with_stack};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use grammar::{Grammar, Rule};
+use passage::Passage;
 use pest::Parser;
+use std::collections::VecDeque;
+use std::ops::Range;
 use tree::Expr;
 
 mod grammar {
@@ -20,6 +26,8 @@ mod grammar {
     #[grammar = "../grammar/cgt.pest"]
     pub struct Grammar;
 }
+
+pub use hints::{PASTED_PROMPT, in_lower_case};
 
 pub const KEYWORDS: [&str; 24] = [
     "and", "break", "by", "check", "continue", "def", "do", "elif", "else", "end", "explain", "false", "for", "if",
@@ -53,20 +61,40 @@ pub struct Statement {
     pub only_unfinished: bool,
 }
 
+impl Statement {
+    fn failed(error: Box<Diagnostic>, end: usize) -> Statement {
+        Statement { tree: Err(error), warnings: Vec::new(), end, open: false, only_unfinished: false }
+    }
+}
+
 /// The statements of a source, parsed as they are asked for.
 pub struct Statements<'a> {
     original: &'a str,
-    /// What is parsed instead, if there is LaTeX. `position` counts in it.
-    rewritten: Option<latex::Rewritten>,
     source: u32,
     position: usize,
+    /// The rest of a formula's rows. They all end where the formula's last statement does.
+    ready: VecDeque<Statement>,
+    /// From the start of the next line that may have LaTeX in it, to the first sign of that.
+    next_latex: Option<Range<usize>>,
     /// The bytes of the longest statement that may be parsed.
     longest: usize,
 }
 
+/// A statement, and what it says about where its passage was cut.
+struct Parsed {
+    statement: Statement,
+    /// Where it ends in the passage.
+    end: usize,
+    /// It would look at whatever followed the passage.
+    reaches_end: bool,
+    /// It has a string or a formula whose end was not found.
+    lacks_closer: bool,
+}
+
 impl<'a> Statements<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
-        Statements { original: text, rewritten: latex::rewrite(text), source, position: 0, longest: usize::MAX }
+        let ready = VecDeque::new();
+        Statements { original: text, source, position: 0, ready, next_latex: None, longest: usize::MAX }
     }
 
     /// Refuses a statement whose parse tree might not fit in memory, since pest cannot be stopped on the way.
@@ -79,62 +107,114 @@ impl<'a> Statements<'a> {
 
     /// Where the next statement starts, known before it is parsed.
     pub fn upcoming(&self) -> Span {
-        let start = hints::skip_gap(self.rest(), 0);
-        Builder::new(self, self.rest()).span_of(start, start + 1)
+        let start = match self.ready.front().map(|row| &row.tree) {
+            Some(Ok(tree)) => tree.span.start as usize,
+            _ => hints::skip_gap(self.original, self.position),
+        };
+        Span { source: self.source, start: start as u32, end: start as u32 + 1 }
     }
 
-    fn rest(&self) -> &str {
-        &self.rewritten.as_ref().map_or(self.original, |rewritten| &rewritten.text)[self.position..]
+    /// The end of the whole lines ahead that have no LaTeX. They are parsed as they stand.
+    fn end_of_plain_lines(&mut self) -> usize {
+        let (start, rest) = (self.position, &self.original[self.position..]);
+        self.next_latex.take_if(|known| known.end < start);
+        let known = self.next_latex.get_or_insert_with(|| match latex::first_sign(rest) {
+            Some(sign) => start + rest[..sign].rfind(['\n', '\r']).map_or(0, |line| line + 1)..start + sign,
+            None => start + rest.len()..start + rest.len(),
+        });
+        known.start.max(start)
     }
 
-    /// `Err` if the thread's stack was too small.
-    fn parse_here(&self) -> Result<Option<(Statement, usize)>, ()> {
-        let (all, start) = (self.rest(), hints::skip_gap(self.rest(), 0));
-        let rest = &all[..all.floor_char_boundary(start.saturating_add(self.longest))];
-        let whole = Grammar::parse(Rule::next_statement, rest).map_err(drop)?.next().ok_or(())?;
+    /// Parses the next statement. Only the grammar knows where that ends, so LaTeX is rewritten in passages that
+    /// double in length until one holds it.
+    fn advance(&mut self) {
+        let (original, upcoming) = (self.original, self.upcoming());
+        let limit = original.floor_char_boundary((upcoming.start as usize).saturating_add(self.longest));
+        let mut passage = Passage::plain(original, self.position..self.end_of_plain_lines().min(limit));
+        let mut reach = None;
+        let rows = loop {
+            let rows = self.rows(&passage);
+            // A closer may lie beyond plain lines or the limit. Otherwise the whole source has been searched for it.
+            let may_close = reach.is_none() || limit < original.len();
+            let is_whole = match rows.last() {
+                Some(last) => !(last.reaches_end || last.lacks_closer && may_close),
+                None => self.position < passage.end && passage.end < limit,
+            };
+            if is_whole || passage.end == original.len() {
+                break rows;
+            }
+            if passage.end == limit {
+                self.position = original.len();
+                return self.ready.push_back(Statement::failed(too_long(upcoming), self.position));
+            }
+            let further = reach.map_or(0, |_| 2 * (passage.end - self.position));
+            passage = latex::read(&original[..limit], self.source, self.position, *reach.insert(further));
+        };
+        let (end, open) = rows.last().map_or((passage.end, false), |last| (last.statement.end, last.statement.open));
+        self.ready.extend(rows.into_iter().map(|row| Statement { end, open, ..row.statement }));
+        self.position = end.max(original.ceil_char_boundary(self.position + 1));
+    }
+
+    /// The first statement of a passage, and any others that share a formula with it.
+    fn rows(&self, passage: &Passage) -> Vec<Parsed> {
+        let (mut rows, mut start, mut faults) = (Vec::new(), 0, &passage.faults[..]);
+        while let Some(mut row) = self.parse(passage, start).unwrap_or_else(|()| self.parse_deep(passage, start)) {
+            let own;
+            (own, faults) = faults.split_at(faults.partition_point(|fault| fault.at < row.statement.end));
+            if let Some(first) = own.first() {
+                let is_unfinished = own.iter().any(|fault| fault.is_unfinished);
+                row.statement.tree = Err(first.error.clone().into());
+                row.statement.open |= is_unfinished;
+                row.statement.only_unfinished |= first.is_unfinished;
+                row.lacks_closer |= is_unfinished;
+            }
+            start = row.end;
+            rows.push(row);
+            if passage.row_ends.binary_search(&start).is_err() {
+                break;
+            }
+        }
+        rows
+    }
+
+    /// The statement at `start` in the passage. `Err` if the thread's stack was too small.
+    fn parse(&self, passage: &Passage, start: usize) -> Result<Option<Parsed>, ()> {
+        let mut builder = Builder::new(self, passage, start);
+        let text = builder.text;
+        let whole = Grammar::parse(Rule::next_statement, text).map_err(drop)?.next().ok_or(())?;
         let length = whole.as_span().end();
-        let mut builder = Builder::new(self, rest);
-        let mut parts = whole.clone().into_inner();
-        if parts.peek().is_none() && rest.len() == all.len() {
+        let end = passage.start_in_source(start + length);
+        let parts = whole.into_inner();
+        if parts.peek().is_none() {
             return Ok(None);
         }
-        // A string or a bracket that was cut off can make a statement seem to end before the cut.
-        let is_cut = |pair: Pair| pair.as_rule() == Rule::open_string || builder.runs_out_at(&pair);
-        if rest.len() < all.len() && (length == rest.len() || parts.clone().flatten().any(is_cut)) {
-            let tree = Err(too_long(builder.span_of(start, start + 1)));
-            let end = self.original.len();
-            return Ok(Some((
-                Statement { tree, warnings: Vec::new(), end, open: false, only_unfinished: false },
-                all.len(),
-            )));
-        }
-        let tree = builder.statements(&mut parts).map(|mut trees| trees.swap_remove(0));
-        let open =
-            builder.unfinished || tree.is_err() && whole.into_inner().flatten().any(|pair| builder.runs_out_at(&pair));
-        let end = builder.span_of(length, length).end as usize;
-        Ok(Some((
-            Statement { tree, end, open, only_unfinished: builder.unfinished, warnings: builder.warnings },
-            length,
-        )))
+        let tree = builder.whole_statement(parts.clone(), passage.first_latex.is_some_and(|at| at < end));
+        let has = |test: &dyn Fn(&Pair) -> bool| tree.is_err() && parts.clone().flatten().any(|pair| test(&pair));
+        let lacks_closer = has(&|pair| pair.as_rule() == Rule::open_string);
+        let runs_out = builder.unfinished && !lacks_closer
+            || length == text.len() && text.ends_with(['\n', '\r'])
+            || has(&|pair| builder.runs_out_at(pair));
+        let (open, only_unfinished) = (runs_out || lacks_closer, builder.unfinished);
+        let statement = Statement { tree, end, open, only_unfinished, warnings: builder.warnings };
+        Ok(Some(Parsed { statement, end: start + length, reaches_end: runs_out || length == text.len(), lacks_closer }))
     }
 
-    fn parse_deep(&self) -> Option<(Statement, usize)> {
+    fn parse_deep(&self, passage: &Passage, start: usize) -> Option<Parsed> {
         let on_large_stack = std::thread::scope(|scope| {
             std::thread::Builder::new()
                 .stack_size(DEEP_STACK)
-                .spawn_scoped(scope, || self.parse_here())
+                .spawn_scoped(scope, || self.parse(passage, start))
                 .ok()?
                 .join()
                 .ok()?
                 .ok()
         });
         on_large_stack.unwrap_or_else(|| {
-            let rest = self.rest();
-            let (builder, start) = (Builder::new(self, rest), hints::skip_gap(rest, 0));
-            let tree = Err(too_deep(builder.span_of(start, start + 1)));
-            let end = builder.span_of(rest.len(), rest.len()).end as usize;
-            let length = rest[start..].find(['\n', '\r']).map_or(rest.len(), |line| start + line);
-            Some((Statement { tree, warnings: Vec::new(), end, open: false, only_unfinished: false }, length))
+            let (text, start) = (&passage.text, hints::skip_gap(&passage.text, start));
+            let end = text[start..].find(['\n', '\r']).map_or(text.len(), |line| start + line);
+            let error = too_deep(Builder::new(self, passage, start).span_of(0, 1));
+            let statement = Statement::failed(error, passage.start_in_source(end));
+            Some(Parsed { statement, end, reaches_end: false, lacks_closer: false })
         })
     }
 }
@@ -143,9 +223,10 @@ impl Iterator for Statements<'_> {
     type Item = Statement;
 
     fn next(&mut self) -> Option<Statement> {
-        let (statement, length) = self.parse_here().unwrap_or_else(|()| self.parse_deep())?;
-        self.position += length;
-        Some(statement)
+        while self.ready.is_empty() && self.position < self.original.len() {
+            self.advance();
+        }
+        self.ready.pop_front()
     }
 }
 
@@ -162,37 +243,45 @@ fn too_deep(span: Span) -> Box<Diagnostic> {
 /// Turns one statement's parse tree into a syntax tree, or into the first fault in it.
 struct Builder<'a> {
     statements: &'a Statements<'a>,
-    /// The text that the parse tree's offsets count in.
+    passage: &'a Passage<'a>,
+    /// The passage from `start` on, which the parse tree's offsets count in.
     text: &'a str,
+    start: usize,
     warnings: Vec<Diagnostic>,
     warned: Vec<readings::Doubt>,
     depth: usize,
     /// The innermost bracket being built, to point at if the text runs out.
     opener: Option<usize>,
     unfinished: bool,
+    has_equation: bool,
 }
 
 impl<'a> Builder<'a> {
-    fn new(statements: &'a Statements<'a>, text: &'a str) -> Self {
+    fn new(statements: &'a Statements<'a>, passage: &'a Passage<'a>, start: usize) -> Self {
         Builder {
             statements,
-            text,
+            passage,
+            text: &passage.text[start..],
+            start,
             warnings: Vec::new(),
             warned: Vec::new(),
             depth: 0,
             opener: None,
             unfinished: false,
+            has_equation: false,
         }
     }
 
     fn span_of(&self, start: usize, end: usize) -> Span {
-        let Statements { position, rewritten, original, .. } = self.statements;
-        let origin = |offset: usize, is_end: bool| {
-            rewritten.as_ref().map_or(position + offset, |rewritten| {
-                original.floor_char_boundary(rewritten.origin(position + offset, is_end))
-            }) as u32
-        };
-        Span { source: self.statements.source, start: origin(start, false), end: origin(end, start < end) }
+        let first = self.passage.start_in_source(self.start + start);
+        let last = if start < end { self.passage.end_in_source(self.start + end) } else { first };
+        let [start, end] = [first, last.max(first)].map(|at| self.statements.original.floor_char_boundary(at) as u32);
+        Span { source: self.statements.source, start, end }
+    }
+
+    /// What the user wrote, before LaTeX was rewritten.
+    fn typed(&self, span: Span) -> &'a str {
+        self.statements.original.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
     fn span(&self, pair: &Pair) -> Span {

@@ -10,7 +10,7 @@ use std::iter::Peekable;
 
 /// Loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub(super) enum Level {
     Arrow,
     Or,
     And,
@@ -38,10 +38,24 @@ pub(super) fn plain(symbol: &str) -> std::borrow::Cow<'_, str> {
     if symbol.contains(['−', '–']) { symbol.replace(['−', '–'], "-").into() } else { symbol.into() }
 }
 
+/// How tightly a sign binds, if it is arithmetic.
+pub(super) fn arithmetic_level(symbol: &str) -> Option<Level> {
+    known_infix(symbol).filter(|(operator, _)| matches!(operator, Infix::Arithmetic(_))).map(|(_, level)| level)
+}
+
+pub(super) fn is_relation(symbol: &str) -> bool {
+    matches!(known_infix(symbol), Some((Infix::Compare(_), _)))
+}
+
+/// The meaning of what the grammar has found to be an operator. Only `not in` has no fixed spelling.
 fn infix(symbol: &str) -> (Infix, Level) {
+    known_infix(symbol).unwrap_or((Infix::Compare(Comparison::NotIn), Level::Comparison))
+}
+
+fn known_infix(symbol: &str) -> Option<(Infix, Level)> {
     use Infix::{Arithmetic, Compare};
     let compare = |comparison| (Compare(comparison), Level::Comparison);
-    match &*plain(symbol) {
+    Some(match &*plain(symbol) {
         "->" => (Infix::Arrow, Level::Arrow),
         "or" => (Infix::Logic(Connective::Or), Level::Or),
         "and" => (Infix::Logic(Connective::And), Level::And),
@@ -68,8 +82,9 @@ fn infix(symbol: &str) -> (Infix, Level) {
         "%" => (Arithmetic(Operator::Remainder), Level::Product),
         "⊗" => (Arithmetic(Operator::NimProduct), Level::Product),
         "**" => (Arithmetic(Operator::Power), Level::Power),
-        _ => compare(Comparison::NotIn),
-    }
+        "∉" => compare(Comparison::NotIn),
+        _ => return None,
+    })
 }
 
 type Tokens<'a> = Peekable<std::vec::IntoIter<Pair<'a>>>;
@@ -77,7 +92,11 @@ type Tokens<'a> = Peekable<std::vec::IntoIter<Pair<'a>>>;
 impl<'a> Builder<'a> {
     pub(super) fn expression(&mut self, pair: Pair<'a>) -> Built<Expr> {
         let span = self.span(&pair);
-        let tokens: Vec<Pair> = pair.into_inner().collect();
+        self.operations(pair.into_inner().collect(), span)
+    }
+
+    /// The expression that a flat list of operands and operators makes.
+    pub(super) fn operations(&mut self, tokens: Vec<Pair<'a>>, span: Span) -> Built<Expr> {
         self.check_readings(&tokens)?;
         self.nested(span, |builder| builder.climb(&mut tokens.into_iter().peekable(), Level::Arrow))
     }

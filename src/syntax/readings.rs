@@ -11,7 +11,12 @@ pub(super) enum Doubt {
     NimProduct,
     Switch,
     MixedNumber,
+    Base,
+    Exponent,
 }
+
+const POWER_OF_PART: &str = "this power could be of the whole value or of its last part";
+const POWER_OF_WHICH: &str = "add parentheses: `(*3)^{2}` is the square of a nimber, and `*(3^{2})` is `*9`";
 
 fn touch(first: &Pair, second: &Pair) -> bool {
     first.as_span().end() == second.as_span().start()
@@ -81,11 +86,21 @@ impl<'a> Builder<'a> {
         };
         let (whole, last) = top.split_at(top.len() - 1);
         // LaTeX's `\frac` is rewritten with the same sign, and has only one reading.
-        let typed = self.statements.original.get(span.start as usize..span.end as usize);
-        if typed == Some(text) && !whole.is_empty() && bottom.len() == 1 && last != "0" && last < bottom {
+        if self.typed(span) == text && !whole.is_empty() && bottom.len() == 1 && last != "0" && last < bottom {
             let help =
                 format!("write `{whole} + {last}/{bottom}` for the mixed number, or `{top}/{bottom}` to silence this");
             self.warn(Doubt::MixedNumber, format!("this is {top} divided by {bottom}"), span, help);
+        }
+    }
+
+    /// Copying from a web page can leave `110101_2` without its dollars.
+    pub(super) fn check_underscore(&mut self, text: &str, span: Span) {
+        let Some((digits, written)) = text.split_once('_') else { return };
+        let Some(base @ (2..=10 | 16)) = written.parse().ok().filter(|_| !written.starts_with('0')) else { return };
+        if digits.chars().all(|digit| digit == '.' || digit.is_ascii_digit() && digit.is_digit(base)) {
+            let digits = if digits.len() <= 24 { digits } else { "101" };
+            let help = format!("write `{digits}_{{{base}}}` for base {base}, or `{digits}{base}` to silence this");
+            self.warn(Doubt::Base, "this underscore only parts the digits, and gives no base".into(), span, help);
         }
     }
 
@@ -94,7 +109,7 @@ impl<'a> Builder<'a> {
             match token.as_rule() {
                 Rule::prefix => self.check_sign(token, &tokens[index + 1])?,
                 Rule::infix if tokens[index + 1].as_rule() != Rule::missing => self.check_infix(tokens, index)?,
-                Rule::operand if token.as_str().starts_with(['*', '∗']) => self.check_star_method(token)?,
+                Rule::operand => self.check_postfix(token)?,
                 _ => {}
             }
         }
@@ -122,13 +137,58 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn check_postfix(&self, token: &Pair) -> Built<()> {
+        let mut rules = token.clone().into_inner().map(|part| part.as_rule());
+        match (rules.next(), rules.next()) {
+            (Some(Rule::run_together), Some(Rule::exponent)) => fault(POWER_OF_PART, self.span(token), POWER_OF_WHICH),
+            (Some(Rule::run_together), Some(Rule::method)) => self.check_star_method(token),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks the power at `index`, which was a `^` in LaTeX.
+    fn check_raised(&mut self, tokens: &[Pair<'a>], index: usize) -> Built<()> {
+        let (base, exponent) = (&tokens[index - 1], &tokens[index + 1]);
+        let span = self.span(base).to(self.span(exponent));
+        let is_grouped = |exponent: &Pair| self.typed(self.span(exponent)).starts_with(['{', '\\']);
+        let has_argument = bare(base)
+            .filter(|_| !parts(bare(base)).is_empty())
+            .is_some_and(|value| value.into_inner().next_back().is_some_and(|last| last.into_inner().next().is_some()));
+        if has_argument && !is_grouped(exponent) {
+            return fault(POWER_OF_PART, span, POWER_OF_WHICH);
+        }
+        if tokens.get(index + 2).is_some_and(|next| self.is_raised(next)) && !is_grouped(exponent) {
+            let help = "write `2^{3^4}` or `(2^3)^4`; the nim sum is `\\oplus`";
+            return fault("either of these powers could come first", span, help);
+        }
+        let is_long =
+            |atom: Pair| matches!(atom.as_rule(), Rule::numeral | Rule::name) && atom.as_str().chars().nth(1).is_some();
+        if has_argument {
+            self.warn(Doubt::Exponent, "this is a power of the whole value".into(), span, POWER_OF_WHICH.into());
+        } else if !is_grouped(exponent) && primary(exponent).is_some_and(is_long) {
+            let (a, b) = (short(base, "a"), short(exponent, "10"));
+            let (first, rest) = b.split_at(b.ceil_char_boundary(1));
+            let help =
+                format!("write `{a}^{{{b}}}` to silence this, or `{a}^{{{first}}} \\times {rest}` for a product");
+            self.warn(
+                Doubt::Exponent,
+                format!("the exponent is {b}, though LaTeX raises only the {first}"),
+                span,
+                help,
+            );
+        }
+        Ok(())
+    }
+
+    fn is_raised(&self, operator: &Pair) -> bool {
+        operator.as_str() == "**" && self.typed(self.span(operator)) == "^"
+    }
+
     fn check_star_method(&self, token: &Pair) -> Built<()> {
-        let mut postfixes = token.clone().into_inner();
-        let star_of_name = postfixes
-            .next()
+        let star_of_name = primary(token)
             .and_then(|value| value.into_inner().next()?.into_inner().next())
             .is_some_and(|inner| inner.as_rule() == Rule::star_call);
-        if star_of_name && postfixes.next().is_some_and(|postfix| postfix.as_rule() == Rule::method) {
+        if star_of_name {
             return fault(
                 "the star could come before or after the `.`",
                 self.span(token),
@@ -140,6 +200,9 @@ impl<'a> Builder<'a> {
 
     fn check_infix(&mut self, tokens: &[Pair<'a>], index: usize) -> Built<()> {
         let (left, operator, right) = (&tokens[index - 1], &tokens[index], &tokens[index + 1]);
+        if self.is_raised(operator) {
+            return self.check_raised(tokens, index);
+        }
         let (touches_left, touches_right) = (touch(left, operator), touch(operator, right));
         let symbol = plain(operator.as_str());
         if !touches_left && !touches_right || !["*", "**", "^", "-", "+-", "/"].contains(&&*symbol) {

@@ -6,24 +6,37 @@ use crate::diagnostic::Span;
 use crate::game::Player;
 
 impl<'a> Builder<'a> {
-    pub(super) fn statements(&mut self, parts: &mut Pairs<'a>) -> Built<Vec<Expr>> {
+    /// A statement at the top level. A formula or an equation may end with the punctuation of its sentence.
+    pub(super) fn whole_statement(&mut self, mut parts: Pairs<'a>, has_latex: bool) -> Built<Expr> {
+        let punctuation = parts.clone().next_back().filter(|last| last.as_rule() == Rule::punctuation);
+        if punctuation.is_some() {
+            parts.next_back();
+        }
+        let statement = self.statements(&mut parts)?.swap_remove(0);
+        match punctuation {
+            Some(mark) if !has_latex && !self.has_equation => Err(self.unexpected(mark.as_span().start())),
+            _ => Ok(statement),
+        }
+    }
+
+    fn statements(&mut self, parts: &mut Pairs<'a>) -> Built<Vec<Expr>> {
         let mut built = Vec::new();
         while let Some(pair) = parts.next() {
             let is_junk = |pair: &Pair| matches!(pair.as_rule(), Rule::junk | Rule::block_junk);
-            if is_junk(&pair) {
-                return Err(self.unexpected(pair.as_span().start()));
-            }
-            built.push(self.statement(pair)?);
-            if let Some(junk) = parts.peek().filter(is_junk) {
-                return Err(self.unexpected(junk.as_span().start()));
-            }
+            let start = pair.as_span().start();
+            let statement = if is_junk(&pair) { Err(self.unexpected(start)) } else { self.statement(pair) };
+            let statement = match parts.peek().filter(is_junk) {
+                Some(junk) if statement.is_ok() => Err(self.unexpected(junk.as_span().start())),
+                _ => statement,
+            };
+            built.push(statement.map_err(|error| self.with_hint_for_opening(error, start))?);
         }
         Ok(built)
     }
 
     fn statement(&mut self, pair: Pair<'a>) -> Built<Expr> {
         let (span, rule, start) = (self.span(&pair), pair.as_rule(), pair.as_span().start());
-        let parts = &mut pair.into_inner();
+        let parts = &mut pair.clone().into_inner();
         let kind = match rule {
             Rule::definition | Rule::ruleset => return self.definition(parts, rule, span, start),
             Rule::while_loop => {
@@ -53,8 +66,16 @@ impl<'a> Builder<'a> {
                 if parts.peek().is_none() {
                     return Ok(target);
                 }
+                // In a block an equation's value would be lost, so there it is more likely a slip.
+                if rule == Rule::simple && self.depth == 0 && self.is_equation(&target, parts.clone())? {
+                    return self.equation(pair);
+                }
                 let sign = self.expect(parts, "`=`")?;
                 let value = self.required(parts, "a value")?;
+                if let Some(second) = parts.next() {
+                    let help = "to compare, write `==`; to assign, give each name a statement of its own";
+                    return fault("an assignment has only one `=`", self.span(&second), help);
+                }
                 self.assignment(target, &sign, value, span)?
             }
         };
@@ -100,10 +121,19 @@ impl<'a> Builder<'a> {
             let part = self.expect(&mut parts, "a name")?;
             built.push(match part.as_rule() {
                 Rule::name => Pattern::Name(part.as_str().into()),
-                _ => self.nested(span, |builder| builder.patterns(part, true))?,
+                _ => self.nested(span, |builder| builder.bracketed(part))?,
             });
         }
         Ok(if built.len() == 1 && !bracketed { built.swap_remove(0) } else { Pattern::List(built, span) })
+    }
+
+    fn bracketed(&mut self, pair: Pair<'a>) -> Built<Pattern> {
+        let (closer, mut built) = (if pair.as_str().starts_with('[') { "]" } else { ")" }, Vec::new());
+        self.inside(pair, closer, |builder, part| {
+            built.push(builder.patterns(part, true)?);
+            Ok(())
+        })?;
+        Ok(built.swap_remove(0))
     }
 
     pub(super) fn conditional(&mut self, pair: Pair<'a>) -> Built<Kind> {
@@ -182,7 +212,7 @@ fn named_function(definition: Definition, span: Span) -> Kind {
 
 fn not_a_name<T>(kind: &Kind, span: Span) -> Built<T> {
     match kind {
-        Kind::Special(Special::Ups(Player::Right), _) => {
+        Kind::Special(Special::Ups(Player::Right) | Special::UpSum(Player::Right), _) => {
             fault("this is a game, so it cannot be a name", span, hints::DOWNS_ARE_RESERVED)
         }
         _ => fault(

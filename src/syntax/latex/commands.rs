@@ -1,0 +1,121 @@
+//! The commands and environments that cgt reads.
+
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Symbol(&'static str),
+    Space,
+    /// Wide enough to part two equations.
+    WideSpace,
+    /// Sizes the bracket or bar that follows.
+    Size,
+    /// Sets the rest of its group as a formula.
+    MathStyle,
+    /// Only changes the look of its argument.
+    Look,
+    /// Is left out.
+    Unseen,
+    /// Is left out, and so is its argument.
+    Aside,
+    /// Is left out with its first argument, and changes the look of its second.
+    Colour,
+    Fraction,
+    /// `{1 \over 2}`
+    Over,
+    /// Strikes out the sign that follows.
+    Not,
+    /// The `&` of an alignment.
+    Tab,
+}
+
+use Meaning::Symbol;
+
+const COMMANDS: &[(&str, Meaning)] = &[
+    ("ast star cgstar", Symbol("∗")),
+    ("uparrow cgup", Symbol("↑")),
+    ("downarrow cgdown", Symbol("↓")),
+    ("Uparrow cgdoubleup upuparrows", Symbol("⇑")),
+    ("Downarrow cgdoubledown downdownarrows", Symbol("⇓")),
+    ("tiny cgtiny", Symbol("⧾")),
+    ("miny cgminy", Symbol("⧿")),
+    ("mid vert lvert rvert", Symbol("|")),
+    ("| Vert parallel cgfuzzy", Symbol("‖")),
+    ("{ lbrace", Symbol("{")),
+    ("} rbrace", Symbol("}")),
+    ("lbrack", Symbol("[")),
+    ("rbrack", Symbol("]")),
+    ("langle", Symbol("⟨")),
+    ("rangle", Symbol("⟩")),
+    ("pm", Symbol("±")),
+    ("oplus nimsum", Symbol("⊕")),
+    ("otimes nimprod nimmul", Symbol("⊗")),
+    ("times", Symbol("×")),
+    ("cdot", Symbol("·")),
+    ("div", Symbol("÷")),
+    ("le leq leqslant", Symbol("≤")),
+    ("ge geq geqslant", Symbol("≥")),
+    ("ne neq", Symbol("≠")),
+    ("lt", Symbol("<")),
+    ("gt", Symbol(">")),
+    ("lhd vartriangleleft cglfuz ngeq", Symbol("⧏")),
+    ("rhd vartriangleright cggfuz nleq", Symbol("⧐")),
+    ("in", Symbol("∈")),
+    ("notin", Symbol("∉")),
+    ("coloneqq", Symbol(":=")),
+    ("emptyset varnothing", Symbol("∅")),
+    ("dots ldots cdots dotsb dotsc", Symbol("…")),
+    ("colon", Symbol(":")),
+    ("% bmod", Symbol("%")),
+    ("_", Symbol("_")),
+    ("max", Symbol("max")),
+    ("min", Symbol("min")),
+    ("gcd", Symbol("gcd")),
+    ("mex", Symbol("mex")),
+    (", ; : ! > thinspace enspace", Meaning::Space),
+    ("quad qquad", Meaning::WideSpace),
+    ("left right middle big Big bigg Bigg bigl bigr bigm Bigl Bigr Bigm", Meaning::Size),
+    ("biggl biggr biggm Biggl Biggr Biggm", Meaning::Size),
+    ("displaystyle textstyle scriptstyle", Meaning::MathStyle),
+    ("mathrm mathit mathbf mathsf mathtt mathcal mathscr boldsymbol operatorname operatorname*", Meaning::Look),
+    ("mathord mathbin mathrel mathop mathopen mathclose boxed underline", Meaning::Look),
+    ("text textrm textit textbf textsf texttt textnormal mbox", Meaning::Look),
+    ("nonumber notag", Meaning::Unseen),
+    ("label tag tag* color phantom hphantom vphantom hspace hspace*", Meaning::Aside),
+    ("textcolor", Meaning::Colour),
+    ("frac tfrac dfrac cfrac", Meaning::Fraction),
+    ("over", Meaning::Over),
+    ("not", Meaning::Not),
+    ("amp", Meaning::Tab),
+];
+
+/// Signs, and what `\not` makes of them.
+pub const STRUCK_OUT: [(&str, &str); 4] = [("=", "≠"), ("∈", "∉"), ("≥", "⧏"), ("≤", "⧐")];
+
+/// The meaning of a command, given with its backslash.
+pub fn meaning(command: &str) -> Option<Meaning> {
+    static BY_NAME: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
+        let named = COMMANDS.iter().flat_map(|&(names, meaning)| names.split(' ').map(move |name| (name, meaning)));
+        named.chain([(" ", Meaning::Space)]).collect()
+    });
+    BY_NAME.get(command.strip_prefix('\\')?).copied()
+}
+
+/// What the rows of an environment are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    PartsOfOne,
+    /// A row may start an equation, or go on with the one above.
+    Equations,
+}
+
+/// `None` for an environment that holds no equation, such as a table.
+pub fn rows_of(environment: &str) -> Option<Rows> {
+    match environment.trim_end_matches('*') {
+        "multline" | "split" => Some(Rows::PartsOfOne),
+        "equation" | "displaymath" | "math" | "align" | "aligned" | "alignat" | "alignedat" | "flalign"
+        | "eqnarray" | "gather" | "gathered" => Some(Rows::Equations),
+        _ => None,
+    }
+}
