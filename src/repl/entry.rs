@@ -70,6 +70,17 @@ mod tests {
     }
 
     #[test]
+    fn a_display_waits_for_its_end_but_a_stray_dollar_does_not() {
+        let environment = "\\begin{align*}\n1 &= 1 \\\\\n2 &= 2";
+        for open in ["\\[", "$$ 1", "\\(1", "$1 \\oplus", "{\\displaystyle 1", environment, "1 + # more", "for [a,"] {
+            assert!(is_unfinished(open), "{open}");
+        }
+        for closed in ["$1", "1$2", "\\[\n1\n\\]", "1 = 1,", "$x$.", &format!("{environment}\n\\end{{align*}}")] {
+            assert!(!is_unfinished(closed), "{closed}");
+        }
+    }
+
+    #[test]
     fn a_colon_inside_brackets_is_no_command() {
         let command = Piece::Command { name: "help", argument: "mex" };
         assert_eq!(pieces("(1\n:x)\n:help mex\n2"), [Piece::Code("(1\n:x)\n"), command, Piece::Code("2")]);

@@ -9,6 +9,8 @@ mod operators;
 mod passage;
 mod readings;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod tokens;
 pub mod tree;
 

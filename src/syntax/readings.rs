@@ -157,7 +157,10 @@ impl<'a> Builder<'a> {
         if has_argument && !is_grouped(exponent) {
             return fault(POWER_OF_PART, span, POWER_OF_WHICH);
         }
-        if tokens.get(index + 2).is_some_and(|next| self.is_raised(next)) && !is_grouped(exponent) {
+        if let Some([next, second]) = tokens.get(index + 2..index + 4)
+            && self.is_raised(next)
+            && !(is_grouped(exponent) && is_grouped(second))
+        {
             let help = "write `2^{3^4}` or `(2^3)^4`; the nim sum is `\\oplus`";
             return fault("either of these powers could come first", span, help);
         }

@@ -81,7 +81,7 @@ const COMMANDS: &[(&str, Meaning)] = &[
     ("mathrm mathit mathbf mathsf mathtt mathcal mathscr boldsymbol operatorname operatorname*", Meaning::Look),
     ("mathord mathbin mathrel mathop mathopen mathclose boxed underline", Meaning::Look),
     ("text textrm textit textbf textsf texttt textnormal mbox", Meaning::Look),
-    ("nonumber notag", Meaning::Unseen),
+    ("nonumber notag rm bf it sf tt cal", Meaning::Unseen),
     ("label tag tag* color phantom hphantom vphantom hspace hspace*", Meaning::Aside),
     ("textcolor", Meaning::Colour),
     ("frac tfrac dfrac cfrac", Meaning::Fraction),

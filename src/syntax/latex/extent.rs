@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::commands::{self, Meaning};
-use super::items::{Item, Items, Role};
+use super::items::{Item, Items, Role, is_operator};
 use crate::syntax::tokens::{Kind, Token};
 
 /// The search for a formula's end gives up at this depth, so that many unclosed ones cannot each cost a whole file.
@@ -110,9 +110,7 @@ impl<'a> Reader<'a> {
         let (mut environments, mut braces) = (Vec::new(), Vec::new());
         let (mut brackets, mut styled_groups, mut last, mut has_break) = (0usize, 0, "", false);
         // As a statement does, a formula in single dollars ends with its line unless it asks for more.
-        let goes_on = |depth: usize, last: &str| {
-            closer != "$" || depth > 0 || ["+", "-", "−", "–", "=", "and", "or"].contains(&last)
-        };
+        let goes_on = |depth: usize, last: &str| closer != "$" || depth > 0 || is_operator(last) && last != ">";
         for index in open.. {
             let Some(item @ Item { token, .. }) = self.item(index) else { break };
             match (token.kind, token.text) {

@@ -1,10 +1,17 @@
 //! Tokens with what is known of their surroundings, and ways to move among them.
 
 use super::commands::{self, Meaning};
+use crate::syntax::operators::{arithmetic_level, is_relation};
 use crate::syntax::tokens::{Kind, Token};
 
 /// The signs that can be part of a run-together value, and are never operators.
 pub const VALUE_PARTS: [char; 7] = ['∗', '↑', '↓', '⇑', '⇓', '⧾', '⧿'];
+
+/// Whether the symbol needs a value on its other side. `*` and `^` may belong to a value.
+pub fn is_operator(symbol: &str) -> bool {
+    !["*", "^"].contains(&symbol)
+        && (arithmetic_level(symbol).is_some() || is_relation(symbol) || ["and", "or", "\\not"].contains(&symbol))
+}
 
 /// What a token has been found to do, by looking at others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +24,8 @@ pub enum Role {
     Group,
     /// Is written as this, perhaps as nothing.
     Becomes(&'static str),
-    /// Is written between these.
-    Wrapped(&'static str, &'static str),
+    /// Is an argument without braces, written between `(` and this.
+    Wrapped(&'static str),
     /// Ends one equation of several.
     EndsRow,
     Unseen,

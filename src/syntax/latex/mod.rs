@@ -28,8 +28,16 @@ pub fn first_sign(text: &str) -> Option<usize> {
 
 /// Rewrites `source` from `start`, for at least `reach` bytes and up to a place where a statement could end.
 pub fn read(source: &str, id: u32, start: usize, reach: usize) -> Passage<'static> {
-    let mut reader =
-        Reader { source, id, start, items: Vec::new(), page: Page::default(), math_until: 0, faults: Vec::new() };
+    let mut reader = Reader {
+        source,
+        id,
+        start,
+        items: Vec::new(),
+        page: Page::default(),
+        math_until: 0,
+        aligned_until: 0,
+        faults: Vec::new(),
+    };
     reader.cut_items(reach);
     let mut index = 0;
     while index < reader.items.len() {
@@ -55,6 +63,8 @@ struct Reader<'a> {
     page: Page<'a>,
     /// The end of the outermost group in hand. Its inside is LaTeX for certain, with or without dollars.
     math_until: usize,
+    /// The end of the outermost environment in hand.
+    aligned_until: usize,
     faults: Vec<Fault>,
 }
 
@@ -81,7 +91,8 @@ impl<'a> Reader<'a> {
     fn put(&mut self, index: usize, text: impl Into<Cow<'a, str>>, shape: Shape) {
         let (Item { token, in_formula, .. }, text) = (self.items[index], text.into());
         let shape = if text.is_empty() { Shape::Nothing } else { shape };
-        self.page.push(Piece { is_rewritten: text != token.text, text, origin: token.place(), shape, in_formula });
+        let (is_rewritten, is_command) = (text != token.text, token.text.starts_with('\\'));
+        self.page.push(Piece { is_rewritten, is_command, text, origin: token.place(), shape, in_formula });
     }
 
     fn copy(&mut self, index: usize) {
@@ -109,6 +120,9 @@ impl<'a> Reader<'a> {
         match item.role {
             None => return self.rewrite_by_kind(index),
             Some(Role::Opens) => {
+                if let Kind::Begin(_) = item.token.kind {
+                    self.aligned_until = self.aligned_until.max(item.partner.unwrap_or(0));
+                }
                 self.divide_rows(index);
                 self.put(index, "", Shape::Nothing);
             }
@@ -128,9 +142,7 @@ impl<'a> Reader<'a> {
                 }
                 self.put(index, text, Shape::Other);
             }
-            Some(Role::Wrapped(before, after)) => {
-                self.put(index, format!("{before}{}{after}", item.symbol()), Shape::Other)
-            }
+            Some(Role::Wrapped(closer)) => self.put(index, format!("({}{closer}", item.symbol()), Shape::Other),
             Some(Role::EndsRow) => self.put(index, "\n", Shape::Separator),
             Some(Role::Unseen) => self.put(index, "", Shape::Nothing),
         }
@@ -148,7 +160,12 @@ impl<'a> Reader<'a> {
             (Kind::Comment | Kind::LineBreak, _) if !self.is_math(index) => self.copy(index),
             (Kind::LineBreak, _) => self.put(index, " ", Shape::Space),
             _ if item.is_space() => self.put(index, " ", Shape::Space),
-            (Kind::RowEnd, _) | (_, "&") if item.in_formula => self.put(index, " ", Shape::Space),
+            (Kind::RowEnd, _) if item.in_formula => self.put(index, " ", Shape::Space),
+            (_, "&") if index < self.aligned_until => self.put(index, " ", Shape::Space),
+            // A row of an alignment may have been pasted without its environment.
+            (_, "&") if item.in_formula && self.items.symbol(self.items.after(index)) == "=" => {
+                self.put(index, " ", Shape::Space)
+            }
             (Kind::Command, _) if let Some(meaning) = item.meaning => return self.command(index, meaning),
             (Kind::Fraction(top, bottom), _) => self.put(index, format!("{top}⁄{bottom}"), Shape::Fraction),
             (Kind::Number, text) if text.contains(',') => {
@@ -223,10 +240,10 @@ impl<'a> Reader<'a> {
         let Some((top, bottom)) = top.zip(top.and_then(|top| argument(self.items[top].partner.unwrap_or(top)))) else {
             return self.lacks_argument(index, "two arguments, as in `\\frac{1}{2}`");
         };
-        for (part, opener, closer) in [(top, "(", ")/"), (bottom, "(", "))")] {
+        for (part, closer) in [(top, ")/"), (bottom, "))")] {
             match self.items[part].partner {
-                Some(_) => self.items.set_roles(part, Role::Becomes(opener), Role::Becomes(closer)),
-                None => self.items[part].role = Some(Role::Wrapped(opener, closer)),
+                Some(_) => self.items.set_roles(part, Role::Becomes("("), Role::Becomes(closer)),
+                None => self.items[part].role = Some(Role::Wrapped(closer)),
             }
         }
         self.put(index, "(", Shape::Other);
@@ -302,7 +319,9 @@ impl<'a> Reader<'a> {
     fn subscript(&mut self, index: usize) -> usize {
         let (last, group) = (self.page.last(), self.argument(index));
         let next = self.items.after(index);
-        if last.ends_with(['⧾', '⧿', '∗']) && (group.is_some() || last == "∗" && self.is_math(index)) {
+        if last.ends_with(['⧾', '⧿', '∗'])
+            && (group.is_some() || last == "∗" && (self.is_math(index) || self.items[index].near_latex))
+        {
             self.page.close_up();
             let Some(open) = group else { return index };
             self.enclose(open, "(", ")");

@@ -23,6 +23,7 @@ pub struct Piece<'a> {
     pub shape: Shape,
     /// Whether it is written differently from its origin.
     pub is_rewritten: bool,
+    pub is_command: bool,
     pub in_formula: bool,
 }
 
@@ -119,8 +120,10 @@ impl<'a> Page<'a> {
 
 /// Whether two pieces that LaTeX kept apart would be read as one.
 fn would_fuse(last: &Piece, next: &Piece) -> bool {
-    let is_word = |character: char| character.is_alphabetic() || character.is_ascii_digit();
-    last.shape != Shape::Number && last.text.ends_with(char::is_alphanumeric) && next.text.starts_with(is_word)
+    let ends_in_word =
+        last.shape == Shape::Name && !last.text.ends_with('_') || last.text.ends_with(char::is_alphabetic);
+    ends_in_word && next.text.starts_with(char::is_alphabetic)
+        || last.text.ends_with(char::is_alphanumeric) && next.text.starts_with(|first: char| first.is_ascii_digit())
         || [("+", "-"), ("*", "*")].contains(&(&last.text, &next.text))
 }
 
@@ -136,7 +139,7 @@ fn closes_up<'a>(
     let ends_in_digit = last.text.ends_with(|last: char| last.is_ascii_digit());
     if last.shape == Shape::Name && next.text.starts_with(['(', '{']) {
         true
-    } else if next.is_rewritten && (next.text.starts_with(VALUE_PARTS) || next.shape == Shape::Fraction) {
+    } else if next.is_command && (next.text.starts_with(VALUE_PARTS) || next.shape == Shape::Fraction) {
         ends_in_digit || ends_in(&ARROWS) || follows_latex && ends_in(&['∗', '⧾', '⧿', '>', ']'])
     } else if ends_in(&['|', '‖']) {
         next.text.starts_with(['|', '‖']) && (follows_latex || next.is_rewritten)

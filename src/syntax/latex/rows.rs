@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::commands::{self, Meaning, Rows};
-use super::items::{Items, Role};
-use crate::syntax::operators::{arithmetic_level, is_relation};
+use super::items::{Items, Role, is_operator};
+use crate::syntax::operators::is_relation;
 use crate::syntax::tokens::Kind;
 
 /// What stands between two places where an equation could end.
@@ -24,18 +24,12 @@ fn is_sign(symbol: &str) -> bool {
     ["-", "−", "–", "±"].contains(&symbol)
 }
 
-/// Whether the symbol needs a value on its other side. `*`, `^` and angle brackets may belong to a value.
-fn is_operator(symbol: &str) -> bool {
-    !["*", "^"].contains(&symbol)
-        && (arithmetic_level(symbol).is_some() || is_relation(symbol) || ["and", "or", "\\not"].contains(&symbol))
-}
-
 impl<'a> Reader<'a> {
     fn cells(&self, open: usize) -> Vec<Cell<'a>> {
         let (mut cells, mut cell, mut tabs) = (Vec::new(), Cell::default(), 0);
         for index in self.items.inside(open) {
             let item = &self.items[index];
-            let is_tab = item.meaning == Some(Meaning::Tab) || item.token.text == "&";
+            let is_tab = item.meaning == Some(Meaning::Tab) || item.token.text == "&" && open < self.aligned_until;
             tabs = if item.token.kind == Kind::RowEnd { 0 } else { tabs + usize::from(is_tab) };
             // Every second `&` of a row starts a new column of equations.
             let starts_row = item.token.kind == Kind::RowEnd || is_tab && tabs % 2 == 0;
@@ -72,6 +66,7 @@ impl<'a> Reader<'a> {
         let starts_statement = self.page.is_between_statements();
         let mut cells = self.cells(open).into_iter();
         let Some(Cell { mut last, mut has_relation, .. }) = cells.next() else { return };
+        let mut in_later_column = false;
         for cell in cells {
             let Some(divider) = cell.divider else { continue };
             let are_equations = has_relation && cell.has_relation;
@@ -85,7 +80,12 @@ impl<'a> Reader<'a> {
                 Cell { is_indented: false, .. } if are_equations => Some(true),
                 _ => None,
             };
+            let starts_line = self.items[divider].token.kind == Kind::RowEnd;
             match starts_equation {
+                Some(false) if starts_line && in_later_column => {
+                    let help = "put each equation in rows of its own";
+                    self.fault(divider, "the next row could go on with any column of this one", help);
+                }
                 Some(false) => {}
                 Some(true) if starts_statement => self.items[divider].role = Some(Role::EndsRow),
                 Some(true) => {
@@ -99,6 +99,9 @@ impl<'a> Reader<'a> {
             }
             has_relation = cell.has_relation || has_relation && starts_equation != Some(true);
             last = cell.last;
+            if starts_equation == Some(true) {
+                in_later_column = cell.starts_row && !starts_line;
+            }
         }
     }
 }
