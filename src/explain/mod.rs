@@ -27,6 +27,8 @@ pub struct Step {
     pub rule: &'static str,
     pub words: Phrase,
     pub figures: Option<Figures>,
+    /// A picture or a table, already in the notation of the output. Its lines stay as they are.
+    pub exhibit: Option<String>,
 }
 
 /// Aligned rows, set in from the margin.
@@ -40,12 +42,17 @@ pub struct Figures {
 
 impl Working {
     pub fn say(&mut self, rule: &'static str, words: Phrase) {
-        self.steps.push(Step { rule, words, figures: None });
+        self.steps.push(Step { rule, words, figures: None, exhibit: None });
     }
 
     /// Words, and then rows under the `columns` of [`Figures`].
     pub fn show(&mut self, rule: &'static str, words: Phrase, columns: &str, rows: Vec<Vec<Phrase>>) {
-        self.steps.push(Step { rule, words, figures: Some(Figures { columns: columns.into(), rows }) });
+        self.steps.push(Step { rule, words, figures: Some(Figures { columns: columns.into(), rows }), exhibit: None });
+    }
+
+    /// Words, and then the [`Step::exhibit`].
+    pub fn exhibit(&mut self, rule: &'static str, words: Phrase, exhibit: String) {
+        self.steps.push(Step { rule, words, figures: None, exhibit: Some(exhibit) });
     }
 
     /// Says that the working for `what` is left out for its length.

@@ -175,8 +175,9 @@ impl Figures {
 
 impl Step {
     fn json(&self, engine: &Engine) -> Computed<String> {
-        let text = |phrase: &Phrase| on_one_line(engine, Notation::Text, phrase).map(|text| escape::json(&text));
-        let mut fields = format!("\"rule\":\"{}\",\"text\":{}", self.rule, text(&self.words)?);
+        let mut text = on_one_line(engine, Notation::Text, &self.words)?;
+        text.extend(self.exhibit.iter().flat_map(|exhibit| ["\n", exhibit]));
+        let mut fields = format!("\"rule\":\"{}\",\"text\":{}", self.rule, escape::json(&text));
         if let Some(figures) = &self.figures {
             let mut rows = figures.cells(engine, Notation::Text)?;
             rows.retain(|row| !row.is_empty());
@@ -194,7 +195,8 @@ impl Working {
             writer.push("\\begin{minipage}{0.95\\linewidth}\\raggedright ")?;
             writer.separated(&self.steps, "\\par\\smallskip ", |writer, step| {
                 writer.push(&on_one_line(engine, notation, &step.words)?)?;
-                step.figures.iter().try_for_each(|figures| writer.push(&figures.tabular(engine)?))
+                step.figures.iter().try_for_each(|figures| writer.push(&figures.tabular(engine)?))?;
+                step.exhibit.iter().try_for_each(|exhibit| writer.push(&format!("\\par\\smallskip {exhibit}")))
             })?;
             return writer.push("\\end{minipage}");
         }
@@ -204,6 +206,7 @@ impl Working {
             if let Some(figures) = &step.figures {
                 lines.extend(figures.lines(engine, notation)?);
             }
+            lines.extend(step.exhibit.as_deref().map(escape::printable_lines));
         }
         writer.push(&lines.join("\n"))
     }

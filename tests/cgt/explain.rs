@@ -44,3 +44,29 @@ fn json_has_the_steps_and_the_answer() {
     let value = &serde_json::from_str::<serde_json::Value>(&output).unwrap()["value"];
     assert!(value["steps"][1]["rule"] == "reversible" && value["answer"]["text"] == "^*3", "{value}");
 }
+
+#[test]
+fn pictures_and_tables_are_shown_as_they_print_alone() {
+    let thermographs = "thermograph({4 | {2 | 0}}, +-1, {9 | 0})";
+    for subject in ["thermograph({2 | 0})", thermographs, "table([[1, 22], [333, 4]])", "show(nim(2, 3))", "tree(^)"] {
+        for (format, before, after) in
+            [("text", "Answer:\n", ""), ("unicode", "Answer:\n", ""), ("latex", "\\smallskip ", "\\end{minipage}")]
+        {
+            let [alone, output] =
+                [subject, &format!("explain {subject}")].map(|code| cgt(&["--format", format, "-e", code]).clean());
+            assert!(output.ends_with(&format!("{before}{}{after}\n", alone.trim_end())), "{output}");
+        }
+        let output = cgt(&["--format", "json", "-e", &format!("explain {subject}")]).clean();
+        let value = &serde_json::from_str::<serde_json::Value>(&output).unwrap()["value"];
+        let answer = format!("Answer:\n{}", value["answer"]["text"].as_str().unwrap());
+        assert_eq!(value["steps"].as_array().unwrap().last().unwrap()["text"], answer);
+        assert!(value["text"].as_str().unwrap().ends_with(&answer), "{value}");
+    }
+    assert!(explained("explain \"x .\\n. o\"").ends_with("Answer:\nx .\n. o\n"));
+    assert!(explained("explain thermograph({2 | 0})").contains("scaffolds first meet at t = 1"));
+}
+
+#[test]
+fn pasted_binary_gets_the_working_in_columns() {
+    assert_eq!(explained("explain $101_2 + (11)_{2}$"), explained("explain 0b101 + 0b11"));
+}

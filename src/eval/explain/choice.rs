@@ -40,6 +40,10 @@ impl Interpreter {
         let mut working = chooser.working;
         let answer = match &subject.value {
             Value::Nothing => return Ok(working),
+            value if let Some(exhibit) = self.exhibit(value)? => {
+                working.exhibit("answer", phrase!("Answer:"), exhibit);
+                return Ok(working);
+            }
             Value::Text(text) if text.as_str().len() <= 2 * LONGEST_QUOTE => Piece::Code(text.as_str().into()).into(),
             value => self.spelled(value)?,
         };
@@ -94,7 +98,9 @@ impl Chooser<'_> {
     fn is_binary(&self, part: &Evaluated) -> bool {
         let typed = self.typed(part);
         let typed = typed.trim_matches(['(', ')', ' ']);
-        part.outline.is_none() && (typed.starts_with("0b") || typed.starts_with("0B") || typed.ends_with('₂'))
+        let has_base = ["₂", "_2", "_{2}"].iter().any(|base| typed.ends_with(base));
+        let is_numeral = typed.starts_with(|first: char| first.is_ascii_digit());
+        part.outline.is_none() && (typed.starts_with("0b") || typed.starts_with("0B") || is_numeral && has_base)
     }
 
     fn is_as_printed(&mut self, part: &Evaluated) -> Run<bool> {
@@ -288,7 +294,8 @@ impl Chooser<'_> {
             ("outcome", _) if let Some(parts) = self.components(first)? => {
                 self.apply(|working, engine| working.outcome(engine, &parts))
             }
-            (name @ ("temperature" | "mean" | "cool" | "freeze" | "atomic_weight"), _) => {
+            ("thermograph", _) if arguments.len() > 1 => Ok(false),
+            (name @ ("temperature" | "mean" | "thermograph" | "cool" | "freeze" | "atomic_weight"), _) => {
                 let given = [Some(first), call.argument(1)].into_iter().flatten();
                 let Some(games) = self.games(given.map(|argument| &argument.value))? else { return Ok(false) };
                 self.inner_values([first])?;

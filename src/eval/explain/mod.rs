@@ -181,6 +181,18 @@ impl Interpreter {
         Ok(sides)
     }
 
+    /// The value as it prints alone, if it is a picture or a table, or otherwise has lines that must not be reflowed.
+    fn exhibit(&mut self, value: &Value) -> Run<Option<String>> {
+        let (value, notation) = (self.printable(value)?, self.settings.format.notation());
+        let is_figure = ["picture", "table"].contains(&value.kind());
+        let write = |writer: &mut Writer| display::write_result(writer, &value);
+        if !is_figure && !Writer::shortened(&self.engine, Notation::Text, LONGEST_VALUE, write)?.0.contains('\n') {
+            return Ok(None);
+        }
+        let text = self.text(&value, notation)?;
+        Ok(Some(if notation == Notation::Latex && !is_figure { format!("${text}$") } else { text }))
+    }
+
     /// Any value, for a step. A position that should print as typed goes through [`Interpreter::written`] first.
     pub(super) fn spelled(&mut self, value: &Value) -> Run<Phrase> {
         let value = self.printable(value)?;
@@ -190,6 +202,7 @@ impl Interpreter {
         };
         let text = match spell(Notation::Text, LONGEST_VALUE) {
             Err(Halt::TextTooLong) => return Ok(phrase!("({} too long to show here)", value.described())),
+            Ok(text) if text.contains('\n') => return Ok(phrase!("({} of several lines)", value.described())),
             text => text?,
         };
         let [unicode, latex] = [Notation::Unicode, Notation::Latex].map(|notation| spell(notation, usize::MAX));
