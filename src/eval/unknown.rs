@@ -2,6 +2,7 @@
 
 use super::builtins;
 use super::scope::closest;
+use crate::syntax::{PASTED_PROMPT, in_lower_case};
 
 /// What to write for names that people bring from other languages and from books.
 fn advice(name: &str) -> Option<&'static str> {
@@ -21,6 +22,7 @@ fn advice(name: &str) -> Option<&'static str> {
         "ω" | "omega" | "infinity" | "inf" => "cgt has only short games, and no transfinite values",
         "simplify" | "reduce" => "a game is simplified as soon as it is written; `explain` before it shows how",
         "compare" => "compare games with `<`, `==`, `>` and `||`, or write `explain G > H`",
+        "cgt" => PASTED_PROMPT,
         "o" => "the outcome is `outcome(G)`",
         "𝒫" | "𝒩" | "ℒ" | "ℛ" => "the outcomes are written `P`, `N`, `L` and `R`",
         _ if name.len() > 1 && name.chars().all(|colour| "BRG".contains(colour)) => {
@@ -30,15 +32,55 @@ fn advice(name: &str) -> Option<&'static str> {
     })
 }
 
+/// What to write for CGSuite's methods and rulesets, where the name alone does not carry over.
+fn advice_after_cgsuite(name: &str) -> Option<&'static str> {
+    Some(match &*builtins::folded(name) {
+        "options" => "write `left_options(G)` or `right_options(G)`; for a position as it stands, `moves(p, left)`",
+        "sensibleoptions" | "sensiblelines" => {
+            "`left_options(G)` has the canonical options, and `winning_moves(p, left)` the moves that win"
+        }
+        "stop" => "write `left_stop(G)` or `right_stop(G)`",
+        "incentives" => "write `left_incentives(G)` or `right_incentives(G)`",
+        "gamevalue" => "write `value(G)`",
+        "size" => "write `len(xs)`",
+        "ordinalsum" => "the ordinal sum is `G : H`",
+        "takeandbreak" => "write `octal(\"0.77\")`",
+        "nimvaluesequence" | "nimvalues" => "write `[grundy(kayles(n)) for n in 0..20]`",
+        _ => return None,
+    })
+}
+
+/// What to write for `tiny3` or `star_2`.
+fn advice_on_size(name: &str) -> Option<String> {
+    let (word, size) = name.split_at(name.trim_end_matches(|last: char| last.is_ascii_digit()).len());
+    let written = match &*builtins::folded(word) {
+        _ if size.is_empty() => return None,
+        word @ ("tiny" | "miny") => format!("{word}({size})"),
+        "star" => format!("*{size}"),
+        _ => return None,
+    };
+    Some(format!("write `{written}`"))
+}
+
 /// The likeliest fix, given the names that are `known`.
 pub fn help<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     if let Some(advice) = advice(name) {
         return advice.into();
     }
+    if let Some(advice) = in_lower_case(name) {
+        return advice;
+    }
     // A lone `n` is far more often a forgotten variable than the outcome `N`.
     let known = known.filter(|known| name != "n" || *known != "N");
     let longer = || builtins::names().find(|full| full.strip_prefix(name).is_some_and(|rest| rest.starts_with('_')));
     match longer().filter(|_| name.len() > 4).map(|full| -> &str { full }).or_else(|| closest(name, known)) {
+        // A slip for a name of the user's own is likelier than any of the habits below.
+        Some(own) if builtins::lookup(own).is_none() => format!("did you mean `{own}`?"),
+        _ if ["game", "heap", "grid"].contains(&name) => format!(
+            "give it a value first, as in `{name} = 1`; CGSuite's `game.heap.Kayles(7)` is `kayles(7)`, with no prefix"
+        ),
+        _ if let Some(advice) = advice_after_cgsuite(name) => advice.into(),
+        _ if let Some(advice) = advice_on_size(name) => advice,
         Some(similar) => format!("did you mean `{similar}`?"),
         None => format!("give it a value first, as in `{name} = 1`; `:help WORD` at the prompt finds functions"),
     }

@@ -27,20 +27,26 @@ const PAGES: &[(&str, &str)] = &[
         "A game is its Left options, a bar, and its Right options, in { } or < >. The longest run\nof bars splits first. Braces without a bar are a set. Between values, < and > compare.\n  {0 | 1}  # => 1/2\n  {3 || 2 | 1}  # => {3|{2|1}}",
     ),
     (
-        "^ ⊕ ↑ ↓ v up down",
+        "^ ⊕ ↑ ↓ v up down nim-addition",
         "Between two naturals or nimbers, ^ is the nim sum. Alone it is the game up, and v is down.\nA power is written **.\n  5 ^ 3  # => 6\n  ^ + ^ + *  # => ^^*",
     ),
     (
         "* ⊗ / // % star",
         "Before a natural, * makes a nimber. Between values it multiplies: numbers, nimbers, or a game\nby an integer. / divides exactly, // rounds down, and % is the remainder.\n  *3 * *5  # => *15\n  3 * ^  # => ^3\n  7 // 2  # => 3",
     ),
-    ("**", "An integer power of a number or a nimber.\n  2 ** 10  # => 1024\n  *4 ** -1  # => *15"),
     (
-        "+ -",
+        "** ² exponent",
+        "An integer power of a number or a nimber.\n  2 ** 10  # => 1024\n  *4 ** -1  # => *15\n  2⁵  # => 32",
+    ),
+    (
+        "+ - disjunctive disjunctive-sum",
         "The sum and the difference of games. + also joins lists and strings, and - subtracts sets.\n  *3 + *5  # => *6\n  -{2 | 0}  # => {0|-2}",
     ),
     ("+- ± switch", "A switch: +-x is {x | -x}.\n  3 +- 1  # => {4|2}"),
-    (":", "The ordinal sum: a move in the left game wipes out the right one.\n  1 : -1  # => 1/2"),
+    (
+        ": ordinal ordinal-sum colon",
+        "The ordinal sum: a move in the left game wipes out the right one.\n  1 : -1  # => 1/2",
+    ),
     (
         "== != <= >= || <| |> ≤ ≥ ≠ ‖ ⧏ ⧐ confused fuzzy",
         "Games are compared with == != < <= > >=, and may be confused: G || H. <| is less or\nconfused, and |> is greater or confused. Comparisons chain.\n  * || 0  # => true\n  0 < ^ < 1/1024  # => true",
@@ -51,8 +57,8 @@ const PAGES: &[(&str, &str)] = &[
         "Square brackets make a list, or take members from one, counting from 1. x.f(y) is f(x, y).\n  [5, 6, 7][2..3]  # => [6, 7]\n  [5, 6, 7].len  # => 3",
     ),
     (
-        "= := let += -=",
-        "Gives a value a name. Values never change, but a name can be given another.\n  [a, b] = [1, 2]; a += b; a  # => 3",
+        "= := let += -= assignment equation",
+        "Gives a value a name. Values never change, but a name can be given another. An equation that\ncannot be an assignment is true or false.\n  [a, b] = [1, 2]; a += b; a  # => 3\n  263 = 200 + 60 + 3  # => true",
     ),
     (
         "def return ->",
@@ -92,8 +98,12 @@ const PAGES: &[(&str, &str)] = &[
         "The outcomes: Left wins (L), Right wins (R), the next player wins (N), or the previous one (P).\n  outcome(*) == N  # => true",
     ),
     (
-        "dominated reversible simplicity",
+        "dominated reversible simplicity simplest",
         "An option is dominated if another is at least as good, and reversible if the opponent has a reply\nat least as good for them as the game. If a number fits between the options, the game is the\nsimplest one. explain shows these rules at work.\n  explain {-1, 0, * | 1}; ans  # => 1/2",
+    ),
+    (
+        "$ \\ latex paste",
+        "LaTeX can be pasted as it is. Between dollars, or in an environment, ^ is a power. For LaTeX\nas output, see :help save, or start cgt with --format latex.\n  \\{0 \\mid \\ast\\}  # => ^\n  $110101_2 = 2^5 + 2^4 + 2^2 + 1$  # => true",
     ),
     ("ans", "The last result.\n  1/2; ans + ans  # => 1"),
     ("# ; comment", "# starts a comment, to the end of the line. A new line or ; ends a statement."),
@@ -103,10 +113,26 @@ fn command_line(command: &Command) -> String {
     format!("  {:<16}{}", command.usage(), command.summary)
 }
 
+/// Words that people put after the one that names a page, as in "for loop" and "dominated options".
+const FILLERS: [&str; 9] = ["loop", "statement", "option", "move", "rule", "theorem", "operator", "with", "number"];
+
+/// The page that a word or a phrase leads to. Case matters only for single letters.
+fn page_on(query: &str) -> Option<&'static str> {
+    let is_filler = |word: &str| FILLERS.contains(&word.to_lowercase().trim_end_matches('s'));
+    let mut words = query.split_whitespace();
+    let key = words.next().into_iter().chain(words.filter(|word| !is_filler(word))).collect::<Vec<_>>().join("-");
+    let singular = key.strip_suffix('s').filter(|stem| stem.len() > 3 && builtins::lookup(&key).is_none());
+    let leads = |known: &str| {
+        known == key
+            || known.len() > 1 && [&*key].into_iter().chain(singular).any(|key| known.eq_ignore_ascii_case(key))
+    };
+    PAGES.iter().find(|(words, _)| words.split(' ').any(leads)).map(|(_, page)| *page)
+}
+
 pub fn page(word: &str) -> Option<String> {
     let commands = || COMMANDS.iter().map(command_line).collect::<Vec<_>>().join("\n");
-    if let Some((_, page)) = PAGES.iter().find(|(words, _)| words.split(' ').any(|known| known == word)) {
-        return Some(page.to_string());
+    if let Some(page) = page_on(word) {
+        return Some(page.into());
     }
     match word {
         "" => Some(format!("{TOUR}\n{}\n\n{TOUR_END}", commands())),

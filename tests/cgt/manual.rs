@@ -43,3 +43,26 @@ fn a_misspelt_command_is_named_unless_it_is_a_file() {
     assert!(run.status == 2 && run.stderr.contains("`cgt check`"), "{run:?}");
     assert_eq!(Folder::with(&[("chek", "1 + 1")]).run(&["chek"]).clean(), "2\n");
 }
+
+#[test]
+fn help_is_found_by_the_words_of_the_books() {
+    for (words, start) in [
+        ("ordinal", "The ordinal sum"),
+        ("Ordinal sums", "The ordinal sum"),
+        ("Grundy value", "grundy(p)\n"),
+        ("Grundy number", "grundy(p)\n"),
+        ("Sprague-Grundy theorem", "grundy(p)\n"),
+        ("Grundy's game", "grundys_game("),
+        ("nim multiplication", "nim_product("),
+        ("canonical form", "value(G)\n"),
+        ("Check", "Reports a claim"),
+        ("for loop", "Goes through a list"),
+        ("dominated options", "An option is dominated"),
+        ("P-positions", "The outcomes"),
+        ("LaTeX", "LaTeX can be pasted"),
+    ] {
+        let page = cgt(&["help", words]).clean();
+        assert!(page.starts_with(start), "{words}: {page}");
+    }
+    assert_eq!(cgt(&["help", "quantum chess"]).status, 2);
+}

@@ -23,35 +23,47 @@ fn description(builtin: &Builtin) -> String {
     }
 }
 
-/// A function's page, or else the functions that have to do with `word`.
-pub fn topic(word: &str) -> Option<String> {
-    if let Some(builtin) = find(word) {
-        return Some(
-            format!("{}\n  {}\n\n{}", builtin.signature(), description(builtin), examples(builtin, "  "))
-                .trim_end()
-                .into(),
-        );
-    }
-    let word = word.to_lowercase();
-    let stem = word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(&word);
-    let mentions = |text: &str| {
-        text.to_lowercase()
-            .replace('_', " ")
-            .match_indices(stem)
-            .any(|(at, _)| at == 0 || !text.as_bytes()[at - 1].is_ascii_alphabetic())
-    };
+/// Words that people put around the name of a function, as in "the Grundy value".
+const FILLERS: [&str; 10] = ["the", "a", "of", "value", "values", "number", "numbers", "function", "rule", "theorem"];
+
+fn page(builtin: &Builtin) -> String {
+    format!("{}\n  {}\n\n{}", builtin.signature(), description(builtin), examples(builtin, "  ")).trim_end().into()
+}
+
+/// Whether a word of `text` starts with `phrase`, or with its singular.
+fn mentions(text: &str, phrase: &str) -> bool {
+    let stem = phrase.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(phrase);
+    let text = text.to_lowercase().replace(['_', '-'], " ");
+    text.match_indices(stem).any(|(at, _)| !text[..at].ends_with(|last: char| last.is_ascii_alphabetic()))
+}
+
+/// A line or two on each function that mentions all the phrases.
+fn search(phrases: &[&str]) -> Option<String> {
     let in_topics = TOPICS.iter().flat_map(|topic| topic.functions.iter().map(|builtin| (topic.title, builtin)));
     let found: Vec<String> = in_topics
-        .filter(|(title, builtin)| [title, builtin.name, builtin.words, builtin.summary].into_iter().any(mentions))
+        .filter(|(title, builtin)| {
+            let texts = [title, builtin.name, builtin.words, builtin.summary];
+            phrases.iter().all(|phrase| texts.iter().any(|text| mentions(text, phrase)))
+        })
         .map(|(_, builtin)| {
-            format!(
-                "{}\n  {}",
-                builtin.signature(),
-                builtin.summary.split_inclusive(". ").next().unwrap_or_default().trim_end()
-            )
+            let first_sentence = builtin.summary.split_inclusive(". ").next().unwrap_or_default();
+            format!("{}\n  {}", builtin.signature(), first_sentence.trim_end())
         })
         .collect();
-    if found.is_empty() { topic(closest(&word, all().map(|builtin| builtin.name))?) } else { Some(found.join("\n")) }
+    (!found.is_empty() && !phrases.is_empty()).then(|| found.join("\n"))
+}
+
+/// A function's page, or else the functions that have to do with some words.
+pub fn topic(query: &str) -> Option<String> {
+    let query = query.to_lowercase().replace('’', "'");
+    let words: Vec<&str> = query.split([' ', '-', '–', '_']).filter(|word| !word.is_empty()).collect();
+    let telling: Vec<&str> = words.iter().copied().filter(|word| !FILLERS.contains(word)).collect();
+    let named = |words: &[&str]| find(&words.concat().replace('\'', "")).map(page);
+    named(&words)
+        .or_else(|| named(&telling))
+        .or_else(|| search(&[&words.join(" ")]).filter(|_| !words.is_empty()))
+        .or_else(|| search(&telling))
+        .or_else(|| named(&[closest(&words.join("_"), all().map(|builtin| builtin.name))?]))
 }
 
 /// Every name, by topic.
