@@ -3,6 +3,7 @@
 use crate::eval::{Check, Tally, Verdict};
 use crate::render::escape::{json_line, printable};
 use crate::render::report::excerpt;
+use crate::render::table::{self, Cells};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 use std::io::{self, Write};
@@ -100,5 +101,5 @@ pub fn csv(rows: &[Row]) -> String {
         [printable(&row.file)].into_iter().chain(counts).chain([row.notes()]).chain(labels.iter().map(score)).collect()
     };
     let header: Vec<String> = header.map(|title| title.to_string()).collect();
-    crate::render::table::csv([header].into_iter().chain(rows.iter().map(record)))
+    table::csv([header].into_iter().chain(rows.iter().map(record)), Cells::Plain)
 }

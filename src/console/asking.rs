@@ -2,7 +2,20 @@
 
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+
+/// The terminals on which rustyline edits nothing, and writes its prompt to standard output wherever that leads.
+const PLAIN_TERMINALS: [&str; 3] = ["dumb", "cons25", "emacs"];
+
+/// The prompt to give the line editor. One that it would put among the results goes to standard error instead.
+pub fn editor_prompt(prompt: &str) -> &str {
+    let term = std::env::var("TERM").unwrap_or_default();
+    if io::stdout().is_terminal() || !PLAIN_TERMINALS.iter().any(|plain| plain.eq_ignore_ascii_case(&term)) {
+        return prompt;
+    }
+    drop(io::stderr().write_all(prompt.as_bytes()));
+    ""
+}
 
 /// A line editor, opened when it is first needed and kept so that lines typed ahead are not lost.
 #[derive(Default)]
@@ -25,7 +38,7 @@ impl Keyboard {
         };
         let was_interrupted = std::mem::take(&mut self.was_interrupted);
         loop {
-            return match editor.readline(prompt) {
+            return match editor.readline(editor_prompt(prompt)) {
                 Ok(line) => Ok(Some(line)),
                 Err(ReadlineError::Eof) => Ok(None),
                 Err(ReadlineError::Interrupted) if at_prompt && !was_interrupted => {

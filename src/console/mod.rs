@@ -7,8 +7,8 @@ pub mod pipe;
 use crate::diagnostic::{Severity, Source};
 use crate::eval::{Event, Format, Sink, Verdict};
 use crate::render::escape::{json_line, printable, printable_lines};
-use crate::render::report;
 use crate::render::terminal::Style;
+use crate::render::{latex, report};
 use asking::Keyboard;
 use json::{check_json, diagnostic_json};
 use pipe::Pipe;
@@ -17,6 +17,8 @@ use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
 use std::sync::Arc;
+
+pub use asking::editor_prompt;
 
 #[derive(Clone)]
 pub struct Console {
@@ -42,11 +44,12 @@ impl Console {
     }
 
     fn line(&self, text: &str) -> io::Result<()> {
+        let text = if self.format == Format::Latex { latex::within_line_limit(text) } else { text.into() };
         let mut output = io::stdout().lock();
         if self.output_is_terminal
             && text.contains(|character: char| character.is_control() && !"\n\t".contains(character))
         {
-            writeln!(output, "{}", printable_lines(text))
+            writeln!(output, "{}", printable_lines(&text))
         } else {
             writeln!(output, "{text}")
         }

@@ -1,5 +1,7 @@
 //! Keeping a user's text as text, wherever it goes.
 
+pub use super::latex::text as latex;
+
 /// Text that is safe on a terminal: control characters, and those that reorder a line, become visible.
 pub fn printable(text: &str) -> String {
     text.chars().map(printable_char).collect()
@@ -48,41 +50,6 @@ pub fn json_line(value: &serde_json::Value) -> String {
         if character.is_control() { format!("\\u{:04x}", u32::from(character)) } else { character.into() }
     };
     text.chars().map(escaped).collect()
-}
-
-/// Signs that pdfLaTeX does not know, each followed by the command for it in a formula.
-const LATEX_SIGNS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi \
-    ρrho σsigma ςvarsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi \
-    ΩOmega ⇑Uparrow ⇓Downarrow ⇒Rightarrow ∗ast ⋆star ≤leq ≥geq ≠neq ≈approx ≡equiv ∥parallel ⧏triangleleft \
-    ⧐triangleright ⊕oplus ⊗otimes ∈in ∉notin ∅emptyset ∞infty ∪cup ∩cap ∣mid ⋅cdot";
-
-/// For LaTeX's text mode.
-pub fn latex(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        match character {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', character]),
-            '\\' => escaped.push_str("\\textbackslash{}"),
-            '^' => escaped.push_str("\\textasciicircum{}"),
-            '~' => escaped.push_str("\\textasciitilde{}"),
-            '<' => escaped.push_str("\\textless{}"),
-            '>' => escaped.push_str("\\textgreater{}"),
-            '|' => escaped.push_str("\\textbar{}"),
-            '"' => escaped.push_str("\\texttt{\\char34}"),
-            '`' => escaped.push_str("\\textasciigrave{}"),
-            // Two hyphens would be set as one dash.
-            '-' if escaped.ends_with('-') => escaped.push_str("{}-"),
-            '−' => escaped.push_str("\\ensuremath{-}"),
-            _ if character.is_control() => escaped.push(' '),
-            _ if !character.is_ascii()
-                && let Some(command) = LATEX_SIGNS.split(' ').find_map(|entry| entry.strip_prefix(character)) =>
-            {
-                escaped.extend(["\\ensuremath{\\", command, "}"])
-            }
-            _ => escaped.push(character),
-        }
-    }
-    escaped
 }
 
 /// For the text of an XML element, which cannot hold control characters at all.

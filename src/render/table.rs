@@ -9,6 +9,9 @@ use unicode_width::UnicodeWidthStr;
 const CHARACTER_WIDTH: usize = 9;
 const LINE_HEIGHT: usize = 22;
 const PADDING: usize = 9;
+/// The digits that a spreadsheet keeps of a number, and the length that Excel allows a string in a formula.
+const SPREADSHEET_DIGITS: usize = 15;
+const SPREADSHEET_STRING: usize = 255;
 
 /// Cells that are already written in the notation wanted. All rows are equally long.
 pub struct Layout {
@@ -31,8 +34,35 @@ fn row_lines(row: &[String]) -> impl Iterator<Item = Vec<String>> {
     (0..height).map(move |_| cells.iter_mut().map(|cell| cell.next().unwrap_or_default()).collect())
 }
 
+/// Whom the cells of a CSV file are written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cells {
+    /// Any program. A spreadsheet runs none of them, but may take one for a date, or round it.
+    Plain,
+    /// A spreadsheet, which shows each as it is.
+    Exact,
+}
+
+impl Cells {
+    fn written(self, cell: &str) -> String {
+        let digits = cell.strip_prefix('-').unwrap_or(cell);
+        let is_small_integer = cell == "0"
+            || digits.len() <= SPREADSHEET_DIGITS
+                && digits.starts_with(|first| first != '0')
+                && digits.bytes().all(|byte| byte.is_ascii_digit());
+        if self == Cells::Plain || cell.is_empty() || is_small_integer {
+            defused(cell)
+        } else if cell.encode_utf16().count() > SPREADSHEET_STRING || cell.contains(char::is_control) {
+            format!("'{cell}")
+        } else {
+            // A formula that is nothing but a string is the one thing that no spreadsheet converts.
+            format!("=\"{}\"", cell.replace('"', "\"\""))
+        }
+    }
+}
+
 /// A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
-pub fn defused(cell: &str) -> String {
+fn defused(cell: &str) -> String {
     let is_negative_integer =
         cell.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()));
     let visible =
@@ -43,10 +73,12 @@ pub fn defused(cell: &str) -> String {
 }
 
 /// Rows, all of one length, as CSV.
-pub fn csv<Row: AsRef<[String]>>(rows: impl IntoIterator<Item = Row>) -> String {
+pub fn csv<Row: AsRef<[String]>>(rows: impl IntoIterator<Item = Row>, cells: Cells) -> String {
     let mut records = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        records.write_record(row.as_ref().iter().map(|cell| defused(cell))).expect("rows of one length go to memory");
+        records
+            .write_record(row.as_ref().iter().map(|cell| cells.written(cell)))
+            .expect("rows of one length go to memory");
     }
     String::from_utf8_lossy(&records.into_inner().expect("memory takes every write")).into()
 }
@@ -146,8 +178,8 @@ impl Layout {
         writer.push("</svg>")
     }
 
-    pub fn write_csv(&self, writer: &mut Writer) -> Computed<()> {
+    pub fn write_csv(&self, writer: &mut Writer, cells: Cells) -> Computed<()> {
         writer.engine.budget.reserve(self.rows.iter().flatten().map(|cell| 3 * cell.len()).sum())?;
-        writer.push(&csv(&self.rows))
+        writer.push(&csv(&self.rows, cells))
     }
 }

@@ -3,10 +3,14 @@
 use crate::budget::{Computed, Halt};
 use crate::game::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
 use crate::number::{IBig, RBig, UBig, rational};
-use dashu_base::UnsignedAbs;
+use dashu_base::{BitTest, UnsignedAbs};
 
 /// The longest text that one value may have.
 pub const MAX_TEXT: usize = 256 << 20;
+/// Numerals of more bits than this, taken together, do not fit on a line of TeX's. A digit is over three bits.
+const BITS_IN_A_LINE: usize = 3 * super::latex::LONGEST_LINE;
+/// The digits in each term of a numeral that is written as a sum.
+const DIGITS_IN_A_TERM: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Notation {
@@ -91,7 +95,9 @@ impl<'a> Writer<'a> {
     /// A word or a function's name, upright in LaTeX.
     pub fn word(&mut self, word: &str) -> Computed<()> {
         match self.notation {
-            Notation::Latex if word.contains('"') => self.push(&format!("\\mbox{{{}}}", super::escape::latex(word))),
+            Notation::Latex if word.contains('"') || !word.is_ascii() => {
+                self.push(&format!("\\mbox{{{}}}", super::escape::latex(word)))
+            }
             Notation::Latex => self.push(&format!("\\mathrm{{{}}}", word.replace('_', "\\_"))),
             _ => self.push(word),
         }
@@ -113,17 +119,46 @@ impl<'a> Writer<'a> {
     }
 
     pub fn natural(&mut self, n: &UBig) -> Computed<()> {
-        self.push(&rational::to_decimal(&self.engine.budget, &n.clone().into())?)
+        self.numeral(n, self.overflows_line(n.bit_len()))
+    }
+
+    fn overflows_line(&self, bits: usize) -> bool {
+        self.notation == Notation::Latex && bits > BITS_IN_A_LINE
+    }
+
+    /// No line can end inside a numeral and still read back, so one that is too long is written as a sum.
+    fn numeral(&mut self, n: &UBig, as_sum: bool) -> Computed<()> {
+        let digits = rational::to_decimal(&self.engine.budget, &n.clone().into())?;
+        if !as_sum {
+            return self.push(&digits);
+        }
+        let term = |power: usize| {
+            let end = digits.len() - power;
+            Some((digits[end.saturating_sub(DIGITS_IN_A_TERM)..end].trim_start_matches('0'), power))
+                .filter(|(digits, _)| !digits.is_empty())
+        };
+        self.push("(")?;
+        let terms = (0..digits.len()).step_by(DIGITS_IN_A_TERM).rev().filter_map(term);
+        self.separated(terms, " + ", |writer, (digits, power)| {
+            writer.push(digits)?;
+            if power > 0 { writer.push(&format!(" \\cdot 10^{{{power}}}")) } else { Ok(()) }
+        })?;
+        self.push(")")
     }
 
     pub fn number(&mut self, x: &RBig) -> Computed<()> {
-        if x.is_int() || self.notation != Notation::Latex {
+        let is_long = self.overflows_line(rational::bits(x));
+        if self.notation != Notation::Latex || x.is_int() && !is_long {
             return self.push(&rational::to_decimal(&self.engine.budget, x)?);
         }
-        self.push(if *x < RBig::ZERO { "-\\frac{" } else { "\\frac{" })?;
-        self.natural(&x.numerator().unsigned_abs())?;
+        self.push(if *x < RBig::ZERO { "-" } else { "" })?;
+        if x.is_int() {
+            return self.numeral(&x.numerator().unsigned_abs(), is_long);
+        }
+        self.push("\\frac{")?;
+        self.numeral(&x.numerator().unsigned_abs(), is_long)?;
         self.push("}{")?;
-        self.natural(x.denominator())?;
+        self.numeral(x.denominator(), is_long)?;
         self.push("}")
     }
 
@@ -176,29 +211,50 @@ impl<'a> Writer<'a> {
     }
 
     fn near(&mut self, number: Dyadic, small: Small) -> Computed<()> {
-        if number != Dyadic::ZERO || small == Small::UpStar(UpStar::default()) {
-            self.number(&self.engine.rational(number))?;
+        let x = self.engine.rational(number);
+        let small_bits = match &small {
+            Small::UpStar(UpStar { ups, star }) => ups.bit_len() + star.bit_len(),
+            Small::UpPower(.., star) | Small::UpSum(.., star) => star.bit_len(),
+            Small::Tiny(..) => 0,
+        };
+        // Parts that run together must be on one line, and be plain numerals.
+        let is_long = self.overflows_line(rational::bits(&x) + small_bits);
+        let has_small = small != Small::UpStar(UpStar::default());
+        if number != Dyadic::ZERO || !has_small {
+            self.number(&x)?;
             // Without the plus, `1*2` would read as a product and `1^3` as a nim sum.
             let needs_plus = match &small {
                 Small::UpStar(UpStar { ups, star }) => *ups > IBig::from(2) || ups.is_zero() && *star > UBig::ONE,
                 other => matches!(other, Small::Tiny(..)),
             };
-            self.push(if needs_plus { "+" } else { "" })?;
+            self.push(if is_long && has_small {
+                " + "
+            } else if needs_plus {
+                "+"
+            } else {
+                ""
+            })?;
         }
+        let star_after = |writer: &mut Self, star: &UBig, has_arrows: bool| {
+            if is_long && has_arrows && !star.is_zero() {
+                writer.push(" + ")?;
+            }
+            writer.star(star)
+        };
         match small {
             Small::UpStar(UpStar { ups, star }) => {
                 self.ups(&ups)?;
-                self.star(&star)
+                star_after(self, &star, !ups.is_zero())
             }
             Small::UpPower(favoured, n, star) => {
                 self.arrow(favoured)?;
                 self.symbol([&format!("<{n}>"), &superscript(n), &format!("^{{{n}}}")])?;
-                self.star(&star)
+                star_after(self, &star, true)
             }
             Small::UpSum(favoured, n, star) => {
                 self.arrow(favoured)?;
                 self.symbol([&format!("[{n}]"), &format!("[{n}]"), &format!("^{{[{n}]}}")])?;
-                self.star(&star)
+                star_after(self, &star, true)
             }
             Small::Tiny(favoured, size) => {
                 self.word(["tiny", "miny"][favoured as usize])?;

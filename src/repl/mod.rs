@@ -10,7 +10,7 @@ mod history;
 mod transcript;
 mod workspace;
 
-use crate::console::Console;
+use crate::console::{Console, editor_prompt};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Interpreter;
 use crate::render::terminal;
@@ -63,7 +63,7 @@ fn converse(workspace: &RefCell<Workspace>) -> rustyline::Result<()> {
         |trouble: Result<(), Box<Diagnostic>>| trouble.unwrap_or_else(|why| workspace.borrow_mut().complain(*why));
     warn(history.open(editor.history_mut()));
     while !workspace.borrow().finished {
-        match editor.readline(PROMPT) {
+        match editor.readline(editor_prompt(PROMPT)) {
             Ok(text) if text.trim().is_empty() => {}
             Ok(text) => {
                 // Stored before it runs, in case the process is killed.

@@ -9,6 +9,7 @@ mod explain;
 mod explain_positions;
 mod export;
 mod language;
+mod latex;
 mod library;
 mod limits;
 mod manual;

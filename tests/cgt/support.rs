@@ -61,6 +61,13 @@ impl Folder {
         command
     }
 
+    /// A line for the shell, in which `$0` is the program.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", line, env!("CARGO_BIN_EXE_cgt")]).current_dir(self.0.path());
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.pipe(arguments, "")
     }
@@ -89,6 +96,21 @@ pub fn cgt(arguments: &[&str]) -> Run {
 
 pub fn eval(code: &str) -> Run {
     cgt(&["-e", code])
+}
+
+#[cfg(unix)]
+pub fn send_signal(child: &std::process::Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
+#[cfg(unix)]
+#[track_caller]
+pub fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_so() {
+        assert!(start.elapsed().as_secs() < 60, "waited in vain");
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
 }
 
 pub fn in_project(path: &str) -> PathBuf {

@@ -8,7 +8,8 @@ use crate::eval::value::object::{FileForm, Object};
 use crate::eval::value::table::Table;
 use crate::eval::{Interpreter, Value, stored};
 use crate::files;
-use crate::render::{Notation, Writer};
+use crate::render::table::Cells;
+use crate::render::{Notation, Writer, latex};
 use std::path::Path;
 
 pub fn save(call: &mut Call) -> Run<Value> {
@@ -17,11 +18,18 @@ pub fn save(call: &mut Call) -> Run<Value> {
         return fail_with_help("under `cgt check`, a script writes no files", "run it as `cgt FILE` to save");
     }
     let name = call.text(1)?;
+    let cells = if call.flag(2)? { Cells::Exact } else { Cells::Plain };
     let (it, value, path) = (&mut *call.it, &call.arguments[0], Path::new(&name));
     let content = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("csv") => exported(it, value, FileForm::Csv(cells)),
+        _ if cells == Cells::Exact => {
+            return blame(
+                2,
+                fail_with_help("`spreadsheet` is for CSV files", "end the name with .csv, or leave it out"),
+            );
+        }
         Some("svg") => exported(it, value, FileForm::Svg),
-        Some("tex") => exported(it, value, FileForm::Tex),
-        Some("csv") => exported(it, value, FileForm::Csv),
+        Some("tex") => exported(it, value, FileForm::Tex).map(|content| latex::within_line_limit(&content).into()),
         Some("json") => it
             .printable(value)
             .and_then(|value| Ok(Writer::text_of(&it.engine, Notation::Text, |writer| json::write(writer, &value))?)),
@@ -50,8 +58,8 @@ fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> 
     }
     let content = match form {
         FileForm::Tex => Some(format!("\\ensuremath{{{}}}", it.text(value, Notation::Latex)?)),
-        FileForm::Csv if matches!(value, Value::Object(_)) => None,
-        FileForm::Csv => Table::of_rows(it, value)?.export(form, &it.engine)?,
+        FileForm::Csv(_) if matches!(value, Value::Object(_)) => None,
+        FileForm::Csv(_) => Table::of_rows(it, value)?.export(form, &it.engine)?,
         FileForm::Svg => None,
     };
     let (ending, help) = match form {

@@ -26,12 +26,13 @@ pub static TOPIC: Topic = Topic {
         ]),
         function(
             "save",
-            &["x", "path"],
+            &["x", "path", "spreadsheet?"],
             "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.csv`, `.json`, or `.cgt` \
-             for `import` to read back.",
+             for `import` to read back. With `spreadsheet = true`, a CSV file is written so that a spreadsheet takes no \
+             fraction for a date and rounds no integer.",
             super::save::save,
         )
-        .words("export write file store tikz latex spreadsheet")
+        .words("export write file store tikz latex spreadsheet excel")
         .examples(&[("save(table(nim_product, 0..7, 0..7), \"products.csv\")", "")]),
     ],
 };

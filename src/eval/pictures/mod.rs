@@ -10,11 +10,15 @@ use crate::game::thermograph::Thermograph;
 use crate::game::{Engine, Game, Player};
 use crate::number::{RBig, rational};
 use crate::render::picture::{Label, Picture, chart};
-use crate::render::{Notation, Writer, escape, table};
+use crate::render::table::{self, Cells};
+use crate::render::{Notation, Writer, escape};
+use itertools::Itertools;
 use positions::shown;
 
 /// The characters of a game that a caption shows.
 pub const CAPTION_WIDTH: usize = 60;
+/// The rows of a CSV file that are written between two looks at the limits.
+const ROWS_AT_ONCE: usize = 64;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Drawing {
@@ -54,12 +58,26 @@ fn breakpoints(graph: &Thermograph, player: Player) -> impl Iterator<Item = [&RB
     graph.walls[player as usize].0.iter().map(|corner| [&corner.t, &corner.x])
 }
 
-fn csv_row(writer: &mut Writer, start: &str, numbers: [&RBig; 2]) -> Computed<()> {
-    writer.push(start)?;
-    writer.separated(numbers, ",", |writer, x| {
-        writer.push(&table::defused(&rational::to_decimal(&writer.engine.budget, x)?))
-    })?;
-    writer.push("\n")
+/// The header, and a row for each pair of numbers, after the cells that go with it.
+fn csv<'a>(
+    engine: &Engine,
+    cells: Cells,
+    header: &[&str],
+    rows: impl Iterator<Item = (Vec<String>, [&'a RBig; 2])>,
+) -> Computed<String> {
+    let row = |(mut row, numbers): (Vec<String>, [&RBig; 2])| {
+        for x in numbers {
+            row.push(rational::to_decimal(&engine.budget, x)?);
+        }
+        Ok(row)
+    };
+    let rows = std::iter::once(Ok(header.iter().map(|&title| title.into()).collect())).chain(rows.map(row));
+    Writer::text_of(engine, Notation::Text, |writer| {
+        for batch in &rows.chunks(ROWS_AT_ONCE) {
+            writer.push(&table::csv(batch.collect::<Computed<Vec<_>>>()?, cells))?;
+        }
+        Ok(())
+    })
 }
 
 impl Object for Drawing {
@@ -95,19 +113,18 @@ impl Object for Drawing {
         Ok(Some(match (form, &self.data) {
             (FileForm::Svg, _) => self.picture.svg(),
             (FileForm::Tex, _) => self.picture.tikz(),
-            (FileForm::Csv, Data::None) => return Ok(None),
-            (FileForm::Csv, Data::Points(points)) => Writer::text_of(engine, Notation::Text, |writer| {
-                writer.push("x,y\n")?;
-                points.iter().try_for_each(|point| csv_row(writer, "", point.each_ref()))
-            })?,
-            (FileForm::Csv, Data::Thermographs(graphs)) => Writer::text_of(engine, Notation::Text, |writer| {
-                writer.push("game,wall,temperature,value\n")?;
-                for ((index, graph), player) in itertools::iproduct!(graphs.iter().enumerate(), Player::BOTH) {
-                    let start = format!("{},{},", index + 1, player.name().to_lowercase());
-                    breakpoints(graph, player).try_for_each(|corner| csv_row(writer, &start, corner))?;
-                }
-                Ok(())
-            })?,
+            (FileForm::Csv(_), Data::None) => return Ok(None),
+            (FileForm::Csv(cells), Data::Points(points)) => {
+                csv(engine, cells, &["x", "y"], points.iter().map(|point| (Vec::new(), point.each_ref())))?
+            }
+            (FileForm::Csv(cells), Data::Thermographs(graphs)) => {
+                let walls = itertools::iproduct!(graphs.iter().zip(1..), Player::BOTH);
+                let rows = walls.flat_map(|((graph, number), player)| {
+                    let wall = vec![usize::to_string(&number), player.name().to_lowercase()];
+                    breakpoints(graph, player).map(move |corner| (wall.clone(), corner))
+                });
+                csv(engine, cells, &["game", "wall", "temperature", "value"], rows)?
+            }
         }))
     }
 }
@@ -127,6 +144,8 @@ pub fn thermographs(engine: &Engine, games: &[Game]) -> Run<Value> {
 /// A nimber counts as its heap, so that a list of impartial positions is their Grundy sequence.
 fn coordinate(it: &mut Interpreter, value: &Value) -> Run<RBig> {
     let value = it.evaluated(value)?;
+    // A list can hold one huge number many times over, and each point has its own copy.
+    it.engine.budget.reserve(value.bulk())?;
     match value.as_number().or_else(|| value.as_nimber().map(RBig::from)) {
         Some(x) => Ok(x),
         None if value.is_game() => fail_with_help(

@@ -5,6 +5,7 @@ use crate::eval::failure::Run;
 use crate::eval::{Interpreter, Value};
 use crate::game::Engine;
 use crate::render::Writer;
+use crate::render::table::Cells;
 use crate::support::hashing::Identity;
 use std::any::Any;
 use std::rc::Rc;
@@ -14,7 +15,7 @@ use std::rc::Rc;
 pub enum FileForm {
     Svg,
     Tex,
-    Csv,
+    Csv(Cells),
 }
 
 /// Derive `Eq` and `Hash` to say when two are the same.

@@ -107,7 +107,7 @@ impl Object for Table {
         let text = Writer::text_of(engine, Notation::Text, |writer| match form {
             FileForm::Svg => self.layout(engine, Notation::Unicode)?.write_svg(writer),
             FileForm::Tex => self.layout(engine, Notation::Latex)?.write_tabular(writer, "\n"),
-            FileForm::Csv => self.layout(engine, Notation::Text)?.write_csv(writer),
+            FileForm::Csv(cells) => self.layout(engine, Notation::Text)?.write_csv(writer, cells),
         });
         text.map(Some)
     }

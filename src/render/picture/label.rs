@@ -3,7 +3,7 @@
 use crate::budget::Computed;
 use crate::game::Engine;
 use crate::number::RBig;
-use crate::render::{Notation, Writer, escape};
+use crate::render::{Notation, Writer, escape, latex};
 use std::ops::Add;
 use unicode_width::UnicodeWidthStr;
 
@@ -54,17 +54,7 @@ impl Label {
 impl From<&str> for Label {
     fn from(text: &str) -> Label {
         let text = escape::printable(text);
-        // pdfLaTeX stops at a character that its fonts lack, so such a one is given by its number.
-        let is_known =
-            |character: char| character.is_ascii() || ('À'..='ÿ').contains(&character) && !"ÐÞðþ".contains(character);
-        let known: String = text
-            .chars()
-            .map(
-                |character| {
-                    if is_known(character) { character.into() } else { format!("U+{:04X}", u32::from(character)) }
-                },
-            )
-            .collect();
+        let known: String = text.chars().map(latex::known_or_numbered).collect();
         Label([text.clone(), text, escape::latex(&known)])
     }
 }

@@ -1,0 +1,150 @@
+//! What TeX needs of its input: characters that it can set, and lines that it can read.
+
+use itertools::Itertools;
+use std::borrow::Cow;
+
+/// TeX has 200,000 bytes for the current lines of all its open files.
+pub const LONGEST_LINE: usize = 199_000;
+/// More than any command's name.
+const LONGEST_COMMAND: usize = 32;
+
+/// Signs that pdfLaTeX does not know, each followed by a formula for it.
+const SIGNS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu
+    ν\nu ξ\xi οo π\pi ρ\rho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega ϵ\epsilon ϑ\vartheta ϕ\phi
+    Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
+    ⇑\Uparrow ⇓\Downarrow ⤊{\uparrow}{\uparrow}{\uparrow} ⤋{\downarrow}{\downarrow}{\downarrow} ∗\ast ⋆\star ⧾\mathbf{+} ⧿- −-
+    ⇒\Rightarrow ⇐\Leftarrow ⇔\Leftrightarrow ↔\leftrightarrow ↦\mapsto
+    ≤\leq ≥\geq ⩽\leq ⩾\geq ≠\neq ≰\not\leq ≱\not\geq ≈\approx ≡\equiv ≅\cong ∼\sim ∥\parallel ∣\mid
+    ⧏\triangleleft ⧐\triangleright ⊲\triangleleft ⊳\triangleright ⊕\oplus ⊗\otimes ⋅\cdot ∘\circ ∓\mp √\surd ∑\sum ∏\prod
+    ∈\in ∉\notin ∅\emptyset ∞\infty ℵ\aleph ∪\cup ∩\cap ⊂\subset ⊆\subseteq ∖\setminus ∀\forall ∃\exists ∧\wedge ∨\vee
+    ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ′\prime ⋯\cdots ℒ\mathcal{L} ℛ\mathcal{R} 𝒩\mathcal{N} 𝒫\mathcal{P}
+    ⅐\frac17 ⅑\frac19 ⅒\frac1{10} ⅓\frac13 ⅔\frac23 ⅕\frac15 ⅖\frac25 ⅗\frac35 ⅘\frac45 ⅙\frac16 ⅚\frac56
+    ⅛\frac18 ⅜\frac38 ⅝\frac58 ⅞\frac78
+    ─- │| ┼+ └\lfloor ╱/ ╲\backslash ●\bullet ○\circ ■\rule{1ex}{1ex} □\sqcap\llap{$\sqcup$} ☐\sqcap\llap{$\sqcup$}";
+
+/// Each way to write small characters, with those characters in the order of `FULL_SIZE`.
+const SMALL: [(&str, &str); 2] = [("^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿ"), ("_", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₙ")];
+const FULL_SIZE: &str = "0123456789+-=()n";
+
+/// LaTeX knows these, but only its fonts of the encoding T1 have them, which are not the default.
+const ONLY_IN_T1: &str = "«»ÐÞðþĄąĐđĘęĮįŊŋŲųǪǫ˛‚„‹›";
+const MISSING_LATIN: &str = "ĦħĸĿŀŉŦŧſ";
+const PUNCTUATION: &str = "‐‑‒–—―‖‘’“”†‡•…‰⁄€™←↑→↓⟨⟩";
+
+/// How a character is set.
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    AsItIs,
+    Formula(&'static str),
+    /// Raised or lowered, by one of `SMALL`.
+    Small(usize),
+    FromT1,
+    /// Only if the document, or its engine, provides for it.
+    IfKnown,
+}
+
+fn setting(character: char) -> Setting {
+    match character {
+        ..'\u{a0}' => Setting::AsItIs,
+        _ if let Some(way) = SMALL.iter().position(|(_, small)| small.contains(character)) => Setting::Small(way),
+        _ if ONLY_IN_T1.contains(character) => Setting::FromT1,
+        ..'\u{180}' if !MISSING_LATIN.contains(character) => Setting::AsItIs,
+        _ if PUNCTUATION.contains(character) => Setting::AsItIs,
+        _ => SIGNS
+            .split_ascii_whitespace()
+            .find_map(|entry| entry.strip_prefix(character))
+            .map_or(Setting::IfKnown, Setting::Formula),
+    }
+}
+
+/// The character, or its number if plain pdfLaTeX may have nothing for it.
+pub fn known_or_numbered(character: char) -> String {
+    if setting(character) == Setting::IfKnown { numbered(character) } else { character.into() }
+}
+
+fn numbered(character: char) -> String {
+    format!("U+{:04X}", u32::from(character))
+}
+
+/// Text mode's spelling of any text. It needs no package, and compiles with pdfLaTeX, XeLaTeX and LuaLaTeX.
+pub fn text(text: &str) -> String {
+    let mut escaped = String::new();
+    for (setting, run) in &text.chars().chunk_by(|&character| setting(character)) {
+        match setting {
+            Setting::AsItIs => run.for_each(|character| push_plain(&mut escaped, character)),
+            Setting::Formula(formula) => run.for_each(|_| escaped.extend(["\\ensuremath{", formula, "}"])),
+            Setting::Small(way) => {
+                let (sign, small) = SMALL[way];
+                let full_size = |character| FULL_SIZE.chars().nth(small.chars().position(|each| each == character)?);
+                escaped += &format!("\\ensuremath{{{{}}{sign}{{{}}}}}", run.filter_map(full_size).collect::<String>());
+            }
+            Setting::FromT1 => {
+                let run: String = run.collect();
+                escaped += &by_engine(&run, &format!("{{\\fontencoding{{T1}}\\selectfont {run}}}"));
+            }
+            Setting::IfKnown => {
+                let run: String = run.collect();
+                escaped += &by_engine(&run, &run.chars().map(if_known).collect::<String>());
+            }
+        }
+    }
+    escaped
+}
+
+/// XeTeX and LuaTeX, which alone have `\Umathchar`, take any character as it is.
+fn by_engine(text: &str, for_pdftex: &str) -> String {
+    format!("\\ifdefined\\Umathchar {text}\\else{for_pdftex}\\fi{{}}")
+}
+
+/// A package such as `babel` teaches pdfLaTeX a character by defining a command of this name.
+fn if_known(character: char) -> String {
+    format!("\\ifcsname\\detokenize{{u8:{character}}}\\endcsname {character}\\else {}\\fi", numbered(character))
+}
+
+fn push_plain(escaped: &mut String, character: char) {
+    match character {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', character]),
+        '\\' => escaped.push_str("\\textbackslash{}"),
+        '^' => escaped.push_str("\\textasciicircum{}"),
+        '~' => escaped.push_str("\\textasciitilde{}"),
+        '<' => escaped.push_str("\\textless{}"),
+        '>' => escaped.push_str("\\textgreater{}"),
+        '|' => escaped.push_str("\\textbar{}"),
+        '"' => escaped.push_str("\\texttt{\\char34}"),
+        '`' => escaped.push_str("\\textasciigrave{}"),
+        // Two hyphens would be set as one dash.
+        '-' if escaped.ends_with('-') => escaped.push_str("{}-"),
+        _ if character.is_control() => escaped.push(' '),
+        _ => escaped.push(character),
+    }
+}
+
+/// The same LaTeX, with any line that is too long for TeX broken. A formula is broken where cgt reads on.
+pub fn within_line_limit(latex: &str) -> Cow<'_, str> {
+    if latex.lines().all(|line| line.len() <= LONGEST_LINE) {
+        return latex.into();
+    }
+    // A line's end is a space, which changes nothing in a formula, but in text can only replace another.
+    let has_text = latex.contains("\\mbox") || latex.contains("\\begin");
+    let break_after: &[&str] = if has_text { &[", ", "+ ", "\\mid "] } else { &[",", "+", "\\mid ", "(", "\\{"] };
+    let mut broken = String::with_capacity(latex.len());
+    for mut rest in latex.split_inclusive('\n') {
+        while rest.trim_end_matches('\n').len() > LONGEST_LINE {
+            let window = &rest[..rest.floor_char_boundary(LONGEST_LINE - 2)];
+            let natural = break_after.iter().filter_map(|sign| Some(window.rfind(sign)? + sign.len())).max();
+            let (line, next) = rest.split_at(natural.unwrap_or_else(|| last_gap(window)));
+            // A comment takes the line's end with it, and TeX skips the spaces that start a line.
+            let comment = if next.starts_with(' ') { " %\n" } else { "%\n" };
+            broken.extend([line, if natural.is_some() { "\n" } else { comment }]);
+            rest = next;
+        }
+        broken.push_str(rest);
+    }
+    broken.into()
+}
+
+/// A place at or near the end that is inside no command's name.
+fn last_gap(latex: &str) -> usize {
+    let command = latex.rfind('\\').filter(|at| latex.len() - at < LONGEST_COMMAND);
+    command.map_or(latex.len(), |at| latex[..at].trim_end_matches('\\').len())
+}

@@ -1,0 +1,89 @@
+//! LaTeX that TeX can read, whatever its characters and however long it is.
+
+use crate::support::{Folder, cgt};
+
+const TEX_LINE: usize = 200_000;
+
+/// Values whose LaTeX would not fit on a line.
+const LONG_VALUES: [&str; 9] = [
+    "list(1..40000)",
+    "heat(*11, 1/1024)",
+    "[1..9 by 2] * 12000",
+    "-7 ** 250000",
+    "(7 ** 150000 * 10 ** 150000 + 7 ** 100000) + ^*",
+    "7 ** 120000 / 2 ** 340000",
+    "7 ** 90000 + 7 ** 90000 * ^ + *(7 ** 90000)",
+    "{*(7 ** 250000), 7 ** 250000 * v, ^[2] + 7 ** 250000}",
+    "+-(7 ** 250000)",
+];
+
+#[test]
+fn long_values_fit_in_lines_and_read_back() {
+    for value in LONG_VALUES {
+        let (folder, define) = (Folder::with(&[]), format!("x = {value}"));
+        let printed = folder.run(&["--format", "latex", "-e", &define, "-e", "save(x, \"x.tex\"); x"]).clean();
+        for latex in [&printed, &folder.read("x.tex")] {
+            assert!(latex.lines().count() > 1 && latex.lines().all(|line| line.len() < TEX_LINE), "{value}");
+        }
+        let again = folder.pipe(&["-e", &define, "-"], format!("y = {printed}x == y"));
+        assert_eq!((again.stdout.as_str(), again.stderr.as_str()), ("true\n", ""), "{value}");
+    }
+}
+
+#[test]
+fn a_line_that_fits_is_left_whole() {
+    assert_eq!(cgt(&["--format", "latex", "-e", "10 ** 170000"]).clean(), format!("1{}\n", "0".repeat(170_000)));
+}
+
+#[test]
+fn long_text_is_broken_without_a_trace() {
+    let printed = cgt(&["--format", "latex", "-e", "\"é^\" * 30000"]).clean();
+    assert!(printed.lines().all(|line| line.len() < TEX_LINE));
+    assert!(printed.replace("%\n", "") == format!("\\mbox{{{}}}\n", "é\\textasciicircum{}".repeat(30000)));
+}
+
+#[test]
+fn signs_become_formulas() {
+    let printed = cgt(&["--format", "latex", "-e", "\"⧾2¹⁴ 101₂\""]).clean();
+    assert_eq!(printed, "\\mbox{\\ensuremath{\\mathbf{+}}2\\ensuremath{{}^{14}} 101\\ensuremath{{}_{2}}}\n");
+}
+
+/// Every character of the alphabets and signs that TeX has anything for, and a few that it has not.
+fn characters() -> String {
+    let blocks = ['\u{1}'..='\u{52f}', '\u{1e00}'..='\u{2bff}', '\u{3000}'..='\u{3010}', '\u{fb00}'..='\u{fb06}'];
+    let all = blocks.into_iter().flatten().chain("漢字אب𝒩𝒫😀\u{feff}\u{fffd}".chars());
+    all.map(|character| if "\"\\".contains(character) { format!("\\{character}") } else { character.into() }).collect()
+}
+
+#[test]
+#[ignore = "needs pdflatex and TikZ; .ci/run runs it"]
+fn pdflatex_compiles_every_kind_of_output() {
+    let definitions = format!("all = \"{}\"\nruleset é_α漢(ñ) moves = [] end\nf(þ) = 1", characters());
+    let short = [
+        "all",
+        "[all]",
+        "table([[\"⧾ x⁴\", \"101₂\"], [\"«ą»\", \"Жук\"], [\"[a]\", tiny(2) + ^<4>]])",
+        "[{é_α漢(\"ð\")}, f, octal(\"0.137\"), subtraction([1, 2]), N, dict([[1, ^[2]]]), born_by(2)]",
+        "show(graph([\"⧾⁴₂\", \"þ♞\", \"α□\"], [[\"⧾⁴₂\", \"þ♞\"]]))",
+        "tree(é_α漢(1), labels = \"position\")",
+        "thermograph({2 || 1 | 0})",
+        "plot([1/2, 3, 2])",
+        "\"a b^\" * 30000",
+        "\"a\" * 250000",
+        "table([[\"a\" * 150000, \"b\" * 150000], [7 ** 250000, 1]])",
+    ];
+    let working = ["27 ^ 9 ^ 7", "{0, * | *2}", "grundy(é_α漢(\"⁴\"))"].map(|claim| format!("explain {claim}"));
+    let values = short.iter().chain(&LONG_VALUES).map(|value| format!("x = {value}; save(x, \"saved.tex\"); x"));
+    for code in values.chain(working) {
+        let folder = Folder::with(&[("a.cgt", &definitions), ("saved.tex", "")]);
+        let printed = folder.run(&["--format", "latex", "a.cgt", "-e", &code]).clean();
+        folder.write("printed.tex", printed.as_bytes());
+        let document = "\\documentclass{article}\\usepackage{tikz}\n\\begin{document}\n\
+            \\input{saved}\\newpage\n$\\input{printed}$\n\\end{document}\n";
+        folder.write("all.tex", document.as_bytes());
+        let output = folder.shell("pdflatex -interaction=nonstopmode -halt-on-error all.tex").output().unwrap();
+        let log = String::from_utf8_lossy(&output.stdout);
+        let end = &log[log.floor_char_boundary(log.len().saturating_sub(1000))..];
+        assert!(output.status.success(), "{code}\n{end}{}", String::from_utf8_lossy(&output.stderr));
+    }
+}
