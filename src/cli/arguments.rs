@@ -3,6 +3,7 @@
 use crate::eval::{Format, Whereabouts};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -43,10 +44,11 @@ pub struct Arguments {
     pub options: Options,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Serialize, Deserialize)]
 pub struct Options {
     /// How results are written [default: text, or unicode at the prompt of a UTF-8 terminal]
     #[arg(long, global = true)]
+    #[serde(with = "format_by_name")]
     pub format: Option<Format>,
     /// After an error, go on with the next statement
     #[arg(long, global = true)]
@@ -57,17 +59,18 @@ pub struct Options {
     /// Give a name a value before anything runs; may be repeated. A string needs its quotes: --set 'b="..|.."'
     #[arg(long, global = true, value_name = "NAME=EXPR", value_parser = binding)]
     pub set: Vec<(String, String)>,
-    /// Threads for long searches [default: one for each core]
+    /// Threads for long searches, and under `check` the most files at once [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Time limit: for the run; for each file under `check`; else for each statement with --keep-going or at the prompt
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
-    /// Memory limit, as in 500M or 4G [default: 60% of what the machine or its container allows]
+    /// Memory limit, as in 500M or 4G; for each file under `check` [default: 60% of what the machine or its container allows]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub max_memory: Option<usize>,
     /// Shared by every session that these options start.
     #[arg(skip)]
+    #[serde(skip)]
     pub whereabouts: Whereabouts,
 }
 
@@ -86,8 +89,9 @@ pub enum Command {
     },
     /// Describe a function, or find functions by a word
     Help {
-        /// A function's name, or a word such as `multiply`
-        word: Option<String>,
+        /// A function's name, or words such as `multiply` or `Grundy value`
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
     },
     /// Print the reference page of all functions, as Markdown
     Reference,
@@ -118,6 +122,22 @@ pub struct CheckArguments {
     /// Save the marks for a spreadsheet: a row a script, and a column a label
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+}
+
+mod format_by_name {
+    use super::Format;
+    use clap::ValueEnum;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
+        let value = format.and_then(|format| format.to_possible_value());
+        value.as_ref().map(|value| value.get_name()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Format>, D::Error> {
+        let name = Option::<String>::deserialize(deserializer)?;
+        name.map(|name| Format::from_str(&name, false).map_err(Error::custom)).transpose()
+    }
 }
 
 fn binding(text: &str) -> Result<(String, String), String> {

@@ -3,16 +3,19 @@
 //! A computation normally notices its limits, and the session goes on. This catches a single step that takes more
 //! memory or time than was foreseen. It cannot be unwound, so the process ends.
 
-use super::LIMIT_REACHED;
 use super::arguments::Options;
+use super::place::{self, Place};
+use super::{LIMIT_REACHED, ending};
 use crate::budget::{Halt, Limits, is_refusal_handled};
 use crate::console::Console;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Event, Sink, Whereabouts};
+use crate::diagnostic::Diagnostic;
+use crate::eval::{Event, Format, Sink, Whereabouts};
+use crate::render::escape::printable_char;
 use crate::render::progress;
-use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -20,50 +23,70 @@ use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long after its time limit a run may take to stop by itself.
-const GRACE: Duration = Duration::from_secs(1);
+pub const GRACE: Duration = Duration::from_secs(1);
 /// How long an unheeded Ctrl-C stands before another one counts as more than impatience.
 const UNHEEDED: Duration = Duration::from_secs(2);
-const ROOM_FOR_A_REPORT: usize = 4 << 20;
 
-struct Reporter {
-    options: Options,
-    /// Freed when memory has run out. It is never touched, so until then it takes only addresses.
-    room: Mutex<Vec<u8>>,
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Cause {
+    Time,
+    Memory,
+    /// The system refused an allocation, and may refuse the next.
+    Refusal,
+}
+
+impl From<Cause> for Diagnostic {
+    fn from(cause: Cause) -> Diagnostic {
+        if cause == Cause::Time { Halt::Timeout } else { Halt::Memory }.into()
+    }
+}
+
+/// Whoever is told why the process ends.
+pub trait Reporter: Send + Sync {
+    /// After a refusal this is called from inside the allocator, and must not allocate.
+    fn report(&self, cause: Cause, place: Option<Place>) -> io::Result<()>;
 }
 
 /// Global, because the allocator is.
-static REPORTER: OnceLock<Reporter> = OnceLock::new();
+static REPORTER: OnceLock<(Box<dyn Reporter>, Whereabouts)> = OnceLock::new();
 
-/// Starts watching memory, and the time limit of `limits` if it has one.
-pub fn start(options: &Options, limits: Arc<Limits>) {
-    let reporter = REPORTER
-        .get_or_init(|| Reporter { options: options.clone(), room: Vec::with_capacity(ROOM_FOR_A_REPORT).into() });
+/// Starts watching memory, and the time limit of `limits` if it has one. At each look it also calls `look`.
+/// False if no thread can be spared for that, so that only a refusal is reported.
+pub fn start(
+    reporter: impl Reporter + 'static,
+    whereabouts: &Whereabouts,
+    limits: Arc<Limits>,
+    mut look: impl FnMut() + Send + 'static,
+) -> bool {
+    // These allocate when they are first used, which must not be in a report.
+    drop((io::stdout().lock(), io::stderr().lock(), progress::is_possible()));
+    let (_, whereabouts) = REPORTER.get_or_init(|| (Box::new(reporter), whereabouts.clone()));
     let mut last_in_time = Instant::now();
     let watch = move || loop {
         std::thread::sleep(POLL);
+        look();
         if limits.is_memory_exhausted() {
-            give_up(Halt::Memory);
+            give_up(Cause::Memory);
         }
         // With no statement in hand, the program is only waiting for its input or its reader, or has already reported.
-        if !limits.is_past_deadline(Instant::now()) || reporter.options.whereabouts.lock().is_none() {
+        if !limits.is_past_deadline(Instant::now()) || whereabouts.lock().is_none() {
             last_in_time = Instant::now();
         } else if last_in_time.elapsed() > GRACE {
-            give_up(Halt::Timeout);
+            give_up(Cause::Time);
         }
     };
     // Under a small `ulimit -v`, the addresses that a thread takes are better left to the script.
-    if Limits::default().affordable_threads(2) > 1 {
-        drop(std::thread::Builder::new().spawn(watch));
-    }
+    Limits::default().affordable_threads(2) > 1 && std::thread::Builder::new().spawn(watch).is_ok()
 }
 
-/// Makes a write past `ulimit -f` fail, as one to a full disk does. By default the system would end the process.
-pub fn survive_file_size_limit() {
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal installs no handler, so no code runs when it arrives.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-    }
+/// Like `start`, with the report going to the user.
+pub fn start_for_user(options: &Options, limits: Arc<Limits>) {
+    let user = User {
+        format: options.format.unwrap_or_default(),
+        hides_source: options.hide_answers,
+        refusal: Cause::Refusal.into(),
+    };
+    start(user, &options.whereabouts, limits, || {});
 }
 
 /// Handles Ctrl-C at the prompt: it asks the computation to stop, and offers a way out of one that does not.
@@ -74,7 +97,7 @@ pub fn interrupter(interrupt: Arc<AtomicBool>, whereabouts: Whereabouts) -> impl
             (since, has_warned) = (Instant::now(), false);
         } else if since.elapsed() > UNHEEDED && whereabouts.lock().is_some() {
             if has_warned {
-                super::exit_interrupted();
+                ending::interrupted();
             }
             (since, has_warned) = (Instant::now(), true);
             let warning = "this step cannot stop part of the way: wait, or press Ctrl-C again to leave cgt";
@@ -83,29 +106,71 @@ pub fn interrupter(interrupt: Arc<AtomicBool>, whereabouts: Whereabouts) -> impl
     }
 }
 
-impl Reporter {
-    fn report(&self, halt: Halt) -> io::Result<()> {
-        drop(std::mem::take(&mut *self.room.lock()));
-        let (source, span) = self.options.whereabouts.try_lock_for(POLL).and_then(|place| place.clone()).unzip();
-        let mut error = Diagnostic { hides_source: self.options.hide_answers, ..halt.into() };
-        error.labels.extend(span.map(|span| (Span { source: 0, ..span }, "cgt cannot go on from here".into())));
+struct User {
+    format: Format,
+    hides_source: bool,
+    /// Worded while there is memory for it.
+    refusal: Diagnostic,
+}
+
+impl Reporter for User {
+    fn report(&self, cause: Cause, place: Option<Place>) -> io::Result<()> {
         progress::erase();
-        Console::new(self.options.format.unwrap_or_default()).emit(Event::Diagnostic(&error), source.as_slice())
+        match cause {
+            Cause::Refusal if self.format == Format::Json => self.write_refusal_as_json(&mut io::stdout(), place),
+            Cause::Refusal => self.write_refusal(&mut io::stderr(), place),
+            Cause::Time | Cause::Memory => {
+                let mut error = Diagnostic { hides_source: self.hides_source, ..cause.into() };
+                let source = place.map(|place| place.locate(&mut error));
+                Console::new(self.format).emit(Event::Diagnostic(&error), source.as_slice())
+            }
+        }
     }
 }
 
+/// The usual reports are built in memory. These go straight to the stream.
+impl User {
+    fn write_refusal(&self, output: &mut impl Write, place: Option<Place>) -> io::Result<()> {
+        writeln!(output, "  error: {}", self.refusal.message)?;
+        if let Some(Place { file, line, column, .. }) = place {
+            write!(output, "  at ")?;
+            file.chars().try_for_each(|character| write!(output, "{}", printable_char(character)))?;
+            writeln!(output, ":{line}:{column}: {}", place::LABEL)?;
+        }
+        self.refusal.help.iter().try_for_each(|help| writeln!(output, "  help: {help}"))
+    }
+
+    fn write_refusal_as_json(&self, output: &mut impl Write, place: Option<Place>) -> io::Result<()> {
+        write!(output, r#"{{"type":"error","cause":"limit","message":"#)?;
+        serde_json::to_writer(&mut *output, &self.refusal.message)?;
+        write!(output, r#","help":"#)?;
+        serde_json::to_writer(&mut *output, &self.refusal.help)?;
+        if let Some(Place { file, line, column, .. }) = place {
+            write!(output, r#","file":"#)?;
+            serde_json::to_writer(&mut *output, &file)?;
+            write!(output, r#","line":{line},"column":{column}"#)?;
+        }
+        writeln!(output, "}}")
+    }
+}
+
+/// Reports, and exits. For a refusal it neither allocates nor waits for a lock that its own thread may hold.
 #[cold]
-fn give_up(halt: Halt) -> ! {
+pub fn give_up(cause: Cause) -> ! {
     static IS_ENDING: AtomicBool = AtomicBool::new(false);
-    match REPORTER.get() {
-        Some(reporter) if !IS_ENDING.swap(true, Relaxed) => drop(reporter.report(halt)),
+    let report = || match REPORTER.get() {
+        Some((reporter, whereabouts)) if !IS_ENDING.swap(true, Relaxed) => {
+            let in_hand = ending::briefly_retried(|| whereabouts.try_lock()).and_then(|held| held.clone());
+            reporter.report(cause, in_hand.as_ref().map(|(source, span)| Place::without_allocating(source, *span)))
+        }
         // Either another thread is reporting and soon exits, or the report itself ran out of memory.
         _ => {
             std::thread::sleep(GRACE);
-            drop(io::stderr().write_all(b"error: this needs more memory than is allowed\n"));
+            io::stderr().write_all(b"error: this needs more memory than is allowed\n")
         }
-    }
-    std::process::exit(LIMIT_REACHED.into())
+    };
+    std::mem::forget(catch_unwind(AssertUnwindSafe(report)));
+    ending::exit_now(LIMIT_REACHED)
 }
 
 /// The system's allocator, with a report and an exit status in place of an abort.
@@ -113,11 +178,11 @@ pub struct Allocator;
 
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() && !is_refusal_handled() { give_up(Halt::Memory) } else { memory }
+    if memory.is_null() && !is_refusal_handled() { give_up(Cause::Refusal) } else { memory }
 }
 
 // SAFETY: each method passes its arguments unchanged to `System`, whose contract is the caller's own, and returns
-// its result. `give_up` exits and does not unwind. Without this, a refused allocation aborts with status 134;
+// its result. `give_up` exits, and lets no panic out. Without this, a refused allocation aborts with status 134;
 // with it, the benchmark's times are the same within their noise.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
@@ -149,5 +214,15 @@ mod tests {
     fn a_refusal_that_is_handled_reaches_its_caller() {
         assert!(crate::budget::handling_refusal(|| granted(std::ptr::null_mut())).is_null());
         assert!(!is_refusal_handled());
+    }
+
+    #[test]
+    fn a_refusal_has_the_json_of_any_other_error() {
+        let user = User { format: Format::Json, hides_source: false, refusal: Cause::Refusal.into() };
+        let source = Arc::new(crate::diagnostic::Source::new("a \"b\".cgt", "1\n2; 3"));
+        let (span, mut written) = (crate::diagnostic::Span { source: 0, start: 5, end: 6 }, Vec::new());
+        user.write_refusal_as_json(&mut written, Some(Place::without_allocating(&source, span))).unwrap();
+        let usual = crate::console::json::diagnostic_json(&user.refusal.at(span), &[source]);
+        assert_eq!(String::from_utf8(written).unwrap(), usual + "\n");
     }
 }

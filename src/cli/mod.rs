@@ -1,14 +1,13 @@
 //! The `cgt` program: what to run, and the exit status.
 
-mod alterations;
 mod arguments;
 mod course;
+mod ending;
 mod last_resort;
 mod manual;
 mod marking;
-mod marks;
 mod piped;
-mod watching;
+mod place;
 
 use crate::budget::Limits;
 use crate::console::Console;
@@ -34,7 +33,8 @@ const INTERRUPTED: u8 = Severity::Interrupted.exit_status();
 
 /// Runs the `cgt` program on the process's arguments.
 pub fn main() -> ExitCode {
-    last_resort::survive_file_size_limit();
+    ending::survive_file_size_limit();
+    marking::serve_if_child();
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ExitCode::from(match &arguments.command {
@@ -46,14 +46,18 @@ pub fn main() -> ExitCode {
         Some(Command::Reference) => print(help::reference()),
         Some(Command::Completions { shell }) => print(manual::completions(*shell)),
         Some(Command::Man) => manual::man_page().map_or_else(|error| output_failed(&error, 0), print),
-        Some(Command::Help { word: None }) => {
+        Some(Command::Help { words }) if words.is_empty() => {
             print(format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
         }
-        Some(Command::Help { word: Some(word) }) => match crate::repl::help::page(word).or_else(|| help::topic(word)) {
-            Some(page) => print(page + "\n"),
-            None => complain(&format!("no function has to do with `{word}`; `cgt help` lists them all")),
-        },
+        Some(Command::Help { words }) => describe(&words.join(" ")),
     })
+}
+
+fn describe(subject: &str) -> u8 {
+    match crate::repl::help::page(subject).or_else(|| help::topic(subject)) {
+        Some(page) => print(page + "\n"),
+        None => complain(&format!("no function has to do with `{subject}`; `cgt help` lists them all")),
+    }
 }
 
 /// A mistyped command is parsed as a script, and "no such file" alone would not say what went wrong.
@@ -92,8 +96,7 @@ impl Options {
     }
 
     /// A fresh session, whose time limit starts now.
-    fn session(&self, settings: Settings, interrupt: Arc<AtomicBool>, sink: Box<dyn Sink>) -> Interpreter {
-        let limits = self.limits(interrupt);
+    fn session(&self, settings: Settings, limits: Arc<Limits>, sink: Box<dyn Sink>) -> Interpreter {
         limits.set_deadline(self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
         Interpreter::new(
             Settings {
@@ -104,7 +107,7 @@ impl Options {
                 whereabouts: self.whereabouts.clone(),
                 ..settings
             },
-            limits.into(),
+            limits,
             sink,
         )
     }
@@ -125,21 +128,21 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     let (console, interrupt) = (Console::new(format), Arc::new(AtomicBool::new(false)));
     let mut interpreter = options.session(
         Settings { format, statement_timeout, ..Settings::default() },
-        interrupt.clone(),
+        options.limits(interrupt.clone()).into(),
         Box::new(console.clone()),
     );
     // Where the session goes on after a timeout, a late stop is better than none.
     let goes_on = options.keep_going || prompts;
-    last_resort::start(
+    last_resort::start_for_user(
         options,
         if goes_on { options.limits(Arc::default()).into() } else { interpreter.engine.budget.limits().clone() },
     );
-    drop(if prompts {
-        ctrlc::set_handler(last_resort::interrupter(interrupt.clone(), options.whereabouts.clone()))
+    if prompts {
+        ending::on_interrupt(last_resort::interrupter(interrupt.clone(), options.whereabouts.clone()));
     } else {
         // A script has nothing to keep, so it ends at once, even while it waits for input.
-        ctrlc::set_handler(exit_interrupted)
-    });
+        ending::on_interrupt(ending::interrupted);
+    }
     let ran = options
         .define_all(&mut interpreter)
         .and_then(|()| run_in_order(arguments, matches, &mut interpreter, &console));
@@ -152,12 +155,11 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     let tally = std::mem::take(&mut interpreter.tally);
     // The system frees a large store much sooner than its destructors would.
     std::mem::forget(interpreter);
+    // While `play` reads a move, Ctrl-C arrives as a key.
+    if tally.exit_status() == INTERRUPTED {
+        ending::interrupted();
+    }
     tally.output_failure.as_ref().map_or(tally.exit_status(), |error| output_failed(error, tally.exit_status()))
-}
-
-fn exit_interrupted() {
-    progress::erase();
-    std::process::exit(INTERRUPTED.into())
 }
 
 /// Runs files and `-e` code in the order in which they were given.

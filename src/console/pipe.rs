@@ -18,6 +18,11 @@ impl Pipe {
         if self.ahead.is_empty() {
             let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
             let buffered = input.fill_buf()?.len();
+            if !self.has_begun
+                && let Some(document) = files::Document::starting(input.fill_buf()?)
+            {
+                return Err(io::Error::other(document));
+            }
             // UTF-16 cannot be cut at a newline's byte, and never comes from a program that waits for answers.
             if !std::mem::replace(&mut self.has_begun, true) && files::utf16(input.fill_buf()?).is_some() {
                 input.take(files::MAX_SCRIPT).read_to_end(&mut bytes)?;

@@ -4,6 +4,7 @@ use super::terminal;
 use crate::budget::resident_bytes;
 use parking_lot::Mutex;
 use std::io::{self, IsTerminal, Write};
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 const QUIET_AT_FIRST: Duration = Duration::from_secs(1);
@@ -12,14 +13,34 @@ const ERASE_LINE: &str = "\r\x1b[K";
 /// A line that wrapped could not be erased, so wrapping is off while it is written.
 const WRAPPING: [&str; 2] = ["\x1b[?7l", "\x1b[?7h"];
 
+/// Takes the line's text, or `None` when it goes away.
+static DIVERSION: OnceLock<fn(Option<&str>)> = OnceLock::new();
+
+/// Hands the line to `receiver` from now on, for a process that shares its terminal with others.
+pub fn divert(receiver: fn(Option<&str>)) {
+    DIVERSION.get_or_init(|| receiver);
+}
+
 /// Whether standard error can show a line and take it back.
 pub fn is_possible() -> bool {
-    io::stderr().is_terminal() && terminal::takes_escapes()
+    static IS_POSSIBLE: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal() && terminal::takes_escapes());
+    *IS_POSSIBLE
+}
+
+/// Puts `text` on the cursor's line, in place of whatever is there.
+pub fn draw(text: &str) {
+    let [off, on] = WRAPPING;
+    match DIVERSION.get() {
+        Some(receiver) => receiver(Some(text)),
+        None => drop(io::stderr().write_all(format!("{ERASE_LINE}{off}{text}{on}").as_bytes())),
+    }
 }
 
 /// Erases whatever is on the cursor's line.
 pub fn erase() {
-    if is_possible() {
+    if let Some(receiver) = DIVERSION.get() {
+        receiver(None);
+    } else if is_possible() {
         drop(io::stderr().write_all(ERASE_LINE.as_bytes()));
     }
 }
@@ -45,8 +66,7 @@ impl ProgressLine {
         let (now, mut state) = (Instant::now(), self.state.lock());
         if positions > 0 && now >= state.next_draw {
             *state = State { next_draw: now + REDRAW_INTERVAL, is_shown: true };
-            let (text, [off, on]) = (describe(positions, now - self.start, resident_bytes()), WRAPPING);
-            drop(io::stderr().write_all(format!("{ERASE_LINE}{off}{text}{on}").as_bytes()));
+            draw(&describe(positions, now - self.start, resident_bytes()));
         }
     }
 

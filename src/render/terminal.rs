@@ -18,7 +18,7 @@ pub fn is_unicode() -> bool {
 }
 
 /// How one stream is written.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Style {
     pub colour: bool,
     pub unicode: bool,

@@ -122,3 +122,8 @@ fn an_error_in_the_rest_of_a_piped_line_keeps_its_column() {
         assert!(run.stdout == "1\n" && run.stderr.contains("<stdin>:1:5"), "{run:?}");
     }
 }
+
+#[test]
+fn help_takes_several_words() {
+    assert_eq!(cgt(&["help", "Grundy", "value"]).clean(), cgt(&["help", "Grundy value"]).clean());
+}

@@ -60,3 +60,25 @@ fn an_error_has_the_same_place_in_every_form() {
         }
     }
 }
+
+#[test]
+fn a_document_gets_one_error_that_says_what_it_is() {
+    for (bytes, kind) in [
+        (&b"{\\rtf1\\ansi\\ansicpg1252\n{\\fonttbl\\f0 Helvetica;}\n\\f0\\fs24 check 1 == 1\\\n}"[..], "rich-text"),
+        (b"PK\x03\x04\x14\0\x06\0[Content_Types].xml", "Word"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "Word"),
+        (b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\n", "PDF"),
+    ] {
+        let folder = Folder::with(&[]);
+        folder.write("hw1.cgt", bytes);
+        for run in [
+            folder.run(&["--keep-going", "hw1.cgt"]),
+            folder.run(&["check", "--keep-going", "--hide-answers", "."]),
+            folder.run(&["-e", "import \"hw1.cgt\""]),
+            folder.pipe(&["--keep-going"], bytes),
+        ] {
+            assert_eq!((run.status, run.stderr.matches("error:").count()), (2, 1), "{run:?}");
+            assert!(run.stderr.contains(kind) && run.stderr.to_lowercase().contains("plain text"), "{run:?}");
+        }
+    }
+}

@@ -124,6 +124,7 @@ fn links_and_pipes_lead_nowhere() {
 #[test]
 fn watching_marks_each_save_and_ends_on_interrupt() {
     use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
     use std::time::Duration;
 
     let folder = Folder::with(&[("sheet.cgt", "check 1 == ?"), ("mine.txt", "x = 2")]);
@@ -147,8 +148,8 @@ fn watching_marks_each_save_and_ends_on_interrupt() {
         std::fs::rename(home.join("new"), home.join(name)).unwrap();
         seen.push(sees(wanted));
     }
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!((child.wait().unwrap().code(), seen), (Some(130), vec![true; 5]));
+    crate::support::send_signal(&child, "INT");
+    assert_eq!((child.wait().unwrap().signal(), seen), (Some(libc::SIGINT), vec![true; 5]));
 }
 
 const SHEET: &str =

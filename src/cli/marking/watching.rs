@@ -2,8 +2,8 @@
 //!
 //! Files are polled by name, which sees a save by renaming as well as one in place, on any file system.
 
-use super::arguments::{CheckArguments, Options};
-use super::marking::{Marking, scripts};
+use super::{Marking, scripts};
+use crate::cli::arguments::{CheckArguments, Options};
 use crate::render::terminal;
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};

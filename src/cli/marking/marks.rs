@@ -1,8 +1,8 @@
 //! The marks of a class, a row a file: as text, as JSON and as CSV.
 
-use crate::eval::{Check, Tally, Verdict};
+use crate::cli::{BAD_INPUT, LIMIT_REACHED};
+use crate::eval::{Tally, Verdict};
 use crate::render::escape::{json_line, printable};
-use crate::render::report::excerpt;
 use crate::render::table::{self, Cells};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
@@ -11,19 +11,18 @@ use unicode_width::UnicodeWidthStr;
 
 /// A submission can make up labels without end, and a spreadsheet cannot hold them.
 const MAX_LABELS: usize = 1000;
-const LABEL_LENGTH: usize = 200;
+pub const LABEL_LENGTH: usize = 200;
 
 /// For each label, how many of its checks passed; `None` while all are unanswered.
 #[derive(Default)]
 pub struct Scores(IndexMap<String, Option<usize>>);
 
 impl Scores {
-    pub fn count(&mut self, check: &Check) {
-        let Some(label) = check.label.as_ref().map(|label| excerpt(label, LABEL_LENGTH)) else { return };
+    pub fn count(&mut self, label: String, verdict: Verdict) {
         if self.0.len() < MAX_LABELS || self.0.contains_key(&label) {
             let score = self.0.entry(label).or_default();
-            if check.verdict != Verdict::Unanswered {
-                *score.get_or_insert(0) += usize::from(check.verdict == Verdict::Passed);
+            if verdict != Verdict::Unanswered {
+                *score.get_or_insert(0) += usize::from(verdict == Verdict::Passed);
             }
         }
     }
@@ -45,8 +44,8 @@ impl Row {
     /// Why the counts may not tell the whole story.
     fn notes(&self) -> String {
         let trouble = match self.tally.exit_status() {
-            super::BAD_INPUT => Some("error"),
-            super::LIMIT_REACHED => Some("limit reached"),
+            BAD_INPUT => Some("error"),
+            LIMIT_REACHED => Some("limit reached"),
             _ => None,
         };
         trouble.into_iter().chain((self.is_altered == Some(true)).then_some("altered")).collect::<Vec<_>>().join(", ")

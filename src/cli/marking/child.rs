@@ -1,0 +1,222 @@
+//! The process that marks one script. Its job comes on standard input, and its messages go to standard output.
+
+use super::alterations::Sheet;
+use super::marks::LABEL_LENGTH;
+use super::messages::{CHILD_ARGUMENT, Job, Message, Presentation, Reading, Script, Stream};
+use crate::budget::{Limits, resident_bytes};
+use crate::cli::last_resort::{self, Cause, Reporter};
+use crate::cli::place::Place;
+use crate::cli::{BAD_INPUT, LIMIT_REACHED, ending};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::eval::{Event, Interpreter, Settings, Sink, Whereabouts};
+use crate::files;
+use crate::render::{progress, report};
+use itertools::Itertools;
+use std::io::{self, BufWriter, Stdout, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
+
+/// Longer text is sent in pieces, since the parent holds a message whole.
+const PIECE: usize = 64 << 10;
+/// So many events are sent at once. Later ones wait for the next look, or a loop of checks would be mostly writing.
+const PROMPT_EVENTS: usize = 5000;
+/// How far past twice its memory limit a script marked alone may get in one step.
+const MEMORY_SLACK: usize = 256 << 20;
+
+/// Nothing is allocated while this is held, so the allocator's report can always take it.
+static OUTBOX: LazyLock<Mutex<BufWriter<Stdout>>> = LazyLock::new(|| BufWriter::new(io::stdout()).into());
+
+fn outbox() -> MutexGuard<'static, BufWriter<Stdout>> {
+    OUTBOX.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn post(outbox: &mut BufWriter<Stdout>, message: &Message) -> io::Result<()> {
+    serde_json::to_writer(&mut *outbox, message)?;
+    outbox.write_all(b"\n")
+}
+
+/// If it cannot be sent the parent has gone, and the end of standard input tells of that.
+fn send(message: &Message) {
+    let mut outbox = outbox();
+    drop(post(&mut outbox, message).and_then(|()| outbox.flush()));
+}
+
+/// Nothing may follow the last message.
+fn send_last(message: &Message) -> io::Result<()> {
+    let mut outbox = std::mem::ManuallyDrop::new(outbox());
+    post(&mut outbox, message).and_then(|()| outbox.flush())
+}
+
+struct Parent;
+
+impl Reporter for Parent {
+    fn report(&self, cause: Cause, place: Option<Place>) -> io::Result<()> {
+        send_last(&Message::GaveUp(cause, place))
+    }
+}
+
+struct Marker {
+    presentation: Presentation,
+    has_company: bool,
+    prompt_events_left: usize,
+}
+
+impl Sink for Marker {
+    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
+        let (news, (stream, text)) = match event {
+            Event::Check(check) => {
+                let label = check.label.as_ref().map(|label| report::excerpt(label, LABEL_LENGTH));
+                (Some(Message::Check(check.verdict, label)), (Stream::Output, self.presentation.check(check, sources)))
+            }
+            // The limit may be the company's fault. Ending unfinished has the script marked again, alone.
+            Event::Diagnostic(error) if error.severity == Severity::Limit && self.has_company => {
+                ending::exit_now(LIMIT_REACHED)
+            }
+            Event::Diagnostic(error) => (
+                (error.severity == Severity::Limit).then_some(Message::Limit),
+                self.presentation.diagnostic(error, sources),
+            ),
+            _ => return Ok(()),
+        };
+        let (mut outbox, mut rest) = (outbox(), text.as_str());
+        news.iter().try_for_each(|news| post(&mut outbox, news))?;
+        while !rest.is_empty() {
+            let piece;
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE));
+            post(&mut outbox, &Message::Text(stream, piece.into()))?;
+        }
+        self.prompt_events_left = self.prompt_events_left.saturating_sub(1);
+        if self.prompt_events_left > 0 { outbox.flush() } else { Ok(()) }
+    }
+}
+
+/// If this process is a child of `cgt check`, does its job and exits.
+pub fn serve_if_child() {
+    if std::env::args_os().nth(1).is_none_or(|argument| argument != CHILD_ARGUMENT) {
+        return;
+    }
+    let job = io::stdin().lines().next().and_then(|line| serde_json::from_str(&line.ok()?).ok());
+    let Some(job) = job else { ending::exit_now(BAD_INPUT) };
+    // The parent holds standard input open, so its end means that the parent has ended, in whatever way.
+    let follow_parent = || {
+        drop(io::copy(&mut io::stdin(), &mut io::sink()));
+        ending::exit_now(LIMIT_REACHED)
+    };
+    let served = std::thread::Builder::new().spawn(follow_parent).and_then(|_| mark(job));
+    ending::exit_now(if served.is_ok() { 0 } else { LIMIT_REACHED })
+}
+
+fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
+    let (mut options, path) = (terms.options.clone(), Path::new(&script.path));
+    if let Some(share) = share {
+        (options.max_memory, options.threads) = (Some(share.memory), share.threads);
+    }
+    fastrand::seed(script.seed);
+    progress::divert(|line| send(&Message::Progress(line.map(Into::into))));
+    let limits = Arc::new(options.limits(Arc::default()));
+    let is_watched = watch(&options.whereabouts, &limits, share.is_some());
+
+    let folders: Vec<PathBuf> = terms.folders.iter().map(Into::into).collect();
+    let source = read(&script, &folders);
+    let sheet = terms.sheet.as_ref().map(|text| Sheet::read(&Source::new("", text), &limits));
+    let sheet = sheet.transpose().map_err(|error| io::Error::other(error.message))?;
+    if let (Some(sheet), Ok(source)) = (&sheet, &source) {
+        // Otherwise a script could escape the comparison by ending its process.
+        let sources = [Arc::new(Source::new(&source.name, &source.text))];
+        let warning = sheet.alteration(&sources, 0, &limits);
+        let warning = warning.map(|warning| Diagnostic { hides_source: options.hide_answers, ..warning });
+        send(&Message::Compared(warning.map(|warning| terms.presentation.diagnostic(&warning, &sources).1)));
+    }
+
+    let (import_listener, forwarder) = terms.names_imports.then(forward_imports).transpose()?.unzip();
+    let settings = Settings {
+        format: options.format.unwrap_or_default(),
+        silent: true,
+        confined_to: Some(folders),
+        import_listener,
+        ..Settings::default()
+    };
+    let marker = Marker {
+        presentation: terms.presentation,
+        has_company: share.is_some(),
+        prompt_events_left: if is_watched { PROMPT_EVENTS } else { usize::MAX },
+    };
+    let mut interpreter = options.session(settings, limits, Box::new(marker));
+    drop(options.define_all(&mut interpreter).and_then(|()| {
+        let source = source.map_err(|error| interpreter.report(&error))?;
+        interpreter.mark_imported(path);
+        interpreter.run(source)
+    }));
+    interpreter.locate(None);
+    let is_altered = sheet.map(|sheet| is_altered(&mut interpreter, &sheet, path));
+    interpreter.settings.import_listener = None;
+    drop(forwarder.map(std::thread::JoinHandle::join));
+    let error_status = interpreter.tally.error_status;
+    // The system frees a large store much sooner than its destructors would.
+    std::mem::forget(interpreter);
+    send_last(&Message::Done { error_status, is_altered })
+}
+
+/// Starts the last resort, and at each look tells the parent how far the script has got. False if nothing looks.
+fn watch(whereabouts: &Whereabouts, limits: &Arc<Limits>, has_company: bool) -> bool {
+    // A step that does not notice the limit must still leave the machine to the others.
+    let limit = limits.max_memory();
+    let ceiling = limit.saturating_add(if has_company { limit / 4 } else { limit.saturating_add(MEMORY_SLACK) });
+    let (seen, mut told) = (whereabouts.clone(), None);
+    let look = move || {
+        if resident_bytes() > ceiling {
+            last_resort::give_up(Cause::Memory);
+        }
+        let in_hand = seen.lock().clone();
+        match in_hand.filter(|(_, span)| told.replace(*span) != Some(*span)) {
+            Some((source, span)) => send(&Message::Place(Place::new(&source, span))),
+            None => drop(outbox().flush()),
+        }
+    };
+    drop(outbox());
+    last_resort::start(Parent, whereabouts, limits.clone(), look)
+}
+
+fn forward_imports() -> io::Result<(mpsc::Sender<PathBuf>, std::thread::JoinHandle<()>)> {
+    let (listener, imports) = mpsc::channel::<PathBuf>();
+    let forward = move || imports.into_iter().unique().for_each(|path| send(&Message::Import(path.into())));
+    Ok((listener, std::thread::Builder::new().spawn(forward)?))
+}
+
+fn read(script: &Script, folders: &[PathBuf]) -> Result<Source, Box<Diagnostic>> {
+    let path = Path::new(&script.path);
+    match script.reading.clone() {
+        Reading::File { is_given } => match refusal(path, is_given, folders) {
+            Some(reason) => Err(Diagnostic::new(format!("cannot read `{}`: {reason}", path.display())).into()),
+            None => files::read_script(path),
+        },
+        Reading::Text(text) => {
+            let mut source = Source::new(path.display().to_string(), text);
+            source.path = Some(path.into());
+            Ok(source)
+        }
+        Reading::Failed { message, help, is_limit } => {
+            let severity = if is_limit { Severity::Limit } else { Severity::Error };
+            Err(Diagnostic { severity, help, ..Diagnostic::new(message) }.into())
+        }
+    }
+}
+
+/// Why a file is not to be opened: a pipe could wait for ever, and a link could show any file in an error.
+fn refusal(path: &Path, is_given: bool, folders: &[PathBuf]) -> Option<&'static str> {
+    let is_inside = |real: PathBuf| folders.iter().any(|folder| real.starts_with(folder));
+    if !is_given && path.is_symlink() && !path.canonicalize().is_ok_and(is_inside) {
+        return Some("it is a link to no file in the folders being checked");
+    }
+    path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()).then_some("it is not an ordinary file")
+}
+
+/// Compares the script with the sheet now that its imports are known, and reports a difference.
+fn is_altered(interpreter: &mut Interpreter, sheet: &Sheet, path: &Path) -> bool {
+    let id = interpreter.sources.iter().position(|source| source.path.as_deref() == Some(path));
+    // A file that cannot be read has had its error.
+    id.is_none_or(|id| {
+        let alteration = sheet.alteration(&interpreter.sources, id, interpreter.engine.budget.limits());
+        alteration.map(|warning| interpreter.report(&warning)).is_some()
+    })
+}

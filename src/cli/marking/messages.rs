@@ -1,0 +1,133 @@
+//! What `cgt check` and its children say to each other, as a line of JSON each.
+
+use crate::cli::arguments::Options;
+use crate::cli::last_resort::Cause;
+use crate::cli::place::Place;
+use crate::console::json::{check_json, diagnostic_json};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::eval::{Check, Verdict};
+use crate::render::report;
+use crate::render::terminal::Style;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+/// The first argument of a child. It is kept from clap, and so from the help, the man page and the completions.
+pub const CHILD_ARGUMENT: &str = "--internal-mark-one-script";
+
+/// All that a child is told. Paths are `OsString`s, which serde takes even if they are not Unicode.
+#[derive(Serialize, Deserialize)]
+pub struct Job<'a> {
+    pub terms: Cow<'a, Terms>,
+    pub script: Cow<'a, Script>,
+    /// `None` if the child has the machine to itself.
+    pub share: Option<Share>,
+}
+
+/// What is the same for all scripts.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Terms {
+    pub options: Options,
+    pub presentation: Presentation,
+    /// The folders that a script may import from.
+    pub folders: Vec<OsString>,
+    pub sheet: Option<String>,
+    pub names_imports: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Script {
+    pub path: OsString,
+    pub reading: Reading,
+    /// Where `random` starts, so that a second attempt repeats the first.
+    pub seed: u64,
+}
+
+/// A stream can be read only once, so the parent reads it.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Reading {
+    File { is_given: bool },
+    Text(String),
+    Failed { message: String, help: Option<String>, is_limit: bool },
+}
+
+/// What a child may take while others run.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Share {
+    pub memory: usize,
+    pub threads: Option<u16>,
+}
+
+/// What a child sends, as things happen, so that its marks do not end with it.
+#[derive(Serialize, Deserialize)]
+pub enum Message<'a> {
+    /// A piece of the report.
+    Text(Stream, Cow<'a, str>),
+    /// A check's verdict and label.
+    Check(#[serde(with = "VerdictShape")] Verdict, Option<String>),
+    /// A limit was reached, and the next text says so.
+    Limit,
+    Import(OsString),
+    Progress(Option<Cow<'a, str>>),
+    /// The statement in hand.
+    Place(Place<'a>),
+    /// The warning, if any, from comparing the script with the sheet before it runs. It stands unless `Done` follows.
+    Compared(Option<String>),
+    GaveUp(Cause, Option<Place<'a>>),
+    Done {
+        error_status: u8,
+        is_altered: Option<bool>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Verdict")]
+enum VerdictShape {
+    Passed,
+    Failed,
+    Unanswered,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Stream {
+    Output,
+    Errors,
+}
+
+impl Stream {
+    pub fn write(self, text: &str) -> io::Result<()> {
+        match self {
+            Stream::Output => io::stdout().write_all(text.as_bytes()),
+            Stream::Errors => io::stderr().write_all(text.as_bytes()),
+        }
+    }
+}
+
+/// How the report is written.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Presentation {
+    pub json: bool,
+    pub verbose: bool,
+    pub output_style: Style,
+    pub error_style: Style,
+}
+
+impl Presentation {
+    pub fn check(self, check: &Check, sources: &[Arc<Source>]) -> String {
+        match check.verdict {
+            Verdict::Passed if !self.verbose => String::new(),
+            _ if self.json => check_json(check, sources) + "\n",
+            _ => check.report(sources, self.output_style),
+        }
+    }
+
+    pub fn diagnostic(self, diagnostic: &Diagnostic, sources: &[Arc<Source>]) -> (Stream, String) {
+        if self.json && diagnostic.severity != Severity::Warning {
+            (Stream::Output, diagnostic_json(diagnostic, sources) + "\n")
+        } else {
+            (Stream::Errors, report::render(diagnostic, sources, self.error_style))
+        }
+    }
+}
