@@ -1,7 +1,7 @@
 //! Calls: matching arguments to parameters, and pointing errors at the argument at fault.
 
 use super::as_written::is_literal;
-use super::builtins::{Builtin, Call, MISERE};
+use super::builtins::{Builtin, Call, MISERE, Reading};
 use super::compile::{Code, Compiler};
 use super::failure::{Failure, Locate, Run, fail, fail_with_help};
 use super::function::{Closure, missing_argument};
@@ -20,94 +20,114 @@ struct Written {
     members: Vec<Span>,
 }
 
-struct Site {
+pub struct Site {
     arguments: Vec<Written>,
     /// The names of the last arguments.
-    names: Vec<String>,
+    pub names: Vec<String>,
+    keeping: Option<Keeping>,
     span: Span,
 }
 
-/// When a call reads an argument as it is written, provided that its name still means the built-in function.
+/// An argument, and its name if it has one.
+pub type Given<'a> = (Option<&'a str>, &'a Expr);
+
+pub fn given(arguments: &[Argument]) -> Vec<Given<'_>> {
+    arguments.iter().map(|Argument { name, value }| (name.as_ref().map(|(name, _)| name.as_str()), value)).collect()
+}
+
+/// When a call reads its arguments as they are written, provided that its name still means the built-in function.
 #[derive(Clone, Copy)]
-struct Reading {
-    builtin: &'static Builtin,
-    /// The argument that says whether play is misère, unless it is always read so.
+pub struct Keeping {
+    pub builtin: &'static Builtin,
+    /// The argument that says whether play is misère, unless they are always read so.
     flag: Option<usize>,
 }
 
-fn reading(callee: &Expr, arguments: &[Argument]) -> Option<Reading> {
-    let Kind::Name(name) = &callee.kind else { return None };
-    let Value::Builtin(builtin) = super::builtins::lookup(name)? else { return None };
-    if builtin.keeps_form {
-        return Some(Reading { builtin, flag: None });
+impl Keeping {
+    pub fn of(builtin: &'static Builtin, arguments: &[Given]) -> Option<Keeping> {
+        if builtin.reading != Reading::Values {
+            return Some(Keeping { builtin, flag: None });
+        }
+        let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
+        let is_flag = |(index, (name, _)): (usize, &Given)| name.map_or(index == parameter, |name| name == MISERE);
+        Some(Keeping { builtin, flag: Some(arguments.iter().enumerate().position(is_flag)?) })
     }
-    let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
-    let is_flag = |(index, argument): (usize, &Argument)| {
-        argument.name.as_ref().map_or(index == parameter, |name| name.0 == MISERE)
-    };
-    Some(Reading { builtin, flag: Some(arguments.iter().enumerate().position(is_flag)?) })
-}
-
-/// Whether the call's arguments are compiled in a way of their own.
-pub fn may_keep_form(callee: &Expr, arguments: &[Argument]) -> bool {
-    reading(callee, arguments).is_some()
 }
 
 impl Compiler {
+    /// The built-in function that an expression names, unless the user has given the name a value.
+    pub fn builtin_named(&self, callee: &Expr) -> Option<&'static Builtin> {
+        let Kind::Name(name) = &callee.kind else { return None };
+        if let Value::Builtin(builtin) = super::builtins::lookup(name)? { Some(builtin) } else { None }
+    }
+
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
-        let reading = reading(callee, arguments);
-        let callee = self.compile(callee)?;
-        let mut site = Site { arguments: Vec::new(), names: Vec::new(), span };
-        for Argument { name, value } in arguments {
+        let (builtin, callee) = (self.builtin_named(callee), self.compile(callee)?);
+        let site = self.site(builtin, &given(arguments), span)?;
+        Ok(Code::new(move |it| {
+            let (callee, start) = (callee.run(it)?, it.stack.len());
+            let result = site.call(it, &callee, start);
+            it.stack.truncate(start);
+            result
+        }))
+    }
+
+    pub fn site(&mut self, builtin: Option<&'static Builtin>, arguments: &[Given], span: Span) -> Run<Site> {
+        let keeping = builtin.and_then(|builtin| Keeping::of(builtin, arguments));
+        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, span };
+        for &(name, value) in arguments {
             let members = if let Kind::Collection(Collection::List, members) = &value.kind {
                 members.iter().map(|member| member.span).collect()
             } else {
                 Vec::new()
             };
-            self.may_keep_form = reading.is_some();
+            self.may_keep_form = keeping.is_some();
             site.arguments.push(Written {
                 code: self.compile(value)?,
                 span: value.span,
                 is_string: matches!(value.kind, Kind::Text(_)),
-                is_literal: reading.is_some() && is_literal(value),
+                is_literal: keeping.is_some() && is_literal(value),
                 members,
             });
-            site.names.extend(name.iter().map(|(name, _)| name.clone()));
+            site.names.extend(name.map(String::from));
         }
-        Ok(Code::new(move |it| {
-            let callee = callee.run(it)?;
-            let start = it.stack.len();
-            let result = match reading {
-                None => site.call(it, &callee, start),
-                Some(reading) => site.call_reading(it, &callee, start, reading),
-            };
-            it.stack.truncate(start);
-            result
-        }))
+        self.may_keep_form = false;
+        Ok(site)
     }
 }
 
 impl Site {
     #[inline]
     fn call(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
-        for argument in &self.arguments {
-            let value = argument.code.run(it)?;
-            it.stack.push(value);
-        }
+        self.push(it, callee)?;
         it.apply(callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
+    }
+
+    /// The values of the arguments, each with its place.
+    pub fn arguments(&self, it: &mut Interpreter, callee: &Value) -> Run<Vec<(Value, Span)>> {
+        let start = it.stack.len();
+        let pushed = self.push(it, callee);
+        let values = it.stack.split_off(start).into_iter().zip(self.arguments.iter().map(|argument| argument.span));
+        pushed.map(|()| values.collect())
+    }
+
+    #[inline]
+    fn push(&self, it: &mut Interpreter, callee: &Value) -> Run<()> {
+        let Some(Keeping { builtin, flag }) = self.keeping else {
+            return self
+                .arguments
+                .iter()
+                .try_for_each(|argument| argument.code.run(it).map(|value| it.stack.push(value)));
+        };
+        let is_builtin = matches!(callee, Value::Builtin(called) if std::ptr::eq(*called, builtin));
+        let outer = std::mem::replace(&mut it.as_written, false);
+        let pushed = self.push_as_written(it, is_builtin, flag.filter(|_| is_builtin));
+        it.as_written = outer;
+        pushed
     }
 
     /// The flag is evaluated first, since the other arguments depend on it.
-    fn call_reading(&self, it: &mut Interpreter, callee: &Value, start: usize, reading: Reading) -> Run<Value> {
-        let is_builtin = matches!(callee, Value::Builtin(builtin) if std::ptr::eq(*builtin, reading.builtin));
-        let outer = std::mem::replace(&mut it.as_written, false);
-        let pushed = self.push_arguments(it, is_builtin, reading.flag.filter(|_| is_builtin));
-        it.as_written = outer;
-        pushed?;
-        it.apply(callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
-    }
-
-    fn push_arguments(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<()> {
+    fn push_as_written(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<()> {
         let flag_value = flag.map(|index| self.arguments[index].code.run(it)).transpose()?;
         it.as_written = is_builtin && flag_value.as_ref().is_none_or(|flag| *flag == Value::Truth(true));
         for (index, argument) in self.arguments.iter().enumerate() {

@@ -216,7 +216,7 @@ impl Compiler {
                 let path = path.clone();
                 Code::new(move |it| it.deeper(|it| it.import(&path, span)).at(span).map(|()| Value::Nothing))
             }
-            Kind::Explain(subject) => self.explain(subject, span)?,
+            Kind::Explain(subject, is_misere) => self.explain(subject, is_misere.as_deref(), span)?,
             jump => {
                 let is_break = matches!(jump, Kind::Break);
                 Code::new(move |it| {

@@ -60,7 +60,11 @@ impl<'a> Builder<'a> {
                 let label = parts.peek().map(|_| self.required(parts, "a label")).transpose()?;
                 Kind::Check(claim.into(), label.map(Box::new))
             }
-            Rule::explain => Kind::Explain(self.required(parts, "something to explain")?.into()),
+            Rule::explain => {
+                let subject = self.required(parts, "something to explain")?;
+                let is_misere = parts.peek().map(|_| self.required(parts, "`true` or `false`")).transpose()?;
+                Kind::Explain(subject.into(), is_misere.map(Box::new))
+            }
             _ => {
                 let target = self.required(parts, "a name")?;
                 if parts.peek().is_none() {

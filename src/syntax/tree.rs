@@ -47,7 +47,8 @@ pub enum Kind {
     Continue,
     Import(String),
     Check(Box<Expr>, Option<Box<Expr>>),
-    Explain(Box<Expr>),
+    /// With whether play is misère, if that is said.
+    Explain(Box<Expr>, Option<Box<Expr>>),
 }
 
 /// Games written as a sign with an argument. The player is the one whom the game favours.
@@ -200,9 +201,7 @@ impl Expr {
         match &self.kind {
             Kind::Number(_) | Kind::Text(_) | Kind::Truth(_) | Kind::Unanswered | Kind::Name(_) => {}
             Kind::Break | Kind::Continue | Kind::Import(_) => {}
-            Kind::Special(_, inner) | Kind::Prefix(_, inner) | Kind::Assign(_, inner) | Kind::Explain(inner) => {
-                each(inner)
-            }
+            Kind::Special(_, inner) | Kind::Prefix(_, inner) | Kind::Assign(_, inner) => each(inner),
             Kind::RunTogether(parts)
             | Kind::Collection(_, parts)
             | Kind::Logic(_, parts)
@@ -235,7 +234,9 @@ impl Expr {
             }
             Kind::Update(update) => update.indices.iter().chain([&update.value]).for_each(each),
             Kind::Return(value) => value.as_deref().into_iter().for_each(each),
-            Kind::Check(claim, label) => [&**claim].into_iter().chain(label.as_deref()).for_each(each),
+            Kind::Check(first, second) | Kind::Explain(first, second) => {
+                [&**first].into_iter().chain(second.as_deref()).for_each(each)
+            }
         }
     }
 

@@ -72,3 +72,20 @@ fn winning_moves_are_said_in_words() {
         assert!(output.contains(words), "{output}");
     }
 }
+
+#[test]
+fn misere_play_has_a_working_of_its_own() {
+    for (subject, words, answer) in [
+        ("outcome(nim(1, 1), misere = true)", "Their number, 2, is even", "N"),
+        ("misere_outcome(*2 + *2)", "So the nim sum decides", "P"),
+        ("nim(1, 2), misere = true", "take 2 from the heap of 2 -> nim(1) P", "N"),
+        ("winning_moves(kayles(2)), misere = true", "kayles(1) P", "{kayles(1)}"),
+        ("grundy(kayles(3), misere = true)", "the least that no move reaches", "3"),
+        ("domineering(2, 1), misere = true", "Right has no move, and so wins", "R"),
+        ("nim(1, 1), misere = false", "second player wins", "P"),
+    ] {
+        let working = crate::support::eval(&format!("explain {subject}")).clean();
+        let working = working.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(working.contains(words) && working.ends_with(&format!("Answer: {answer}")), "{working}");
+    }
+}

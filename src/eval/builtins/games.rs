@@ -15,13 +15,14 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("value({0, * | *2})", "^*3")]),
         function(
             "outcome",
-            &["G"],
-            "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one).",
+            &["G", "misere?"],
+            "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). With `misere = true`, \
+             the last move loses.",
             outcome,
         )
         .also(&["outcome_class"])
         .words("winner")
-        .examples(&[("[outcome(^), outcome(*)]", "[L, N]")]),
+        .examples(&[("[outcome(^), outcome(*)]", "[L, N]"), ("outcome(nim(2, 2), misere = true)", "P")]),
         function("birthday", &["G"], "The height of the canonical form's tree.", |call| {
             let game = call.game(0)?;
             Ok(call.it.engine.birthday(game)?.into())
@@ -102,6 +103,9 @@ fn value(call: &mut Call) -> Run<Value> {
 }
 
 fn outcome(call: &mut Call) -> Run<Value> {
+    if call.flag(1)? {
+        return super::play::misere_outcome(call);
+    }
     if let Value::Position(position, _) = call.arguments[0].clone() {
         return Ok(Value::Outcome(
             call.it.search(|search| search.outcome(&position, crate::position::Convention::Normal))?,

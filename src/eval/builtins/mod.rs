@@ -39,9 +39,17 @@ pub struct Builtin {
     words: &'static str,
     /// Code, and what it prints. A test runs them all.
     examples: &'static [(&'static str, &'static str)],
-    /// Whether brackets and sums in its arguments are read as they are written.
-    pub keeps_form: bool,
+    pub reading: Reading,
     pub run: fn(&mut Call) -> Run<Value>,
+}
+
+/// What a function makes of the brackets and sums in its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Values,
+    AsWritten,
+    /// As written, for misère play.
+    Misere,
 }
 
 /// The parameter that asks for misère play. Where it is true, the other arguments are read as they are written.
@@ -82,7 +90,7 @@ const fn function(
     summary: &'static str,
     run: fn(&mut Call) -> Run<Value>,
 ) -> Builtin {
-    Builtin { name, parameters, summary, aliases: &[], words: "", examples: &[], keeps_form: false, run }
+    Builtin { name, parameters, summary, aliases: &[], words: "", examples: &[], reading: Reading::Values, run }
 }
 
 impl Builtin {
@@ -90,8 +98,8 @@ impl Builtin {
         Builtin { aliases, ..self }
     }
 
-    const fn keeping_form(self) -> Builtin {
-        Builtin { keeps_form: true, ..self }
+    const fn reading(self, reading: Reading) -> Builtin {
+        Builtin { reading, ..self }
     }
 
     const fn words(self, words: &'static str) -> Builtin {

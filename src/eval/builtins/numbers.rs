@@ -1,5 +1,6 @@
 use super::{Call, Topic, function};
 use crate::eval::Value;
+use crate::eval::as_written::Origin;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::game::Relation;
 use crate::number::{IBig, RBig, UBig, rational};
@@ -232,7 +233,9 @@ fn sum(call: &mut Call) -> Run<Value> {
     {
         let summands = items.iter().map(|item| call.it.position(item)).collect::<Run<Vec<_>>>()?;
         call.it.reserve_values(summands.iter().map(|summand| summand.summands().len()).sum())?;
-        return Ok(crate::position::Position::sum(summands).into());
+        let mut sum = Value::from(crate::position::Position::sum(summands));
+        sum.mark_reduced(items.iter().any(|item| Origin::Computed.has_reduced(item) && *item != Value::Integer(0)));
+        return Ok(sum);
     }
     fold(call, Operator::Add, 0)
 }

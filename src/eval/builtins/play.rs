@@ -1,4 +1,4 @@
-use super::{Call, Topic, function};
+use super::{Call, Reading, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::as_written::Origin;
@@ -26,7 +26,7 @@ pub static TOPIC: Topic = Topic {
             "A position that keeps the brackets and sums inside the parentheses as they are written.",
             |call| Ok(call.position(0)?.into()),
         )
-        .keeping_form()
+        .reading(Reading::AsWritten)
         .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
         function(
             "grundy",
@@ -73,7 +73,7 @@ pub static TOPIC: Topic = Topic {
         )
         .examples(&[("count_winning_moves(nim(7, 7, 7))", "3")]),
         function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", misere_outcome)
-            .keeping_form()
+            .reading(Reading::Misere)
             .words("misère")
             .examples(&[("misere_outcome(nim(1, 1))", "N"), ("misere_outcome(*2 + *2)", "P")]),
         function(

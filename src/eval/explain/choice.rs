@@ -276,8 +276,10 @@ impl Chooser<'_> {
         }
         let Some(first) = call.argument(0) else { return Ok(false) };
         match (builtin.name, &first.value) {
-            // The working for a position is for normal play.
-            ("winning_moves", _) if arguments.iter().any(|given| given.value == Value::Truth(true)) => Ok(false),
+            (name, Value::Position(position, _)) if call.is_misere() && name != "play" => {
+                self.working.steps.extend(super::misere::explain(self.it, position, name == "grundy")?.steps);
+                Ok(true)
+            }
             ("outcome" | "grundy" | "value" | "winning_moves", Value::Position(position, _)) => {
                 self.working.steps.extend(explain_position(self.it, position)?.steps);
                 Ok(true)

@@ -1,9 +1,10 @@
 //! The statement `explain`. It evaluates an expression once, keeping the values of its outer parts.
 
 mod choice;
+mod misere;
 mod positions;
 
-use super::builtins::Builtin;
+use super::builtins::{Builtin, MISERE, Reading};
 use super::compile::{Code, Compiler};
 use super::failure::{Locate, Run};
 use super::output::{display, json};
@@ -12,7 +13,7 @@ use super::value::object::Object;
 use super::{Interpreter, Value};
 use crate::budget::{Computed, Halt};
 use crate::diagnostic::Span;
-use crate::eval::calls::may_keep_form;
+use crate::eval::calls::{Keeping, Site, given};
 use crate::explain::{Phrase, Piece, Working, phrase};
 use crate::render::{Notation, Writer};
 use crate::syntax::tree::{Comparison, Expr, Kind, Operator};
@@ -36,6 +37,8 @@ pub enum Outline {
 enum Plan {
     Whole(Code, Span),
     Parts(Outline, Vec<Plan>, Span),
+    /// A call that may be for misère play, whose arguments are known only by their values.
+    Question(Code, Site, Span),
 }
 
 /// An expression that has been evaluated.
@@ -55,6 +58,14 @@ impl Evaluated {
             }
             _ => None,
         }
+    }
+
+    /// Whether it calls a built-in function for misère play.
+    pub fn is_misere(&self) -> bool {
+        self.builtin_call().is_some_and(|(builtin, _)| {
+            let flag = builtin.parameter_names().position(|name| name == MISERE).and_then(|index| self.argument(index));
+            builtin.reading == Reading::Misere || flag.is_some_and(|flag| flag.value == Value::Truth(true))
+        })
     }
 
     /// The argument for a built-in function's parameter, whether it is given by place or by name.
@@ -92,8 +103,11 @@ impl Object for Explanation {
 }
 
 impl Compiler {
-    pub(super) fn explain(&mut self, subject: &Expr, span: Span) -> Run<Code> {
-        let plan = self.plan(subject, LEVELS_KEPT)?;
+    pub(super) fn explain(&mut self, subject: &Expr, is_misere: Option<&Expr>, span: Span) -> Run<Code> {
+        let plan = match is_misere {
+            Some(flag) => self.plan_misere(subject, flag)?,
+            None => self.plan(subject, LEVELS_KEPT)?,
+        };
         let ans = (self.scopes.len() == 1).then(|| Place::Global(self.globals.variable("ans")));
         Ok(Code::new(move |it| {
             it.effect()?;
@@ -109,6 +123,26 @@ impl Compiler {
         }))
     }
 
+    /// The subject is a question that takes the flag, or else a game whose outcome is wanted.
+    fn plan_misere(&mut self, subject: &Expr, flag: &Expr) -> Run<Plan> {
+        let takes_flag = |builtin: &Builtin| builtin.parameter_names().any(|name| name == MISERE);
+        let (callee, mut arguments) = match &subject.kind {
+            Kind::Call(callee, arguments)
+                if let Some(builtin) = self.builtin_named(callee).filter(|it| takes_flag(it)) =>
+            {
+                (Value::Builtin(builtin), given(arguments))
+            }
+            _ => (super::builtins::lookup("outcome").unwrap_or_default(), vec![(None, subject)]),
+        };
+        arguments.push((Some(MISERE), flag));
+        let site = self.site(
+            if let Value::Builtin(builtin) = callee { Some(builtin) } else { None },
+            &arguments,
+            subject.span,
+        )?;
+        Ok(Plan::Question(Code::Constant(callee), site, subject.span))
+    }
+
     fn plan(&mut self, expr: &Expr, levels: usize) -> Run<Plan> {
         let (outline, parts): (Outline, Vec<&Expr>) = match &expr.kind {
             Kind::Game(sides) if levels > 0 => (Outline::Brackets(sides[0].len()), sides.iter().flatten().collect()),
@@ -120,8 +154,17 @@ impl Compiler {
                 Outline::Compare(links.iter().map(|link| link.operator).collect()),
                 [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
             ),
-            // What is inside `form(...)` is compiled in a way of its own.
-            Kind::Call(callee, arguments) if levels > 0 && !may_keep_form(callee, arguments) => {
+            Kind::Call(callee, arguments)
+                if let Some(Keeping { builtin, .. }) =
+                    self.builtin_named(callee).and_then(|it| Keeping::of(it, &given(arguments))) =>
+            {
+                if builtin.reading == Reading::AsWritten {
+                    return Ok(Plan::Whole(self.compile(expr)?, expr.span));
+                }
+                let (callee, site) = (self.compile(callee)?, self.site(Some(builtin), &given(arguments), expr.span)?);
+                return Ok(Plan::Question(callee, site, expr.span));
+            }
+            Kind::Call(callee, arguments) if levels > 0 => {
                 let names = arguments.iter().filter_map(|argument| Some(argument.name.clone()?.0));
                 let values = arguments.iter().map(|argument| &argument.value);
                 (Outline::Call(names.collect()), [&**callee].into_iter().chain(values).collect())
@@ -138,6 +181,13 @@ impl Interpreter {
         let (outline, plans, span) = match plan {
             Plan::Whole(code, span) => {
                 return Ok(Evaluated { value: code.run(self)?, span: *span, outline: None, parts: Vec::new() });
+            }
+            Plan::Question(callee, site, span) => {
+                let callee = callee.run(self)?;
+                let values = [(callee.clone(), *span)].into_iter().chain(site.arguments(self, &callee)?);
+                let parts =
+                    values.map(|(value, span)| Evaluated { value, span, outline: None, parts: Vec::new() }).collect();
+                return self.finish_call(parts, &site.names, *span);
             }
             Plan::Parts(outline, plans, span) => (outline, plans, *span),
         };
@@ -160,16 +210,18 @@ impl Interpreter {
         }
         match outline {
             Outline::Brackets(on_left) => value = self.game_of(&self.sides(&parts, *on_left)?).at(span)?,
-            Outline::Call(names) => {
-                let start = self.stack.len();
-                self.stack.extend(parts[1..].iter().map(|argument| argument.value.clone()));
-                let result = self.apply(&parts[0].value, start, names);
-                self.stack.truncate(start);
-                value = result.at(span)?;
-            }
+            Outline::Call(names) => return self.finish_call(parts, names, span),
             Outline::Chain(_) | Outline::Compare(_) => {}
         }
         Ok(Evaluated { value, span, outline: Some(outline.clone()), parts })
+    }
+
+    fn finish_call(&mut self, parts: Vec<Evaluated>, names: &[String], span: Span) -> Run<Evaluated> {
+        let start = self.stack.len();
+        self.stack.extend(parts[1..].iter().map(|argument| argument.value.clone()));
+        let result = self.apply(&parts[0].value, start, names);
+        self.stack.truncate(start);
+        Ok(Evaluated { value: result.at(span)?, span, outline: Some(Outline::Call(names.into())), parts })
     }
 
     /// The options in game brackets.

@@ -15,9 +15,9 @@ const MOST_PARTS: usize = 6;
 /// The options of a part that has more are not evaluated.
 const MOST_OPTIONS: usize = 200;
 
-struct Survey<'a> {
-    it: &'a mut Interpreter,
-    working: Working,
+pub(super) struct Survey<'a> {
+    pub it: &'a mut Interpreter,
+    pub working: Working,
 }
 
 pub fn explain_position(it: &mut Interpreter, position: &Position) -> Run<Working> {
@@ -41,12 +41,12 @@ impl Survey<'_> {
         self.it.search(|search| search.value(position))
     }
 
-    fn name(&mut self, position: &Position) -> Run<Phrase> {
+    pub fn name(&mut self, position: &Position) -> Run<Phrase> {
         self.it.spelled(&self.it.written(position.clone()))
     }
 
     /// A value can be known by a theorem where the moves are too many to list.
-    fn unless_too_many(&mut self, what: &str, work: impl FnOnce(&mut Self) -> Run<()>) -> Run<()> {
+    pub fn unless_too_many(&mut self, what: &str, work: impl FnOnce(&mut Self) -> Run<()>) -> Run<()> {
         match work(self) {
             Err(failure) if failure.is(Severity::Limit) => {
                 self.it.engine.budget.poll()?;
@@ -58,22 +58,27 @@ impl Survey<'_> {
     }
 
     /// Both players, or `None` for either if their moves are the same.
-    fn movers(&mut self, position: &Position) -> Run<Vec<Option<Player>>> {
+    pub fn movers(&mut self, position: &Position) -> Run<Vec<Option<Player>>> {
         let are_alike = self.it.search(|search| search.has_same_moves(position))?;
         Ok(if are_alike { vec![None] } else { Player::BOTH.map(Some).to_vec() })
     }
 
-    fn listing(&mut self, position: &Position, player: Option<Player>, moves: &[Move]) -> Run<Listing> {
+    pub fn words(&self, position: &Position, one: &Move) -> Run<Phrase> {
         let is_unicode = self.it.settings.format.notation() == Notation::Unicode;
-        let notation = if is_unicode { Notation::Unicode } else { Notation::Text };
+        Ok(match one.words {
+            None if position.summands().len() == 1 => "move".into(),
+            _ => self
+                .it
+                .move_in_words(position, one, if is_unicode { Notation::Unicode } else { Notation::Text })?
+                .into(),
+        })
+    }
+
+    fn listing(&mut self, position: &Position, player: Option<Player>, moves: &[Move]) -> Run<Listing> {
         let mut lines = Vec::new();
         for one in moves.iter().take(MOST_MOVES) {
             let after = one.made_in(position);
-            let words = match one.words {
-                None if position.summands().len() == 1 => "move".into(),
-                _ => self.it.move_in_words(position, one, notation)?,
-            };
-            lines.push(Line { words: words.into(), to: self.name(&after)?, value: self.value(&after)? });
+            lines.push(Line { words: self.words(position, one)?, to: self.name(&after)?, value: self.value(&after)? });
         }
         Ok(Listing { player, lines, count: moves.len() })
     }
