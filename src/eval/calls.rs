@@ -223,6 +223,10 @@ impl Interpreter {
             {
                 result
             }
+            Value::Player(_) | Value::Outcome(_) => fail_with_help(
+                format!("{} cannot be called", callee.described()),
+                "the options are `left_options(G)` and `right_options(G)`; a position's moves are `moves(p, left)`",
+            ),
             other if other.is_game() => fail_with_help(
                 format!("{} cannot be called", other.described()),
                 "to multiply, write `*`; if this name was a function's, it has since been given a value",

@@ -31,6 +31,9 @@ fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
         _ if is(|value| matches!(value, Value::Set(_))) && is(Value::is_game) => {
             return not_a_game(if a.is_game() { b } else { a });
         }
+        _ if is(|value| matches!(value, Value::Builtin(builtin) if ["tiny", "miny"].contains(&builtin.name))) => {
+            "tiny-three is written `tiny(3)`, and miny-three `miny(3)`"
+        }
         _ if is(|value| matches!(value, Value::Function(_) | Value::Builtin(_))) => {
             "call the function with parentheses: `f(x)`"
         }
@@ -39,7 +42,7 @@ fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
         }
         Operator::Add if is(|value| matches!(value, Value::List(_))) => "to add an item to a list, write `xs + [x]`",
         Operator::Add if is(|value| matches!(value, Value::Set(_))) => "write `union(a, b)`",
-        Operator::NimSum if matches!(b, Value::Outcome(_)) => {
+        Operator::NimSum | Operator::Power if matches!(b, Value::Outcome(_)) => {
             "the options are `left_options(G)` and `right_options(G)`"
         }
         Operator::NimSum => "the nim sum takes two naturals or two nimbers; a power is `**`",

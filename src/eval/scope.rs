@@ -294,7 +294,9 @@ impl Interpreter {
             .chain(lookup.similar.as_deref())
             .chain(builtins::names().map(|name| -> &str { name }))
             .chain(crate::syntax::KEYWORDS);
-        error.help(super::unknown::help(name, known))
+        let source = self.sources.get(lookup.span.source as usize);
+        let after = source.and_then(|source| source.text.get(lookup.span.end as usize..));
+        error.help(super::unknown::help(name, after.unwrap_or_default(), known))
     }
 
     /// The user's variables, in the order in which they were first mentioned.

@@ -62,8 +62,22 @@ fn advice_on_size(name: &str) -> Option<String> {
     Some(format!("write `{written}`"))
 }
 
-/// The likeliest fix, given the names that are `known`.
-pub fn help<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+/// What to write where an equation starts with the name, and may have been meant to define it.
+fn advice_on_equation(name: &str, after: &str) -> Option<String> {
+    const LONGEST_HEADING: usize = 80;
+    let line = after[..after.floor_char_boundary(LONGEST_HEADING)].split(['\n', '\r', ';', '#']).next()?;
+    let (heading, _) = line.split_once('=').filter(|(_, value)| !value.starts_with('='))?;
+    match heading.trim_end_matches([' ', '&']) {
+        "" => Some(format!("this equation compares; to assign, write `{name} = ...` with one `=`")),
+        call if call.starts_with('(') && call.ends_with(')') => Some(format!(
+            "this equation compares; to define cases, use `if`: `{name}(n) = if n == 0 then 1 else ... end`"
+        )),
+        _ => None,
+    }
+}
+
+/// The likeliest fix, given the text after the name and the names that are `known`.
+pub fn help<'a>(name: &str, after: &str, known: impl Iterator<Item = &'a str>) -> String {
     if let Some(advice) = advice(name) {
         return advice.into();
     }
@@ -74,6 +88,9 @@ pub fn help<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     let known = known.filter(|known| name != "n" || *known != "N");
     let longer = || builtins::names().find(|full| full.strip_prefix(name).is_some_and(|rest| rest.starts_with('_')));
     match longer().filter(|_| name.len() > 4).map(|full| -> &str { full }).or_else(|| closest(name, known)) {
+        similar if let Some(advice) = advice_on_equation(name, after) => {
+            similar.map(|similar| format!("did you mean `{similar}`? If not, {advice}")).unwrap_or(advice)
+        }
         // A slip for a name of the user's own is likelier than any of the habits below.
         Some(own) if builtins::lookup(own).is_none() => format!("did you mean `{own}`?"),
         _ if ["game", "heap", "grid"].contains(&name) => format!(

@@ -64,5 +64,6 @@ fn help_is_found_by_the_words_of_the_books() {
         let page = cgt(&["help", words]).clean();
         assert!(page.starts_with(start), "{words}: {page}");
     }
+    assert_eq!(cgt(&["help", "Grundy", "value"]).clean(), cgt(&["help", "grundy"]).clean());
     assert_eq!(cgt(&["help", "quantum chess"]).status, 2);
 }
