@@ -80,7 +80,7 @@ impl From<Halt> for Diagnostic {
             ),
             Halt::GameTooLong => (
                 "a line of play here is more than four million moves long",
-                "if the game is meant to end, see that every move leads to a smaller position",
+                "ask for something smaller; in a ruleset, see that every move leads to a smaller position",
             ),
             Halt::TextTooLong => (
                 "this value is too long to print",

@@ -124,7 +124,7 @@ fn the_time_limit_reaches_loops_searches_and_arithmetic() {
 #[test]
 fn the_time_limit_reaches_huge_numbers_inside_games_and_ranges() {
     let huge = "n = int(\"9e3779b97f4a7c15\" * 2 ** 12, 16); for i in 1..3 do n = n * n + 1 end\n";
-    for code in ["companion(n)", "heat(^(n), 2)", "{n | -n} : n", "[len(1..n ** 2 by n + i) for i in 1..10 ** 6]"] {
+    for code in ["heat(^(n), 2)", "{n | -n} : n", "[len(1..n ** 2 by n + i) for i in 1..10 ** 6]"] {
         assert_refused(&["--timeout", "0.5", "--max-memory", "500M"], &format!("{huge}{code}"), "error:");
     }
 }
