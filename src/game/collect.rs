@@ -3,14 +3,11 @@
 //! Whatever is kept stays where it is, so games that were marked mean what they did. Any other game's word is
 //! meaningless afterwards, so no computation may be in progress, and no cache outside the engine may hold one.
 
-use super::store::Header;
+use super::store::{Header, SYMBOLIC_WORDS};
 use super::{Dyadic, Engine, Game};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-
-/// A symbolic core's header, the address of its options, its index among the symbols, and its star.
-const SYMBOLIC_WORDS: u32 = 4;
 
 /// The games that are to be kept.
 #[derive(Default)]
@@ -28,7 +25,7 @@ impl Marks {
             let header = engine.header(game);
             let stops = [game.left_stop(), header.right_stop()];
             self.numbers.extend(stops.into_iter().filter(|stop| stop.fixed().is_none()));
-            let length = if header.is_symbolic() { SYMBOLIC_WORDS } else { 1 + header.options() as u32 };
+            let length = if header.is_symbolic() { SYMBOLIC_WORDS as u32 } else { 1 + header.options() as u32 };
             if !game.is_number() && self.cores.insert(game.core(), length).is_none() && !header.is_symbolic() {
                 let options = &engine.store.arena.at(game.core())[1..length as usize];
                 pending.extend(options.iter().map(|word| Game(word.load(Relaxed))));
