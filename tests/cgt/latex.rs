@@ -87,3 +87,10 @@ fn pdflatex_compiles_every_kind_of_output() {
         assert!(output.status.success(), "{code}\n{end}{}", String::from_utf8_lossy(&output.stderr));
     }
 }
+
+#[test]
+fn a_fraction_goes_on_over_lines() {
+    let script = "y = \\frac{1}{\n 3}\ny\n\\frac{(2 +\n 3)}{\\frac{1}{\n2}}\n";
+    let folder = Folder::with(&[("a.cgt", script)]);
+    assert_eq!([folder.run(&["a.cgt"]).clean(), folder.pipe(&["-"], script).clean()], ["1/3\n10\n"; 2]);
+}

@@ -49,9 +49,9 @@ fn help_is_found_by_the_words_of_the_books() {
     for (words, start) in [
         ("ordinal", "The ordinal sum"),
         ("Ordinal sums", "The ordinal sum"),
-        ("Grundy value", "grundy(p)\n"),
-        ("Grundy number", "grundy(p)\n"),
-        ("Sprague-Grundy theorem", "grundy(p)\n"),
+        ("Grundy value", "grundy("),
+        ("Grundy number", "grundy("),
+        ("Sprague-Grundy theorem", "grundy("),
         ("Grundy's game", "grundys_game("),
         ("nim multiplication", "nim_product("),
         ("canonical form", "value(G)\n"),

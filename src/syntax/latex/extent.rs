@@ -36,9 +36,22 @@ impl<'a> Reader<'a> {
     /// Cuts items up to the first separator that is outside formulas, and at least `reach` bytes from the start.
     pub(super) fn cut_items(&mut self, reach: usize) {
         let (mut index, mut line, mut has_begun) = (0, 0, false);
+        // The braces that are open since a `\frac`. Its arguments may go on over lines, up to an empty one.
+        let (mut open, mut is_line_empty) = (None, false);
         while let Some(item) = self.item(index) {
             index = self.pass_formula(index) + 1;
+            let goes_on = item.token.kind == Kind::LineBreak && !is_line_empty;
+            is_line_empty = item.token.kind == Kind::LineBreak || is_line_empty && item.token.kind == Kind::Blank;
+            open = match item.token.text {
+                "{" => open.map(|count| count + 1),
+                "}" => open.map(|count: usize| count.saturating_sub(1)),
+                _ => open.or((item.meaning == Some(Meaning::Fraction)).then_some(0)),
+            };
+            if goes_on && matches!(open, Some(1..=MOST_NESTED_FORMULAS)) {
+                continue;
+            }
             if item.token.is_separator() {
+                open = None;
                 self.note_latex(std::mem::replace(&mut line, index)..index);
                 if has_begun && item.token.start >= self.start.saturating_add(reach) {
                     break;
@@ -47,6 +60,7 @@ impl<'a> Reader<'a> {
                 has_begun |= !matches!(item.token.kind, Kind::Blank | Kind::Comment);
             }
         }
+        self.awaits_argument = open > Some(0);
         self.items.truncate(index);
         self.note_latex(line..index);
         self.pair_brackets();

@@ -36,6 +36,7 @@ pub fn read(source: &str, id: u32, start: usize, reach: usize) -> Passage<'stati
         page: Page::default(),
         math_until: 0,
         aligned_until: 0,
+        awaits_argument: false,
         faults: Vec::new(),
     };
     reader.cut_items(reach);
@@ -65,6 +66,8 @@ struct Reader<'a> {
     math_until: usize,
     /// The end of the outermost environment in hand.
     aligned_until: usize,
+    /// Whether the text ran out inside an argument of a fraction.
+    awaits_argument: bool,
     faults: Vec<Fault>,
 }
 
@@ -225,7 +228,8 @@ impl<'a> Reader<'a> {
     /// The grammar is left to judge what follows, since a brace that is still open may close on a later line.
     fn lacks_argument(&mut self, index: usize, wanted: &str) {
         let command = self.items[index].token.text;
-        self.fault(index, format!("`{command}` needs {wanted}"), "see that each `{` has its `}`");
+        self.fault(index, format!("`{command}` needs {wanted}"), "see that each `{` has its `}`").is_unfinished =
+            self.awaits_argument && self.items[index..].iter().all(|item| item.token.text != ";");
         self.put(index, "(", Shape::Other);
     }
 
