@@ -91,6 +91,16 @@ impl Severity {
     }
 }
 
+/// What an error is about, where some code treats such errors differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Halt(crate::budget::Halt),
+    /// Two values that cannot be compared.
+    UnlikeKinds,
+    /// A file that cannot be had. The message holds its name, and no value.
+    File,
+}
+
 /// Where in a call's arguments a fault lies, until the call turns that into a span.
 #[derive(Clone, Copy, Debug)]
 pub struct Blame {
@@ -110,8 +120,7 @@ pub struct Diagnostic {
     pub calls: Vec<(String, Span)>,
     pub calls_omitted: usize,
     pub blame: Option<Blame>,
-    /// The limit that was reached.
-    pub halt: Option<crate::budget::Halt>,
+    pub subject: Option<Subject>,
     /// Whether its place is only named, and not quoted.
     pub hides_source: bool,
 }
@@ -125,6 +134,10 @@ impl Diagnostic {
 
     pub fn severity(self, severity: Severity) -> Diagnostic {
         Diagnostic { severity, ..self }
+    }
+
+    pub fn about(self, subject: Subject) -> Diagnostic {
+        Diagnostic { subject: Some(subject), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Diagnostic {

@@ -1,15 +1,11 @@
-//! Reading scripts as people save them, and writing files whole or not at all.
+//! Reading scripts as people save them, and writing files, both through the host.
 
-use crate::diagnostic::{Diagnostic, Severity, Source};
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use crate::diagnostic::{Diagnostic, Severity, Source, Subject};
+use crate::host::Host;
+use std::path::Path;
 
 /// Spans count bytes in 32 bits, and a script is held in memory several times over.
 pub const MAX_SCRIPT: u64 = 512 << 20;
-
-/// The temporary files of the writes in progress. Unlike `parking_lot`'s, this lock is waited for without allocating.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A word processor's file, handed in as a script.
 #[derive(Debug)]
@@ -78,21 +74,16 @@ pub fn decode(bytes: &[u8]) -> String {
     text
 }
 
-pub fn read_script(path: &Path) -> Result<Source, Box<Diagnostic>> {
+pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnostic>> {
     let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_SCRIPT + 1).read_to_end(&mut bytes));
-    if let Err(error) = read {
-        let diagnostic = Diagnostic::new(format!("cannot read `{name}`: {}", reason(&error)));
-        return Err(if path.is_dir() {
-            diagnostic.help("to check every script in a folder, run `cgt check FOLDER`")
-        } else {
-            diagnostic
-        }
-        .into());
-    }
+    let unreadable = |why: String| Diagnostic::new(format!("cannot read `{name}`: {why}")).about(Subject::File);
+    let bytes = host.read(path, MAX_SCRIPT + 1).map_err(|error| {
+        let is_folder = error.kind() == std::io::ErrorKind::IsADirectory;
+        let help = is_folder.then(|| "to check every script in a folder, run `cgt check FOLDER`".into());
+        Diagnostic { help, ..unreadable(reason(&error)) }
+    })?;
     if let Some(document) = Document::starting(&bytes) {
-        return Err(Diagnostic::new(format!("cannot read `{name}`: {document}")).help(document.advice).into());
+        return Err(unreadable(document.to_string()).help(document.advice).into());
     }
     if bytes.len() as u64 > MAX_SCRIPT {
         return Err(Diagnostic::new(format!("`{name}` is larger than a script may be, {} MiB", MAX_SCRIPT >> 20))
@@ -110,57 +101,7 @@ pub fn read_script(path: &Path) -> Result<Source, Box<Diagnostic>> {
     Ok(source)
 }
 
-/// Writes beside the target and then renames, so that a failure leaves whatever was there.
-pub fn write_whole(path: &Path, content: &str) -> Result<(), Box<Diagnostic>> {
-    let write = || -> std::io::Result<()> {
-        // Renaming would replace a link or a device, instead of writing through it.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return std::fs::write(&path, content);
-        }
-        // Renaming asks leave of the folder alone.
-        if let Some(existing) = &existing {
-            if existing.permissions().readonly() {
-                return Err(std::io::Error::new(std::io::ErrorKind::PermissionDenied, "it is read-only"));
-            }
-            std::fs::OpenOptions::new().write(true).open(&path)?;
-        }
-        replace(&path, content, existing.map(|existing| existing.permissions()))
-    };
-    write().map_err(|error| Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(&error))).into())
-}
-
-fn replace(path: &Path, content: &str, permissions: Option<std::fs::Permissions>) -> std::io::Result<()> {
-    let unfinished = || UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut temporary = PathBuf::new();
-    let made = tempfile::Builder::new().make_in(folder_of(path), |name| {
-        let (mut unfinished, noted) = (unfinished(), name.to_owned());
-        temporary.push(name);
-        // From when the file exists until it is noted, nothing may be allocated or end the process.
-        unfinished.reserve(1);
-        std::fs::File::create_new(name).inspect(|_| unfinished.push(noted))
-    });
-    let written = made.and_then(|mut file| {
-        file.as_file_mut().write_all(content.as_bytes())?;
-        file.as_file().sync_all()?;
-        permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
-        file.persist(path).map(drop).map_err(|failed| failed.error)
-    });
-    unfinished().retain(|name| *name != temporary);
-    written
-}
-
-/// Removes the temporary files of the writes in progress, for a process about to end. Any other write then waits for
-/// that end. False if the files cannot be had just now.
-pub fn try_abandon_writes() -> bool {
-    let Ok(unfinished) = UNFINISHED.try_lock() else { return false };
-    unfinished.iter().for_each(|name| drop(std::fs::remove_file(name)));
-    std::mem::forget(unfinished);
-    true
-}
-
-/// The folder that holds a file, in a form that can be opened.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+pub fn write_whole(host: &dyn Host, path: &Path, content: &str) -> Result<(), Box<Diagnostic>> {
+    let failure = |error| Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(&error))).into();
+    host.write(path, content.as_bytes()).map_err(failure)
 }

@@ -1,18 +1,13 @@
 //! What the targets in `fuzz/` call. It exists only under `cargo fuzz`, and panics where a promise is broken.
 
-use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::eval::{Event, Format, Interpreter, Settings, Sink, Value, builtins};
+use crate::eval::Value;
 use crate::position::grid::Grid;
-use crate::render::report;
-use crate::render::terminal::Style;
+use crate::render::escape::json;
 use crate::syntax::Statements;
-use crate::{console, files};
-use clap::ValueEnum;
-use std::cell::RefCell;
-use std::rc::Rc;
+use crate::{Error, Event, Format, NativeHost, Sandbox, Session, Style, builtins, files};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_millis(25);
 const MAX_MEMORY: usize = 768 << 20;
@@ -40,19 +35,27 @@ pub fn read_grid(text: &str, allowed: Option<&str>) {
 
 /// Runs a script that can reach no file, for a short time, and returns its results. `format` counts round the formats.
 pub fn evaluate(text: &str, format: usize) -> Vec<String> {
-    let formats = Format::value_variants();
-    let settings = Settings {
-        format: formats[format % formats.len()],
-        keep_going: true,
-        confined_to: Some(Vec::new()),
-        threads: Some(1),
-        ..Settings::default()
+    let formats = [Format::Text, Format::Unicode, Format::Latex, Format::Json];
+    let (format, mut session) =
+        (formats[format % formats.len()], Session::with_host(NativeHost::new().with_files(Sandbox)));
+    let settings = session.settings();
+    (settings.format, settings.keep_going, settings.threads, settings.max_memory) =
+        (Some(format), true, Some(1), Some(MAX_MEMORY));
+    session.interpreter.limits().allow(Some(PATIENCE));
+    let result = |event: Event| {
+        assert_printable(&json(&event));
+        match event {
+            Event::Result(answer) => return Some(answer.written(format).into()),
+            Event::Error(error) | Event::Warning(error) => {
+                assert!(error.place().is_some(), "no location: {}", error.message());
+                assert_printable(&error.report(Style::default()));
+            }
+            Event::Check(check) => assert_printable(&check.report(Style::default())),
+            Event::Print { .. } | Event::Skipped => {}
+        }
+        None
     };
-    let (limits, results) = (Limits::default(), Results::default());
-    limits.set_max_memory(MAX_MEMORY);
-    limits.set_deadline(Some(Instant::now() + PATIENCE));
-    drop(Interpreter::new(settings, limits.into(), Box::new(results.clone())).run(Source::new("<fuzz>", text)));
-    results.0.take()
+    session.events(text).into_iter().filter_map(result).collect()
 }
 
 /// The name and the parameters of each built-in function.
@@ -69,29 +72,12 @@ fn render(diagnostic: &Diagnostic, sources: &[Arc<Source>]) {
     for (Span { source, start, end }, _) in &diagnostic.labels {
         assert!(start <= end && (*source as usize) < sources.len(), "a bad span: {}", diagnostic.message);
     }
-    assert_printable(&report::render(diagnostic, sources, Style::default()));
-    assert_printable(&console::json::diagnostic_json(diagnostic, sources));
+    let error = Error::of(diagnostic, sources);
+    assert_printable(&error.report(Style::default()));
+    assert_printable(&json(&error));
 }
 
 fn assert_printable(report: &str) {
     let is_unsafe = |character: char| character.is_control() && !"\n\t".contains(character);
     assert!(!report.contains(is_unsafe), "a control character in {report:?}");
-}
-
-#[derive(Clone, Default)]
-struct Results(Rc<RefCell<Vec<String>>>);
-
-impl Sink for Results {
-    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> std::io::Result<()> {
-        match event {
-            Event::Result { text, .. } => self.0.borrow_mut().push(text.into()),
-            Event::Diagnostic(diagnostic) => render(diagnostic, sources),
-            Event::Check(check) => {
-                assert_printable(&check.report(sources, Style::default()));
-                assert_printable(&console::json::check_json(check, sources));
-            }
-            Event::Print(_) | Event::Skipped => {}
-        }
-        Ok(())
-    }
 }

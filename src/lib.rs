@@ -11,25 +11,60 @@
 //! assert_eq!((error.message(), error.line_and_column()), ("`H` is not defined", Some((2, 2))));
 //! # Ok::<(), cgt_lang::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | get a result as data, Unicode, LaTeX or a picture | [`Session::answer`], [`Answer`], [`Value`] |
+//! | read and set variables | [`Session::get`], [`Session::set`], [`Session::variables`] |
+//! | hear of results, checks and warnings as they happen | [`Session::listen`], [`Session::run`], [`Event`] |
+//! | limit or stop the work | [`Settings`], [`Interrupter`], [`Allocator`] |
+//! | choose what a script may reach | [`Host`], [`Sandbox`] |
+//! | build an editor or a prompt | [`highlight`], [`is_unfinished`], [`Session::complete`], [`Session::preview`], [`Session::help`] |
+//!
+//! The default feature `cli` is the program. It includes `native`, the host that is the operating system. With neither,
+//! the library has no files, clock or threads of its own, and builds for WebAssembly.
+
+#![warn(missing_docs)]
+// Some of the library is there for the program alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod budget;
+mod builtins;
+mod check;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod console;
 mod diagnostic;
 mod eval;
+mod event;
 mod explain;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod game;
+mod host;
+mod kinds;
 mod number;
+mod pictures;
+mod play;
 mod position;
 mod render;
+#[cfg(feature = "cli")]
 mod repl;
+mod script;
 mod session;
 mod support;
 mod syntax;
+mod theory;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{Allocator, main};
-pub use session::{Error, Session};
+pub use cli::main;
+pub use event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};
+#[cfg(feature = "native")]
+pub use host::native::NativeHost;
+pub use host::{Allocator, Host, Memory, Progress, Sandbox};
+pub use render::Style;
+pub use session::{
+    Completion, Completions, Ending, Highlight, Interrupter, Session, Settings, Token, highlight, is_unfinished,
+};

@@ -1,6 +1,7 @@
 //! The command line.
 
-use crate::eval::{Format, Whereabouts};
+use crate::event::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use serde::{Deserialize, Serialize};
@@ -47,8 +48,7 @@ pub struct Arguments {
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct Options {
     /// How results are written [default: text, or unicode at the prompt of a UTF-8 terminal]
-    #[arg(long, global = true)]
-    #[serde(with = "format_by_name")]
+    #[arg(long, global = true, value_parser = format())]
     pub format: Option<Format>,
     /// After an error, go on with the next statement
     #[arg(long, global = true)]
@@ -68,10 +68,6 @@ pub struct Options {
     /// Memory limit, as in 500M or 4G; for each file under `check` [default: 60% of what the machine or its container allows]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub max_memory: Option<usize>,
-    /// Shared by every session that these options start.
-    #[arg(skip)]
-    #[serde(skip)]
-    pub whereabouts: Whereabouts,
 }
 
 #[derive(Subcommand)]
@@ -124,20 +120,11 @@ pub struct CheckArguments {
     pub csv: Option<PathBuf>,
 }
 
-mod format_by_name {
-    use super::Format;
-    use clap::ValueEnum;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
-        let value = format.and_then(|format| format.to_possible_value());
-        value.as_ref().map(|value| value.get_name()).serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Format>, D::Error> {
-        let name = Option::<String>::deserialize(deserializer)?;
-        name.map(|name| Format::from_str(&name, false).map_err(Error::custom)).transpose()
-    }
+fn format() -> impl TypedValueParser<Value = Format> {
+    const FORMATS: [(&str, Format); 4] =
+        [("text", Format::Text), ("unicode", Format::Unicode), ("latex", Format::Latex), ("json", Format::Json)];
+    let named = |name: String| FORMATS.into_iter().find(|format| format.0 == name).unwrap_or_default().1;
+    PossibleValuesParser::new(FORMATS.map(|format| format.0)).map(named)
 }
 
 fn binding(text: &str) -> Result<(String, String), String> {

@@ -1,8 +1,8 @@
 //! Ending at once, on a signal or as a last resort, and leaving nothing behind.
 
 use super::INTERRUPTED;
-use crate::files;
-use crate::render::progress;
+use crate::console::progress;
+use crate::host::native;
 use std::time::Duration;
 
 /// Tries for a moment. This is how a lock is taken on the way out: it needs no memory, and the thread may hold it.
@@ -16,7 +16,7 @@ pub fn briefly_retried<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
 /// Allocates nothing, so that the allocator may call it. What it tidies stays locked until the process has ended.
 fn tidy() {
     briefly_retried(|| super::marking::try_end_children().then_some(()));
-    briefly_retried(|| files::try_abandon_writes().then_some(()));
+    briefly_retried(|| native::try_abandon_writes().then_some(()));
 }
 
 /// Exits without running destructors, which the allocator could not afford.

@@ -6,14 +6,16 @@
 use super::arguments::Options;
 use super::place::{self, Place};
 use super::{LIMIT_REACHED, ending};
-use crate::budget::{Halt, Limits, is_refusal_handled};
+use crate::budget::{Halt, Limits};
 use crate::console::Console;
+use crate::console::progress;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Event, Format, Sink, Whereabouts};
+use crate::eval::output::Whereabouts;
+use crate::host::native::process_size;
+use crate::host::{self, Memory};
 use crate::render::escape::printable_char;
-use crate::render::progress;
+use crate::{Error, Event, Format, Interrupter};
 use serde::{Deserialize, Serialize};
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicBool;
@@ -61,15 +63,16 @@ pub fn start(
     // These allocate when they are first used, which must not be in a report.
     drop((io::stdout().lock(), io::stderr().lock(), progress::is_possible()));
     let (_, whereabouts) = REPORTER.get_or_init(|| (Box::new(reporter), whereabouts.clone()));
+    host::on_refusal(give_up_for_refusal);
     let mut last_in_time = Instant::now();
     let watch = move || loop {
         std::thread::sleep(POLL);
         look();
-        if limits.is_memory_exhausted() {
+        if is_memory_exhausted(&limits) {
             give_up(Cause::Memory);
         }
         // With no statement in hand, the program is only waiting for its input or its reader, or has already reported.
-        if !limits.is_past_deadline(Instant::now()) || whereabouts.lock().is_none() {
+        if !limits.is_late(Duration::ZERO) || whereabouts.lock().is_none() {
             last_in_time = Instant::now();
         } else if last_in_time.elapsed() > GRACE {
             give_up(Cause::Time);
@@ -80,20 +83,20 @@ pub fn start(
 }
 
 /// Like `start`, with the report going to the user.
-pub fn start_for_user(options: &Options, limits: Arc<Limits>) {
+pub fn start_for_user(options: &Options, whereabouts: &Whereabouts, limits: Arc<Limits>) {
     let user = User {
         format: options.format.unwrap_or_default(),
         hides_source: options.hide_answers,
         refusal: Cause::Refusal.into(),
     };
-    start(user, &options.whereabouts, limits, || {});
+    start(user, whereabouts, limits, || {});
 }
 
 /// Handles Ctrl-C at the prompt: it asks the computation to stop, and offers a way out of one that does not.
-pub fn interrupter(interrupt: Arc<AtomicBool>, whereabouts: Whereabouts) -> impl FnMut() + Send {
+pub fn interrupter(interrupter: Interrupter, whereabouts: Whereabouts) -> impl FnMut() + Send {
     let (mut since, mut has_warned) = (Instant::now(), false);
     move || {
-        if !interrupt.swap(true, Relaxed) {
+        if !interrupter.interrupt() {
             (since, has_warned) = (Instant::now(), false);
         } else if since.elapsed() > UNHEEDED && whereabouts.lock().is_some() {
             if has_warned {
@@ -122,7 +125,7 @@ impl Reporter for User {
             Cause::Time | Cause::Memory => {
                 let mut error = Diagnostic { hides_source: self.hides_source, ..cause.into() };
                 let source = place.map(|place| place.locate(&mut error));
-                Console::new(self.format).emit(Event::Diagnostic(&error), source.as_slice())
+                Console::new(self.format).emit(&Event::Error(Error::of(&error, source.as_slice())))
             }
         }
     }
@@ -141,16 +144,25 @@ impl User {
     }
 
     fn write_refusal_as_json(&self, output: &mut impl Write, place: Option<Place>) -> io::Result<()> {
-        write!(output, r#"{{"type":"error","cause":"limit","message":"#)?;
-        serde_json::to_writer(&mut *output, &self.refusal.message)?;
-        write!(output, r#","help":"#)?;
-        serde_json::to_writer(&mut *output, &self.refusal.help)?;
-        if let Some(Place { file, line, column, .. }) = place {
-            write!(output, r#","file":"#)?;
-            serde_json::to_writer(&mut *output, &file)?;
-            write!(output, r#","line":{line},"column":{column}"#)?;
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "error")]
+        struct Borrowed<'a> {
+            cause: crate::Cause,
+            message: &'a str,
+            help: Option<&'a str>,
+            #[serde(flatten)]
+            place: Option<Spot<'a>>,
         }
-        writeln!(output, "}}")
+        #[derive(Serialize)]
+        struct Spot<'a> {
+            file: &'a str,
+            line: usize,
+            column: usize,
+        }
+        let place = place.as_ref().map(|place| Spot { file: &place.file, line: place.line, column: place.column });
+        let (message, help) = (&*self.refusal.message, self.refusal.help.as_deref());
+        serde_json::to_writer(&mut *output, &Borrowed { cause: crate::Cause::Limit, message, help, place })?;
+        writeln!(output)
     }
 }
 
@@ -173,37 +185,15 @@ pub fn give_up(cause: Cause) -> ! {
     ending::exit_now(LIMIT_REACHED)
 }
 
-/// The system's allocator, with a report and an exit status in place of an abort.
-pub struct Allocator;
-
-#[inline]
-fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() && !is_refusal_handled() { give_up(Cause::Refusal) } else { memory }
+extern "C" fn give_up_for_refusal() -> ! {
+    give_up(Cause::Refusal)
 }
 
-// SAFETY: each method passes its arguments unchanged to `System`, whose contract is the caller's own, and returns
-// its result. `give_up` exits, and lets no panic out. Without this, a refused allocation aborts with status 134;
-// with it, the benchmark's times are the same within their noise.
-unsafe impl GlobalAlloc for Allocator {
-    #[inline]
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc(layout) })
-    }
-
-    #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc_zeroed(layout) })
-    }
-
-    #[inline]
-    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { System.realloc(memory, layout, size) })
-    }
-
-    #[inline]
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(memory, layout) }
-    }
+/// Whether the process is so far past its limit that the system is about to end it.
+fn is_memory_exhausted(limits: &Limits) -> bool {
+    let (Memory { total, address_space }, (resident, addresses)) = (limits.host.memory(), process_size());
+    total.is_some_and(|bytes| resident > limits.max_memory().max(bytes / 10 * 9))
+        || address_space.is_some_and(|bytes| addresses > bytes / 32 * 31)
 }
 
 #[cfg(test)]
@@ -211,18 +201,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_refusal_that_is_handled_reaches_its_caller() {
-        assert!(crate::budget::handling_refusal(|| granted(std::ptr::null_mut())).is_null());
-        assert!(!is_refusal_handled());
-    }
-
-    #[test]
     fn a_refusal_has_the_json_of_any_other_error() {
         let user = User { format: Format::Json, hides_source: false, refusal: Cause::Refusal.into() };
         let source = Arc::new(crate::diagnostic::Source::new("a \"b\".cgt", "1\n2; 3"));
         let (span, mut written) = (crate::diagnostic::Span { source: 0, start: 5, end: 6 }, Vec::new());
         user.write_refusal_as_json(&mut written, Some(Place::without_allocating(&source, span))).unwrap();
-        let usual = crate::console::json::diagnostic_json(&user.refusal.at(span), &[source]);
+        let usual = crate::render::escape::json(&Event::Error(Error::of(&user.refusal.at(span), &[source])));
         assert_eq!(String::from_utf8(written).unwrap(), usual + "\n");
     }
 }

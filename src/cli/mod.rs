@@ -10,22 +10,16 @@ mod piped;
 mod place;
 
 use crate::budget::Limits;
-use crate::console::Console;
-use crate::diagnostic::{Severity, Source};
-use crate::eval::builtins::help;
-use crate::eval::{Format, Interpreter, Settings, Sink, Stopped};
-use crate::files;
-use crate::render::{progress, terminal};
+use crate::builtins::help;
+use crate::console::{Console, terminal};
+use crate::diagnostic::Severity;
+use crate::host::native::NativeHost;
+use crate::{Ending, Format, Session, files};
 use arguments::{Arguments, Command, Options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
-
-pub use last_resort::Allocator;
 
 const BAD_INPUT: u8 = Severity::Error.exit_status();
 const LIMIT_REACHED: u8 = Severity::Limit.exit_status();
@@ -54,7 +48,7 @@ pub fn main() -> ExitCode {
 }
 
 fn describe(subject: &str) -> u8 {
-    match crate::repl::help::page(subject).or_else(|| help::topic(subject)) {
+    match crate::repl::help::page(&Session::new(), subject) {
         Some(page) => print(page + "\n"),
         None => complain(&format!("no function has to do with `{subject}`; `cgt help` lists them all")),
     }
@@ -89,31 +83,29 @@ fn output_failed(error: &io::Error, status: u8) -> u8 {
 
 impl Options {
     /// Limits on memory alone.
-    fn limits(&self, interrupt: Arc<AtomicBool>) -> Limits {
-        let limits = Limits::with_interrupt(interrupt);
-        self.max_memory.into_iter().for_each(|bytes| limits.set_max_memory(bytes));
+    fn limits(&self) -> Limits {
+        let limits = Limits::default();
+        limits.set_max_memory(self.max_memory);
         limits
     }
 
-    /// A fresh session, whose time limit starts now.
-    fn session(&self, settings: Settings, limits: Arc<Limits>, sink: Box<dyn Sink>) -> Interpreter {
-        limits.set_deadline(self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
-        Interpreter::new(
-            Settings {
-                keep_going: self.keep_going,
-                hide_answers: self.hide_answers,
-                threads: self.threads.map(usize::from),
-                shows_progress: progress::is_possible(),
-                whereabouts: self.whereabouts.clone(),
-                ..settings
-            },
-            limits,
-            sink,
-        )
+    /// A fresh session. Its time limit is for each statement, or else starts now.
+    fn session(&self, host: NativeHost, format: Format, times_each_statement: bool) -> Session {
+        let mut session = Session::with_host(host);
+        let limits = session.interpreter.limits();
+        limits.allow(self.timeout);
+        limits.set_max_memory(self.max_memory);
+        let settings = session.settings();
+        (settings.format, settings.keep_going, settings.hide_answers) =
+            (Some(format), self.keep_going, self.hide_answers);
+        (settings.max_memory, settings.threads) = (self.max_memory, self.threads.map(usize::from));
+        settings.timeout = self.timeout.filter(|_| times_each_statement);
+        session
     }
 
-    fn define_all(&self, interpreter: &mut Interpreter) -> Result<(), Stopped> {
-        self.set.iter().try_for_each(|(name, code)| interpreter.define(name, code))
+    /// False if the run is not to go on.
+    fn define_all(&self, session: &mut Session) -> bool {
+        self.set.iter().all(|(name, code)| session.run("<--set>", &format!("let {name} = {code}")) != Ending::Stopped)
     }
 }
 
@@ -124,37 +116,30 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     let prompts = reads_input && io::stdin().is_terminal();
     let shows_unicode = prompts && io::stdout().is_terminal() && terminal::is_unicode();
     let format = options.format.unwrap_or(if shows_unicode { Format::Unicode } else { Format::Text });
-    let statement_timeout = options.timeout.filter(|_| options.keep_going || prompts);
-    let (console, interrupt) = (Console::new(format), Arc::new(AtomicBool::new(false)));
-    let mut interpreter = options.session(
-        Settings { format, statement_timeout, ..Settings::default() },
-        options.limits(interrupt.clone()).into(),
-        Box::new(console.clone()),
-    );
     // Where the session goes on after a timeout, a late stop is better than none.
-    let goes_on = options.keep_going || prompts;
-    last_resort::start_for_user(
-        options,
-        if goes_on { options.limits(Arc::default()).into() } else { interpreter.engine.budget.limits().clone() },
-    );
+    let (console, goes_on) = (Console::new(format), options.keep_going || prompts);
+    let mut session = options.session(NativeHost::new().with_user(console.clone()), format, goes_on);
+    let (listener, whereabouts) = (console.clone(), session.interpreter.output.whereabouts.clone());
+    session.listen(move |event| listener.emit(event));
+    session.settings().keep_transcript = prompts;
+    let watched = if goes_on { options.limits().into() } else { session.interpreter.limits().clone() };
+    last_resort::start_for_user(options, &whereabouts, watched);
     if prompts {
-        ending::on_interrupt(last_resort::interrupter(interrupt.clone(), options.whereabouts.clone()));
+        ending::on_interrupt(last_resort::interrupter(session.interrupter(), whereabouts));
     } else {
         // A script has nothing to keep, so it ends at once, even while it waits for input.
         ending::on_interrupt(ending::interrupted);
     }
-    let ran = options
-        .define_all(&mut interpreter)
-        .and_then(|()| run_in_order(arguments, matches, &mut interpreter, &console));
+    let has_run = options.define_all(&mut session) && run_in_order(arguments, matches, &mut session, &console);
     if prompts {
-        return crate::repl::run(interpreter, console, interrupt);
+        return if crate::repl::run(session, console) { 0 } else { BAD_INPUT };
     }
-    if reads_input && ran.is_ok() {
-        drop(piped::run(&mut interpreter, &console.pipe));
+    if reads_input && has_run {
+        drop(session.call(|it| piped::run(it, console.pipe())));
     }
-    let tally = std::mem::take(&mut interpreter.tally);
+    let tally = std::mem::take(&mut session.interpreter.output.tally);
     // The system frees a large store much sooner than its destructors would.
-    std::mem::forget(interpreter);
+    std::mem::forget(session);
     // While `play` reads a move, Ctrl-C arrives as a key.
     if tally.exit_status() == INTERRUPTED {
         ending::interrupted();
@@ -162,22 +147,15 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     tally.output_failure.as_ref().map_or(tally.exit_status(), |error| output_failed(error, tally.exit_status()))
 }
 
-/// Runs files and `-e` code in the order in which they were given.
-fn run_in_order(
-    arguments: &Arguments,
-    matches: &ArgMatches,
-    interpreter: &mut Interpreter,
-    console: &Console,
-) -> Result<(), Stopped> {
+/// Runs files and `-e` code in the order in which they were given. False if an error ended that.
+fn run_in_order(arguments: &Arguments, matches: &ArgMatches, session: &mut Session, console: &Console) -> bool {
     let places = |id: &str| matches.indices_of(id).into_iter().flatten();
     let files = places("files").zip(arguments.files.iter().map(Ok));
     let mut work: Vec<_> = files.chain(places("eval").zip(arguments.eval.iter().map(Err))).collect();
     work.sort_by_key(|(place, _)| *place);
-    work.into_iter().try_for_each(|(_, work)| match work {
-        Ok(path) if path == Path::new("-") => piped::run(interpreter, &console.pipe),
-        Ok(path) => {
-            interpreter.run_file(path).or_else(|stopped| if interpreter.goes_on() { Ok(()) } else { Err(stopped) })
-        }
-        Err(code) => interpreter.run(Source::new("<-e>", code)),
+    work.into_iter().all(|(_, work)| match work {
+        Ok(path) if path == Path::new("-") => session.call(|it| piped::run(it, console.pipe())).is_ok(),
+        Ok(path) => session.run_file(path) != Ending::Stopped,
+        Err(code) => session.run("<-e>", code) != Ending::Stopped,
     })
 }

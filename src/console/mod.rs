@@ -1,51 +1,63 @@
-//! Events on the terminal: results on standard output, and everything else on standard error.
+//! The terminal: results on standard output, everything else on standard error, and a player's moves.
 
 mod asking;
-pub mod json;
 pub mod pipe;
+pub mod progress;
+pub mod terminal;
 
-use crate::diagnostic::{Severity, Source};
-use crate::eval::{Event, Format, Sink, Verdict};
-use crate::render::escape::{json_line, printable, printable_lines};
-use crate::render::terminal::Style;
-use crate::render::{latex, report};
+use crate::event::{Cause, Event, Format, Verdict};
+use crate::host::native::NativeHost;
+use crate::host::{Host, Progress};
+use crate::render::escape::{json, printable_lines};
+use crate::render::{Style, latex};
 use asking::Keyboard;
-use json::{check_json, diagnostic_json};
+use parking_lot::Mutex;
 use pipe::Pipe;
-use serde_json::json;
-use std::cell::RefCell;
+use progress::ProgressLine;
 use std::io::{self, IsTerminal, Write};
-use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+pub use crate::files::reason;
+pub use crate::render::escape::printable;
 pub use asking::editor_prompt;
 
 #[derive(Clone)]
 pub struct Console {
-    pub format: Format,
+    format: Format,
     /// What standard error can show.
-    pub style: Style,
-    pub interactive: bool,
+    style: Style,
     output_is_terminal: bool,
-    keyboard: Rc<RefCell<Keyboard>>,
-    pub pipe: Rc<RefCell<Pipe>>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    is_at_prompt: AtomicBool,
+    keyboard: Mutex<Keyboard>,
+    pipe: Mutex<Pipe>,
+    progress: ProgressLine,
 }
 
 impl Console {
     pub fn new(format: Format) -> Console {
-        Console {
-            format,
-            style: Style::of(io::stderr()),
-            interactive: false,
-            output_is_terminal: io::stdout().is_terminal(),
-            keyboard: Rc::default(),
-            pipe: Rc::default(),
-        }
+        let (style, output_is_terminal) = (terminal::style_of(io::stderr()), io::stdout().is_terminal());
+        Console { format, style, output_is_terminal, shared: Arc::default() }
+    }
+
+    /// From now on it is the prompt's.
+    pub fn at_prompt(self) -> Console {
+        self.shared.is_at_prompt.store(true, Relaxed);
+        self
+    }
+
+    pub fn pipe(&self) -> &Mutex<Pipe> {
+        &self.shared.pipe
     }
 
     fn line(&self, text: &str) -> io::Result<()> {
-        let text = if self.format == Format::Latex { latex::within_line_limit(text) } else { text.into() };
         let mut output = io::stdout().lock();
+        let text = if self.format == Format::Latex { latex::within_line_limit(text) } else { text.into() };
         if self.output_is_terminal
             && text.contains(|character: char| character.is_control() && !"\n\t".contains(character))
         {
@@ -61,56 +73,62 @@ impl Console {
         Ok(())
     }
 
-    fn emit_json(&self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
+    /// Writes a command's answer, if it can be written.
+    pub fn say(&self, text: &str) {
+        drop(writeln!(io::stdout(), "{}", printable_lines(text)));
+    }
+
+    /// Writes a remark that is no result.
+    pub fn note(&self, text: &str) {
+        drop(self.aside(&(self.style.paint("2", &printable(text)) + "\n")));
+    }
+
+    pub fn emit(&self, event: &Event) -> io::Result<()> {
+        let (is_json, is_at_prompt) = (self.format == Format::Json, self.shared.is_at_prompt.load(Relaxed));
         match event {
-            Event::Result { text, span, .. } => {
-                let line = sources[span.source as usize].line_at(span.start as usize).0;
-                self.line(&format!("{{\"type\":\"result\",\"line\":{line},{text}}}"))
-            }
-            Event::Print(text) => self.line(&json_line(&json!({"type": "print", "text": text}))),
-            Event::Check(check) => self.line(&check_json(check, sources)),
+            Event::Skipped if is_json => Ok(()),
             // A warning stays off standard output, so that a program gets one line for one question.
-            Event::Diagnostic(warning) if warning.severity == Severity::Warning => {
-                self.aside(&format!("{}\n", diagnostic_json(warning, sources)))
+            Event::Warning(_) if is_json => self.aside(&(json(event) + "\n")),
+            _ if is_json => self.line(&json(event)),
+            Event::Result(answer) => self.line(answer.written(self.format)).inspect(|()| {
+                if answer.is_shortened {
+                    self.note("(shortened; :full shows it all)");
+                }
+            }),
+            Event::Print { text } => self.line(text),
+            // The terminal has echoed `^C` on this line.
+            Event::Error(stop) if is_at_prompt && stop.cause() == Cause::Interrupted => {
+                self.aside(&format!("\n{}", stop.report(self.style)))
             }
-            Event::Diagnostic(error) => self.line(&diagnostic_json(error, sources)),
-            Event::Skipped => Ok(()),
+            Event::Error(error) | Event::Warning(error) => self.aside(&error.report(self.style)),
+            Event::Skipped => self.line("error"),
+            Event::Check(check) if check.verdict != Verdict::Passed => self.aside(&check.report(self.style)),
+            Event::Check(_) if is_at_prompt => self.aside(&(self.style.paint("32", "passed") + "\n")),
+            Event::Check(_) => Ok(()),
         }
     }
 }
 
-impl Sink for Console {
-    fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+/// The console is the user of a [`NativeHost`].
+impl Host for Console {
+    fn seed(&self) -> u64 {
+        NativeHost::new().seed()
+    }
+
+    fn progress(&self, progress: Option<Progress>) {
+        self.shared.progress.update(progress, |line| line.map_or_else(progress::erase, progress::draw));
+    }
+
+    fn ask(&self, prompt: &str) -> io::Result<Option<String>> {
         if io::stdin().is_terminal() {
-            return self.keyboard.borrow_mut().read(prompt, self.interactive);
+            return self.shared.keyboard.lock().read(prompt, self.shared.is_at_prompt.load(Relaxed));
         }
-        let line = self.pipe.borrow_mut().line()?;
+        let line = self.pipe().lock().line()?;
         let line = (!line.is_empty()).then(|| line.trim_end().to_owned());
         // No terminal echoes it, and the output should read as the game went.
         if let Some(line) = &line {
-            self.emit(Event::Print(&format!("{prompt}{}", printable(line))), &[])?;
+            self.emit(&Event::Print { text: format!("{prompt}{}", printable(line)) })?;
         }
         Ok(line)
-    }
-
-    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
-        if self.format == Format::Json {
-            return self.emit_json(event, sources);
-        }
-        match event {
-            Event::Result { text, shortened: true, .. } => self
-                .line(text)
-                .and_then(|()| self.aside(&(self.style.paint("2", "(shortened; :full shows it all)") + "\n"))),
-            Event::Result { text, .. } | Event::Print(text) => self.line(text),
-            // The terminal has echoed `^C` on this line.
-            Event::Diagnostic(stop) if self.interactive && stop.severity == Severity::Interrupted => {
-                self.aside(&format!("\n{}", report::render(stop, sources, self.style)))
-            }
-            Event::Diagnostic(diagnostic) => self.aside(&report::render(diagnostic, sources, self.style)),
-            Event::Skipped => self.line("error"),
-            Event::Check(check) if check.verdict != Verdict::Passed => self.aside(&check.report(sources, self.style)),
-            Event::Check(_) if self.interactive => self.aside(&(self.style.paint("32", "passed") + "\n")),
-            Event::Check(_) => Ok(()),
-        }
     }
 }

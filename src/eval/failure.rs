@@ -1,7 +1,7 @@
 //! Why an evaluation did not give a value.
 
 use crate::budget::Halt;
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span, Subject};
 
 /// An error, or with nothing inside a `break`, `continue` or `return` on its way out. One word, to keep results small.
 #[derive(Debug)]
@@ -25,8 +25,16 @@ impl Failure {
         self.0.as_ref().is_some_and(|error| error.severity == severity)
     }
 
-    pub fn is_halt(&self, halt: Halt) -> bool {
-        self.0.as_ref().is_some_and(|error| error.halt == Some(halt))
+    /// Takes an error's place away, so that it gets that of the user's code and not one inside the program's own.
+    pub fn unplaced(mut self) -> Failure {
+        if let Some(error) = &mut self.0 {
+            (error.labels, error.calls, error.calls_omitted) = Default::default();
+        }
+        self
+    }
+
+    pub fn is_about(&self, subject: Subject) -> bool {
+        self.0.as_ref().is_some_and(|error| error.subject == Some(subject))
     }
 
     pub fn into_diagnostic(self) -> Diagnostic {
@@ -94,7 +102,7 @@ impl From<Halt> for Diagnostic {
                 ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller")
             }
         };
-        Diagnostic { halt: Some(halt), ..Diagnostic::new(message).severity(Severity::Limit).help(help) }
+        Diagnostic::new(message).severity(Severity::Limit).help(help).about(Subject::Halt(halt))
     }
 }
 

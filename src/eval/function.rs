@@ -1,20 +1,15 @@
-//! Users' functions: compiling them, running them, and remembering the results of recursive ones.
+//! Calling functions, and remembering the results of recursive ones.
 
-use super::assignment::Target;
-use super::compile::{Code, Compiler};
-use super::control::Jump;
-use super::failure::{Failure, Run, fail};
+use super::code::Target;
+use super::interpreter::Jump;
 use super::memo::{self, Key, Memo};
-use super::retired::Surroundings;
-use super::scope::{Place, Scope, Variable};
-use super::scripted::{BINDINGS, Bindings};
-use super::{Interpreter, Value, builtins};
+use super::retired::{self, Surroundings};
+use super::variables::Global;
+use super::{Code, Failure, Interpreter, Run, Value, advice, builtin, fail, scripted};
 use crate::budget::{Halt, dispose};
-use crate::diagnostic::{Diagnostic, Severity, Source, Span};
-use crate::syntax::tree::{Definition, Expr, Kind, Pattern, Style};
-use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
-use std::sync::Arc;
+use crate::diagnostic::{Diagnostic, Source, Span};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 pub const MAX_CALL_DEPTH: usize = 1_000_000;
 
@@ -23,7 +18,7 @@ pub struct Parameter {
     pub name: String,
     pub default: Option<Code>,
     /// Where the argument goes from its slot, unless it simply stays there.
-    target: Option<Target>,
+    pub(super) target: Option<Target>,
 }
 
 pub struct Function {
@@ -31,29 +26,55 @@ pub struct Function {
     pub span: Span,
     /// Held so that the text is there for as long as an error can point into it.
     pub source: Arc<Source>,
-    /// The top-level names that it mentions.
-    pub globals: Vec<Rc<Variable>>,
     pub parameters: Vec<Parameter>,
-    pub body: Code,
+    pub(super) body: Code,
+    /// The top-level names that it mentions.
+    pub(super) globals: Vec<Global>,
     /// Set for a ruleset.
-    pub bindings: Option<Bindings>,
-    slots: usize,
-    shared_slots: Vec<usize>,
-    captures: Vec<(usize, usize)>,
+    pub(super) bindings: Option<scripted::Bindings>,
+    pub(super) slots: usize,
+    pub(super) shared_slots: Vec<usize>,
+    /// Slots of the enclosing frame, and the slots here that get the same variables.
+    pub(super) captures: Vec<(usize, usize)>,
 }
 
 pub struct Closure {
-    pub function: Rc<Function>,
-    pub captured: Vec<Value>,
-    calls_in_progress: Cell<usize>,
+    pub function: Arc<Function>,
+    pub(super) captured: Vec<Value>,
+    calls_in_progress: AtomicUsize,
     /// Made when the function is first seen to call itself.
-    pub memo: OnceCell<Rc<Memo>>,
+    pub(super) memo: OnceLock<Arc<Memo>>,
     /// Set when a ruleset's name is given to something else.
-    pub retired: OnceCell<Surroundings>,
-    /// Counts the closures that exist.
-    _counted: Rc<()>,
-    /// Set for some of the library's rulesets.
-    pub theorem: Cell<Option<super::library::Theorem>>,
+    pub(super) retired: OnceLock<Surroundings>,
+    /// For a ruleset, what spares a search of its positions.
+    pub theorem: OnceLock<scripted::Theorem>,
+    _counted: Arc<()>,
+}
+
+impl Closure {
+    /// The function with the variables that it uses of the frame in hand.
+    pub(super) fn new(it: &Interpreter, function: Arc<Function>) -> Closure {
+        let captured =
+            function.captures.iter().map(|(outer, _)| it.frames.stack[it.frames.base + outer].clone()).collect();
+        let (calls_in_progress, memo, retired, theorem) = Default::default();
+        Closure { function, captured, calls_in_progress, memo, retired, theorem, _counted: it.watch.closures.clone() }
+    }
+
+    pub fn is_ruleset(&self) -> bool {
+        self.function.bindings.is_some()
+    }
+
+    /// The values that it holds, other than remembered ones.
+    pub fn surroundings(&self) -> impl Iterator<Item = &Value> {
+        let retired = self.retired.get().into_iter().flatten();
+        self.captured.iter().chain(retired.filter_map(|(_, value)| value.as_ref()))
+    }
+
+    /// The count decides only when remembering starts, so it is not worth a locked instruction.
+    #[inline]
+    fn count_call(&self, change: isize) {
+        self.calls_in_progress.store(self.calls_in_progress.load(Relaxed).wrapping_add_signed(change), Relaxed);
+    }
 }
 
 impl Drop for Closure {
@@ -69,240 +90,201 @@ impl Function {
 
     pub fn signature(&self) -> String {
         let names = self.parameters.iter().map(|parameter| {
-            format!(
-                "{}{}",
-                if parameter.name.is_empty() { "[...]" } else { &parameter.name },
-                if parameter.default.is_some() { "?" } else { "" }
-            )
+            let name = if parameter.name.is_empty() { "[...]" } else { &parameter.name };
+            format!("{name}{}", if parameter.default.is_some() { "?" } else { "" })
         });
         format!("{}({})", self.title(), names.collect::<Vec<_>>().join(", "))
     }
 }
 
-/// The names that a function's body assigns, which are its own.
-fn assigned_names(body: &Expr) -> Vec<&str> {
-    let mut names = Vec::new();
-    body.walk(&mut |expr| {
-        match &expr.kind {
-            Kind::Assign(pattern, _) | Kind::For(pattern, ..) => pattern.for_each_name(&mut |name| names.push(name)),
-            Kind::Update(update) => names.push(&update.name),
-            _ => {}
-        }
-        !matches!(expr.kind, Kind::Function(_))
-    });
-    names
-}
-
-impl Compiler {
-    pub(super) fn function(&mut self, definition: &Definition, span: Span) -> Run<Code> {
-        if let (Style::Equation, Some(name)) = (definition.style, &definition.name) {
-            self.warn_of_redefinition(name, span);
-        }
-        let defaults = definition.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
-        let mut scope = Scope::around(defaults.chain([&definition.body]));
-        // Each level of nested functions looks through all those inside it.
-        self.budget.spend((span.end - span.start) as usize / 16)?;
-        scope.slots = definition.parameters.len();
-        self.scopes.push(scope);
-        let mut shared_slots = Vec::new();
-        let mut declare = |compiler: &mut Compiler, name: &str, always_set: bool| {
-            let place = compiler.scope().declare(name, always_set);
-            if let Place::SharedSlot(slot) = place {
-                shared_slots.push(slot);
-            }
-            place
-        };
-        let mut parameters = Vec::new();
-        for (slot, parameter) in definition.parameters.iter().enumerate() {
-            for name in parameter.default.iter().flat_map(assigned_names) {
-                if self.scope().place(name).is_none() {
-                    declare(self, name, false);
-                }
-            }
-            let default = parameter.default.as_ref().map(|default| self.default(default)).transpose()?;
-            let name = if let Pattern::Name(name) = &parameter.pattern { name.clone() } else { String::new() };
-            let stays = !name.is_empty() && self.scope().declare_plain(slot, &name);
-            let target = (!stays).then(|| {
-                self.target(&parameter.pattern, &mut |compiler, name| Target::Place(declare(compiler, name, true)))
-            });
-            parameters.push(Parameter { name, default, target });
-        }
-        for name in assigned_names(&definition.body) {
-            if self.scope().place(name).is_none() {
-                declare(self, name, false);
-            }
-        }
-        let body = self.compile(&definition.body)?;
-        let body = self.minding_hidden_outcomes(body);
-        let mut bound =
-            |name: &str| self.scope().place(name).filter(|_| assigned_names(&definition.body).contains(&name));
-        let bindings = (definition.style == Style::Ruleset).then(|| BINDINGS.map(&mut bound));
-        let Scope { slots, captures, globals, .. } = self.scopes.pop().unwrap_or_default();
-        self.scope().globals.extend(globals.clone());
-        let function = Rc::new(Function {
-            name: definition.name.clone(),
-            span,
-            source: self.source.clone(),
-            globals: globals.into_values().collect(),
-            parameters,
-            body,
-            bindings,
-            slots,
-            shared_slots,
-            captures: captures.into_iter().collect(),
-        });
-        Ok(Code::new(move |it| {
-            let captured = function.captures.iter().map(|(outer, _)| it.stack[it.base + outer].clone()).collect();
-            Ok(Value::Function(
-                Closure {
-                    function: function.clone(),
-                    captured,
-                    calls_in_progress: Cell::new(0),
-                    memo: OnceCell::new(),
-                    retired: OnceCell::new(),
-                    _counted: it.closures.clone(),
-                    theorem: Cell::new(None),
-                }
-                .into(),
-            ))
-        }))
-    }
-
-    /// A `return` in a default gives the default's value.
-    fn default(&mut self, default: &Expr) -> Run<Code> {
-        let code = self.compile(default)?;
-        Ok(Code::new(move |it| match code.run(it) {
-            Err(Failure(None)) => Ok(it.returned()),
-            result => result,
-        }))
-    }
-
-    fn warn_of_redefinition(&mut self, name: &str, span: Span) {
-        if self.warnings.is_empty()
-            && builtins::is_guarded(name)
-            && matches!(*self.globals.variable(name).value.borrow(), Value::Unset)
-        {
-            let warning = Diagnostic::new(format!("this redefines the built-in function `{name}`"))
-                .severity(Severity::Warning)
-                .at(span);
-            self.warnings.push(warning.help("to test it, start the line with `check`; to redefine it, with `def`"));
-        }
-    }
-}
-
 impl Interpreter {
-    /// Calls a closure on the arguments that lie on the stack from `start`, one for each parameter.
-    pub(super) fn call_closure(&mut self, closure: &Closure, start: usize) -> Run<Value> {
-        if closure.memo.get().is_none() && closure.calls_in_progress.get() == 0 || !self.settings.remembers() {
-            return self.in_frame(closure, start, Self::run_body);
-        }
-        let memo = closure.memo.get_or_init(|| self.watch.new_memo());
-        self.watch.uses(memo.channel);
-        // Under rules that have been replaced, the same arguments may give another result.
-        let end = self.stack.len();
-        self.stack.extend(self.era().cloned().map(Value::Function));
-        let hash = memo::hash_of(&self.stack[start..]);
-        if let Some(known) = memo.get(&self.watch, hash, &self.stack[start..]) {
-            return Ok(known);
-        }
-        let key = Key::from(&self.stack[start..]);
-        self.stack.truncate(end);
-        self.begin_question();
-        let (before, closures) = ((self.effects, self.watch.epoch(memo.channel)), Rc::strong_count(&self.closures));
-        let outer = self.watch.enter(memo.channel);
-        let result = self.in_frame(closure, start, Self::run_body);
-        self.watch.leave(outer);
-        let value = result?;
-        // A function is the same only as itself, so a call that hands out a new one must do so each time.
-        self.stack.truncate(end);
-        let may_be_new = Rc::strong_count(&self.closures) > closures && value.may_hold_functions();
-        if before == (self.effects, self.watch.epoch(memo.channel)) && !may_be_new {
-            memo.insert(&self.engine.budget, hash, key, value.clone())?;
-        }
-        Ok(value)
+    /// Calls a function, as built-ins do with those that they are given.
+    pub fn call(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Run<Value> {
+        self.call_with_names(callee, &mut arguments.into_iter(), &[])
     }
 
-    /// The value of the `return` that is on its way out.
-    pub(super) fn returned(&mut self) -> Value {
-        if let Jump::Return(value) = &mut self.jump { std::mem::take(value) } else { Value::Nothing }
-    }
-
-    fn run_body(&mut self, function: &Function) -> Run<Value> {
-        match function.body.run(self) {
-            Err(Failure(None)) => Ok(self.returned()),
-            result => result,
-        }
-    }
-
-    /// Runs `work` in a new frame for the closure. The caller takes the frame off the stack.
-    #[inline]
-    pub(super) fn in_frame<T>(
+    /// The same, where the last arguments have `names`.
+    pub fn call_with_names(
         &mut self,
-        closure: &Closure,
-        start: usize,
-        work: impl FnOnce(&mut Self, &Function) -> Run<T>,
-    ) -> Run<T> {
-        if self.depth >= MAX_CALL_DEPTH {
-            return Err(Halt::TooDeep.into());
-        }
-        let function = &*closure.function;
-        if 2 * (start + function.slots) > self.stack.capacity() {
-            self.reserve_values(3 * (start + function.slots))?;
-            self.stack.reserve(3 * (start + function.slots));
-        }
-        self.stack.resize_with(start + function.slots, || Value::Unset);
-        for ((_, own), variable) in function.captures.iter().zip(&closure.captured) {
-            self.stack[start + own] = variable.clone();
-        }
-        for slot in &function.shared_slots {
-            self.stack[start + slot] = Value::Shared(Variable::new(Value::Unset, self.watch.depth));
-        }
-        let outer = std::mem::replace(&mut self.base, start);
-        self.depth += 1;
-        closure.calls_in_progress.update(|calls| calls + 1);
-        let result = self.deeper(|it| it.bind_parameters(function).and_then(|()| work(it, function)));
-        closure.calls_in_progress.update(|calls| calls - 1);
-        self.depth -= 1;
-        self.base = outer;
-        function.shared_slots.iter().for_each(|slot| release_self_reference(&self.stack[start + slot]));
-        result
+        callee: &Value,
+        arguments: &mut dyn Iterator<Item = Value>,
+        names: &[String],
+    ) -> Run<Value> {
+        let start = self.frames.stack.len();
+        self.frames.stack.extend(arguments);
+        let result = self.deeper(|it| apply(it, callee, start, names));
+        self.frames.stack.truncate(start);
+        result.map_err(|mut failure| {
+            failure.0.iter_mut().for_each(|error| error.blame = None);
+            failure
+        })
     }
+}
 
-    #[inline]
-    fn bind_parameters(&mut self, function: &Function) -> Run<()> {
-        for (slot, parameter) in function.parameters.iter().enumerate() {
-            if let Value::Unset = self.stack[self.base + slot] {
-                let Some(default) = &parameter.default else {
-                    return missing_argument(&function.signature(), &parameter.name);
-                };
-                let value = default.run(self)?;
-                self.stack[self.base + slot] = value;
+/// Calls `callee` on the top of the stack, whose last values have `names`. The caller takes them off.
+#[inline]
+pub(super) fn apply(it: &mut Interpreter, callee: &Value, start: usize, names: &[String]) -> Run<Value> {
+    match callee {
+        Value::Function(closure) => {
+            let function = &closure.function;
+            if !names.is_empty() || it.frames.stack.len() - start != function.parameters.len() {
+                let parameters: Vec<&str> = function.parameters.iter().map(|it| it.name.as_str()).collect();
+                arrange(it, &parameters, start, names, &|| function.signature())?;
             }
-            if let Some(target) = &parameter.target {
-                self.bind(target, self.stack[self.base + slot].clone())?;
-            }
+            if closure.is_ruleset() { scripted::position(it, closure, start) } else { call_closure(it, closure, start) }
         }
-        Ok(())
+        Value::Builtin(row) => builtin::call(it, row, start, names),
+        other if other.kind().abilities().is_callable && names.is_empty() => {
+            let arguments = it.frames.stack.split_off(start);
+            other.kind().call(it, &arguments)?.map_or_else(|| advice::not_callable(other), Ok)
+        }
+        other => advice::not_callable(other),
     }
+}
+
+/// Leaves one value for each parameter on the stack, with `Unset` for those not given.
+pub(super) fn arrange(
+    it: &mut Interpreter,
+    parameters: &[&str],
+    start: usize,
+    names: &[String],
+    signature: &dyn Fn() -> String,
+) -> Run<()> {
+    let stack = &mut it.frames.stack;
+    let named = stack.split_off(stack.len() - names.len());
+    let (given, count) = (stack.len() - start, parameters.len());
+    if given > count {
+        let message =
+            format!("`{}` takes {count} argument{}, not {given}", signature(), if count == 1 { "" } else { "s" });
+        let help = (count == 1).then(|| "to give several values as one, put them in a list: `[a, b]`".into());
+        return Err(Diagnostic { help, ..Diagnostic::new(message).blaming(count, None) }.into());
+    }
+    stack.resize_with(start + count, || Value::Unset);
+    for (name, value) in names.iter().zip(named) {
+        match parameters.iter().position(|parameter| parameter == name).map(|index| &mut stack[start + index]) {
+            Some(slot @ Value::Unset) => *slot = value,
+            Some(_) => return fail(format!("`{name}` is given twice")),
+            None => return fail(format!("`{}` has no parameter `{name}`", signature())),
+        }
+    }
+    Ok(())
+}
+
+/// Calls a closure on the arguments that lie on the stack from `start`, one for each parameter.
+fn call_closure(it: &mut Interpreter, closure: &Closure, start: usize) -> Run<Value> {
+    if closure.memo.get().is_none() && closure.calls_in_progress.load(Relaxed) == 0 || !it.options.remembers() {
+        return in_frame(it, closure, start, run_body);
+    }
+    let memo = closure.memo.get_or_init(|| it.watch.new_memo());
+    it.watch.uses(memo.channel);
+    // Under rules that have been replaced, the same arguments may give another result.
+    let (end, era) = (it.frames.stack.len(), retired::era(it).cloned());
+    it.frames.stack.extend(era.map(Value::Function));
+    let hash = memo::hash_of(&it.frames.stack[start..]);
+    if let Some(known) = memo.get(&it.watch, hash, &it.frames.stack[start..]) {
+        return Ok(known);
+    }
+    let key = Key::from(&it.frames.stack[start..]);
+    it.frames.stack.truncate(end);
+    let (before, closures) = ((it.output.effects, it.watch.epoch(memo.channel)), Arc::strong_count(&it.watch.closures));
+    let outer = it.watch.enter(memo.channel);
+    let result = in_frame(it, closure, start, run_body);
+    it.watch.leave(outer);
+    let value = result?;
+    // A function is the same only as itself, so a call that hands out a new one must do so each time.
+    it.frames.stack.truncate(end);
+    let may_be_new = Arc::strong_count(&it.watch.closures) > closures && value.may_hold_functions();
+    if before == (it.output.effects, it.watch.epoch(memo.channel)) && !may_be_new {
+        memo.insert(&it.watch, &it.engine.budget, hash, key, value.clone())?;
+    }
+    Ok(value)
+}
+
+/// The value of the `return` that is on its way out.
+pub(super) fn returned(it: &mut Interpreter) -> Value {
+    if let Jump::Return(value) = &mut it.frames.jump { std::mem::take(value) } else { Value::Nothing }
+}
+
+fn run_body(it: &mut Interpreter, function: &Function) -> Run<Value> {
+    until_return(it, &function.body)
+}
+
+#[inline]
+fn until_return(it: &mut Interpreter, code: &Code) -> Run<Value> {
+    match code.run(it) {
+        Err(Failure(None)) => Ok(returned(it)),
+        result => result,
+    }
+}
+
+/// Runs `work` in a new frame for the closure. The caller takes the frame off the stack.
+#[inline]
+pub(super) fn in_frame<T>(
+    it: &mut Interpreter,
+    closure: &Closure,
+    start: usize,
+    work: impl FnOnce(&mut Interpreter, &Function) -> Run<T>,
+) -> Run<T> {
+    if it.frames.depth >= MAX_CALL_DEPTH {
+        return Err(Halt::TooDeep.into());
+    }
+    let function = &*closure.function;
+    if 2 * (start + function.slots) > it.frames.stack.capacity() {
+        it.reserve_values(3 * (start + function.slots))?;
+        it.frames.stack.reserve(3 * (start + function.slots));
+    }
+    it.frames.stack.resize_with(start + function.slots, || Value::Unset);
+    for ((_, own), variable) in function.captures.iter().zip(&closure.captured) {
+        it.frames.stack[start + own] = variable.clone();
+    }
+    for slot in &function.shared_slots {
+        it.frames.stack[start + slot] = it.capture(Value::Unset);
+    }
+    let outer = std::mem::replace(&mut it.frames.base, start);
+    it.frames.depth += 1;
+    closure.count_call(1);
+    let result = it.deeper(|it| bind_parameters(it, function).and_then(|()| work(it, function)));
+    closure.count_call(-1);
+    it.frames.depth -= 1;
+    it.frames.base = outer;
+    function.shared_slots.iter().for_each(|slot| release_self_reference(&it.frames.stack[start + slot]));
+    result
+}
+
+#[inline]
+fn bind_parameters(it: &mut Interpreter, function: &Function) -> Run<()> {
+    for (slot, parameter) in (it.frames.base..).zip(&function.parameters) {
+        if let Value::Unset = it.frames.stack[slot] {
+            let Some(default) = &parameter.default else {
+                return missing_argument(&function.signature(), &parameter.name);
+            };
+            // A `return` in a default gives the default's value.
+            it.frames.stack[slot] = until_return(it, default)?;
+        }
+        if let Some(target) = &parameter.target {
+            target.bind(it, it.frames.stack[slot].clone())?;
+        }
+    }
+    Ok(())
 }
 
 #[cold]
-pub fn missing_argument<T>(signature: &str, name: &str) -> Run<T> {
-    fail(format!(
-        "`{signature}` needs {}",
-        if name.is_empty() { "another argument".into() } else { format!("a value for `{name}`") }
-    ))
+pub(super) fn missing_argument<T>(signature: &str, name: &str) -> Run<T> {
+    let wanted = if name.is_empty() { "another argument".into() } else { format!("a value for `{name}`") };
+    fail(format!("`{signature}` needs {wanted}"))
 }
 
 /// An inner recursive function and its variable hold each other. If nothing else holds either, free them.
 fn release_self_reference(slot: &Value) {
-    let Value::Shared(variable) = slot else { return };
-    let holds_itself = |closure: &Rc<Closure>| {
-        closure.captured.iter().any(|captured| matches!(captured, Value::Shared(its) if Rc::ptr_eq(its, variable)))
+    let Value::Shared(captured) = slot else { return };
+    let holds_only_itself = |closure: &Arc<Closure>| {
+        Arc::strong_count(closure) == 1
+            && closure.captured.iter().any(|its| matches!(its, Value::Shared(its) if Arc::ptr_eq(its, captured)))
     };
-    if Rc::strong_count(variable) == 2
-        && matches!(&*variable.value.borrow(), Value::Function(closure) if Rc::strong_count(closure) == 1 && holds_itself(closure))
-    {
-        variable.value.take();
+    if Arc::strong_count(captured) == 2 {
+        let value = &mut captured.variable.lock().value;
+        if value.as_closure().is_some_and(holds_only_itself) {
+            *value = Value::Unset;
+        }
     }
 }

@@ -3,11 +3,11 @@
 use super::failure::{Run, fail, fail_with_help};
 use super::value::collections::length;
 use super::value::range::Range;
-use super::{Interpreter, Value};
+use super::{Interpreter, Value, display};
 use crate::budget::Budget;
 use crate::number::{IBig, RBig, UBig, rational};
 use dashu_base::BitTest;
-use std::rc::Rc;
+use std::sync::Arc;
 
 const FROM_ONE: &str = "indices count from 1: the first item is `xs[1]`, and the last `xs[-1]`";
 
@@ -70,7 +70,7 @@ fn not_indexable<T>(value: &Value) -> Run<T> {
 }
 
 impl Interpreter {
-    pub(super) fn index(&self, collection: &Value, index: &Value) -> Run<Value> {
+    pub fn index(&self, collection: &Value, index: &Value) -> Run<Value> {
         match (collection, index) {
             (Value::Map(map), key) => map.entries().get(key).cloned().map_or_else(|| self.no_key(key), Ok),
             (Value::List(_) | Value::Text(_) | Value::Range(_), Value::Range(slice)) => self.slice(collection, slice),
@@ -89,7 +89,7 @@ impl Interpreter {
 
     fn no_key<T>(&self, key: &Value) -> Run<T> {
         fail_with_help(
-            format!("the map has no key {}", self.brief(key)),
+            format!("the map has no key {}", display::brief(self, key)),
             "test with `key in map`, or use `get(map, key, default)`",
         )
     }
@@ -129,17 +129,17 @@ impl Interpreter {
         match collection {
             Value::List(list) => {
                 let at = small_offset(index, list.len())?;
-                self.reserve_values(if Rc::strong_count(list) > 1 { list.len() } else { 0 })?;
-                Ok(&mut Rc::make_mut(list).items_mut()[at])
+                self.reserve_values(if Arc::strong_count(list) > 1 { list.len() } else { 0 })?;
+                Ok(&mut Arc::make_mut(list).items_mut()[at])
             }
             Value::Map(map) => {
                 if !may_add && !map.entries().contains_key(index) {
                     return self.no_key(index);
                 }
                 let entries = map.entries();
-                let is_copied = Rc::strong_count(map) > 1 || entries.len() == entries.capacity();
+                let is_copied = Arc::strong_count(map) > 1 || entries.len() == entries.capacity();
                 self.reserve_values(if is_copied { 6 * entries.len() } else { 0 })?;
-                Ok(Rc::make_mut(map).entries_mut().entry(index.clone()).or_default())
+                Ok(Arc::make_mut(map).entries_mut().entry(index.clone()).or_default())
             }
             Value::Text(_) => fail_with_help(
                 "a string's characters cannot be assigned",

@@ -4,15 +4,15 @@
 //! Functions that share a channel only forget too often.
 
 use super::Value;
-use super::scope::Variable;
 use super::value::likeness::{are_identical, variant};
-use crate::budget::{Budget, Computed, LocalCache, sheddable};
+use super::variables::Variable;
+use crate::budget::{Budget, Cache, Computed, Limits};
 use hashbrown::HashTable;
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
-use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 const CHANNELS: usize = 64;
 /// All users' rulesets share this channel, since their positions mix in one search.
@@ -28,11 +28,16 @@ struct Entry {
     is_recent: bool,
 }
 
+#[derive(Default)]
+struct Results {
+    epoch: u64,
+    entries: HashTable<Entry>,
+}
+
 /// The results of one function, by arguments that no script can tell apart.
 pub struct Memo {
     pub channel: usize,
-    epoch: Cell<u64>,
-    entries: RefCell<HashTable<Entry>>,
+    results: Mutex<Results>,
 }
 
 #[inline]
@@ -41,45 +46,48 @@ pub fn hash_of(arguments: &[Value]) -> u64 {
 }
 
 impl Memo {
+    /// Those that are still valid.
+    #[inline]
+    fn results(&self, watch: &Watch) -> MutexGuard<'_, Results> {
+        let (mut results, epoch) = (self.results.lock(), watch.epoch(self.channel));
+        if results.epoch != epoch {
+            *results = Results { epoch, entries: HashTable::new() };
+        }
+        results
+    }
+
     #[inline]
     pub fn get(&self, watch: &Watch, hash: u64, arguments: &[Value]) -> Option<Value> {
-        if self.epoch.replace(watch.epoch(self.channel)) != watch.epoch(self.channel) {
-            self.entries.take();
-        }
-        let mut entries = self.entries.borrow_mut();
-        let entry = entries.find_mut(hash, |entry| entry.hash == hash && are_identical(&entry.arguments, arguments))?;
+        let mut results = self.results(watch);
+        let is_it = |entry: &Entry| entry.hash == hash && are_identical(&entry.arguments, arguments);
+        let entry = results.entries.find_mut(hash, is_it)?;
         entry.is_recent = true;
         Some(entry.result.clone())
     }
 
-    /// For a result that was found in the epoch of the last [`Memo::get`].
-    pub fn insert(&self, budget: &Budget, hash: u64, arguments: Key, result: Value) -> Computed<()> {
-        let room = |entries: &HashTable<Entry>| if entries.len() == entries.capacity() { entries.len() } else { 0 };
-        let growth = 2 * size_of::<Entry>() * room(&self.entries.borrow());
-        budget.reserve(growth)?;
-        let entry = Entry { hash, arguments, result, is_recent: true };
-        self.entries.borrow_mut().insert_unique(hash, entry, |entry| entry.hash);
+    pub fn insert(&self, watch: &Watch, budget: &Budget, hash: u64, arguments: Key, result: Value) -> Computed<()> {
+        let mut results = self.results(watch);
+        if results.entries.len() == results.entries.capacity() {
+            let growth = 2 * size_of::<Entry>() * results.entries.len();
+            MutexGuard::unlocked(&mut results, || budget.reserve(growth))?;
+        }
+        results.entries.insert_unique(hash, Entry { hash, arguments, result, is_recent: true }, |entry| entry.hash);
         Ok(())
     }
 
     /// Drops what has not been used since the last time, and shows `keep` the values that stay.
-    pub fn tidy(&self, watch: &Watch, mut keep: impl FnMut(&Value)) {
-        let (mut entries, is_valid) = (self.entries.take(), self.epoch.get() == watch.epoch(self.channel));
-        entries.retain(|entry| is_valid && std::mem::take(&mut entry.is_recent));
+    pub fn tidy(&self, watch: &Watch, keep: &mut dyn FnMut(&Value)) {
+        let entries = &mut self.results(watch).entries;
+        entries.retain(|entry| std::mem::take(&mut entry.is_recent));
         entries.shrink_to_fit(|entry| entry.hash);
-        entries.iter().flat_map(|entry| entry.arguments.iter().chain([&entry.result])).for_each(&mut keep);
-        self.entries.replace(entries);
+        entries.iter().flat_map(|entry| entry.arguments.iter().chain([&entry.result])).for_each(keep);
     }
 }
 
-/// Every memo of a session.
-#[derive(Default)]
-pub struct Memos(RefCell<Vec<Weak<Memo>>>);
-
-impl LocalCache for Memos {
-    fn shed(&self) {
-        let memos: Vec<_> = self.0.borrow().iter().filter_map(Weak::upgrade).collect();
-        memos.iter().for_each(|memo| drop(memo.entries.take()));
+impl Cache for Memo {
+    fn shed(&self) -> usize {
+        drop(self.results.try_lock().map(|mut results| std::mem::take(&mut results.entries)));
+        0
     }
 }
 
@@ -89,44 +97,38 @@ pub struct Watch {
     pub depth: usize,
     /// For each channel, those that have used its results.
     users: [u64; CHANNELS],
-    epochs: [Cell<u64>; CHANNELS],
+    epochs: [u64; CHANNELS],
     issued: usize,
-    memos: Rc<Memos>,
-}
-
-impl Default for Watch {
-    fn default() -> Watch {
-        let (users, epochs) = ([0; CHANNELS], [const { Cell::new(1) }; CHANNELS]);
-        Watch { current: 0, depth: 0, users, epochs, issued: 0, memos: sheddable(Memos::default()) }
-    }
+    /// Has one more reference for each closure that exists.
+    pub closures: Arc<()>,
+    limits: Arc<Limits>,
 }
 
 impl Watch {
-    pub fn new_memo(&mut self) -> Rc<Memo> {
+    pub fn new(limits: &Arc<Limits>) -> Watch {
+        let (current, depth, issued, closures) = Default::default();
+        Watch { current, depth, users: [0; CHANNELS], epochs: [1; CHANNELS], issued, closures, limits: limits.clone() }
+    }
+
+    pub fn new_memo(&mut self) -> Arc<Memo> {
         self.issued += 1;
-        let channel = 1 + self.issued % (CHANNELS - 1);
-        let memo = Rc::new(Memo { channel, epoch: Cell::new(0), entries: RefCell::default() });
-        let mut memos = self.memos.0.borrow_mut();
-        if memos.len() == memos.capacity() {
-            memos.retain(|memo| memo.strong_count() > 0);
-            let length = memos.len();
-            memos.reserve(length);
-        }
-        memos.push(Rc::downgrade(&memo));
+        let memo = Arc::new(Memo { channel: 1 + self.issued % (CHANNELS - 1), results: Mutex::default() });
+        self.limits.register(Arc::<Memo>::downgrade(&memo));
         memo
     }
 
-    pub fn shed(&self) {
-        self.memos.shed();
-    }
-
+    #[inline]
     pub fn epoch(&self, channel: usize) -> u64 {
-        self.epochs[channel].get()
+        self.epochs[channel]
     }
 
-    /// Notes that the call in progress uses results from `channel`.
+    /// Notes that the call in progress uses results from `channel`. If there is none, this is a new question.
+    #[inline]
     pub fn uses(&mut self, channel: usize) {
         self.users[channel] |= self.current;
+        if self.depth == 0 {
+            self.limits.begin_question();
+        }
     }
 
     /// Starts a remembered call. Pass the result to [`Watch::leave`].
@@ -140,25 +142,29 @@ impl Watch {
         self.current = outer;
     }
 
+    /// The value of a variable that was made with so many remembered calls in progress.
     #[inline]
-    pub fn read(&self, variable: &Variable) {
-        if self.depth > variable.born {
-            variable.watchers.set(variable.watchers.get() | self.current);
+    pub fn read(&self, variable: &mut Variable, born: usize) -> Value {
+        if self.depth > born {
+            variable.watchers |= self.current;
         }
+        variable.value.clone()
     }
 
+    /// Gives a variable a value, and returns the old one.
     #[inline]
-    pub fn written(&self, variable: &Variable) {
-        if variable.watchers.get() != 0 {
-            self.forget(variable.watchers.take());
+    pub fn write(&mut self, variable: &mut Variable, value: Value) -> Value {
+        if variable.watchers != 0 {
+            self.forget(variable.watchers);
         }
+        std::mem::replace(variable, value.into()).value
     }
 
-    fn forget(&self, mut stale: u64) {
+    fn forget(&mut self, mut stale: u64) {
         let mut done = 0u64;
         while stale & !done != 0 {
             let channel = (stale & !done).trailing_zeros() as usize;
-            self.epochs[channel].set(self.epoch(channel) + 1);
+            self.epochs[channel] += 1;
             done |= 1 << channel;
             stale |= self.users[channel];
         }

@@ -1,19 +1,15 @@
-//! Positions as values: searching them, and combining them.
+//! Games and positions as values: asking for the one behind a value, and searching.
 
-use super::failure::{Failure, Run, fail_with_help};
+use super::failure::{Failure, Run};
 use super::memo::RULESETS;
-use super::scripted::has_impartial_rules;
 use super::value::collections::Map;
-use super::{Interpreter, Value};
+use super::{Interpreter, Value, advice, display};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
-use crate::game::Engine;
-use crate::number::IBig;
-use crate::position::{Host, Position, Search, Searched, Shape, Solver, Trouble};
-use crate::syntax::tree::Operator;
-use dashu_base::UnsignedAbs;
+use crate::position::{Context, Position, Search, Searched, Shape, Solver, Trouble};
+use crate::theory::short::{Dyadic, Engine, Game};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// How a position prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +23,7 @@ pub enum Shown {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Manner {
     pub shown: Shown,
-    /// Whether a value that had been reduced became a part of it. See [`super::as_written`].
+    /// Whether a value that had been reduced became a part of it. See `compile/as_written.rs`.
     pub has_reduced_part: bool,
 }
 
@@ -37,11 +33,25 @@ impl From<Shown> for Manner {
     }
 }
 
+impl Value {
+    /// Whether it is, or has a part that is, a value that may have been reduced.
+    pub fn may_be_reduced(&self) -> bool {
+        !matches!(self, Value::Position(_, Manner { has_reduced_part: false, .. }))
+    }
+
+    #[inline]
+    pub fn mark_reduced(&mut self, has_reduced: bool) {
+        if let Value::Position(_, Manner { has_reduced_part, .. }) = self {
+            *has_reduced_part |= has_reduced;
+        }
+    }
+}
+
 const CYCLE_SHOWN: usize = 8;
 /// A search that is stopped this many moves deep may well have rules that never end.
 const RUNAWAY_DEPTH: usize = 100_000;
 
-impl Host for Interpreter {
+impl Context for Interpreter {
     fn engine(&self) -> &Engine {
         &self.engine
     }
@@ -64,8 +74,8 @@ impl From<Position> for Value {
 /// The address of a list or map that may be held many times over, and is to be looked at once.
 fn shared_address(value: &Value) -> Option<*const ()> {
     match value {
-        Value::List(list) if Rc::strong_count(list) > 1 => Some(Rc::as_ptr(list).cast()),
-        Value::Map(map) if Rc::strong_count(map) > 1 => Some(Rc::as_ptr(map).cast()),
+        Value::List(list) if Arc::strong_count(list) > 1 => Some(Arc::as_ptr(list).cast()),
+        Value::Map(map) if Arc::strong_count(map) > 1 => Some(Arc::as_ptr(map).cast()),
         _ => None,
     }
 }
@@ -91,24 +101,44 @@ fn is_lazy(value: &Value, seen: &mut FxHashSet<*const ()>, budget: &Budget) -> C
 }
 
 impl Interpreter {
+    /// The short game that a value is.
+    #[inline]
+    pub fn game(&mut self, value: &Value) -> Run<Game> {
+        match *value {
+            Value::Game(game) => Ok(game),
+            Value::Integer(n) if let Ok(small) = i16::try_from(n) => Ok(Game::number(Dyadic::integer(small))),
+            Value::Nimber(star) => Ok(self.engine.nimber(star)?),
+            _ => self.promoted(value),
+        }
+    }
+
+    fn promoted(&mut self, value: &Value) -> Run<Game> {
+        self.handle(value)?;
+        value.kind().short_game(self)?.map_or_else(|| advice::not_a_game(value), Ok)
+    }
+
+    #[inline]
+    pub fn value(&self, game: Game) -> Value {
+        Value::of_game(&self.engine, game)
+    }
+
     /// Asks the solver something.
     pub fn search<T>(&mut self, question: impl FnOnce(&mut Search) -> Searched<T>) -> Run<T> {
         self.watch.uses(RULESETS);
-        self.begin_question();
         let mut search = Search::new(self);
         let answer = question(&mut search);
         let runaway = answer.as_ref().err().and_then(|_| search.deepest()).filter(|(depth, _)| *depth >= RUNAWAY_DEPTH);
         drop(search);
         answer.map_err(|trouble| match trouble {
             Trouble::Halt(halt) if let Some((depth, position)) = runaway => {
-                let reached = self.shortened(&self.written(position), 60);
+                let reached = display::shortened(self, &self.written(position), 60);
                 let help = format!("play had gone {depth} moves, to `{reached}`; see that the rules make it end");
                 Diagnostic::from(halt).help(help).into()
             }
             Trouble::Halt(halt) => halt.into(),
             Trouble::Rule(failure) => failure.downcast::<Failure>().map_or(Failure::JUMP, |failure| *failure),
             Trouble::Cycle(cycle) => {
-                let shown = |position: &Position| self.shortened(&self.written(position.clone()), 60);
+                let shown = |position: &Position| display::shortened(self, &self.written(position.clone()), 60);
                 let mut steps: Vec<String> = cycle.iter().take(CYCLE_SHOWN).map(shown).collect();
                 steps.extend((cycle.len() > CYCLE_SHOWN).then(|| format!("({} more)", cycle.len() - CYCLE_SHOWN)));
                 steps.extend(cycle.first().map(shown));
@@ -168,48 +198,5 @@ impl Interpreter {
         })?;
         done.extend(address.map(|address| (address, result.clone())));
         Ok(result)
-    }
-
-    /// An operator on two games, as positions. Sums and multiples stay lazy; the rest goes by values.
-    pub(super) fn on_positions(&mut self, operator: Operator, a: Value, b: &Value) -> Run<Value> {
-        let is_impartial = |value: &Value| match value {
-            Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
-                Shape::Plain(game) => self.engine.as_nimber(*game).is_some(),
-                _ => has_impartial_rules(summand),
-            }),
-            other => other.as_nimber().is_some(),
-        };
-        let other = match operator {
-            Operator::Add => self.position(b)?,
-            Operator::NimSum if is_impartial(&a) && is_impartial(b) => self.position(b)?,
-            Operator::NimSum => {
-                return fail_with_help(
-                    "`^` adds positions only if both are impartial",
-                    "write `+` for the sum of any two games",
-                );
-            }
-            Operator::Subtract => self.position(b)?.negative(&self.engine)?,
-            Operator::Multiply
-                if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, &a))) =>
-            {
-                let (position, copies) =
-                    (self.position(game)?, usize::try_from((&count).unsigned_abs()).unwrap_or(usize::MAX));
-                let position = if count < IBig::ZERO { position.negative(&self.engine)? } else { position };
-                self.reserve_values(copies.saturating_mul(position.summands().len().max(1)))?;
-                return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
-            }
-            Operator::OrdinalSum if let Value::Position(base, _) = &a => {
-                let top = self.game(b)?;
-                return self.search(|search| search.ordinal_sum(base, top)).map(|sum| self.value(sum));
-            }
-            _ => {
-                let (a, b) = (self.evaluated(&a)?, self.evaluated(b)?);
-                return self.operate(operator, a, &b);
-            }
-        };
-        let mut sum = self.position(&a)?;
-        drop(a);
-        sum.add(&other, &self.engine.budget)?;
-        Ok(sum.into())
     }
 }

@@ -3,92 +3,77 @@
 //! while its moves are listed, every name that they use means what it did at the redefinition.
 
 use super::function::Closure;
-use super::scope::Variable;
+use super::variables::{Globals, Outer};
 use super::{Interpreter, Value};
 use rustc_hash::FxHashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Variables and their values. `None` is the ruleset itself, which must not hold itself.
-pub type Surroundings = Vec<(Rc<Variable>, Option<Value>)>;
+pub type Surroundings = Vec<(Outer, Option<Value>)>;
 
 /// A retired ruleset whose surroundings are in place, and the values that they displaced.
 pub struct Era {
-    ruleset: Rc<Closure>,
+    ruleset: Arc<Closure>,
     displaced: Vec<Value>,
 }
 
-/// Called before `home` stops holding `ruleset`.
+/// Called when `home`, which held `old`, has been assigned.
 #[cold]
-pub fn retire(ruleset: &Rc<Closure>, home: &Rc<Variable>) {
-    if ruleset.retired.get().is_some() || Rc::strong_count(ruleset) == 1 {
+pub fn retire(globals: &mut Globals, old: &Arc<Closure>, home: &Outer) {
+    let is_old = |value: &Value| value.as_closure().is_some_and(|held| Arc::ptr_eq(held, old));
+    let is_out_of_use = old.retired.get().is_some() || Arc::strong_count(old) == 1;
+    if !old.is_ruleset() || is_out_of_use || home.with(globals, |variable| is_old(&variable.value)) {
         return;
     }
-    let (mut found, mut seen, mut pending) = (Surroundings::new(), FxHashSet::default(), vec![ruleset.clone()]);
+    let (mut found, mut seen, mut pending) = (Surroundings::new(), FxHashSet::default(), vec![old.clone()]);
     while let Some(closure) = pending.pop() {
-        let captured = closure.captured.iter().filter_map(Value::as_shared);
-        for variable in closure.function.globals.iter().chain(captured) {
-            if !seen.insert(Rc::as_ptr(variable)) {
-                continue;
-            }
-            match &*variable.value.borrow() {
-                Value::Unset => {}
-                Value::Function(held) if Rc::ptr_eq(held, ruleset) => found.push((variable.clone(), None)),
-                value => {
-                    let inner = value.parts().chain([value]);
-                    pending.extend(inner.filter_map(|part| part.as_closure().cloned()));
-                    found.push((variable.clone(), Some(value.clone())));
+        let captured = closure.captured.iter().filter_map(Value::as_outer);
+        for outer in closure.function.globals.iter().cloned().map(Outer::Global).chain(captured) {
+            let value = outer.with(globals, |variable| variable.value.clone());
+            match () {
+                () if !seen.insert(outer.key()) || matches!(value, Value::Unset) => {}
+                () if outer.key() == home.key() || is_old(&value) => found.push((outer, None)),
+                () => {
+                    pending.extend(value.parts().chain([&value]).filter_map(Value::as_closure).cloned());
+                    found.push((outer, Some(value)));
                 }
             }
         }
     }
-    if seen.contains(&Rc::as_ptr(home)) {
-        ruleset.retired.get_or_init(|| found);
+    if seen.contains(&home.key()) {
+        old.retired.get_or_init(|| found);
     }
 }
 
-impl Value {
-    fn as_shared(&self) -> Option<&Rc<Variable>> {
-        if let Value::Shared(variable) = self { Some(variable) } else { None }
-    }
-
-    fn as_closure(&self) -> Option<&Rc<Closure>> {
-        if let Value::Function(closure) = self { Some(closure) } else { None }
-    }
+/// The retired ruleset whose rules are running.
+#[inline]
+pub fn era(it: &Interpreter) -> Option<&Arc<Closure>> {
+    it.frames.era.as_ref().map(|era| &era.ruleset)
 }
 
-impl Interpreter {
-    /// The retired ruleset whose rules are running.
-    #[inline]
-    pub(super) fn era(&self) -> Option<&Rc<Closure>> {
-        self.era.as_ref().map(|era| &era.ruleset)
-    }
+/// Does the work in the surroundings of a retired ruleset, or else in the present ones.
+#[inline]
+pub fn in_era<T>(it: &mut Interpreter, wanted: Option<&Arc<Closure>>, work: impl FnOnce(&mut Interpreter) -> T) -> T {
+    let outer = (wanted.map(Arc::as_ptr) != era(it).map(Arc::as_ptr)).then(|| switch(it, wanted.cloned()));
+    let result = work(it);
+    outer.map(|outer| switch(it, outer));
+    result
+}
 
-    /// Does the work in the surroundings of a retired ruleset, or else in the present ones.
-    #[inline]
-    pub(super) fn in_era<T>(&mut self, era: Option<&Rc<Closure>>, work: impl FnOnce(&mut Self) -> T) -> T {
-        if era.map(Rc::as_ptr) == self.era().map(Rc::as_ptr) {
-            return work(self);
-        }
-        let outer = self.switch_era(era.cloned());
-        let result = work(self);
-        self.switch_era(outer);
-        result
-    }
-
-    /// Nothing is forgotten for this, since the era is part of whatever is remembered.
-    #[cold]
-    fn switch_era(&mut self, next: Option<Rc<Closure>>) -> Option<Rc<Closure>> {
-        let left = self.era.take().map(|Era { ruleset, displaced }| {
-            let variables = ruleset.retired.get().into_iter().flatten();
-            variables.zip(displaced).for_each(|((variable, _), value)| drop(variable.value.replace(value)));
-            ruleset
-        });
-        self.era = next.map(|ruleset| {
-            let place = |(variable, value): &(Rc<Variable>, Option<Value>)| {
-                variable.value.replace(value.clone().unwrap_or_else(|| Value::Function(ruleset.clone())))
-            };
-            Era { displaced: ruleset.retired.get().into_iter().flatten().map(place).collect(), ruleset }
-        });
-        left
-    }
+/// Nothing is forgotten for this, since the era is part of whatever is remembered.
+#[cold]
+fn switch(it: &mut Interpreter, next: Option<Arc<Closure>>) -> Option<Arc<Closure>> {
+    let mut put = |outer: &Outer, value| outer.with(&mut it.globals, |held| std::mem::replace(&mut held.value, value));
+    let left = it.frames.era.take().map(|Era { ruleset, displaced }| {
+        let variables = ruleset.retired.get().into_iter().flatten();
+        variables.zip(displaced).for_each(|((outer, _), value)| drop(put(outer, value)));
+        ruleset
+    });
+    it.frames.era = next.map(|ruleset| {
+        let variables = ruleset.retired.get().into_iter().flatten();
+        let itself = || Value::Function(ruleset.clone());
+        let displaced = variables.map(|(outer, value)| put(outer, value.clone().unwrap_or_else(itself))).collect();
+        Era { ruleset, displaced }
+    });
+    left
 }

@@ -1,62 +1,288 @@
-//! Working, as steps that are data. Each file follows the rules of one topic, and `print` sets the steps out.
+//! The statement `explain`. It evaluates an expression once, keeping the values of its outer parts.
 
-mod binary;
-mod canonical;
-mod nimbers;
-mod phrase;
-mod play;
-pub mod positions;
-mod print;
-mod sums;
-#[cfg(test)]
-mod tests;
-mod theory;
+mod choice;
+mod misere;
+mod positions;
+mod working;
 
-pub(crate) use phrase::phrase;
-pub use phrase::{Claim, Phrase, Piece};
+use crate::budget::{Computed, Halt};
+use crate::diagnostic::Span;
+use crate::eval::builtin::{MISERE, Reading};
+use crate::eval::compile::calls::{Keeping, Site, given};
+use crate::eval::compile::{Compiler, add_option};
+use crate::eval::kind::{Kind as ValueKind, Record, Stored};
+use crate::eval::variables::Place;
+use crate::eval::{Builtin, Code, Interpreter, Locate, Run, Value, display};
+use crate::explain::working::{Phrase, Piece, Working, phrase};
+use crate::kinds;
+use crate::render::{Notation, Writer};
+use crate::syntax::tree::{Comparison, Expr, Kind, Operator};
+use crate::theory::short::Engine;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Working {
-    pub steps: Vec<Step>,
+/// Parts nested deeper than this are known only by their values.
+const LEVELS_KEPT: usize = 3;
+/// The most bytes of text that a value may take up in a step.
+const LONGEST_VALUE: usize = 1000;
+
+/// How a call of a built-in function is set out. The function's row is tagged with it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    Binary,
+    Mex,
+    NimSum,
+    NimProduct,
+    Value,
+    Grundy,
+    Outcome,
+    Moves,
+    /// Of moves, which has a working in misère play only.
+    Count,
+    Temperature,
+    Cool,
+    Freeze,
+    AtomicWeight,
 }
 
-/// A sentence or two, and perhaps the figures that they introduce.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
-    /// The rule applied, as a word for programs.
-    pub rule: &'static str,
-    pub words: Phrase,
-    pub figures: Option<Figures>,
-    /// A picture or a table, already in the notation of the output. Its lines stay as they are.
-    pub exhibit: Option<String>,
+/// How an expression is made from its parts.
+#[derive(Clone)]
+pub enum Outline {
+    /// With the number of parts that are on Left's side.
+    Brackets(usize),
+    Chain(Vec<Operator>),
+    Compare(Vec<Comparison>),
+    /// The first part is the function, and the last parts have these names.
+    Call(Vec<String>),
 }
 
-/// Aligned rows, set in from the margin.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Figures {
-    /// A letter for each column: `l` or `r` for its alignment, or `d` for a digit, set close to the digit before it.
-    pub columns: String,
-    /// A row may be short of cells. One with none is a rule across the figures.
-    pub rows: Vec<Vec<Phrase>>,
+enum Plan {
+    Whole(Code, Span),
+    Parts(Outline, Vec<Plan>, Span),
+    /// A call that may be for misère play, whose arguments are known only by their values.
+    Question(Code, Site, Span),
 }
 
-impl Working {
-    pub fn say(&mut self, rule: &'static str, words: Phrase) {
-        self.steps.push(Step { rule, words, figures: None, exhibit: None });
+/// An expression that has been evaluated.
+pub struct Evaluated {
+    pub value: Value,
+    pub span: Span,
+    pub outline: Option<Outline>,
+    pub parts: Vec<Evaluated>,
+}
+
+impl Evaluated {
+    /// The built-in function that it calls, under whatever name, and the arguments.
+    pub fn builtin_call(&self) -> Option<(&'static Builtin, &[Evaluated])> {
+        match (&self.outline, &self.parts[..]) {
+            (Some(Outline::Call(_)), [Evaluated { value: Value::Builtin(builtin), .. }, arguments @ ..]) => {
+                Some((builtin, arguments))
+            }
+            _ => None,
+        }
     }
 
-    /// Words, and then rows under the `columns` of [`Figures`].
-    pub fn show(&mut self, rule: &'static str, words: Phrase, columns: &str, rows: Vec<Vec<Phrase>>) {
-        self.steps.push(Step { rule, words, figures: Some(Figures { columns: columns.into(), rows }), exhibit: None });
+    /// Whether it calls a built-in function for misère play.
+    pub fn is_misere(&self) -> bool {
+        self.builtin_call().is_some_and(|(builtin, _)| {
+            let flag = builtin.parameter_names().position(|name| name == MISERE).and_then(|index| self.argument(index));
+            builtin.reading == Reading::Misere || flag.is_some_and(|flag| flag.value == Value::Truth(true))
+        })
     }
 
-    /// Words, and then the [`Step::exhibit`].
-    pub fn exhibit(&mut self, rule: &'static str, words: Phrase, exhibit: String) {
-        self.steps.push(Step { rule, words, figures: None, exhibit: Some(exhibit) });
+    /// The argument for a built-in function's parameter, whether it is given by place or by name.
+    pub fn argument(&self, index: usize) -> Option<&Evaluated> {
+        let ((builtin, arguments), Some(Outline::Call(names))) = (self.builtin_call()?, &self.outline) else {
+            return None;
+        };
+        let (placed, named) = arguments.split_at(arguments.len() - names.len());
+        let name = builtin.parameter_names().nth(index)?;
+        placed.get(index).or_else(|| Some(&named[names.iter().position(|given| given == name)?]))
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Explanation {
+    working: Working,
+    answer: Value,
+}
+
+impl ValueKind for Explanation {
+    fn name(&self) -> &'static str {
+        "explanation"
     }
 
-    /// Says that the working for `what` is left out for its length.
-    pub fn too_long(&mut self, what: &str) {
-        self.say("omitted", phrase!("The working for {} would run to pages, so it is left out.", what));
+    fn write(&self, writer: &mut Writer) -> Computed<()> {
+        self.working.write(writer)
     }
+
+    fn record(&self, record: &mut Record) -> Computed<()> {
+        let steps = record.list(&self.working.steps, |record, step| step.as_field(record.engine))?;
+        record.add("steps", steps);
+        record.value(&self.answer).map(|answer| record.add("answer", answer))
+    }
+
+    fn stored(&self, _: &Engine) -> Computed<Stored> {
+        Ok(Stored::Never)
+    }
+
+    /// It is shown at once, and no variable ever holds one.
+    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+}
+
+pub fn compile(compiler: &mut Compiler, subject: &Expr, is_misere: Option<&Expr>, span: Span) -> Run<Code> {
+    let plan = match is_misere {
+        Some(flag) => plan_misere(compiler, subject, flag)?,
+        None => plan(compiler, subject, LEVELS_KEPT)?,
+    };
+    let ans = (!compiler.is_in_function()).then(|| Place::Global(compiler.global("ans")));
+    Ok(Code::new(move |it| {
+        it.output.effect()?;
+        let subject = follow(it, &plan)?;
+        if !it.options.silent {
+            let (working, answer) = (choice::working(it, &subject).at(span)?, it.printable(&subject.value).at(span)?);
+            kinds::show(it, &Value::object(Explanation { working, answer }), None, span).at(span)?;
+        }
+        if let Some(ans) = ans.as_ref().filter(|_| !matches!(subject.value, Value::Nothing)) {
+            it.swap(ans, subject.value);
+        }
+        Ok(Value::Nothing)
+    }))
+}
+
+/// The subject is a question that takes the flag, or else a game whose outcome is wanted.
+fn plan_misere(compiler: &mut Compiler, subject: &Expr, flag: &Expr) -> Run<Plan> {
+    let takes_flag = |builtin: &Builtin| builtin.parameter_names().any(|name| name == MISERE);
+    let (callee, mut arguments) = match &subject.kind {
+        Kind::Call(callee, arguments)
+            if let Some(builtin) = compiler.builtin_named(callee).filter(|it| takes_flag(it)) =>
+        {
+            (Value::Builtin(builtin), given(arguments))
+        }
+        _ => ((compiler.it.language.builtin)("outcome").unwrap_or_default(), vec![(None, subject)]),
+    };
+    arguments.push((Some(MISERE), flag));
+    let site = compiler.site(
+        if let Value::Builtin(builtin) = callee { Some(builtin) } else { None },
+        &arguments,
+        subject.span,
+    )?;
+    Ok(Plan::Question(Code::Constant(callee), site, subject.span))
+}
+
+fn plan(compiler: &mut Compiler, expr: &Expr, levels: usize) -> Run<Plan> {
+    let (outline, parts): (Outline, Vec<&Expr>) = match &expr.kind {
+        Kind::Game(sides) if levels > 0 => (Outline::Brackets(sides[0].len()), sides.iter().flatten().collect()),
+        Kind::Chain(first, links) if levels > 0 => (
+            Outline::Chain(links.iter().map(|link| link.operator).collect()),
+            [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
+        ),
+        Kind::Compare(first, links) if levels > 0 => (
+            Outline::Compare(links.iter().map(|link| link.operator).collect()),
+            [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
+        ),
+        Kind::Call(callee, arguments)
+            if let Some(Keeping { builtin, .. }) =
+                compiler.builtin_named(callee).and_then(|it| Keeping::of(it, &given(arguments))) =>
+        {
+            if builtin.reading == Reading::AsWritten {
+                return Ok(Plan::Whole(compiler.compile(expr)?, expr.span));
+            }
+            let (callee, site) =
+                (compiler.compile(callee)?, compiler.site(Some(builtin), &given(arguments), expr.span)?);
+            return Ok(Plan::Question(callee, site, expr.span));
+        }
+        Kind::Call(callee, arguments) if levels > 0 => {
+            let names = arguments.iter().filter_map(|argument| Some(argument.name.clone()?.0));
+            let values = arguments.iter().map(|argument| &argument.value);
+            (Outline::Call(names.collect()), [&**callee].into_iter().chain(values).collect())
+        }
+        _ => return Ok(Plan::Whole(compiler.compile(expr)?, expr.span)),
+    };
+    let parts = parts.into_iter().map(|part| plan(compiler, part, levels - 1)).collect::<Run<_>>()?;
+    Ok(Plan::Parts(outline, parts, expr.span))
+}
+
+fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
+    let (outline, plans, span) = match plan {
+        Plan::Whole(code, span) => {
+            return Ok(Evaluated { value: code.run(it)?, span: *span, outline: None, parts: Vec::new() });
+        }
+        Plan::Question(callee, site, span) => {
+            let callee = callee.run(it)?;
+            let values = [(callee.clone(), *span)].into_iter().chain(site.arguments(it, &callee)?);
+            let parts =
+                values.map(|(value, span)| Evaluated { value, span, outline: None, parts: Vec::new() }).collect();
+            return finish_call(it, parts, &site.names, *span);
+        }
+        Plan::Parts(outline, plans, span) => (outline, plans, *span),
+    };
+    let (mut parts, mut value) = (Vec::<Evaluated>::new(), Value::Nothing);
+    for (index, plan) in plans.iter().enumerate() {
+        let part = follow(it, plan)?;
+        value = match (outline, parts.last()) {
+            (Outline::Chain(operators), Some(_)) => it.operate(operators[index - 1], value, &part.value).at(span)?,
+            (Outline::Compare(signs), Some(last)) => {
+                it.compare(signs[index - 1], &last.value, &part.value).at(span)?.into()
+            }
+            _ => part.value.clone(),
+        };
+        parts.push(part);
+        if matches!((outline, &value), (Outline::Compare(_), Value::Truth(false))) && index > 0 {
+            break;
+        }
+    }
+    match outline {
+        Outline::Brackets(on_left) => {
+            value = {
+                let sides = sides(it, &parts, *on_left)?;
+                (it.language.brackets)(it, &sides)
+            }
+            .at(span)?
+        }
+        Outline::Call(names) => return finish_call(it, parts, names, span),
+        Outline::Chain(_) | Outline::Compare(_) => {}
+    }
+    Ok(Evaluated { value, span, outline: Some(outline.clone()), parts })
+}
+
+fn finish_call(it: &mut Interpreter, parts: Vec<Evaluated>, names: &[String], span: Span) -> Run<Evaluated> {
+    let arguments = &mut parts[1..].iter().map(|argument| argument.value.clone());
+    let result = it.call_with_names(&parts[0].value, arguments, names);
+    Ok(Evaluated { value: result.at(span)?, span, outline: Some(Outline::Call(names.into())), parts })
+}
+
+/// The options in game brackets.
+pub(super) fn sides(it: &Interpreter, parts: &[Evaluated], on_left: usize) -> Run<[Vec<Value>; 2]> {
+    let mut sides = [Vec::new(), Vec::new()];
+    for (index, part) in parts.iter().enumerate() {
+        add_option(it, &mut sides[usize::from(index >= on_left)], part.value.clone()).at(part.span)?;
+    }
+    Ok(sides)
+}
+
+/// The value as it prints alone, if it is a picture or a table, or otherwise has lines that must not be reflowed.
+fn exhibit(it: &mut Interpreter, value: &Value) -> Run<Option<String>> {
+    let (value, notation) = (it.printable(value)?, it.options.notation());
+    let is_figure = value.kind().abilities().is_figure;
+    let write = |writer: &mut Writer| display::write_result(writer, &value);
+    if !is_figure && !Writer::shortened(&it.engine, Notation::Text, LONGEST_VALUE, write)?.0.contains('\n') {
+        return Ok(None);
+    }
+    let text = display::text(it, &value, notation)?;
+    Ok(Some(if notation == Notation::Latex && !is_figure { format!("${text}$") } else { text }))
+}
+
+/// Any value, for a step. A position that should print as typed goes through [`Interpreter::written`] first.
+pub(super) fn spelled(it: &mut Interpreter, value: &Value) -> Run<Phrase> {
+    let value = it.printable(value)?;
+    let spell = |notation, limit| {
+        let mut writer = Writer::new(&it.engine, notation, limit);
+        display::write(&mut writer, &value).map(|()| writer.text)
+    };
+    let text = match spell(Notation::Text, LONGEST_VALUE) {
+        Err(Halt::TextTooLong) => return Ok(phrase!("({} too long to show here)", value.described())),
+        Ok(text) if text.contains('\n') => return Ok(phrase!("({} of several lines)", value.described())),
+        text => text?,
+    };
+    let [unicode, latex] = [Notation::Unicode, Notation::Latex].map(|notation| spell(notation, usize::MAX));
+    Ok(Piece::Spelled([text, unicode?, format!("{{{}}}", latex?)]).into())
 }

@@ -1,117 +1,138 @@
-//! A position: the moves of its parts, their sum, and the moves that win.
+//! The working for a position: asks the solver for what `explain::positions` sets out.
 
-use super::{Phrase, Working, phrase};
-use crate::budget::Computed;
-use crate::game::{Engine, Game, Player};
-use crate::number::UBig;
+use super::spelled;
+use crate::diagnostic::Severity;
+use crate::eval::Interpreter;
+use crate::eval::failure::Run;
+use crate::explain::working::positions::{Line, Listing, MOST_MOVES};
+use crate::explain::working::{Phrase, Working, phrase};
+use crate::kinds::position::move_in_words;
+use crate::position::rulesets::nim::with_heaps_above;
+use crate::position::{Convention, Move, Position};
+use crate::theory::short::{Game, Player};
 use itertools::Itertools;
 
-/// The most moves that one table shows.
-pub const MOST_MOVES: usize = 16;
+/// The moves of no more parts than this are shown.
+const MOST_PARTS: usize = 6;
+/// The options of a part that has more are not evaluated.
+const MOST_OPTIONS: usize = 200;
 
-/// A move, the position that it leads to, and the value of that.
-pub struct Line {
-    pub words: Phrase,
-    pub to: Phrase,
-    pub value: Game,
+pub(super) struct Survey<'a> {
+    pub it: &'a mut Interpreter,
+    pub working: Working,
 }
 
-/// Some moves of one player, or of both alike.
-pub struct Listing {
-    pub player: Option<Player>,
-    /// The first few.
-    pub lines: Vec<Line>,
-    pub count: usize,
+pub fn explain_position(it: &mut Interpreter, position: &Position) -> Run<Working> {
+    let position = with_heaps_above(&it.engine, position, MOST_MOVES);
+    let mut survey = Survey { it, working: Working::default() };
+    let (parts, total) = (position.summands(), survey.value(&position)?);
+    let heaps: Option<Vec<_>> = parts.iter().map(|part| part.as_counters().map(|heap| heap.count().clone())).collect();
+    match (heaps, parts) {
+        (_, []) => survey.working.say("moves", phrase!("Neither player has a move.")),
+        (Some(heaps), [_, _, ..]) => survey.working.balance(&heaps),
+        (_, [only]) => survey.part(only)?,
+        _ => survey.sum(parts, total)?,
+    }
+    survey.working.who_wins(&survey.it.engine, total)?;
+    survey.unless_too_many("the winning moves", |survey| survey.winning(&position))?;
+    Ok(survey.working)
 }
 
-impl Listing {
-    fn mover(&self) -> &'static str {
-        self.player.map_or("The first player", Player::name)
-    }
-}
-
-impl Working {
-    fn moves_table(&mut self, rule: &'static str, words: Phrase, listing: Listing) {
-        let left_out = listing.count - listing.lines.len();
-        let row = |line: Line| vec![line.words, phrase!("`→`"), line.to, phrase!("`=`"), line.value.into()];
-        self.show(rule, words, "lllll", listing.lines.into_iter().map(row).collect());
-        if left_out > 0 {
-            self.say("omitted", phrase!("That leaves out {} more.", left_out));
-        }
+impl Survey<'_> {
+    fn value(&mut self, position: &Position) -> Run<Game> {
+        self.it.search(|search| search.value(position))
     }
 
-    pub fn moves_of_part(&mut self, name: &Phrase, listing: Listing) {
-        let mover = listing.player.map_or("Either player", Player::name);
-        match listing.player {
-            _ if listing.count > 0 => {
-                self.moves_table("moves", phrase!("{} has these moves in {}:", mover, name.clone()), listing)
+    pub fn name(&mut self, position: &Position) -> Run<Phrase> {
+        spelled(self.it, &self.it.written(position.clone()))
+    }
+
+    /// A value can be known by a theorem where the moves are too many to list.
+    pub fn unless_too_many(&mut self, what: &str, work: impl FnOnce(&mut Self) -> Run<()>) -> Run<()> {
+        match work(self) {
+            Err(failure) if failure.is(Severity::Limit) => {
+                self.it.engine.budget.poll()?;
+                self.working.too_long(what);
+                Ok(())
             }
-            Some(_) => self.say("moves", phrase!("{} has no move in {}.", mover, name.clone())),
-            None => self.say("moves", phrase!("Neither player has a move in {}.", name.clone())),
+            done => done,
         }
     }
 
-    /// How the values of all of a part's options give its own.
-    pub fn value_of_part(&mut self, engine: &Engine, name: Phrase, options: [Vec<Game>; 2], value: Game) {
-        let options = options.map(|side| side.into_iter().unique().collect_vec());
-        let heaps: Option<Vec<UBig>> = options[0].iter().map(|&option| engine.as_nimber(option)).collect();
-        match (heaps.filter(|heaps| !heaps.is_empty() && options[0] == options[1]), engine.as_nimber(value)) {
-            (Some(heaps), Some(mex)) => {
-                let heaps = Phrase::joined(heaps.into_iter().sorted(), "`, `");
-                let words = "The least Grundy value that no move reaches is `mex({}) = {}`, so `{} = {}`.";
-                self.say("mex", phrase!(words, heaps, mex, name, value));
-            }
-            _ if options.iter().any(|side| side.len() > MOST_MOVES) => {
-                self.say("value", phrase!("So `{} = {}`.", name, value))
-            }
-            _ => self.say("value", phrase!("So `{} = {} = {}`.", name, super::Piece::Form(options), value)),
-        }
+    /// Both players, or `None` for either if their moves are the same.
+    pub fn movers(&mut self, position: &Position) -> Run<Vec<Option<Player>>> {
+        let are_alike = self.it.search(|search| search.has_same_moves(position))?;
+        Ok(if are_alike { vec![None] } else { Player::BOTH.map(Some).to_vec() })
     }
 
-    pub fn sum_of_parts(&mut self, engine: &Engine, values: &[Game], total: Game) {
-        match values.iter().map(|&value| engine.as_nimber(value)).collect::<Option<Vec<_>>>() {
-            Some(heaps) => self.balance(&heaps),
-            None if values.len() > MOST_MOVES => self.say("sum", phrase!("The values add up to {}.", total)),
-            None => {
-                let terms = Phrase::joined(values.iter().copied(), "` + `");
-                self.say("sum", phrase!("Add the values of the parts: `{} = {}`.", terms, total));
-            }
-        }
+    pub fn words(&self, position: &Position, one: &Move) -> Run<Phrase> {
+        Ok(match one.words {
+            None if position.summands().len() == 1 => "move".into(),
+            _ => move_in_words(self.it, position, one)?.into(),
+        })
     }
 
-    /// Bouton's theorem: the nim sum, and what each heap must become to make it zero.
-    pub fn balance(&mut self, heaps: &[UBig]) {
-        let total = self.nim_sum_in_columns(heaps);
-        if total.is_zero() {
-            return self.say("balance", phrase!("The nim sum is 0, and every move makes it something else."));
+    fn listing(&mut self, position: &Position, player: Option<Player>, moves: &[Move]) -> Run<Listing> {
+        let mut lines = Vec::new();
+        for one in moves.iter().take(MOST_MOVES) {
+            let after = one.made_in(position);
+            lines.push(Line { words: self.words(position, one)?, to: self.name(&after)?, value: self.value(&after)? });
         }
-        let row = |heap: &UBig| {
-            let target = heap ^ &total;
-            let verdict = if target < *heap { "smaller" } else { "larger" };
-            vec![phrase!("`{} ⊕ {}`", heap, &total), phrase!("`= {}`", target), verdict.into()]
-        };
-        let words = "A winning move makes the nim sum 0, so it changes one number to its nim sum with {}. A smaller \
-                     number can always be reached:";
-        self.show("balance", phrase!(words, &total), "rll", heaps.iter().unique().take(MOST_MOVES).map(row).collect());
+        Ok(Listing { player, lines, count: moves.len() })
     }
 
-    pub fn who_wins(&mut self, engine: &Engine, total: Game) -> Computed<()> {
-        let verdict = match [Player::Left, Player::Right].map(|player| engine.wins_moving_first(total, player)) {
-            [Err(halt), _] | [_, Err(halt)] => return Err(halt),
-            [Ok(true), Ok(true)] => "is confused with 0, so the first player wins",
-            [Ok(true), Ok(false)] => "is positive, so Left wins whoever starts",
-            [Ok(false), Ok(true)] => "is negative, so Right wins whoever starts",
-            [Ok(false), Ok(false)] => "means that the second player wins",
-        };
-        self.say("outcome", phrase!("The value is {}, which {}.", total, verdict));
+    fn sum(&mut self, parts: &[Position], total: Game) -> Run<()> {
+        let values = parts.iter().map(|part| self.value(part)).collect::<Run<Vec<_>>>()?;
+        let mut rows = Vec::new();
+        for (index, (part, &value)) in parts.iter().zip(&values).enumerate().take(MOST_MOVES) {
+            rows.push(vec![phrase!("part {}", index + 1), self.name(part)?, phrase!("`=`"), value.into()]);
+        }
+        let words = phrase!("This is a sum of {} parts, and a move is made in one of them:", parts.len());
+        self.working.show("parts", words, "llll", rows);
+        let distinct = parts.iter().unique().collect_vec();
+        distinct.iter().take(MOST_PARTS).try_for_each(|part| self.part(part))?;
+        if distinct.len() > MOST_PARTS {
+            self.working.too_long("the other parts");
+        }
+        self.working.sum_of_parts(&self.it.engine, &values, total);
         Ok(())
     }
 
-    pub fn winning_moves(&mut self, listing: Listing) {
-        if listing.count == 0 {
-            return self.say("winning", phrase!("{} has no winning move.", listing.mover()));
+    fn part(&mut self, part: &Position) -> Run<()> {
+        let (name, value) = (self.name(part)?, self.value(part)?);
+        if part.as_counters().is_some() {
+            self.working.say("mex", phrase!("A heap can be cut to any smaller size, so `{} = {}`.", name, value));
+            return Ok(());
         }
-        let aim = listing.player.map_or("0", |player| ["at least 0", "at most 0"][player as usize]);
-        self.moves_table("winning", phrase!("{} wins by moving to a value of {}:", listing.mover(), aim), listing);
+        self.unless_too_many("so many moves", |survey| {
+            let mut options = [Vec::new(), Vec::new()];
+            for mover in survey.movers(part)? {
+                let moves = survey.it.search(|search| search.moves(part, mover.unwrap_or(Player::Left), true))?;
+                let moves = moves.into_iter().unique_by(|one| one.to.clone()).collect_vec();
+                if moves.len() > MOST_OPTIONS {
+                    survey.working.too_long("so many moves");
+                    return Ok(());
+                }
+                let values = moves.iter().map(|one| survey.value(&one.to)).collect::<Run<Vec<_>>>()?;
+                for player in Player::BOTH.into_iter().filter(|&player| mover.is_none_or(|mover| mover == player)) {
+                    options[player as usize].clone_from(&values);
+                }
+                let listing = survey.listing(part, mover, &moves)?;
+                survey.working.moves_of_part(&name, listing);
+            }
+            survey.working.value_of_part(&survey.it.engine, name, options, value);
+            Ok(())
+        })
+    }
+
+    fn winning(&mut self, position: &Position) -> Run<()> {
+        for mover in self.movers(position)? {
+            let player = mover.unwrap_or(Player::Left);
+            let moves = self.it.search(|search| search.winning_moves(position, player, Convention::Normal, true))?;
+            let moves = moves.into_iter().unique_by(|one| one.made_in(position)).collect_vec();
+            let listing = self.listing(position, mover, &moves)?;
+            self.working.winning_moves(listing);
+        }
+        Ok(())
     }
 }

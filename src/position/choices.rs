@@ -1,9 +1,8 @@
 //! A player's moves as a numbered list, and the one that a perfect player takes.
 
-use super::rulesets::nim::Nim;
-use super::{Convention, Move, Position, Search, Searched, Shape};
-use crate::game::Player;
+use super::{Convention, Move, Position, Search, Searched};
 use crate::number::UBig;
+use crate::theory::short::Player;
 use itertools::Itertools;
 use std::cmp::Reverse;
 
@@ -12,37 +11,31 @@ const WEIGHED: usize = 24;
 /// With more moves than this in all, the replies to them are not searched.
 const FEW_MOVES: usize = 24;
 
-/// The moves in one summand. Those of a Nim heap are made on demand, so that its size costs nothing.
+/// The moves in one summand. Those of a heap of so many counters are made on demand.
 enum Part {
     Listed(Vec<Move>),
-    Heap(UBig),
+    Heap(Position, UBig),
 }
 
 pub struct Choices(Vec<Part>);
 
-impl Position {
-    /// The size of a heap of Nim.
-    pub fn nim_heap(&self) -> Option<&UBig> {
-        self.rules::<Nim>().map(|Nim(size)| size)
-    }
-}
-
-fn cut(summand: usize, size: &UBig, left: UBig) -> Move {
-    Move { summand, words: Some(Nim::words(size, &left)), to: Position::new(Nim(left)) }
+fn cut(summand: usize, heap: &Position, left: UBig) -> Option<Move> {
+    let (to, words) = heap.as_counters()?.cut_to(left);
+    Some(Move { summand, words: Some(words), to })
 }
 
 impl Part {
     fn count(&self) -> UBig {
         match self {
             Part::Listed(moves) => moves.len().into(),
-            Part::Heap(size) => size.clone(),
+            Part::Heap(_, size) => size.clone(),
         }
     }
 
     fn get(&self, summand: usize, index: &UBig) -> Option<Move> {
         match self {
             Part::Listed(moves) => moves.get(usize::try_from(index).ok()?).cloned(),
-            Part::Heap(size) => (index < size).then(|| cut(summand, size, size - index - 1u8)),
+            Part::Heap(heap, size) => (index < size).then(|| cut(summand, heap, size - index - 1u8))?,
         }
     }
 }
@@ -73,17 +66,17 @@ impl Choices {
         })
     }
 
-    /// The numbered moves, but of a Nim heap only those that take or leave one of these amounts, or take it all.
+    /// The numbered moves, but of a heap of counters only those that take or leave one of these amounts, or take it all.
     pub fn involving(&self, amounts: &[UBig]) -> Vec<(UBig, Move)> {
         let of_part = |(summand, first, part): (usize, UBig, &Part)| match part {
             Part::Listed(moves) => moves.iter().enumerate().map(|(index, one)| (&first + index, one.clone())).collect(),
-            Part::Heap(size) => (amounts.iter().filter(|&amount| amount < size))
+            Part::Heap(heap, size) => (amounts.iter().filter(|&amount| amount < size))
                 .flat_map(|amount| [amount.clone(), size - amount])
                 .chain([size.clone()])
                 .filter(|taken| !taken.is_zero())
                 .sorted()
                 .dedup()
-                .map(|taken| (&first + &taken - 1u8, cut(summand, size, size - taken)))
+                .filter_map(|taken| Some((&first + &taken - 1u8, cut(summand, heap, size - taken)?)))
                 .collect_vec(),
         };
         self.parts().flat_map(of_part).collect()
@@ -92,24 +85,11 @@ impl Choices {
 
 impl Search<'_> {
     pub fn choices(&mut self, position: &Position, player: Player) -> Searched<Choices> {
-        let part = |(index, summand): (usize, &Position)| match summand.nim_heap() {
-            Some(size) => Ok(Part::Heap(size.clone())),
+        let part = |(index, summand): (usize, &Position)| match summand.as_counters() {
+            Some(heap) => Ok(Part::Heap(summand.clone(), heap.count().clone())),
             None => self.moves_in(position, index, player, None, true).map(Part::Listed),
         };
         position.summands().iter().enumerate().map(part).collect::<Searched<_>>().map(Choices)
-    }
-
-    /// The position with each nimber above `largest` as a heap of Nim, which has the same moves.
-    pub fn with_heaps_above(&self, position: &Position, largest: usize) -> Position {
-        let heap = |summand: &Position| match summand.shape() {
-            Shape::Plain(game) => self.engine().as_nimber(*game).filter(|size| *size > largest.into()),
-            _ => None,
-        };
-        if position.summands().is_empty() {
-            return position.clone();
-        }
-        let replaced = |summand| heap(summand).map_or_else(|| summand.clone(), |size| Position::new(Nim(size)));
-        Position::sum(position.summands().iter().map(replaced))
     }
 
     /// A winning move. Failing that, the one that leaves the opponent most ways to go wrong, and the mover most to do.

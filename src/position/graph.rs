@@ -5,15 +5,15 @@ use crate::budget::{Budget, Computed};
 use rustc_hash::FxBuildHasher;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A vertex's name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Vertex {
     Number(i64),
-    Text(Rc<str>),
+    Text(Arc<str>),
     /// Such as a cell.
-    List(Rc<[Vertex]>),
+    List(Arc<[Vertex]>),
 }
 
 impl From<&Vertex> for Argument {

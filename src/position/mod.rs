@@ -1,4 +1,7 @@
 //! Positions: games that keep their moves as they are, and are searched only when something is asked of them.
+//!
+//! A position is plain data that threads can share. Each way of playing reads the same rules, and keeps what it finds
+//! in [`notes::Notes`] of its own.
 
 mod choices;
 pub mod diagram;
@@ -7,42 +10,41 @@ pub mod grid;
 pub mod kernel;
 mod misere;
 mod moves;
-mod ordinal;
+mod normal;
+mod notes;
 mod outcome;
 mod ruleset;
 pub mod rulesets;
+mod search;
 mod solver;
-mod value;
 
 #[cfg(test)]
 pub mod testing;
 
 use crate::budget::{Budget, Computed, dispose, with_stack};
-use crate::game::{Engine, Game, Player};
+use crate::number::UBig;
 use crate::support::hashing::hash_words;
+use crate::theory::short::{Engine, Game, Player};
 use std::any::Any;
-use std::cell::Cell;
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use choices::Choices;
 pub use moves::Move;
 pub use outcome::Convention;
-pub use ruleset::{Argument, Moves, Ruleset, Written};
-pub use solver::{Host, Search, Searched, Solver, Trouble};
+pub use ruleset::{Argument, Counters, Moves, Ruleset, Written};
+pub use search::{Context, Search, Searched, Trouble};
+pub use solver::Solver;
 
 /// `==` is sameness: the same ruleset and arguments, and for sums the same summands in any order.
 #[derive(Clone)]
-pub struct Position(Rc<Node>);
+pub struct Position(Arc<Node>);
 
 struct Node {
     shape: Shape,
     digest: u64,
     /// See [`Ruleset::variant`].
     variant: u64,
-    /// Whether this is the solver's own copy of the position, which holds what is known of it.
-    interned: Cell<bool>,
-    known: Cell<solver::Known>,
 }
 
 pub enum Shape {
@@ -96,7 +98,7 @@ impl Position {
             Shape::Sum(summands) => joint_variant(0, summands),
             Shape::Negative(position) => position.variant(),
         };
-        Position(Rc::new(Node { shape, digest, variant, interned: Cell::new(false), known: Cell::default() }))
+        Position(Arc::new(Node { shape, digest, variant }))
     }
 
     pub fn new(rules: impl Ruleset) -> Position {
@@ -138,12 +140,11 @@ impl Position {
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
         let more = other.summands();
-        if let Some(Node { shape: Shape::Sum(summands), digest, variant, known, .. }) = Rc::get_mut(&mut self.0) {
+        if let Some(Node { shape: Shape::Sum(summands), digest, variant }) = Arc::get_mut(&mut self.0) {
             budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
             summands.extend_from_slice(more);
             *digest = digest.wrapping_add(unordered_digest(more));
             *variant = joint_variant(*variant, more);
-            known.take();
         } else {
             budget.reserve(2 * (size_of_val(self.summands()) + size_of_val(more)))?;
             *self = Position::sum([self.clone(), other.clone()]);
@@ -176,7 +177,7 @@ impl Position {
 
     /// Tells this copy of the position from all others that exist at the same time.
     pub fn address(&self) -> *const () {
-        Rc::as_ptr(&self.0).cast()
+        Arc::as_ptr(&self.0).cast()
     }
 
     #[inline]
@@ -188,7 +189,7 @@ impl Position {
     pub fn is_identical(&self, other: &Position) -> bool {
         let all =
             |a: &[Position], b: &[Position]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_identical(b));
-        Rc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.0, &other.0)
             || (self.digest(), self.variant()) == (other.digest(), other.variant())
                 && with_stack(|| match (self.shape(), other.shape()) {
                     (Shape::Rules(a), Shape::Rules(b)) => a.is_identical(&**b),
@@ -198,6 +199,12 @@ impl Position {
                     (Shape::Negative(a), Shape::Negative(b)) => a.is_identical(b),
                     _ => false,
                 })
+    }
+
+    /// A hash for tables that go by [`Position::plays_like`].
+    #[inline]
+    fn tree_hash(&self) -> u64 {
+        hash_words(&[self.digest() ^ self.variant()])
     }
 
     /// Whether the two are sure to have one game tree, so that what a search finds of one holds for the other.
@@ -210,6 +217,18 @@ impl Position {
     #[inline]
     pub fn rules<R: Ruleset>(&self) -> Option<&R> {
         if let Shape::Rules(rules) = self.shape() { (&**rules as &dyn Any).downcast_ref() } else { None }
+    }
+
+    /// The n of a position that has just the moves of `*n`, and so is that in every way of playing.
+    pub fn as_nimber(&self, engine: &Engine) -> Option<UBig> {
+        match self.shape() {
+            Shape::Plain(game) => engine.as_nimber(*game),
+            _ => self.as_counters().map(|heap| heap.count().clone()),
+        }
+    }
+
+    pub fn as_counters(&self) -> Option<&dyn Counters> {
+        if let Shape::Rules(rules) = self.shape() { rules.as_counters() } else { None }
     }
 
     fn is_empty(&self) -> bool {
@@ -252,7 +271,7 @@ impl Position {
 impl PartialEq for Position {
     #[inline]
     fn eq(&self, other: &Position) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.0, &other.0)
             || self.digest() == other.digest()
                 && with_stack(|| match (self.shape(), other.shape()) {
                     _ if self.is_empty() || other.is_empty() => self.is_empty() && other.is_empty(),
@@ -290,7 +309,7 @@ impl Eq for ByTree {}
 
 impl Hash for ByTree {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.0.digest() ^ self.0.variant()).hash(state);
+        self.0.tree_hash().hash(state);
     }
 }
 

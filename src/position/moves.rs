@@ -1,9 +1,9 @@
 //! The legal and the winning moves of a position, as positions in the user's own terms.
 
-use super::rulesets::nim;
 use super::{ByTree, Convention, Position, Search, Searched};
-use crate::game::{Game, Player};
 use crate::number::UBig;
+use crate::theory::misere;
+use crate::theory::short::{Game, Player};
 use itertools::Itertools;
 
 /// A move in one summand of a position.
@@ -70,7 +70,7 @@ impl Search<'_> {
                     .collect()
             }
             Some(other) => {
-                self.enter(&self.host.solver().intern(part))?;
+                self.enter(part)?;
                 let moves = self.deeper(|search| search.moves(&other, mover, in_words))?;
                 self.leave();
                 moves.into_iter().map(|inner| (inner.made_in(&other), inner.words)).collect()
@@ -94,17 +94,14 @@ impl Search<'_> {
         in_words: bool,
     ) -> Searched<Vec<Move>> {
         let summands = position.summands();
-        let is_nim = summands.iter().all(|summand| summand.rules::<nim::Nim>().is_some());
-        let by_values = convention == Convention::Normal || is_nim;
+        let are_nimbers = summands.iter().all(|summand| summand.as_nimber(self.engine()).is_some());
+        let by_values = convention == Convention::Normal || are_nimbers;
         let rests = if by_values { self.rests(summands)? } else { vec![Game::ZERO; summands.len()] };
         let mut winning = Vec::new();
         for (index, rest) in rests.into_iter().enumerate() {
             let balance = self.engine().as_nimber(rest).filter(|_| by_values);
             let targets = match balance {
-                // Bouton: misère Nim is played as Nim is, until the last large heap is cut to one or to none.
-                Some(balance) if convention == Convention::Misere => {
-                    vec![Some(UBig::ZERO), Some(UBig::ONE), Some(balance)]
-                }
+                Some(balance) if convention == Convention::Misere => misere::targets_in_nim(balance).map(Some).to_vec(),
                 balance => vec![balance],
             };
             let mut candidates = Vec::new();
@@ -125,20 +122,6 @@ impl Search<'_> {
             winning.extend(found.into_iter().unique_by(|one: &Move| one.to.clone()));
         }
         Ok(winning)
-    }
-
-    /// For each summand, the value of all the others.
-    fn rests(&mut self, summands: &[Position]) -> Searched<Vec<Game>> {
-        let mut rests = vec![Game::ZERO; summands.len()];
-        for order in [(0..summands.len()).collect_vec(), (0..summands.len()).rev().collect()] {
-            let mut passed = Game::ZERO;
-            for (&from, &to) in order.iter().tuple_windows() {
-                let value = self.value(&summands[from])?;
-                passed = self.engine().add(passed, value)?;
-                rests[to] = self.engine().add(rests[to], passed)?;
-            }
-        }
-        Ok(rests)
     }
 
     /// Whether both players have the same moves, in each summand.

@@ -1,8 +1,8 @@
 //! Who wins. One winning move settles a position, so this searches far less than finding a value does.
 
-use super::rulesets::nim;
+use super::search::Notebook;
 use super::{Position, Search, Searched, Shape};
-use crate::game::{Game, Outcome, Player};
+use crate::theory::short::{Outcome, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
@@ -11,6 +11,9 @@ pub enum Convention {
     /// Whoever cannot move wins.
     Misere,
 }
+
+/// For each player, whether moving first wins.
+type Winners = [Option<bool>; 2];
 
 struct Frame {
     position: Position,
@@ -30,40 +33,27 @@ impl Search<'_> {
         ]))
     }
 
-    /// Whether `a <= b`.
-    pub fn at_most(&mut self, a: &Position, b: &Position) -> Searched<bool> {
-        if a.plays_like(b) {
-            return Ok(true);
-        }
-        if let (Some(a), Some(b)) = (self.settled_value(a), self.settled_value(b)) {
-            return Ok(self.engine().le(a, b)?);
-        }
-        let difference = Position::sum([a.clone(), b.negative(self.engine())?]);
-        Ok(!self.wins(&difference, Player::Left, Convention::Normal)?)
-    }
-
-    fn settled_value(&self, position: &Position) -> Option<Game> {
-        if let Shape::Plain(game) = position.shape() { Some(*game) } else { self.known(position).value }
-    }
-
     /// Whether `player` wins, moving first.
     pub fn wins(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<bool> {
-        let mut frames = Vec::new();
+        let (mut frames, known) =
+            (Vec::new(), self.notebook(["normal winners", "misère winners"][convention as usize]));
         // What the last position opened or closed is worth to its mover; `None` just after a frame is pushed.
-        let mut answer = self.open_turn(position, player, convention, &mut frames)?;
+        let mut answer = self.open_turn(&known, position, player, convention, &mut frames)?;
         while let Some(frame) = frames.last_mut() {
             let wins = match answer {
                 Some(wins) if frame.is_alias => wins,
                 Some(false) => true,
                 _ if let Some(option) = frame.options.next() => {
                     let mover = if frame.is_alias { frame.player } else { frame.player.opponent() };
-                    answer = self.open_turn(&option, mover, convention, &mut frames)?;
+                    answer = self.open_turn(&known, &option, mover, convention, &mut frames)?;
                     continue;
                 }
                 Some(true) => false,
                 None => convention == Convention::Misere,
             };
-            self.learn(&frame.position, |known| known.wins[convention as usize][frame.player as usize] = Some(wins));
+            let mut winners = known.get(&frame.position).unwrap_or_default();
+            winners[frame.player as usize] = Some(wins);
+            known.insert(self, &frame.position, winners)?;
             self.leave();
             frames.pop();
             answer = Some(wins);
@@ -74,6 +64,7 @@ impl Search<'_> {
     /// Whether `player` wins moving first, or `None` after pushing a frame that will find out.
     fn open_turn(
         &mut self,
+        known: &Notebook<Winners>,
         position: &Position,
         player: Player,
         convention: Convention,
@@ -83,22 +74,22 @@ impl Search<'_> {
         // Whose turn it is makes no difference in an impartial game, so one answer serves both.
         let (position, player) =
             if position.is_impartial() { (position, Player::Left) } else { position.unsigned(player) };
-        if let Some(wins) = self.known(position).wins[convention as usize][player as usize] {
+        if let Some(wins) = known.get(position).and_then(|winners| winners[player as usize]) {
             return Ok(Some(wins));
         }
         let shortcut = match convention {
             Convention::Normal => self.wins_by_values(position, player)?,
-            Convention::Misere => nim::misere_grundy(self.engine(), position).map(|value| !value.is_zero()),
+            Convention::Misere => self.misere_grundy_of_nimbers(position).map(|value| !value.is_zero()),
         };
         if shortcut.is_some() {
             return Ok(shortcut);
         }
         let split = self.split(position)?;
         if convention == Convention::Normal && split != *position {
-            return self.open_turn(&split, player, convention, frames);
+            return self.open_turn(known, &split, player, convention, frames);
         }
-        let position = self.host.solver().intern(&split);
-        if let Some(wins) = self.known(&position).wins[convention as usize][player as usize] {
+        let position = split;
+        if let Some(wins) = known.get(&position).and_then(|winners| winners[player as usize]) {
             return Ok(Some(wins));
         }
         self.enter(&position)?;
@@ -111,36 +102,5 @@ impl Search<'_> {
         };
         frames.push(Frame { position, player, options: options.into_iter(), is_alias });
         Ok(None)
-    }
-
-    /// The position with each summand in its parts.
-    pub(super) fn split(&self, position: &Position) -> Searched<Position> {
-        let Shape::Sum(summands) = position.shape() else {
-            return Ok(self.parts(position)?.unwrap_or_else(|| position.clone()));
-        };
-        Ok(Position::sum(summands.iter().map(|summand| self.split(summand)).collect::<Searched<Vec<_>>>()?))
-    }
-
-    /// In normal play a sum is decided by the values of its summands, except that the largest may have a search of
-    /// its own. `None` for a single position that has no shortcut.
-    fn wins_by_values(&mut self, position: &Position, player: Player) -> Searched<Option<bool>> {
-        let summands = position.summands();
-        let size = |summand: &Position| match summand.unsigned(player).0.shape() {
-            Shape::Rules(rules) if self.known(summand).value.is_none() => rules.size(),
-            _ => 0,
-        };
-        if let Some(largest) =
-            (0..summands.len()).max_by_key(|&index| size(&summands[index])).filter(|&index| size(&summands[index]) > 0)
-            && let (inner, mover) = summands[largest].unsigned(player)
-            && let Shape::Rules(rules) = inner.shape()
-        {
-            let rest = self.value(&position.with_summand(largest, Position::plain(Game::ZERO)))?;
-            let rest = if mover == player { rest } else { self.engine().negative(rest)? };
-            if let Some(wins) = rules.wins(self.engine(), self.host.solver(), rest, mover)? {
-                return Ok(Some(wins));
-            }
-        }
-        let value = if summands.len() == 1 { self.ready_value(position)? } else { Some(self.value(position)?) };
-        Ok(value.map(|value| self.engine().wins_moving_first(value, player)).transpose()?)
     }
 }

@@ -1,17 +1,17 @@
 //! The trait that every game implements, built in or written by a user.
 
 use super::diagram::Diagram;
-use super::{Host, Position, Searched, Solver};
+use super::{Context, Position, Searched, Solver};
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game, Player};
 use crate::number::{IBig, UBig};
 use crate::support::hashing::Identity;
+use crate::theory::short::{Engine, Game, Player};
 use std::any::Any;
 
 /// One position of a ruleset, as the user wrote it. Derive `Eq` and `Hash` to say when two are the same.
 ///
 /// Only `written` and `moves` are needed. The rest are shortcuts, each tested against a plain search of `moves`.
-pub trait Ruleset: Identity {
+pub trait Ruleset: Identity + Send + Sync {
     /// The call that makes this position.
     fn written(&self) -> Written;
 
@@ -43,6 +43,11 @@ pub trait Ruleset: Identity {
         false
     }
 
+    /// Says that a move takes any number of counters, and that there is no other.
+    fn as_counters(&self) -> Option<&dyn Counters> {
+        None
+    }
+
     /// The position split into independent parts, each in a normal form so that the cache finds it; or `None` if
     /// it is that already. The sum must have the same game tree, since misère play uses it too.
     fn parts(&self, _budget: &Budget) -> Computed<Option<Position>> {
@@ -65,6 +70,14 @@ pub trait Ruleset: Identity {
     }
 }
 
+/// A position whose moves are those of a nimber. They are made on demand, so that its size costs nothing.
+pub trait Counters {
+    fn count(&self) -> &UBig;
+
+    /// The position with fewer counters, and the move there in words.
+    fn cut_to(&self, left: UBig) -> (Position, String);
+}
+
 /// A call, as data.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Written {
@@ -80,7 +93,7 @@ pub enum Argument {
     Integer(IBig),
     Text(String),
     List(Vec<Argument>),
-    Graph(std::rc::Rc<super::graph::Graph>),
+    Graph(std::sync::Arc<super::graph::Graph>),
     Named(&'static str, Box<Argument>),
 }
 
@@ -96,7 +109,8 @@ impl Written {
 
 /// Collects a position's moves.
 pub struct Moves<'a> {
-    pub host: &'a mut dyn Host,
+    /// Whoever asked. Rules that a user wrote are run by it.
+    pub context: &'a mut dyn Context,
     /// If set, only moves to this Grundy value matter, and a ruleset with very many may leave the others out.
     pub only_to: Option<UBig>,
     pub(super) found: Found,
@@ -118,7 +132,11 @@ const BYTES_PER_MOVE: usize = 256;
 
 impl Moves<'_> {
     pub fn budget(&self) -> &Budget {
-        &self.host.engine().budget
+        &self.context.engine().budget
+    }
+
+    pub fn solver(&self) -> &Solver {
+        self.context.solver()
     }
 
     /// Refuses at once if so many moves cannot be listed.

@@ -1,10 +1,9 @@
 //! Plain search, with none of a ruleset's shortcuts, for tests to compare them with.
 
-use super::{Convention, Host, Position, Search, Solver};
-use crate::game::{Engine, Game, Player};
+use super::{Context, Convention, Position, Search, Solver};
+use crate::theory::short::{Engine, Game, Player};
 use std::collections::HashMap;
 
-#[derive(Default)]
 pub struct Bench {
     pub engine: Engine,
     pub solver: Solver,
@@ -12,7 +11,14 @@ pub struct Bench {
     misere: HashMap<(Position, Player), bool>,
 }
 
-impl Host for Bench {
+impl Default for Bench {
+    fn default() -> Bench {
+        let (engine, values, misere): (Engine, _, _) = Default::default();
+        Bench { solver: Solver::new(engine.budget.limits()), engine, values, misere }
+    }
+}
+
+impl Context for Bench {
     fn engine(&self) -> &Engine {
         &self.engine
     }

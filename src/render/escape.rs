@@ -36,13 +36,9 @@ pub fn quoted(text: &str) -> String {
     literal + "\""
 }
 
-pub fn json(text: &str) -> String {
-    json_line(&text.into())
-}
-
 /// JSON in which even the control characters that it allows are escaped, so that a terminal may show it.
-pub fn json_line(value: &serde_json::Value) -> String {
-    let text = value.to_string();
+pub fn json(value: &impl serde::Serialize) -> String {
+    let text = serde_json::to_string(value).expect("every key is a string");
     if !text.contains(char::is_control) {
         return text;
     }

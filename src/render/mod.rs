@@ -2,11 +2,10 @@
 
 pub mod escape;
 pub mod latex;
-pub mod picture;
-pub mod progress;
 pub mod report;
+mod style;
 pub mod table;
-pub mod terminal;
 mod writer;
 
+pub use style::Style;
 pub use writer::{MAX_TEXT, Notation, Writer, superscript};

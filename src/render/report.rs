@@ -1,7 +1,7 @@
 //! Diagnostics for people. All use of miette is here, because it must be given short, clean lines.
 
+use super::Style;
 use super::escape::{printable, printable_char, printable_lines};
-use super::terminal::Style;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceSpan, SpanContents,
@@ -14,8 +14,7 @@ const LEAD: usize = 50;
 const WIDTH: usize = 110;
 const MAX_MESSAGE: usize = 600;
 
-/// `file:line:column`.
-pub fn place(sources: &[Arc<Source>], span: Span) -> String {
+fn place(sources: &[Arc<Source>], span: Span) -> String {
     let source = &sources[span.source as usize];
     let (line, column) = source.line_and_column(span.start as usize);
     format!("{}:{line}:{column}", printable(&source.name))
@@ -29,7 +28,7 @@ pub fn excerpt(text: &str, length: usize) -> String {
 }
 
 /// A window on one line of source.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Window {
     /// Where its text starts among the windows' texts, laid end to end.
     offset: usize,
@@ -38,14 +37,17 @@ struct Window {
     column: usize,
 }
 
-#[derive(Debug)]
-struct Report {
+/// A diagnostic with the text that it quotes.
+#[derive(Clone, Debug)]
+pub struct Report {
     message: String,
     help: Option<String>,
     warning: bool,
     name: String,
     windows: Vec<Window>,
     labels: Vec<LabeledSpan>,
+    /// The lines after the help: the calls that led here.
+    trailer: String,
 }
 
 impl Report {
@@ -128,38 +130,45 @@ fn bounded(text: &str) -> String {
     printable_lines(kept) + if kept.len() < text.len() { "..." } else { "" }
 }
 
-/// The whole report, ending in a newline.
-pub fn render(diagnostic: &Diagnostic, sources: &[Arc<Source>], style: Style) -> String {
-    let mut report = Report {
-        message: bounded(&diagnostic.message),
-        help: diagnostic.help.as_deref().map(bounded),
-        warning: diagnostic.severity == Severity::Warning,
-        name: String::new(),
-        windows: Vec::new(),
-        labels: Vec::new(),
-    };
-    for (span, label) in diagnostic.labels.iter().filter(|_| !diagnostic.hides_source) {
-        let source = &sources[span.source as usize];
-        report.name = printable(&source.name);
-        report.add_label(source, *span, label);
-    }
-    let mut theme = if style.unicode { GraphicalTheme::unicode() } else { GraphicalTheme::ascii() };
-    theme.styles = if style.colour { miette::ThemeStyles::ansi() } else { miette::ThemeStyles::none() };
-    (theme.characters.error, theme.characters.warning) = ("error:".into(), "warning:".into());
-    let mut text = String::new();
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
-    if handler.render_report(&mut text, &report).is_err() {
-        text = format!("error: {}\n", report.message);
-    }
-    let mut text: String = text.trim_start_matches('\n').lines().map(|line| format!("{}\n", line.trim_end())).collect();
-    if let Some((span, _)) = diagnostic.labels.first().filter(|_| diagnostic.hides_source) {
-        text += &format!("  at {}\n", place(sources, *span));
-    }
-    for (index, (call, span)) in diagnostic.calls.iter().enumerate() {
-        if index + 1 == diagnostic.calls.len() && diagnostic.calls_omitted > 0 {
-            text += &format!("  ... {} more calls\n", diagnostic.calls_omitted);
+impl Report {
+    pub fn of(diagnostic: &Diagnostic, sources: &[Arc<Source>]) -> Report {
+        let mut report = Report {
+            message: bounded(&diagnostic.message),
+            help: diagnostic.help.as_deref().map(bounded),
+            warning: diagnostic.severity == Severity::Warning,
+            name: String::new(),
+            windows: Vec::new(),
+            labels: Vec::new(),
+            trailer: String::new(),
+        };
+        for (span, label) in diagnostic.labels.iter().filter(|_| !diagnostic.hides_source) {
+            let source = &sources[span.source as usize];
+            report.name = printable(&source.name);
+            report.add_label(source, *span, label);
         }
-        text += &format!("  in {}, at {}\n", excerpt(call, WIDTH), place(sources, *span));
+        if let Some((span, _)) = diagnostic.labels.first().filter(|_| diagnostic.hides_source) {
+            report.trailer += &format!("  at {}\n", place(sources, *span));
+        }
+        for (index, (call, span)) in diagnostic.calls.iter().enumerate() {
+            if index + 1 == diagnostic.calls.len() && diagnostic.calls_omitted > 0 {
+                report.trailer += &format!("  ... {} more calls\n", diagnostic.calls_omitted);
+            }
+            report.trailer += &format!("  in {}, at {}\n", excerpt(call, WIDTH), place(sources, *span));
+        }
+        report
     }
-    text
+
+    /// The whole report, ending in a newline.
+    pub fn render(&self, style: Style) -> String {
+        let mut theme = if style.unicode { GraphicalTheme::unicode() } else { GraphicalTheme::ascii() };
+        theme.styles = if style.colour { miette::ThemeStyles::ansi() } else { miette::ThemeStyles::none() };
+        (theme.characters.error, theme.characters.warning) = ("error:".into(), "warning:".into());
+        let mut text = String::new();
+        let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+        if handler.render_report(&mut text, self).is_err() {
+            text = format!("error: {}\n", self.message);
+        }
+        let text: String = text.trim_start_matches('\n').lines().map(|line| format!("{}\n", line.trim_end())).collect();
+        text + &self.trailer
+    }
 }

@@ -1,8 +1,8 @@
 //! Numbers and games as text that reads back as the same value.
 
 use crate::budget::{Computed, Halt};
-use crate::game::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
 use crate::number::{IBig, RBig, UBig, rational};
+use crate::theory::short::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
 use dashu_base::{BitTest, UnsignedAbs};
 
 /// The longest text that one value may have.
@@ -18,6 +18,13 @@ pub enum Notation {
     Text,
     Unicode,
     Latex,
+}
+
+impl Notation {
+    /// The notation for what must be read at a terminal, as a message or a game being played is.
+    pub fn readable(self) -> Notation {
+        if self == Notation::Latex { Notation::Text } else { self }
+    }
 }
 
 pub fn superscript(n: usize) -> String {

@@ -1,22 +1,17 @@
 //! The colon commands.
 
 use super::help;
-use super::transcript::{HEADING, Step, full_path};
 use super::workspace::Workspace;
-use crate::diagnostic::Diagnostic;
-use crate::eval::{Stopped, Value, builtins, library};
-use crate::files;
+use crate::{Cause, Ending, Error, Event};
 use rustyline::completion::unescape;
 use std::path::PathBuf;
-
-const VARIABLE_BYTES: usize = 70;
 
 pub struct Command {
     pub name: &'static str,
     /// In square brackets if it may be left out.
     pub argument: &'static str,
     pub summary: &'static str,
-    run: fn(&mut Workspace, &str) -> Result<(), Stopped>,
+    run: fn(&mut Workspace, &str) -> Ending,
 }
 
 #[rustfmt::skip]
@@ -64,7 +59,7 @@ fn path_of(argument: &str) -> PathBuf {
 }
 
 impl Workspace {
-    pub fn command(&mut self, name: &str, argument: &str) -> Result<(), Stopped> {
+    pub fn command(&mut self, name: &str, argument: &str) -> Ending {
         let Some(command) = find(name) else {
             let near =
                 |command: &&Command| command.name.starts_with(name) || strsim::osa_distance(name, command.name) <= 2;
@@ -82,115 +77,98 @@ impl Workspace {
         self.refuse(format!("`:{}` {fault}", command.name), format!("write `{}`", command.usage()))
     }
 
-    fn refuse(&mut self, message: impl Into<String>, help: impl Into<String>) -> Result<(), Stopped> {
-        Err(self.interpreter.report(&Diagnostic::new(message).help(help)))
+    fn refuse(&mut self, message: impl AsRef<str>, help: impl AsRef<str>) -> Ending {
+        self.complain(Error::new(Cause::Input, message.as_ref(), Some(help.as_ref())))
     }
 
-    fn help(&mut self, word: &str) -> Result<(), Stopped> {
+    fn say(&self, text: &str) -> Ending {
+        self.console.say(text);
+        Ending::Worked
+    }
+
+    fn note(&self, text: &str) -> Ending {
+        self.console.note(text);
+        Ending::Worked
+    }
+
+    fn help(&mut self, word: &str) -> Ending {
         let word = word.trim_matches(['"', '`']);
         let word = word.strip_suffix("()").unwrap_or(word);
-        let variable = || {
-            let (name, value) = self.interpreter.variables().into_iter().find(|(name, _)| name == word)?;
-            Some(self.describe(&name, &value))
-        };
-        let page = self.interpreter.definition(word).or_else(|| help::page(word)).or_else(variable);
-        let Some(page) = page.or_else(|| builtins::help::topic(word)) else {
-            return self.refuse(format!("there is no help on `{word}`"), "`:help functions` lists every function");
-        };
-        self.say(&page);
-        Ok(())
-    }
-
-    fn describe(&self, name: &str, value: &Value) -> String {
-        format!("{name} = {}", self.interpreter.shortened(value, VARIABLE_BYTES))
-    }
-
-    fn vars(&mut self, _: &str) -> Result<(), Stopped> {
-        let variables = self.interpreter.variables();
-        if variables.is_empty() {
-            self.note("no variables yet; make one with `G = {1 | 0}`");
+        match help::page(&self.session, word) {
+            Some(page) => self.say(&page),
+            None => self.refuse(format!("there is no help on `{word}`"), "`:help functions` lists every function"),
         }
-        variables.iter().for_each(|(name, value)| self.say(&self.describe(name, value)));
-        Ok(())
     }
 
-    fn source(&mut self, name: &str) -> Result<(), Stopped> {
-        match self.interpreter.definition(name).or_else(|| library::source(name).map(String::from)) {
-            Some(definition) => {
-                self.say(&definition);
-                Ok(())
-            }
-            None if builtins::lookup(name).is_some() => {
+    fn vars(&mut self, _: &str) -> Ending {
+        let lines: Vec<_> = self.session.variables().iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        if lines.is_empty() {
+            self.note("no variables yet; make one with `G = {1 | 0}`")
+        } else {
+            self.say(&lines.join("\n"))
+        }
+    }
+
+    fn source(&mut self, name: &str) -> Ending {
+        match self.session.definition(name) {
+            Some(definition) => self.say(&definition),
+            None if matches!(&crate::highlight(name)[..], [token] if token.highlight == crate::Highlight::Builtin) => {
                 self.refuse(format!("`{name}` is built in"), format!("`:help {name}` describes it"))
             }
             None => self.refuse(format!("you have no function called `{name}`"), "`:vars` lists what you have defined"),
         }
     }
 
-    fn full(&mut self, _: &str) -> Result<(), Stopped> {
-        self.interpreter.show_last_whole()
-    }
-
-    fn load(&mut self, argument: &str) -> Result<(), Stopped> {
-        let path = path_of(argument);
-        let source = files::read_script(&path).map_err(|error| self.interpreter.report(&error))?;
-        let mut worked = Vec::new();
-        let ran = self.run_source(source, &mut worked);
-        // An import runs whole and only once, so a part of a file, or a second run, is kept as its statements.
-        if ran.is_ok() && self.interpreter.mark_imported(&path) {
-            worked = vec![Step::Import(full_path(&path))];
+    fn full(&mut self, _: &str) -> Ending {
+        if self.session.variables().iter().all(|(name, _)| name != "ans") {
+            return self.complain(Error::new(Cause::Input, "there is no result to show yet", None));
         }
-        self.transcript.steps.extend(worked);
-        ran.inspect(|()| self.note(&format!("loaded {}", path.display())))
-    }
-
-    fn save(&mut self, argument: &str) -> Result<(), Stopped> {
-        let path = path_of(argument);
-        let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        if has_content && !files::read_script(&path).is_ok_and(|old| old.text.starts_with(HEADING.trim_end())) {
-            return self.refuse(
-                format!("`{}` already exists, and `:save` did not write it", path.display()),
-                format!("choose another name, or replace it with `:save! {argument}`"),
-            );
+        match self.session.get("ans") {
+            Ok(answer) => self.console.emit(&Event::Result(answer)).map_or(Ending::Stopped, |()| Ending::Worked),
+            Err(error) => self.complain(error),
         }
-        self.save_over(argument)
     }
 
-    fn save_over(&mut self, argument: &str) -> Result<(), Stopped> {
-        if self.transcript.steps.is_empty() {
-            return self.refuse("there is nothing to save yet", "`:save` writes the entries that have worked");
-        }
+    fn load(&mut self, argument: &str) -> Ending {
         let path = path_of(argument);
-        let real = full_path(&path);
-        let as_loaded = self
-            .interpreter
-            .sources
-            .iter()
-            .find(|source| source.path.as_deref().map(full_path).as_ref() == Some(&real));
-        let script = self.transcript.script(&path, as_loaded.map_or("", |source| &source.text));
-        files::write_whole(&path, &script).map_err(|error| self.interpreter.report(&error))?;
-        self.note(&format!("saved {}", path.display()));
-        Ok(())
+        match self.session.run_file(&path) {
+            Ending::Worked => self.note(&format!("loaded {}", path.display())),
+            ending => ending,
+        }
     }
 
-    fn time(&mut self, code: &str) -> Result<(), Stopped> {
+    fn write_transcript(&mut self, argument: &str, overwrite: bool) -> Ending {
+        let path = path_of(argument);
+        match self.session.save_transcript(&path, overwrite) {
+            Ok(()) => self.note(&format!("saved {}", path.display())),
+            Err(error) => self.complain(error),
+        }
+    }
+
+    fn save(&mut self, argument: &str) -> Ending {
+        self.write_transcript(argument, false)
+    }
+
+    fn save_over(&mut self, argument: &str) -> Ending {
+        self.write_transcript(argument, true)
+    }
+
+    fn time(&mut self, code: &str) -> Ending {
         self.times_entries = match code {
             "" => !self.times_entries,
             "on" | "off" => code == "on",
             _ => return self.run_code(code, true),
         };
-        self.note(if self.times_entries { "timing is on" } else { "timing is off" });
-        Ok(())
+        self.note(if self.times_entries { "timing is on" } else { "timing is off" })
     }
 
-    fn forget(&mut self, _: &str) -> Result<(), Stopped> {
-        self.reset();
-        self.note("all variables are forgotten");
-        Ok(())
+    fn forget(&mut self, _: &str) -> Ending {
+        self.session.reset();
+        self.note("all variables are forgotten")
     }
 
-    fn quit(&mut self, _: &str) -> Result<(), Stopped> {
+    fn quit(&mut self, _: &str) -> Ending {
         self.finished = true;
-        Ok(())
+        Ending::Worked
     }
 }

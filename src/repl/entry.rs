@@ -1,17 +1,11 @@
 //! The shape of an entry: where its commands are, and whether it needs more lines.
 
-use crate::syntax::Statements;
+use crate::is_unfinished as needs_more;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Code(&'a str),
     Command { name: &'a str, argument: &'a str },
-}
-
-fn needs_more(code: &str) -> bool {
-    // After a fault there is no point in asking for more.
-    let faulty = Statements::new(&format!("{code}\n"), 0).find(|statement| statement.tree.is_err());
-    faulty.is_some_and(|faulty| faulty.only_unfinished)
 }
 
 /// The name and the argument of a colon command.

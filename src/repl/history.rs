@@ -1,7 +1,7 @@
 //! History that lasts, in a file that several prompts may share.
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::files;
+use crate::console;
+use crate::{Cause, Error};
 use rustyline::error::ReadlineError;
 use rustyline::history::{FileHistory, History};
 use std::env;
@@ -41,30 +41,29 @@ pub struct HistoryFile {
 }
 
 impl HistoryFile {
-    pub fn open(&mut self, history: &mut FileHistory) -> Result<(), Box<Diagnostic>> {
+    pub fn open(&mut self, history: &mut FileHistory) -> Result<(), Error> {
         // A device, such as the null device, is a way of asking for no history.
         self.path = location().filter(|path| !path.exists() || path.is_file() || path.is_dir());
         self.attempt(|path| history.load(path))
     }
 
     /// Merges new entries into the file, under its lock.
-    pub fn store(&mut self, history: &mut FileHistory) -> Result<(), Box<Diagnostic>> {
+    pub fn store(&mut self, history: &mut FileHistory) -> Result<(), Error> {
         self.attempt(|path| history.append(path))
     }
 
-    fn attempt(&mut self, work: impl FnOnce(&Path) -> rustyline::Result<()>) -> Result<(), Box<Diagnostic>> {
+    fn attempt(&mut self, work: impl FnOnce(&Path) -> rustyline::Result<()>) -> Result<(), Error> {
         let Some(path) = self.path.take() else { return Ok(()) };
         let reason = match ensure_exists(&path).map_err(ReadlineError::from).and_then(|()| work(&path)) {
             Ok(()) => {
                 self.path = Some(path);
                 return Ok(());
             }
-            Err(ReadlineError::Io(error)) => files::reason(&error),
+            Err(ReadlineError::Io(error)) => console::reason(&error),
             Err(error) => error.to_string(),
         };
-        Err(Diagnostic::new(format!("history cannot be kept in `{}`: {reason}", path.display()))
-            .severity(Severity::Warning)
-            .help("it lasts until you leave; set CGT_HISTORY to a file that you can write")
-            .into())
+        let message = format!("history cannot be kept in `{}`: {reason}", path.display());
+        let help = "it lasts until you leave; set CGT_HISTORY to a file that you can write";
+        Err(Error::new(Cause::Doubt, &message, Some(help)))
     }
 }

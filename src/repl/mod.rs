@@ -1,19 +1,14 @@
-//! The prompt: read an entry, run it, and go on whatever happens.
+//! The prompt: read an entry, run it, and go on whatever happens. It uses only the public API and the console.
 
 mod commands;
-mod completion;
 mod editing;
 mod entry;
 pub mod help;
-mod highlighting;
 mod history;
-mod transcript;
 mod workspace;
 
-use crate::console::{Console, editor_prompt};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::Interpreter;
-use crate::render::terminal;
+use crate::console::{Console, editor_prompt, terminal};
+use crate::{Cause, Error, Session};
 use editing::Assistant;
 use history::HistoryFile;
 use rustyline::error::ReadlineError;
@@ -21,26 +16,21 @@ use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use workspace::Workspace;
 
 const PROMPT: &str = "cgt> ";
 const HISTORY_LENGTH: usize = 10_000;
 
-/// Runs the prompt until the user leaves it, and returns the exit status.
-pub fn run(interpreter: Interpreter, console: Console, interrupt: Arc<AtomicBool>) -> u8 {
-    let workspace = RefCell::new(Workspace::new(interpreter, console, interrupt));
-    let status = converse(&workspace).map_or_else(
-        |error| {
-            workspace.borrow_mut().complain(Diagnostic::new(format!("cannot use the terminal: {error}")));
-            Severity::Error.exit_status()
-        },
-        |()| 0,
-    );
+/// Runs the prompt until the user leaves it. False if the terminal failed first.
+pub fn run(session: Session, console: Console) -> bool {
+    let workspace = RefCell::new(Workspace::new(session, console));
+    let complain = |error: &ReadlineError| {
+        workspace.borrow_mut().complain(Error::new(Cause::Input, &format!("cannot use the terminal: {error}"), None));
+    };
+    let has_worked = converse(&workspace).inspect_err(complain).is_ok();
     // The system frees a large store much sooner than its destructors would.
     std::mem::forget(workspace);
-    status
+    has_worked
 }
 
 fn configuration() -> rustyline::Result<Config> {
@@ -57,10 +47,13 @@ fn configuration() -> rustyline::Result<Config> {
 fn converse(workspace: &RefCell<Workspace>) -> rustyline::Result<()> {
     let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(configuration()?)?;
     editor.set_helper(Some(Assistant::new(workspace)));
-    workspace.borrow().note(concat!("cgt ", env!("CARGO_PKG_VERSION"), ". Type :help for a tour, and :quit to leave."));
+    workspace.borrow().console.note(concat!(
+        "cgt ",
+        env!("CARGO_PKG_VERSION"),
+        ". Type :help for a tour, and :quit to leave."
+    ));
     let mut history = HistoryFile::default();
-    let warn =
-        |trouble: Result<(), Box<Diagnostic>>| trouble.unwrap_or_else(|why| workspace.borrow_mut().complain(*why));
+    let warn = |trouble: Result<(), Error>| trouble.unwrap_or_else(|why| _ = workspace.borrow_mut().complain(why));
     warn(history.open(editor.history_mut()));
     while !workspace.borrow().finished {
         match editor.readline(editor_prompt(PROMPT)) {
@@ -71,12 +64,16 @@ fn converse(workspace: &RefCell<Workspace>) -> rustyline::Result<()> {
                 warn(history.store(editor.history_mut()));
                 workspace.borrow_mut().enter(&text);
             }
-            Err(ReadlineError::Interrupted) => workspace.borrow().note("(dropped; :quit or Ctrl-D leaves)"),
+            Err(ReadlineError::Interrupted) => workspace.borrow().console.note("(dropped; :quit or Ctrl-D leaves)"),
             Err(ReadlineError::Eof) => break,
             Err(ReadlineError::Signal(_)) => {}
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                let error = Diagnostic::new("the terminal sent text that is not UTF-8");
-                workspace.borrow_mut().complain(error.help("set the terminal to UTF-8, or type in ASCII"));
+                let help = "set the terminal to UTF-8, or type in ASCII";
+                workspace.borrow_mut().complain(Error::new(
+                    Cause::Input,
+                    "the terminal sent text that is not UTF-8",
+                    Some(help),
+                ));
             }
             Err(error) => return Err(error),
         }

@@ -2,4 +2,6 @@
 
 pub mod cpu;
 pub mod hashing;
+pub mod paths;
 pub mod sort;
+pub mod spelling;

@@ -3,7 +3,7 @@
 use super::tree::{Collection, Expr, Kind, Special};
 use super::{Builder, Built, Pair, Pairs, Rule};
 use crate::budget::with_stack;
-use crate::game::Player;
+use crate::theory::short::Player;
 
 impl<'a> Builder<'a> {
     /// Whether `first` and the signs and sides after it cannot be meant as an assignment. What could be, and is

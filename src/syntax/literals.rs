@@ -3,8 +3,8 @@
 use super::tree::{Expr, Kind, Special};
 use super::{Builder, Built, Pair, Rule, fault};
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::game::Player;
 use crate::number::{RBig, UBig};
+use crate::theory::short::Player;
 
 /// Reading a numeral cannot be interrupted, so its length is bounded.
 const MAX_DIGITS: usize = 10_000_000;

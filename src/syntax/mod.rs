@@ -14,7 +14,7 @@ mod tests;
 mod tokens;
 pub mod tree;
 
-use crate::budget::{Limits, with_stack};
+use crate::budget::{Limits, with_stack, with_stack_of};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use grammar::{Grammar, Rule};
 use passage::Passage;
@@ -40,7 +40,7 @@ pub const KEYWORDS: [&str; 24] = [
 pub const ESCAPED: &str = "ntr\\\"'";
 
 const MAX_NESTING: usize = 10_000;
-/// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to a thread this large.
+/// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to one this large.
 const DEEP_STACK: usize = 256 << 20;
 
 /// The most memory that parsing and compiling were seen to take for a byte of a statement.
@@ -179,7 +179,7 @@ impl<'a> Statements<'a> {
         rows
     }
 
-    /// The statement at `start` in the passage. `Err` if the thread's stack was too small.
+    /// The statement at `start` in the passage. `Err` if the stack was too small.
     fn parse(&self, passage: &Passage, start: usize) -> Result<Option<Parsed>, ()> {
         let mut builder = Builder::new(self, passage, start);
         let text = builder.text;
@@ -202,15 +202,7 @@ impl<'a> Statements<'a> {
     }
 
     fn parse_deep(&self, passage: &Passage, start: usize) -> Option<Parsed> {
-        let on_large_stack = std::thread::scope(|scope| {
-            std::thread::Builder::new()
-                .stack_size(DEEP_STACK)
-                .spawn_scoped(scope, || self.parse(passage, start))
-                .ok()?
-                .join()
-                .ok()?
-                .ok()
-        });
+        let on_large_stack = with_stack_of(DEEP_STACK, || self.parse(passage, start).ok()).flatten();
         on_large_stack.unwrap_or_else(|| {
             let (text, start) = (&passage.text, hints::skip_gap(&passage.text, start));
             let end = text[start..].find(['\n', '\r']).map_or(text.len(), |line| start + line);

@@ -3,7 +3,7 @@
 use super::tree::{Argument, Collection, Definition, Expr, Kind, Operator, Parameter, Pattern, Special, Style, Update};
 use super::{Builder, Built, Pair, Pairs, Rule, fault, hints};
 use crate::diagnostic::Span;
-use crate::game::Player;
+use crate::theory::short::Player;
 
 impl<'a> Builder<'a> {
     /// A statement at the top level. A formula or an equation may end with the punctuation of its sentence.

@@ -2,8 +2,8 @@
 
 use crate::budget::with_stack;
 use crate::diagnostic::Span;
-use crate::game::Player;
 use crate::number::RBig;
+use crate::theory::short::Player;
 
 #[derive(Debug)]
 pub struct Expr {

@@ -10,6 +10,7 @@ mod explain_positions;
 mod export;
 mod language;
 mod latex;
+mod layers;
 mod library;
 mod limits;
 mod manual;

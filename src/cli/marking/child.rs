@@ -2,19 +2,23 @@
 
 use super::alterations::Sheet;
 use super::marks::LABEL_LENGTH;
-use super::messages::{CHILD_ARGUMENT, Job, Message, Presentation, Reading, Script, Stream};
-use crate::budget::{Limits, resident_bytes};
+use super::messages::{CHILD_ARGUMENT, Job, Message, Presentation, Reading, Script};
+use crate::budget::Limits;
 use crate::cli::last_resort::{self, Cause, Reporter};
 use crate::cli::place::Place;
 use crate::cli::{BAD_INPUT, LIMIT_REACHED, ending};
-use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::eval::{Event, Interpreter, Settings, Sink, Whereabouts};
+use crate::console::progress::ProgressLine;
+use crate::diagnostic::{Diagnostic, Severity, Source, Subject};
+use crate::eval::output::{Output, Whereabouts};
+use crate::event::Event;
 use crate::files;
-use crate::render::{progress, report};
-use itertools::Itertools;
+use crate::host::native::{NativeHost, process_size};
+use crate::host::{Host, Progress};
+use crate::render::report;
+use crate::script::import;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// Longer text is sent in pieces, since the parent holds a message whole.
 const PIECE: usize = 64 << 10;
@@ -61,22 +65,20 @@ struct Marker {
     prompt_events_left: usize,
 }
 
-impl Sink for Marker {
-    fn emit(&mut self, event: Event, sources: &[Arc<Source>]) -> io::Result<()> {
-        let (news, (stream, text)) = match event {
-            Event::Check(check) => {
-                let label = check.label.as_ref().map(|label| report::excerpt(label, LABEL_LENGTH));
-                (Some(Message::Check(check.verdict, label)), (Stream::Output, self.presentation.check(check, sources)))
-            }
+impl Marker {
+    fn emit(&mut self, event: &Event) -> io::Result<()> {
+        let (stream, text) = self.presentation.of(event);
+        let news = match event {
+            Event::Check(check) => Some(Message::Check(
+                check.verdict,
+                check.label.as_ref().map(|label| report::excerpt(label, LABEL_LENGTH)),
+            )),
             // The limit may be the company's fault. Ending unfinished has the script marked again, alone.
-            Event::Diagnostic(error) if error.severity == Severity::Limit && self.has_company => {
+            Event::Error(error) if error.cause() == crate::Cause::Limit && self.has_company => {
                 ending::exit_now(LIMIT_REACHED)
             }
-            Event::Diagnostic(error) => (
-                (error.severity == Severity::Limit).then_some(Message::Limit),
-                self.presentation.diagnostic(error, sources),
-            ),
-            _ => return Ok(()),
+            Event::Error(error) if error.cause() == crate::Cause::Limit => Some(Message::Limit),
+            _ => None,
         };
         let (mut outbox, mut rest) = (outbox(), text.as_str());
         news.iter().try_for_each(|news| post(&mut outbox, news))?;
@@ -111,10 +113,13 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
     if let Some(share) = share {
         (options.max_memory, options.threads) = (Some(share.memory), share.threads);
     }
-    fastrand::seed(script.seed);
-    progress::divert(|line| send(&Message::Progress(line.map(Into::into))));
-    let limits = Arc::new(options.limits(Arc::default()));
-    let is_watched = watch(&options.whereabouts, &limits, share.is_some());
+    let mut host = NativeHost::new().with_user(Onlooker { seed: script.seed, line: ProgressLine::default() });
+    if terms.names_imports {
+        host = host.with_files(NamedFiles);
+    }
+    let mut session = options.session(host, options.format.unwrap_or_default(), false);
+    let limits = session.interpreter.limits().clone();
+    let is_watched = watch(&session.interpreter.output.whereabouts, &limits, share.is_some());
 
     let folders: Vec<PathBuf> = terms.folders.iter().map(Into::into).collect();
     let source = read(&script, &folders);
@@ -128,32 +133,26 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
         send(&Message::Compared(warning.map(|warning| terms.presentation.diagnostic(&warning, &sources).1)));
     }
 
-    let (import_listener, forwarder) = terms.names_imports.then(forward_imports).transpose()?.unzip();
-    let settings = Settings {
-        format: options.format.unwrap_or_default(),
-        silent: true,
-        confined_to: Some(folders),
-        import_listener,
-        ..Settings::default()
-    };
-    let marker = Marker {
+    (session.interpreter.options.silent, session.interpreter.options.confined_to) = (true, Some(folders));
+    let mut marker = Marker {
         presentation: terms.presentation,
         has_company: share.is_some(),
         prompt_events_left: if is_watched { PROMPT_EVENTS } else { usize::MAX },
     };
-    let mut interpreter = options.session(settings, limits, Box::new(marker));
-    drop(options.define_all(&mut interpreter).and_then(|()| {
-        let source = source.map_err(|error| interpreter.report(&error))?;
-        interpreter.mark_imported(path);
-        interpreter.run(source)
-    }));
-    interpreter.locate(None);
-    let is_altered = sheet.map(|sheet| is_altered(&mut interpreter, &sheet, path));
-    interpreter.settings.import_listener = None;
-    drop(forwarder.map(std::thread::JoinHandle::join));
-    let error_status = interpreter.tally.error_status;
+    session.listen(move |event| marker.emit(event));
+    // Reading the sheet is not counted against the script.
+    limits.allow(options.timeout);
+    if options.define_all(&mut session) {
+        session.run_source(|it| {
+            let source = source.map_err(|error| it.output.report(&error))?;
+            import::mark(it, path);
+            Ok(source)
+        });
+    }
+    let is_altered = sheet.map(|sheet| session.call(|it| is_altered(&mut it.output, &limits, &sheet, path)));
+    let error_status = session.interpreter.output.tally.error_status;
     // The system frees a large store much sooner than its destructors would.
-    std::mem::forget(interpreter);
+    std::mem::forget(session);
     send_last(&Message::Done { error_status, is_altered })
 }
 
@@ -164,7 +163,7 @@ fn watch(whereabouts: &Whereabouts, limits: &Arc<Limits>, has_company: bool) -> 
     let ceiling = limit.saturating_add(if has_company { limit / 4 } else { limit.saturating_add(MEMORY_SLACK) });
     let (seen, mut told) = (whereabouts.clone(), None);
     let look = move || {
-        if resident_bytes() > ceiling {
+        if process_size().0 > ceiling {
             last_resort::give_up(Cause::Memory);
         }
         let in_hand = seen.lock().clone();
@@ -177,18 +176,44 @@ fn watch(whereabouts: &Whereabouts, limits: &Arc<Limits>, has_company: bool) -> 
     last_resort::start(Parent, whereabouts, limits.clone(), look)
 }
 
-fn forward_imports() -> io::Result<(mpsc::Sender<PathBuf>, std::thread::JoinHandle<()>)> {
-    let (listener, imports) = mpsc::channel::<PathBuf>();
-    let forward = move || imports.into_iter().unique().for_each(|path| send(&Message::Import(path.into())));
-    Ok((listener, std::thread::Builder::new().spawn(forward)?))
+/// Stands for the user, who is the parent's to talk to.
+struct Onlooker {
+    seed: u64,
+    line: ProgressLine,
+}
+
+impl Host for Onlooker {
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn progress(&self, progress: Option<Progress>) {
+        self.line.update(progress, |line| send(&Message::Progress(line.map(Into::into))));
+    }
+}
+
+/// The system's files, with the parent told of each that the script tries to import.
+struct NamedFiles;
+
+impl Host for NamedFiles {
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        NativeHost::new().read(path, most)
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        send(&Message::Import(path.into()));
+        NativeHost::new().real_path(path)
+    }
 }
 
 fn read(script: &Script, folders: &[PathBuf]) -> Result<Source, Box<Diagnostic>> {
     let path = Path::new(&script.path);
     match script.reading.clone() {
         Reading::File { is_given } => match refusal(path, is_given, folders) {
-            Some(reason) => Err(Diagnostic::new(format!("cannot read `{}`: {reason}", path.display())).into()),
-            None => files::read_script(path),
+            Some(reason) => {
+                Err(Diagnostic::new(format!("cannot read `{}`: {reason}", path.display())).about(Subject::File).into())
+            }
+            None => files::read_script(&NativeHost::new(), path),
         },
         Reading::Text(text) => {
             let mut source = Source::new(path.display().to_string(), text);
@@ -197,7 +222,7 @@ fn read(script: &Script, folders: &[PathBuf]) -> Result<Source, Box<Diagnostic>>
         }
         Reading::Failed { message, help, is_limit } => {
             let severity = if is_limit { Severity::Limit } else { Severity::Error };
-            Err(Diagnostic { severity, help, ..Diagnostic::new(message) }.into())
+            Err(Diagnostic { severity, help, ..Diagnostic::new(message).about(Subject::File) }.into())
         }
     }
 }
@@ -212,11 +237,11 @@ fn refusal(path: &Path, is_given: bool, folders: &[PathBuf]) -> Option<&'static 
 }
 
 /// Compares the script with the sheet now that its imports are known, and reports a difference.
-fn is_altered(interpreter: &mut Interpreter, sheet: &Sheet, path: &Path) -> bool {
-    let id = interpreter.sources.iter().position(|source| source.path.as_deref() == Some(path));
+fn is_altered(output: &mut Output, limits: &Limits, sheet: &Sheet, path: &Path) -> bool {
+    let id = output.sources.iter().position(|source| source.path.as_deref() == Some(path));
     // A file that cannot be read has had its error.
     id.is_none_or(|id| {
-        let alteration = sheet.alteration(&interpreter.sources, id, interpreter.engine.budget.limits());
-        alteration.map(|warning| interpreter.report(&warning)).is_some()
+        let alteration = sheet.alteration(&output.sources, id, limits);
+        alteration.map(|warning| output.report(&warning)).is_some()
     })
 }

@@ -1,8 +1,9 @@
 //! The marks of a class, a row a file: as text, as JSON and as CSV.
 
 use crate::cli::{BAD_INPUT, LIMIT_REACHED};
-use crate::eval::{Tally, Verdict};
-use crate::render::escape::{json_line, printable};
+use crate::eval::output::Tally;
+use crate::event::Verdict;
+use crate::render::escape::{json, printable};
 use crate::render::table::{self, Cells};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
@@ -85,7 +86,7 @@ pub fn write_json(rows: &[Row]) -> io::Result<()> {
         if let Some(is_altered) = row.is_altered {
             object["altered"] = json!(is_altered);
         }
-        writeln!(output, "{}", json_line(&object))?;
+        writeln!(output, "{}", json(&object))?;
     }
     let [passed, failed, unanswered] = total(rows);
     writeln!(output, "{}", json!({"type": "summary", "passed": passed, "failed": failed, "unanswered": unanswered}))

@@ -3,11 +3,10 @@
 use crate::cli::arguments::Options;
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
-use crate::console::json::{check_json, diagnostic_json};
-use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::eval::{Check, Verdict};
-use crate::render::report;
-use crate::render::terminal::Style;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::event::{Error, Event, Verdict};
+use crate::render::Style;
+use crate::render::escape::json;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -66,7 +65,7 @@ pub enum Message<'a> {
     /// A piece of the report.
     Text(Stream, Cow<'a, str>),
     /// A check's verdict and label.
-    Check(#[serde(with = "VerdictShape")] Verdict, Option<String>),
+    Check(Verdict, Option<String>),
     /// A limit was reached, and the next text says so.
     Limit,
     Import(OsString),
@@ -80,14 +79,6 @@ pub enum Message<'a> {
         error_status: u8,
         is_altered: Option<bool>,
     },
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Verdict")]
-enum VerdictShape {
-    Passed,
-    Failed,
-    Unanswered,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -115,19 +106,18 @@ pub struct Presentation {
 }
 
 impl Presentation {
-    pub fn check(self, check: &Check, sources: &[Arc<Source>]) -> String {
-        match check.verdict {
-            Verdict::Passed if !self.verbose => String::new(),
-            _ if self.json => check_json(check, sources) + "\n",
-            _ => check.report(sources, self.output_style),
+    /// What the report says of an event, and where.
+    pub fn of(self, event: &Event) -> (Stream, String) {
+        match event {
+            Event::Check(check) if check.verdict == Verdict::Passed && !self.verbose => (Stream::Output, String::new()),
+            Event::Check(_) | Event::Error(_) if self.json => (Stream::Output, json(event) + "\n"),
+            Event::Check(check) => (Stream::Output, check.report(self.output_style)),
+            Event::Error(error) | Event::Warning(error) => (Stream::Errors, error.report(self.error_style)),
+            Event::Result(_) | Event::Print { .. } | Event::Skipped => (Stream::Output, String::new()),
         }
     }
 
     pub fn diagnostic(self, diagnostic: &Diagnostic, sources: &[Arc<Source>]) -> (Stream, String) {
-        if self.json && diagnostic.severity != Severity::Warning {
-            (Stream::Output, diagnostic_json(diagnostic, sources) + "\n")
-        } else {
-            (Stream::Errors, report::render(diagnostic, sources, self.error_style))
-        }
+        self.of(&Error::of(diagnostic, sources).into())
     }
 }

@@ -10,10 +10,12 @@ mod watching;
 
 use super::arguments::{CheckArguments, Options};
 use super::{INTERRUPTED, ending, last_resort};
+use crate::console::terminal;
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::eval::Format;
+use crate::event::Format;
 use crate::files;
-use crate::render::terminal::Style;
+use crate::host::Host;
+use crate::host::native::NativeHost;
 use alterations::Sheet;
 use itertools::Itertools;
 use marks::Row;
@@ -77,8 +79,8 @@ impl<'a> Marking<'a> {
         let presentation = Presentation {
             json: options.format == Some(Format::Json),
             verbose: arguments.verbose,
-            output_style: Style::of(io::stdout()),
-            error_style: Style::of(io::stderr()),
+            output_style: terminal::style_of(io::stdout()),
+            error_style: terminal::style_of(io::stderr()),
         };
         Marking { arguments, options, presentation, stale, import_listener }
     }
@@ -101,7 +103,7 @@ impl<'a> Marking<'a> {
 
     fn script(&self, path: PathBuf) -> Script {
         let reading = if is_stream(&path) && !path.is_dir() {
-            match files::read_script(&path) {
+            match files::read_script(&NativeHost::new(), &path) {
                 Ok(source) => Reading::Text(source.text),
                 Err(error) => Reading::Failed {
                     is_limit: error.severity == Severity::Limit,
@@ -112,7 +114,7 @@ impl<'a> Marking<'a> {
         } else {
             Reading::File { is_given: self.arguments.paths.contains(&path) }
         };
-        Script { path: path.into(), reading, seed: fastrand::u64(..) }
+        Script { path: path.into(), reading, seed: NativeHost::new().seed() }
     }
 
     fn terms(&self, sheet: Option<String>) -> Terms {
@@ -133,10 +135,10 @@ impl<'a> Marking<'a> {
         if scripts.is_empty() {
             return Ok(super::complain(&format!("there is no .cgt file in `{}`", self.arguments.paths[0].display())));
         }
-        let sheet = match self.arguments.sheet.as_deref().map(files::read_script) {
+        let sheet = match self.arguments.sheet.as_deref().map(|path| files::read_script(&NativeHost::new(), path)) {
             None => None,
             Some(Err(error)) => return self.complain(&error, &[]),
-            Some(Ok(source)) => match Sheet::read(&source, &self.options.limits(Arc::default())) {
+            Some(Ok(source)) => match Sheet::read(&source, &self.options.limits()) {
                 Ok(_) => Some(source.text),
                 Err(error) => return self.complain(&error, &[source.into()]),
             },
@@ -146,7 +148,7 @@ impl<'a> Marking<'a> {
         let Some(rows) = queue.mark_all(&self.stale)? else { return Ok(INTERRUPTED) };
         if self.presentation.json { marks::write_json(&rows) } else { marks::write_text(&rows) }?;
         let status = rows.iter().map(Row::exit_status).max().unwrap_or(0);
-        match self.arguments.csv.as_ref().map(|path| files::write_whole(path, &marks::csv(&rows))) {
+        match self.arguments.csv.as_ref().map(|path| files::write_whole(&NativeHost::new(), path, &marks::csv(&rows))) {
             Some(Err(error)) => Ok(status.max(self.complain(&error, &[])?)),
             _ => Ok(status),
         }
@@ -156,7 +158,7 @@ impl<'a> Marking<'a> {
 pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
     process::keep_threads_small();
     ending::on_interrupt(ending::interrupted);
-    last_resort::start_for_user(options, options.limits(Arc::default()).into());
+    last_resort::start_for_user(options, &Arc::default(), options.limits().into());
     // A mistyped path is reported once, rather than watched.
     if arguments.watch && arguments.paths.iter().all(|path| path.exists()) {
         watching::run(arguments, options)

@@ -4,7 +4,7 @@ use super::marks::Scores;
 use super::messages::{CHILD_ARGUMENT, Job, Message, Stream};
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
-use crate::eval::Tally;
+use crate::eval::output::Tally;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};

@@ -4,7 +4,7 @@
 
 use super::{Marking, scripts};
 use crate::cli::arguments::{CheckArguments, Options};
-use crate::render::terminal;
+use crate::console::terminal;
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};

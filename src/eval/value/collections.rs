@@ -4,13 +4,13 @@ use super::likeness::Digest;
 use crate::budget::{Budget, Computed, dispose};
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::{Interpreter, Value};
-use crate::game::Engine;
 use crate::number::{RBig, UBig};
 use crate::support::sort::try_sort;
+use crate::theory::short::Engine;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::OnceCell;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::OnceLock;
 
 pub type Members = IndexSet<Value, FxBuildHasher>;
 pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
@@ -90,22 +90,22 @@ impl Drop for List {
 
 pub struct Set {
     pub members: Members,
-    listed: OnceCell<Rc<List>>,
+    listed: OnceLock<Arc<List>>,
     pub(super) digest: Digest,
 }
 
 impl Set {
     pub fn value(members: Members) -> Value {
-        Value::Set(Set { members, listed: OnceCell::new(), digest: Digest::default() }.into())
+        Value::Set(Set { members, listed: OnceLock::new(), digest: Digest::default() }.into())
     }
 
     /// The members in the order in which they print and are visited.
-    pub fn listed(&self, engine: &Engine) -> Computed<Rc<List>> {
+    pub fn listed(&self, engine: &Engine) -> Computed<Arc<List>> {
         if let Some(listed) = self.listed.get() {
             return Ok(listed.clone());
         }
         let mut items: Vec<Value> = self.members.iter().cloned().collect();
-        try_sort(&mut items, &mut |a, b| crate::eval::compare::listing_order(engine, a, b))?;
+        try_sort(&mut items, &mut |a, b| crate::eval::operators::listing_order(engine, a, b))?;
         Ok(self.listed.get_or_init(|| List::new(items).into()).clone())
     }
 }
@@ -151,7 +151,7 @@ impl Drop for Map {
 pub enum Items {
     Integers { next: i64, step: i64, left: u64 },
     Numbers { next: RBig, step: RBig, left: u64 },
-    Listed { list: Rc<List>, index: usize },
+    Listed { list: Arc<List>, index: usize },
 }
 
 impl Items {
@@ -211,13 +211,8 @@ impl Interpreter {
         }
     }
 
-    /// Checks that so many values fit in memory.
-    pub fn reserve_values(&self, count: usize) -> Computed<()> {
-        self.engine.budget.reserve(count.saturating_mul(size_of::<Value>()))
-    }
-
     /// The items of a collection or the characters of a string, as a list.
-    pub fn items(&self, value: &Value) -> Run<Rc<List>> {
+    pub fn items(&self, value: &Value) -> Run<Arc<List>> {
         let items = match value {
             Value::List(list) => return Ok(list.clone()),
             Value::Set(set) => return Ok(set.listed(&self.engine)?),
@@ -252,16 +247,6 @@ impl Interpreter {
             other => return fail(format!("expected a list, set, range or string, not {}", other.described())),
         };
         Ok(List::new(items).into())
-    }
-
-    /// Adds to a growing list, asking the budget before it doubles.
-    #[inline]
-    pub fn push(&self, items: &mut Vec<Value>, item: Value) -> Computed<()> {
-        if items.len() == items.capacity() {
-            self.reserve_values(items.len())?;
-        }
-        items.push(item);
-        Ok(())
     }
 
     pub fn set_of(&self, items: impl IntoIterator<Item = Value>) -> Run<Value> {

@@ -6,13 +6,11 @@
 use super::Value;
 use crate::budget::with_stack;
 use crate::position::Position;
-use crate::position::rulesets::heaps::HeapGame;
 use crate::support::hashing::{Identity, hash_words};
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
-use std::cell::Cell;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,13 +19,35 @@ enum Likeness {
     Identical,
 }
 
+/// A number that any thread may work out, and that each would find the same or equally good.
+#[derive(Default)]
+struct Note(AtomicU64);
+
+impl Note {
+    #[inline]
+    fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline]
+    fn set(&self, number: u64) {
+        self.0.store(number, Relaxed);
+    }
+}
+
+impl Clone for Note {
+    fn clone(&self) -> Note {
+        Note(self.get().into())
+    }
+}
+
 /// What is known of the contents of a string or a collection.
 #[derive(Clone, Default)]
 pub struct Digest {
     /// Zero until it is worked out.
-    hash: Cell<u64>,
+    hash: Note,
     /// For each [`Likeness`], a number shared by those that have been found alike, or zero.
-    classes: [Cell<u64>; 2],
+    classes: [Note; 2],
 }
 
 /// Bits of a hash: it has been worked out; and something the same might not be identical.
@@ -152,7 +172,7 @@ pub fn are_identical(mine: &[Value], theirs: &[Value]) -> bool {
 /// A hash that mostly differs between same values that are not identical. It is zero only if there can be none such.
 #[inline]
 pub fn variant(values: &[Value]) -> u64 {
-    let is_settled = |value: &Value| !value.has_variants() || value.as_graph().is_some();
+    let is_settled = |value: &Value| !value.has_variants() || value.kind().spelling() == Some("");
     if values.iter().all(is_settled) { 0 } else { sampled(values) | 1 }
 }
 
@@ -213,9 +233,8 @@ fn at_a_glance(a: &Value, b: &Value, likeness: Likeness) -> Option<bool> {
         (Value::Set(a), Value::Set(b)) => collections(&a.digest, &b.digest, [a.members.len(), b.members.len()])?,
         (Value::Map(a), Value::Map(b)) => collections(&a.digest, &b.digest, [a.entries().len(), b.entries().len()])?,
         (Value::Position(p, mine), Value::Position(q, theirs)) if !is_loose => mine == theirs && p.is_identical(q),
-        (Value::Object(x), Value::Object(y)) if !is_loose && a.as_graph().is_none() => {
-            let games = a.as_object::<HeapGame>().zip(b.as_object::<HeapGame>());
-            Rc::ptr_eq(x, y) || games.is_some_and(|(a, b)| a.name == b.name)
+        (Value::Object(x), Value::Object(y)) if !is_loose => {
+            Arc::ptr_eq(x, y) || x.spelling().is_some_and(|spelling| y.spelling() == Some(spelling)) && a == b
         }
         (Value::List(_) | Value::Set(_) | Value::Map(_), _) => false,
         _ => a == b,
@@ -282,7 +301,7 @@ impl PartialEq for Value {
             }),
             (Value::List(_) | Value::Set(_) | Value::Map(_), _) => alike(self, other, Likeness::Same),
             (Value::Range(a), Value::Range(b)) => a == b,
-            (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(a, b),
+            (Value::Function(a), Value::Function(b)) => Arc::ptr_eq(a, b),
             (Value::Builtin(a), Value::Builtin(b)) => a.name == b.name,
             (Value::Position(a, _), Value::Position(b, _)) => a == b,
             (Value::Object(a), Value::Object(b)) => with_stack(|| Identity::same(&***a, &***b as &dyn std::any::Any)),
@@ -310,7 +329,7 @@ impl Hash for Value {
             Value::Range(range) => range.hash(state),
             Value::Set(set) => self.settled(&set.digest).hash(state),
             Value::Map(map) => self.settled(&map.digest).hash(state),
-            Value::Function(closure) => Rc::as_ptr(closure).hash(state),
+            Value::Function(closure) => Arc::as_ptr(closure).hash(state),
             Value::Builtin(builtin) => builtin.name.hash(state),
             Value::Position(position, _) => position.hash(state),
             Value::Object(object) => with_stack(|| Identity::digest(&***object)).hash(state),

@@ -1,27 +1,22 @@
-//! Values.
+//! Values. The commonest kinds have variants of their own, for speed; any other is an [`Object`].
 
 pub mod collections;
-pub mod graph;
 pub mod likeness;
-pub mod object;
 pub mod range;
-pub mod table;
 
-use super::Interpreter;
-use super::builtins::Builtin;
-use super::failure::{Run, fail, fail_with_help};
 use super::function::Closure;
+use super::kind::{Kind, Object};
 use super::positions::Manner;
-use super::scope::Variable;
-use crate::budget::Computed;
-use crate::game::{Engine, Game, Outcome, Player, UpStar};
+use super::variables::{Captured, Outer};
+use super::{Builtin, Run, fail_with_help};
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::position::Position;
+use crate::theory::short::{Engine, Game, Outcome, Player};
 use collections::{List, Map, Set, Text};
 use dashu_base::BitTest;
-use object::Object;
 use range::Range;
-use std::rc::Rc;
+use std::any::Any;
+use std::sync::Arc;
 
 /// Each number, nimber and game has exactly one representation: the first variant that can hold it.
 #[derive(Clone, Default)]
@@ -31,28 +26,133 @@ pub enum Value {
     Nothing,
     Truth(bool),
     Integer(i64),
-    Number(Rc<RBig>),
+    Number(Arc<RBig>),
     Nimber(u64),
-    BigNimber(Rc<UBig>),
+    BigNimber(Arc<UBig>),
     Game(Game),
     Outcome(Outcome),
     Player(Player),
-    Text(Rc<Text>),
-    List(Rc<List>),
-    Range(Rc<Range>),
-    Set(Rc<Set>),
-    Map(Rc<Map>),
-    Function(Rc<Closure>),
+    Text(Arc<Text>),
+    List(Arc<List>),
+    Range(Arc<Range>),
+    Set(Arc<Set>),
+    Map(Arc<Map>),
+    Function(Arc<Closure>),
     Builtin(&'static Builtin),
     Position(Position, Manner),
-    Object(Rc<Box<dyn Object>>),
+    /// Boxed twice, so that a value stays two words long.
+    Object(Arc<Box<dyn Object>>),
     /// The rest are found only in variables: no value yet, a `?`, and a local that closures share.
     Unset,
     Unanswered,
-    Shared(Rc<Variable>),
+    Shared(Arc<Captured>),
+}
+
+/// What stands where there is no value.
+pub enum Absence {
+    Nothing,
+    Blank,
 }
 
 impl Value {
+    #[inline]
+    pub fn kind(&self) -> &dyn Kind {
+        match self {
+            Value::Truth(truth) => truth,
+            Value::Integer(n) => n,
+            Value::Number(x) => &**x,
+            Value::Nimber(star) => star,
+            Value::BigNimber(star) => &**star,
+            Value::Game(game) => game,
+            Value::Outcome(outcome) => outcome,
+            Value::Player(player) => player,
+            Value::Text(text) => &**text,
+            Value::List(list) => &**list,
+            Value::Range(range) => &**range,
+            Value::Set(set) => &**set,
+            Value::Map(map) => &**map,
+            Value::Function(closure) => &**closure,
+            Value::Builtin(builtin) => *builtin,
+            Value::Position(position, _) => position,
+            Value::Object(object) => &***object,
+            Value::Unanswered => &Absence::Blank,
+            Value::Nothing | Value::Unset | Value::Shared(_) => &Absence::Nothing,
+        }
+    }
+
+    pub fn described(&self) -> String {
+        self.kind().described()
+    }
+
+    #[inline]
+    pub fn compares_with_games(&self) -> bool {
+        self.is_canonical() || self.kind().abilities().compares_with_games
+    }
+
+    #[inline]
+    pub fn is_short_game(&self) -> bool {
+        matches!(self, Value::Position(..) | Value::Game(_)) || self.kind().abilities().is_short_game
+    }
+
+    pub fn is_collection(&self) -> bool {
+        self.kind().abilities().is_collection
+    }
+
+    /// Whether it is a number or a short game in its one form, so that what is equal to it is the same.
+    #[inline]
+    pub fn is_canonical(&self) -> bool {
+        self.is_number() || self.is_star() || matches!(self, Value::Game(_))
+    }
+
+    #[inline]
+    pub fn is_number(&self) -> bool {
+        matches!(self, Value::Integer(_) | Value::Number(_))
+    }
+
+    /// Whether it is a nimber other than zero.
+    #[inline]
+    pub fn is_star(&self) -> bool {
+        matches!(self, Value::Nimber(_) | Value::BigNimber(_))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Value::Text(_))
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Value::List(_) | Value::Range(_))
+    }
+
+    pub fn object(object: impl Object) -> Value {
+        Value::Object(Arc::new(Box::new(object)))
+    }
+
+    pub fn as_object<T: Object>(&self) -> Option<&T> {
+        if let Value::Object(object) = self { (&***object as &dyn Any).downcast_ref() } else { None }
+    }
+
+    pub fn as_closure(&self) -> Option<&Arc<Closure>> {
+        if let Value::Function(closure) = self { Some(closure) } else { None }
+    }
+
+    pub(super) fn as_outer(&self) -> Option<Outer> {
+        if let Value::Shared(captured) = self { Some(Outer::Captured(captured.clone())) } else { None }
+    }
+
+    /// Where it is, if it can hold other values and be shared.
+    pub fn address(&self) -> Option<*const ()> {
+        Some(match self {
+            Value::List(list) => Arc::as_ptr(list).cast(),
+            Value::Set(set) => Arc::as_ptr(set).cast(),
+            Value::Map(map) => Arc::as_ptr(map).cast(),
+            Value::Function(closure) => Arc::as_ptr(closure).cast(),
+            Value::Shared(captured) => Arc::as_ptr(captured).cast(),
+            Value::Object(object) => Arc::as_ptr(object).cast(),
+            Value::Position(position, _) => position.address(),
+            _ => return None,
+        })
+    }
+
     pub fn nimber(star: UBig) -> Value {
         u64::try_from(&star).map_or_else(|_| Value::BigNimber(star.into()), Value::small_nimber)
     }
@@ -108,24 +208,6 @@ impl Value {
         if let Value::List(list) = self { list } else { &[] }
     }
 
-    pub fn is_text(&self) -> bool {
-        matches!(self, Value::Text(_))
-    }
-
-    pub fn is_number(&self) -> bool {
-        matches!(self, Value::Integer(_) | Value::Number(_))
-    }
-
-    /// Whether this can be compared with games.
-    pub fn is_game(&self) -> bool {
-        self.is_number()
-            || matches!(self, Value::Nimber(_) | Value::BigNimber(_) | Value::Game(_) | Value::Position(..))
-    }
-
-    pub fn is_collection(&self) -> bool {
-        matches!(self, Value::List(_) | Value::Range(_) | Value::Set(_) | Value::Map(_))
-    }
-
     pub fn may_hold_functions(&self) -> bool {
         self.has_variants() && !matches!(self, Value::Range(_) | Value::Builtin(_))
     }
@@ -144,39 +226,6 @@ impl Value {
         }
     }
 
-    /// The kind, as a word.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Value::Truth(_) => "truth value",
-            Value::Integer(_) | Value::Number(_) => "number",
-            Value::Nimber(_) | Value::BigNimber(_) => "nimber",
-            Value::Game(_) => "game",
-            Value::Position(..) => "position",
-            Value::Object(object) => object.kind(),
-            Value::Function(closure) if closure.function.bindings.is_some() => "ruleset",
-            Value::Outcome(_) => "outcome",
-            Value::Player(_) => "player",
-            Value::Text(_) => "string",
-            Value::List(_) => "list",
-            Value::Range(_) => "range",
-            Value::Set(_) => "set",
-            Value::Map(_) => "map",
-            Value::Function(_) | Value::Builtin(_) => "function",
-            Value::Nothing | Value::Unset | Value::Unanswered | Value::Shared(_) => "nothing",
-        }
-    }
-
-    /// The kind, for a message. It never gives the value, which could be the answer to an exercise.
-    pub fn described(&self) -> String {
-        match (self, self.kind()) {
-            (Value::Number(x), _) if !x.is_int() => "a fraction".into(),
-            _ if self.as_integer().is_some_and(|n| n < IBig::ZERO) => "a negative number".into(),
-            (_, "nothing") => "nothing".into(),
-            (_, kind) if kind.starts_with(['o', 'e']) => format!("an {kind}"),
-            (_, kind) => format!("a {kind}"),
-        }
-    }
-
     #[inline]
     pub fn truth(&self) -> Run<bool> {
         match self {
@@ -186,61 +235,6 @@ impl Value {
                 "write a comparison, such as `x != 0`",
             ),
         }
-    }
-}
-
-impl Interpreter {
-    /// Counts the work of a pass over a value, so that a loop over large ones still notices its limits soon.
-    #[inline]
-    pub fn handle(&self, value: &Value) -> Computed<()> {
-        self.engine.budget.spend(1 + value.bulk() / 256)
-    }
-
-    /// The short game that a value is.
-    #[inline]
-    pub fn game(&mut self, value: &Value) -> Run<Game> {
-        Ok(match value {
-            Value::Game(game) => *game,
-            Value::Integer(n) => match i16::try_from(*n) {
-                Ok(small) => Game::number(crate::game::Dyadic::integer(small)),
-                Err(_) => self.handle(value).map(|()| self.engine.number(&(*n).into()))?,
-            },
-            Value::Number(x) if rational::is_dyadic(x) => self.handle(value).map(|()| self.engine.number(x))?,
-            Value::Nimber(star) => self.engine.nimber(*star)?,
-            Value::BigNimber(star) => self.engine.up_star(UpStar::new(0, (**star).clone()))?,
-            Value::Position(position, _) => self.search(|search| search.value(position))?,
-            other => return not_a_game(other),
-        })
-    }
-
-    #[inline]
-    pub fn value(&self, game: Game) -> Value {
-        Value::of_game(&self.engine, game)
-    }
-}
-
-#[cold]
-pub fn not_a_game<T>(value: &Value) -> Run<T> {
-    match value {
-        Value::Number(_) => fail_with_help(
-            "this fraction is not a short game, because its denominator is not a power of two",
-            "it can be compared with games, and be an option where all are numbers and a number fits between, as in \
-             `{1/3|2/3}`",
-        ),
-        Value::Set(_) => fail_with_help(
-            "a set is not a game: braces without a bar make a set",
-            "write `{a | b}` for a game, `*mex(...)` for the impartial game with these options, or `nim(...)` for \
-             heaps",
-        ),
-        _ if value.kind() == "ruleset" => fail_with_help(
-            "expected a game, not a ruleset",
-            "a ruleset makes a position when it is called, as in `subtraction([1, 3, 4])(10)` or `kayles(10)`",
-        ),
-        Value::Builtin(_) | Value::Function(_) => fail_with_help(
-            "expected a game, not a function",
-            "call it with its arguments in parentheses, as in `kayles(10)`",
-        ),
-        other => fail(format!("expected a game, not {}", other.described())),
     }
 }
 

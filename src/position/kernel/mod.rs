@@ -9,9 +9,9 @@ mod value;
 
 use super::Solver;
 use crate::budget::Computed;
-use crate::game::table::{Table, View};
-use crate::game::{Engine, Game, Player};
 use crate::support::hashing::Identity;
+use crate::theory::short::table::{Table, View};
+use crate::theory::short::{Engine, Game, Player};
 use std::sync::Arc;
 
 pub use threads::{Turn, race};
@@ -20,7 +20,7 @@ pub use threads::{Turn, race};
 ///
 /// Equal kernels share their tables for the whole session. Only values need to be right here, so a kernel may
 /// leave out moves that a theorem shows to be dominated, and replace a part by any other of equal value.
-pub trait Kernel<const N: usize>: Identity + Clone + Sync {
+pub trait Kernel<const N: usize>: Identity + Clone + Send + Sync {
     /// Whether both players have the same moves. If so, only Left's are asked for.
     const IMPARTIAL: bool = false;
     /// Parts up to this [`Kernel::size`] are given exact values in a search for who wins.

@@ -2,7 +2,7 @@
 
 use super::{Kernel, Worker};
 use crate::budget::Computed;
-use crate::game::{Dyadic, Game, Player};
+use crate::theory::short::{Dyadic, Game, Player};
 
 /// A part of up to three words, and a game.
 pub const KEY_WORDS: usize = 4;

@@ -5,7 +5,7 @@
 //! so the same whoever that is.
 
 use crate::budget::{Computed, Halt};
-use crate::game::Engine;
+use crate::theory::short::Engine;
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -119,25 +119,24 @@ pub fn race<T: Send>(
         Err(Halt::Superseded) => {}
         answer => return answer,
     }
-    let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let threads = engine.budget.limits().affordable_threads(threads);
+    let limits = engine.budget.limits();
+    let threads = limits.affordable_threads(threads.unwrap_or_else(|| limits.host.cores()));
     let occupied = bytemuck::zeroed_slice_box(if threads > 1 { MARKS } else { 0 });
     let answer = Mutex::new(Err(Halt::Superseded));
     let run = |engine: &Engine, thread| {
         let result =
             search(engine, &Turn { thread, finished: &finished, positions_left: u64::MAX.into(), occupied: &occupied });
-        // Only the first thread can shed all caches, so it alone decides that memory has run out.
+        // A helper that runs out of memory leaves, which may be enough for the others.
         if (thread == 0 || !matches!(result, Err(Halt::Memory))) && !finished.swap(true, Relaxed) {
             *answer.lock() = result;
         }
     };
-    std::thread::scope(|scope| {
-        for thread in 1..threads {
-            let (sibling, run) = (engine.sibling(), &run);
-            // If the system refuses a thread, the others do its work.
-            drop(std::thread::Builder::new().spawn_scoped(scope, move || run(&sibling, thread)));
-        }
-        run(engine, 0);
-    });
+    // Each engine is dropped on its own thread, whose account its caches were charged to.
+    let siblings = Mutex::new((1..threads).map(|_| engine.sibling()).collect::<Vec<_>>());
+    let help = |thread| {
+        let sibling = siblings.lock().pop();
+        limits.metered(|| sibling.into_iter().for_each(|sibling| run(&sibling, thread)));
+    };
+    limits.host.together(threads - 1, &help, &mut || run(engine, 0));
     answer.into_inner()
 }

@@ -2,8 +2,8 @@
 
 use super::{Kernel, Term, Worker};
 use crate::budget::Computed;
-use crate::game::{Dyadic, Game, Options, Player};
 use crate::number::nimber;
+use crate::theory::short::{Dyadic, Game, Options, Player};
 
 impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     #[inline(never)]

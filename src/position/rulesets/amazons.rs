@@ -3,11 +3,11 @@
 use super::frame::{Bounds, Frame, Planes, each_cell, groups};
 use super::pieces::{self, PieceRules};
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game, Player};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid, PIECES};
 use crate::position::kernel::Sums;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::theory::short::{Engine, Game, Player};
 use smallvec::SmallVec;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -229,7 +229,7 @@ mod tests {
     fn an_open_territory_is_worth_its_empty_cells() {
         let (bench, budget) = (Bench::default(), Engine::default().budget);
         let board = Amazons(Grid::empty(&budget, 8, 8).unwrap().with(&[(27, 'x')]));
-        let expected = Game::number(crate::game::Dyadic::integer(63));
+        let expected = Game::number(crate::theory::short::Dyadic::integer(63));
         assert_eq!(board.closed_form(&bench.engine, &bench.solver).unwrap(), Some(expected));
     }
 }

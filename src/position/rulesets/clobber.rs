@@ -3,11 +3,11 @@
 use super::frame::{Frame, Planes, each_cell, groups};
 use super::pieces::{self, PieceRules};
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game, Player};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{EMPTY, Grid, PIECES};
 use crate::position::kernel::Sums;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::theory::short::{Engine, Game, Player};
 use smallvec::SmallVec;
 
 #[derive(PartialEq, Eq, Hash)]

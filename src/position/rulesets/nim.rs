@@ -1,21 +1,31 @@
-//! Nim: take any number of counters from one heap. Bouton's theorem solves it under both conventions.
+//! Nim: take any number of counters from one heap.
 
 use crate::budget::Computed;
-use crate::game::{Engine, Game, UpStar};
 use crate::number::UBig;
-use crate::position::{Moves, Position, Ruleset, Searched, Shape, Solver, Written};
+use crate::position::{Counters, Moves, Position, Ruleset, Searched, Shape, Solver, Written};
+use crate::theory::short::{Engine, Game, UpStar};
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Nim(pub UBig);
 
 impl Nim {
-    fn cut_to(&self, left: UBig, moves: &mut Moves) -> Computed<()> {
-        moves.add_for_both(Position::new(Nim(left.clone())), || Nim::words(&self.0, &left))
+    fn words(&self, left: &UBig) -> String {
+        format!("take {} from the heap of {}", &self.0 - left, self.0)
     }
 
-    /// The move that cuts a heap of `size` down to `left`.
-    pub fn words(size: &UBig, left: &UBig) -> String {
-        format!("take {} from the heap of {size}", size - left)
+    fn add_cut(&self, left: UBig, moves: &mut Moves) -> Computed<()> {
+        moves.add_for_both(Position::new(Nim(left.clone())), || self.words(&left))
+    }
+}
+
+impl Counters for Nim {
+    fn count(&self) -> &UBig {
+        &self.0
+    }
+
+    fn cut_to(&self, left: UBig) -> (Position, String) {
+        let words = self.words(&left);
+        (Position::new(Nim(left)), words)
     }
 }
 
@@ -27,18 +37,22 @@ impl Ruleset for Nim {
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
         if let Some(target) = moves.only_to.clone() {
             if target < self.0 {
-                self.cut_to(target, moves)?;
+                self.add_cut(target, moves)?;
             }
             return Ok(());
         }
         moves.expect(&self.0)?;
         Ok((0..usize::try_from(&self.0).unwrap_or(usize::MAX))
             .rev()
-            .try_for_each(|left| self.cut_to(left.into(), moves))?)
+            .try_for_each(|left| self.add_cut(left.into(), moves))?)
     }
 
     fn is_impartial(&self) -> bool {
         true
+    }
+
+    fn as_counters(&self) -> Option<&dyn Counters> {
+        Some(self)
     }
 
     fn is_empty(&self) -> bool {
@@ -52,19 +66,17 @@ impl Ruleset for Nim {
     }
 }
 
-/// The Grundy value in misère play, if the position is all Nim heaps. By Bouton's theorem it is the usual one, except
-/// that 0 and 1 change places where no heap is larger than 1.
-pub fn misere_grundy(engine: &Engine, position: &Position) -> Option<UBig> {
-    let (mut sum, mut has_large_heap) = (UBig::ZERO, false);
-    for summand in position.summands() {
-        let heap = match summand.shape() {
-            Shape::Plain(game) => engine.as_nimber(*game)?,
-            _ => summand.nim_heap()?.clone(),
-        };
-        has_large_heap |= heap > UBig::ONE;
-        sum ^= heap;
+/// The position with each nimber above `largest` as a heap of Nim, which has the same moves and need not list them.
+pub fn with_heaps_above(engine: &Engine, position: &Position, largest: usize) -> Position {
+    let heap = |summand: &Position| match summand.shape() {
+        Shape::Plain(game) => engine.as_nimber(*game).filter(|size| *size > largest.into()),
+        _ => None,
+    };
+    if position.summands().is_empty() {
+        return position.clone();
     }
-    Some(if has_large_heap { sum } else { sum ^ UBig::ONE })
+    let replaced = |summand| heap(summand).map_or_else(|| summand.clone(), |size| Position::new(Nim(size)));
+    Position::sum(position.summands().iter().map(replaced))
 }
 
 #[cfg(test)]

@@ -2,15 +2,15 @@
 
 use super::frame::{Frame, Planes, plane_of, unpack};
 use crate::budget::Computed;
-use crate::game::{Engine, Game, Player};
 use crate::position::Solver;
 use crate::position::grid::{EMPTY, Grid, PIECES};
 use crate::position::kernel::{self, Kernel, Sums};
+use crate::theory::short::{Engine, Game, Player};
 use std::hash::Hash;
 use std::marker::PhantomData;
 
 /// A game's rules on bitboards. They are the same for both players, and under every symmetry of the board.
-pub trait PieceRules: Clone + Eq + Hash + Sync + 'static {
+pub trait PieceRules: Clone + Eq + Hash + Send + Sync + 'static {
     /// Whether an empty cell is in both planes, rather than in neither.
     const USES_EMPTY_CELLS: bool;
     /// See [`Kernel::SMALL`].

@@ -4,11 +4,11 @@
 
 use super::frame::{Planes, each_cell, pack, plane_of, unpack};
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game, Player};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Kernel, Sums};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::theory::short::{Engine, Game, Player};
 
 pub const TOAD: char = 't';
 pub const FROG: char = 'f';

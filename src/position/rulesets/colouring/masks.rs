@@ -5,8 +5,8 @@
 //! or, if it is a path numbered along its length, the two sets shifted down so that its translates coincide.
 
 use super::Variant;
-use crate::game::Player;
 use crate::position::kernel::{Kernel, Sums};
+use crate::theory::short::Player;
 
 pub const CAPACITY: usize = 64;
 /// The most vertices in a relabelled part.

@@ -4,13 +4,13 @@
 mod masks;
 
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game, Player};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::graph::Graph;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written, kernel};
+use crate::theory::short::{Engine, Game, Player};
 use itertools::Itertools;
 use masks::Masks;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
@@ -44,7 +44,7 @@ pub const MARKS: [(&str, Mark); 4] = [
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Colouring {
     pub variant: Variant,
-    pub graph: Rc<Graph>,
+    pub graph: Arc<Graph>,
     /// One for each vertex.
     pub marks: Vec<Mark>,
 }

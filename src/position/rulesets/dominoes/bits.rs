@@ -9,6 +9,7 @@ pub trait Bits:
     + Ord
     + Hash
     + Default
+    + Send
     + Sync
     + 'static
     + BitAnd<Output = Self>

@@ -6,11 +6,11 @@ mod parts;
 mod who_wins;
 
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game, Player};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Sums};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::theory::short::{Engine, Game, Player};
 use bits::{Bits, Board};
 use parts::Tiling;
 
@@ -254,7 +254,14 @@ mod tests {
                 for (lead, player) in itertools::iproduct!(-3..=3, Player::BOTH) {
                     let rest = engine.number(&lead.into());
                     let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
-                    let found = ask(&game, &game.grid, false, Question::Wins(rest, player), engine, &Solver::default());
+                    let found = ask(
+                        &game,
+                        &game.grid,
+                        false,
+                        Question::Wins(rest, player),
+                        engine,
+                        &Solver::new(engine.budget.limits()),
+                    );
                     assert!(matches!(found, Ok(Answer::Wins(wins)) if wins == expected), "{} + {lead}", game.grid);
                 }
             }
@@ -287,7 +294,9 @@ mod tests {
         };
         let large = Dominoes { variant: game.variant, grid: Grid::empty(&Budget::default(), 6, 7).unwrap() };
         let answers = |threads| {
-            let (engine, solver) = (Engine::default(), Solver::with_threads(Some(threads)));
+            let engine = Engine::default();
+            let mut solver = Solver::new(engine.budget.limits());
+            solver.threads = Some(threads);
             let value = game.closed_form(&engine, &solver).unwrap().unwrap();
             let text =
                 crate::render::Writer::text_of(&engine, Default::default(), |writer| writer.game(value)).unwrap();

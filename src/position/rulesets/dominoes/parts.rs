@@ -1,8 +1,8 @@
 //! The kernel: regions of empty cells, each under its least reflection. A transposed region is the negative.
 
 use super::bits::{Bits, Board};
-use crate::game::Player;
 use crate::position::kernel::{Kernel, Sums};
+use crate::theory::short::Player;
 use std::marker::PhantomData;
 
 /// Left plays vertically, unless the game is Cram.

@@ -4,11 +4,11 @@ use super::bits::{Bits, Board};
 use super::bounds::{Prospects, reserves};
 use super::parts::undominated;
 use crate::budget::Computed;
-use crate::game::Engine;
-use crate::game::table::{Table, View};
 use crate::position::Solver;
 use crate::position::kernel::{Turn, race};
 use crate::support::hashing::hash_words;
+use crate::theory::short::Engine;
+use crate::theory::short::table::{Table, View};
 use smallvec::SmallVec;
 
 struct Searcher<'a, const KEY: usize> {

@@ -5,19 +5,19 @@
 
 use super::{Colour, Edge, renumbered};
 use crate::budget::Computed;
-use crate::game::{Dyadic, Engine, Game, Options, Player};
 use crate::number::rational;
 use crate::position::Solver;
+use crate::theory::short::{Dyadic, Engine, Game, Options, Player};
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
 /// Edges on the vertices from 0, the ground, up; and each vertex's load.
 type Loaded = (Vec<Edge>, Vec<Game>);
 
 struct Valuer<'a> {
     engine: &'a Engine,
-    blocks: &'a RefCell<FxHashMap<Loaded, Game>>,
+    blocks: &'a Mutex<FxHashMap<Loaded, Game>>,
 }
 
 /// A game on top of a stalk, listed downwards. The stalk is kept apart so that a long one is valued all at once.
@@ -35,7 +35,7 @@ impl Load {
 pub fn value(engine: &Engine, solver: &Solver, edges: &[Edge]) -> Computed<Game> {
     engine.budget.reserve(edges.len().saturating_mul(256))?;
     let (edges, names) = renumbered(edges, 0);
-    let blocks = solver.workspace(&"hackenbush", RefCell::default);
+    let blocks = solver.workspace(&"hackenbush", Mutex::default);
     Valuer { engine, blocks: &blocks }.picture(&edges, &vec![Game::ZERO; names.len()])
 }
 
@@ -157,7 +157,7 @@ impl Valuer<'_> {
     }
 
     fn block(&self, block: Loaded) -> Computed<Game> {
-        if let Some(&known) = self.blocks.borrow().get(&block) {
+        if let Some(&known) = self.blocks.lock().get(&block) {
             return Ok(known);
         }
         if let Some(value) = self.one_coloured(&block)? {
@@ -181,7 +181,7 @@ impl Valuer<'_> {
             }
         }
         let value = self.engine.game(&mut sides)?;
-        let mut blocks = self.blocks.borrow_mut();
+        let mut blocks = self.blocks.lock();
         if blocks.len() == blocks.capacity() {
             budget.reserve(blocks.len() * 3 * size_of::<(Loaded, Game)>())?;
         }

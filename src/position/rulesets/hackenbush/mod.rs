@@ -4,10 +4,10 @@
 mod blocks;
 
 use crate::budget::Computed;
-use crate::game::{Engine, Game, Player};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::graph::{Graph, Vertex};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::theory::short::{Engine, Game, Player};
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

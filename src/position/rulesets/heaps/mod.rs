@@ -10,10 +10,10 @@ mod tests;
 mod window;
 
 use crate::budget::{Budget, Computed};
-use crate::game::{Engine, Game};
 use crate::number::UBig;
 use crate::position::rulesets::nim::Nim;
 use crate::position::{Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::theory::short::{Engine, Game};
 use periods::Cycle;
 use rules::clamped;
 use std::any::Any;
@@ -102,7 +102,7 @@ impl Heap {
         moves.budget().tick()?;
         let mut sum = UBig::ZERO;
         for heap in left {
-            sum ^= table.value(heap, moves.host.solver(), moves.budget())?;
+            sum ^= table.value(heap, moves.solver(), moves.budget())?;
         }
         Ok(sum == *target)
     }
@@ -143,7 +143,7 @@ impl Heap {
         let split = |smaller: UBig| [smaller.clone(), &total - smaller];
         // Once both heaps are in the periodic part, a split stands for all those a whole number of periods on.
         let cycle = match moves.only_to {
-            Some(_) => table.value(&total, moves.host.solver(), moves.budget()).map(|_| table.known_cycle())?,
+            Some(_) => table.value(&total, moves.solver(), moves.budget()).map(|_| table.known_cycle())?,
             None => moves.expect(&most).map(|()| None)?,
         };
         let tried = cycle.map_or(usize::MAX, |cycle| cycle.preperiod.max(1) + cycle.period - 1);
@@ -174,7 +174,7 @@ impl Ruleset for Heap {
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
         let (rules, size) = (&self.game.rules, &self.size);
-        let table = Table::of(rules, moves.host.solver());
+        let table = Table::of(rules, moves.solver());
         for run in rules.leaving_one.iter().take_while(|run| run.start() < size) {
             let smallest = if run.end() < size { size - run.end() } else { UBig::ONE };
             self.add_cuts(&table, smallest, size - run.start(), moves)?;

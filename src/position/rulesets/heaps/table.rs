@@ -7,8 +7,7 @@ use crate::budget::{Budget, Computed};
 use crate::number::UBig;
 use crate::position::Solver;
 use dashu_base::Gcd;
-use std::cell::RefCell;
-use std::rc::Rc;
+use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// Heaps up to this size are simply tabulated.
@@ -23,13 +22,13 @@ pub enum Table {
     /// Multiplying a subtraction set by d repeats each of its values d times (*Winning Ways*, d-plicate games).
     Scaled {
         factor: UBig,
-        smaller: Rc<Table>,
+        smaller: Arc<Table>,
     },
-    Sequence(Arc<Rules>, Box<RefCell<Sequence>>),
+    Sequence(Arc<Rules>, Box<Mutex<Sequence>>),
 }
 
 impl Table {
-    pub fn of(rules: &Arc<Rules>, solver: &Solver) -> Rc<Table> {
+    pub fn of(rules: &Arc<Rules>, solver: &Solver) -> Arc<Table> {
         solver.lasting_workspace(rules, || {
             match rules.subtraction_set().map(Vec::as_slice) {
                 Some([run]) => return Table::Interval { least: run.start().clone(), period: run.start() + run.end() },
@@ -62,7 +61,7 @@ impl Table {
                     let usable = Rules::subtraction(runs.iter().filter(|run| run.start() <= heap).cloned());
                     return Table::of(&usable.into(), solver).value(heap, solver, budget);
                 }
-                Ok(sequence.borrow_mut().value(heap, budget)?.into())
+                Ok(sequence.lock().value(heap, budget)?.into())
             }
         }
     }
@@ -79,7 +78,7 @@ impl Table {
                 // A proof needs several times as many heaps as one move can take.
                 let limit =
                     limit.unwrap_or_else(|| rules.reach().saturating_mul(8).clamp(1_000_000, 50_000_000).into());
-                let cycle = sequence.borrow_mut().cycle(clamped(&limit), budget)?;
+                let cycle = sequence.lock().cycle(clamped(&limit), budget)?;
                 cycle.map(|cycle| Cycle { preperiod: cycle.preperiod.into(), period: cycle.period.into() }).ok_or(limit)
             }
         })
@@ -87,6 +86,6 @@ impl Table {
 
     /// The period of a tabulated game, if it has been proved already.
     pub fn known_cycle(&self) -> Option<Cycle> {
-        if let Table::Sequence(_, sequence) = self { sequence.borrow().known_cycle() } else { None }
+        if let Table::Sequence(_, sequence) = self { sequence.lock().known_cycle() } else { None }
     }
 }

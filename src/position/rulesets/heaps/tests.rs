@@ -1,11 +1,10 @@
 use super::sequence::Sequence;
 use super::*;
-use crate::budget::{Halt, Limits};
-use crate::game::reference::seeded;
+use crate::budget::Halt;
 use crate::position::testing::Bench;
+use crate::theory::short::reference::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Grundy values straight from the meaning of the digits.
@@ -29,7 +28,8 @@ fn plain_values(digits: &[u8], unequal: bool, length: usize) -> Vec<usize> {
 }
 
 fn assert_matches(rules: Rules, expected: &[usize]) {
-    let (solver, budget) = (Solver::default(), Budget::default());
+    let budget = Budget::default();
+    let solver = Solver::new(budget.limits());
     let table = Table::of(&rules.into(), &solver);
     let cycle = table.cycle(Some((expected.len() / 2).into()), &budget).unwrap();
     for (heap, &value) in expected.iter().enumerate() {
@@ -91,8 +91,8 @@ fn sparse_games_match_plain_search() {
 #[test]
 fn an_interrupted_extension_carries_on_rightly() {
     for digits in [&[0, 1, 6][..], &[0, 0, 3, 0, 0, 3, 1, 2]] {
-        let interrupt = Arc::new(AtomicBool::new(true));
-        let budget = Budget::new(Limits::with_interrupt(interrupt.clone()).into());
+        let budget = Budget::default();
+        let interrupt = &budget.limits().interrupt;
         let mut sequence = Sequence::new(Rules::of_digits(digits).into());
         for (heap, value) in plain_values(digits, false, 3000).into_iter().enumerate() {
             interrupt.store(true, Relaxed);
@@ -109,7 +109,7 @@ fn moves_are_put_in_words() {
     let mut bench = Bench::default();
     let mut words = |game: &HeapGame| {
         let mut search = crate::position::Search::new(&mut bench);
-        let moves = search.moves(&game.heap(9u8.into()), crate::game::Player::Left, true).ok().unwrap();
+        let moves = search.moves(&game.heap(9u8.into()), crate::theory::short::Player::Left, true).ok().unwrap();
         moves.into_iter().filter_map(|legal| legal.words).collect::<Vec<_>>()
     };
     assert!(words(&KAYLES).contains(&"take 2 from the heap of 9, leaving 3 and 4".into()));

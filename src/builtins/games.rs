@@ -1,0 +1,146 @@
+use super::{Call, Topic, function};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::Value;
+use crate::eval::failure::Run;
+use crate::explain::Method;
+use crate::syntax::tree::Special;
+use crate::theory::short::{Engine, Game, Player};
+
+pub static TOPIC: Topic = Topic {
+    title: "Games",
+    guarded: true,
+    functions: &[
+        function("value", &["G"], "The canonical form.", value)
+            .also(&["canonical_form"])
+            .words("simplify")
+            .tagged(&Method::Value)
+            .examples(&[("value({0, * | *2})", "^*3")]),
+        function(
+            "outcome",
+            &["G", "misere?"],
+            "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). With `misere = true`, \
+             the last move loses.",
+            outcome,
+        )
+        .also(&["outcome_class"])
+        .words("winner")
+        .tagged(&Method::Outcome)
+        .examples(&[("[outcome(^), outcome(*)]", "[L, N]"), ("outcome(nim(2, 2), misere = true)", "P")]),
+        function("birthday", &["G"], "The height of the canonical form's tree.", |call| {
+            let game = call.game(0)?;
+            Ok(call.it.engine.birthday(game)?.into())
+        })
+        .words("day born")
+        .examples(&[("birthday(3/4)", "3")]),
+        function("left_options", &["G"], "Left's options in the canonical form, as a list.", |call| {
+            options(call, Player::Left)
+        })
+        .examples(&[("left_options(^*)", "[0, *]")]),
+        function("right_options", &["G"], "Right's options in the canonical form, as a list.", |call| {
+            options(call, Player::Right)
+        })
+        .examples(&[("right_options(1/2)", "[1]")]),
+        function(
+            "followers",
+            &["G"],
+            "The game and every value that can be reached in its canonical form, as a list.",
+            |call| {
+                let game = call.game(0)?;
+                Ok(call.games(call.it.engine.followers(game)?))
+            },
+        )
+        .words("subpositions")
+        .examples(&[("followers(^)", "[0, *, ^]")]),
+        function("born_by", &["day"], "Every value born by a day from 0 to 3, the earliest first.", |call| match call
+            .count(0)?
+        {
+            day @ ..=3 => Ok(call.games(call.it.engine.born_by(day)?)),
+            _ => Err(Diagnostic::new("too many games are born by day 4 to list")
+                .severity(Severity::Limit)
+                .help("the last day that can be listed is 3")
+                .into()),
+        })
+        .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
+        function("is_number", &["G"], "Whether the value is a number.", |call| Ok(value(call)?.is_number().into()))
+            .examples(&[("is_number({0 | 1})", "true")]),
+        function("is_integer", &["G"], "Whether the value is an integer.", |call| {
+            Ok(value(call)?.as_integer().is_some().into())
+        })
+        .examples(&[("is_integer({0 | 1})", "false")]),
+        function("is_nimber", &["G"], "Whether the value is a nimber.", |call| {
+            Ok(value(call)?.as_nimber().is_some().into())
+        })
+        .examples(&[("is_nimber({0 | 0})", "true")]),
+        function("is_numberish", &["G"], "Whether the value is a number plus an infinitesimal.", |call| {
+            test(call, true, |engine, game| Ok(engine.is_numberish(game)))
+        })
+        .examples(&[("is_numberish(1*)", "true")]),
+        function(
+            "is_infinitesimal",
+            &["G"],
+            "Whether the value lies between every negative and every positive number.",
+            |call| test(call, false, |engine, game| Ok(engine.is_infinitesimal(game))),
+        )
+        .examples(&[("is_infinitesimal(tiny(2))", "true")]),
+        function(
+            "is_all_small",
+            &["G"],
+            "Whether, throughout the canonical form, both players can move or neither can.",
+            |call| test(call, false, |engine, game| Ok(engine.is_all_small(game)?)),
+        )
+        .also(&["is_dicotic"])
+        .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
+        function("tiny", &["G"], "`{0 || 0 | -G}`.", |call| {
+            crate::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
+        })
+        .examples(&[("{0 || 0 | -2}", "tiny(2)"), ("tiny(0)", "^")]),
+        function("miny", &["G"], "`{G | 0 || 0}`, the negative of `tiny(G)`.", |call| {
+            crate::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
+        })
+        .examples(&[("miny(2) + tiny(2)", "0")]),
+    ],
+};
+
+fn value(call: &mut Call) -> Run<Value> {
+    if call.arguments[0].is_number() { Ok(call.arguments[0].clone()) } else { call.on_game(|_, game| Ok(game)) }
+}
+
+fn outcome(call: &mut Call) -> Run<Value> {
+    if call.flag(1)? {
+        return super::play::misere_outcome(call);
+    }
+    if let Value::Position(position, _) = call.arguments[0].clone() {
+        return Ok(Value::Outcome(
+            call.it.search(|search| search.outcome(&position, crate::position::Convention::Normal))?,
+        ));
+    }
+    let (game, zero) = (call.arguments[0].clone(), Value::Integer(0));
+    if !game.compares_with_games() {
+        call.game(0)?;
+    }
+    Ok(Value::Outcome(crate::theory::short::Outcome::from_wins([
+        !call.it.at_most(&game, &zero)?,
+        !call.it.at_most(&zero, &game)?,
+    ])))
+}
+
+/// A test of a game, with its answer for fractions such as 1/3 that are no games.
+pub(super) fn test(call: &mut Call, for_fractions: bool, holds: fn(&Engine, Game) -> Run<bool>) -> Run<Value> {
+    if let Value::Number(_) = call.arguments[0] {
+        return Ok(for_fractions.into());
+    }
+    let game = call.game(0)?;
+    Ok(holds(&call.it.engine, game)?.into())
+}
+
+fn options(call: &mut Call, player: Player) -> Run<Value> {
+    if let Value::Nimber(star) = call.arguments[0] {
+        call.it.reserve_values(usize::try_from(star).unwrap_or(usize::MAX))?;
+        return Ok((0..star).map(Value::small_nimber).collect());
+    }
+    let (game, engine) = (call.game(0)?, &call.it.engine);
+    Ok(match engine.as_number_and_star(game).filter(|_| !game.is_number()) {
+        Some((number, star)) => call.games(engine.stars_below(number, &star)?),
+        None => call.games(engine.sorted_options(game, player)?),
+    })
+}

@@ -1,0 +1,146 @@
+//! Making graphs, and reading them from arguments.
+
+use super::{Call, Topic, function};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Value;
+use crate::eval::failure::{Failure, Run};
+use crate::kinds::graph::edge_list;
+use crate::position::graph::{Graph, Vertex};
+use std::sync::Arc;
+
+pub static TOPIC: Topic = Topic {
+    title: "Graphs",
+    guarded: false,
+    functions: &[
+        function(
+            "graph",
+            &["vertices", "edges?"],
+            "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of vertices.",
+            |call| {
+                let names = call.items(0)?;
+                let names = names.iter().enumerate().map(|(member, name)| call.vertex_name(name, 0, Some(member)));
+                let names = names.collect::<Run<_>>()?;
+                if call.given(1).is_none() && call.items(0)?.iter().any(|name| matches!(name, Value::List(_))) {
+                    let help = "write `graph(vertices, edges)`, with `[]` for no edges";
+                    return Err(fault("`graph` needs the vertices first, and then the edges", help, 0, None));
+                }
+                let edges = call.optional(1, Call::edges)?.unwrap_or_default();
+                Ok(graph_of(names, &edges, 1)?.into())
+            },
+        )
+        .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
+        function("vertices", &["g"], "The vertices of a graph, as a sorted list.", |call| {
+            Ok(call.graph(0)?.names().iter().collect())
+        })
+        .words("nodes")
+        .examples(&[("vertices(path(3))", "[1, 2, 3]")]),
+        function("edges", &["g"], "The edges of a graph, as a sorted list of pairs.", |call| {
+            Ok(edge_list(&*call.graph(0)?))
+        })
+        .examples(&[("edges(path(3))", "[[1, 2], [2, 3]]")]),
+        function("path", &["n"], "The graph with the vertices 1 to n in a line.", |call| {
+            let n = call.count(0)?;
+            Ok(Graph::numbered(&call.it.engine.budget, n, 1, (1..n).map(|end| [end - 1, end]))?.into())
+        })
+        .examples(&[("path(3)", "graph([1, 2, 3], [[1, 2], [2, 3]])")]),
+        function("cycle", &["n"], "The graph with the vertices 1 to n in a ring.", |call| {
+            let n = call.count(0)?;
+            Ok(Graph::numbered(&call.it.engine.budget, n, 1, (0..n).map(|end| [end, (end + 1) % n]))?.into())
+        })
+        .examples(&[("edges(cycle(4))", "[[1, 2], [1, 4], [2, 3], [3, 4]]")]),
+        function("complete", &["n"], "The graph in which the vertices 1 to n are all adjacent.", |call| {
+            let n = call.count(0)?;
+            let edges = (0..n).flat_map(|b| (0..b).map(move |a| [a, b]));
+            Ok(Graph::numbered(&call.it.engine.budget, n, n / 2, edges)?.into())
+        })
+        .words("clique")
+        .examples(&[("edges(complete(3))", "[[1, 2], [1, 3], [2, 3]]")]),
+        function(
+            "grid_graph",
+            &["m", "n"],
+            "The grid with m rows and n columns, numbered row by row from 1.",
+            |call| {
+                let (rows, columns) = (call.count(0)?, call.count(1)?);
+                let order = rows.saturating_mul(columns);
+                let across = (0..order).filter(|end| end % columns > 0).map(|end| [end - 1, end]);
+                let down = (columns..order).map(|end| [end - columns, end]);
+                Ok(Graph::numbered(&call.it.engine.budget, order, 2, across.chain(down))?.into())
+            },
+        )
+        .words("lattice")
+        .examples(&[("neighbors(grid_graph(2, 3), 2)", "[1, 3, 5]")]),
+    ],
+};
+
+/// An error at an argument, or at one of its members.
+pub fn fault(message: impl Into<String>, help: &str, index: usize, member: Option<usize>) -> Failure {
+    Diagnostic::new(message).help(help).blaming(index, member).into()
+}
+
+/// The edges come from the argument `index`.
+fn graph_of(mut names: Vec<Vertex>, edges: &[[Vertex; 2]], index: usize) -> Run<Graph> {
+    names.sort_unstable();
+    names.dedup();
+    let find = |end: &Vertex, member| {
+        names.binary_search(end).map_err(|_| {
+            fault(format!("this edge ends at {end}, which is no vertex"), "add it to the vertices", index, Some(member))
+        })
+    };
+    let edges = edges.iter().enumerate().map(|(member, [a, b])| Ok([find(a, member)?, find(b, member)?]));
+    let edges = edges.collect::<Run<Vec<_>>>()?;
+    Ok(Graph::new(names, edges))
+}
+
+impl Call<'_> {
+    /// A graph, or a list of edges that stands for one.
+    pub fn graph(&self, index: usize) -> Run<Arc<Graph>> {
+        match &self.arguments[index] {
+            value if let Some(graph) = value.as_graph() => Ok(graph.clone()),
+            Value::List(_) | Value::Set(_) => {
+                let edges = self.edges(index)?;
+                Ok(graph_of(edges.concat(), &edges, index)?.into())
+            }
+            other => Err(self.needs("a graph or a list of edges", other, index)),
+        }
+    }
+
+    fn edges(&self, index: usize) -> Run<Vec<[Vertex; 2]>> {
+        let edges = self.items(index)?;
+        self.it.engine.budget.reserve(edges.len().saturating_mul(192))?;
+        let edge = |(member, edge): (usize, &Value)| {
+            let ends = edge.is_collection().then(|| self.it.items(edge)).transpose()?;
+            let Some([a, b]) = ends.as_ref().map(|ends| &ends[..]) else {
+                return Err(fault("an edge is a pair of vertices", "write it like `[1, 2]`", index, Some(member)));
+            };
+            if a == b {
+                return Err(fault("an edge cannot join a vertex to itself", "leave this one out", index, Some(member)));
+            }
+            Ok([self.vertex_name(a, index, Some(member))?, self.vertex_name(b, index, Some(member))?])
+        };
+        edges.iter().enumerate().map(edge).collect()
+    }
+
+    pub fn vertex_name(&self, name: &Value, index: usize, member: Option<usize>) -> Run<Vertex> {
+        name.as_vertex(&self.it.engine.budget)?.ok_or_else(|| {
+            let help = "a vertex is an integer of up to 18 digits, a string, or a list of those";
+            fault(format!("this cannot name a vertex: it is {}", name.described()), help, index, member)
+        })
+    }
+
+    pub fn vertex(&self, graph: &Graph, name: &Value, index: usize, member: Option<usize>) -> Run<usize> {
+        let name = self.vertex_name(name, index, member)?;
+        graph
+            .index_of(&name)
+            .ok_or_else(|| fault(format!("the graph has no vertex {name}"), "`vertices(g)` lists them", index, member))
+    }
+
+    /// The listed vertices of `graph`, sorted and distinct.
+    pub fn vertices(&self, graph: &Graph, index: usize) -> Run<Vec<usize>> {
+        let names = self.items(index)?;
+        let listed = names.iter().enumerate().map(|(member, name)| self.vertex(graph, name, index, Some(member)));
+        let mut listed = listed.collect::<Run<Vec<_>>>()?;
+        listed.sort_unstable();
+        listed.dedup();
+        Ok(listed)
+    }
+}

@@ -1,0 +1,225 @@
+use super::{Call, Topic, function};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::Value;
+use crate::eval::display;
+use crate::eval::failure::{Failure, Run};
+use crate::kinds::heap_game::position;
+use crate::number::{RBig, UBig};
+use crate::position::rulesets::heaps::periods::{self, Cycle};
+use crate::position::rulesets::heaps::{BadCode, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
+use crate::render::{Notation, Writer};
+use itertools::Itertools;
+use std::sync::LazyLock;
+
+pub static TOPIC: Topic = Topic {
+    title: "Heap games",
+    guarded: false,
+    functions: &[
+        function(
+            "kayles",
+            &["heaps..."],
+            "Kayles, the octal game 0.77: a move knocks down one pin, or two neighbours, anywhere in a row.",
+            |call| position(&KAYLES, call.it, &call.rest),
+        )
+        .tagged(&KAYLES)
+        .examples(&[("winning_moves(kayles(1, 11))", "{kayles(1, 3, 7)}"), ("grundy(kayles(10 ** 18))", "1")]),
+        function(
+            "dawsons_kayles",
+            &["heaps..."],
+            "Dawson's Kayles, the octal game 0.07: a move knocks down two neighbouring pins.",
+            |call| position(&DAWSONS_KAYLES, call.it, &call.rest),
+        )
+        .tagged(&DAWSONS_KAYLES)
+        .words("dawson chess")
+        .examples(&[("dawsons_kayles(4)", "*2")]),
+        function(
+            "grundys_game",
+            &["heaps..."],
+            "Grundy's game: a move splits a heap into two unequal heaps.",
+            |call| position(&GRUNDYS_GAME, call.it, &call.rest),
+        )
+        .tagged(&GRUNDYS_GAME)
+        .examples(&[("moves(grundys_game(6))", "{grundys_game(1, 5), grundys_game(2, 4)}")]),
+        function(
+            "subtraction",
+            &["amounts"],
+            "The ruleset in which a move takes one of these amounts from a heap. Call it with heap sizes.",
+            subtraction,
+        )
+        .words("take away")
+        .examples(&[("subtraction([2, 5, 7])(5)", "*2"), ("grundy(subtraction(1..10 ** 20)(10 ** 20 + 8))", "7")]),
+        function(
+            "octal",
+            &["code"],
+            "The ruleset with this octal code. Digit k says what taking k counters may leave: 1 for no heap, plus 2 \
+             for one, plus 4 for two.",
+            octal,
+        )
+        .words("taking breaking dawson treblecross officers")
+        .examples(&[("octal(\"0.137\")(3)", "*2"), ("{octal(\".77\")(3)} == {kayles(3)}", "true")]),
+        function(
+            "period",
+            &["ruleset", "limit?"],
+            "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. For a list, a \
+             function or your own ruleset, the period seen, with a warning.",
+            |call| Ok(cycle(call)?.period.into()),
+        )
+        .words("periodic repeat cycle")
+        .examples(&[("period(kayles)", "12"), ("period(subtraction([2, 5, 7]))", "22")]),
+        function(
+            "preperiod",
+            &["ruleset", "limit?"],
+            "The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes.",
+            |call| Ok(cycle(call)?.preperiod.into()),
+        )
+        .examples(&[("preperiod(kayles)", "71")]),
+    ],
+};
+
+/// How many values of a function are looked at first, and the last heap looked at unless a limit is given.
+const FIRST_SAMPLE: usize = 625;
+const SAMPLE_LIMIT: usize = 5000;
+
+fn subtraction(call: &mut Call) -> Run<Value> {
+    let amount = |value: &Value, member| -> Run<UBig> {
+        value.as_natural().filter(|amount| !amount.is_zero()).ok_or_else(|| {
+            let found = if *value == Value::Integer(0) { "zero".into() } else { value.described() };
+            Diagnostic::new(format!("a move takes a positive whole number of counters, not {found}"))
+                .blaming(0, member)
+                .into()
+        })
+    };
+    let (runs, written) = match &call.arguments[0] {
+        // A range is not listed, so it may have any length.
+        Value::Range(range) if range.count > UBig::ONE && range.step == RBig::ONE => {
+            let [least, most] = [range.first.clone(), &range.first + RBig::from(&range.count - 1u8)]
+                .map(|end| amount(&end.into(), None));
+            let written =
+                Writer::text_of(&call.it.engine, Notation::Text, |writer| display::write(writer, &call.arguments[0]))?;
+            (vec![least?..=most?], written)
+        }
+        amounts if amounts.is_collection() => {
+            let amounts: Vec<UBig> =
+                call.items(0)?.iter().enumerate().map(|(member, value)| amount(value, Some(member))).try_collect()?;
+            let written = format!("[{}]", amounts.iter().sorted().dedup().join(", "));
+            (amounts.into_iter().map(|amount| amount.clone()..=amount).collect(), written)
+        }
+        other => return Err(call.needs("a list, set or range of amounts, such as `[2, 5, 7]`", other, 0)),
+    };
+    Ok(Value::object(HeapGame::new(&format!("subtraction({written})"), Rules::subtraction(runs))))
+}
+
+fn octal(call: &mut Call) -> Run<Value> {
+    let Value::Text(code) = &call.arguments[0] else {
+        return Err(call.needs("a code in quotes, such as \"0.137\"", &call.arguments[0], 0));
+    };
+    let rules = Rules::octal(code.as_str()).map_err(|BadCode(message, at)| {
+        Diagnostic::new(message).help("write a code such as \"0.137\", \".07\" or \"4.3\"").blaming(0, at)
+    })?;
+    Ok(Value::object(HeapGame::new(&format!("octal(\"{}\")", code.as_str().split_whitespace().join("")), rules)))
+}
+
+fn heap_game(value: &Value) -> Option<&HeapGame> {
+    match value {
+        Value::Builtin(builtin) => builtin.tag::<LazyLock<HeapGame>>().map(LazyLock::force),
+        other => other.as_object(),
+    }
+}
+
+fn no_period(call: &Call, last: UBig) -> Failure {
+    Diagnostic::new(format!("no period was found in the heaps up to {last}"))
+        .severity(Severity::Limit)
+        .help(format!("look further with `{}(..., limit = {})`", call.builtin.name, (last * 10u8).max(100u8.into())))
+        .into()
+}
+
+fn cycle(call: &mut Call) -> Run<Cycle<UBig>> {
+    let (subject, limit) = (call.arguments[0].clone(), call.optional(1, Call::natural)?);
+    if let Some(game) = heap_game(&subject) {
+        return game.cycle(limit, &call.it.solver, &call.it.engine.budget)?.map_err(|last| no_period(call, last));
+    }
+    let length = call.optional(1, Call::count)?.map(|last| last.saturating_add(1));
+    let (cycle, length) = match &subject {
+        Value::List(_) | Value::Range(_) => seen_in_list(call, length)?,
+        Value::Function(_) | Value::Builtin(_) => seen_in_function(call, &subject, length)?,
+        other => return Err(call.needs("a heap ruleset such as `kayles`, a function or a list", other, 0)),
+    };
+    let warning = Diagnostic::new(format!("this period is seen in the first {length} values, but is not proved"))
+        .help("periods are proved for the rulesets that `subtraction` and `octal` make");
+    call.it.output.warn("unproved period", warning);
+    Ok(Cycle { preperiod: cycle.preperiod.into(), period: cycle.period.into() })
+}
+
+/// The period seen, and in how many values.
+fn seen_in_list(call: &mut Call, length: Option<usize>) -> Run<(Cycle, usize)> {
+    let items = call.items(0)?;
+    let values: Vec<_> =
+        items.iter().take(length.unwrap_or(usize::MAX)).map(|item| call.it.evaluated(item)).try_collect()?;
+    let cycle = periods::seen(&values, &call.it.engine.budget)?.ok_or_else(|| {
+        Diagnostic::new(format!("no period was found in these {} values", values.len()))
+            .severity(Severity::Limit)
+            .help("give more values: the block must be seen twice, and fill the last quarter of the list")
+    })?;
+    Ok((cycle, values.len()))
+}
+
+/// Without a length, the sample doubles until a period has held for three times as long as it took to appear.
+fn seen_in_function(call: &mut Call, function: &Value, length: Option<usize>) -> Run<(Cycle, usize)> {
+    let (mut wanted, most) = (length.unwrap_or(FIRST_SAMPLE + 1), length.unwrap_or(SAMPLE_LIMIT + 1));
+    let mut values = Vec::new();
+    loop {
+        for heap in values.len()..wanted {
+            let value = call.it.call(function, [heap.into()])?;
+            let value = call.it.evaluated(&value)?;
+            call.it.push(&mut values, value)?;
+        }
+        match periods::seen(&values, &call.it.engine.budget)? {
+            Some(cycle) if wanted == most || 4 * (cycle.preperiod + cycle.period) <= wanted => {
+                return Ok((cycle, wanted));
+            }
+            None if wanted == most => return Err(no_period(call, (most - 1).into())),
+            _ => wanted = (2 * wanted - 1).min(most),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn run(code: &str) -> String {
+        crate::Session::new().evaluate(code).map_or_else(|error| error.to_string(), |printed| printed.join("\n"))
+    }
+
+    #[test]
+    fn huge_heaps_and_amounts_need_no_table() {
+        assert_eq!(run("grundy(kayles(10 ** 100)) == grundy(kayles(120 + 10 ** 100 % 12))"), "true");
+        assert_eq!(run("period(subtraction([2 * 10 ** 9, 5 * 10 ** 9, 7 * 10 ** 9]))"), "22000000000");
+        assert_eq!(run("grundy(subtraction([1, 2, 10 ** 30])(10 ** 20 + 1))"), "2");
+        assert_eq!(
+            run("[args(m) for m in winning_moves(subtraction(1..10 ** 12)(10 ** 12 + 5))]"),
+            "[[1000000000001]]"
+        );
+    }
+
+    #[test]
+    fn winning_moves_in_the_periodic_part_are_all_found() {
+        let code =
+            "all([winning_moves(p) == {m for m in moves(p) if m == 0} for p in [kayles(n, 5) for n in 400..412]])";
+        assert_eq!(run(code), "true");
+    }
+
+    #[test]
+    fn bad_input_and_missing_periods_are_explained() {
+        for (code, message) in [
+            ("octal(\"0.18\")", "from 0 to 7"),
+            ("octal(\"137\")", "starts with"),
+            ("octal(0.77)", "in quotes"),
+            ("subtraction(0..3)", "not zero"),
+            ("kayles(3, -1)", "negative"),
+            ("period(grundys_game, 500)", "up to 500"),
+            ("period(n -> n)", "up to 5000"),
+            ("period([1, 2, 3, 3])", "these 4 values"),
+        ] {
+            assert!(run(code).contains(message), "{code}");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The table of built-in functions. A row drives calls, errors, help, completion and the reference page.
+
+mod boards;
+mod collections;
+mod games;
+mod general;
+mod graph_games;
+mod graphs;
+mod heaps;
+pub mod help;
+mod library;
+pub mod library_files;
+mod library_theorems;
+mod nimbers;
+mod numbers;
+mod pictures;
+mod play;
+mod save;
+mod strings;
+mod tables;
+mod theory;
+mod unknown;
+mod writing;
+
+use crate::eval::builtin::{Reading, function};
+use crate::eval::{Builtin, Call, Language, Value, arguments};
+use crate::kinds::game;
+use crate::theory::short::{Outcome, Player};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+pub static LANGUAGE: Language =
+    Language { builtin: lookup, is_guarded, unknown: unknown::help, special: game::special, brackets: game::brackets };
+
+pub struct Topic {
+    title: &'static str,
+    functions: &'static [Builtin],
+    /// Whether these names are so basic to the subject that `name(x) = ...` is more likely a forgotten `check`.
+    guarded: bool,
+}
+
+static TOPICS: &[&Topic] = &[
+    &numbers::TOPIC,
+    &nimbers::TOPIC,
+    &games::TOPIC,
+    &theory::TEMPERATURE,
+    &theory::INFINITESIMALS,
+    &play::TOPIC,
+    &heaps::TOPIC,
+    &boards::TOPIC,
+    &graph_games::TOPIC,
+    &graphs::TOPIC,
+    &writing::TOPIC,
+    &library::TOPIC,
+    &tables::TOPIC,
+    &pictures::TOPIC,
+    &collections::TOPIC,
+    &strings::TOPIC,
+    &general::TOPIC,
+];
+
+pub const CONSTANTS: [&str; 8] = ["L", "R", "N", "P", "left", "right", "Left", "Right"];
+
+/// The rows, as functions of numbers or nimbers.
+const fn arithmetic<const N: usize>(mut rows: [Builtin; N]) -> [Builtin; N] {
+    let mut index = 0;
+    while index < N {
+        rows[index].is_arithmetic = true;
+        index += 1;
+    }
+    rows
+}
+
+fn all() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().flat_map(|topic| topic.functions)
+}
+
+/// Names of built-in functions ignore case and underscores.
+pub fn folded(name: &str) -> String {
+    name.chars().filter(|&character| character != '_').map(|character| character.to_ascii_lowercase()).collect()
+}
+
+fn find(name: &str) -> Option<&'static Builtin> {
+    static BY_NAME: LazyLock<FxHashMap<String, &Builtin>> =
+        LazyLock::new(|| all().flat_map(|builtin| builtin.names().map(move |name| (folded(name), builtin))).collect());
+    BY_NAME.get(&folded(name)).copied()
+}
+
+/// What a name means where the user has not given it a value.
+pub fn lookup(name: &str) -> Option<Value> {
+    Some(match name {
+        "L" => Value::Outcome(Outcome::Left),
+        "R" => Value::Outcome(Outcome::Right),
+        "N" => Value::Outcome(Outcome::Next),
+        "P" => Value::Outcome(Outcome::Previous),
+        "left" | "Left" => Value::Player(Player::Left),
+        "right" | "Right" => Value::Player(Player::Right),
+        _ => Value::Builtin(find(name)?),
+    })
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    all().flat_map(Builtin::names).chain(CONSTANTS)
+}
+
+/// Whether redefining `name` without `def` deserves a warning. A name added to the table later must not be
+/// guarded, or scripts that already define it would start to warn.
+fn is_guarded(name: &str) -> bool {
+    const BASIC: [&str; 14] = [
+        "bin",
+        "floor",
+        "ceil",
+        "abs",
+        "gcd",
+        "min",
+        "max",
+        "sum",
+        "numerator",
+        "denominator",
+        "sign_expansion",
+        "len",
+        "sort",
+        "print",
+    ];
+    BASIC.contains(&name)
+        || TOPICS
+            .iter()
+            .filter(|topic| topic.guarded)
+            .flat_map(|topic| topic.functions)
+            .any(|builtin| builtin.name == name)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_function_has_examples_that_print_what_they_say() {
+        for builtin in super::all() {
+            assert!(!builtin.examples.is_empty(), "{} has no example", builtin.name);
+            for (code, expected) in builtin.examples.iter().filter(|(_, expected)| !expected.is_empty()) {
+                let printed = crate::Session::new().evaluate(code).unwrap_or_else(|error| panic!("{error}"));
+                assert_eq!(printed.join("\n"), *expected, "{code}");
+            }
+        }
+    }
+
+    #[test]
+    fn no_two_functions_share_a_name() {
+        for builtin in super::all() {
+            assert!(builtin.names().all(|name| super::find(name).unwrap().name == builtin.name), "{}", builtin.name);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use super::{Call, Topic, arithmetic, function};
+use crate::budget::{Budget, Computed};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::Value;
+use crate::eval::failure::{Run, fail};
+use crate::explain::Method;
+use crate::number::{UBig, nimber};
+
+pub static TOPIC: Topic = Topic {
+    title: "Nimbers",
+    guarded: true,
+    functions: &arithmetic([
+        function("mex", &["values..."], "The least natural number that is missing from some naturals or nimbers.", mex)
+            .words("minimum excluded")
+            .tagged(&Method::Mex)
+            .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
+        function(
+            "nim_sum",
+            &["values..."],
+            "The sum in binary without carries, which is also written `a ^ b`.",
+            |call| fold(call, UBig::ZERO, |_, a, b| Ok(a ^ b)),
+        )
+        .words("xor add")
+        .tagged(&Method::NimSum)
+        .examples(&[("nim_sum(27, 9, 7, 24)", "13")]),
+        function(
+            "nim_product",
+            &["values..."],
+            "The product in the field of nimbers, which is also written `*a * *b` or `a ⊗ b`.",
+            |call| fold(call, UBig::ONE, nimber::product),
+        )
+        .words("multiply multiplication times")
+        .tagged(&Method::NimProduct)
+        .examples(&[("nim_product(24, 17)", "128"), ("nim_product(*3, *5)", "*15")]),
+        function("nim_inverse", &["a"], "The nimber whose product with `a` is one.", |call| {
+            let inverse = nimber::inverse(&call.it.engine.budget, &nonzero(call, "inverse")?)?;
+            Ok(like(&call.arguments, inverse))
+        })
+        .words("divide division reciprocal")
+        .examples(&[("nim_inverse(7)", "11")]),
+        function("nim_sqrt", &["a"], "The one nimber whose square is `a`.", |call| {
+            Ok(like(
+                &call.arguments,
+                nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, Value::as_heap)?)?,
+            ))
+        })
+        .words("root")
+        .examples(&[("nim_sqrt(*6)", "*4")]),
+        function(
+            "nim_order",
+            &["a"],
+            "The least power of `a` that is one in the field of nimbers, for `a` below 2^4096.",
+            |call| {
+                let order = nimber::order(&call.it.engine.budget, &nonzero(call, "order")?)?;
+                let unknown = || {
+                    Diagnostic::new(
+                        "orders from 2^4096 on need the factors of the twelfth Fermat number, which are not all known",
+                    )
+                };
+                Ok(order.ok_or_else(|| unknown().severity(Severity::Limit))?.into())
+            },
+        )
+        .words("generator")
+        .examples(&[("nim_order(*4)", "15")]),
+    ]),
+};
+
+const WANTED: &str = "natural numbers or nimbers";
+
+/// A nimber if nimbers were given, and else a natural.
+fn like(given: &[Value], result: UBig) -> Value {
+    if given.iter().any(Value::is_star) { Value::nimber(result) } else { result.into() }
+}
+
+fn nonzero(call: &Call, lacks: &str) -> Run<UBig> {
+    Some(call.read(0, WANTED, Value::as_heap)?)
+        .filter(|a| !a.is_zero())
+        .map_or_else(|| fail(format!("zero has no {lacks}")), Ok)
+}
+
+fn fold(call: &mut Call, start: UBig, combine: fn(&Budget, &UBig, &UBig) -> Computed<UBig>) -> Run<Value> {
+    let given = call.spread()?;
+    if given.iter().any(Value::is_star) && given.iter().any(|value| value.is_number() && *value != Value::Integer(0)) {
+        return fail(format!("`{}` takes all naturals or all nimbers, not some of each", call.builtin.name));
+    }
+    let heaps = call.spread_as(WANTED, Value::as_heap)?;
+    let budget = &call.it.engine.budget;
+    let step = |total: UBig, next: &UBig| budget.tick().and_then(|()| combine(budget, &total, next));
+    Ok(like(&given, heaps.iter().try_fold(start, step)?))
+}
+
+fn mex(call: &mut Call) -> Run<Value> {
+    // The order of a set does not matter here, so it is not worked out.
+    if let [Value::Set(set)] = &call.rest[..] {
+        call.rest[0] = set.members.iter().cloned().collect();
+    }
+    let heaps = call.spread_as(WANTED, |value| match value {
+        Value::Integer(n) => u64::try_from(*n).ok(),
+        other => other.as_heap().map(|heap| u64::try_from(heap).unwrap_or(u64::MAX)),
+    })?;
+    Ok(nimber::mex(heaps.into_iter()).into())
+}

@@ -1,0 +1,270 @@
+use super::{Call, Topic, arithmetic, function};
+use crate::eval::Value;
+use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::explain::Method;
+use crate::number::{IBig, RBig, UBig, rational};
+use crate::syntax::tree::Operator;
+use crate::theory::short::Relation;
+use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
+
+pub static TOPIC: Topic = Topic {
+    title: "Numbers",
+    guarded: false,
+    functions: &arithmetic([
+        function(
+            "bin",
+            &["n", "width?"],
+            "An integer in binary, as a string, with zeros in front to make `width` digits.",
+            |call| in_base(call, 2, "0b"),
+        )
+        .words("base two")
+        .tagged(&Method::Binary)
+        .examples(&[("bin(53)", "0b110101"), ("bin(5, 4)", "0b0101")]),
+        function("oct", &["n", "width?"], "An integer in base eight, as a string.", |call| in_base(call, 8, "0o"))
+            .examples(&[("oct(53)", "0o65")]),
+        function("hex", &["n", "width?"], "An integer in base sixteen, as a string.", |call| in_base(call, 16, "0x"))
+            .examples(&[("hex(53)", "0x35")]),
+        function(
+            "int",
+            &["x", "base?"],
+            "The integer that a string spells, a number without its fraction, or 0 or 1 for a truth.",
+            integer,
+        )
+        .words("parse convert")
+        .examples(&[("int(\"101\", 2)", "5"), ("int(-7/2)", "-3")]),
+        function("floor", &["x"], "The greatest integer that is at most `x`.", |call| rounded(call, |x, _| x.floor()))
+            .words("round")
+            .examples(&[("floor(-7/2)", "-4")]),
+        function("ceil", &["x"], "The least integer that is at least `x`.", |call| rounded(call, |x, _| x.ceil()))
+            .words("round")
+            .examples(&[("ceil(7/2)", "4")]),
+        function("round", &["x"], "The nearest integer; a half goes to the even one.", |call| {
+            rounded(call, |x, half| {
+                let up = (x + half).floor();
+                if (x + half).is_int() && (&up).unsigned_abs().bit(0) { up - 1 } else { up }
+            })
+        })
+        .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
+        function("abs", &["x"], "A number without its sign.", |call| Ok(call.number(0)?.abs().into()))
+            .words("absolute")
+            .examples(&[("abs(-3/4)", "3/4")]),
+        function("numerator", &["x"], "The top of a fraction in lowest terms.", |call| {
+            Ok(call.number(0)?.into_parts().0.into())
+        })
+        .examples(&[("numerator(6/8)", "3")]),
+        function("denominator", &["x"], "The bottom of a fraction in lowest terms.", |call| {
+            Ok(call.number(0)?.into_parts().1.into())
+        })
+        .examples(&[("denominator(6/8)", "4")]),
+        function("gcd", &["integers..."], "The greatest common divisor.", |call| {
+            fold_integers(call, RBig::ZERO, |a, b| gcd(a, b).into())
+        })
+        .examples(&[("gcd(12, 18)", "6")]),
+        function("lcm", &["integers..."], "The least common multiple.", |call| {
+            fold_integers(call, RBig::ONE, |a, b| (a * b).abs() / RBig::from(gcd(a, b).max(UBig::ONE)))
+        })
+        .examples(&[("lcm(4, 6)", "12")]),
+        function(
+            "min",
+            &["values...", "key?"],
+            "The least of several values or of one collection, or the one with the least `key`.",
+            |call| extreme(call, Relation::Less),
+        )
+        .words("smallest minimum")
+        .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
+        function(
+            "max",
+            &["values...", "key?"],
+            "The greatest of several values or of one collection, or the one with the greatest `key`.",
+            |call| extreme(call, Relation::Greater),
+        )
+        .words("largest maximum")
+        .examples(&[("max(^, *, 1)", "1")]),
+        function("sum", &["values..."], "The sum of numbers, games or positions.", sum)
+            .words("add total")
+            .examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
+        function("product", &["values..."], "The product of numbers, or of nimbers.", |call| {
+            fold(call, Operator::Multiply, 1)
+        })
+        .also(&["prod"])
+        .words("multiply times")
+        .examples(&[("product(1..5)", "120")]),
+        function("pow", &["x", "n"], "`x ** n`.", |call| {
+            call.it.operate(Operator::Power, call.arguments[0].clone(), &call.arguments[1])
+        })
+        .words("power exponent")
+        .examples(&[("pow(2, 10)", "1024")]),
+        function("divmod", &["a", "b"], "`[a // b, a % b]`.", |call| {
+            [Operator::FloorDivide, Operator::Remainder]
+                .into_iter()
+                .map(|operator| call.it.operate(operator, call.arguments[0].clone(), &call.arguments[1]))
+                .collect()
+        })
+        .words("divide remainder quotient")
+        .examples(&[("divmod(-7, 2)", "[-4, 1]")]),
+        function("isqrt", &["n"], "The square root of a natural number, rounded down.", |call| {
+            Ok(rational::apply(&call.it.engine.budget, &call.natural(0)?.into(), &call.number(0)?, |n, _| {
+                n.numerator().unsigned_abs().sqrt()
+            })?
+            .into())
+        })
+        .examples(&[("isqrt(50)", "7")]),
+        function("factorial", &["n"], "The product of `1..n`.", |call| {
+            running_product(call, call.natural(0)?, call.natural(0)?, false)
+        })
+        .examples(&[("factorial(5)", "120")]),
+        function("binomial", &["n", "k"], "The number of ways to choose `k` of `n` things.", |call| {
+            let (n, k) = (call.natural(0)?, call.natural(1)?);
+            if k > n { Ok(Value::Integer(0)) } else { running_product(call, n.clone(), (n - &k).min(k), true) }
+        })
+        .also(&["comb"])
+        .examples(&[("binomial(5, 2)", "10")]),
+        function("bit_count", &["n"], "How many ones a natural number has in binary.", |call| {
+            Ok(call.natural(0)?.count_ones().into())
+        })
+        .words("odious evil popcount")
+        .examples(&[("bit_count(53)", "4")]),
+        function("bit_length", &["n"], "How many digits a natural number has in binary.", |call| {
+            Ok(call.natural(0)?.bit_len().into())
+        })
+        .words("logarithm")
+        .examples(&[("bit_length(53)", "6")]),
+    ]),
+};
+
+/// The first argument as an integer, by a rule that is given it and one half.
+fn rounded(call: &Call, rule: fn(&RBig, &RBig) -> IBig) -> Run<Value> {
+    if call.arguments[0].as_integer().is_some() {
+        return Ok(call.arguments[0].clone());
+    }
+    Ok(rational::apply(&call.it.engine.budget, &call.number(0)?, &rational::unit(1), rule)?.into())
+}
+
+fn in_base(call: &mut Call, base: u32, prefix: &str) -> Run<Value> {
+    let (n, width) = (call.integer(0)?, call.optional(1, Call::count)?.unwrap_or(0));
+    call.it.engine.budget.reserve(width.saturating_add(n.bit_len()).saturating_mul(3))?;
+    let digits = (&n).unsigned_abs().in_radix(base as _).to_string();
+    Ok(format!(
+        "{}{prefix}{}{digits}",
+        if n < IBig::ZERO { "-" } else { "" },
+        "0".repeat(width.saturating_sub(digits.len()))
+    )
+    .into())
+}
+
+fn integer(call: &mut Call) -> Run<Value> {
+    match (&call.arguments[0], call.optional(1, Call::count)?) {
+        (Value::Truth(truth), None) => Ok(Value::Integer((*truth).into())),
+        (Value::Text(_), base @ (None | Some(0 | 2..=36))) => {
+            // As in Python, base 0 lets the string's prefix choose.
+            let (text, base) = (call.text(0)?, base.filter(|&base| base != 0).map(|base| base as u32));
+            let is_long = text.len() > 10_000;
+            let parse = move || spelled_integer(&text, base);
+            let parsed = if is_long { call.it.engine.budget.detached(parse)? } else { parse() };
+            let message = |base| format!("this string is not an integer in base {base}");
+            parsed.map_or_else(|base| fail(message(base)), |n| Ok(n.into()))
+        }
+        (_, None) => rounded(call, |x, _| x.trunc()),
+        _ => fail("a base is from 2 to 36, and goes with a string"),
+    }
+}
+
+/// The integer that `text` spells, or else the base in which it spells none.
+fn spelled_integer(text: &str, base: Option<u32>) -> Result<IBig, u32> {
+    let text = text.trim().to_ascii_lowercase();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let prefixed = [("0b", 2), ("0o", 8), ("0x", 16)].into_iter().find_map(|(prefix, its_base)| {
+        unsigned.strip_prefix(prefix).filter(|_| base.is_none_or(|base| base == its_base)).zip(Some(its_base))
+    });
+    let (digits, base) = prefixed.unwrap_or((unsigned, base.unwrap_or(10)));
+    let size = UBig::from_str_radix(digits, base).ok().filter(|_| !digits.starts_with('+')).ok_or(base)?;
+    Ok(if text.starts_with('-') { -IBig::from(size) } else { size.into() })
+}
+
+fn gcd(a: &RBig, b: &RBig) -> UBig {
+    if a.is_zero() { b.numerator().unsigned_abs() } else { a.numerator().gcd(b.numerator()) }
+}
+
+fn fold_integers(call: &mut Call, start: RBig, combine: fn(&RBig, &RBig) -> RBig) -> Run<Value> {
+    let integers = call.spread_as("integers", Value::as_integer)?;
+    Ok(integers
+        .into_iter()
+        .try_fold(start, |total, n| rational::apply(&call.it.engine.budget, &total, &n.into(), combine))?
+        .into())
+}
+
+/// `top * (top - 1) * ...` with `count` factors, perhaps divided by the factorial of `count`.
+fn running_product(call: &mut Call, top: UBig, count: UBig, divided: bool) -> Run<Value> {
+    let count = usize::try_from(count)
+        .ok()
+        .filter(|&count| count < rational::MAX_BITS / 32)
+        .ok_or(crate::budget::Halt::NumberTooLarge)?;
+    let product = falling(call, &top, count)?;
+    let divisor = if divided { falling(call, &count.into(), count)? } else { Value::Integer(1) };
+    call.it.operate(Operator::FloorDivide, product, &divisor)
+}
+
+/// Multiplying by halves keeps the factors alike in size, which is what fast multiplication needs.
+fn falling(call: &mut Call, top: &UBig, count: usize) -> Run<Value> {
+    if count < 2 {
+        return Ok(if count == 0 { Value::Integer(1) } else { top.clone().into() });
+    }
+    let (upper, lower) = (falling(call, top, count / 2)?, falling(call, &(top - count / 2), count - count / 2)?);
+    call.it.engine.budget.tick()?;
+    call.it.operate(Operator::Multiply, upper, &lower)
+}
+
+fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {
+    let mut items = match &call.rest[..] {
+        [only] if only.is_collection() => call.it.iterate(only)?,
+        several => call.it.iterate(&several.to_vec().into())?,
+    };
+    let first = items.next().unwrap_or(Value::Integer(empty));
+    items.try_fold(first, |total, item| {
+        call.it.engine.budget.tick()?;
+        call.it.operate(operator, total, &item)
+    })
+}
+
+fn sum(call: &mut Call) -> Run<Value> {
+    // Adding positions one by one would copy the growing sum each time.
+    if !matches!(call.rest[..], [Value::Range(_)])
+        && let items = call.spread()?
+        && items.iter().any(|item| matches!(item, Value::Position(..)))
+    {
+        let summands = items.iter().map(|item| call.it.position(item)).collect::<Run<Vec<_>>>()?;
+        call.it.reserve_values(summands.iter().map(|summand| summand.summands().len()).sum())?;
+        let mut sum = Value::from(crate::position::Position::sum(summands));
+        sum.mark_reduced(items.iter().any(|item| item.may_be_reduced() && *item != Value::Integer(0)));
+        return Ok(sum);
+    }
+    fold(call, Operator::Add, 0)
+}
+
+fn extreme(call: &mut Call, better: Relation) -> Run<Value> {
+    if let ([Value::Integer(a), Value::Integer(b)], Value::Unset) = (&call.rest[..], &call.arguments[1]) {
+        return Ok(Value::Integer(if better == Relation::Less { *a.min(b) } else { *a.max(b) }));
+    }
+    let items = call.spread()?;
+    let keys = super::collections::keys(call, &items, 1)?;
+    if items.is_empty() {
+        return fail(format!("`{}` needs at least one value", call.builtin.name));
+    }
+    let (mut best, mut confused) = (0, false);
+    for index in 1..keys.len() {
+        call.it.engine.budget.tick()?;
+        match call.it.relation(&keys[index], &keys[best])? {
+            relation if relation == better => best = index,
+            relation => confused |= relation == Relation::Confused,
+        }
+    }
+    // In a partial order, the survivor need not be comparable with everything that it outlasted.
+    for key in keys.iter().filter(|_| confused) {
+        if ![better, Relation::Equal].contains(&call.it.relation(&keys[best], key)?) {
+            let message =
+                format!("`{}` has no answer, because some of these are confused with each other", call.builtin.name);
+            return fail_with_help(message, "compare by a number instead, such as `key = left_stop`");
+        }
+    }
+    Ok(items[best].clone())
+}

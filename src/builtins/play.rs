@@ -1,0 +1,197 @@
+use super::{Call, Reading, Topic, function};
+use crate::check::answers::{MovesAsked, set_of_moves};
+use crate::eval::Value;
+use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::scripted::Scripted;
+use crate::explain::Method;
+use crate::position::rulesets::nim::Nim;
+use crate::position::{Convention, Move, Position, Shape};
+use crate::theory::short::Player;
+
+pub static TOPIC: Topic = Topic {
+    title: "Play",
+    guarded: true,
+    functions: &[
+        function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap.", |call| {
+            let heaps = call.spread_as("heap sizes that are natural numbers", Value::as_natural)?;
+            let heaps = heaps.into_iter().chain([0u8.into()]).map(|heap| Position::new(Nim(heap)));
+            Ok(Position::long_sum(heaps, &call.it.engine.budget)?.into())
+        })
+        .examples(&[("nim(3, 4, 5)", "*2")]),
+        function(
+            "form",
+            &["G"],
+            "A position that keeps the brackets and sums inside the parentheses as they are written.",
+            |call| Ok(call.position(0)?.into()),
+        )
+        .reading(Reading::AsWritten)
+        .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
+        function(
+            "grundy",
+            &["p", "misere?"],
+            "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that makes \
+             it a loss for whoever starts.",
+            grundy,
+        )
+        .also(&["nim_value"])
+        .words("sprague")
+        .tagged(&Method::Grundy)
+        .examples(&[("grundy(nim(3, 4, 5))", "2"), ("grundy(kayles(1), misere = true)", "0")]),
+        function(
+            "moves",
+            &["p", "player?"],
+            "The set of positions that one move leads to. The player may be left out if both have the same moves.",
+            |call| {
+                let (position, player) = position_and_player(call)?;
+                let options = call.it.search(|search| search.options(&position, player))?;
+                set_of_moves(call.it, options, MovesAsked { position, player, only_winning: false })
+            },
+        )
+        .words("options legal")
+        .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
+        function(
+            "winning_moves",
+            &["p", "player?", "misere?"],
+            "The set of positions that a winning move leads to. With `misere = true`, the last move loses.",
+            |call| {
+                let (position, player, moves) = winning(call)?;
+                let options = call.it.search(|search| search.made_in(&position, &moves))?;
+                set_of_moves(call.it, options, MovesAsked { position, player, only_winning: true })
+            },
+        )
+        .words("best strategy")
+        .tagged(&Method::Moves)
+        .examples(&[
+            ("winning_moves(nim(3, 4, 5))", "{nim(1, 4, 5)}"),
+            ("winning_moves(nim(1, 2), misere = true)", "{nim(1)}"),
+        ]),
+        function(
+            "count_winning_moves",
+            &["p", "player?", "misere?"],
+            "How many moves win, counting those in equal summands apart.",
+            |call| Ok(winning(call)?.2.len().into()),
+        )
+        .tagged(&Method::Count)
+        .examples(&[("count_winning_moves(nim(7, 7, 7))", "3")]),
+        function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", misere_outcome)
+            .reading(Reading::Misere)
+            .words("misère")
+            .tagged(&Method::Outcome)
+            .examples(&[("misere_outcome(nim(1, 1))", "N"), ("misere_outcome(*2 + *2)", "P")]),
+        function(
+            "is_canonical",
+            &["p"],
+            "Whether a form or position has no dominated or reversible option anywhere.",
+            |call| {
+                let position = call.literal_position(0)?;
+                Ok(call.it.search(|search| search.is_canonical(&position))?.into())
+            },
+        )
+        .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
+        function(
+            "play",
+            &["p", "player?", "first?", "misere?"],
+            "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = \
+             false`.",
+            crate::play::play,
+        )
+        .words("interactive opponent computer hint undo")
+        .examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
+        function("summands", &["p"], "The positions that make up a sum, as a list.", |call| {
+            Ok(call.position(0)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
+        })
+        .words("parts components")
+        .examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
+        function(
+            "args",
+            &["p"],
+            "The arguments that make a position, as a list. For several heaps of one game, their sizes.",
+            arguments,
+        )
+        .examples(&[("args(nim(3, 4))", "[3, 4]")]),
+    ],
+};
+
+impl Call<'_> {
+    /// A position, for a question that depends on more than its value.
+    pub fn literal_position(&mut self, index: usize) -> Run<Position> {
+        match &self.arguments[index] {
+            plain if plain.compares_with_games() && !matches!(plain, Value::Position(..)) => {
+                let message =
+                    format!("`{}` depends on how a game is written, and this is only a value", self.builtin.name);
+                super::arguments::blame(
+                    index,
+                    fail_with_help(message, "write `form(...)` around the brackets, to keep them as they are"),
+                )
+            }
+            _ => self.position(index),
+        }
+    }
+
+    pub fn misere_position(&mut self, index: usize) -> Run<Position> {
+        let position = self.literal_position(index)?;
+        self.doubt_reduced(index);
+        Ok(position)
+    }
+}
+
+pub fn misere_outcome(call: &mut Call) -> Run<Value> {
+    let position = call.misere_position(0)?;
+    Ok(Value::Outcome(call.it.search(|search| search.outcome(&position, Convention::Misere))?))
+}
+
+fn grundy(call: &mut Call) -> Run<Value> {
+    let (heap, why, help) = if call.flag(1)? {
+        let position = call.misere_position(0)?;
+        let heap = call.it.search(|search| search.misere_grundy(&position))?;
+        (heap, "the players' moves are not always the same", "ask for its `misere_outcome`")
+    } else {
+        let heap = call.on_game(|_, game| Ok(game))?.as_nimber();
+        (heap, "it is not a nimber", "ask for its `value` or its `outcome`")
+    };
+    heap.map_or_else(|| fail_with_help(format!("this game has no Grundy value, because {why}"), help), |n| Ok(n.into()))
+}
+
+fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
+    let position = call.position(0)?;
+    match call.optional(1, Call::player)? {
+        Some(player) => Ok((position, player)),
+        None if call.it.search(|search| search.has_same_moves(&position))? => Ok((position, Player::Left)),
+        None => fail_with_help(
+            "Left and Right have different moves here",
+            format!("say whose turn it is: `{}(p, left)`", call.builtin.name),
+        ),
+    }
+}
+
+fn winning(call: &mut Call) -> Run<(Position, Player, Vec<Move>)> {
+    let convention =
+        if call.flag(2)? { call.misere_position(0).map(|_| Convention::Misere)? } else { Convention::Normal };
+    let (position, player) = position_and_player(call)?;
+    let moves = call.it.search(|search| search.winning_moves(&position, player, convention, false))?;
+    Ok((position, player, moves))
+}
+
+fn arguments(call: &mut Call) -> Run<Value> {
+    let position = call.position(0)?;
+    if let Some(scripted) = position.rules::<Scripted>() {
+        return Ok(scripted.arguments.iter().cloned().collect());
+    }
+    let parts =
+        if let Shape::Sum(summands) = position.shape() { &summands[..] } else { std::slice::from_ref(&position) };
+    let calls: Option<Vec<_>> = parts
+        .iter()
+        .map(|part| if let Shape::Rules(rules) = part.shape() { Some(rules.written()) } else { None })
+        .collect();
+    match calls {
+        Some(calls)
+            if calls.len() == 1 || calls.iter().all(|heap| heap.is_heap && heap.ruleset == calls[0].ruleset) =>
+        {
+            Ok(calls.iter().flat_map(|call| &call.arguments).collect())
+        }
+        _ if parts.len() > 1 => {
+            fail_with_help("a sum of different games has no arguments", "take it apart with `summands`")
+        }
+        _ => fail("only a position of a ruleset has arguments"),
+    }
+}

@@ -1,0 +1,67 @@
+//! Writing a value to a file, in the form that the file's ending names.
+
+use super::Call;
+use super::arguments::blame;
+use crate::eval::display;
+use crate::eval::failure::{Run, fail_with_help};
+use crate::eval::kind::{FileForm, Kind, Record};
+use crate::eval::{Interpreter, Value};
+use crate::files;
+use crate::kinds::table::Table;
+use crate::render::table::Cells;
+use crate::render::{Notation, escape, latex};
+use crate::script::{import, stored};
+use std::path::Path;
+
+pub fn save(call: &mut Call) -> Run<Value> {
+    call.it.output.effect()?;
+    if call.it.options.confined_to.is_some() {
+        return fail_with_help("under `cgt check`, a script writes no files", "run it as `cgt FILE` to save");
+    }
+    let name = call.text(1)?;
+    let cells = if call.flag(2)? { Cells::Exact } else { Cells::Plain };
+    let (it, value, path) = (&mut *call.it, &call.arguments[0], Path::new(&name));
+    let content = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("csv") => exported(it, value, FileForm::Csv(cells)),
+        _ if cells == Cells::Exact => {
+            return blame(
+                2,
+                fail_with_help("`spreadsheet` is for CSV files", "end the name with .csv, or leave it out"),
+            );
+        }
+        Some("svg") => exported(it, value, FileForm::Svg),
+        Some("tex") => exported(it, value, FileForm::Tex).map(|content| latex::within_line_limit(&content).into()),
+        Some("json") => it.printable(value).and_then(|value| Ok(escape::json(&Record::of(&it.engine, &value)?))),
+        Some("cgt") => stored::script(it, value, path),
+        _ => {
+            let message = format!("cannot tell from its ending what kind of file `{name}` should be");
+            return blame(1, fail_with_help(message, "end the name with .svg, .tex, .csv, .json or .cgt"));
+        }
+    };
+    let mut content = blame(0, content)?;
+    if !content.is_empty() && !content.ends_with('\n') {
+        content.push('\n');
+    }
+    blame(1, files::write_whole(&*it.limits().host, path, &content).map_err(Into::into))?;
+    // The file is a new one, so an `import` reads it even if it has read the old.
+    import::forget(it, path);
+    Ok(Value::Nothing)
+}
+
+fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> {
+    let picture = if form == FileForm::Svg { crate::pictures::picture_of(it, value)? } else { None };
+    if let Some(content) = picture.as_ref().unwrap_or(value).kind().export(form, &it.engine)? {
+        return Ok(content);
+    }
+    let content = match form {
+        FileForm::Tex => Some(format!("\\ensuremath{{{}}}", display::text(it, value, Notation::Latex)?)),
+        FileForm::Csv(_) if matches!(value, Value::Object(_)) => None,
+        FileForm::Csv(_) => Table::of_rows(it, value)?.export(form, &it.engine)?,
+        FileForm::Svg => None,
+    };
+    let (ending, help) = match form {
+        FileForm::Svg => ("SVG", "save a picture or a table: see `show`, `tree`, `thermograph`, `plot` and `table`"),
+        _ => ("CSV", "save a table, or a list of rows"),
+    };
+    content.map_or_else(|| fail_with_help(format!("{} cannot be saved as {ending}", value.described()), help), Ok)
+}

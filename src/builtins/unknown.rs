@@ -1,0 +1,105 @@
+//! What to say about a name that is not defined.
+
+use crate::builtins;
+use crate::support::spelling::closest;
+use crate::syntax::{PASTED_PROMPT, in_lower_case};
+
+/// What to write for names that people bring from other languages and from books.
+fn advice(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "append" | "push" | "extend" | "insert" | "add" => {
+            "values never change, so rebind the name: `xs += [x]`, or `s = union(s, {x})`"
+        }
+        "pop" | "remove" | "discard" => {
+            "values never change, so rebind the name: `xs = xs[1..len(xs) - 1]`, or `s -= {x}`"
+        }
+        "True" | "False" => "write `true` and `false`",
+        "ans" => "`ans` is the last result, and there has been none yet",
+        "up" | "down" | "star" => "up, down and star are written `^`, `v` and `*`",
+        "sqrt" => "results are exact: see `isqrt` and `nim_sqrt`",
+        "on" | "off" | "over" | "under" | "dud" | "pass" => "cgt has only short games, not loopy ones",
+        "help" | "quit" | "exit" => "at the prompt, commands start with a colon: `:help`, `:quit`",
+        "ω" | "omega" | "infinity" | "inf" => "cgt has only short games, and no transfinite values",
+        "simplify" | "reduce" => "a game is simplified as soon as it is written; `explain` before it shows how",
+        "compare" => "compare games with `<`, `==`, `>` and `||`, or write `explain G > H`",
+        "cgt" => PASTED_PROMPT,
+        "o" => "the outcome is `outcome(G)`",
+        "𝒫" | "𝒩" | "ℒ" | "ℛ" => "the outcomes are written `P`, `N`, `L` and `R`",
+        _ if name.len() > 1 && name.chars().all(|colour| "BRG".contains(colour)) => {
+            "a stalk goes in quotes, as in `hackenbush(\"BRR\")`"
+        }
+        _ => return None,
+    })
+}
+
+/// What to write for CGSuite's methods and rulesets, where the name alone does not carry over.
+fn advice_after_cgsuite(name: &str) -> Option<&'static str> {
+    Some(match &*builtins::folded(name) {
+        "options" => "write `left_options(G)` or `right_options(G)`; for a position as it stands, `moves(p, left)`",
+        "sensibleoptions" | "sensiblelines" => {
+            "`left_options(G)` has the canonical options, and `winning_moves(p, left)` the moves that win"
+        }
+        "stop" => "write `left_stop(G)` or `right_stop(G)`",
+        "incentives" => "write `left_incentives(G)` or `right_incentives(G)`",
+        "gamevalue" => "write `value(G)`",
+        "size" => "write `len(xs)`",
+        "ordinalsum" => "the ordinal sum is `G : H`",
+        "takeandbreak" => "write `octal(\"0.77\")`",
+        "nimvaluesequence" | "nimvalues" => "write `[grundy(kayles(n)) for n in 0..20]`",
+        _ => return None,
+    })
+}
+
+/// What to write for `tiny3` or `star_2`.
+fn advice_on_size(name: &str) -> Option<String> {
+    let (word, size) = name.split_at(name.trim_end_matches(|last: char| last.is_ascii_digit()).len());
+    let written = match &*builtins::folded(word) {
+        _ if size.is_empty() => return None,
+        word @ ("tiny" | "miny") => format!("{word}({size})"),
+        "star" => format!("*{size}"),
+        _ => return None,
+    };
+    Some(format!("write `{written}`"))
+}
+
+/// What to write where an equation starts with the name, and may have been meant to define it.
+fn advice_on_equation(name: &str, after: &str) -> Option<String> {
+    const LONGEST_HEADING: usize = 80;
+    let line = after[..after.floor_char_boundary(LONGEST_HEADING)].split(['\n', '\r', ';', '#']).next()?;
+    let (heading, _) = line.split_once('=').filter(|(_, value)| !value.starts_with('='))?;
+    match heading.trim_end_matches([' ', '&']) {
+        "" => Some(format!("this equation compares; to assign, write `{name} = ...` with one `=`")),
+        call if call.starts_with('(') && call.ends_with(')') => Some(format!(
+            "this equation compares; to define cases, use `if`: `{name}(n) = if n == 0 then 1 else ... end`"
+        )),
+        _ => None,
+    }
+}
+
+/// The likeliest fix, given the text after the name and the user's names that are `known`.
+pub fn help(name: &str, after: &str, known: &mut dyn Iterator<Item = &str>) -> String {
+    if let Some(advice) = advice(name) {
+        return advice.into();
+    }
+    if let Some(advice) = in_lower_case(name) {
+        return advice;
+    }
+    // A lone `n` is far more often a forgotten variable than the outcome `N`.
+    let fixed = builtins::names().chain(crate::syntax::KEYWORDS).map(|name| -> &str { name });
+    let known = known.chain(fixed).filter(|known| name != "n" || *known != "N");
+    let longer = || builtins::names().find(|full| full.strip_prefix(name).is_some_and(|rest| rest.starts_with('_')));
+    match longer().filter(|_| name.len() > 4).map(|full| -> &str { full }).or_else(|| closest(name, known)) {
+        similar if let Some(advice) = advice_on_equation(name, after) => {
+            similar.map(|similar| format!("did you mean `{similar}`? If not, {advice}")).unwrap_or(advice)
+        }
+        // A slip for a name of the user's own is likelier than any of the habits below.
+        Some(own) if builtins::lookup(own).is_none() => format!("did you mean `{own}`?"),
+        _ if ["game", "heap", "grid"].contains(&name) => format!(
+            "give it a value first, as in `{name} = 1`; CGSuite's `game.heap.Kayles(7)` is `kayles(7)`, with no prefix"
+        ),
+        _ if let Some(advice) = advice_after_cgsuite(name) => advice.into(),
+        _ if let Some(advice) = advice_on_size(name) => advice,
+        Some(similar) => format!("did you mean `{similar}`?"),
+        None => format!("give it a value first, as in `{name} = 1`; `:help WORD` at the prompt finds functions"),
+    }
+}

@@ -1,0 +1,183 @@
+//! Saying how a false claim is false.
+
+use super::answers::{MovesAsked, question_of};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::display;
+use crate::eval::failure::Run;
+use crate::eval::value::collections::length;
+use crate::eval::{Interpreter, Value};
+use crate::event::Check;
+use crate::kinds::list::first_difference;
+use crate::syntax::tree::Comparison;
+use crate::theory::short::Relation;
+
+const SHOWN: usize = 300;
+
+const MEMBERS_SHOWN: usize = 4;
+
+/// A failed comparison, and the side, 0 or 1, that is the answer.
+pub struct Miss {
+    pub comparison: Comparison,
+    pub sides: [Value; 2],
+    pub answer: usize,
+}
+
+impl Miss {
+    fn subject(&self) -> String {
+        format!("the answer on the {}", ["left", "right"][self.answer])
+    }
+}
+
+pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) -> Run<()> {
+    let given = match &miss.sides[0] {
+        // A set holds positions, and not their values.
+        Value::Position(position, _) if matches!(miss.sides[1], Value::Set(_)) => it.written(position.clone()),
+        side => shown_side(it, side)?,
+    };
+    let [left, right] = &[given, shown_side(it, &miss.sides[1])?];
+    let miss = &Miss { sides: [left.clone(), right.clone()], ..*miss };
+    if !it.options.hide_answers {
+        [check.left, check.right] = [left, right].map(|side| Some(display::shortened(it, side, SHOWN)));
+    }
+    match miss.comparison {
+        Comparison::Equal => {
+            check.reasons = differences(it, &miss.subject(), &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
+            if left.as_heap().is_some_and(|size| right.as_heap() == Some(size)) {
+                check.reasons.push("one side is a number, and the other the nimber of that size: mind the star".into());
+            }
+        }
+        Comparison::In if let Some(asked) = question_of(it, right) => {
+            check.reasons.push(format!("the move on the left is {}", fault_of_move(it, left, &asked)?))
+        }
+        Comparison::In => check.reasons.push("the left side is not in the right".into()),
+        Comparison::NotIn => check.reasons.push("the left side is in the right".into()),
+        Comparison::Unequal if !left.compares_with_games() => check.reasons.push("the two sides are equal".into()),
+        _ => {}
+    }
+    let is_order = !matches!(miss.comparison, Comparison::In | Comparison::NotIn)
+        && left.compares_with_games()
+        && right.compares_with_games();
+    if is_order && !it.options.hide_answers {
+        let (symbol, words) = match it.relation(left, right)? {
+            Relation::Less => ("<", "less than"),
+            Relation::Equal => ("==", "equal to"),
+            Relation::Greater => (">", "greater than"),
+            Relation::Confused => ("||", "confused with"),
+        };
+        check.reasons.insert(
+            0,
+            format!(
+                "in fact {} {symbol} {}: the left side is {words} the right",
+                display::brief(it, left),
+                display::brief(it, right)
+            ),
+        );
+    }
+    Ok(())
+}
+
+/// Comparing unlike kinds is bad input. On a sheet it is also just one wrong answer, and marking goes on.
+pub(super) fn account_for_kinds(it: &mut Interpreter, miss: &Miss, error: Diagnostic, check: &mut Check) {
+    it.output.tally.error_status = it.output.tally.error_status.max(Severity::Error.exit_status());
+    check.reasons.push(format!("{} is of the wrong kind: {}", miss.subject(), error.message));
+    check.reasons.extend(match question_of(it, &miss.sides[1 - miss.answer]) {
+        Some(_) if miss.comparison == Comparison::Equal => {
+            Some("give the positions that the moves lead to, between braces".into())
+        }
+        _ => error.help.filter(|_| !it.options.hide_answers),
+    });
+}
+
+/// Why a move is not among those asked for.
+fn fault_of_move(it: &mut Interpreter, given: &Value, asked: &MovesAsked) -> Run<&'static str> {
+    let options = it.search(|search| search.options(&asked.position, asked.player))?;
+    let is_legal = options.into_iter().any(|option| it.written(option) == *given);
+    Ok(if is_legal { "legal, but not winning" } else { "not legal" })
+}
+
+/// How a set of moves differs from the one that was asked for.
+fn wrong_moves(it: &mut Interpreter, missing: &[&Value], extra: &[&Value], asked: &MovesAsked) -> Run<Vec<String>> {
+    let kind = if asked.only_winning { "winning" } else { "legal" };
+    let mut reasons = match missing.len() {
+        0 => Vec::new(),
+        count if count == 1 || it.options.hide_answers => {
+            vec![format!("a {kind} move is missing{}", listed(it, missing))]
+        }
+        count => vec![format!("a {kind} move is missing, {count} in all{}", listed(it, missing))],
+    };
+    // These are the student's own, and wrong, so naming them gives nothing away.
+    for given in extra.iter().take(MEMBERS_SHOWN) {
+        let fault = fault_of_move(it, given, asked)?;
+        reasons.push(format!("the move to {} is {fault}", display::abridged(it, given, SHOWN / 3)));
+    }
+    if extra.len() > MEMBERS_SHOWN {
+        reasons.push(format!("wrong moves not listed: {}", extra.len() - MEMBERS_SHOWN));
+    }
+    Ok(reasons)
+}
+
+/// The first few members after a colon, unless answers are hidden.
+fn listed(it: &Interpreter, members: &[&Value]) -> String {
+    if it.options.hide_answers {
+        return String::new();
+    }
+    let shown: Vec<_> =
+        members.iter().take(MEMBERS_SHOWN).map(|member| display::shortened(it, member, SHOWN / 3)).collect();
+    format!(": {}{}", shown.join(", "), if members.len() > MEMBERS_SHOWN { ", ..." } else { "" })
+}
+
+/// A position that is compared is compared by value, so that is what is shown.
+fn shown_side(it: &mut Interpreter, side: &Value) -> Run<Value> {
+    it.evaluated(side).and_then(|side| it.printable(&side))
+}
+
+/// How `answer` differs from `truth`.
+fn differences(it: &mut Interpreter, subject: &str, answer: &Value, truth: &Value) -> Run<Vec<String>> {
+    let (hidden, asked) = (it.options.hide_answers, question_of(it, truth));
+    let reason = match (answer, truth) {
+        _ if answer.compares_with_games() => match it.relation(answer, truth)? {
+            Relation::Less => "is too small".into(),
+            Relation::Greater => "is too large".into(),
+            _ => "is confused with the right one: neither is greater".into(),
+        },
+        (Value::Set(answer), Value::Set(truth)) => {
+            let [missing, extra] =
+                [(truth, answer), (answer, truth)].map(|(a, b)| a.members.difference(&b.members).collect::<Vec<_>>());
+            if let Some(asked) = asked {
+                return wrong_moves(it, &missing, &extra, &asked);
+            }
+            let listed = |members| listed(it, members);
+            let count =
+                |members: &[&Value]| format!("{} member{}", members.len(), if members.len() == 1 { "" } else { "s" });
+            let missing = (!missing.is_empty()).then(|| {
+                format!(
+                    "{subject} is missing {}{}",
+                    if hidden { "at least 1 member".into() } else { count(&missing) },
+                    listed(&missing)
+                )
+            });
+            let extra =
+                (!extra.is_empty()).then(|| format!("{subject} has {} too many{}", count(&extra), listed(&extra)));
+            return Ok(missing.into_iter().chain(extra).collect());
+        }
+        (Value::List(_) | Value::Range(_), _) if length(answer) != length(truth) => {
+            format!("has too {} items", if length(answer) < length(truth) { "few" } else { "many" })
+        }
+        (Value::List(_) | Value::Range(_), _)
+            if let Some((index, mine, right)) = first_difference(it, answer, truth)? =>
+        {
+            if subject.len() < SHOWN {
+                let mut reasons = differences(it, &format!("item {} of {subject}", index + 1), &mine, &right)?;
+                if !hidden && !mine.is_collection() {
+                    reasons.iter_mut().for_each(|reason| {
+                        *reason += &format!(" ({}, not {})", display::brief(it, &mine), display::brief(it, &right))
+                    });
+                }
+                return Ok(reasons);
+            }
+            "is different".into()
+        }
+        _ => String::from("is different"),
+    };
+    Ok(vec![format!("{subject} {reason}")])
+}

@@ -1,0 +1,142 @@
+//! A built-in's view of its arguments. A wrong one gives an error that points at it.
+
+use super::Call;
+use crate::diagnostic::Diagnostic;
+use crate::eval::Value;
+use crate::eval::failure::{Failure, Run};
+use crate::eval::value::collections::List;
+use crate::number::{IBig, RBig, UBig};
+use crate::position::Position;
+use crate::theory::short::{Game, Player};
+use std::sync::Arc;
+
+/// Points an error that has no place yet at an argument.
+pub fn blame<T>(argument: usize, result: Run<T>) -> Run<T> {
+    result.map_err(|mut failure| {
+        if let Some(error) = failure.0.as_mut().filter(|error| error.blame.is_none()) {
+            error.blame = Some(crate::diagnostic::Blame { argument, part: None });
+        }
+        failure
+    })
+}
+
+impl Call<'_> {
+    pub fn given(&self, index: usize) -> Option<Value> {
+        Some(self.arguments[index].clone()).filter(|value| !matches!(value, Value::Unset))
+    }
+
+    /// An optional argument, read by one of the methods below.
+    pub fn optional<T>(&self, index: usize, read: fn(&Self, usize) -> Run<T>) -> Run<Option<T>> {
+        self.given(index).map(|_| read(self, index)).transpose()
+    }
+
+    /// The error for a value that is not what was `wanted`.
+    pub fn needs(&self, wanted: &str, value: &Value, index: usize) -> Failure {
+        Diagnostic::new(format!("`{}` needs {wanted}, not {}", self.builtin.name, value.described()))
+            .blaming(index, None)
+            .into()
+    }
+
+    pub fn read<T>(&self, index: usize, wanted: &str, convert: impl FnOnce(&Value) -> Option<T>) -> Run<T> {
+        convert(&self.arguments[index]).ok_or_else(|| self.needs(wanted, &self.arguments[index], index))
+    }
+
+    pub fn number(&self, index: usize) -> Run<RBig> {
+        self.read(index, "a number", Value::as_number)
+    }
+
+    pub fn integer(&self, index: usize) -> Run<IBig> {
+        self.read(index, "an integer", Value::as_integer)
+    }
+
+    pub fn natural(&self, index: usize) -> Run<UBig> {
+        self.read(index, "a natural number", Value::as_natural)
+    }
+
+    /// A size. One too large for a word becomes the largest, which the budget then refuses.
+    pub fn count(&self, index: usize) -> Run<usize> {
+        Ok(usize::try_from(self.natural(index)?).unwrap_or(usize::MAX))
+    }
+
+    /// A copy of a string, with room left for a result made from it.
+    pub fn text(&self, index: usize) -> Run<String> {
+        self.it.engine.budget.reserve(4 * self.arguments[index].bulk())?;
+        self.read(
+            index,
+            "a string",
+            |value| if let Value::Text(text) = value { Some(text.as_str().into()) } else { None },
+        )
+    }
+
+    /// An optional truth, false if not given.
+    pub fn flag(&self, index: usize) -> Run<bool> {
+        self.given(index).map_or(Ok(false), |flag| blame(index, flag.truth()))
+    }
+
+    pub fn game(&mut self, index: usize) -> Run<Game> {
+        blame(index, self.it.game(&self.arguments[index]))
+    }
+
+    pub fn position(&mut self, index: usize) -> Run<Position> {
+        blame(index, self.it.position(&self.arguments[index]))
+    }
+
+    /// Warns if the game to be played in misère is, or has a part that is, only a value.
+    pub fn doubt_reduced(&mut self, index: usize) {
+        if self.arguments[index].may_be_reduced() {
+            let warning = Diagnostic::new(
+                "a part of this game was reduced as in normal play, which can change who wins in misère",
+            );
+            let help = "write `form(...)` around it where it is made, as in `G = form(*2 + *2)`";
+            self.it.output.warn("reduced in misère", warning.help(help));
+        }
+    }
+
+    pub fn player(&self, index: usize) -> Run<Player> {
+        self.read(index, "a player, `left` or `right`", |value| {
+            if let Value::Player(player) = value { Some(*player) } else { None }
+        })
+    }
+
+    /// The items of a collection, with room left for as many again.
+    pub fn items(&self, index: usize) -> Run<Arc<List>> {
+        let items = blame(index, self.it.items(&self.arguments[index]))?;
+        self.it.reserve_values(items.len())?;
+        Ok(items)
+    }
+
+    /// The variadic arguments, or the members of the only one if it is a collection.
+    pub fn spread(&mut self) -> Run<Arc<List>> {
+        match &self.rest[..] {
+            [only] if only.is_collection() => self.it.items(only),
+            _ => Ok(List::new(self.rest.to_vec()).into()),
+        }
+    }
+
+    /// Like [`Call::spread`], with each value converted.
+    pub fn spread_as<T>(&mut self, wanted: &str, convert: impl Fn(&Value) -> Option<T>) -> Run<Vec<T>> {
+        let (mut values, last) = (self.spread()?, self.rest.len().saturating_sub(1));
+        self.it.engine.budget.reserve(values.iter().map(|value| 2 * size_of::<T>() + value.bulk()).sum())?;
+        if values.iter().any(|value| matches!(value, Value::Position(..))) {
+            values = List::new(values.iter().map(|value| self.it.evaluated(value)).collect::<Run<_>>()?).into();
+        }
+        values
+            .iter()
+            .enumerate()
+            .map(|(index, value)| convert(value).ok_or_else(|| self.needs(wanted, value, index.min(last))))
+            .collect()
+    }
+
+    /// The result of an engine's operation on the first argument.
+    pub fn on_game(
+        &mut self,
+        operation: impl FnOnce(&crate::theory::short::Engine, Game) -> crate::budget::Computed<Game>,
+    ) -> Run<Value> {
+        let game = self.game(0)?;
+        Ok(self.it.value(operation(&self.it.engine, game)?))
+    }
+
+    pub fn games(&self, games: impl IntoIterator<Item = Game>) -> Value {
+        games.into_iter().map(|game| self.it.value(game)).collect()
+    }
+}

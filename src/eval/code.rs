@@ -1,0 +1,106 @@
+//! Compiled code. It holds nothing of any one thread, so that several can run it.
+
+use super::value::collections::length;
+use super::variables::{Lookup, Place};
+use super::{Interpreter, Locate, Run, Value, fail};
+use crate::budget::with_stack;
+use crate::diagnostic::Span;
+use std::sync::Arc;
+
+type Body = Box<dyn Fn(&mut Interpreter) -> Run<Value> + Send + Sync>;
+
+/// Constants and locals are read without a call.
+pub enum Code {
+    Constant(Value),
+    Local(usize, Arc<Lookup>),
+    Closure(Body),
+}
+
+impl Code {
+    pub fn new(body: impl Fn(&mut Interpreter) -> Run<Value> + Send + Sync + 'static) -> Code {
+        Code::Closure(Box::new(body))
+    }
+
+    #[inline(always)]
+    pub fn run(&self, it: &mut Interpreter) -> Run<Value> {
+        match self {
+            Code::Closure(body) => body(it),
+            Code::Constant(Value::Integer(n)) => Ok(Value::Integer(*n)),
+            Code::Local(slot, _) if let Value::Integer(n) = it.frames.stack[it.frames.base + slot] => {
+                Ok(Value::Integer(n))
+            }
+            _ => self.read(it),
+        }
+    }
+
+    /// Kept out of line, since `run` is inlined in very many places.
+    #[inline(never)]
+    fn read(&self, it: &mut Interpreter) -> Run<Value> {
+        match self {
+            Code::Closure(body) => body(it),
+            Code::Constant(value) => Ok(value.clone()),
+            Code::Local(slot, lookup) => match &it.frames.stack[it.frames.base + slot] {
+                Value::Unset | Value::Unanswered => it.read(lookup),
+                value => Ok(value.clone()),
+            },
+        }
+    }
+
+    /// Runs a top-level statement, which has so many variables of its own.
+    pub fn run_statement(&self, it: &mut Interpreter, slots: usize) -> Run<Value> {
+        let start = it.frames.stack.len();
+        it.frames.stack.resize_with(start + slots, || Value::Unset);
+        let outer = std::mem::replace(&mut it.frames.base, start);
+        let result = self.run(it);
+        it.frames.base = outer;
+        it.frames.stack.truncate(start);
+        if start == 0 {
+            it.frames.stack.shrink_to(1024);
+        }
+        result
+    }
+}
+
+/// A compiled pattern.
+pub enum Target {
+    Place(Place),
+    /// A comprehension's variable that closures capture: each pass gets a new one.
+    Fresh(usize),
+    List(Vec<Target>, Span),
+}
+
+impl Target {
+    #[inline]
+    pub fn bind(&self, it: &mut Interpreter, value: Value) -> Run<()> {
+        match self {
+            Target::Place(Place::Slot(slot)) => it.frames.stack[it.frames.base + slot] = value,
+            Target::Place(place) => drop(it.swap(place, value)),
+            Target::Fresh(slot) => it.frames.stack[it.frames.base + slot] = it.capture(value),
+            Target::List(parts, span) => return it.deeper(|it| unpack(it, parts, &value)).at(*span),
+        }
+        Ok(())
+    }
+}
+
+fn unpack(it: &mut Interpreter, parts: &[Target], value: &Value) -> Run<()> {
+    if let Value::Unanswered = value {
+        return parts.iter().try_for_each(|part| part.bind(it, Value::Unanswered));
+    }
+    match length(value) {
+        Some(length) if length == parts.len().into() => {
+            parts.iter().zip(it.iterate(value)?).try_for_each(|(part, item)| part.bind(it, item))
+        }
+        Some(length) => {
+            fail(format!("this pattern has {} parts, but the {} has {length}", parts.len(), value.kind().name()))
+        }
+        None => fail(format!("this pattern needs a list of {}, not {}", parts.len(), value.described())),
+    }
+}
+
+impl Drop for Target {
+    fn drop(&mut self) {
+        if let Target::List(parts, _) = self {
+            with_stack(|| parts.clear());
+        }
+    }
+}

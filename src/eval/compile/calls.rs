@@ -1,0 +1,189 @@
+//! Compiling calls, and pointing errors at the argument at fault.
+
+use super::Compiler;
+use super::as_written::is_literal;
+use crate::diagnostic::{Blame, Span};
+use crate::eval::builtin::{MISERE, Reading};
+use crate::eval::function::apply;
+use crate::eval::{Builtin, Code, Failure, Interpreter, Locate, Run, Value, display};
+use crate::syntax::ESCAPED;
+use crate::syntax::tree::{Argument, Collection, Expr, Kind};
+
+/// An argument as written.
+struct Written {
+    code: Code,
+    span: Span,
+    is_string: bool,
+    is_literal: bool,
+    /// Where the members are, if it is a list written in place.
+    members: Vec<Span>,
+}
+
+pub struct Site {
+    arguments: Vec<Written>,
+    /// The names of the last arguments.
+    pub names: Vec<String>,
+    keeping: Option<Keeping>,
+    span: Span,
+}
+
+/// An argument, and its name if it has one.
+pub type Given<'a> = (Option<&'a str>, &'a Expr);
+
+pub fn given(arguments: &[Argument]) -> Vec<Given<'_>> {
+    arguments.iter().map(|Argument { name, value }| (name.as_ref().map(|(name, _)| name.as_str()), value)).collect()
+}
+
+/// When a call reads its arguments as they are written, provided that its name still means the built-in function.
+#[derive(Clone, Copy)]
+pub struct Keeping {
+    pub builtin: &'static Builtin,
+    /// The argument that says whether play is misère, unless they are always read so.
+    flag: Option<usize>,
+}
+
+impl Keeping {
+    pub fn of(builtin: &'static Builtin, arguments: &[Given]) -> Option<Keeping> {
+        if builtin.reading != Reading::Values {
+            return Some(Keeping { builtin, flag: None });
+        }
+        let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
+        let is_flag = |(index, (name, _)): (usize, &Given)| name.map_or(index == parameter, |name| name == MISERE);
+        Some(Keeping { builtin, flag: Some(arguments.iter().enumerate().position(is_flag)?) })
+    }
+}
+
+impl Compiler<'_> {
+    /// The built-in function that an expression names, unless the user has given the name a value.
+    pub fn builtin_named(&self, callee: &Expr) -> Option<&'static Builtin> {
+        let Kind::Name(name) = &callee.kind else { return None };
+        if let Value::Builtin(builtin) = (self.it.language.builtin)(name)? { Some(builtin) } else { None }
+    }
+
+    pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
+        let (builtin, callee) = (self.builtin_named(callee), self.compile(callee)?);
+        let site = self.site(builtin, &given(arguments), span)?;
+        Ok(Code::new(move |it| {
+            let (callee, start) = (callee.run(it)?, it.frames.stack.len());
+            let result = site.call(it, &callee, start);
+            it.frames.stack.truncate(start);
+            result
+        }))
+    }
+
+    pub fn site(&mut self, builtin: Option<&'static Builtin>, arguments: &[Given], span: Span) -> Run<Site> {
+        let keeping = builtin.and_then(|builtin| Keeping::of(builtin, arguments));
+        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, span };
+        for &(name, value) in arguments {
+            let members = if let Kind::Collection(Collection::List, members) = &value.kind {
+                members.iter().map(|member| member.span).collect()
+            } else {
+                Vec::new()
+            };
+            self.may_keep_form = keeping.is_some();
+            site.arguments.push(Written {
+                code: self.compile(value)?,
+                span: value.span,
+                is_string: matches!(value.kind, Kind::Text(_)),
+                is_literal: keeping.is_some() && is_literal(value),
+                members,
+            });
+            site.names.extend(name.map(String::from));
+        }
+        self.may_keep_form = false;
+        Ok(site)
+    }
+}
+
+impl Site {
+    #[inline]
+    fn call(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
+        self.push(it, callee)?;
+        apply(it, callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
+    }
+
+    /// The values of the arguments, each with its place.
+    pub fn arguments(&self, it: &mut Interpreter, callee: &Value) -> Run<Vec<(Value, Span)>> {
+        let start = it.frames.stack.len();
+        let pushed = self.push(it, callee);
+        let values =
+            it.frames.stack.split_off(start).into_iter().zip(self.arguments.iter().map(|argument| argument.span));
+        pushed.map(|()| values.collect())
+    }
+
+    #[inline]
+    fn push(&self, it: &mut Interpreter, callee: &Value) -> Run<()> {
+        let Some(Keeping { builtin, flag }) = self.keeping else {
+            return self
+                .arguments
+                .iter()
+                .try_for_each(|argument| argument.code.run(it).map(|value| it.frames.stack.push(value)));
+        };
+        let is_builtin = matches!(callee, Value::Builtin(called) if std::ptr::eq(*called, builtin));
+        let outer = std::mem::replace(&mut it.frames.as_written, false);
+        let pushed = self.push_as_written(it, is_builtin, flag.filter(|_| is_builtin));
+        it.frames.as_written = outer;
+        pushed
+    }
+
+    /// The flag is evaluated first, since the other arguments depend on it.
+    fn push_as_written(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<()> {
+        let flag_value = flag.map(|index| self.arguments[index].code.run(it)).transpose()?;
+        it.frames.as_written = is_builtin && flag_value.as_ref().is_none_or(|flag| *flag == Value::Truth(true));
+        for (index, argument) in self.arguments.iter().enumerate() {
+            let mut value = match &flag_value {
+                Some(value) if flag == Some(index) => value.clone(),
+                _ => argument.code.run(it)?,
+            };
+            if it.frames.as_written && argument.is_literal && value.compares_with_games() {
+                value = it.position(&value).at(argument.span)?.into();
+            }
+            it.frames.stack.push(value);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn locate(&self, it: &Interpreter, mut failure: Failure, callee: &Value, start: usize) -> Failure {
+        let Some(error) = &mut failure.0 else { return failure };
+        if let (Value::Function(closure), false) = (callee, error.labels.is_empty()) {
+            let function = &closure.function;
+            let arguments = it.frames.stack.iter().skip(start).take(function.parameters.len());
+            error.add_call(|| display::brief_call(it, function.title(), arguments), self.span, it.frames.depth == 0);
+        }
+        let blamed = error.blame.take().and_then(|blame| self.blamed(it, blame, callee));
+        failure.or_at(blamed.unwrap_or(self.span))
+    }
+
+    fn blamed(&self, it: &Interpreter, blame: Blame, callee: &Value) -> Option<Span> {
+        let positional = self.arguments.len() - self.names.len();
+        let written = match callee {
+            Value::Builtin(builtin) if blame.argument >= positional => {
+                let name = builtin.parameter_names().nth(blame.argument)?;
+                &self.arguments[positional + self.names.iter().position(|given| given == name)?]
+            }
+            _ => self.arguments.get(blame.argument)?,
+        };
+        let part = blame.part.and_then(|part| match written.is_string {
+            true => character_in_literal(it.output.source(written.span).slice(written.span), part, written.span),
+            false => written.members.get(part).copied(),
+        });
+        Some(part.unwrap_or(written.span))
+    }
+}
+
+/// The span of the character that starts at byte `wanted` of a string literal's value.
+fn character_in_literal(literal: &str, wanted: usize, span: Span) -> Option<Span> {
+    let mut characters = literal.char_indices().skip(if literal.starts_with("\"\"\"") { 3 } else { 1 }).peekable();
+    let mut offset = 0;
+    while let Some((at, character)) = characters.next() {
+        if offset >= wanted {
+            let start = span.start + at as u32;
+            return Some(Span { start, end: start + character.len_utf8() as u32, ..span });
+        }
+        characters
+            .next_if(|(_, next)| character == '\\' && ESCAPED.contains(*next) || character == '\r' && *next == '\n');
+        offset += character.len_utf8();
+    }
+    None
+}

@@ -1,0 +1,339 @@
+//! Compiling a statement's tree to closures, with every name resolved.
+
+mod as_written;
+mod assignment;
+pub mod calls;
+mod control;
+mod function;
+pub mod outcome_names;
+mod scope;
+
+use super::value::range::range;
+use super::variables::{Global, Lookup, Names, Place, unanswered};
+use super::{Code, Interpreter, Locate, Run, Value, advice, operators};
+use crate::budget::with_stack;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator, Pattern};
+use as_written::Origin;
+use scope::Scope;
+use std::sync::Arc;
+
+/// The statements that belong to features.
+pub struct Extensions {
+    /// Compiles `check`, `explain` or `import`.
+    pub statement: fn(&mut Compiler, &Expr) -> Run<Code>,
+    /// Told of each assignment outside functions.
+    pub assignment: fn(&mut Compiler, &Pattern, &Expr),
+}
+
+/// Code that is nested this much deeper than the last checkpoint gets one, to run and to drop on enough stack.
+const CHECKPOINT_EVERY: usize = 16;
+
+struct Checkpoint(Code);
+
+impl Drop for Checkpoint {
+    fn drop(&mut self) {
+        with_stack(|| self.0 = Code::Constant(Value::Nothing));
+    }
+}
+
+pub struct Compiler<'a> {
+    pub it: &'a mut Interpreter,
+    names: Names,
+    extensions: &'static Extensions,
+    /// The statement's own frame, then those of the functions being compiled.
+    scopes: Vec<Scope>,
+    /// Whether the next expression is directly inside an argument that may be read as it is written.
+    may_keep_form: bool,
+    /// Whether the next expression is a statement around which no code holds a value, so that it may tidy up.
+    may_tidy: bool,
+    warnings: Vec<Diagnostic>,
+    assigns_globals: bool,
+    depth: usize,
+}
+
+/// Compiles a statement and runs it. It `is_outermost` if no other is running.
+pub fn evaluate(
+    it: &mut Interpreter,
+    statement: &Expr,
+    names: &Names,
+    extensions: &'static Extensions,
+    is_outermost: bool,
+) -> Run<Value> {
+    let (may_keep_form, warnings, assigns_globals, depth) = Default::default();
+    let (names, scopes) = (names.clone(), vec![Scope::around([statement])]);
+    let mut compiler = Compiler {
+        it,
+        names,
+        extensions,
+        scopes,
+        may_keep_form,
+        may_tidy: is_outermost,
+        warnings,
+        assigns_globals,
+        depth,
+    };
+    let code = compiler.compile(statement)?;
+    let (code, slots) = (compiler.minding_hidden_outcomes(code), compiler.scope().slots);
+    let Compiler { warnings, assigns_globals, .. } = compiler;
+    if assigns_globals && it.output.is_previewing {
+        it.output.effect()?;
+    }
+    for warning in &warnings {
+        it.output.report(warning);
+    }
+    code.run_statement(it, slots)
+}
+
+impl Compiler<'_> {
+    pub fn is_in_function(&self) -> bool {
+        self.scopes.len() > 1
+    }
+
+    pub fn global(&mut self, name: &str) -> Global {
+        self.it.globals.named(&self.names, name)
+    }
+
+    /// The mentions of `L`, `R`, `N` and `P` so far in the function or statement.
+    pub fn outcome_names(&mut self) -> &[Arc<Lookup>] {
+        &self.scope().outcome_names
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        let innermost = self.scopes.len() - 1;
+        &mut self.scopes[innermost]
+    }
+
+    fn lookup(&mut self, name: &str, span: Span) -> Arc<Lookup> {
+        let lookup = Arc::new(self.resolve(name, span));
+        if outcome_names::OUTCOMES.contains(&name) {
+            self.scope().outcome_names.push(lookup.clone());
+        }
+        lookup
+    }
+
+    pub fn compile(&mut self, expr: &Expr) -> Run<Code> {
+        self.it.engine.budget.tick()?;
+        self.depth += 1;
+        let outer = (self.may_keep_form, self.may_tidy);
+        self.may_keep_form &=
+            matches!(expr.kind, Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..));
+        self.may_tidy &= matches!(expr.kind, Kind::Block(_) | Kind::If(..) | Kind::For(..) | Kind::While(..));
+        let code = with_stack(|| self.by_kind(expr));
+        (self.may_keep_form, self.may_tidy) = outer;
+        self.depth -= 1;
+        if self.depth % CHECKPOINT_EVERY != CHECKPOINT_EVERY - 1 {
+            return code;
+        }
+        let checkpoint = Checkpoint(code?);
+        Ok(Code::new(move |it| it.deeper(|it| checkpoint.0.run(it))))
+    }
+
+    fn compile_all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Run<Vec<(Code, Span)>> {
+        exprs.into_iter().map(|expr| Ok((self.compile(expr)?, expr.span))).collect()
+    }
+
+    fn by_kind(&mut self, expr: &Expr) -> Run<Code> {
+        let span = expr.span;
+        Ok(match &expr.kind {
+            Kind::Number(x) => Code::Constant(x.clone().into()),
+            Kind::Text(text) => Code::Constant(text.as_str().into()),
+            Kind::Truth(truth) => Code::Constant((*truth).into()),
+            Kind::Unanswered => Code::new(move |_| Err(unanswered().or_at(span))),
+            Kind::Name(name) => {
+                let lookup = self.lookup(name, span);
+                match lookup.places[0] {
+                    Place::Slot(slot) => Code::Local(slot, lookup),
+                    _ => Code::new(move |it| it.read(&lookup)),
+                }
+            }
+            &Kind::Special(special, ref argument) => {
+                self.unary(argument, span, move |it, value| (it.language.special)(it, special, &value))?
+            }
+            &Kind::Prefix(prefix, ref operand) => {
+                let (may_keep_form, origin) = (self.may_keep_form, self.origin(operand));
+                self.unary(operand, span, move |it, value| {
+                    let mut result = match may_keep_form && it.frames.as_written {
+                        true => as_written::prefix_as_written(it, prefix, &value)?,
+                        false => it.prefix(prefix, &value)?,
+                    };
+                    result.mark_reduced(origin.has_reduced(it, &value));
+                    Ok(result)
+                })?
+            }
+            Kind::RunTogether(parts) => {
+                let parts = self.compile_all(parts)?;
+                Code::new(move |it| {
+                    parts.iter().try_fold(Value::Integer(0), |sum, (part, _)| {
+                        part.run(it).and_then(|part| it.operate(Operator::Add, sum, &part).at(span))
+                    })
+                })
+            }
+            Kind::Game(sides) => self.game(sides, span)?,
+            &Kind::Collection(collection, ref items) => {
+                let items = self.compile_all(items)?;
+                Code::new(move |it| {
+                    let mut values = Vec::with_capacity(items.len());
+                    for (item, _) in &items {
+                        values.push(item.run(it)?);
+                    }
+                    collect(it, collection, values)
+                })
+            }
+            Kind::Comprehension(collection, item, clauses) => self.comprehension(*collection, item, clauses, span)?,
+            Kind::Chain(first, links) => self.chain(first, links)?,
+            Kind::Compare(first, links) => self.comparisons(first, links)?,
+            Kind::Logic(connective, operands) => {
+                let (operands, decisive) = (self.compile_all(operands)?, *connective == Connective::Or);
+                Code::new(move |it| {
+                    for (operand, span) in &operands {
+                        if operand.run(it)?.truth().at(*span)? == decisive {
+                            return Ok(decisive.into());
+                        }
+                    }
+                    Ok((!decisive).into())
+                })
+            }
+            Kind::Range(parts) => {
+                let parts = self.compile_all(parts)?;
+                Code::new(move |it| {
+                    let mut values = [Value::Nothing, Value::Nothing, Value::Integer(1)];
+                    for (value, (part, _)) in values.iter_mut().zip(&parts) {
+                        *value = part.run(it)?;
+                    }
+                    range(&it.engine.budget, &values).at(span)
+                })
+            }
+            Kind::Call(callee, arguments) => self.call(callee, arguments, span)?,
+            Kind::Index(collection, index) => {
+                let (collection, index) = (self.compile(collection)?, self.compile(index)?);
+                Code::new(move |it| {
+                    let (collection, index) = (collection.run(it)?, index.run(it)?);
+                    it.index(&collection, &index).at(span)
+                })
+            }
+            Kind::Function(definition) => self.function(definition, span)?,
+            Kind::Check(..) | Kind::Explain(..) | Kind::Import(_) => (self.extensions.statement)(self, expr)?,
+            _ => self.statement(expr)?,
+        })
+    }
+
+    fn unary(
+        &mut self,
+        operand: &Expr,
+        span: Span,
+        apply: impl Fn(&mut Interpreter, Value) -> Run<Value> + Send + Sync + 'static,
+    ) -> Run<Code> {
+        let operand = self.compile(operand)?;
+        Ok(Code::new(move |it| operand.run(it).and_then(|value| apply(it, value).at(span))))
+    }
+
+    fn game(&mut self, sides: &[Vec<Expr>; 2], span: Span) -> Run<Code> {
+        let may_keep_form = self.may_keep_form;
+        let mut side = |options: &[Expr]| -> Run<Vec<_>> {
+            options.iter().map(|option| Ok((self.compile(option)?, self.origin(option), option.span))).collect()
+        };
+        let sides = [side(&sides[0])?, side(&sides[1])?];
+        Ok(Code::new(move |it| {
+            let (mut options, mut has_reduced) = ([Vec::new(), Vec::new()], false);
+            for (side, options) in sides.iter().zip(&mut options) {
+                for (option, origin, span) in side {
+                    let first = options.len();
+                    option.run(it).and_then(|option| add_option(it, options, option).at(*span))?;
+                    has_reduced |=
+                        may_keep_form && options[first..].iter().any(|option| origin.has_reduced(it, option));
+                }
+            }
+            let mut game = if may_keep_form && it.frames.as_written {
+                as_written::form_of(it, &options)
+            } else {
+                (it.language.brackets)(it, &options)
+            }
+            .at(span)?;
+            game.mark_reduced(has_reduced);
+            Ok(game)
+        }))
+    }
+
+    /// Each link with the span of everything up to it.
+    fn links<T: Copy>(&mut self, first: &Expr, links: &[Link<T>]) -> Run<Vec<(T, Code, Span)>> {
+        links
+            .iter()
+            .map(|link| {
+                Ok((
+                    link.operator,
+                    self.compile(&link.operand)?,
+                    if links.len() < 4 { first.span.to(link.operand.span) } else { link.span },
+                ))
+            })
+            .collect()
+    }
+
+    fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
+        let operands = [first].into_iter().chain(links.iter().map(|link| &link.operand));
+        let origins: Vec<Origin> = operands.map(|operand| self.origin(operand)).collect();
+        let (start, links, may_keep_form) = (self.compile(first)?, self.links(first, links)?, self.may_keep_form);
+        Ok(Code::new(move |it| {
+            let mut total = start.run(it)?;
+            for (index, &(operator, ref operand, span)) in links.iter().enumerate() {
+                let operand = operand.run(it)?;
+                if let (Value::Integer(a), Value::Integer(b), false) = (&mut total, &operand, may_keep_form)
+                    && let Some(result) = operators::on_words(operator, *a, *b)
+                {
+                    *a = result;
+                    // An integer owns nothing, and forgetting it saves a call.
+                    std::mem::forget(operand);
+                    continue;
+                }
+                let so_far = if index == 0 { &origins[0] } else { &Origin::Computed };
+                let has_reduced =
+                    so_far.spoils(it, operator, &total) || origins[index + 1].spoils(it, operator, &operand);
+                total = match may_keep_form && it.frames.as_written {
+                    true => as_written::operate_as_written(it, operator, total, &operand).at(span)?,
+                    false => it.operate(operator, total, &operand).at(span)?,
+                };
+                total.mark_reduced(has_reduced);
+            }
+            Ok(total)
+        }))
+    }
+
+    fn comparisons(&mut self, first: &Expr, links: &[Link<Comparison>]) -> Run<Code> {
+        let (start, links) = (self.compile(first)?, self.links(first, links)?);
+        Ok(Code::new(move |it| {
+            let mut left = start.run(it)?;
+            for (comparison, operand, span) in &links {
+                let right = operand.run(it)?;
+                let holds = match (&left, &right) {
+                    (Value::Integer(a), Value::Integer(b))
+                        if let Some(holds) = operators::compare_words(*comparison, *a, *b) =>
+                    {
+                        holds
+                    }
+                    _ => it.compare(*comparison, &left, &right).at(*span)?,
+                };
+                if !holds {
+                    return Ok(false.into());
+                }
+                left = right;
+            }
+            Ok(true.into())
+        }))
+    }
+}
+
+fn collect(it: &Interpreter, collection: Collection, values: Vec<Value>) -> Run<Value> {
+    match collection {
+        Collection::List => Ok(values.into()),
+        Collection::Set => it.set_of(values),
+    }
+}
+
+/// Adds an option to a side of a game. A list or a range stands for its members.
+pub fn add_option(it: &Interpreter, side: &mut Vec<Value>, option: Value) -> Run<()> {
+    if option.is_sequence() {
+        let members = it.items(&option)?;
+        return it.engine.budget.deeper(|| members.iter().try_for_each(|member| add_option(it, side, member.clone())));
+    }
+    if option.compares_with_games() { Ok(it.push(side, option)?) } else { advice::not_a_game(&option) }
+}

@@ -1,0 +1,180 @@
+//! The state of a running session.
+
+use super::memo::Watch;
+use super::output::Output;
+use super::retired::Era;
+use super::upkeep::Upkeep;
+use super::variables::Globals;
+use super::{Run, Value};
+use crate::budget::{Computed, Limits};
+use crate::event::Format;
+use crate::position::Solver;
+use crate::syntax::tree::Special;
+use crate::theory::short::Engine;
+use std::any::Any;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct Interpreter {
+    /// Short games are the one theory with a place here, since they are the fast path. Others keep a [`State`].
+    pub engine: Engine,
+    pub solver: Solver,
+    pub language: &'static Language,
+    pub options: Options,
+    pub output: Output,
+    pub globals: Globals,
+    pub(super) frames: Frames,
+    pub(super) watch: Watch,
+    pub(super) upkeep: Upkeep,
+    pub(super) states: Vec<Box<dyn State>>,
+}
+
+/// The meaning of built-in names and of the notation for games.
+pub struct Language {
+    /// What a name means where the user has not given it a value.
+    pub builtin: fn(&str) -> Option<Value>,
+    /// Whether `name(x) = ...` is more likely a `check` that lacks its word than a definition.
+    pub is_guarded: fn(&str) -> bool,
+    /// What to say of a name that has no value, given the text after it and some names that have one.
+    pub unknown: fn(&str, &str, &mut dyn Iterator<Item = &str>) -> String,
+    /// A star, ups, a tiny or the like, from its argument.
+    pub special: fn(&mut Interpreter, Special, &Value) -> Run<Value>,
+    /// The value with these options.
+    pub brackets: fn(&mut Interpreter, &[Vec<Value>; 2]) -> Run<Value>,
+}
+
+/// What a theory or a feature keeps for the length of a session.
+pub trait State: Any + Send {
+    /// Before the games that nothing refers to are freed: shows `keep` every value held, or drops it.
+    fn tidy(&mut self, keep: &mut dyn FnMut(&Value));
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The one form in which results are wanted, if not all.
+    pub format: Option<Format>,
+    pub keep_going: bool,
+    /// A time limit that starts again with each statement.
+    pub statement_timeout: Option<std::time::Duration>,
+    /// Results longer than this many bytes are cut.
+    pub shorten_to: Option<usize>,
+    /// Results are not even formatted, as when a sheet is marked.
+    pub silent: bool,
+    /// Reports of checks and errors give no value and quote no source.
+    pub hide_answers: bool,
+    /// If set, nothing may be written, and only files under these folders imported.
+    pub confined_to: Option<Vec<PathBuf>>,
+    /// For tests that results do not depend on what is kept.
+    #[cfg(test)]
+    pub keeping: Keeping,
+}
+
+#[cfg(test)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Keeping {
+    #[default]
+    AsUsual,
+    /// No function's result is remembered, and no position's outlasts its statement.
+    Nothing,
+    /// There is a tidying at every chance.
+    Little,
+}
+
+impl Options {
+    /// The notation of `print`, and of values in reports.
+    pub fn notation(&self) -> crate::render::Notation {
+        self.format.unwrap_or_default().notation()
+    }
+
+    #[inline]
+    pub(super) fn remembers(&self) -> bool {
+        #[cfg(test)]
+        return self.keeping != Keeping::Nothing;
+        #[cfg(not(test))]
+        return true;
+    }
+}
+
+/// Where a [`super::Failure::JUMP`] is going.
+#[derive(Default)]
+pub(super) enum Jump {
+    #[default]
+    Break,
+    Continue,
+    Return(Value),
+}
+
+/// The calls in progress.
+#[derive(Default)]
+pub(super) struct Frames {
+    /// Their variables. Those of the innermost start at `base`.
+    pub stack: Vec<Value>,
+    pub base: usize,
+    pub depth: usize,
+    pub jump: Jump,
+    /// Whether the argument being evaluated keeps its brackets and sums.
+    pub as_written: bool,
+    pub era: Option<Era>,
+}
+
+impl Interpreter {
+    pub fn new(language: &'static Language, limits: Arc<Limits>) -> Interpreter {
+        let (options, globals, frames, upkeep, states) = Default::default();
+        let (solver, watch, output) = (Solver::new(&limits), Watch::new(&limits), Output::new(limits.clone()));
+        Interpreter {
+            engine: Engine::new(limits),
+            solver,
+            language,
+            options,
+            output,
+            globals,
+            frames,
+            watch,
+            upkeep,
+            states,
+        }
+    }
+
+    pub fn limits(&self) -> &Arc<Limits> {
+        self.engine.budget.limits()
+    }
+
+    /// The session's one `T`, made when it is first asked for.
+    pub fn state<T: State + Default>(&mut self) -> &mut T {
+        let found = self.states.iter().position(|state| (&**state as &dyn Any).is::<T>());
+        let index = found.unwrap_or_else(|| {
+            self.states.push(Box::new(T::default()));
+            self.states.len() - 1
+        });
+        (&mut *self.states[index] as &mut dyn Any).downcast_mut().expect("it was found by its type")
+    }
+
+    /// One level of a recursion through the interpreter.
+    #[inline]
+    pub fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        let budget = &self.engine.budget;
+        budget.tick()?;
+        if budget.has_stack() { level(self) } else { budget.more_stack()?.run(|| level(self)) }
+    }
+
+    /// Counts the work of a pass over a value, so that a loop over large ones still notices its limits soon.
+    #[inline]
+    pub fn handle(&self, value: &Value) -> Computed<()> {
+        self.engine.budget.spend(1 + value.bulk() / 256)
+    }
+
+    /// Checks that so many values fit in memory.
+    pub fn reserve_values(&self, count: usize) -> Computed<()> {
+        self.engine.budget.reserve(count.saturating_mul(size_of::<Value>()))
+    }
+
+    /// Adds to a growing list, asking the budget before it doubles.
+    #[inline]
+    pub fn push(&self, items: &mut Vec<Value>, item: Value) -> Computed<()> {
+        if items.len() == items.capacity() {
+            self.reserve_values(items.len())?;
+        }
+        items.push(item);
+        Ok(())
+    }
+}

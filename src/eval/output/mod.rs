@@ -1,5 +1,0 @@
-//! Values as text, Unicode, LaTeX and JSON.
-
-pub mod display;
-pub mod json;
-pub mod written;

@@ -1,0 +1,229 @@
+//! Where names keep their values.
+
+use super::{Failure, Interpreter, Run, Value, retired};
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use indexmap::IndexMap;
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
+
+/// An unknown name is compared with so many others, so that an error costs the same in a script of any size.
+pub(super) const NAMES_COMPARED: usize = 500;
+
+pub struct Variable {
+    pub value: Value,
+    /// The remembering functions whose results depend on this.
+    pub(super) watchers: u64,
+    /// Whether its value was written out, so that nothing was reduced to make it.
+    pub(super) is_literal: bool,
+}
+
+impl From<Value> for Variable {
+    fn from(value: Value) -> Variable {
+        Variable { value, watchers: 0, is_literal: false }
+    }
+}
+
+/// A local that closures share.
+pub struct Captured {
+    pub(super) variable: Mutex<Variable>,
+    /// How many remembered calls were in progress when it was made. It is no input to those.
+    born: usize,
+}
+
+/// A top-level variable. It lasts for as long as some code or some [`Names`] has this handle.
+#[derive(Clone)]
+pub struct Global {
+    pub index: usize,
+    _lease: Arc<()>,
+}
+
+/// The top-level names of a session, or of a file that has its own.
+#[derive(Clone, Default)]
+pub struct Names(Arc<Mutex<IndexMap<String, Global, FxBuildHasher>>>);
+
+/// The top-level variables of a session and of all its files.
+#[derive(Default)]
+pub struct Globals {
+    /// The user's own.
+    pub names: Names,
+    variables: Vec<Variable>,
+    leases: Vec<Arc<()>>,
+    vacant: Vec<usize>,
+}
+
+impl Globals {
+    /// A name gets its variable when first mentioned, so that a function can use one defined further down.
+    pub fn named(&mut self, names: &Names, name: &str) -> Global {
+        let mut names = names.0.lock();
+        if let Some(known) = names.get(name) {
+            return known.clone();
+        }
+        let index = self.vacant.pop().unwrap_or_else(|| {
+            self.variables.push(Value::Unset.into());
+            self.leases.push(Arc::default());
+            self.leases.len() - 1
+        });
+        names.entry(name.into()).or_insert(Global { index, _lease: self.leases[index].clone() }).clone()
+    }
+
+    pub fn get(&self, names: &Names, name: &str) -> Option<&Value> {
+        Some(&self[names.0.lock().get(name)?].value).filter(|value| !matches!(value, Value::Unset))
+    }
+
+    /// The names that have values, in the order in which they were first mentioned.
+    pub fn assigned(&self, names: &Names) -> Vec<(String, Value)> {
+        let names = names.0.lock();
+        let values = names.iter().map(|(name, global)| (name.clone(), self[global].value.clone()));
+        values.filter(|(_, value)| !matches!(value, Value::Unset)).collect()
+    }
+
+    /// Frees the variables that nothing can name any more, and gives the values of the rest.
+    pub(super) fn tidy(&mut self) -> impl Iterator<Item = &Value> {
+        // Besides the table here, the name itself has a lease.
+        let is_set = |global: &Global| !matches!(self[global].value, Value::Unset);
+        self.names.0.lock().retain(|_, global| Arc::strong_count(&self.leases[global.index]) > 2 || is_set(global));
+        self.vacant = (0..self.leases.len()).filter(|&index| Arc::strong_count(&self.leases[index]) == 1).collect();
+        self.vacant.iter().for_each(|&index| self.variables[index] = Value::Unset.into());
+        self.variables.iter().map(|variable| &variable.value)
+    }
+}
+
+impl std::ops::Index<&Global> for Globals {
+    type Output = Variable;
+
+    #[inline]
+    fn index(&self, global: &Global) -> &Variable {
+        &self.variables[global.index]
+    }
+}
+
+impl std::ops::IndexMut<&Global> for Globals {
+    #[inline]
+    fn index_mut(&mut self, global: &Global) -> &mut Variable {
+        &mut self.variables[global.index]
+    }
+}
+
+#[derive(Clone)]
+pub enum Place {
+    Slot(usize),
+    /// A slot that holds a [`Value::Shared`].
+    SharedSlot(usize),
+    Global(Global),
+}
+
+/// A variable that outlasts a frame.
+#[derive(Clone)]
+pub enum Outer {
+    Global(Global),
+    Captured(Arc<Captured>),
+}
+
+impl Outer {
+    /// Tells it from all others.
+    pub(super) fn key(&self) -> (bool, usize) {
+        match self {
+            Outer::Global(global) => (true, global.index),
+            Outer::Captured(captured) => (false, Arc::as_ptr(captured).addr()),
+        }
+    }
+
+    pub(super) fn with<T>(&self, globals: &mut Globals, work: impl FnOnce(&mut Variable) -> T) -> T {
+        match self {
+            Outer::Global(global) => work(&mut globals[global]),
+            Outer::Captured(captured) => work(&mut captured.variable.lock()),
+        }
+    }
+}
+
+/// A use of a name.
+pub struct Lookup {
+    /// Innermost first: until a function has assigned a name, the name is the outer one.
+    pub places: Vec<Place>,
+    pub builtin: Option<Value>,
+    pub name: String,
+    pub span: Span,
+    /// A local name that is spelt nearly the same.
+    pub similar: Option<String>,
+}
+
+pub fn unanswered() -> Failure {
+    let error = Diagnostic::new("this `?` has not been filled in").severity(Severity::Unanswered);
+    error.help("replace it with your answer").into()
+}
+
+impl Interpreter {
+    /// A new local for closures to share.
+    pub(super) fn capture(&self, value: Value) -> Value {
+        Value::Shared(Captured { variable: Mutex::new(value.into()), born: self.watch.depth }.into())
+    }
+
+    #[inline]
+    fn peek(&mut self, place: &Place) -> Value {
+        match place {
+            Place::Global(global) => self.watch.read(&mut self.globals[global], 0),
+            Place::Slot(slot) | Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {
+                Value::Shared(captured) => self.watch.read(&mut captured.variable.lock(), captured.born),
+                value => value.clone(),
+            },
+        }
+    }
+
+    pub fn read(&mut self, lookup: &Lookup) -> Run<Value> {
+        for place in &lookup.places {
+            match self.peek(place) {
+                Value::Unset => {}
+                Value::Unanswered => return Err(unanswered().or_at(lookup.span)),
+                value => return Ok(value),
+            }
+        }
+        match &lookup.builtin {
+            Some(builtin) => Ok(builtin.clone()),
+            None => Err(self.unknown_name(lookup).at(lookup.span).into()),
+        }
+    }
+
+    /// Puts `value` in a variable, and returns what was there.
+    #[inline]
+    pub fn swap(&mut self, place: &Place, value: Value) -> Value {
+        let is_assigned = !matches!(value, Value::Unset);
+        let old = match place {
+            Place::Slot(slot) => return std::mem::replace(&mut self.frames.stack[self.frames.base + slot], value),
+            Place::Global(global) => self.watch.write(&mut self.globals[global], value),
+            Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {
+                Value::Shared(captured) => self.watch.write(&mut captured.variable.lock(), value),
+                _ => Value::Unset,
+            },
+        };
+        if let (Value::Function(closure), true) = (&old, is_assigned) {
+            let home = match place {
+                Place::Global(global) => Some(Outer::Global(global.clone())),
+                Place::Slot(slot) | Place::SharedSlot(slot) => self.frames.stack[self.frames.base + slot].as_outer(),
+            };
+            home.iter().for_each(|home| retired::retire(&mut self.globals, closure, home));
+        }
+        old
+    }
+
+    /// Gives a top-level name a value.
+    pub fn assign(&mut self, names: &Names, name: &str, value: Value) {
+        let global = self.globals.named(names, name);
+        self.swap(&Place::Global(global), value);
+    }
+
+    #[cold]
+    fn unknown_name(&self, lookup: &Lookup) -> Diagnostic {
+        let error = Diagnostic::new(format!("`{}` is not defined", lookup.name));
+        if lookup.places.len() > 1 {
+            return error.help("the function assigns it, but has not done so yet");
+        }
+        let names = self.globals.names.0.lock();
+        let latest = names.iter().rev().take(NAMES_COMPARED);
+        let assigned = latest.filter(|(_, global)| !matches!(self.globals[global].value, Value::Unset));
+        let mut known = assigned.map(|(name, _)| name.as_str()).chain(lookup.similar.as_deref());
+        let source = self.output.sources.get(lookup.span.source as usize);
+        let after = source.and_then(|source| source.text.get(lookup.span.end as usize..));
+        error.help((self.language.unknown)(&lookup.name, after.unwrap_or_default(), &mut known))
+    }
+}

@@ -1,0 +1,314 @@
+//! Choosing the working for an expression, from its outline and the kinds of its values.
+
+use super::positions::explain_position;
+use super::{Evaluated, Method, Outline, exhibit, sides, spelled};
+use crate::budget::{Computed, Halt};
+use crate::eval::failure::Run;
+use crate::eval::{Interpreter, Value};
+use crate::explain::working::{Phrase, Piece, Working, phrase};
+use crate::number::UBig;
+use crate::render::Notation;
+use crate::syntax::tree::{Comparison, Operator};
+use crate::theory::short::{Engine, Game};
+use itertools::Itertools;
+
+const MOST_INNER_VALUES: usize = 12;
+const LONGEST_QUOTE: usize = 60;
+
+const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums and products, \
+    mex, games in brackets, sums, comparisons, outcomes, positions, temperature, cooling and atomic weights.";
+
+fn is_additive(operator: &Operator) -> bool {
+    matches!(operator, Operator::Add | Operator::Subtract)
+}
+
+/// The working so far, and the interpreter that knows the values.
+struct Chooser<'a> {
+    it: &'a mut Interpreter,
+    working: Working,
+}
+
+pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
+    if let Value::Position(position, _) = &subject.value {
+        return explain_position(it, position);
+    }
+    let mut chooser = Chooser { it, working: Working::default() };
+    if !chooser.choose(subject)? {
+        chooser.working.say("none", phrase!(NO_WORKING));
+    }
+    let mut working = chooser.working;
+    let answer = match &subject.value {
+        Value::Nothing => return Ok(working),
+        value if let Some(exhibit) = exhibit(it, value)? => {
+            working.exhibit("answer", phrase!("Answer:"), exhibit);
+            return Ok(working);
+        }
+        Value::Text(text) if text.as_str().len() <= 2 * LONGEST_QUOTE => Piece::Code(text.as_str().into()).into(),
+        value => spelled(it, value)?,
+    };
+    working.say("answer", phrase!("Answer: {}", answer));
+    Ok(working)
+}
+
+impl Chooser<'_> {
+    /// Adds the working, and says whether there is any.
+    fn choose(&mut self, subject: &Evaluated) -> Run<bool> {
+        let found = match &subject.outline {
+            Some(Outline::Brackets(on_left)) => self.brackets(&subject.parts, *on_left)?,
+            Some(Outline::Chain(operators)) => self.chain(&subject.parts, operators)?,
+            Some(Outline::Compare(signs)) => self.comparisons(&subject.parts, signs)?,
+            Some(Outline::Call(_)) => self.call(subject)?,
+            None if let Some(n) = subject.value.as_natural().filter(|_| self.is_binary(subject)) => {
+                self.working.read_binary(&n);
+                true
+            }
+            None => false,
+        };
+        let is_plain = subject.outline.is_none() || self.is_as_printed(subject)?;
+        if !found && is_plain && subject.value.is_short_game() {
+            let game = self.it.game(&subject.value)?;
+            let typed = self.typed(subject);
+            let is_variable = typed.trim_start_matches('v').starts_with(char::is_alphabetic)
+                && typed.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            if is_variable && !matches!(subject.value, Value::Position(..)) {
+                let words = "A variable holds only a value. To see brackets simplified, write them after `explain`.";
+                self.working.say("canonical", phrase!(words));
+            }
+            return self.apply(|working, engine| working.definition(engine, game));
+        }
+        Ok(found)
+    }
+
+    /// Follows rules of games, which give up where there are too many options to list.
+    fn apply<T>(&mut self, rules: impl FnOnce(&mut Working, &Engine) -> Computed<T>) -> Run<bool> {
+        match rules(&mut self.working, &self.it.engine) {
+            Err(Halt::TooManyOptions) => self.working.too_long("so many options"),
+            result => drop(result?),
+        }
+        Ok(true)
+    }
+
+    fn typed(&self, part: &Evaluated) -> String {
+        self.it.output.source(part.span).slice(part.span).split_whitespace().join(" ")
+    }
+
+    fn is_binary(&self, part: &Evaluated) -> bool {
+        let typed = self.typed(part);
+        let typed = typed.trim_matches(['(', ')', ' ']);
+        let has_base = ["₂", "_2", "_{2}"].iter().any(|base| typed.ends_with(base));
+        let is_numeral = typed.starts_with(|first: char| first.is_ascii_digit());
+        part.outline.is_none() && (typed.starts_with("0b") || typed.starts_with("0B") || is_numeral && has_base)
+    }
+
+    fn is_as_printed(&mut self, part: &Evaluated) -> Run<bool> {
+        let value = self.it.printable(&part.value)?;
+        let typed = self.typed(part).replace(' ', "").replace('<', "{").replace('>', "}");
+        let written = crate::render::Writer::shortened(&self.it.engine, Notation::Text, typed.len(), |writer| {
+            crate::eval::display::write(writer, &value)
+        });
+        Ok(written?.0 == typed.trim_matches(['(', ')']))
+    }
+
+    /// Gives the values of those parts that had to be worked out.
+    fn inner_values<'a>(&mut self, parts: impl IntoIterator<Item = &'a Evaluated>) -> Run<()> {
+        let mut rows = Vec::new();
+        for part in parts.into_iter().filter(|part| part.outline.is_some() && part.value.compares_with_games()) {
+            let typed = self.typed(part);
+            if rows.len() < MOST_INNER_VALUES && typed.len() <= LONGEST_QUOTE && !self.is_as_printed(part)? {
+                let value = self.it.evaluated(&part.value)?;
+                rows.push(vec![Piece::Code(typed).into(), phrase!("`= {}`", spelled(self.it, &value)?)]);
+            }
+        }
+        if !rows.is_empty() {
+            self.working.show(
+                "inner",
+                phrase!("First find the values inside:"),
+                "rl",
+                rows.into_iter().unique().collect(),
+            );
+        }
+        Ok(())
+    }
+
+    /// The values as games, if they all are short games.
+    fn games<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> Run<Option<Vec<Game>>> {
+        let mut games = Vec::new();
+        for value in values {
+            if !value.is_short_game() {
+                return Ok(None);
+            }
+            games.push(self.it.game(value)?);
+        }
+        Ok(Some(games))
+    }
+
+    fn brackets(&mut self, parts: &[Evaluated], on_left: usize) -> Run<bool> {
+        self.inner_values(parts)?;
+        let [left, right] = sides(self.it, parts, on_left)?;
+        if let (Some(left), Some(right)) = (self.games(&left)?, self.games(&right)?) {
+            return self.apply(|working, engine| working.simplify(engine, "G", [left, right]));
+        }
+        let (low, high) =
+            (left.iter().filter_map(Value::as_number).max(), right.iter().filter_map(Value::as_number).min());
+        self.working.simplest(low.as_ref(), high.as_ref());
+        Ok(true)
+    }
+
+    fn chain(&mut self, parts: &[Evaluated], operators: &[Operator]) -> Run<bool> {
+        let values = || parts.iter().map(|part| &part.value);
+        let all = |wanted: &[Operator]| operators.iter().all(|operator| wanted.contains(operator));
+        let are_nimbers = values().all(|value| value.as_nimber().is_some()) && !values().all(Value::is_number);
+        let naturals: Option<Vec<UBig>> = values().map(Value::as_natural).collect();
+        let binary = naturals.filter(|_| parts.iter().any(|part| self.is_binary(part)));
+        let heaps: Option<Vec<UBig>> = values().map(Value::as_heap).collect();
+        let steps = self.working.steps.len();
+        self.inner_values(parts)?;
+        match (heaps, binary.as_deref()) {
+            (Some(heaps), _) if all(&[Operator::NimSum]) || are_nimbers && operators.iter().all(is_additive) => {
+                if are_nimbers {
+                    self.working.say("nimbers", phrase!("Nimbers add, and subtract, by the nim sum of their heaps."));
+                }
+                self.working.nim_sum_in_columns(&heaps);
+            }
+            (Some(heaps), _)
+                if all(&[Operator::NimProduct]) || are_nimbers && all(&[Operator::NimProduct, Operator::Multiply]) =>
+            {
+                self.working.nim_product(&heaps);
+            }
+            (_, Some(terms)) if all(&[Operator::Add]) => self.working.binary_sum(terms),
+            (_, Some([a, b])) if all(&[Operator::Subtract]) && a >= b => self.working.binary_difference(a, b),
+            (_, Some([a, b])) if all(&[Operator::Multiply]) => self.working.binary_product(a, b),
+            _ if values().all(Value::is_number) && operators.iter().all(is_additive) => {
+                let words = "Numbers add as in ordinary arithmetic. For columns and carries, write them in binary.";
+                self.working.say("sum", phrase!(words));
+            }
+            _ if operators.iter().all(is_additive)
+                && let Some(mut terms) = self.games(values())? =>
+            {
+                return self.apply(|working, engine| {
+                    for (term, _) in
+                        terms[1..].iter_mut().zip(operators).filter(|(_, sign)| **sign == Operator::Subtract)
+                    {
+                        *term = working.negate(engine, *term)?;
+                    }
+                    working.sum(engine, &terms)
+                });
+            }
+            _ => {
+                self.working.steps.truncate(steps);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The games that a sum is written as, or else the one game.
+    fn components(&mut self, whole: &Evaluated) -> Run<Option<Vec<Game>>> {
+        if let Some(Outline::Chain(operators)) = &whole.outline
+            && operators.iter().all(is_additive)
+            && let Some(mut games) = self.games(whole.parts.iter().map(|part| &part.value))?
+        {
+            self.inner_values(&whole.parts)?;
+            for (game, _) in games[1..].iter_mut().zip(operators).filter(|(_, sign)| **sign == Operator::Subtract) {
+                *game = self.it.engine.negative(*game)?;
+            }
+            return Ok(Some(games));
+        }
+        self.inner_values([whole])?;
+        self.games([&whole.value])
+    }
+
+    fn comparisons(&mut self, parts: &[Evaluated], signs: &[Comparison]) -> Run<bool> {
+        let mut found = false;
+        for ((a, b), &sign) in parts.iter().tuple_windows().zip(signs) {
+            // In `27 ^ 9 == 18` or `outcome(G) == P`, what needs explaining is how a side comes by its value.
+            let is_calculation = |side: &Evaluated| match &side.outline {
+                Some(Outline::Chain(operators)) => {
+                    operators.iter().any(|operator| {
+                        matches!(operator, Operator::NimSum | Operator::NimProduct | Operator::Multiply)
+                    }) || side.parts.iter().any(|part| self.is_binary(part))
+                }
+                Some(Outline::Call(_)) => !matches!(side.value, Value::Position(..)),
+                _ => self.is_binary(side),
+            };
+            let are_plain = [a, b].iter().all(|side| !side.value.compares_with_games() || side.value.is_number())
+                || [a, b].iter().all(|side| side.value.as_nimber().is_some());
+            let calculations = [a, b].into_iter().filter(|side| are_plain && is_calculation(side)).collect_vec();
+            for side in &calculations {
+                found |= self.choose(side)?;
+            }
+            if !calculations.is_empty() {
+                let values = [spelled(self.it, &a.value)?, spelled(self.it, &b.value)?];
+                self.working.say("comparison", phrase!("So the two sides are {}.", Phrase::listed(values)));
+            } else if self.games([&a.value, &b.value])?.is_some()
+                && let (Some(first), Some(second)) = (self.components(a)?, self.components(b)?)
+            {
+                found = self.apply(|working, engine| working.comparison(engine, [&first, &second]))?;
+                let symbol =
+                    ["=", "≠", "<", "≤", ">", "≥", "‖", "⧏", "⧐"].get(sign as usize).copied().unwrap_or_default();
+                let holds = self.it.compare(sign, &a.value, &b.value)?.to_string();
+                let asked = Piece::Formula(format!("G {symbol} H"));
+                self.working.say("comparison", phrase!("The claim {} is {}.", asked, holds));
+            }
+        }
+        Ok(found)
+    }
+
+    fn call(&mut self, call: &Evaluated) -> Run<bool> {
+        let Some((builtin, arguments)) = call.builtin_call() else { return Ok(false) };
+        let Some(&method) = builtin.tag::<Method>() else { return Ok(false) };
+        if let Method::Mex | Method::NimSum | Method::NimProduct = method {
+            let values = match arguments {
+                [only] if only.value.is_collection() => self.it.items(&only.value)?.to_vec(),
+                _ => arguments.iter().map(|argument| argument.value.clone()).collect(),
+            };
+            let Some(heaps) = values.iter().map(Value::as_heap).collect::<Option<Vec<_>>>() else { return Ok(false) };
+            self.inner_values(arguments)?;
+            match method {
+                Method::Mex => self.working.mex_of(&heaps),
+                _ if heaps.len() < 2 => return Ok(false),
+                Method::NimSum => drop(self.working.nim_sum_in_columns(&heaps)),
+                _ => drop(self.working.nim_product(&heaps)),
+            }
+            return Ok(true);
+        }
+        let Some(first) = call.argument(0) else { return Ok(false) };
+        match (method, &first.value) {
+            (_, Value::Position(position, _)) if call.is_misere() => {
+                self.working.steps.extend(super::misere::explain(self.it, position, method == Method::Grundy)?.steps);
+                Ok(true)
+            }
+            (Method::Outcome | Method::Grundy | Method::Value | Method::Moves, Value::Position(position, _)) => {
+                self.working.steps.extend(explain_position(self.it, position)?.steps);
+                Ok(true)
+            }
+            (Method::Value | Method::Grundy, _) => self.choose(first),
+            (Method::Binary, n) if let Some(n) = n.as_integer() => {
+                self.inner_values([first])?;
+                if n < 0.into() {
+                    self.working.say("binary", phrase!("The minus sign stays in front of the digits."));
+                }
+                self.working.write_in_binary(&dashu_base::UnsignedAbs::unsigned_abs(n));
+                Ok(true)
+            }
+            (Method::Outcome, _) if let Some(parts) = self.components(first)? => {
+                self.apply(|working, engine| working.outcome(engine, &parts))
+            }
+            (Method::Temperature, _) if arguments.len() > 1 => Ok(false),
+            (Method::Temperature | Method::Cool | Method::Freeze | Method::AtomicWeight, _) => {
+                let given = [Some(first), call.argument(1)].into_iter().flatten();
+                let Some(games) = self.games(given.map(|argument| &argument.value))? else { return Ok(false) };
+                self.inner_values([first])?;
+                self.apply(|working, engine| match (method, &games[..]) {
+                    (Method::Cool, &[game, t]) => working.cooling(engine, game, t).map(drop),
+                    (Method::Freeze, &[game]) => {
+                        working.cooling(engine, game, engine.number(&engine.thermograph(game)?.temperature)).map(drop)
+                    }
+                    (Method::AtomicWeight, _) => working.atomic_weight(engine, games[0]),
+                    _ => working.scaffolds(engine, games[0]),
+                })
+            }
+            _ => Ok(false),
+        }
+    }
+}

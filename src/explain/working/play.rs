@@ -1,0 +1,131 @@
+//! Who wins a sum, shown by best play, and comparisons by way of the difference game.
+
+use super::sums::summed;
+use super::{Claim, Phrase, Working, phrase};
+use crate::budget::Computed;
+use crate::theory::short::{Engine, Game, Outcome, Player, Relation};
+
+const LONGEST_LINE: usize = 12;
+
+/// A move in one part of a sum.
+pub struct Turn {
+    pub player: Player,
+    pub from: Game,
+    pub to: Game,
+    /// The parts afterwards, without zeros.
+    pub parts: Vec<Game>,
+}
+
+fn total(engine: &Engine, parts: &[Game]) -> Computed<Game> {
+    parts.iter().try_fold(Game::ZERO, |total, &part| engine.add(total, part))
+}
+
+fn are_integers(engine: &Engine, parts: &[Game]) -> bool {
+    parts.iter().all(|&part| engine.as_integer(part).is_some())
+}
+
+/// A move that no other betters, and that wins if any does. Among equals it leaves the simplest parts.
+fn best_move(engine: &Engine, parts: &[Game], player: Player) -> Computed<Option<Turn>> {
+    let mut moves = Vec::new();
+    for (index, &from) in parts.iter().enumerate() {
+        for to in engine.sorted_options(from, player)? {
+            let mut parts = parts.to_vec();
+            parts[index] = to;
+            parts.retain(|&part| part != Game::ZERO);
+            let value = total(engine, &parts)?;
+            let days = parts.iter().map(|&part| engine.birthday(part)).sum::<Computed<crate::number::UBig>>()?;
+            moves.push(((!engine.prefers(player, value, Game::ZERO)?, days), value, Turn { player, from, to, parts }));
+        }
+    }
+    let mut best = moves.iter().map(|(_, value, _)| *value).collect();
+    engine.drop_dominated(&mut best, player)?;
+    moves.retain(|(_, value, _)| best.contains(value));
+    Ok(moves.into_iter().min_by(|a, b| a.0.cmp(&b.0)).map(|(.., turn)| turn))
+}
+
+/// Alternate best moves, until one player has none, only integers are left, or the line is too long to show.
+pub fn best_play(engine: &Engine, parts: &[Game], mut player: Player) -> Computed<Vec<Turn>> {
+    let mut line: Vec<Turn> = Vec::new();
+    while line.len() < LONGEST_LINE {
+        let parts = line.last().map_or(parts, |turn| &turn.parts);
+        let Some(turn) = best_move(engine, parts, player)?.filter(|_| !are_integers(engine, parts)) else { break };
+        line.push(turn);
+        player = player.opponent();
+    }
+    Ok(line)
+}
+
+impl Working {
+    /// Plays the sum with each player starting.
+    pub fn outcome(&mut self, engine: &Engine, parts: &[Game]) -> Computed<Outcome> {
+        let parts: Vec<Game> = parts.iter().copied().filter(|&part| part != Game::ZERO).collect();
+        let outcome =
+            Outcome::from_wins([self.play(engine, &parts, Player::Left)?, self.play(engine, &parts, Player::Right)?]);
+        let words = match outcome {
+            Outcome::Left => "So Left wins going first or second: the game is positive.",
+            Outcome::Right => "So Right wins going first or second: the game is negative.",
+            Outcome::Next => "So whoever goes first wins: the game is confused with 0.",
+            Outcome::Previous => "So whoever goes second wins: the game equals 0.",
+        };
+        self.say("outcome", phrase!(words));
+        Ok(outcome)
+    }
+
+    /// Whether `first` wins by starting.
+    fn play(&mut self, engine: &Engine, parts: &[Game], first: Player) -> Computed<bool> {
+        let wins = engine.wins_moving_first(total(engine, parts)?, first)?;
+        let (winner, line) = (if wins { first } else { first.opponent() }, best_play(engine, parts, first)?);
+        let (rest, next) = line.last().map_or((parts, first), |turn| (&turn.parts, turn.player.opponent()));
+        let value = total(engine, rest)?;
+        let ending = match () {
+            () if rest.iter().all(|&part| engine.options(part, next).is_ok_and(|options| options.is_empty())) => {
+                phrase!("{} has no move, and loses.", next)
+            }
+            () if are_integers(engine, rest) && value == Game::ZERO => {
+                phrase!("Both have as many spare moves, and {} runs out first.", next)
+            }
+            () if are_integers(engine, rest) => phrase!("Only spare moves are left, and {} has more.", winner),
+            () => phrase!("The rest is too long to show. It is worth {}, and {} wins.", value, winner),
+        };
+        let heading = phrase!("Going first, {} {}", first, if wins { "wins" } else { "loses" });
+        if line.is_empty() {
+            self.say("play", phrase!("{}. {}", heading, ending));
+            return Ok(wins);
+        }
+        let row = |Turn { player, from, to, parts }: &Turn| {
+            Ok(vec![
+                (*player).into(),
+                phrase!("moves {} to {},", *from, *to),
+                phrase!("leaving `{}`", summed(engine, parts)?),
+            ])
+        };
+        let rows = line.iter().map(row).collect::<Computed<Vec<Vec<Phrase>>>>()?;
+        let words = if wins { "{}. A line of best play:" } else { "{}, whatever the move. A best try:" };
+        self.show("play", phrase!(words, heading), "lll", rows);
+        self.say("play", ending);
+        Ok(wins)
+    }
+
+    /// Compares two sums by playing their difference.
+    pub fn comparison(&mut self, engine: &Engine, [first, second]: [&[Game]; 2]) -> Computed<Relation> {
+        let mut parts = first.to_vec();
+        for &part in second {
+            parts.push(engine.negative(part)?);
+        }
+        parts.retain(|&part| part != Game::ZERO);
+        let words = "To compare `G = {}` with `H = {}`, play the difference `G - H = {}`.";
+        self.say(
+            "difference",
+            phrase!(words, summed(engine, first)?, summed(engine, second)?, summed(engine, &parts)?),
+        );
+        let relation = match self.outcome(engine, &parts)? {
+            Outcome::Left => Relation::Greater,
+            Outcome::Right => Relation::Less,
+            Outcome::Next => Relation::Confused,
+            Outcome::Previous => Relation::Equal,
+        };
+        let claim = Claim::new(total(engine, first)?, relation, total(engine, second)?);
+        self.say("comparison", phrase!("That means {}.", Claim { names: [Some("G"), Some("H")], ..claim }));
+        Ok(relation)
+    }
+}

@@ -1,0 +1,214 @@
+//! Working as text, Unicode, LaTeX and JSON.
+
+use super::{Figures, Phrase, Piece, Step, Working};
+use crate::budget::Computed;
+use crate::event::Field;
+use crate::render::{Notation, Writer, escape, superscript};
+use crate::theory::short::{Engine, Game, Relation};
+use unicode_width::UnicodeWidthStr;
+
+const LINE_WIDTH: usize = 80;
+const INDENT: &str = "    ";
+/// A game with more names and brackets than this is shown as dots in braces.
+const LONGEST_GAME: u64 = 120;
+
+/// The signs of formulas, with their spellings as text and LaTeX.
+const SIGNS: &[(char, &str, &str)] = &[
+    ('≥', ">=", "\\geq"),
+    ('≤', "<=", "\\leq"),
+    ('≠', "!=", "\\neq"),
+    ('‖', "||", "\\parallel"),
+    ('⧏', "<|", "\\mathrel{\\triangleleft\\!|}"),
+    ('⧐', "|>", "\\mathrel{|\\!\\triangleright}"),
+    ('⊕', "^", "\\oplus"),
+    ('⊗', "x", "\\otimes"),
+    ('×', "*", "\\times"),
+    ('→', "->", "\\to"),
+    ('…', "...", "\\ldots"),
+    ('↑', "^", "\\uparrow"),
+    ('*', "*", "{\\ast}"),
+    ('{', "{", "\\{"),
+    ('}', "}", "\\}"),
+    ('|', "|", "\\mid"),
+];
+
+fn formula(writer: &mut Writer, formula: &str) -> Computed<()> {
+    formula.chars().try_for_each(|character| {
+        let unicode = &*character.encode_utf8(&mut [0; 4]).to_owned();
+        match SIGNS.iter().find(|sign| sign.0 == character) {
+            Some((_, text, latex)) => writer.symbol([text, unicode, latex]),
+            None => writer.push(unicode),
+        }
+    })
+}
+
+fn game(writer: &mut Writer, game: Game) -> Computed<()> {
+    if writer.engine.printed_size(game)? > LONGEST_GAME {
+        return formula(writer, "{…}");
+    }
+    // Braces keep LaTeX from spacing a star or an arrow as an operator.
+    writer.symbol(["", "", "{"])?;
+    writer.game(game)?;
+    writer.symbol(["", "", "}"])
+}
+
+fn piece(writer: &mut Writer, piece: &Piece) -> Computed<()> {
+    let is_latex = writer.notation == Notation::Latex;
+    match piece {
+        Piece::Words(words) if is_latex => writer.push(&escape::latex(words)),
+        Piece::Code(code) if is_latex => writer.push(&format!("\\mbox{{\\texttt{{{}}}}}", escape::latex(code))),
+        Piece::Words(text) | Piece::Code(text) => writer.push(&escape::printable(text)),
+        Piece::Formula(text) => formula(writer, text),
+        Piece::Spelled(spellings) => writer.symbol(spellings.each_ref().map(String::as_str)),
+        Piece::Number(x) => writer.number(x),
+        Piece::PowerOfTwo(n) => {
+            writer.symbol([&format!("2**{n}"), &format!("2{}", superscript(*n)), &format!("2^{{{n}}}")])
+        }
+        Piece::Game(value) => game(writer, *value),
+        Piece::Form(sides) => {
+            formula(writer, "{")?;
+            for (side, end) in sides.iter().zip([" | ", "}"]) {
+                writer.separated(side.iter().copied(), ", ", game)?;
+                formula(writer, end)?;
+            }
+            Ok(())
+        }
+        Piece::Claim(claim) => {
+            let side = |writer: &mut Writer, index: usize| match claim.names[index] {
+                Some(name) => formula(writer, name),
+                None => game(writer, claim.games[index]),
+            };
+            side(writer, 0)?;
+            let sign = match claim.relation {
+                Relation::Less => " < ",
+                Relation::Equal => " = ",
+                Relation::Greater => " > ",
+                Relation::Confused => " ‖ ",
+            };
+            formula(writer, sign)?;
+            side(writer, 1)
+        }
+    }
+}
+
+/// The phrase as stretches of words, and of formulas, each with whether it is words.
+fn stretches(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<Vec<(String, bool)>> {
+    let is_words = |piece: &Piece| matches!(piece, Piece::Words(_));
+    let stretch = |pieces: &[Piece]| {
+        let text = Writer::text_of(engine, notation, |writer| pieces.iter().try_for_each(|each| piece(writer, each)))?;
+        let is_words = is_words(&pieces[0]);
+        Ok((if notation == Notation::Latex && !is_words { format!("${text}$") } else { text }, is_words))
+    };
+    phrase.0.chunk_by(|a, b| is_words(a) == is_words(b)).map(stretch).collect()
+}
+
+fn on_one_line(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<String> {
+    Ok(stretches(engine, notation, phrase)?.into_iter().map(|(text, _)| text).collect())
+}
+
+/// Lines that break between words, and never inside a formula.
+fn wrapped(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<Vec<String>> {
+    let breakable = |(text, is_words): (String, bool)| if is_words { text.replace(' ', "\n") } else { text };
+    let text: String = stretches(engine, notation, phrase)?.into_iter().map(breakable).collect();
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.lines() {
+        match lines.last_mut() {
+            Some(line) if line.width() + word.width() < LINE_WIDTH => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    Ok(lines)
+}
+
+impl Figures {
+    fn cells(&self, engine: &Engine, notation: Notation) -> Computed<Vec<Vec<String>>> {
+        self.rows.iter().map(|row| row.iter().map(|cell| on_one_line(engine, notation, cell)).collect()).collect()
+    }
+
+    fn is_close(&self, column: usize) -> bool {
+        column > 0 && self.columns.get(column - 1..=column) == Some("dd")
+    }
+
+    fn lines(&self, engine: &Engine, notation: Notation) -> Computed<Vec<String>> {
+        let rows = self.cells(engine, notation)?;
+        let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+        let widths: Vec<usize> = (0..self.columns.len()).map(|column| width(column).unwrap_or(0)).collect();
+        let line = |row: &Vec<String>| {
+            let mut line = String::new();
+            for (column, (cell, alignment)) in row.iter().zip(self.columns.chars()).enumerate() {
+                if widths[column] > 0 {
+                    let space = " ".repeat(widths[column] - cell.width());
+                    line += if line.is_empty() {
+                        ""
+                    } else if self.is_close(column) {
+                        " "
+                    } else {
+                        "  "
+                    };
+                    line.extend(if alignment == 'l' { [cell.as_str(), &space] } else { [&space, cell.as_str()] });
+                }
+            }
+            line.trim_end().to_owned()
+        };
+        let lines: Vec<String> = rows.iter().map(line).collect();
+        let dash = if notation == Notation::Unicode { "─" } else { "-" };
+        let rule = dash.repeat(lines.iter().map(|line| line.width()).max().unwrap_or(0));
+        let set_in =
+            |(row, line): (&Vec<String>, &String)| format!("{INDENT}{}", if row.is_empty() { &rule } else { line });
+        Ok(rows.iter().zip(&lines).map(set_in).collect())
+    }
+
+    fn tabular(&self, engine: &Engine) -> Computed<String> {
+        let column = |(column, alignment)| match alignment {
+            'l' => "l",
+            _ if self.is_close(column) => "@{\\ }r",
+            _ => "r",
+        };
+        let columns: String = self.columns.chars().enumerate().map(column).collect();
+        // The empty braces keep `\\` from taking a bracket or a star for its own.
+        let row = |row: Vec<String>| {
+            if row.is_empty() { "\\hline ".into() } else { format!("{{}}{} \\\\ ", row.join(" & ")) }
+        };
+        let rows: String = self.cells(engine, Notation::Latex)?.into_iter().map(row).collect();
+        Ok(format!("\\par\\smallskip\\quad\\begin{{tabular}}{{{columns}}} {rows}\\end{{tabular}}"))
+    }
+}
+
+impl Step {
+    pub fn as_field(&self, engine: &Engine) -> Computed<Field> {
+        let mut text = on_one_line(engine, Notation::Text, &self.words)?;
+        text.extend(self.exhibit.iter().flat_map(|exhibit| ["\n", exhibit]));
+        let mut fields = vec![("rule", Field::Text(self.rule.into())), ("text", Field::Text(text))];
+        if let Some(figures) = &self.figures {
+            let rows = figures.cells(engine, Notation::Text)?.into_iter().filter(|row| !row.is_empty());
+            let rows = rows.map(|row| Field::List(row.into_iter().map(Field::Text).collect()));
+            fields.push(("rows", Field::List(rows.collect())));
+        }
+        Ok(Field::Record(fields))
+    }
+}
+
+impl Working {
+    /// In LaTeX it is a `minipage` on one line, which needs no package and may stand in text or in a formula.
+    pub fn write(&self, writer: &mut Writer) -> Computed<()> {
+        let (engine, notation) = (writer.engine, writer.notation);
+        if notation == Notation::Latex {
+            writer.push("\\begin{minipage}{0.95\\linewidth}\\raggedright ")?;
+            writer.separated(&self.steps, "\\par\\smallskip ", |writer, step| {
+                writer.push(&on_one_line(engine, notation, &step.words)?)?;
+                step.figures.iter().try_for_each(|figures| writer.push(&figures.tabular(engine)?))?;
+                step.exhibit.iter().try_for_each(|exhibit| writer.push(&format!("\\par\\smallskip {exhibit}")))
+            })?;
+            return writer.push("\\end{minipage}");
+        }
+        let mut lines = Vec::new();
+        for step in &self.steps {
+            lines.extend(wrapped(engine, notation, &step.words)?);
+            if let Some(figures) = &step.figures {
+                lines.extend(figures.lines(engine, notation)?);
+            }
+            lines.extend(step.exhibit.as_deref().map(escape::printable_lines));
+        }
+        writer.push(&lines.join("\n"))
+    }
+}

@@ -1,0 +1,135 @@
+//! Scaffolds, cooling and the atomic weight calculus.
+
+use super::canonical::{Sides, sides_of};
+use super::{Claim, Phrase, Piece, Working, phrase};
+use crate::budget::Computed;
+use crate::number::RBig;
+use crate::theory::short::thermograph::{Segment, Wall};
+use crate::theory::short::{Dyadic, Engine, Game, Player, Relation};
+
+/// A straight piece of a wall, as a formula in `t`.
+fn line(Segment { t, x, slope }: &Segment) -> Phrase {
+    let start = x - t * RBig::from(*slope);
+    match (slope.signum(), start.is_zero()) {
+        (0, _) => start.into(),
+        (1, true) => phrase!("`t`"),
+        (1, false) => phrase!("`{} + t`", start),
+        (_, true) => phrase!("`-t`"),
+        (_, false) => phrase!("`{} - t`", start),
+    }
+}
+
+fn pieces(Wall(segments): &Wall) -> Phrase {
+    let ended = segments.windows(2).map(|pair| phrase!("{} up to `t = {}`", line(&pair[0]), &pair[1].t));
+    Phrase::joined(ended.chain(segments.last().map(line)), ", then ")
+}
+
+impl Working {
+    /// Finds the temperature and the mean.
+    pub fn scaffolds(&mut self, engine: &Engine, game: Game) -> Computed<()> {
+        let thermograph = engine.thermograph(game)?;
+        if game.is_number() {
+            let words = "{} is a number, so it is its own mean. A number with denominator `d` in lowest terms has \
+                         temperature `-1/d`, here {}.";
+            self.say("number", phrase!(words, game, thermograph.temperature));
+            return Ok(());
+        }
+        let (sides, mut rows) = (sides_of(engine, game)?, Vec::new());
+        for player in Player::BOTH {
+            for &option in &sides[player as usize] {
+                let wall = pieces(&engine.thermograph(option)?.walls[player.opponent() as usize]);
+                rows.push(vec![
+                    phrase!("{} to {}", player, option),
+                    phrase!("{} wall:", ["right", "left"][player as usize]),
+                    wall,
+                ]);
+            }
+        }
+        let words = "Tax each move in `G = {}` by `t`. After a move it is the opponent's turn, so an option is worth \
+                     its wall on the opponent's side:";
+        self.show("walls", phrase!(words, Piece::Form(sides)), "lll", rows);
+        let scaffolds = engine.scaffolds(game)?;
+        let row = |player: Player| vec![phrase!("{}'s scaffold:", player), pieces(&scaffolds[player as usize])];
+        let words =
+            "Left takes the greatest of these for Left's options, less `t`, and Right the least for Right's, plus `t`:";
+        self.show("scaffolds", phrase!(words), "ll", Player::BOTH.map(row).into());
+        let words = "The scaffolds first meet at `t = {}`, the temperature. There both are {}, the mean.";
+        self.say("mast", phrase!(words, thermograph.temperature, thermograph.mean));
+        Ok(())
+    }
+
+    /// Returns the value that the steps reach.
+    pub fn cooling(&mut self, engine: &Engine, game: Game, t: Game) -> Computed<Game> {
+        if game.is_number() {
+            self.say("number", phrase!("{} is a number, and cooling leaves a number as it is.", game));
+            return Ok(game);
+        }
+        self.scaffolds(engine, game)?;
+        let thermograph = engine.thermograph(game)?;
+        if engine.rational(t.left_stop()) > thermograph.temperature {
+            self.say("frozen", phrase!("The tax {} is above the temperature, so the game freezes to its mean.", t));
+            return Ok(engine.number(&thermograph.mean));
+        }
+        let mut rows = vec![["", "option", "cooled", "taxed"].map(Phrase::from).into(), Vec::new()];
+        let mut sides = sides_of(engine, game)?;
+        for player in Player::BOTH {
+            for option in &mut sides[player as usize] {
+                let cooled = engine.cool(*option, t)?;
+                let taxed = engine.subtract(cooled, engine.signed(t, player)?)?;
+                rows.push(vec![player.into(), std::mem::replace(option, taxed).into(), cooled.into(), taxed.into()]);
+            }
+        }
+        let words = "The tax {} is not above the temperature. So cool each option by it, then take it from Left's \
+                     options and add it to Right's:";
+        self.show("cool", phrase!(words, t), "lrrr", rows);
+        self.simplify(engine, "C", sides)
+    }
+
+    /// For a game that has an atomic weight.
+    pub fn atomic_weight(&mut self, engine: &Engine, game: Game) -> Computed<()> {
+        if !engine.is_all_small(game)? {
+            let many = engine.many_ups_for(game)?;
+            let stand_in = engine.stand_in(game, many)?;
+            let words = "The calculus is for all-small games, and {} is not one. Beside them, whatever exceeds a \
+                         positive number acts like very many ups, and its negative like as many downs. With {} and \
+                         {} in those places the game is {}, which has the same atomic weight.";
+            self.say("stand-in", phrase!(words, game, many, engine.negative(many)?, stand_in));
+            return self.atomic_weight(engine, stand_in);
+        }
+        if game.is_number() {
+            self.say("weight", phrase!("The calculus starts from 0, whose atomic weight is 0."));
+            return Ok(());
+        }
+        let mut rows = vec![["", "option", "weight", "shifted"].map(Phrase::from).into(), Vec::new()];
+        let (sides, mut shifted) = (sides_of(engine, game)?, Sides::default());
+        for (player, shift) in [(Player::Left, -2), (Player::Right, 2)] {
+            for &option in &sides[player as usize] {
+                let weight = engine.calculated_weight(option)?;
+                let moved = engine.translate(weight, Dyadic::integer(shift));
+                rows.push(vec![player.into(), option.into(), weight.into(), moved.into()]);
+                shifted[player as usize].push(moved);
+            }
+        }
+        let words = "Weigh the options of `G = {}`. Take 2 from each of Left's weights, and add 2 to each of Right's:";
+        self.show("weights", phrase!(words, Piece::Form(sides)), "lrrr", rows);
+        let weighing = engine.weigh(game)?;
+        let trial = phrase!("These make `{} = {}`", Piece::Form(shifted.clone()), weighing.trial);
+        let Some((star, relation)) = weighing.against_star else {
+            self.say("weight", phrase!("{}. That is not an integer, so it is the atomic weight.", trial));
+            return Ok(());
+        };
+        self.say(
+            "integer case",
+            phrase!("{}, an integer, so compare `G` with a remote star, such as {}.", trial, star),
+        );
+        let [left, right] = shifted.map(Phrase::listed);
+        let case = match relation {
+            Relation::Greater => phrase!("the greatest integer that is less than or confused with {}", right),
+            Relation::Less => phrase!("the least integer that is greater than or confused with {}", left),
+            Relation::Equal | Relation::Confused => phrase!("0"),
+        };
+        let claim = Claim { names: [Some("G"), None], ..Claim::new(game, relation, star) };
+        self.say("weight", phrase!("Since {}, the atomic weight is {}.", claim, case));
+        Ok(())
+    }
+}

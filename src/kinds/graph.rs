@@ -1,0 +1,84 @@
+//! Graphs and their vertices as values.
+
+use crate::budget::{Budget, Computed};
+use crate::eval::Value;
+use crate::eval::display;
+use crate::eval::kind::{Kind, Record, Stored};
+use crate::position::graph::{Graph, Vertex};
+use crate::render::Writer;
+use crate::theory::short::Engine;
+use std::sync::Arc;
+
+/// How deeply lists may nest in a vertex's name.
+const NAME_DEPTH: usize = 8;
+
+impl From<&Vertex> for Value {
+    fn from(vertex: &Vertex) -> Value {
+        match vertex {
+            Vertex::Number(n) => Value::Integer(*n),
+            Vertex::Text(text) => (&**text).into(),
+            Vertex::List(items) => items.iter().collect(),
+        }
+    }
+}
+
+impl Value {
+    pub fn as_vertex(&self, budget: &Budget) -> Computed<Option<Vertex>> {
+        self.vertex_within(NAME_DEPTH, budget)
+    }
+
+    fn vertex_within(&self, depth: usize, budget: &Budget) -> Computed<Option<Vertex>> {
+        // A name is copied, so a part that is shared takes room each time.
+        budget.reserve(64 + self.bulk())?;
+        Ok(match self {
+            Value::Integer(n) => Some(Vertex::Number(*n)),
+            Value::Text(text) => Some(Vertex::Text(text.as_str().into())),
+            Value::List(items) if depth > 0 => {
+                let parts = items.iter().map(|item| item.vertex_within(depth - 1, budget));
+                parts.collect::<Computed<Option<_>>>()?.map(Vertex::List)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn as_graph(&self) -> Option<&Arc<Graph>> {
+        self.as_object()
+    }
+}
+
+impl From<Graph> for Value {
+    fn from(graph: Graph) -> Value {
+        Value::object(Arc::new(graph))
+    }
+}
+
+pub fn edge_list(graph: &Graph) -> Value {
+    graph.edges().map(|ends| ends.map(|end| &graph.names()[end]).into_iter().collect::<Value>()).collect()
+}
+
+impl Kind for Arc<Graph> {
+    fn name(&self) -> &'static str {
+        "graph"
+    }
+
+    fn stored(&self, _: &Engine) -> Computed<Stored> {
+        Ok(Stored::AsPrinted)
+    }
+
+    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+
+    fn record(&self, _: &mut Record) -> Computed<()> {
+        Ok(())
+    }
+
+    fn spelling(&self) -> Option<&str> {
+        Some("")
+    }
+
+    fn write(&self, writer: &mut Writer) -> Computed<()> {
+        writer.word("graph")?;
+        writer.push("(")?;
+        writer.separated(&[self.names().iter().collect(), edge_list(self)], ", ", display::write)?;
+        writer.push(")")
+    }
+}

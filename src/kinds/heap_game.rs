@@ -1,0 +1,60 @@
+//! The rulesets of heap games, which make positions when they are called with heap sizes.
+
+use crate::budget::Computed;
+use crate::diagnostic::Diagnostic;
+use crate::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::eval::{Interpreter, Run, Value};
+use crate::number::UBig;
+use crate::position::rulesets::heaps::HeapGame;
+use crate::render::Writer;
+use crate::theory::short::Engine;
+
+impl Kind for HeapGame {
+    fn name(&self) -> &'static str {
+        "ruleset"
+    }
+
+    fn stored(&self, _: &Engine) -> Computed<Stored> {
+        Ok(Stored::AsPrinted)
+    }
+
+    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+
+    fn abilities(&self) -> Abilities {
+        Abilities::CALLABLE
+    }
+
+    fn write(&self, writer: &mut Writer) -> Computed<()> {
+        writer.word(&self.name)
+    }
+
+    fn record(&self, _: &mut Record) -> Computed<()> {
+        Ok(())
+    }
+
+    fn spelling(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
+        position(self, it, arguments).map(Some)
+    }
+}
+
+/// The sum of heaps of these sizes, given one by one or as a collection.
+pub fn position(game: &HeapGame, it: &mut Interpreter, arguments: &[Value]) -> Run<Value> {
+    let size = |value: &Value, argument, member| -> Run<UBig> {
+        value.as_natural().ok_or_else(|| {
+            Diagnostic::new(format!("a heap's size is a natural number, not {}", value.described()))
+                .blaming(argument, member)
+                .into()
+        })
+    };
+    let sizes: Run<Vec<_>> = match arguments {
+        [only] if only.is_collection() => {
+            it.items(only)?.iter().enumerate().map(|(member, value)| size(value, 0, Some(member))).collect()
+        }
+        _ => arguments.iter().enumerate().map(|(argument, value)| size(value, argument, None)).collect(),
+    };
+    Ok(game.heaps(sizes?, &it.engine.budget)?.into())
+}

@@ -1,0 +1,55 @@
+//! The kinds of value. Each file says all that is particular to one: its operators, order and promotions, its text in
+//! each notation, its JSON, and how it is stored.
+
+pub mod function;
+pub mod game;
+pub mod graph;
+pub mod heap_game;
+pub mod list;
+mod map;
+mod nimber;
+mod number;
+pub mod position;
+mod range;
+mod set;
+pub mod table;
+pub mod text;
+mod words;
+
+use crate::diagnostic::Span;
+use crate::eval::kind::{FileForm, Record};
+use crate::eval::{Interpreter, Run, Value, display};
+use crate::event::{Answer, Event, Format};
+use crate::render::{MAX_TEXT, Notation, Writer};
+
+/// A value as a result, in one format or else in all, and cut to about `limit` bytes.
+pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit: Option<usize>) -> Run<Answer> {
+    let (value, mut answer) = (&it.printable(value)?, Answer::default());
+    let limit = limit.filter(|&limit| limit < MAX_TEXT && format != Some(Format::Json));
+    let write = |writer: &mut Writer| display::write_result(writer, value);
+    let Answer { text, unicode, latex, is_shortened, .. } = &mut answer;
+    for (notation, written) in [(Notation::Text, text), (Notation::Unicode, unicode), (Notation::Latex, latex)] {
+        if format.is_none_or(|format| format.notation() == notation) {
+            let is_cut;
+            (*written, is_cut) = match limit {
+                Some(limit) => Writer::shortened(&it.engine, notation, limit, write)?,
+                None => (Writer::text_of(&it.engine, notation, write)?, false),
+            };
+            *is_shortened |= is_cut;
+        }
+    }
+    if format.is_none_or(|format| format == Format::Json) && !answer.is_shortened {
+        answer.value = Record::of(&it.engine, value)?;
+    }
+    if format.is_none() && !answer.is_shortened {
+        answer.svg = value.kind().export(FileForm::Svg, &it.engine)?;
+    }
+    Ok(answer)
+}
+
+/// Gives a value as the result of the statement at `span`.
+pub fn show(it: &mut Interpreter, value: &Value, limit: Option<usize>, span: Span) -> Run<()> {
+    let mut answer = answer(it, value, it.options.format, limit)?;
+    answer.line = it.output.source(span).line_at(span.start as usize).0;
+    it.output.emit(&Event::Result(answer))
+}

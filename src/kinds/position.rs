@@ -1,0 +1,233 @@
+//! Positions. Any short game is promoted to one, so that sums and multiples stay lazy; the rest goes by values.
+
+use super::game;
+use crate::budget::Computed;
+use crate::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::eval::scripted::{Scripted, has_impartial_rules};
+use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
+use crate::number::IBig;
+use crate::position::{Argument, Move, Position, Shape, Written};
+use crate::render::{Notation, Writer};
+use crate::syntax::Statements;
+use crate::syntax::tree::{Operator, Prefix};
+use crate::theory::short::{Engine, Game};
+use dashu_base::UnsignedAbs;
+use itertools::Itertools;
+
+impl Kind for Position {
+    fn name(&self) -> &'static str {
+        "position"
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities::SHORT_GAME
+    }
+
+    fn write(&self, writer: &mut Writer) -> Computed<()> {
+        write(writer, self)
+    }
+
+    fn record(&self, _: &mut Record) -> Computed<()> {
+        Ok(())
+    }
+
+    fn stored(&self, engine: &Engine) -> Computed<Stored> {
+        let code = Writer::text_of(engine, Notation::Text, |writer| write(writer, self))?;
+        // A user's ruleset may have been given a function.
+        Ok(if Statements::new(&code, 0).all(|line| line.tree.is_ok()) { Stored::Code(code) } else { Stored::Never })
+    }
+
+    fn trace(&self, keep: &mut dyn FnMut(&Value)) {
+        let mut keep_all = |inner: &[Position]| inner.iter().for_each(|inner| keep(&inner.clone().into()));
+        match self.shape() {
+            Shape::Form(sides) => sides.iter().for_each(|side| keep_all(side)),
+            Shape::Sum(summands) => keep_all(summands),
+            Shape::Negative(inner) => keep_all(std::slice::from_ref(inner)),
+            Shape::Plain(game) => keep(&Value::Game(*game)),
+            Shape::Rules(_) => self.rules().into_iter().for_each(|scripted: &Scripted| scripted.trace(keep)),
+        }
+    }
+
+    fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
+        let is_known = |side: &Value| side.is_canonical() || matches!(side, Value::Position(..));
+        if is_known(a) && is_known(b) { operate(it, operator, a, b).map(Some) } else { Ok(None) }
+    }
+
+    fn prefix(&self, it: &mut Interpreter, prefix: Prefix) -> Run<Option<Value>> {
+        Ok(Some(if prefix == Prefix::Minus {
+            self.negative(&it.engine)?.into()
+        } else {
+            game::switch(it, &[self.clone().into()])?
+        }))
+    }
+
+    fn at_most(&self, it: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
+        if !a.is_short_game() || !b.is_short_game() {
+            return Ok(None);
+        }
+        let (p, q) = (it.position(a)?, it.position(b)?);
+        it.search(|search| search.at_most(&p, &q)).map(Some)
+    }
+
+    fn short_game(&self, it: &mut Interpreter) -> Run<Option<Game>> {
+        it.search(|search| search.value(self)).map(Some)
+    }
+}
+
+fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
+    let is_impartial = |value: &Value| match value {
+        Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
+            Shape::Plain(game) => it.engine.as_nimber(*game).is_some(),
+            _ => has_impartial_rules(summand),
+        }),
+        other => other.as_nimber().is_some(),
+    };
+    let other = match operator {
+        Operator::Add => it.position(b)?,
+        Operator::NimSum if is_impartial(a) && is_impartial(b) => it.position(b)?,
+        Operator::NimSum => {
+            return fail_with_help(
+                "`^` adds positions only if both are impartial",
+                "write `+` for the sum of any two games",
+            );
+        }
+        Operator::Subtract => it.position(b)?.negative(&it.engine)?,
+        Operator::Multiply
+            if let Some((count, game)) = a.as_integer().map(|n| (n, b)).or(b.as_integer().map(|n| (n, a))) =>
+        {
+            let (position, copies) =
+                (it.position(game)?, usize::try_from((&count).unsigned_abs()).unwrap_or(usize::MAX));
+            let position = if count < IBig::ZERO { position.negative(&it.engine)? } else { position };
+            it.reserve_values(copies.saturating_mul(position.summands().len().max(1)))?;
+            return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
+        }
+        Operator::OrdinalSum if let Value::Position(base, _) = a => {
+            let top = it.game(b)?;
+            return it.search(|search| search.ordinal_sum(base, top)).map(|sum| it.value(sum));
+        }
+        _ => {
+            let (a, b) = (it.evaluated(a)?, it.evaluated(b)?);
+            return it.operate(operator, a, &b);
+        }
+    };
+    let mut sum = it.position(a)?;
+    sum.add(&other, &it.engine.budget)?;
+    Ok(sum.into())
+}
+
+impl From<&Argument> for Value {
+    fn from(argument: &Argument) -> Value {
+        match argument {
+            Argument::Integer(n) => n.clone().into(),
+            Argument::Text(text) => text.as_str().into(),
+            Argument::List(items) => items.iter().collect(),
+            Argument::Graph(graph) => Value::object(graph.clone()),
+            Argument::Named(_, value) => (&**value).into(),
+        }
+    }
+}
+
+/// A position as it would be typed.
+pub fn write(writer: &mut Writer, position: &Position) -> Computed<()> {
+    let summands = position.summands();
+    let is_form = |summand: &Position| match summand.shape() {
+        Shape::Negative(inner) => matches!(inner.shape(), Shape::Form(_)),
+        shape => matches!(shape, Shape::Form(_)),
+    };
+    // Outside `form(...)`, two values at the start of a sum would be added up as they are read.
+    let starts_with_values =
+        summands.len() > 1 && summands[..2].iter().all(|summand| matches!(summand.shape(), Shape::Plain(_)));
+    if starts_with_values || summands.iter().any(is_form) {
+        call(writer, "form", |writer| sum(writer, position))
+    } else {
+        sum(writer, position)
+    }
+}
+
+fn call(writer: &mut Writer, name: &str, arguments: impl FnOnce(&mut Writer) -> Computed<()>) -> Computed<()> {
+    writer.word(name)?;
+    writer.push("(")?;
+    arguments(writer)?;
+    writer.push(")")
+}
+
+fn written(position: &Position) -> Option<Written> {
+    if let Shape::Rules(rules) = position.shape() { Some(rules.written()) } else { None }
+}
+
+fn sum(writer: &mut Writer, position: &Position) -> Computed<()> {
+    let Shape::Sum(summands) = position.shape() else { return summand(writer, position) };
+    let heaps =
+        |position: &Position| written(position).filter(|written| written.is_heap).map(|written| written.ruleset);
+    let groups = summands.chunk_by(|a, b| heaps(a).is_some_and(|ruleset| heaps(b) == Some(ruleset)));
+    writer.separated(groups, " + ", |writer, group| match heaps(&group[0]) {
+        Some(ruleset) => call(writer, &ruleset, |writer| {
+            writer.separated(group.iter().filter_map(written).flat_map(|heap| heap.arguments), ", ", |writer, size| {
+                argument(writer, &size)
+            })
+        }),
+        None => summand(writer, &group[0]),
+    })
+}
+
+fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
+    writer.engine.budget.deeper(|| match position.shape() {
+        Shape::Rules(rules) => {
+            let Written { ruleset, arguments, .. } = rules.written();
+            call(writer, &ruleset, |writer| match position.rules::<Scripted>() {
+                Some(scripted) => writer.separated(&scripted.arguments, ", ", display::write),
+                None => writer.separated(&arguments, ", ", argument),
+            })
+        }
+        Shape::Plain(game) => {
+            // A value such as `1+*2` would be read back as two summands.
+            let has_plus = Writer::text_of(writer.engine, Notation::Text, |writer| writer.game(*game))?
+                .replace("+-", "")
+                .contains('+');
+            if has_plus { call(writer, "value", |writer| writer.game(*game)) } else { writer.game(*game) }
+        }
+        Shape::Form([left, right]) => writer.braces([left, right], sum),
+        Shape::Negative(inner) => writer.push("-").and_then(|()| summand(writer, inner)),
+        Shape::Sum(_) => sum(writer, position),
+    })
+}
+
+fn argument(writer: &mut Writer, argument: &Argument) -> Computed<()> {
+    if let Argument::Named(name, _) = argument {
+        writer.word(name)?;
+        writer.push(" = ")?;
+    }
+    display::write(writer, &argument.into())
+}
+
+const NAME_BYTES: usize = 100;
+
+/// Whether the position is heaps of one game, where a move's words name the heap.
+fn is_heaps_of_one_game(position: &Position) -> bool {
+    let game = |summand: &Position| match summand.shape() {
+        Shape::Rules(rules) => Some(rules.written()).filter(|written| written.is_heap).map(|written| written.ruleset),
+        _ => None,
+    };
+    matches!(position.summands().iter().map(game).all_equal_value(), Ok(Some(_)))
+}
+
+/// The move as a command: in the game's own terms if it has any, and with the summand if that is in doubt.
+pub fn move_in_words(it: &Interpreter, position: &Position, chosen: &Move) -> Run<String> {
+    let name = |position: &Position| {
+        let value = it.written(position.clone());
+        Writer::shortened(&it.engine, it.options.notation().readable(), NAME_BYTES, |writer| {
+            display::write(writer, &value)
+        })
+        .map(|(text, _)| text)
+    };
+    let is_sum = position.summands().len() > 1;
+    let words = match &chosen.words {
+        Some(words) if !is_sum || is_heaps_of_one_game(position) => return Ok(words.clone()),
+        Some(words) => words.clone(),
+        None if is_sum => {
+            format!("move from {} to {}", name(&position.summands()[chosen.summand])?, name(&chosen.to)?)
+        }
+        None => return Ok(format!("move to {}", name(&chosen.to)?)),
+    };
+    Ok(format!("{words} in part {}", chosen.summand + 1))
+}

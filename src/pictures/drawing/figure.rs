@@ -1,0 +1,77 @@
+//! Positions: boards and heaps here, and graphs in `network`.
+
+use super::{Anchor, Ink, Label, Mark, Panel, network};
+use crate::number::UBig;
+use crate::position::diagram::Figure;
+use crate::position::grid::{BLOCKED, EMPTY, Grid};
+use crate::theory::short::Player;
+
+/// So many rows and columns of a board are drawn, and so many heaps, and counters of a heap.
+const SIDE: usize = 52;
+const COUNTERS: usize = 30;
+
+pub fn figure(figure: &Figure) -> Panel {
+    match figure {
+        Figure::Board(grid, pieces) => board(grid, *pieces),
+        Figure::Graph(graph, marks) => network::graph(graph, marks),
+        Figure::Grounded(edges) => network::grounded(edges),
+    }
+}
+
+fn board(grid: &Grid, pieces: [char; 2]) -> Panel {
+    let (rows, columns) = (grid.rows.min(SIDE), grid.columns.min(SIDE));
+    let content = |row: usize, column: usize| grid.cells[row * grid.columns + column];
+    let cells = || itertools::iproduct!(0..rows, 0..columns);
+    let is_wide =
+        columns > 26 || cells().any(|(row, column)| Label::from(content(row, column).to_string()).width() > 1);
+    let pitch = if is_wide { 3.0 } else { 2.0 };
+    let mut panel = Panel::new([28.0 / pitch, 28.0]);
+    let heading = |at, anchor, text: String| Mark::Text(at, anchor, text.into(), Ink::Grey);
+    panel.marks.extend(
+        (0..columns).map(|column| heading([column as f64 * pitch, -0.9], Anchor::Middle, Grid::column_name(column))),
+    );
+    panel.marks.extend((0..rows).map(|row| heading([-0.76 * pitch, row as f64], Anchor::End, (row + 1).to_string())));
+    for (row, column) in cells() {
+        let (at, content) = ([column as f64 * pitch, row as f64], content(row, column));
+        panel.marks.push(Mark::Square(at, if content == BLOCKED { Ink::Grey } else { Ink::White }));
+        match Player::BOTH.into_iter().find(|&player| pieces[player as usize].eq_ignore_ascii_case(&content)) {
+            Some(owner) => {
+                let (ink, name) = (Ink::of(owner), pieces[owner as usize].to_string().into());
+                panel.marks.push(Mark::Disc { at, rim: ink, fill: ink, name, letter: Label::default() });
+            }
+            None if content == EMPTY || content == BLOCKED => {}
+            None => panel.marks.push(Mark::Text(at, Anchor::Middle, content.to_string().into(), Ink::Black)),
+        }
+    }
+    if (rows, columns) != (grid.rows, grid.columns) {
+        panel.caption(format!("This is the top left corner of a board of {} by {}.", grid.rows, grid.columns));
+    }
+    panel
+}
+
+/// Heaps as rows of counters, each after its size.
+pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
+    let mut panel = Panel::new([12.0, 26.0]);
+    for (row, (label, size)) in sizes.iter().take(SIDE).enumerate() {
+        let (row, size) = (row as f64, usize::try_from(size).unwrap_or(usize::MAX));
+        panel.marks.push(Mark::Text([-2.0, row], Anchor::End, label.clone() + ":", Ink::Black));
+        for counter in 0..size.min(COUNTERS) {
+            let (name, letter) = (Label::default(), Label::symbol("o", "●"));
+            panel.marks.push(Mark::Disc {
+                at: [2.0 * counter as f64, row],
+                rim: Ink::Green,
+                fill: Ink::Green,
+                name,
+                letter,
+            });
+        }
+        panel.marks.extend(
+            (size > COUNTERS)
+                .then(|| Mark::Text([2.0 * COUNTERS as f64, row], Anchor::Start, "...".into(), Ink::Black)),
+        );
+    }
+    if sizes.len() > SIDE {
+        panel.caption(format!("These are the first {SIDE} of {} heaps.", sizes.len()));
+    }
+    panel
+}

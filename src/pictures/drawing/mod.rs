@@ -1,0 +1,166 @@
+//! Pictures. Each is described once, as marks on a grid of characters, and drawn from that as text, SVG or TikZ.
+
+pub mod chart;
+pub mod figure;
+mod label;
+mod network;
+mod shapes;
+mod svg;
+mod terminal;
+mod tikz;
+pub mod tree;
+
+use crate::theory::short::Player;
+use std::hash::{Hash, Hasher};
+
+pub use label::Label;
+
+/// A column and a row of the terminal. Whole numbers are the middles of characters, and rows count downwards.
+type Point = [f64; 2];
+
+/// Up to so many points of a plot are drawn large.
+const FEW_DOTS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Ink {
+    Black,
+    Grey,
+    Pale,
+    White,
+    Blue,
+    Red,
+    Green,
+    Orange,
+    Purple,
+}
+
+impl Ink {
+    fn of(player: Player) -> Ink {
+        [Ink::Blue, Ink::Red][player as usize]
+    }
+
+    fn rgb(self) -> [u8; 3] {
+        match self {
+            Ink::Black => [30, 30, 30],
+            Ink::Grey => [120, 120, 120],
+            Ink::Pale => [205, 205, 205],
+            Ink::White => [255, 255, 255],
+            Ink::Blue => [0, 98, 178],
+            Ink::Red => [204, 51, 17],
+            Ink::Green => [0, 140, 90],
+            Ink::Orange => [200, 125, 0],
+            Ink::Purple => [140, 70, 170],
+        }
+    }
+}
+
+/// Which part of a text is at its point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+impl Anchor {
+    /// The share of the text's width that lies before the point.
+    fn share(self) -> f64 {
+        f64::from(self as u8) / 2.0
+    }
+}
+
+/// Later marks cover earlier ones.
+#[derive(Debug, PartialEq)]
+enum Mark {
+    Line(Vec<Point>, Ink),
+    /// A faint line, which would only clutter a terminal.
+    Guide([Point; 2]),
+    /// From a node of a tree to one two rows below.
+    Branch([Point; 2], Ink),
+    /// Points, as upright runs from one to another.
+    Dots(Vec<[Point; 2]>),
+    Text(Point, Anchor, Label, Ink),
+    /// A number on an axis, left out if it would run into an earlier one.
+    Tick(Point, Anchor, Label),
+    /// A letter that says at a terminal what colour or shape says elsewhere.
+    Letter(Point, Label),
+    /// A cell of a board, and its filling.
+    Square(Point, Ink),
+    /// A counter or a vertex. A terminal shows `letter`, or without one its name.
+    Disc {
+        at: Point,
+        rim: Ink,
+        fill: Ink,
+        name: Label,
+        letter: Label,
+    },
+}
+
+/// A drawing, with lines of text above and below it.
+#[derive(Debug, Default, PartialEq)]
+pub struct Panel {
+    pub title: Option<Label>,
+    marks: Vec<Mark>,
+    /// The pixels that a column and a row take in SVG and TikZ.
+    cell: Point,
+    captions: Vec<(Label, Ink)>,
+}
+
+impl Panel {
+    fn new(cell: Point) -> Panel {
+        Panel { cell, ..Panel::default() }
+    }
+
+    pub fn caption(&mut self, text: impl Into<Label>) {
+        self.captions.push((text.into(), Ink::Black));
+    }
+
+    /// A caption that lists things, on as many lines as that takes.
+    fn list(&mut self, heading: &str, items: impl IntoIterator<Item = Label>) {
+        const WIDTH: usize = 76;
+        let (mut line, mut separator) = (Label::from(heading), " ");
+        for item in items {
+            if line.width() + item.width() > WIDTH && separator != " " {
+                self.caption(std::mem::replace(&mut line, "    ".into()) + ",");
+                separator = "";
+            }
+            line = line + separator + item;
+            separator = ", ";
+        }
+        self.caption(line);
+    }
+}
+
+/// Panels, one below another.
+#[derive(Debug, PartialEq)]
+pub struct Picture(pub Vec<Panel>);
+
+/// No coordinate is ever NaN.
+impl Eq for Picture {}
+
+impl Hash for Picture {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|panel| (&panel.title, panel.marks.len()).hash(state));
+    }
+}
+
+/// The point that is `share` of the way from one to another.
+fn between(from: Point, to: Point, share: f64) -> Point {
+    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+}
+
+/// Keeps the numbers on axes apart.
+#[derive(Default)]
+struct Crowd(Vec<[Point; 2]>);
+
+impl Crowd {
+    /// Whether a text of that size is clear of those admitted so far.
+    fn admits(&mut self, [x, y]: Point, anchor: Anchor, [width, height]: Point) -> bool {
+        let start = x - width * anchor.share();
+        let (low, high) = ([start, y], [start + width, y + height]);
+        let is_clear =
+            self.0.iter().all(|[from, to]| (0..2).any(|axis| high[axis] <= from[axis] || to[axis] <= low[axis]));
+        self.0.extend(is_clear.then_some([low, high]));
+        is_clear
+    }
+}

@@ -1,0 +1,5 @@
+//! Normal play, in which whoever cannot move loses. Every position has a value, and those of a sum's parts add up.
+
+mod ordinal;
+mod value;
+mod winner;

@@ -1,0 +1,65 @@
+//! The statement `import`.
+
+use super::stored;
+use crate::diagnostic::{Diagnostic, Span, Subject};
+use crate::eval::compile::Compiler;
+use crate::eval::{Code, Interpreter, Locate, Run, State, Value, fail};
+use crate::files;
+use rustc_hash::FxHashSet;
+use std::path::{Path, PathBuf};
+
+/// The real paths of the files that have run.
+#[derive(Default)]
+struct Imported(FxHashSet<PathBuf>);
+
+impl State for Imported {
+    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
+}
+
+/// Notes that a file has run, so that importing it does nothing. False if that was known.
+pub fn mark(it: &mut Interpreter, path: &Path) -> bool {
+    it.limits().host.real_path(path).is_some_and(|real| it.state::<Imported>().0.insert(real))
+}
+
+/// Lets a file be imported again.
+pub fn forget(it: &mut Interpreter, path: &Path) {
+    it.limits().host.real_path(path).iter().for_each(|real| _ = it.state::<Imported>().0.remove(real));
+}
+
+pub(super) fn compile(compiler: &Compiler, name: &str, span: Span) -> Run<Code> {
+    if compiler.is_in_function() {
+        return fail("`import` belongs outside functions").at(span);
+    }
+    let name = name.to_owned();
+    Ok(Code::new(move |it| it.deeper(|it| import(it, &name, span)).at(span).map(|()| Value::Nothing)))
+}
+
+fn import(it: &mut Interpreter, name: &str, span: Span) -> Run<()> {
+    it.output.effect()?;
+    let (path, host) = (it.output.source(span).beside(name), it.limits().host.clone());
+    let real = host.real_path(&path);
+    // The answer is the same whether or not an outside file exists, so that a script cannot probe for one.
+    if let Some(folders) = &it.options.confined_to
+        && !real.as_ref().is_some_and(|real| folders.iter().any(|folder| real.starts_with(folder)))
+    {
+        let error =
+            Diagnostic::new(format!("cannot import `{name}`: there is no such file in the folders being checked"));
+        let help = "under `cgt check`, a script imports only from the folders given, and those of the files given";
+        return Err(error.help(help).about(Subject::File).into());
+    }
+    if real.as_ref().is_some_and(|real| it.state::<Imported>().0.contains(real)) {
+        return Ok(());
+    }
+    let source = files::read_script(&*host, &path)?;
+    it.state::<Imported>().0.extend(real);
+    let ran = match source.text.starts_with(stored::HEADING) {
+        true => stored::load(it, source),
+        false => super::execute(it, source, &it.globals.names.clone()),
+    };
+    ran.map_err(|mut failure| {
+        // Once mended, the file can be imported again.
+        forget(it, &path);
+        failure.0.iter_mut().for_each(|error| error.add_call(|| format!("the import of `{name}`"), span, false));
+        failure
+    })
+}

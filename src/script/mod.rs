@@ -1,0 +1,125 @@
+//! Running sources statement by statement: their results and their errors.
+
+pub mod import;
+pub mod preview;
+pub mod stored;
+
+use crate::budget::Halt;
+use crate::diagnostic::{Severity, Source, Subject};
+use crate::eval::compile::{self, Compiler, Extensions};
+use crate::eval::output::{Doubts, Stopped};
+use crate::eval::variables::Names;
+use crate::eval::{Code, Interpreter, Locate, Run, Value};
+use crate::event::Event;
+use crate::syntax::tree::{Expr, Kind};
+use crate::syntax::{Statement, Statements};
+use crate::{check, explain, kinds};
+
+static EXTENSIONS: Extensions = Extensions { statement: compile_statement, assignment: check::answers::note_work };
+
+fn compile_statement(compiler: &mut Compiler, statement: &Expr) -> Run<Code> {
+    match &statement.kind {
+        Kind::Check(claim, label) => check::compile(compiler, claim, label.as_deref(), statement.span),
+        Kind::Explain(subject, is_misere) => explain::compile(compiler, subject, is_misere.as_deref(), statement.span),
+        Kind::Import(name) => import::compile(compiler, name, statement.span),
+        _ => compiler.compile(statement),
+    }
+}
+
+/// The statements of a source, as far as they fit in memory.
+pub fn statements<'a>(it: &Interpreter, source: &'a Source, id: u32) -> Statements<'a> {
+    Statements::new(&source.text, id).within(it.limits())
+}
+
+/// Parses the next statement, and makes it the one in hand.
+pub fn read_statement(it: &Interpreter, statements: &mut Statements) -> Option<Statement> {
+    it.output.locate(Some(statements.upcoming()));
+    statements.next()
+}
+
+/// Runs a statement that no other is running. False if it failed, and the run goes on all the same.
+pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool, Stopped> {
+    it.tidy_before_statement();
+    if it.options.statement_timeout.is_some() {
+        it.limits().allow(it.options.statement_timeout);
+    }
+    it.engine.budget.begin_statement();
+    let result = execute_outermost(it, statement);
+    it.engine.budget.end_statement();
+    let Err(failure) = result else { return Ok(true) };
+    let error = failure.into_diagnostic();
+    it.output.locate(None);
+    it.output.report(&error);
+    if error.severity == Severity::Limit {
+        it.tidy_soon();
+    }
+    match error.severity {
+        // A sheet with blanks left in it is still marked to its end.
+        Severity::Unanswered => Ok(true),
+        _ if goes_on(it) => it.output.emit(&Event::Skipped).map(|()| false).map_err(|_| Stopped),
+        _ => Err(Stopped),
+    }
+}
+
+/// Whether a run continues after an error: it was asked to, and has time left and a reader.
+pub fn goes_on(it: &Interpreter) -> bool {
+    it.options.keep_going
+        && it.output.tally.output_failure.is_none()
+        && match it.engine.budget.poll() {
+            Err(Halt::Interrupted) => false,
+            Err(Halt::Timeout) => it.options.statement_timeout.is_some(),
+            _ => true,
+        }
+}
+
+/// A statement that has done nothing yet when memory runs out gets a second try, if earlier ones were to blame.
+fn execute_outermost(it: &mut Interpreter, statement: Statement) -> Run<()> {
+    let (tree, names) = (begin(it, statement)?, it.globals.names.clone());
+    let effects = it.output.effects;
+    let result = run_and_show(it, &tree, &names, true);
+    let assigns =
+        |expr: &Expr| expr.contains(|kind| matches!(kind, Kind::Assign(..) | Kind::Update(_) | Kind::For(..)));
+    let is_repeatable = || !assigns(if let Kind::Assign(_, value) = &tree.kind { value } else { &tree });
+    if is_out_of_memory(&result) && it.output.effects == effects && is_repeatable() && it.shed_everything() {
+        it.engine.budget.begin_statement();
+        return run_and_show(it, &tree, &names, true);
+    }
+    result
+}
+
+fn is_out_of_memory(result: &Run<()>) -> bool {
+    result.as_ref().is_err_and(|failure| failure.is_about(Subject::Halt(Halt::Memory)))
+}
+
+/// Runs a file that another statement needs, with these as its top-level names.
+pub fn execute(it: &mut Interpreter, source: Source, names: &Names) -> Run<()> {
+    let ((source, id), outer) = (it.output.add_source(source), std::mem::take(&mut it.output.doubts));
+    let result = statements(it, &source, id)
+        .try_for_each(|statement| begin(it, statement).and_then(|tree| run_and_show(it, &tree, names, false)));
+    it.output.doubts = outer;
+    result
+}
+
+fn begin(it: &mut Interpreter, statement: Statement) -> Run<Expr> {
+    let tree = statement.tree?;
+    it.output.doubts = Doubts { statement: tree.span, raised: Vec::new() };
+    for warning in &statement.warnings {
+        it.output.report(warning);
+    }
+    Ok(tree)
+}
+
+fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: bool) -> Run<()> {
+    let span = tree.span;
+    it.engine.budget.spend(64).at(span)?;
+    let value = compile::evaluate(it, tree, names, &EXTENSIONS, is_outermost).at(span)?;
+    if let Value::Nothing = value {
+        return Ok(());
+    }
+    let shown = if it.options.silent { Ok(()) } else { kinds::show(it, &value, it.options.shorten_to, span) };
+    // A second try would need the old value.
+    if !is_out_of_memory(&shown) {
+        it.assign(names, "ans", value);
+    }
+    shown.at(span)
+}

@@ -1,0 +1,157 @@
+//! Help, and its pages on what is not a function: signs and statements.
+
+use super::Session;
+use crate::builtins;
+
+/// The words that lead to a page, and the page. Its indented lines are examples, which a test runs.
+const PAGES: &[(&str, &str)] = &[
+    (
+        "{ } < > | {} <> brackets",
+        "A game is its Left options, a bar, and its Right options, in { } or < >. The longest run\nof bars splits first. Braces without a bar are a set. Between values, < and > compare.\n  {0 | 1}  # => 1/2\n  {3 || 2 | 1}  # => {3|{2|1}}",
+    ),
+    (
+        "^ ⊕ ↑ ↓ v up down nim-addition",
+        "Between two naturals or nimbers, ^ is the nim sum. Alone it is the game up, and v is down.\nA power is written **.\n  5 ^ 3  # => 6\n  ^ + ^ + *  # => ^^*",
+    ),
+    (
+        "* ⊗ / // % star",
+        "Before a natural, * makes a nimber. Between values it multiplies: numbers, nimbers, or a game\nby an integer. / divides exactly, // rounds down, and % is the remainder.\n  *3 * *5  # => *15\n  3 * ^  # => ^3\n  7 // 2  # => 3",
+    ),
+    (
+        "** ² exponent",
+        "An integer power of a number or a nimber.\n  2 ** 10  # => 1024\n  *4 ** -1  # => *15\n  2⁵  # => 32",
+    ),
+    (
+        "+ - disjunctive disjunctive-sum",
+        "The sum and the difference of games. + also joins lists and strings, and - subtracts sets.\n  *3 + *5  # => *6\n  -{2 | 0}  # => {0|-2}",
+    ),
+    ("+- ± switch", "A switch: +-x is {x | -x}.\n  3 +- 1  # => {4|2}"),
+    (
+        ": ordinal ordinal-sum colon",
+        "The ordinal sum: a move in the left game wipes out the right one.\n  1 : -1  # => 1/2",
+    ),
+    (
+        "== != <= >= || <| |> ≤ ≥ ≠ ‖ ⧏ ⧐ confused fuzzy",
+        "Games are compared with == != < <= > >=, and may be confused: G || H. <| is less or\nconfused, and |> is greater or confused. Comparisons chain.\n  * || 0  # => true\n  0 < ^ < 1/1024  # => true",
+    ),
+    (".. by", "A range includes both its ends.\n  list(1..9 by 4)  # => [1, 5, 9]"),
+    (
+        "[ ] [] .",
+        "Square brackets make a list, or take members from one, counting from 1. x.f(y) is f(x, y).\n  [5, 6, 7][2..3]  # => [6, 7]\n  [5, 6, 7].len  # => 3",
+    ),
+    (
+        "= := let += -= assignment equation",
+        "Gives a value a name. Values never change, but a name can be given another. An equation that\ncannot be an assignment is true or false.\n  [a, b] = [1, 2]; a += b; a  # => 3\n  263 = 200 + 60 + 3  # => true",
+    ),
+    (
+        "def return ->",
+        "A function is one line, a block from def to end, or x -> x + 1. A block's value is that of\nreturn, or of its last expression. A recursive function remembers its results.\n  double(x) = x + x; double(^)  # => ^^\n  def half(x); return x / 2; end; half(3)  # => 3/2",
+    ),
+    (
+        "if then elif else end",
+        "Chooses by a condition, which must be true or false. Every block closes with end.\n  if ^ < 0 then -1 elif ^ > 0 then 1 else 0 end  # => 1",
+    ),
+    (
+        "for in do",
+        "Goes through a list, set or range, as a loop or inside brackets. Alone, in tests membership.\n  total = 0; for n in 1..4 do total += n end; total  # => 10\n  [*n for n in 1..4 if n != 3]  # => [*, *2, *4]",
+    ),
+    (
+        "while break continue",
+        "Repeats while a condition holds. break leaves a loop, and continue starts its next round.\n  n = 1; while n < 100 do n = 2 * n end; n  # => 128",
+    ),
+    ("and or not true false", "Logic, on true and false only.\n  1 < 2 and not * == 0  # => true"),
+    (
+        "check ?",
+        "Reports a claim that is false, and carries on. A label may follow, and ? is a blank to fill in.\n  check 27 ^ 9 == 18, \"exercise 1\"",
+    ),
+    (
+        "explain",
+        "Shows the working, and leaves the value in ans. It knows binary, nim sums and products, mex, games\nin brackets, sums, comparisons, outcome, positions, temperature, cool and atomic_weight.\n  explain {0, * | *2}; ans  # => ^*3\n  explain 27 ^ 9; ans  # => 18",
+    ),
+    (
+        "import",
+        "import \"other.cgt\" runs a script once, and keeps what it defines. The name is relative to\nthe importing file. At the prompt, :load runs a file again each time.",
+    ),
+    (
+        "ruleset",
+        "Defines a game by its moves. The body binds moves if both players have the same ones, or else\nleft and right, to lists of positions. Its positions work with outcome, winning_moves and play.\n  ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end\n  halving(6)  # => *3",
+    ),
+    (
+        "L R N P N-position P-position",
+        "The outcomes: Left wins (L), Right wins (R), the next player wins (N), or the previous one (P).\n  outcome(*) == N  # => true",
+    ),
+    (
+        "dominated reversible simplicity simplest",
+        "An option is dominated if another is at least as good, and reversible if the opponent has a reply\nat least as good for them as the game. If a number fits between the options, the game is the\nsimplest one. explain shows these rules at work.\n  explain {-1, 0, * | 1}; ans  # => 1/2",
+    ),
+    (
+        "$ \\ latex paste",
+        "LaTeX can be pasted as it is. Between dollars, or in an environment, ^ is a power. For LaTeX\nas output, see :help save, or start cgt with --format latex.\n  \\{0 \\mid \\ast\\}  # => ^\n  $110101_2 = 2^5 + 2^4 + 2^2 + 1$  # => true",
+    ),
+    ("ans", "The last result.\n  1/2; ans + ans  # => 1"),
+    ("# ; comment", "# starts a comment, to the end of the line. A new line or ; ends a statement."),
+];
+
+/// Words that people put after the one that names a page, as in "for loop" and "dominated options".
+const FILLERS: [&str; 9] = ["loop", "statement", "option", "move", "rule", "theorem", "operator", "with", "number"];
+
+/// The page that a word or a phrase leads to. Case matters only for single letters.
+fn page_on(query: &str) -> Option<&'static str> {
+    let is_filler = |word: &str| FILLERS.contains(&word.to_lowercase().trim_end_matches('s'));
+    let mut words = query.split_whitespace();
+    let key = words.next().into_iter().chain(words.filter(|word| !is_filler(word))).collect::<Vec<_>>().join("-");
+    let singular = key.strip_suffix('s').filter(|stem| stem.len() > 3 && builtins::lookup(&key).is_none());
+    let leads = |known: &str| {
+        known == key
+            || known.len() > 1 && [&*key].into_iter().chain(singular).any(|key| known.eq_ignore_ascii_case(key))
+    };
+    PAGES.iter().find(|(words, _)| words.split(' ').any(leads)).map(|(_, page)| *page)
+}
+
+impl Session {
+    /// The page on a sign, a statement, a built-in function, or a name of the user's. `functions` and `syntax` list them.
+    #[must_use]
+    pub fn help(&self, word: &str) -> Option<String> {
+        let variable = || {
+            self.variables().into_iter().find(|(name, _)| name == word).map(|(name, value)| format!("{name} = {value}"))
+        };
+        self.own_definition(word).or_else(|| page(word)).or_else(variable)
+    }
+
+    /// A line or two on each function that has to do with some words.
+    #[must_use]
+    pub fn search_help(&self, words: &str) -> Option<String> {
+        builtins::help::topic(words)
+    }
+}
+
+fn page(word: &str) -> Option<String> {
+    match word {
+        _ if let Some(page) = page_on(word) => Some(page.into()),
+        "functions" => Some(builtins::help::overview()),
+        "syntax" | "operators" => {
+            let lines: String = PAGES.iter().map(|(words, _)| format!("\n  {words}")).collect();
+            Some(format!("Each line has a page, as in :help for{lines}"))
+        }
+        _ => builtins::lookup(word).and_then(|_| builtins::help::topic(word)),
+    }
+}
+
+/// Runs the indented lines of a page.
+#[cfg(test)]
+pub fn assert_examples_hold(page: &str) {
+    let mut session = Session::new();
+    for example in page.lines().filter(|line| line.starts_with("  ")) {
+        let printed = session.evaluate(example).unwrap_or_else(|error| panic!("{error}"));
+        let promised = example.split_once("# => ").and_then(|(_, rest)| rest.split("  ").next());
+        assert_eq!(printed.last().map(String::as_str), promised, "{example}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_example_prints_what_it_says() {
+        super::PAGES.iter().for_each(|(_, page)| super::assert_examples_hold(page));
+    }
+}

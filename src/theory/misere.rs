@@ -1,0 +1,20 @@
+//! Misère play of impartial games, in which whoever cannot move wins.
+
+use crate::number::{UBig, nimber};
+
+/// A game's Grundy value, from those of its options.
+pub fn grundy_from_options(options: Vec<u64>) -> u64 {
+    if options.is_empty() { 1 } else { nimber::mex(options.into_iter()) }
+}
+
+/// By Bouton's theorem it is the nim sum, except that 0 and 1 change places where no heap is larger than 1.
+pub fn grundy_of_nim(heaps: &[UBig]) -> UBig {
+    let sum = heaps.iter().fold(UBig::ZERO, |sum, heap| sum ^ heap);
+    if heaps.iter().any(|heap| *heap > UBig::ONE) { sum } else { sum ^ UBig::ONE }
+}
+
+/// The only sizes to which a winning move can cut a heap, if the others have the nim sum `rest`: Nim is played as
+/// usual until the last large heap is cut to one or to none.
+pub fn targets_in_nim(rest: UBig) -> [UBig; 3] {
+    [UBig::ZERO, UBig::ONE, rest]
+}

@@ -1,0 +1,4 @@
+//! The mathematics. Each theory owns its values and its caches, and knows nothing of the language.
+
+pub mod misere;
+pub mod short;

@@ -1,0 +1,98 @@
+//! An array of words that many threads read without a lock.
+
+use crate::budget::{Computed, Halt};
+use crate::host::handling_refusal;
+use parking_lot::Mutex;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+
+const CHUNK_BITS: u32 = 18;
+const CHUNK_WORDS: usize = 1 << CHUNK_BITS;
+const CHUNKS: usize = 1 << (32 - CHUNK_BITS);
+
+pub struct Arena {
+    chunks: Box<[OnceLock<Box<[AtomicU64]>>; CHUNKS]>,
+    room: Mutex<Room>,
+}
+
+struct Room {
+    /// All words from here on are free.
+    used: usize,
+    /// Free stretches below that, each within a chunk, the lowest last.
+    gaps: Vec<Range<u32>>,
+}
+
+impl Arena {
+    /// Address 0 is reserved, and reads as zero.
+    pub fn new() -> Arena {
+        let chunks: Box<[_]> = (0..CHUNKS).map(|_| OnceLock::new()).collect();
+        let chunks: Box<[_; CHUNKS]> = chunks.try_into().expect("that many were made");
+        chunks[0].get_or_init(|| bytemuck::zeroed_slice_box(CHUNK_WORDS));
+        Arena { chunks, room: Mutex::new(Room { used: 1, gaps: Vec::new() }) }
+    }
+
+    pub fn words_used(&self) -> usize {
+        self.room.lock().used
+    }
+
+    /// From `least` to `most` free words that lie in one chunk.
+    pub fn claim(&self, least: usize, most: usize) -> Computed<Range<u32>> {
+        let mut room = self.room.lock();
+        // Gaps that are too small wait for the next collection.
+        while room.gaps.last().is_some_and(|gap| gap.len() < least) {
+            room.gaps.pop();
+        }
+        let (start, length) = match room.gaps.last() {
+            Some(gap) => (gap.start as usize, most.min(gap.len())),
+            None if room.used % CHUNK_WORDS + most <= CHUNK_WORDS => (room.used, most),
+            None => (room.used.next_multiple_of(CHUNK_WORDS), most),
+        };
+        // The last chunk stays unused, so that no game's word collides with a table's markers.
+        let chunk = self.chunks[..CHUNKS - 1].get(start >> CHUNK_BITS).ok_or(Halt::StoreFull)?;
+        if chunk.get().is_none() {
+            let words = zeroed_words(CHUNK_WORDS)?;
+            chunk.get_or_init(|| words);
+        }
+        let end = start + length;
+        match room.gaps.last_mut() {
+            Some(gap) => gap.start = end as u32,
+            None => room.used = end,
+        }
+        Ok(start as u32..end as u32)
+    }
+
+    /// Frees all words but those of the records, which are in order.
+    pub fn keep_only(&mut self, records: &[Range<u32>]) {
+        let Room { used, gaps } = self.room.get_mut();
+        for (index, chunk) in self.chunks.iter_mut().enumerate().take(used.div_ceil(CHUNK_WORDS)) {
+            let first = |index: usize| records.partition_point(|record| (record.start as usize) < index * CHUNK_WORDS);
+            let inside = &records[first(index)..first(index + 1)];
+            if inside.is_empty() && index > 0 {
+                chunk.take();
+            }
+        }
+        (*used, *gaps) = (1, Vec::new());
+        for record in records {
+            while *used < record.start as usize {
+                let end = (*used + 1).next_multiple_of(CHUNK_WORDS).min(record.start as usize);
+                gaps.push(*used as u32..end as u32);
+                *used = end;
+            }
+            *used = record.end as usize;
+        }
+        gaps.reverse();
+    }
+
+    /// The words from a claimed address to the end of its chunk.
+    #[inline]
+    pub fn at(&self, address: u32) -> &[AtomicU64] {
+        let chunk = self.chunks[(address >> CHUNK_BITS) as usize].get();
+        &chunk.expect("an address comes from a claim")[address as usize % CHUNK_WORDS..]
+    }
+}
+
+/// Zeroed words that take memory only as they are touched.
+pub fn zeroed_words(count: usize) -> Computed<Box<[AtomicU64]>> {
+    handling_refusal(|| bytemuck::allocation::try_zeroed_slice_box(count)).map_err(|()| Halt::Memory)
+}
