@@ -1,87 +1,125 @@
-//! The rulesets that are written in the language itself. A file is read when one of its games is first called,
-//! and has top-level names of its own, so that it and the user cannot disturb each other.
+//! The rulesets that are written in the language itself, one to a file of `library/`. A file is read when its game is
+//! first called, and has top-level names of its own, so that it and the user cannot disturb each other.
 
+use super::arguments::blame;
+use super::library_arguments::Kind;
+use super::{Builtin, Call, Topic, function, library_theorems};
 use crate::diagnostic::Source;
-use crate::eval::scripted::Theorem;
+use crate::eval::failure::fail;
 use crate::eval::variables::Names;
-use crate::eval::{Failure, Run, State};
-use crate::eval::{Interpreter, Value};
+use crate::eval::{Failure, Interpreter, Run, State, Value};
 use crate::script;
 
+/// `build.rs` makes the rows from the files' headers.
+pub static TOPIC: Topic = Topic {
+    title: "Games from the library",
+    guarded: false,
+    functions: &include!(concat!(env!("OUT_DIR"), "/library.rs")),
+};
+
+/// The tag of a library game's row.
 struct File {
-    name: &'static str,
     text: &'static str,
-    /// The games in it, unless it has just the one that it is named after.
-    games: &'static [&'static str],
-}
-
-macro_rules! file {
-    ($name:literal $(, $game:literal)*) => {
-        File { name: $name, text: include_str!(concat!("../../library/", $name, ".cgt")), games: &[$($game),*] }
-    };
-}
-
-static FILES: &[File] = &[
-    file!("chomp"),
-    file!("coin_turning", "turning_turtles", "mock_turtles", "ruler", "turning_corners"),
-    file!("cutcake"),
-    file!("fibonacci_nim"),
-    file!("fission"),
-    file!("konane"),
-    file!("laskers_nim"),
-    file!("maundy_cake"),
-    file!("node_kayles"),
-    file!("nogo"),
-    file!("northcott"),
-    file!("partizan_subtraction"),
-    file!("toppling_dominoes"),
-    file!("wythoff"),
-];
-
-fn file_of(game: &str) -> Option<&'static File> {
-    FILES.iter().find(|file| file.name == game || file.games.contains(&game))
+    /// For each `Takes:` line, the kinds of the arguments and the name of the function that gets them.
+    forms: &'static [(&'static [&'static str], &'static str)],
+    theorem: Option<&'static str>,
 }
 
 /// The text of the file that defines the built-in function called `name`, if it is one of the library's.
 pub fn source(name: &str) -> Option<&'static str> {
-    let Value::Builtin(builtin) = super::lookup(name)? else { return None };
-    Some(file_of(builtin.name)?.text.trim_end())
+    Some(super::find(name)?.tag::<File>()?.text.trim_end())
 }
 
 /// The top-level names of each file that has been read.
 #[derive(Default)]
-pub struct Library(Vec<(&'static str, Names)>);
+struct Library(Vec<(&'static str, Names)>);
 
 impl State for Library {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
 }
 
-/// A position of one of the library's games. If its file defines `start`, the arguments go through that.
-pub fn library_position(
-    it: &mut Interpreter,
-    game: &str,
-    theorem: Option<Theorem>,
-    arguments: Vec<Value>,
-) -> Run<Value> {
-    let globals =
-        load(it, file_of(game).expect("each of the library's games has a file")).map_err(Failure::unplaced)?;
-    let [ruleset, start] = [game, "start"].map(|name| it.globals.get(&globals, name).cloned().unwrap_or(Value::Unset));
-    if let (Value::Function(closure), Some(theorem)) = (&ruleset, theorem) {
-        closure.theorem.get_or_init(|| theorem);
-    }
-    it.call(if let Value::Unset = start { &ruleset } else { &start }, arguments).map_err(Failure::unplaced)
+fn file_of(game: &Builtin) -> &'static File {
+    game.tag().expect("build.rs tags each row")
 }
 
-fn load(it: &mut Interpreter, file: &'static File) -> Run<Names> {
-    if let Some((_, globals)) = it.state::<Library>().0.iter().find(|(name, _)| *name == file.name) {
-        return Ok(globals.clone());
+/// What a game's header speaks of, or the error that it is missing.
+fn promised<T>(found: Option<T>, game: &Builtin, what: &str, name: &str) -> Run<T> {
+    found.map_or_else(|| fail(format!("the header of library/{}.cgt needs {what} `{name}`", game.name)), Ok)
+}
+
+/// Reads the arguments by the first form that has room for them all, and hands them to its function.
+fn position(call: &mut Call) -> Run<Value> {
+    let (game, forms) = (call.builtin, file_of(call.builtin).forms);
+    let is_given = |call: &Call, index| index == 0 && game.is_variadic() || call.given(index).is_some();
+    let count = (0..call.arguments.len()).rfind(|&index| is_given(call, index)).map_or(0, |last| last + 1);
+    let form = forms.iter().position(|(kinds, _)| kinds.len() >= count);
+    let form = promised(form, game, "a `Takes:` line for", game.parameters[..count].last().unwrap_or(&""))?;
+    let (kinds, entry) = forms[form];
+    let (mut arguments, mut is_at_fault) = (vec![Value::Unset; count], false);
+    // An argument that led to a later form may be the slip, so it is read first.
+    let first = if form > 0 { count - 1 } else { 0 };
+    for index in (first..count).chain(0..first) {
+        if is_given(call, index) {
+            let kind = promised(Kind::named(kinds[index]), game, "a known kind in place of", kinds[index])?;
+            arguments[index] = kind.read(call, index)?;
+            is_at_fault = count == 1 && kind.is_whole_position();
+        }
     }
-    let name = format!("<library/{}.cgt>", file.name);
+    let names = load(call.it, game).map_err(Failure::unplaced)?;
+    let entry = promised(call.it.globals.get(&names, entry).cloned(), game, "a definition of", entry)?;
+    let made = call.it.call(&entry, arguments).map_err(Failure::unplaced);
+    let made = if is_at_fault { blame(0, made) } else { made }?;
+    Ok(call.it.position(&made)?.into())
+}
+
+fn load(it: &mut Interpreter, game: &Builtin) -> Run<Names> {
+    if let Some((_, names)) = it.state::<Library>().0.iter().find(|(name, _)| *name == game.name) {
+        return Ok(names.clone());
+    }
+    let source = Source::new(format!("<library/{}.cgt>", game.name), file_of(game).text).built_in();
     // These definitions are no side effect, since the user can see none of their names.
-    let (globals, previewing) = (Names::default(), std::mem::take(&mut it.output.is_previewing));
-    let loaded = script::execute(it, Source::new(name, file.text).built_in(), &globals);
+    let (names, previewing) = (Names::default(), std::mem::take(&mut it.output.is_previewing));
+    let loaded = script::execute(it, source, &names);
     it.output.is_previewing = previewing;
     loaded?;
-    it.state::<Library>().0.push((file.name, globals.clone()));
-    Ok(globals)
+    let ruleset = it.globals.get(&names, game.name).and_then(Value::as_closure).filter(|rules| rules.is_ruleset());
+    let ruleset = promised(ruleset, game, "a ruleset called", game.name)?;
+    if let Some(name) = file_of(game).theorem {
+        let theorem = promised(library_theorems::named(name), game, "a known theorem in place of", name)?;
+        ruleset.theorem.get_or_init(|| theorem);
+    }
+    it.state::<Library>().0.push((game.name, names.clone()));
+    Ok(names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `build.rs` has checked the layout of the headers. This checks what they say.
+    #[test]
+    fn every_file_is_well_formed() {
+        for game in TOPIC.functions {
+            let (path, forms) = (format!("library/{}.cgt", game.name), file_of(game).forms);
+            let mut session = crate::Session::new();
+            let printed = session.evaluate(file_of(game).text).unwrap_or_else(|error| panic!("{path}: {error}"));
+            assert!(printed.is_empty(), "{path} must only define things, but prints {printed:?}");
+            let is_ruleset = session.definition(game.name).is_some_and(|text| text.starts_with("ruleset"));
+            assert!(is_ruleset, "{path} must define the ruleset `{}`", game.name);
+            let unknown = file_of(game).theorem.filter(|name| library_theorems::named(name).is_none());
+            assert_eq!(unknown, None, "{path} names a theorem that library_theorems.rs lacks");
+            let lengths: Vec<usize> = forms.iter().map(|(kinds, _)| kinds.len()).collect();
+            let is_complete = lengths.is_sorted_by(|a, b| a < b) && lengths.last() == Some(&game.parameters.len());
+            assert!(is_complete, "{path}: each `Takes:` must be longer than the last, up to a kind for each parameter");
+            for (kinds, entry) in forms {
+                let is_defined = session.variables().iter().any(|(name, _)| name == entry);
+                assert!(is_defined, "{path} hands its arguments to `{entry}`, but does not define it");
+                for (name, parameter) in kinds.iter().zip(game.parameters) {
+                    let kind = Kind::named(name).unwrap_or_else(|| panic!("{path}: `{name}` is no kind of argument"));
+                    let is_variadic = matches!(kind, Kind::Heaps | Kind::Coins(_));
+                    assert!(is_variadic == parameter.ends_with("..."), "{path}: `{name}` does not suit `{parameter}`");
+                }
+            }
+        }
+    }
 }

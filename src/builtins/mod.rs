@@ -8,7 +8,7 @@ mod graph_games;
 mod graphs;
 mod heaps;
 pub mod help;
-mod library;
+mod library_arguments;
 pub mod library_files;
 mod library_theorems;
 mod nimbers;
@@ -51,7 +51,7 @@ static TOPICS: &[&Topic] = &[
     &graph_games::TOPIC,
     &graphs::TOPIC,
     &writing::TOPIC,
-    &library::TOPIC,
+    &library_files::TOPIC,
     &tables::TOPIC,
     &pictures::TOPIC,
     &collections::TOPIC,

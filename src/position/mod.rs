@@ -17,6 +17,7 @@ mod ruleset;
 pub mod rulesets;
 mod search;
 mod solver;
+pub mod theorems;
 
 #[cfg(test)]
 pub mod testing;

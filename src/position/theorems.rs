@@ -1,0 +1,39 @@
+//! Grundy values that spare a search of the library's games.
+
+use crate::budget::{Budget, Computed};
+use crate::number::{UBig, nimber};
+use dashu_base::BitTest;
+
+/// The coin-turning theorem: a position's Grundy value is the nim sum of those of its heads, each alone.
+pub fn over_heads(places: impl Iterator<Item = UBig>, alone: fn(&UBig) -> UBig) -> UBig {
+    places.fold(UBig::ZERO, |sum, place| sum ^ alone(&place))
+}
+
+/// Whichever of 2n and 2n + 1 has an odd number of ones.
+pub fn odious(n: &UBig) -> UBig {
+    (n << 1) + u8::from(n.count_ones().is_multiple_of(2))
+}
+
+pub fn lowest_bit(n: &UBig) -> UBig {
+    n.trailing_zeros().map_or(UBig::ZERO, |zeros| UBig::ONE << zeros)
+}
+
+/// The Tartan theorem: a head is worth the nim product of its row and column.
+pub fn tartan(budget: &Budget, mut heads: impl Iterator<Item = [UBig; 2]>) -> Computed<UBig> {
+    heads.try_fold(UBig::ZERO, |sum, [row, column]| Ok(sum ^ nimber::product(budget, &row, &column)?))
+}
+
+/// Sprague's solution of Lasker's Nim: a heap is worth its size, except that 4k + 3 and 4k + 4 change places.
+pub fn lasker_heap(size: UBig) -> UBig {
+    match (size.bit(1), size.bit(0)) {
+        (true, true) => size + 1u8,
+        (false, false) if !size.is_zero() => size - 1u8,
+        _ => size,
+    }
+}
+
+/// Northcott's game is Nim on the gaps between the pieces, so Bouton's theorem applies.
+pub fn nim_on_gaps(board: &str) -> UBig {
+    let gaps = board.split('|').map(|row| row.trim_matches('.').len().saturating_sub(2));
+    gaps.fold(0, |sum, gap| sum ^ gap).into()
+}
