@@ -8,6 +8,7 @@ use crate::number::{RBig, UBig};
 use crate::position::rulesets::heaps::periods::{self, Cycle};
 use crate::position::rulesets::heaps::{BadCode, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
 use crate::render::{Notation, Writer};
+use crate::support::sort::sorted;
 use itertools::Itertools;
 use std::sync::LazyLock;
 
@@ -101,7 +102,7 @@ fn subtraction(call: &mut Call) -> Run<Value> {
         amounts if amounts.is_collection() => {
             let amounts: Vec<UBig> =
                 call.items(0)?.iter().enumerate().map(|(member, value)| amount(value, Some(member))).try_collect()?;
-            let written = format!("[{}]", amounts.iter().sorted().dedup().join(", "));
+            let written = format!("[{}]", sorted(amounts.iter()).into_iter().dedup().join(", "));
             (amounts.into_iter().map(|amount| amount.clone()..=amount).collect(), written)
         }
         other => return Err(call.needs("a list, set or range of amounts, such as `[2, 5, 7]`", other, 0)),

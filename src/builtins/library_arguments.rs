@@ -5,6 +5,7 @@ use crate::eval::Value;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::number::UBig;
 use crate::position::grid::EMPTY;
+use crate::support::sort::sorted;
 use itertools::Itertools;
 
 #[derive(Clone, Copy)]
@@ -73,8 +74,8 @@ fn heads_on_board(call: &mut Call, index: usize) -> Run<(Vec<[usize; 2]>, usize)
 }
 
 /// The heads in order. A place given twice is more likely a slip than two coins that cancel.
-fn in_order<T: Ord>(mut heads: Vec<T>) -> Run<impl Iterator<Item = T>> {
-    heads.sort();
+fn in_order<T: Ord + Clone>(heads: Vec<T>) -> Run<impl Iterator<Item = T>> {
+    let heads = sorted(heads);
     if heads.windows(2).any(|pair| pair[0] == pair[1]) {
         return fail("the same coin is listed twice");
     }

@@ -14,6 +14,7 @@ use crate::builtins::help;
 use crate::console::{Console, terminal};
 use crate::diagnostic::Severity;
 use crate::host::native::NativeHost;
+use crate::support::sort::sort_by_key;
 use crate::{Ending, Format, Session, files};
 use arguments::{Arguments, Command, Options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
@@ -152,7 +153,7 @@ fn run_in_order(arguments: &Arguments, matches: &ArgMatches, session: &mut Sessi
     let places = |id: &str| matches.indices_of(id).into_iter().flatten();
     let files = places("files").zip(arguments.files.iter().map(Ok));
     let mut work: Vec<_> = files.chain(places("eval").zip(arguments.eval.iter().map(Err))).collect();
-    work.sort_by_key(|(place, _)| *place);
+    sort_by_key(&mut work, |(place, _)| *place);
     work.into_iter().all(|(_, work)| match work {
         Ok(path) if path == Path::new("-") => session.call(|it| piped::run(it, console.pipe())).is_ok(),
         Ok(path) => session.run_file(path) != Ending::Stopped,

@@ -3,6 +3,7 @@
 use super::{Claim, Phrase, Piece, Working, phrase};
 use crate::budget::{Computed, Halt};
 use crate::number::{RBig, rational};
+use crate::support::sort::sorted;
 use crate::theory::short::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
 use itertools::Itertools;
 use std::ops::Bound;
@@ -154,7 +155,7 @@ impl Working {
 
     fn by_mex(&mut self, engine: &Engine, sides: &Sides) -> Computed<Option<Game>> {
         let heaps = |side: &Vec<Game>| -> Option<Vec<u64>> {
-            side.iter().map(|&option| engine.as_small_nimber(option)).sorted().collect()
+            sorted(side.iter().map(|&option| engine.as_small_nimber(option))).into_iter().collect()
         };
         let (Some(left), Some(right)) = (heaps(&sides[0]), heaps(&sides[1])) else { return Ok(None) };
         // Any heap above the mex is reversible, and is shown to be so by the general rule.

@@ -2,6 +2,7 @@
 
 use super::{Phrase, Working, phrase};
 use crate::number::{UBig, nimber};
+use crate::support::sort::sorted;
 use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 
@@ -95,7 +96,7 @@ impl Products {
 
 impl Working {
     pub fn mex_of(&mut self, values: &[UBig]) {
-        let values = values.iter().sorted().dedup().collect_vec();
+        let values = sorted(values.iter()).into_iter().dedup().collect_vec();
         let mex = values.iter().enumerate().take_while(|&(n, value)| **value == n.into()).count();
         self.say("mex", phrase!("The mex is the least of 0, 1, 2, ... that is missing."));
         if (1..=MOST_LISTED).contains(&values.len()) {

@@ -3,6 +3,7 @@
 use super::{Phrase, Working, phrase};
 use crate::budget::Computed;
 use crate::number::UBig;
+use crate::support::sort::sorted;
 use crate::theory::short::{Engine, Game, Player};
 use itertools::Itertools;
 
@@ -57,7 +58,7 @@ impl Working {
         let heaps: Option<Vec<UBig>> = options[0].iter().map(|&option| engine.as_nimber(option)).collect();
         match (heaps.filter(|heaps| !heaps.is_empty() && options[0] == options[1]), engine.as_nimber(value)) {
             (Some(heaps), Some(mex)) => {
-                let heaps = Phrase::joined(heaps.into_iter().sorted(), "`, `");
+                let heaps = Phrase::joined(sorted(heaps), "`, `");
                 let words = "The least Grundy value that no move reaches is `mex({}) = {}`, so `{} = {}`.";
                 self.say("mex", phrase!(words, heaps, mex, name, value));
             }

@@ -123,7 +123,7 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
         verdicts: [Table::new(limits), Table::new(limits)],
     });
     let Tables { values, verdicts } = &*tables;
-    race(engine, solver.threads, |engine, turn| {
+    race(engine, solver.threads, &|engine, turn| {
         let sums = Sums { terms: root.terms.clone(), ends: root.ends.clone(), whole: 0 };
         question(&mut Worker {
             kernel,

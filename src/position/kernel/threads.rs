@@ -108,7 +108,7 @@ impl Turn<'_> {
 pub fn race<T: Send>(
     engine: &Engine,
     threads: Option<usize>,
-    search: impl Fn(&Engine, &Turn) -> Computed<T> + Sync,
+    search: &(dyn Fn(&Engine, &Turn) -> Computed<T> + Sync),
 ) -> Computed<T> {
     let finished = AtomicBool::new(false);
 

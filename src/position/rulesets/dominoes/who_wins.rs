@@ -7,6 +7,7 @@ use crate::budget::Computed;
 use crate::position::Solver;
 use crate::position::kernel::{Turn, race};
 use crate::support::hashing::hash_words;
+use crate::support::sort::sort_few_by_key;
 use crate::theory::short::Engine;
 use crate::theory::short::table::{Table, View};
 use smallvec::SmallVec;
@@ -46,7 +47,7 @@ impl<B: Bits, const STRIDE: u32> State<B, STRIDE> {
         }
         let table = &*solver
             .workspace(&("who wins Domineering", B::BITS, STRIDE), || Table::<KEY>::new(engine.budget.limits()));
-        race(engine, solver.threads, |engine, turn| {
+        race(engine, solver.threads, &|engine, turn| {
             Searcher { engine, turn, verdicts: View::new(table) }.wins(self, &self.key())
         })
     }
@@ -110,7 +111,7 @@ impl<const KEY: usize> Searcher<'_, KEY> {
             *key = reply.key();
             self.verdicts.prefetch(key);
         }
-        replies.sort_by_key(|(rank, ..)| *rank);
+        sort_few_by_key(&mut replies, |(rank, ..)| *rank);
         // A move that is already known to win saves searching any other.
         if replies.iter().any(|(.., key)| self.verdicts.get(key) == Some(0)) {
             return Ok(true);

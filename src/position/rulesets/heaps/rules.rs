@@ -2,6 +2,7 @@
 
 use crate::number::UBig;
 use crate::support::hashing::Identity;
+use crate::support::sort::sorted;
 use itertools::Itertools;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -36,7 +37,7 @@ pub(super) fn clamped(amount: &UBig) -> usize {
 }
 
 fn merged(runs: impl IntoIterator<Item = RangeInclusive<UBig>>) -> Amounts {
-    let sorted = runs.into_iter().map(RangeInclusive::into_inner).sorted();
+    let sorted = sorted(runs.into_iter().map(RangeInclusive::into_inner)).into_iter();
     let joined = sorted.coalesce(|a, b| if b.0 <= &a.1 + 1u8 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
     joined.map(|(least, most)| least..=most).collect()
 }
