@@ -2,6 +2,7 @@
 
 use crate::builtins;
 use crate::support::spelling::closest;
+use crate::syntax::tokens::{Kind, tokens};
 use crate::syntax::{PASTED_PROMPT, in_lower_case};
 
 /// What to write for names that people bring from other languages and from books.
@@ -65,9 +66,11 @@ fn advice_on_size(name: &str) -> Option<String> {
 /// What to write where an equation starts with the name, and may have been meant to define it.
 fn advice_on_equation(name: &str, after: &str) -> Option<String> {
     const LONGEST_HEADING: usize = 80;
-    let line = after[..after.floor_char_boundary(LONGEST_HEADING)].split(['\n', '\r', ';', '#']).next()?;
-    let (heading, _) = line.split_once('=').filter(|(_, value)| !value.starts_with('='))?;
-    match heading.trim_end_matches([' ', '&']) {
+    let sign = tokens(&after[..after.floor_char_boundary(LONGEST_HEADING)])
+        .take_while(|token| !token.is_separator())
+        .find(|token| token.kind == Kind::Sign && token.text.ends_with('='))
+        .filter(|sign| sign.text == "=")?;
+    match after[..sign.start].trim_end_matches([' ', '&']) {
         "" => Some(format!("this equation compares; to assign, write `{name} = ...` with one `=`")),
         call if call.starts_with('(') && call.ends_with(')') => Some(format!(
             "this equation compares; to define cases, use `if`: `{name}(n) = if n == 0 then 1 else ... end`"

@@ -8,6 +8,8 @@ use crate::eval::{Interpreter, Value};
 use crate::explain::working::{Phrase, Piece, Working, phrase};
 use crate::number::UBig;
 use crate::render::Notation;
+use crate::syntax::symbols::Infix;
+use crate::syntax::tokens::is_name;
 use crate::syntax::tree::{Comparison, Operator};
 use crate::theory::short::{Engine, Game};
 use itertools::Itertools;
@@ -67,10 +69,7 @@ impl Chooser<'_> {
         let is_plain = subject.outline.is_none() || self.is_as_printed(subject)?;
         if !found && is_plain && subject.value.is_short_game() {
             let game = self.it.game(&subject.value)?;
-            let typed = self.typed(subject);
-            let is_variable = typed.trim_start_matches('v').starts_with(char::is_alphabetic)
-                && typed.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-            if is_variable && !matches!(subject.value, Value::Position(..)) {
+            if is_name(&self.typed(subject)) && !matches!(subject.value, Value::Position(..)) {
                 let words = "A variable holds only a value. To see brackets simplified, write them after `explain`.";
                 self.working.say("canonical", phrase!(words));
             }
@@ -244,8 +243,7 @@ impl Chooser<'_> {
                 && let (Some(first), Some(second)) = (self.components(a)?, self.components(b)?)
             {
                 found = self.apply(|working, engine| working.comparison(engine, [&first, &second]))?;
-                let symbol =
-                    ["=", "≠", "<", "≤", ">", "≥", "‖", "⧏", "⧐"].get(sign as usize).copied().unwrap_or_default();
+                let symbol = Infix::Compare(sign).symbol().unicode;
                 let holds = self.it.compare(sign, &a.value, &b.value)?.to_string();
                 let asked = Piece::Formula(format!("G {symbol} H"));
                 self.working.say("comparison", phrase!("The claim {} is {}.", asked, holds));

@@ -7,6 +7,7 @@ use crate::eval::operators::{are_alike, unlike};
 use crate::eval::value::collections::Set;
 use crate::eval::{Interpreter, Run, Value};
 use crate::render::Writer;
+use crate::syntax::symbols::{CLOSE_BRACE, OPEN_BRACE};
 use crate::syntax::tree::{Operator, Prefix};
 use crate::theory::short::Engine;
 use std::cmp::Ordering;
@@ -21,9 +22,9 @@ impl Kind for Set {
     }
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.symbol(["{", "{", "\\{"])?;
+        writer.sign(&OPEN_BRACE)?;
         list::write_items(writer, &self.listed(writer.engine)?)?;
-        writer.symbol(["}", "}", "\\}"])
+        writer.sign(&CLOSE_BRACE)
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {

@@ -1,5 +1,6 @@
 //! What TeX needs of its input: characters that it can set, and lines that it can read.
 
+use crate::syntax::symbols;
 use itertools::Itertools;
 use std::borrow::Cow;
 
@@ -8,19 +9,18 @@ pub const LONGEST_LINE: usize = 199_000;
 /// More than any command's name.
 const LONGEST_COMMAND: usize = 32;
 
-/// Signs that pdfLaTeX does not know, each followed by a formula for it.
+/// Signs that pdfLaTeX does not know, each followed by a formula for it. Those of the language are in [`symbols`],
+/// but for tiny, miny and the two triangles, which look different in running text.
 const SIGNS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu
     ν\nu ξ\xi οo π\pi ρ\rho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega ϵ\epsilon ϑ\vartheta ϕ\phi
     Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
-    ⇑\Uparrow ⇓\Downarrow ⤊{\uparrow}{\uparrow}{\uparrow} ⤋{\downarrow}{\downarrow}{\downarrow} ∗\ast ⋆\star ⧾\mathbf{+} ⧿- −-
-    ⇒\Rightarrow ⇐\Leftarrow ⇔\Leftrightarrow ↔\leftrightarrow ↦\mapsto
-    ≤\leq ≥\geq ⩽\leq ⩾\geq ≠\neq ≰\not\leq ≱\not\geq ≈\approx ≡\equiv ≅\cong ∼\sim ∥\parallel ∣\mid
-    ⧏\triangleleft ⧐\triangleright ⊲\triangleleft ⊳\triangleright ⊕\oplus ⊗\otimes ⋅\cdot ∘\circ ∓\mp √\surd ∑\sum ∏\prod
-    ∈\in ∉\notin ∅\emptyset ∞\infty ℵ\aleph ∪\cup ∩\cap ⊂\subset ⊆\subseteq ∖\setminus ∀\forall ∃\exists ∧\wedge ∨\vee
+    ⧾\mathbf{+} ⧿- ⧏\triangleleft ⧐\triangleright ⇒\Rightarrow ⇐\Leftarrow ⇔\Leftrightarrow ↔\leftrightarrow ↦\mapsto
+    ≈\approx ≡\equiv ≅\cong ∼\sim ∘\circ ∓\mp √\surd ∑\sum ∏\prod
+    ∞\infty ℵ\aleph ∪\cup ∩\cap ⊂\subset ⊆\subseteq ∖\setminus ∀\forall ∃\exists ∧\wedge ∨\vee
     ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ′\prime ⋯\cdots ℒ\mathcal{L} ℛ\mathcal{R} 𝒩\mathcal{N} 𝒫\mathcal{P}
     ⅐\frac17 ⅑\frac19 ⅒\frac1{10} ⅓\frac13 ⅔\frac23 ⅕\frac15 ⅖\frac25 ⅗\frac35 ⅘\frac45 ⅙\frac16 ⅚\frac56
     ⅛\frac18 ⅜\frac38 ⅝\frac58 ⅞\frac78
-    ─- │| ┼+ └\lfloor ╱/ ╲\backslash ●\bullet ○\circ ■\rule{1ex}{1ex} □\sqcap\llap{$\sqcup$} ☐\sqcap\llap{$\sqcup$}";
+    ─- ┼+ └\lfloor ╱/ ╲\backslash ●\bullet ○\circ ■\rule{1ex}{1ex} □\sqcap\llap{$\sqcup$} ☐\sqcap\llap{$\sqcup$}";
 
 /// Each way to write small characters, with those characters in the order of `FULL_SIZE`.
 const SMALL: [(&str, &str); 2] = [("^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿ"), ("_", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₙ")];
@@ -53,6 +53,7 @@ fn setting(character: char) -> Setting {
         _ => SIGNS
             .split_ascii_whitespace()
             .find_map(|entry| entry.strip_prefix(character))
+            .or_else(|| symbols::with_latex(character).map(|symbol| symbol.latex))
             .map_or(Setting::IfKnown, Setting::Formula),
     }
 }

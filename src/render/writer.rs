@@ -2,6 +2,7 @@
 
 use crate::budget::{Computed, Halt};
 use crate::number::{IBig, RBig, UBig, rational};
+use crate::syntax::symbols::{BAR, CLOSE_BRACE, DOUBLE_DOWN, DOUBLE_UP, DOWN, OPEN_BRACE, STAR, SWITCH, Symbol, UP};
 use crate::theory::short::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
 use dashu_base::{BitTest, UnsignedAbs};
 
@@ -99,6 +100,23 @@ impl<'a> Writer<'a> {
         self.push(spellings[self.notation as usize])
     }
 
+    pub fn sign(&mut self, sign: &Symbol) -> Computed<()> {
+        self.symbol([sign.ascii, sign.unicode, sign.latex])
+    }
+
+    /// A sign that is a value. Braces keep LaTeX from spacing it as an operator or a relation.
+    pub fn value_sign(&mut self, sign: &Symbol) -> Computed<()> {
+        self.padded(["{", "}"], sign)
+    }
+
+    /// A sign, with something on either side in LaTeX.
+    fn padded(&mut self, [before, after]: [&str; 2], sign: &Symbol) -> Computed<()> {
+        match self.notation {
+            Notation::Latex => [before, sign.latex, after].into_iter().try_for_each(|part| self.push(part)),
+            _ => self.sign(sign),
+        }
+    }
+
     /// A word or a function's name, upright in LaTeX.
     pub fn word(&mut self, word: &str) -> Computed<()> {
         match self.notation {
@@ -172,7 +190,7 @@ impl<'a> Writer<'a> {
     /// A nimber's star, or nothing for zero.
     pub fn star(&mut self, star: &UBig) -> Computed<()> {
         if !star.is_zero() {
-            self.symbol(["*", "*", "\\ast"])?;
+            self.sign(&STAR)?;
         }
         if *star > UBig::ONE { self.natural(star) } else { Ok(()) }
     }
@@ -190,7 +208,7 @@ impl<'a> Writer<'a> {
         engine.budget.deeper(|| match engine.name(game)? {
             Name::Near(number, small) => self.near(number, small),
             Name::Switch(options) => {
-                self.symbol(["+-", "±", "\\pm"])?;
+                self.sign(&SWITCH)?;
                 match options[..] {
                     [only] if only.is_number() || matches!(engine.name(only)?, Name::Braces(_)) => self.any_game(only),
                     _ => {
@@ -210,11 +228,11 @@ impl<'a> Writer<'a> {
         [left, right]: [S; 2],
         mut write: impl FnMut(&mut Self, S::Item) -> Computed<()>,
     ) -> Computed<()> {
-        self.symbol(["{", "{", "\\{"])?;
+        self.sign(&OPEN_BRACE)?;
         self.separated(left, ",", &mut write)?;
-        self.symbol(["|", "|", " \\mid "])?;
+        self.padded([" ", " "], &BAR)?;
         self.separated(right, ",", &mut write)?;
-        self.symbol(["}", "}", "\\}"])
+        self.sign(&CLOSE_BRACE)
     }
 
     fn near(&mut self, number: Dyadic, small: Small) -> Computed<()> {
@@ -272,9 +290,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// In LaTeX an arrow is in braces, or it would be spaced as a relation.
     fn arrow(&mut self, favoured: Player) -> Computed<()> {
-        self.symbol([["^", "↑", "{\\uparrow}"], ["v", "↓", "{\\downarrow}"]][favoured as usize])
+        self.value_sign([&UP, &DOWN][favoured as usize])
     }
 
     fn ups(&mut self, ups: &IBig) -> Computed<()> {
@@ -282,7 +299,7 @@ impl<'a> Writer<'a> {
         match u8::try_from(&count) {
             Ok(0) => Ok(()),
             Ok(1) => self.arrow(favoured),
-            Ok(2) => self.symbol([["^^", "⇑", "{\\Uparrow}"], ["vv", "⇓", "{\\Downarrow}"]][favoured as usize]),
+            Ok(2) => self.value_sign([&DOUBLE_UP, &DOUBLE_DOWN][favoured as usize]),
             _ => self.arrow(favoured).and_then(|()| self.natural(&count)),
         }
     }

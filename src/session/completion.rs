@@ -1,10 +1,11 @@
 //! Completing names and symbols.
 
 use super::Session;
-use super::highlighting::{self, Lexeme, is_name_part};
 use crate::builtins;
 use crate::eval::Interpreter;
 use crate::syntax::KEYWORDS;
+use crate::syntax::symbols::SYMBOLS;
+use crate::syntax::tokens::{Kind, Token, tokens};
 
 /// The ways to finish what is being typed.
 #[derive(Clone, Debug)]
@@ -26,28 +27,20 @@ pub struct Completion {
     pub label: String,
 }
 
-#[rustfmt::skip]
-const SYMBOLS: &[(&str, &str)] = &[
-    ("up", "↑"), ("uparrow", "↑"), ("down", "↓"), ("downarrow", "↓"), ("Up", "⇑"), ("Uparrow", "⇑"), ("Down", "⇓"),
-    ("Downarrow", "⇓"), ("ast", "∗"), ("star", "∗"), ("oplus", "⊕"), ("nimsum", "⊕"), ("otimes", "⊗"), ("pm", "±"),
-    ("times", "×"), ("cdot", "·"), ("le", "≤"), ("leq", "≤"), ("ge", "≥"), ("geq", "≥"), ("ne", "≠"), ("neq", "≠"),
-    ("parallel", "‖"), ("fuzzy", "‖"), ("lfuzzy", "⧏"), ("gfuzzy", "⧐"), ("langle", "⟨"), ("rangle", "⟩"),
-    ("tiny", "⧾"), ("miny", "⧿"), ("emptyset", "∅"), ("in", "∈"), ("notin", "∉"),
-];
-
 fn plain(text: impl Into<String>) -> Completion {
     let text = text.into();
     Completion { label: text.clone(), text }
 }
 
 fn symbols(typed: &str) -> Vec<Completion> {
-    let mut found: Vec<_> = SYMBOLS.iter().filter(|(name, _)| name.starts_with(typed)).collect();
+    let offered = SYMBOLS.iter().flat_map(|symbol| symbol.offered().map(|name| (name, symbol.unicode)));
+    let mut found: Vec<_> = offered.filter(|(name, _)| name.starts_with(typed)).collect();
     if let Some(&exact) = found.iter().find(|(name, _)| *name == typed) {
         found = vec![exact];
     }
     found.dedup_by_key(|(_, symbol)| *symbol);
     match found[..] {
-        [(_, symbol)] => vec![plain(*symbol)],
+        [(_, symbol)] => vec![plain(symbol)],
         _ => found
             .iter()
             .map(|(name, symbol)| Completion { label: format!("\\{name} {symbol}"), text: format!("\\{name}") })
@@ -78,14 +71,50 @@ impl Session {
     /// ```
     #[must_use]
     pub fn complete(&self, before: &str) -> Completions {
-        let start = before.trim_end_matches(is_name_part).len();
-        let typed = &before[start..];
-        let (start, candidates) = match highlighting::tokens(before).last() {
-            Some((Lexeme::Text | Lexeme::Comment, _)) => (start, Vec::new()),
-            _ if before[..start].ends_with('\\') => (start - 1, symbols(typed)),
-            _ if typed.is_empty() => (start, Vec::new()),
-            _ => (start, names(typed, &self.interpreter)),
+        let (start, candidates) = match tokens(before).collect::<Vec<_>>()[..] {
+            // Letters that touch a numeral are part of it, as in `0b101`.
+            [.., Token { kind: Kind::Number, .. }, Token { kind: Kind::Name | Kind::Keyword, .. }] => {
+                (before.len(), Vec::new())
+            }
+            [.., Token { kind: Kind::Name | Kind::Keyword, text, start }] => (start, names(text, &self.interpreter)),
+            [.., Token { text, start, .. }] if let Some(typed) = text.strip_prefix('\\') => (start, symbols(typed)),
+            _ => (before.len(), Vec::new()),
         };
         Completions { start, candidates }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn offers(before: &str) -> Vec<String> {
+        Session::new().complete(before).candidates.into_iter().map(|candidate| candidate.text).collect()
+    }
+
+    #[test]
+    fn a_command_that_is_offered_means_what_it_completes_to() {
+        let uses = ["@", "2 @ 3", "* @ 0", "@(2)", "2 @ [2]", "@ 0 | 1>", "<0 | 1 @"];
+        let value = |place: &str, sign: &str| Session::new().evaluate(&place.replace('@', sign)).ok();
+        let commands = offers("\\").into_iter().chain(["\\fuzzy".into(), "\\uparrow".into()]);
+        for command in commands {
+            let [sign] = &offers(&command)[..] else { panic!("{command} is not completed") };
+            let place = uses.iter().find(|place| value(place, sign).is_some()).expect(sign);
+            assert_eq!(value(place, &command), value(place, sign), "{command}");
+        }
+    }
+
+    #[test]
+    fn a_few_letters_are_enough() {
+        for (typed, text) in [("\\d", "↓"), ("1 \\nim", "⊕"), ("\\f", "‖"), ("len('#') + birthd", "birthday")] {
+            assert_eq!(offers(typed), [text]);
+        }
+    }
+
+    #[test]
+    fn nothing_is_completed_in_a_string_a_comment_or_a_numeral() {
+        for typed in ["\"birthd", "'birthd", "“\\up", "\"\"\"a\"birthd", "1 # birthd", "0b", "1 ", ""] {
+            assert_eq!(offers(typed), [""; 0], "{typed}");
+        }
     }
 }

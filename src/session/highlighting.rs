@@ -1,7 +1,8 @@
 //! Colours for an entry. Half-typed text has no syntax tree, so this goes by tokens alone.
 
 use crate::builtins;
-use crate::syntax::KEYWORDS;
+use crate::syntax::tokens::{self, Kind, tokens};
+use crate::syntax::{KEYWORDS, symbols};
 use std::ops::Range;
 
 /// A piece of a script.
@@ -36,75 +37,27 @@ pub enum Highlight {
     Sign,
 }
 
-const BRACKETS: [(&str, &str); 5] = [("(", ")"), ("[", "]"), ("{", "}"), ("<", ">"), ("⟨", "⟩")];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lexeme {
-    Comment,
-    Text,
-    Number,
-    Name,
-    Sign,
-}
-
-type Tokens = Vec<(Lexeme, Range<usize>)>;
-
-pub fn is_name_part(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-/// The length of the string that `text` starts with, or of the line if the string is open.
-fn string_length(text: &str) -> usize {
-    let mut characters = text.char_indices().skip(1);
-    while let Some((at, character)) = characters.next() {
-        match character {
-            '\\' => drop(characters.next()),
-            '"' | '”' | '\n' => return at + character.len_utf8(),
-            _ => {}
-        }
-    }
-    text.len()
-}
-
-pub fn tokens(text: &str) -> Tokens {
-    let (mut tokens, mut start) = (Vec::new(), 0);
-    while let Some(first) = text[start..].chars().next() {
-        let rest = &text[start..];
-        let word = || rest.len() - rest.trim_start_matches(is_name_part).len();
-        let (token, length) = match first {
-            '#' => (Lexeme::Comment, rest.find('\n').unwrap_or(rest.len())),
-            '"' | '“' => (Lexeme::Text, string_length(rest)),
-            _ if first.is_numeric() => (Lexeme::Number, word()),
-            _ if is_name_part(first) => (Lexeme::Name, word()),
-            _ if ["->", "<=", ">="].iter().any(|sign| rest.starts_with(sign)) => (Lexeme::Sign, 2),
-            _ => (Lexeme::Sign, first.len_utf8()),
-        };
-        tokens.push((token, start..start + length));
-        start += length;
-    }
-    tokens
-}
-
 /// Where each pair of brackets opens and closes. `<` and `>` are a pair only around a bar, or in `^<2>`.
-fn pairs(text: &str, tokens: &Tokens) -> Vec<[Range<usize>; 2]> {
+fn pairs(text: &str, tokens: &[tokens::Token]) -> Vec<[Range<usize>; 2]> {
     struct Open {
         place: Range<usize>,
         closer: &'static str,
         may_close: bool,
     }
     let (mut pairs, mut open) = (Vec::new(), Vec::<Open>::new());
-    for (_, place) in tokens.iter().filter(|(token, _)| *token == Lexeme::Sign) {
-        let sign = &text[place.clone()];
-        if let Some((_, closer)) = BRACKETS.iter().find(|(opener, _)| *opener == sign) {
+    for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Sign | Kind::Command)) {
+        let sign = symbols::find(token.text).map_or(token.text.trim_start_matches('\\'), |symbol| symbol.unicode);
+        let place = token.place();
+        if let Some(closer) = symbols::closing_bracket(sign).or((token.text == "<").then_some(">")) {
             let may_close = sign != "<" || text[..place.start].ends_with(['^', 'v', '↑', '↓']);
-            open.push(Open { place: place.clone(), closer, may_close });
-        } else if sign == "|" {
+            open.push(Open { place, closer, may_close });
+        } else if symbols::bars(sign) > 0 {
             open.last_mut().into_iter().for_each(|innermost| innermost.may_close = true);
-        } else if BRACKETS.iter().any(|(_, closer)| *closer == sign) {
+        } else if symbols::is_closing_bracket(sign) || token.text == ">" {
             // Any `<` still open inside another bracket was a comparison.
             while open.pop_if(|innermost| sign != ">" && innermost.closer == ">").is_some() {}
             let closed = open.pop_if(|innermost| innermost.closer == sign && innermost.may_close);
-            pairs.extend(closed.map(|opener| [opener.place, place.clone()]));
+            pairs.extend(closed.map(|opener| [opener.place, place]));
         }
     }
     pairs
@@ -121,23 +74,24 @@ fn pairs(text: &str, tokens: &Tokens) -> Vec<[Range<usize>; 2]> {
 /// ```
 #[must_use]
 pub fn highlight(text: &str) -> Vec<Token> {
-    let lexemes = tokens(text);
+    let tokens: Vec<_> = tokens(text).collect();
     let pairs =
-        pairs(text, &lexemes).into_iter().flat_map(|[open, close]| [(open.start, close.clone()), (close.start, open)]);
+        pairs(text, &tokens).into_iter().flat_map(|[open, close]| [(open.start, close.clone()), (close.start, open)]);
     let partners: rustc_hash::FxHashMap<usize, Range<usize>> = pairs.collect();
-    let token = |(lexeme, range): (Lexeme, Range<usize>)| {
-        let highlight = match (lexeme, &text[range.clone()]) {
-            (Lexeme::Comment, _) => Highlight::Comment,
-            (Lexeme::Text, _) => Highlight::Text,
-            (Lexeme::Number, _) => Highlight::Number,
-            (Lexeme::Name, word) if KEYWORDS.contains(&word) => Highlight::Keyword,
-            (Lexeme::Name, word) if builtins::lookup(word).is_some() => Highlight::Builtin,
-            (Lexeme::Name, _) => Highlight::Name,
-            (Lexeme::Sign, _) => Highlight::Sign,
+    let coloured = |token: &tokens::Token| {
+        let highlight = match token.kind {
+            Kind::Comment => Highlight::Comment,
+            Kind::String => Highlight::Text,
+            Kind::Number => Highlight::Number,
+            Kind::Keyword if KEYWORDS.contains(&token.text) => Highlight::Keyword,
+            Kind::Name if builtins::lookup(token.text).is_some() => Highlight::Builtin,
+            // The other reserved words are downs.
+            Kind::Name | Kind::Keyword => Highlight::Name,
+            _ => Highlight::Sign,
         };
-        Token { highlight, partner: partners.get(&range.start).cloned(), range }
+        Token { highlight, partner: partners.get(&token.start).cloned(), range: token.place() }
     };
-    lexemes.into_iter().map(token).collect()
+    tokens.iter().map(coloured).collect()
 }
 
 #[cfg(test)]
@@ -145,7 +99,10 @@ mod tests {
     use super::*;
 
     fn starts(text: &str) -> Vec<[usize; 2]> {
-        pairs(text, &tokens(text)).into_iter().map(|pair| pair.map(|bracket| bracket.start)).collect()
+        pairs(text, &tokens(text).collect::<Vec<_>>())
+            .into_iter()
+            .map(|pair| pair.map(|bracket| bracket.start))
+            .collect()
     }
 
     #[test]
@@ -154,5 +111,25 @@ mod tests {
         assert_eq!(starts("(1 < 2) > 0"), [[0, 6]]);
         assert_eq!(starts("<0|<|>>"), [[3, 5], [0, 6]]);
         assert_eq!(starts("{^<2>|]"), [[2, 4]]);
+        assert_eq!(starts("<0|x->1>==2"), [[0, 7]]);
+        assert_eq!(starts("\\(\\{\\frac{1}2\\}\\)"), [[9, 11], [2, 13], [0, 15]]);
+    }
+
+    #[test]
+    fn colours_end_where_the_parser_ends_things() {
+        let strings =
+            ["'.#|..'", "‘#’", "“\"#”", "\"”#\"", "\"\\\"#\"", "\"a\n#\"", "\"\"\"a\"\n#\"\"\"", "'.#", "\"#"];
+        let numerals = ["0xff", "1_000", "0.101₂", "1½"];
+        for (kind, texts) in [
+            (Highlight::Text, &strings[..]),
+            (Highlight::Number, &numerals),
+            (Highlight::Name, &["_x1", "vv", "endless"]),
+            (Highlight::Comment, &["# it's \""]),
+        ] {
+            for text in texts {
+                let second = &highlight(&format!("({text}\n)"))[1];
+                assert_eq!((second.highlight, second.range.len()), (kind, text.len()), "{text}");
+            }
+        }
     }
 }

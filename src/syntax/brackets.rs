@@ -194,10 +194,9 @@ impl<'a> Builder<'a> {
         self.inside(pair, if braces { "}" } else { ">" }, |builder, part| {
             let span = builder.span(&part);
             match part.as_rule() {
-                Rule::bars => pieces.push(Piece::Bars(
-                    part.as_str().chars().map(|bar| 1 + usize::from("‖∥".contains(bar))).sum(),
-                    span,
-                )),
+                Rule::bars => {
+                    pieces.push(Piece::Bars(part.as_str().matches(|_| true).map(super::symbols::bars).sum(), span))
+                }
                 Rule::clauses if is_game || pieces.len() != 1 => {
                     return fault(
                         "`for` must follow one single item",

@@ -1,10 +1,13 @@
 //! Numerals, strings and run-together values.
 
+use super::tokens::{self, tokens};
 use super::tree::{Expr, Kind, Special};
-use super::{Builder, Built, Pair, Rule, fault};
+use super::{Builder, Built, Grammar, Pair, Rule, fault};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::number::{RBig, UBig};
 use crate::theory::short::Player;
+use pest::Parser;
+use std::ops::Range;
 
 /// Reading a numeral cannot be interrupted, so its length is bounded.
 const MAX_DIGITS: usize = 10_000_000;
@@ -189,22 +192,40 @@ impl<'a> Builder<'a> {
                 "end it with `\"`",
             );
         }
-        let mut text = String::new();
-        let mut characters = content.as_str().chars().peekable();
-        while let Some(character) = characters.next() {
-            text.push(match character {
-                '\r' if characters.peek() == Some(&'\n') => continue,
-                '\r' => '\n',
-                // As in Python, an unknown escape keeps its backslash, so that "\uparrow" is what it seems.
-                '\\' => match characters.next_if(|next| super::ESCAPED.contains(*next)) {
-                    Some('n') => '\n',
-                    Some('t') => '\t',
-                    Some('r') => '\r',
-                    escaped => escaped.unwrap_or('\\'),
-                },
-                other => other,
-            });
-        }
-        Ok(text)
+        Ok(unescaped(content.as_str()).map(|(_, character)| character).collect())
     }
+}
+
+/// The characters that the inside of a string stands for, each with the byte at which it is written.
+fn unescaped(inside: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut characters = inside.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let (at, written) = characters.next()?;
+        let mut next_of = |wanted: &str| characters.next_if(|(_, next)| wanted.contains(*next)).map(|(_, next)| next);
+        let meant = match written {
+            '\r' => next_of("\n").unwrap_or('\n'),
+            // As in Python, an unknown escape keeps its backslash, so that "\uparrow" is what it seems.
+            '\\' => match next_of("ntr\\\"'") {
+                Some('n') => '\n',
+                Some('t') => '\t',
+                Some('r') => '\r',
+                escaped => escaped.unwrap_or('\\'),
+            },
+            other => other,
+        };
+        Some((at, meant))
+    })
+}
+
+/// Where `code`, which holds a string, has the character that starts at byte `wanted` of the string's value.
+pub fn place_in_string(code: &str, wanted: usize) -> Option<Range<usize>> {
+    let string = tokens(code).find(|token| token.kind == tokens::Kind::String)?;
+    let quotes = Grammar::parse(Rule::string, string.text).ok()?.next()?.into_inner().next()?.as_span().start();
+    let mut offset = 0;
+    let (at, _) = unescaped(&string.text[quotes..]).find(|(_, character)| {
+        offset += character.len_utf8();
+        offset - character.len_utf8() >= wanted
+    })?;
+    let start = string.start + quotes + at;
+    Some(start..code.ceil_char_boundary(start + 1))
 }

@@ -9,9 +9,10 @@ mod operators;
 mod passage;
 mod readings;
 mod statements;
+pub mod symbols;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub mod tokens;
 pub mod tree;
 
 use crate::budget::{Limits, with_stack, with_stack_of};
@@ -30,14 +31,12 @@ mod grammar {
 }
 
 pub use hints::{PASTED_PROMPT, in_lower_case};
+pub use literals::place_in_string;
 
 pub const KEYWORDS: [&str; 24] = [
     "and", "break", "by", "check", "continue", "def", "do", "elif", "else", "end", "explain", "false", "for", "if",
     "import", "in", "let", "not", "or", "return", "ruleset", "then", "true", "while",
 ];
-
-/// What a backslash escapes in a string.
-pub const ESCAPED: &str = "ntr\\\"'";
 
 const MAX_NESTING: usize = 10_000;
 /// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to one this large.

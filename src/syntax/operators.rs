@@ -1,11 +1,12 @@
 //! Operator precedence, over the flat lists that the grammar gives.
 
 use super::statements::parameters;
-use super::tree::{
-    Argument, Collection, Comparison, Connective, Definition, Expr, Kind, Link, Operator, Prefix, Style,
-};
+use super::symbols::{self, Infix};
+use super::tokens::{self, tokens};
+use super::tree::{Argument, Collection, Connective, Definition, Expr, Kind, Link, Operator, Prefix, Style};
 use super::{Builder, Built, Pair, Rule, fault};
 use crate::diagnostic::Span;
+use itertools::Itertools;
 use std::iter::Peekable;
 
 /// Loosest first.
@@ -23,16 +24,6 @@ pub(super) enum Level {
     Power,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Infix {
-    Arrow,
-    Logic(Connective),
-    Compare(Comparison),
-    To,
-    By,
-    Arithmetic(Operator),
-}
-
 /// Unicode has several minus signs; the rest of the module sees one.
 pub(super) fn plain(symbol: &str) -> std::borrow::Cow<'_, str> {
     if symbol.contains(['−', '–']) { symbol.replace(['−', '–'], "-").into() } else { symbol.into() }
@@ -40,51 +31,35 @@ pub(super) fn plain(symbol: &str) -> std::borrow::Cow<'_, str> {
 
 /// How tightly a sign binds, if it is arithmetic.
 pub(super) fn arithmetic_level(symbol: &str) -> Option<Level> {
-    known_infix(symbol).filter(|(operator, _)| matches!(operator, Infix::Arithmetic(_))).map(|(_, level)| level)
+    symbols::arithmetic(symbol).map(|operator| level(Infix::Arithmetic(operator)))
 }
 
 pub(super) fn is_relation(symbol: &str) -> bool {
-    matches!(known_infix(symbol), Some((Infix::Compare(_), _)))
+    matches!(symbols::infix(symbol), Some(Infix::Compare(_)))
 }
 
-/// The meaning of what the grammar has found to be an operator. Only `not in` has no fixed spelling.
-fn infix(symbol: &str) -> (Infix, Level) {
-    known_infix(symbol).unwrap_or((Infix::Compare(Comparison::NotIn), Level::Comparison))
+/// The meaning of an operator as it is typed, which may be with any minus sign, and any space in `not in`.
+pub(super) fn infix(typed: &str) -> Option<Infix> {
+    let words = || tokens(typed).filter(|word| word.kind != tokens::Kind::Blank).map(|word| word.text).join(" ");
+    symbols::infix(typed).or_else(|| symbols::infix(&plain(typed))).or_else(|| symbols::infix(&words()))
 }
 
-fn known_infix(symbol: &str) -> Option<(Infix, Level)> {
-    use Infix::{Arithmetic, Compare};
-    let compare = |comparison| (Compare(comparison), Level::Comparison);
-    Some(match &*plain(symbol) {
-        "->" => (Infix::Arrow, Level::Arrow),
-        "or" => (Infix::Logic(Connective::Or), Level::Or),
-        "and" => (Infix::Logic(Connective::And), Level::And),
-        "==" | "=" => compare(Comparison::Equal),
-        "!=" | "≠" => compare(Comparison::Unequal),
-        "<" => compare(Comparison::Less),
-        "<=" | "≤" | "⩽" => compare(Comparison::AtMost),
-        ">" => compare(Comparison::Greater),
-        ">=" | "≥" | "⩾" => compare(Comparison::AtLeast),
-        "||" | "<>" | "‖" | "∥" | "≹" | "≸" => compare(Comparison::Confused),
-        "<|" | "⧏" | "⊲" | "≱" => compare(Comparison::LessOrConfused),
-        "|>" | "⧐" | "⊳" | "≰" => compare(Comparison::GreaterOrConfused),
-        "in" | "∈" => compare(Comparison::In),
-        ".." => (Infix::To, Level::Range),
-        "by" => (Infix::By, Level::Range),
-        "^" | "⊕" => (Arithmetic(Operator::NimSum), Level::NimSum),
-        "+" => (Arithmetic(Operator::Add), Level::Sum),
-        "-" => (Arithmetic(Operator::Subtract), Level::Sum),
-        "+-" | "±" => (Arithmetic(Operator::Switch), Level::Sum),
-        ":" => (Arithmetic(Operator::OrdinalSum), Level::Ordinal),
-        "*" | "×" | "·" | "⋅" => (Arithmetic(Operator::Multiply), Level::Product),
-        "/" | "÷" => (Arithmetic(Operator::Divide), Level::Product),
-        "//" => (Arithmetic(Operator::FloorDivide), Level::Product),
-        "%" => (Arithmetic(Operator::Remainder), Level::Product),
-        "⊗" => (Arithmetic(Operator::NimProduct), Level::Product),
-        "**" => (Arithmetic(Operator::Power), Level::Power),
-        "∉" => compare(Comparison::NotIn),
-        _ => return None,
-    })
+fn level(infix: Infix) -> Level {
+    match infix {
+        Infix::Arrow => Level::Arrow,
+        Infix::Logic(Connective::Or) => Level::Or,
+        Infix::Logic(Connective::And) => Level::And,
+        Infix::Compare(_) => Level::Comparison,
+        Infix::To | Infix::By => Level::Range,
+        Infix::Arithmetic(operator) => match operator {
+            Operator::NimSum => Level::NimSum,
+            Operator::Add | Operator::Subtract | Operator::Switch => Level::Sum,
+            Operator::OrdinalSum => Level::Ordinal,
+            Operator::Multiply | Operator::NimProduct => Level::Product,
+            Operator::Divide | Operator::FloorDivide | Operator::Remainder => Level::Product,
+            Operator::Power => Level::Power,
+        },
+    }
 }
 
 type Tokens<'a> = Peekable<std::vec::IntoIter<Pair<'a>>>;
@@ -104,23 +79,31 @@ impl<'a> Builder<'a> {
     /// An expression of operators at `loosest` or tighter.
     fn climb(&mut self, tokens: &mut Tokens<'a>, loosest: Level) -> Built<Expr> {
         let mut left = self.prefixed(tokens)?;
-        while let Some((operator, level)) =
-            tokens.peek().map(|token| infix(token.as_str())).filter(|(_, level)| *level >= loosest)
-        {
+        let mut next = self.next_operator(tokens)?;
+        while let Some((first, level)) = next.filter(|(_, level)| *level >= loosest) {
             let mut links = Vec::new();
-            while let Some(token) = tokens.next_if(|token| infix(token.as_str()).1 == level) {
+            while let Some((operator, _)) = next.filter(|next| next.1 == level)
+                && let Some(token) = tokens.next()
+            {
                 let span = self.span(&token);
                 let operand = match level {
                     // These group from the right.
                     Level::Arrow | Level::Power => self.nested(span, |builder| builder.climb(tokens, level))?,
                     _ => self.climb(tokens, tighter(level))?,
                 };
-                links.push(Link { operator: infix(token.as_str()).0, span, operand });
+                links.push(Link { operator, span, operand });
+                next = self.next_operator(tokens)?;
             }
             let span = left.span.to(links.last().map_or(left.span, |link| link.operand.span));
-            left = Expr::new(join(left, operator, links)?, span);
+            left = Expr::new(join(left, first, links)?, span);
         }
         Ok(left)
+    }
+
+    fn next_operator(&self, tokens: &mut Tokens<'a>) -> Built<Option<(Infix, Level)>> {
+        let Some(token) = tokens.peek() else { return Ok(None) };
+        let operator = infix(token.as_str()).ok_or_else(|| self.unexpected(token.as_span().start()))?;
+        Ok(Some((operator, level(operator))))
     }
 
     fn prefixed(&mut self, tokens: &mut Tokens<'a>) -> Built<Expr> {
@@ -132,11 +115,12 @@ impl<'a> Builder<'a> {
             }
         };
         let span = self.span(&token);
-        let (prefix, level) = match &*plain(token.as_str()) {
-            "not" => (Prefix::Not, Level::Comparison),
-            "-" => (Prefix::Minus, Level::Power),
-            "+" => (Prefix::Plus, Level::Power),
-            _ => (Prefix::Switch, Level::Ordinal),
+        let (prefix, level) = match symbols::arithmetic(&plain(token.as_str())) {
+            Some(Operator::Subtract) => (Prefix::Minus, Level::Power),
+            Some(Operator::Add) => (Prefix::Plus, Level::Power),
+            Some(Operator::Switch) => (Prefix::Switch, Level::Ordinal),
+            None if token.as_str() == "not" => (Prefix::Not, Level::Comparison),
+            _ => return Err(self.unexpected(token.as_span().start())),
         };
         if prefix == Prefix::Minus
             && let Some(value) = tokens.next_if(|next| super::readings::takes_sign(&token, next))

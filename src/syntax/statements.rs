@@ -1,7 +1,7 @@
 //! Statements, blocks, definitions and patterns.
 
-use super::tree::{Argument, Collection, Definition, Expr, Kind, Operator, Parameter, Pattern, Special, Style, Update};
-use super::{Builder, Built, Pair, Pairs, Rule, fault, hints};
+use super::tree::{Argument, Collection, Definition, Expr, Kind, Parameter, Pattern, Special, Style, Update};
+use super::{Builder, Built, Pair, Pairs, Rule, fault, hints, symbols};
 use crate::diagnostic::Span;
 use crate::theory::short::Player;
 
@@ -172,12 +172,8 @@ impl<'a> Builder<'a> {
         let operator = match sign.as_str().trim_end_matches('=') {
             "" | ":" => None,
             symbol => {
-                use Operator::{Add, Divide, FloorDivide, Multiply, NimSum, Power, Remainder, Subtract};
-                let known = [Add, Subtract, Multiply, Divide, FloorDivide, Remainder, Power, NimSum];
-                known
-                    .into_iter()
-                    .find(|operator| operator.symbol() == symbol)
-                    .map(|operator| (operator, self.span(sign)))
+                let operator = symbols::arithmetic(symbol).ok_or_else(|| self.unexpected(sign.as_span().start()))?;
+                Some((operator, self.span(sign)))
             }
         };
         let mut indices = Vec::new();

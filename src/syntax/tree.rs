@@ -168,12 +168,6 @@ pub struct Definition {
     pub body: Expr,
 }
 
-impl Operator {
-    pub fn symbol(self) -> &'static str {
-        ["^", "+", "-", "+-", ":", "*", "/", "//", "%", "⊗", "**"][self as usize]
-    }
-}
-
 impl Pattern {
     pub fn for_each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a str)) {
         match self {

@@ -196,6 +196,8 @@ fn small_changes_that_change_a_question_are_flagged() {
         ("check 2 * *3 == ?", "check 2 **3 == 8"),
         ("check cram(\"\"\"..\n..\"\"\") == ?", "check cram(\"\"\"....\"\"\") == *2"),
         ("check 1 + 1 == ?", "check 1 + 1 == 2, \"1a\""),
+        ("check len(\"\"\"a\"#b\"\"\") == ?", "check len(\"\"\"a\"#\"\"\") == 3"),
+        ("check len(\"”#ab\") == ?", "check len(\"”#\") == 2"),
         ("import \"lib.cgt\"\ncheck is_right(?)", "import \"lib.cgt\"\ntarget = 0\ncheck is_right(0)"),
     ] {
         let library = "target = 7\nis_right(a) = a == target";

@@ -3,7 +3,9 @@
 use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::syntax::Statements;
+use crate::syntax::tokens::{self, tokens};
 use crate::syntax::tree::{Connective, Expr, Kind, Prefix};
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -90,31 +92,26 @@ fn squeezed(code: &str) -> String {
     let straight = |character: char| match character {
         '“' | '”' => '"',
         '‘' | '’' => '\'',
-        '\r' => '\n',
         other => other,
     };
+    let escaped = |line: &str| {
+        line.split_whitespace().flat_map(str::chars).map(straight).flat_map(char::escape_unicode).collect::<String>()
+    };
     let is_sign = |character: char| "+-*/^<>|".contains(character);
-    let (mut kept, mut quote, mut in_comment, mut previous) = (String::new(), None, false, ';');
-    let mut characters = code.chars().map(straight);
-    while let Some(character) = characters.next() {
-        let before = std::mem::replace(&mut previous, character);
-        match (character, quote) {
-            ('\n', None) => in_comment = false,
-            ('\n', Some(_)) if before != '\n' => kept.push('\n'),
-            _ if in_comment || character.is_whitespace() => {}
-            ('#', None) => in_comment = true,
-            (';', None) => {}
-            ('\\', Some(_)) => kept.extend(characters.next().into_iter().flat_map(char::escape_unicode)),
-            ('"' | '\'', _) if quote.is_none_or(|open| open == character) => {
-                quote = quote.xor(Some(character));
-                kept.push(character);
+    let mut kept = String::new();
+    for token in tokens(code) {
+        match token.kind {
+            tokens::Kind::Comment | tokens::Kind::Blank => {}
+            _ if token.is_separator() => {}
+            tokens::Kind::String => {
+                kept += &token.text.split(['\n', '\r']).filter(|line| !line.is_empty()).map(escaped).join("\n")
             }
-            (_, Some(_)) => kept.extend(character.escape_unicode()),
-            // `2 * *3` is not `2 **3`.
-            _ if before.is_whitespace() && is_sign(character) && kept.ends_with(is_sign) => {
-                kept.extend([' ', character])
+            _ => {
+                // `2 * *3` is not `2 **3`.
+                let is_spaced = code[..token.start].ends_with(char::is_whitespace);
+                let stays_apart = is_spaced && token.text.starts_with(is_sign) && kept.ends_with(is_sign);
+                kept.extend([if stays_apart { " " } else { "" }, token.text.trim_end()]);
             }
-            _ => kept.push(character),
         }
     }
     kept

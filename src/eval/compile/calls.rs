@@ -6,7 +6,7 @@ use crate::diagnostic::{Blame, Span};
 use crate::eval::builtin::{MISERE, Reading};
 use crate::eval::function::apply;
 use crate::eval::{Builtin, Code, Failure, Interpreter, Locate, Run, Value, display};
-use crate::syntax::ESCAPED;
+use crate::syntax::place_in_string;
 use crate::syntax::tree::{Argument, Collection, Expr, Kind};
 
 /// An argument as written.
@@ -165,25 +165,13 @@ impl Site {
             _ => self.arguments.get(blame.argument)?,
         };
         let part = blame.part.and_then(|part| match written.is_string {
-            true => character_in_literal(it.output.source(written.span).slice(written.span), part, written.span),
+            true => {
+                let span = written.span;
+                let place = place_in_string(it.output.source(span).slice(span), part)?;
+                Some(Span { start: span.start + place.start as u32, end: span.start + place.end as u32, ..span })
+            }
             false => written.members.get(part).copied(),
         });
         Some(part.unwrap_or(written.span))
     }
-}
-
-/// The span of the character that starts at byte `wanted` of a string literal's value.
-fn character_in_literal(literal: &str, wanted: usize, span: Span) -> Option<Span> {
-    let mut characters = literal.char_indices().skip(if literal.starts_with("\"\"\"") { 3 } else { 1 }).peekable();
-    let mut offset = 0;
-    while let Some((at, character)) = characters.next() {
-        if offset >= wanted {
-            let start = span.start + at as u32;
-            return Some(Span { start, end: start + character.len_utf8() as u32, ..span });
-        }
-        characters
-            .next_if(|(_, next)| character == '\\' && ESCAPED.contains(*next) || character == '\r' && *next == '\n');
-        offset += character.len_utf8();
-    }
-    None
 }

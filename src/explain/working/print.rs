@@ -4,6 +4,7 @@ use super::{Figures, Phrase, Piece, Step, Working};
 use crate::budget::Computed;
 use crate::event::Field;
 use crate::render::{Notation, Writer, escape, superscript};
+use crate::syntax::symbols;
 use crate::theory::short::{Engine, Game, Relation};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,33 +13,13 @@ const INDENT: &str = "    ";
 /// A game with more names and brackets than this is shown as dots in braces.
 const LONGEST_GAME: u64 = 120;
 
-/// The signs of formulas, with their spellings as text and LaTeX.
-const SIGNS: &[(char, &str, &str)] = &[
-    ('≥', ">=", "\\geq"),
-    ('≤', "<=", "\\leq"),
-    ('≠', "!=", "\\neq"),
-    ('‖', "||", "\\parallel"),
-    ('⧏', "<|", "\\mathrel{\\triangleleft\\!|}"),
-    ('⧐', "|>", "\\mathrel{|\\!\\triangleright}"),
-    ('⊕', "^", "\\oplus"),
-    ('⊗', "x", "\\otimes"),
-    ('×', "*", "\\times"),
-    ('→', "->", "\\to"),
-    ('…', "...", "\\ldots"),
-    ('↑', "^", "\\uparrow"),
-    ('*', "*", "{\\ast}"),
-    ('{', "{", "\\{"),
-    ('}', "}", "\\}"),
-    ('|', "|", "\\mid"),
-];
-
 fn formula(writer: &mut Writer, formula: &str) -> Computed<()> {
-    formula.chars().try_for_each(|character| {
-        let unicode = &*character.encode_utf8(&mut [0; 4]).to_owned();
-        match SIGNS.iter().find(|sign| sign.0 == character) {
-            Some((_, text, latex)) => writer.symbol([text, unicode, latex]),
-            None => writer.push(unicode),
-        }
+    formula.chars().try_for_each(|character| match symbols::with_latex(character) {
+        Some(star) if character == '*' => writer.value_sign(star),
+        // The nim product has no operator in ASCII, so the working names a letter for it.
+        Some(product) if character == '⊗' => writer.symbol(["x", product.unicode, product.latex]),
+        Some(sign) => writer.sign(sign),
+        None => writer.push(character.encode_utf8(&mut [0; 4])),
     })
 }
 

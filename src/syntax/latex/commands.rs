@@ -1,5 +1,6 @@
 //! The commands and environments that cgt reads.
 
+use crate::syntax::symbols;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -32,42 +33,8 @@ pub enum Meaning {
 
 use Meaning::Symbol;
 
+/// The commands that are no operator or symbol.
 const COMMANDS: &[(&str, Meaning)] = &[
-    ("ast star cgstar", Symbol("∗")),
-    ("uparrow cgup", Symbol("↑")),
-    ("downarrow cgdown", Symbol("↓")),
-    ("Uparrow cgdoubleup upuparrows", Symbol("⇑")),
-    ("Downarrow cgdoubledown downdownarrows", Symbol("⇓")),
-    ("tiny cgtiny", Symbol("⧾")),
-    ("miny cgminy", Symbol("⧿")),
-    ("mid vert lvert rvert", Symbol("|")),
-    ("| Vert parallel cgfuzzy", Symbol("‖")),
-    ("{ lbrace", Symbol("{")),
-    ("} rbrace", Symbol("}")),
-    ("lbrack", Symbol("[")),
-    ("rbrack", Symbol("]")),
-    ("langle", Symbol("⟨")),
-    ("rangle", Symbol("⟩")),
-    ("pm", Symbol("±")),
-    ("oplus nimsum", Symbol("⊕")),
-    ("otimes nimprod nimmul", Symbol("⊗")),
-    ("times", Symbol("×")),
-    ("cdot", Symbol("·")),
-    ("div", Symbol("÷")),
-    ("le leq leqslant", Symbol("≤")),
-    ("ge geq geqslant", Symbol("≥")),
-    ("ne neq", Symbol("≠")),
-    ("lt", Symbol("<")),
-    ("gt", Symbol(">")),
-    ("lhd vartriangleleft cglfuz ngeq", Symbol("⧏")),
-    ("rhd vartriangleright cggfuz nleq", Symbol("⧐")),
-    ("in", Symbol("∈")),
-    ("notin", Symbol("∉")),
-    ("coloneqq", Symbol(":=")),
-    ("emptyset varnothing", Symbol("∅")),
-    ("dots ldots cdots dotsb dotsc", Symbol("…")),
-    ("colon", Symbol(":")),
-    ("% bmod", Symbol("%")),
     ("_", Symbol("_")),
     ("max", Symbol("max")),
     ("min", Symbol("min")),
@@ -99,7 +66,8 @@ pub fn meaning(command: &str) -> Option<Meaning> {
         let named = COMMANDS.iter().flat_map(|&(names, meaning)| names.split(' ').map(move |name| (name, meaning)));
         named.chain([(" ", Meaning::Space)]).collect()
     });
-    BY_NAME.get(command.strip_prefix('\\')?).copied()
+    let name = command.strip_prefix('\\')?;
+    symbols::find(command).map(|symbol| Symbol(symbol.unicode)).or_else(|| BY_NAME.get(name).copied())
 }
 
 /// What the rows of an environment are.

@@ -3,6 +3,7 @@
 use super::Reader;
 use super::commands::{self, Meaning};
 use super::items::{Item, Items, Role, is_operator};
+use crate::syntax::symbols::{closing_bracket, is_closing_bracket};
 use crate::syntax::tokens::{Kind, Token};
 
 /// The search for a formula's end gives up at this depth, so that many unclosed ones cannot each cost a whole file.
@@ -15,20 +16,12 @@ enum Ending {
     NotYet,
 }
 
-fn closing_bracket(opener: &str) -> Option<&'static str> {
-    [("(", ")"), ("[", "]"), ("{", "}"), ("⟨", "⟩")].iter().find(|pair| pair.0 == opener).map(|pair| pair.1)
-}
-
-fn is_closing_bracket(symbol: &str) -> bool {
-    [")", "]", "}", "⟩"].contains(&symbol)
-}
-
 impl<'a> Reader<'a> {
     /// The item at `index`, which is cut from the source when it is first wanted.
     fn item(&mut self, index: usize) -> Option<Item<'a>> {
         while self.items.len() <= index {
             let start = self.items.last().map_or(self.start, |last| last.token.place().end);
-            self.items.push(Item::new(Token::at(self.source, start)?));
+            self.items.push(Item::new(Token::in_latex(self.source, start)?));
         }
         Some(self.items[index])
     }

@@ -5,7 +5,9 @@ use super::Reader;
 use super::commands::Meaning;
 use super::items::{Items, Role, VALUE_PARTS};
 use crate::syntax::operators::{Level, arithmetic_level};
+use crate::syntax::symbols::arithmetic;
 use crate::syntax::tokens::Kind;
+use crate::syntax::tree::Operator::{Add, Multiply, NimProduct, NimSum};
 
 /// What stands directly in a pair of braces.
 #[derive(Default)]
@@ -152,9 +154,10 @@ impl Reader<'_> {
             return;
         }
         let (loosest, is_signed) = self.loosest_in(open);
+        let is_associative = before != "^" && matches!(arithmetic(before), Some(Add | Multiply | NimSum | NimProduct));
         let regroups = |loosest| {
             level(before) > Some(loosest)
-                || level(before) == Some(loosest) && !["+", "×", "·", "⋅", "*", "⊕", "⊗"].contains(&before)
+                || level(before) == Some(loosest) && !is_associative
                 || level(after) > Some(loosest)
         };
         if loosest.is_some_and(regroups) || is_signed && after == "^" {

@@ -2,6 +2,7 @@
 
 use super::commands::{self, Meaning};
 use crate::syntax::operators::{arithmetic_level, is_relation};
+use crate::syntax::symbols;
 use crate::syntax::tokens::{Kind, Token};
 
 /// The signs that can be part of a run-together value, and are never operators.
@@ -92,11 +93,7 @@ impl<'a> Item<'a> {
 
     /// How many of a game's bars it is.
     pub fn bars(&self) -> usize {
-        match self.symbol() {
-            "|" | "∣" | "│" => 1,
-            "‖" | "∥" => 2,
-            _ => 0,
-        }
+        symbols::bars(self.symbol())
     }
 }
 

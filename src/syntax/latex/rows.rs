@@ -4,7 +4,9 @@ use super::Reader;
 use super::commands::{self, Meaning, Rows};
 use super::items::{Items, Role, is_operator};
 use crate::syntax::operators::is_relation;
+use crate::syntax::symbols::arithmetic;
 use crate::syntax::tokens::Kind;
+use crate::syntax::tree::Operator;
 
 /// What stands between two places where an equation could end.
 #[derive(Default)]
@@ -21,7 +23,7 @@ struct Cell<'a> {
 }
 
 fn is_sign(symbol: &str) -> bool {
-    ["-", "−", "–", "±"].contains(&symbol)
+    matches!(arithmetic(symbol), Some(Operator::Subtract | Operator::Switch))
 }
 
 impl<'a> Reader<'a> {
