@@ -1,6 +1,6 @@
 //! What the interpreter asks of a value. Each kind answers in a file of `src/kinds`.
 //!
-//! What every value must have has no default, so that forgetting it is a compile error. Any other question that no kind
+//! What every value must have has no default, so that forgetting it is a compile error. An operation that no kind
 //! answers is an error that names the kinds.
 
 use super::{Interpreter, Run, Value};
@@ -19,7 +19,8 @@ pub trait Kind: Any + Send + Sync {
     /// The kind, as a word.
     fn name(&self) -> &'static str;
 
-    /// Writes it as it stands inside a collection, in the writer's notation.
+    /// Writes it as it stands inside a collection, in the writer's notation. Plain text must read back, unless it is a
+    /// figure or is never stored. Nothing is searched here, so whatever makes one passes its parts through `printable`.
     fn write(&self, writer: &mut Writer) -> Computed<()>;
 
     /// Adds the fields that its JSON has besides `kind` and `text`.
@@ -51,7 +52,7 @@ pub trait Kind: Any + Send + Sync {
         format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
     }
 
-    /// `a` and `b` combined, where this is one of them. Both are asked in turn, and the one that can promote the
+    /// `a` and `b` combined, where this is one of them. Both are asked, an object first, and the one that can promote the
     /// other to its own kind answers.
     fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
         Ok(None)
@@ -72,12 +73,18 @@ pub trait Kind: Any + Send + Sync {
         Ok(None)
     }
 
+    /// What an [`Object`] that is a collection holds, for loops, `len` and `in`.
+    fn members(&self) -> Option<&[Value]> {
+        None
+    }
+
     /// Whether `item` is in it. If it does not say, its items are searched.
     fn contains(&self, it: &mut Interpreter, item: &Value) -> Run<Option<bool>> {
         Ok(None)
     }
 
-    /// Its place in a set's listing, beside another of its kind. That must not depend on addresses.
+    /// Its place in a set's listing, beside another of its kind. That must not depend on addresses. By default they
+    /// are listed as they arrived.
     fn listing_order(&self, engine: &Engine, other: &Value) -> Computed<Ordering> {
         Ok(Ordering::Equal)
     }
@@ -179,7 +186,10 @@ impl<'a> Record<'a> {
                 let text = Writer::text_of(engine, Notation::Text, |writer| value.kind().write_result(writer))?;
                 record.add("text", Field::Text(text));
                 record.omit();
-                Ok(event::Value::new(value.kind().json_name(), record.fields))
+                let reads_back = record.reads_back(value)?;
+                let mut short = event::Value::new(value.kind().json_name(), record.fields);
+                short.reads_back = reads_back;
+                Ok(short)
             }
             whole => whole,
         }
@@ -188,11 +198,20 @@ impl<'a> Record<'a> {
     fn whole(&mut self, value: &Value) -> Computed<event::Value> {
         let (kind, outer) = (value.kind(), std::mem::take(&mut self.fields));
         self.count(0)?;
-        if !kind.abilities().is_collection {
+        if !kind.abilities().is_collection || kind.members().is_some() {
             self.add_text("text", |writer| kind.write_result(writer))?;
         }
         self.engine.budget.deeper(|| kind.record(self))?;
-        Ok(event::Value::new(kind.json_name(), std::mem::replace(&mut self.fields, outer)))
+        let mut whole = event::Value::new(kind.json_name(), std::mem::replace(&mut self.fields, outer));
+        whole.reads_back = self.reads_back(value)?;
+        Ok(whole)
+    }
+
+    fn reads_back(&self, value: &Value) -> Computed<bool> {
+        let Abilities { compares_with_games, is_collection, is_figure, .. } = value.kind().abilities();
+        let is_plain = compares_with_games || is_collection;
+        Ok(!is_figure
+            && (is_plain || matches!(value.kind().stored(self.engine)?, Stored::AsPrinted | Stored::Around(..))))
     }
 
     fn count(&mut self, bytes: usize) -> Computed<()> {

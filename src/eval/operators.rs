@@ -47,6 +47,21 @@ pub fn are_alike(a: &Value, b: &Value) -> bool {
 
 pub use advice::unlike;
 
+fn is_object(value: &Value) -> bool {
+    matches!(value, Value::Object(_))
+}
+
+/// The order in which two operands' kinds are asked. The interpreter's own kinds know nothing of objects, so go last.
+fn in_turn<'a>(a: &'a Value, b: &'a Value) -> [&'a Value; 2] {
+    if is_object(b) && !is_object(a) { [b, a] } else { [a, b] }
+}
+
+/// Those that are asked to compare them. Only an object may take a value that is unlike it.
+fn judges<'a>(a: &'a Value, b: &'a Value) -> impl Iterator<Item = &'a Value> {
+    let are_alike = are_alike(a, b);
+    in_turn(a, b).into_iter().filter(move |side| are_alike || is_object(side))
+}
+
 /// The order in which a set lists its members: numbers, nimbers, other games, and then kind by kind.
 /// It depends on the values alone; ties keep the order of arrival.
 pub fn listing_order(engine: &Engine, a: &Value, b: &Value) -> Computed<Ordering> {
@@ -81,12 +96,23 @@ impl Interpreter {
             return Ok(a);
         }
         self.handle(&a).and_then(|()| self.handle(b))?;
-        for operand in [&a, b] {
+        for operand in in_turn(&a, b) {
             if let Some(result) = operand.kind().operate(self, operator, &a, b)? {
                 return Ok(result);
             }
         }
-        advice::mismatch(operator, &a, b)
+        match self.as_plain_games(&a, b)? {
+            Some([a, b]) => self.operate(operator, a, &b),
+            None => advice::mismatch(operator, &a, b),
+        }
+    }
+
+    /// The canonical forms of two short games, of which one is an object that has left the work to them.
+    fn as_plain_games(&mut self, a: &Value, b: &Value) -> Run<Option<[Value; 2]>> {
+        if !((is_object(a) || is_object(b)) && a.is_short_game() && b.is_short_game()) {
+            return Ok(None);
+        }
+        Ok(Some([self.game(a)?, self.game(b)?].map(|game| self.value(game))))
     }
 
     /// Joins lists, strings or positions, in place if nothing else holds the first. False for anything else.
@@ -104,7 +130,9 @@ impl Interpreter {
                 self.engine.budget.reserve_growth(items.len(), items.capacity(), more.len(), size_of::<Value>())?;
                 items.extend_from_slice(&more);
             }
-            (Operator::Add | Operator::Subtract, Value::Position(sum, manner), _) if b.is_short_game() => {
+            (Operator::Add | Operator::Subtract, Value::Position(sum, manner), _)
+                if b.is_short_game() && !is_object(b) =>
+            {
                 let more = self.position(b)?;
                 let more = if operator == Operator::Add { more } else { more.negative(&self.engine)? };
                 sum.add(&more, &self.engine.budget)?;
@@ -153,36 +181,45 @@ impl Interpreter {
     }
 
     pub fn equal(&mut self, a: &Value, b: &Value) -> Run<bool> {
+        self.equality(a, b)?.map_or_else(|| unlike(a, b), Ok)
+    }
+
+    /// `None` if they cannot be compared.
+    fn equality(&mut self, a: &Value, b: &Value) -> Run<Option<bool>> {
         if a.is_canonical() && b.is_canonical() {
-            return Ok(a == b);
+            return Ok(Some(a == b));
         }
-        if !are_alike(a, b) {
-            return unlike(a, b);
-        }
-        for side in [a, b] {
+        for side in judges(a, b) {
             if let Some(is_equal) = side.kind().equal(self, a, b)? {
-                return Ok(is_equal);
+                return Ok(Some(is_equal));
             }
         }
-        Ok(if a.compares_with_games() { self.at_most(a, b)? && self.at_most(b, a)? } else { a == b })
+        Ok(match are_alike(a, b) {
+            true if a.compares_with_games() => Some(self.at_most(a, b)? && self.at_most(b, a)?),
+            true => Some(a == b),
+            false => self.order(a, b)?.zip(self.order(b, a)?).map(|(below, above)| below && above),
+        })
     }
 
     pub fn at_most(&mut self, a: &Value, b: &Value) -> Run<bool> {
         match (a, b) {
-            (Value::Integer(a), Value::Integer(b)) => return Ok(a <= b),
+            (Value::Integer(a), Value::Integer(b)) => Ok(a <= b),
             (Value::Game(_) | Value::Integer(_), Value::Game(_) | Value::Integer(_)) => {
                 let (g, h) = (self.game(a)?, self.game(b)?);
-                return Ok(self.engine.le(g, h)?);
+                Ok(self.engine.le(g, h)?)
             }
-            _ if !are_alike(a, b) => return unlike(a, b),
-            _ => {}
+            _ => self.order(a, b)?.map_or_else(|| advice::no_order(a, b), Ok),
         }
-        for side in [a, b] {
+    }
+
+    /// Whether `a <= b`, if some kind says.
+    fn order(&mut self, a: &Value, b: &Value) -> Run<Option<bool>> {
+        for side in judges(a, b) {
             if let Some(holds) = side.kind().at_most(self, a, b)? {
-                return Ok(holds);
+                return Ok(Some(holds));
             }
         }
-        advice::no_order(a, b)
+        self.as_plain_games(a, b)?.map(|[a, b]| self.at_most(&a, &b)).transpose()
     }
 
     pub fn relation(&mut self, a: &Value, b: &Value) -> Run<Relation> {
@@ -192,23 +229,21 @@ impl Interpreter {
     /// Whether an item is `wanted`, in a list that may hold other kinds too.
     pub fn matches(&mut self, item: &Value, wanted: &Value) -> Run<bool> {
         self.handle(item)?;
-        Ok(are_alike(item, wanted) && self.equal(item, wanted)?)
+        Ok(self.equality(item, wanted)? == Some(true))
     }
 
     pub fn contains(&mut self, collection: &Value, wanted: &Value) -> Run<bool> {
         if let Some(is_in) = collection.kind().contains(self, wanted)? {
             return Ok(is_in);
         }
-        let items = self.items(collection)?;
+        let (items, mut has_its_like) = (self.items(collection)?, false);
         for item in items.iter() {
-            if self.matches(item, wanted)? {
-                return Ok(true);
+            self.handle(item)?;
+            match self.equality(item, wanted)? {
+                Some(true) => return Ok(true),
+                compared => has_its_like |= compared.is_some(),
             }
         }
-        if items.is_empty() || items.iter().any(|item| are_alike(item, wanted)) {
-            Ok(false)
-        } else {
-            unlike(wanted, &items[0])
-        }
+        if items.is_empty() || has_its_like { Ok(false) } else { unlike(wanted, &items[0]) }
     }
 }

@@ -74,7 +74,7 @@ pub struct Answer {
     pub line: usize,
     /// In plain text.
     pub text: String,
-    /// As data.
+    /// As data. Its kind is `nothing` if the result was cut short, or another format was asked for.
     pub value: Value,
     /// In Unicode.
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -86,7 +86,7 @@ pub struct Answer {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub svg: Option<String>,
     /// Whether it was [cut short](crate::Settings::shorten_to).
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_shortened: bool,
 }
 

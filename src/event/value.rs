@@ -16,6 +16,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 pub struct Value {
     kind: &'static str,
     fields: Vec<(&'static str, Field)>,
+    /// Whether its text is code that makes it again.
+    pub(crate) reads_back: bool,
 }
 
 /// A part of a value's data. Digits go in text, since most readers of JSON round large numbers.
@@ -50,7 +52,7 @@ impl Field {
 
 impl Value {
     pub(crate) fn new(kind: &'static str, fields: Vec<(&'static str, Field)>) -> Value {
-        Value { kind, fields }
+        Value { kind, fields, reads_back: true }
     }
 
     fn field(&self, name: &str) -> Option<&Field> {
@@ -107,7 +109,7 @@ impl Value {
 
 impl Default for Value {
     fn default() -> Value {
-        Value::new("nothing", Vec::new())
+        Value { kind: "nothing", fields: Vec::new(), reads_back: false }
     }
 }
 
@@ -153,7 +155,7 @@ impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
 
 impl Clone for Value {
     fn clone(&self) -> Value {
-        with_stack(|| Value::new(self.kind, self.fields.clone()))
+        with_stack(|| Value { kind: self.kind, fields: self.fields.clone(), reads_back: self.reads_back })
     }
 }
 

@@ -119,6 +119,7 @@ impl Host for Sandbox {}
 
 /// What a system allows a process, in bytes, as far as that is known.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Memory {
     /// The machine's memory, or its container's.
     pub total: Option<usize>,

@@ -13,6 +13,8 @@ pub mod position;
 mod range;
 mod set;
 pub mod table;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod words;
 

@@ -2,6 +2,7 @@
 
 /// What the reader of a report can show. The default is plain ASCII.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Style {
     /// ANSI colours.
     pub colour: bool,
@@ -11,8 +12,7 @@ pub struct Style {
 
 impl Style {
     /// `text` in an ANSI style, such as "1" for bold, if there is colour.
-    #[must_use]
-    pub fn paint(self, code: &str, text: &str) -> String {
+    pub(crate) fn paint(self, code: &str, text: &str) -> String {
         if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
     }
 }

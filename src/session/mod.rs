@@ -91,6 +91,7 @@ impl Interrupter {
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// No statement failed, though a check may have.
     Worked,
@@ -130,7 +131,7 @@ impl Session {
 
     /// Forgets all variables and statements. The host, the settings, the listener and any interrupter stay.
     pub fn reset(&mut self) {
-        self.transcript = Transcript::default();
+        (self.transcript, self.warnings) = Default::default();
         self.call(|it| {
             let mut fresh = Interpreter::new(it.language, it.limits().clone());
             std::mem::swap(&mut fresh.output.listener, &mut it.output.listener);
@@ -214,6 +215,7 @@ impl Session {
         &mut self,
         source: impl FnOnce(&mut Interpreter) -> Result<Source, Stopped>,
     ) -> (Ending, Vec<Step>) {
+        self.warnings.clear();
         let (keeps_steps, mut worked, mut ending) = (self.settings.keep_transcript, Vec::new(), Ending::Worked);
         let ran = self.call(|it| {
             let Ok(source) = source(it) else {
@@ -257,7 +259,7 @@ impl Session {
     fn outputs(&mut self, text: &str, format: Option<Format>) -> Result<Vec<Event>, Error> {
         let usual = std::mem::replace(&mut self.settings.format, format);
         let (events, mut outputs, mut failure) = (self.events(text), Vec::new(), None);
-        (self.settings.format, self.warnings) = (usual, Vec::new());
+        self.settings.format = usual;
         for event in events {
             match event {
                 Event::Warning(warning) => self.warnings.push(warning.report(crate::Style::default())),
@@ -295,11 +297,14 @@ impl Session {
     /// As for [`Session::evaluate`], or if there is no result.
     pub fn answer(&mut self, text: &str) -> Result<Answer, Error> {
         let answer = |event| if let Event::Result(answer) = event { Some(answer) } else { None };
-        let last = self.outputs(text, None)?.into_iter().rev().find_map(answer);
+        let shorten_to = self.settings.shorten_to.take();
+        let outputs = self.outputs(text, None);
+        self.settings.shorten_to = shorten_to;
+        let last = outputs?.into_iter().rev().find_map(answer);
         last.ok_or_else(|| Error::new(Cause::Input, "this has no result", Some("end it with an expression")))
     }
 
-    /// The reports on forms with two readings in the text that was last evaluated.
+    /// The reports on forms with two readings in the text just given to [`Session::evaluate`] or [`Session::answer`].
     #[must_use]
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.clone()

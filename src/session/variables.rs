@@ -94,7 +94,6 @@ fn code(value: &Value) -> Option<String> {
         "map" if value.text().is_none() => {
             format!("dict([{}])", joined(&mut value.entries().map(entry))?.iter().join(", "))
         }
-        "function" | "picture" | "table" | "explanation" | "nothing" => return None,
-        _ => value.text()?.into(),
+        _ => value.text().filter(|_| value.reads_back)?.into(),
     })
 }

@@ -199,6 +199,7 @@ pub fn length(value: &Value) -> Option<UBig> {
         Value::Range(range) => range.count.clone(),
         Value::Set(set) => set.members.len().into(),
         Value::Map(map) => map.entries.len().into(),
+        Value::Object(object) => object.members()?.len().into(),
         _ => return None,
     })
 }
@@ -217,6 +218,7 @@ impl Interpreter {
             Value::List(list) => return Ok(list.clone()),
             Value::Set(set) => return Ok(set.listed(&self.engine)?),
             Value::Map(map) => map.entries.keys().cloned().collect(),
+            Value::Object(object) if let Some(members) = object.members() => members.to_vec(),
             Value::Text(text) => {
                 self.reserve_values(text.characters)?;
                 // Equal characters share one string, so a long text takes no more than its list.
