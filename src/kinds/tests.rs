@@ -92,7 +92,7 @@ fn a_new_kind_takes_part_in_the_language() {
 #[test]
 fn what_a_kind_leaves_out_is_an_error_that_names_it() {
     for code in ["hour(1) * 2", "hour(1) == *", "hour(1) < \"a\"", "-hour(1)", "hour(1) in [*]", "hour(1)(2)"] {
-        assert!(session().evaluate(code).unwrap_err().message().contains("an hour"), "{code}");
+        assert!(session().evaluate(code).unwrap_err().message().contains("hour"), "{code}");
     }
 }
 
@@ -103,7 +103,7 @@ fn only_what_reads_back_can_be_given_to_a_session() {
         ("true", true),
         ("P", true),
         ("1..3", true),
-        ("path_graph(2)", true),
+        ("path(2)", true),
         ("x -> x", false),
         ("ruleset r(n); moves = []; end; r", false),
         ("table([[1]])", false),

@@ -58,7 +58,7 @@ fn a_second_attempt_repeats_nothing_and_draws_the_same_numbers() {
 fn memory_that_one_file_takes_is_not_held_against_another() {
     let folder = Folder::with(&[
         ("a.cgt", "check true\nx = 2 ** (2 ** 26); plot([x for i in 1..10000])"),
-        ("b.cgt", "check true\n3 ** 10 ** 8"),
+        ("b.cgt", "check true\nwhile true do 3 ** 10 ** 8 end"),
         ("c.cgt", "check len(list(1..2 * 10 ** 6)) > 0"),
     ]);
     let run = folder.run(&["check", ".", "--max-memory", "150M", "--timeout", "4", "--format", "json"]);
