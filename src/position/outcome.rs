@@ -21,6 +21,26 @@ struct Frame {
     options: std::vec::IntoIter<Position>,
     /// The one option is the position itself under another name, so the turn does not pass.
     is_alias: bool,
+    /// Whether the other player would have the same options.
+    has_same_moves: bool,
+    /// Whether each option that has been tried would have gone the same way for the other player.
+    is_even_so_far: bool,
+}
+
+/// What a position is worth to its mover.
+#[derive(Clone, Copy)]
+struct Answer {
+    wins: bool,
+    /// Whether it is known to be worth the same to the other player. In this way a user's impartial rules are searched
+    /// only once, though nothing says beforehand that they lead to no partizan position.
+    is_even: bool,
+}
+
+impl Answer {
+    fn known(winners: Option<Winners>, position: &Position, player: Player) -> Option<Answer> {
+        let [left, right] = winners?;
+        Some(Answer { wins: [left, right][player as usize]?, is_even: left == right || position.is_impartial() })
+    }
 }
 
 impl Search<'_> {
@@ -40,25 +60,29 @@ impl Search<'_> {
         // What the last position opened or closed is worth to its mover; `None` just after a frame is pushed.
         let mut answer = self.open_turn(&known, position, player, convention, &mut frames)?;
         while let Some(frame) = frames.last_mut() {
-            let wins = match answer {
-                Some(wins) if frame.is_alias => wins,
-                Some(false) => true,
+            frame.is_even_so_far &= answer.is_none_or(|answer| answer.is_even);
+            let (wins, is_even) = match answer {
+                Some(Answer { wins, is_even }) if frame.is_alias => (wins, is_even),
+                Some(Answer { wins: false, is_even }) => (true, is_even),
                 _ if let Some(option) = frame.options.next() => {
                     let mover = if frame.is_alias { frame.player } else { frame.player.opponent() };
                     answer = self.open_turn(&known, &option, mover, convention, &mut frames)?;
                     continue;
                 }
-                Some(true) => false,
-                None => convention == Convention::Misere,
+                Some(_) => (false, frame.is_even_so_far),
+                None => (convention == Convention::Misere, true),
             };
             let mut winners = known.get(&frame.position).unwrap_or_default();
             winners[frame.player as usize] = Some(wins);
+            if is_even && frame.has_same_moves {
+                winners = [Some(wins); 2];
+            }
             known.insert(self, &frame.position, winners)?;
+            answer = Answer::known(Some(winners), &frame.position, frame.player);
             self.leave();
             frames.pop();
-            answer = Some(wins);
         }
-        Ok(answer == Some(true))
+        Ok(answer.is_some_and(|answer| answer.wins))
     }
 
     /// Whether `player` wins moving first, or `None` after pushing a frame that will find out.
@@ -69,38 +93,48 @@ impl Search<'_> {
         player: Player,
         convention: Convention,
         frames: &mut Vec<Frame>,
-    ) -> Searched<Option<bool>> {
+    ) -> Searched<Option<Answer>> {
         self.engine().budget.tick()?;
         // Whose turn it is makes no difference in an impartial game, so one answer serves both.
         let (position, player) =
             if position.is_impartial() { (position, Player::Left) } else { position.unsigned(player) };
-        if let Some(wins) = known.get(position).and_then(|winners| winners[player as usize]) {
-            return Ok(Some(wins));
+        if let Some(answer) = Answer::known(known.get(position), position, player) {
+            return Ok(Some(answer));
         }
         let shortcut = match convention {
             Convention::Normal => self.wins_by_values(position, player)?,
             Convention::Misere => self.misere_grundy_of_nimbers(position).map(|value| !value.is_zero()),
         };
-        if shortcut.is_some() {
-            return Ok(shortcut);
+        if let Some(wins) = shortcut {
+            return Ok(Some(Answer { wins, is_even: position.is_impartial() }));
         }
         let split = self.split(position)?;
         if convention == Convention::Normal && split != *position {
             return self.open_turn(known, &split, player, convention, frames);
         }
         let position = split;
-        if let Some(wins) = known.get(&position).and_then(|winners| winners[player as usize]) {
-            return Ok(Some(wins));
+        if let Some(answer) = Answer::known(known.get(&position), &position, player) {
+            return Ok(Some(answer));
         }
         self.enter(&position)?;
-        let (options, is_alias) = match position.shape() {
-            Shape::Sum(_) | Shape::Negative(_) => (self.options(&position, player)?, false),
+        let (options, is_alias, has_same_moves) = match position.shape() {
+            Shape::Sum(_) | Shape::Negative(_) => (self.options(&position, player)?, false, false),
             _ => match self.expand(&position, None, false)? {
-                super::ruleset::Found { same_as: Some(other), .. } => (vec![other], true),
-                mut found => (found.options_for(player), false),
+                super::ruleset::Found { same_as: Some(other), .. } => (vec![other], true, true),
+                mut found => {
+                    let has_same_moves = found.options[..2].iter().all(Vec::is_empty);
+                    (found.options_for(player), false, has_same_moves)
+                }
             },
         };
-        frames.push(Frame { position, player, options: options.into_iter(), is_alias });
+        frames.push(Frame {
+            position,
+            player,
+            options: options.into_iter(),
+            is_alias,
+            has_same_moves,
+            is_even_so_far: true,
+        });
         Ok(None)
     }
 }

@@ -1,5 +1,6 @@
 //! The canonical form of a position. The search keeps its own stack, so a game may be millions of moves long.
 
+use super::packed::PackedSums;
 use crate::number::nimber;
 use crate::position::search::Notebook;
 use crate::position::{ByTree, Position, Search, Searched, Shape};
@@ -18,6 +19,8 @@ struct Frame {
     position: Position,
     rule: Rule,
     operands: std::vec::IntoIter<Position>,
+    /// If set, the operands are only the summands of the options.
+    sums: Option<PackedSums>,
     /// Where its operands' values start on the stack of values.
     first_value: usize,
     on_path: bool,
@@ -36,7 +39,9 @@ impl Search<'_> {
                 self.open(&known, &operand, &mut frames, &mut values)?;
                 continue;
             }
-            let value = self.combine(frame.rule, &values[frame.first_value..])?;
+            let operands = &values[frame.first_value..];
+            let options = frame.sums.as_ref().map(|sums| sums.values(self.engine(), operands)).transpose()?;
+            let value = self.combine(frame.rule, options.as_deref().unwrap_or(operands))?;
             if frame.on_path {
                 known.insert(self, &frame.position, value)?;
                 self.leave();
@@ -96,7 +101,8 @@ impl Search<'_> {
                 }
             }
         };
-        frames.push(Frame { position, rule, operands: operands.into_iter(), first_value: values.len(), on_path });
+        let (operands, sums) = PackedSums::of(operands);
+        frames.push(Frame { position, rule, operands: operands.into_iter(), sums, first_value: values.len(), on_path });
         Ok(())
     }
 
