@@ -128,6 +128,9 @@ impl Call<'_> {
     }
 
     pub fn vertex(&self, graph: &Graph, name: &Value, index: usize, member: Option<usize>) -> Run<usize> {
+        if let Some(found) = crate::kinds::graph::index_of_cell(graph, name) {
+            return Ok(found);
+        }
         let name = self.vertex_name(name, index, member)?;
         graph
             .index_of(&name)

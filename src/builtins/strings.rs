@@ -78,10 +78,27 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
+/// The usual case in a ruleset, which needs no writer and no care for limits.
+fn short_texts_joined(items: &[Value], separator: &str) -> Option<String> {
+    const SHORT: usize = 4096;
+    let mut joined = String::with_capacity(items.len().min(SHORT));
+    for (index, item) in items.iter().enumerate() {
+        let Value::Text(text) = item else { return None };
+        if index.max(joined.len() + separator.len() + text.as_str().len()) > SHORT {
+            return None;
+        }
+        joined.extend([if index > 0 { separator } else { "" }, text.as_str()]);
+    }
+    Some(joined)
+}
+
 fn join(call: &mut Call) -> Run<Value> {
     // Python's `", ".join(xs)` has the separator first.
     let items = usize::from(matches!(call.arguments[0], Value::Text(_)) && call.arguments[1].is_collection());
     let (separator, items) = (call.optional(1 - items, Call::text)?.unwrap_or_default(), call.items(items)?);
+    if let Some(joined) = short_texts_joined(&items, &separator) {
+        return Ok(joined.into());
+    }
     let items = call.it.printable(&Value::List(items)).and_then(|items| call.it.items(&items))?;
     Ok(Writer::text_of(&call.it.engine, Notation::Text, |writer| {
         writer.separated(items.iter(), &separator, display::write_result)

@@ -32,7 +32,7 @@ pub static TOPIC: Topic = Topic {
             |call| {
                 let board = Board::read(call)?;
                 let cell = board.index_of(coordinates(&call.arguments[1], None)?);
-                Ok(String::from(cell.map_or(BLOCKED, |cell| board.at(cell))).into())
+                Ok(cell.map_or(BLOCKED, |cell| board.at(cell)).into())
             },
         )
         .examples(&[
@@ -92,20 +92,31 @@ fn folded(content: char) -> char {
     if matches!(content, 'X' | 'O') { content.to_ascii_lowercase() } else { content }
 }
 
+fn is_plain(byte: &u8) -> bool {
+    byte.is_ascii_graphic() && !matches!(byte, b'|' | b'_' | b'X' | b'O')
+}
+
 /// The number of columns, if the text is tidy.
 fn tidy_width(text: &[u8]) -> Option<usize> {
     let columns = text.iter().position(|&byte| byte == b'|').unwrap_or(text.len());
-    let is_plain = |byte: &u8| byte.is_ascii_graphic() && !matches!(byte, b'|' | b'_' | b'X' | b'O');
     let is_row = |row: &[u8]| row[..columns].iter().all(is_plain) && row.get(columns).is_none_or(|&end| end == b'|');
     (columns > 0 && (text.len() + 1).is_multiple_of(columns + 1) && text.chunks(columns + 1).all(is_row))
         .then_some(columns)
+}
+
+/// [`tidy_width`], which looks at a board only once.
+fn noted_width(text: &Text) -> Option<usize> {
+    if text.columns.get() == 0 {
+        text.columns.set(tidy_width(text.as_str().as_bytes())? as u64);
+    }
+    Some(text.columns.get() as usize)
 }
 
 impl Board {
     /// The first argument.
     fn read(call: &mut Call) -> Run<Board> {
         if let Value::Text(text) = &call.arguments[0]
-            && let Some(columns) = tidy_width(text.as_str().as_bytes())
+            && let Some(columns) = noted_width(text)
         {
             let rows = (text.as_str().len() + 1) / (columns + 1);
             return Ok(Board { rows, columns, contents: Contents::Tidy(text.clone()) });
@@ -167,13 +178,13 @@ fn coordinates(cell: &Value, member: Option<usize>) -> Run<[i64; 2]> {
 }
 
 fn cell_value(cell: [usize; 2]) -> Value {
-    cell.into_iter().map(|from_zero| Value::Integer(from_zero as i64 + 1)).collect()
+    crate::kinds::graph::cell(cell.map(|from_zero| from_zero as i64 + 1))
 }
 
 /// The characters in an argument, as a board would hold them.
 fn characters(call: &Call, index: usize) -> Run<SmallVec<[char; 8]>> {
     let of_text = |value: &Value| match value {
-        Value::Text(text) if tidy_width(text.as_str().as_bytes()) == Some(text.as_str().len()) => {
+        Value::Text(text) if noted_width(text) == Some(text.as_str().len()) => {
             Ok(text.as_str().chars().collect::<SmallVec<[char; 8]>>())
         }
         Value::Text(text) => {
@@ -212,10 +223,13 @@ fn put(call: &mut Call) -> Run<Value> {
             None,
         ));
     };
-    if let (Contents::Tidy(text), true) = (&board.contents, content.is_ascii()) {
-        let mut text = text.as_str().as_bytes().to_vec();
-        listed.iter().for_each(|cell| text[cell + cell / board.columns] = content as u8);
-        return Ok(String::from_utf8(text).unwrap_or_default().into());
+    if let (Contents::Tidy(text), Ok(byte @ ..128)) = (&board.contents, u8::try_from(content)) {
+        let mut changed = Text::clone(text);
+        listed.iter().for_each(|cell| changed.replace_byte(cell + cell / board.columns, byte));
+        if is_plain(&byte) {
+            changed.columns.set(board.columns as u64);
+        }
+        return Ok(Value::Text(changed.into()));
     }
     let mut grid = board.grid();
     listed.iter().for_each(|&cell| grid.cells[cell] = content);

@@ -86,6 +86,11 @@ fn unpack(it: &mut Interpreter, parts: &[Target], value: &Value) -> Run<()> {
     if let Value::Unanswered = value {
         return parts.iter().try_for_each(|part| part.bind(it, Value::Unanswered));
     }
+    if let Value::List(list) = value
+        && list.len() == parts.len()
+    {
+        return parts.iter().zip(list.iter()).try_for_each(|(part, item)| part.bind(it, item.clone()));
+    }
     match length(value) {
         Some(length) if length == parts.len().into() => {
             parts.iter().zip(it.iterate(value)?).try_for_each(|(part, item)| part.bind(it, item))

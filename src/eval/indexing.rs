@@ -95,6 +95,12 @@ impl Interpreter {
     }
 
     fn slice(&self, collection: &Value, slice: &Range) -> Run<Value> {
+        if let (Value::List(list), Some(within)) = (collection, slice.offsets())
+            && let Some(items) = list.get(within)
+        {
+            self.reserve_values(items.len())?;
+            return Ok(items.to_vec().into());
+        }
         let budget = &self.engine.budget;
         let picked = picked(budget, slice, &length(collection).unwrap_or_default())?;
         if let Value::Range(range) = collection {

@@ -189,6 +189,11 @@ impl Interpreter {
         if a.is_canonical() && b.is_canonical() {
             return Ok(Some(a == b));
         }
+        if let (Value::List(x), Value::List(y)) = (a, b)
+            && let ([Value::Integer(a), Value::Integer(b)], [Value::Integer(c), Value::Integer(d)]) = (&x[..], &y[..])
+        {
+            return Ok(Some((a, b) == (c, d)));
+        }
         for side in judges(a, b) {
             if let Some(is_equal) = side.kind().equal(self, a, b)? {
                 return Ok(Some(is_equal));

@@ -7,7 +7,7 @@ use crate::eval::kind::{Kind, Record, Stored};
 use crate::position::graph::{Graph, Vertex};
 use crate::render::Writer;
 use crate::theory::short::Engine;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// How deeply lists may nest in a vertex's name.
 const NAME_DEPTH: usize = 8;
@@ -17,9 +17,37 @@ impl From<&Vertex> for Value {
         match vertex {
             Vertex::Number(n) => Value::Integer(*n),
             Vertex::Text(text) => (&**text).into(),
+            Vertex::List(items) if let [Vertex::Number(row), Vertex::Number(column)] = items[..] => cell([row, column]),
             Vertex::List(items) => items.iter().collect(),
         }
     }
+}
+
+/// A row and a column, from 1. Rules list cells all the time, so those of small boards are made once, and shared.
+pub fn cell(place: [i64; 2]) -> Value {
+    const SIDE: i64 = 16;
+    fn pair(place: [i64; 2]) -> Value {
+        place.into_iter().map(Value::Integer).collect()
+    }
+    static SHARED: LazyLock<Vec<Value>> =
+        LazyLock::new(|| (0..SIDE * SIDE).map(|index| pair([1 + index / SIDE, 1 + index % SIDE])).collect());
+    match place {
+        [row @ 1..=SIDE, column @ 1..=SIDE] => SHARED[((row - 1) * SIDE + column - 1) as usize].clone(),
+        _ => pair(place),
+    }
+}
+
+/// Finds a vertex that is named by a cell, without copying the name.
+pub fn index_of_cell(graph: &Graph, name: &Value) -> Option<usize> {
+    let Value::List(pair) = name else { return None };
+    let [Value::Integer(row), Value::Integer(column)] = pair[..] else { return None };
+    let wanted = [row, column].map(Vertex::Number);
+    let order = |vertex: &Vertex| match vertex {
+        Vertex::List(items) if let [Vertex::Number(a), Vertex::Number(b)] = items[..] => (a, b).cmp(&(row, column)),
+        Vertex::List(items) => items[..].cmp(&wanted),
+        Vertex::Number(_) | Vertex::Text(_) => std::cmp::Ordering::Less,
+    };
+    graph.names().binary_search_by(order).ok()
 }
 
 impl Value {

@@ -310,6 +310,9 @@ impl Compiler<'_> {
                     {
                         holds
                     }
+                    (Value::Text(a), Value::Text(b)) if *comparison == Comparison::Equal && a.characters() == 1 => {
+                        Arc::ptr_eq(a, b) || a.as_str() == b.as_str()
+                    }
                     _ => it.compare(*comparison, &left, &right).at(*span)?,
                 };
                 if !holds {

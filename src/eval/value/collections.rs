@@ -1,6 +1,6 @@
 //! Strings, lists, sets and maps.
 
-use super::likeness::Digest;
+use super::likeness::{Digest, Note};
 use crate::budget::{Budget, Computed, dispose};
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::{Interpreter, Value};
@@ -10,7 +10,7 @@ use crate::theory::short::Engine;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::Arc;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub type Members = IndexSet<Value, FxBuildHasher>;
 pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
@@ -20,11 +20,13 @@ pub struct Text {
     text: String,
     characters: usize,
     pub(super) digest: Digest,
+    /// Its number of columns, once it has been found to be a tidy board, and else zero.
+    pub columns: Note,
 }
 
 impl Text {
     pub fn new(text: String) -> Text {
-        Text { characters: text.chars().count(), text, digest: Digest::default() }
+        Text { characters: text.chars().count(), text, digest: Digest::default(), columns: Note::default() }
     }
 
     pub fn as_str(&self) -> &str {
@@ -39,17 +41,37 @@ impl Text {
         budget.reserve_growth(self.text.len(), self.text.capacity(), more.text.len(), 1)?;
         self.text.push_str(&more.text);
         self.characters += more.characters;
-        self.digest = Digest::default();
+        (self.digest, self.columns) = Default::default();
         Ok(())
+    }
+
+    /// Replaces one ASCII character by another.
+    pub fn replace_byte(&mut self, at: usize, byte: u8) {
+        self.text.replace_range(at..=at, char::from(byte).encode_utf8(&mut [0; 4]));
+        (self.digest, self.columns) = Default::default();
     }
 
     /// The characters in `range`, counted from 0.
     pub fn part(&self, range: std::ops::Range<usize>) -> Value {
         if self.characters == self.text.len() {
-            self.text[range].into()
+            if range.len() == 1 {
+                char::from(self.text.as_bytes()[range.start]).into()
+            } else {
+                self.text[range].into()
+            }
         } else {
             self.text.chars().skip(range.start).take(range.len()).collect::<String>().into()
         }
+    }
+}
+
+impl From<char> for Value {
+    /// Rules take strings apart all the time, so each ASCII character has one string that all share.
+    #[inline]
+    fn from(character: char) -> Value {
+        static ASCII: LazyLock<[Arc<Text>; 128]> =
+            LazyLock::new(|| std::array::from_fn(|byte| Text::new(char::from(byte as u8).into()).into()));
+        ASCII.get(character as usize).map_or_else(|| String::from(character).into(), |text| Value::Text(text.clone()))
     }
 }
 
@@ -226,7 +248,10 @@ impl Interpreter {
                     (Vec::with_capacity(text.characters), FxHashMap::<char, Value>::default());
                 for character in text.as_str().chars() {
                     self.engine.budget.tick()?;
-                    items.push(strings.entry(character).or_insert_with(|| character.to_string().into()).clone());
+                    items.push(match character.is_ascii() {
+                        true => character.into(),
+                        false => strings.entry(character).or_insert_with(|| character.into()).clone(),
+                    });
                 }
                 items
             }

@@ -21,16 +21,16 @@ enum Likeness {
 
 /// A number that any thread may work out, and that each would find the same or equally good.
 #[derive(Default)]
-struct Note(AtomicU64);
+pub struct Note(AtomicU64);
 
 impl Note {
     #[inline]
-    fn get(&self) -> u64 {
+    pub fn get(&self) -> u64 {
         self.0.load(Relaxed)
     }
 
     #[inline]
-    fn set(&self, number: u64) {
+    pub fn set(&self, number: u64) {
         self.0.store(number, Relaxed);
     }
 }

@@ -45,6 +45,12 @@ impl Range {
         Ok(UBig::try_from(index.clone()).is_ok_and(|index| index < self.count) && self.member(budget, index)? == *x)
     }
 
+    /// The offsets from 0 that it picks as a slice, if it simply counts up from a positive index.
+    pub fn offsets(&self) -> Option<std::ops::Range<usize>> {
+        let (first, last) = (word(&self.first).filter(|_| self.step.is_one())?, word(&self.last)?);
+        Some(usize::try_from(first - 1).ok()?..usize::try_from(last).ok()?)
+    }
+
     pub fn iterate(&self) -> Items {
         match (word(&self.first), word(&self.last), word(&self.step)) {
             (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
