@@ -6,6 +6,7 @@ use crate::eval::Value;
 use crate::eval::failure::{Failure, Run};
 use crate::kinds::graph::edge_list;
 use crate::position::graph::{Graph, Vertex};
+use crate::position::graph6;
 use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
@@ -17,6 +18,14 @@ pub static TOPIC: Topic = Topic {
             &["vertices", "edges?"],
             "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of vertices.",
             |call| {
+                if call.given(1).is_none()
+                    && matches!(&call.arguments[0], Value::Text(text) if graph6::split(text.as_str()).is_some())
+                {
+                    let warning = Diagnostic::new("`graph` makes a vertex of each character of this string");
+                    call.it
+                        .output
+                        .warn("graph6 as vertices", warning.help("to read it as graph6, write `graph6(text)`"));
+                }
                 let names = call.items(0)?;
                 let names = names.iter().enumerate().map(|(member, name)| call.vertex_name(name, 0, Some(member)));
                 let names = names.collect::<Run<_>>()?;

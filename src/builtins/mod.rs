@@ -2,9 +2,11 @@
 
 mod boards;
 mod collections;
+mod counting;
 mod games;
 mod general;
 mod graph_games;
+mod graph_tools;
 mod graphs;
 mod heaps;
 pub mod help;
@@ -15,6 +17,7 @@ mod nimbers;
 mod numbers;
 mod pictures;
 mod play;
+mod research;
 mod save;
 mod strings;
 mod tables;
@@ -41,6 +44,7 @@ pub struct Topic {
 
 static TOPICS: &[&Topic] = &[
     &numbers::TOPIC,
+    &counting::INTEGERS,
     &nimbers::TOPIC,
     &games::TOPIC,
     &theory::TEMPERATURE,
@@ -50,7 +54,10 @@ static TOPICS: &[&Topic] = &[
     &boards::TOPIC,
     &graph_games::TOPIC,
     &graphs::TOPIC,
+    &graph_tools::TOPIC,
     &writing::TOPIC,
+    &research::TOPIC,
+    &counting::CASES,
     &library_files::TOPIC,
     &tables::TOPIC,
     &pictures::TOPIC,

@@ -95,8 +95,10 @@ impl Kind for Arc<Graph> {
 
     fn trace(&self, _: &mut dyn FnMut(&Value)) {}
 
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
+    fn record(&self, record: &mut Record) -> Computed<()> {
+        let name = |record: &mut Record, vertex: usize| record.value(&(&self.names()[vertex]).into());
+        record.list(0..self.order(), name).map(|vertices| record.add("vertices", vertices))?;
+        record.list(self.edges(), |record, ends| record.list(ends, name)).map(|edges| record.add("edges", edges))
     }
 
     fn spelling(&self) -> Option<&str> {

@@ -5,6 +5,7 @@ use crate::budget::Computed;
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
+use crate::event::Field;
 use crate::number::IBig;
 use crate::position::{Argument, Move, Position, Shape, Written};
 use crate::render::{Notation, Writer};
@@ -27,8 +28,8 @@ impl Kind for Position {
         write(writer, self)
     }
 
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
+    fn record(&self, record: &mut Record) -> Computed<()> {
+        record.list(self.summands(), summand_record).map(|summands| record.add("summands", summands))
     }
 
     fn stored(&self, engine: &Engine) -> Computed<Stored> {
@@ -72,6 +73,23 @@ impl Kind for Position {
     fn short_game(&self, it: &mut Interpreter) -> Run<Option<Game>> {
         it.search(|search| search.value(self)).map(Some)
     }
+}
+
+fn summand_record(record: &mut Record, part: &Position) -> Computed<Field> {
+    let mut fields = vec![("text", record.text(|writer| write(writer, part))?)];
+    let (part, is_negated) = if let Shape::Negative(inner) = part.shape() { (inner, true) } else { (part, false) };
+    if let Some(Written { ruleset, arguments, .. }) = written(part) {
+        let arguments = match part.rules::<Scripted>() {
+            Some(scripted) => record.values(scripted.arguments.iter())?,
+            None => record.list(&arguments, |record, argument| record.value(&argument.into()))?,
+        };
+        fields.extend([
+            ("ruleset", Field::Text(ruleset)),
+            ("arguments", arguments),
+            ("negated", Field::Truth(is_negated)),
+        ]);
+    }
+    Ok(Field::Record(fields))
 }
 
 fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Value> {

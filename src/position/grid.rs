@@ -147,6 +147,12 @@ impl Grid {
         Grid { rows: self.columns, columns: self.rows, cells }
     }
 
+    /// Mirrored from left to right.
+    pub fn reflected(mut self) -> Grid {
+        self.cells.chunks_mut(self.columns.max(1)).for_each(<[char]>::reverse);
+        self
+    }
+
     /// The least of the board and its mirror images, left to right and top to bottom.
     pub fn least_reflection(self) -> Grid {
         let mirrored: Vec<char> =

@@ -6,7 +6,9 @@
 mod choices;
 pub mod diagram;
 pub mod graph;
+pub mod graph6;
 pub mod grid;
+pub mod isomorphism;
 pub mod kernel;
 mod misere;
 mod moves;

@@ -34,7 +34,9 @@ pub(super) fn compile(compiler: &Compiler, name: &str, span: Span) -> Run<Code> 
     Ok(Code::new(move |it| it.deeper(|it| import(it, &name, span)).at(span).map(|()| Value::Nothing)))
 }
 
-fn import(it: &mut Interpreter, name: &str, span: Span) -> Run<()> {
+/// The path of a file that the code at `span` may open, and its real path. Looking is a side effect, so no call that
+/// depends on a file is remembered.
+fn find(it: &mut Interpreter, verb: &str, name: &str, span: Span) -> Run<(PathBuf, Option<PathBuf>)> {
     it.output.effect()?;
     let (path, host) = (it.output.source(span).beside(name), it.limits().host.clone());
     let real = host.real_path(&path);
@@ -43,10 +45,24 @@ fn import(it: &mut Interpreter, name: &str, span: Span) -> Run<()> {
         && !real.as_ref().is_some_and(|real| folders.iter().any(|folder| real.starts_with(folder)))
     {
         let error =
-            Diagnostic::new(format!("cannot import `{name}`: there is no such file in the folders being checked"));
-        let help = "under `cgt check`, a script imports only from the folders given, and those of the files given";
+            Diagnostic::new(format!("cannot {verb} `{name}`: there is no such file in the folders being checked"));
+        let help =
+            format!("under `cgt check`, a script {verb}s only from the folders given, and those of the files given");
         return Err(error.help(help).about(Subject::File).into());
     }
+    Ok((path, real))
+}
+
+/// The text of a file, named from the script whose statement is running.
+pub fn text(it: &mut Interpreter, name: &str) -> Run<String> {
+    let (path, _) = find(it, "read", name, it.output.doubts.statement)?;
+    let text = files::read_script(&*it.limits().host, &path)?.text;
+    it.engine.budget.reserve(text.len())?;
+    Ok(text)
+}
+
+fn import(it: &mut Interpreter, name: &str, span: Span) -> Run<()> {
+    let ((path, real), host) = (find(it, "import", name, span)?, it.limits().host.clone());
     if real.as_ref().is_some_and(|real| it.state::<Imported>().0.contains(real)) {
         return Ok(());
     }

@@ -2,6 +2,7 @@
 
 pub mod import;
 pub mod preview;
+pub mod spelled;
 pub mod stored;
 
 use crate::budget::Halt;

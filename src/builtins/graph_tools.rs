@@ -1,0 +1,114 @@
+//! Families of graphs, changes to graphs, and telling them apart.
+
+use super::counting::power;
+use super::graphs::fault;
+use super::{Call, Topic, function};
+use crate::eval::Value;
+use crate::eval::failure::Run;
+use crate::position::graph::Graph;
+use crate::position::{graph6, isomorphism};
+
+pub static TOPIC: Topic = Topic {
+    title: "More on graphs",
+    guarded: false,
+    functions: &[
+        function(
+            "canonical_graph",
+            &["g"],
+            "A renumbered graph, equal for isomorphic graphs and only for them.",
+            |call| Ok(isomorphism::canonical(&call.it.engine.budget, &*call.graph(0)?)?.into()),
+        )
+        .words("isomorphism labelling")
+        .examples(&[("canonical_graph(cycle(4)) == canonical_graph(grid_graph(2, 2))", "true")]),
+        function("graph6", &["x"], "The graph that a graph6 string spells, or the string of a graph.", |call| {
+            let budget = &call.it.engine.budget;
+            if !call.arguments[0].is_text() {
+                return Ok(graph6::write(budget, &*call.graph(0)?)?.into());
+            }
+            let help = "one graph looks like \"D?{\"; `lines(text)` separates those of a file";
+            let graph = graph6::read(budget, &call.text(0)?)?;
+            graph.map(Value::from).ok_or_else(|| fault("this is not a graph in graph6", help, 0, None))
+        })
+        .words("nauty geng g6")
+        .examples(&[("graph6(complete(4))", "C~"), ("len(edges(graph6(\"D?{\")))", "4")]),
+        function("degree", &["g", "vertex"], "The number of a vertex's neighbours.", |call| {
+            let graph = call.graph(0)?;
+            Ok(graph.neighbors(call.vertex(&graph, &call.arguments[1], 1, None)?).len().into())
+        })
+        .words("valency")
+        .examples(&[("degree(path(3), 2)", "2")]),
+        function("delete_vertex", &["g", "vertex"], "A graph without a vertex and its edges.", |call| {
+            let graph = call.graph(0)?;
+            without_vertices(call, &graph, &[call.vertex(&graph, &call.arguments[1], 1, None)?])
+        })
+        .words("remove deletion")
+        .examples(&[("delete_vertex(path(3), 1)", "graph([2, 3], [[2, 3]])")]),
+        function("delete_vertices", &["g", "vertices"], "A graph without some vertices and their edges.", |call| {
+            let graph = call.graph(0)?;
+            without_vertices(call, &graph, &call.vertices(&graph, 1)?)
+        })
+        .words("remove deletion")
+        .examples(&[("delete_vertices(path(3), [1, 2])", "graph([3], [])")]),
+        function("delete_edge", &["g", "edge"], "A graph without an edge, which is a pair of vertices.", |call| {
+            let graph = call.graph(0)?;
+            let ends = call.vertices(&graph, 1)?;
+            if !matches!(ends[..], [a, b] if graph.neighbors(a).contains(&b)) {
+                return Err(fault("the graph has no such edge", "`edges(g)` lists them", 1, None));
+            }
+            prepare_copy(call, &graph)?;
+            Ok(Graph::new(graph.names().to_vec(), graph.edges().filter(|edge| edge[..] != ends[..])).into())
+        })
+        .words("remove deletion")
+        .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
+        function("star_graph", &["n"], "The graph in which vertex 1 is joined to n others.", |call| {
+            bipartite(call, 1, call.count(0)?)
+        })
+        .words("claw")
+        .examples(&[("edges(star_graph(2))", "[[1, 2], [1, 3]]")]),
+        function(
+            "complete_bipartite",
+            &["m", "n"],
+            "The graph that joins each of m vertices to each of n more.",
+            |call| bipartite(call, call.count(0)?, call.count(1)?),
+        )
+        .words("biclique")
+        .examples(&[("edges(complete_bipartite(2, 1))", "[[1, 3], [2, 3]]")]),
+        function("wheel", &["n"], "The cycle of n vertices, and one more that is joined to them all.", |call| {
+            let n = call.count(0)?;
+            let edges = (0..n).flat_map(|end| [[end, (end + 1) % n], [end, n]]);
+            Ok(Graph::numbered(&call.it.engine.budget, n.saturating_add(1), 2, edges)?.into())
+        })
+        .words("graph hub")
+        .examples(&[("wheel(3) == complete(4)", "true")]),
+        function("hypercube", &["n"], "The graph of the corners of a cube in n dimensions.", |call| {
+            let n = call.count(0)?;
+            let edges = (0..power(2, n)).flat_map(|corner| (0..n).map(move |axis| [corner, corner | (1 << axis)]));
+            Ok(Graph::numbered(&call.it.engine.budget, power(2, n), n, edges)?.into())
+        })
+        .examples(&[("hypercube(2) == grid_graph(2, 2)", "true")]),
+        function("petersen", &[], "The Petersen graph.", |call| {
+            let edges = (0..5).flat_map(|k| [[k, (k + 1) % 5], [k, k + 5], [k + 5, (k + 2) % 5 + 5]]);
+            Ok(Graph::numbered(&call.it.engine.budget, 10, 2, edges)?.into())
+        })
+        .examples(&[("len(edges(petersen()))", "15")]),
+    ],
+};
+
+fn prepare_copy(call: &Call, graph: &Graph) -> Run<()> {
+    let size = graph.order() + graph.edges().count();
+    call.it.engine.budget.spend(size)?;
+    Ok(call.it.engine.budget.reserve(64 * size)?)
+}
+
+/// `gone` is sorted.
+fn without_vertices(call: &Call, graph: &Graph, gone: &[usize]) -> Run<Value> {
+    prepare_copy(call, graph)?;
+    let kept: Vec<_> = (0..graph.order()).filter(|vertex| gone.binary_search(vertex).is_err()).collect();
+    Ok(graph.restricted(&kept).into())
+}
+
+fn bipartite(call: &Call, m: usize, n: usize) -> Run<Value> {
+    let order = m.saturating_add(n);
+    let edges = (0..m).flat_map(|a| (m..order).map(move |b| [a, b]));
+    Ok(Graph::numbered(&call.it.engine.budget, order, m.min(n), edges)?.into())
+}
