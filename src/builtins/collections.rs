@@ -1,5 +1,8 @@
 use super::{Call, Topic, function};
+use crate::eval::Interpreter;
 use crate::eval::Value;
+use crate::eval::compile::gathering::Needs;
+use crate::eval::compile::in_place::InPlace;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::value::collections::{Entries, List, Map, length};
 use crate::eval::value::range;
@@ -28,6 +31,7 @@ pub static TOPIC: Topic = Topic {
             call.it.set_of(call.optional(0, Call::items)?.unwrap_or_default().iter().cloned())
         })
         .words("unique distinct")
+        .needs(Needs::Distinct)
         .examples(&[("set([2, 1, 2])", "{1, 2}")]),
         function(
             "dict",
@@ -53,6 +57,7 @@ pub static TOPIC: Topic = Topic {
             let lists = sets(call)?;
             call.it.set_of(lists.iter().flat_map(|list| list.iter().cloned()))
         })
+        .tagged(&InPlace(union_in_place))
         .examples(&[("union({1, 2}, [2, 3])", "{1, 2, 3}")]),
         function("intersection", &["sets..."], "The set of what is in all of the collections.", |call| {
             let mut sets = sets(call)?.into_iter();
@@ -66,8 +71,10 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("intersection({1, 2}, {2, 3})", "{2}")]),
         function("any", &["truths"], "Whether at least one is true.", |call| Ok(has_truth(call, true)?.into()))
             .words("exists")
+            .needs(Needs::FirstOtherThan(false))
             .examples(&[("any([k > 2 for k in 1..3])", "true")]),
         function("all", &["truths"], "Whether every one is true.", |call| Ok((!has_truth(call, false)?).into()))
+            .needs(Needs::FirstOtherThan(true))
             .examples(&[("all([k > 2 for k in 1..3])", "false")]),
         function(
             "sort",
@@ -231,6 +238,14 @@ fn sets(call: &Call) -> Run<Vec<Arc<List>>> {
         }
         several => several.iter().map(|set| call.it.items(set)).collect(),
     }
+}
+
+fn union_in_place(it: &mut Interpreter, first: &mut Value, others: &[Value]) -> Run<bool> {
+    let Value::Set(set) = first else { return Ok(false) };
+    let lists = others.iter().map(|other| it.items(other)).collect::<Run<Vec<_>>>()?;
+    let Value::Set(more) = &it.set_of(lists.iter().flat_map(|list| list.iter().cloned()))? else { return Ok(false) };
+    it.add_members(set, more)?;
+    Ok(true)
 }
 
 fn has_truth(call: &Call, wanted: bool) -> Run<bool> {

@@ -2,6 +2,7 @@ use super::{Call, Topic, arithmetic, function};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
+use crate::eval::compile::gathering::Needs;
 use crate::eval::failure::{Run, fail};
 use crate::explain::Method;
 use crate::number::{UBig, nimber};
@@ -13,6 +14,7 @@ pub static TOPIC: Topic = Topic {
         function("mex", &["values..."], "The least natural number that is missing from some naturals or nimbers.", mex)
             .words("minimum excluded")
             .tagged(&Method::Mex)
+            .needs(Needs::Distinct)
             .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
         function(
             "nim_sum",

@@ -1,5 +1,6 @@
 use super::{Call, Topic, arithmetic, function};
 use crate::eval::Value;
+use crate::eval::compile::gathering::Needs;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::explain::Method;
 use crate::number::{IBig, RBig, UBig, rational};
@@ -71,6 +72,7 @@ pub static TOPIC: Topic = Topic {
             |call| extreme(call, Relation::Less),
         )
         .words("smallest minimum")
+        .needs(Needs::Least)
         .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
         function(
             "max",
@@ -79,9 +81,11 @@ pub static TOPIC: Topic = Topic {
             |call| extreme(call, Relation::Greater),
         )
         .words("largest maximum")
+        .needs(Needs::Greatest)
         .examples(&[("max(^, *, 1)", "1")]),
         function("sum", &["values..."], "The sum of numbers, games or positions.", sum)
             .words("add total")
+            .needs(Needs::Sum)
             .examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
         function("product", &["values..."], "The product of numbers, or of nimbers.", |call| {
             fold(call, Operator::Multiply, 1)

@@ -1,5 +1,6 @@
 //! What a built-in function is, and how it is called. The functions themselves are rows in `src/builtins`.
 
+use super::compile::gathering::Needs;
 use super::function::{arrange, missing_argument};
 use super::{Interpreter, Run, Value};
 use smallvec::SmallVec;
@@ -19,6 +20,8 @@ pub struct Builtin {
     pub reading: Reading,
     /// Whether it works on numbers or nimbers, so that a position stands for its value.
     pub is_arithmetic: bool,
+    /// What it needs of a comprehension that is its only argument.
+    pub needs: Needs,
     tag: Option<&'static (dyn Any + Sync)>,
     pub run: fn(&mut Call) -> Run<Value>,
 }
@@ -59,6 +62,7 @@ pub const fn function(
         examples: &[],
         reading: Reading::Values,
         is_arithmetic: false,
+        needs: Needs::Everything,
         tag: None,
         run,
     }
@@ -71,6 +75,10 @@ impl Builtin {
 
     pub const fn reading(self, reading: Reading) -> Builtin {
         Builtin { reading, ..self }
+    }
+
+    pub const fn needs(self, needs: Needs) -> Builtin {
+        Builtin { needs, ..self }
     }
 
     pub const fn words(self, words: &'static str) -> Builtin {

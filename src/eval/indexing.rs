@@ -2,7 +2,7 @@
 
 use super::failure::{Run, fail, fail_with_help};
 use super::value::collections::length;
-use super::value::range::Range;
+use super::value::range::{Range, range};
 use super::{Interpreter, Value, display};
 use crate::budget::Budget;
 use crate::number::{IBig, RBig, UBig, rational};
@@ -28,7 +28,7 @@ fn offset(index: &Value, length: &UBig) -> Run<UBig> {
 }
 
 #[inline]
-fn small_offset(index: &Value, length: usize) -> Run<usize> {
+pub(super) fn small_offset(index: &Value, length: usize) -> Run<usize> {
     match index {
         Value::Integer(index) if (1..=length as i64).contains(index) => Ok(*index as usize - 1),
         _ => Ok(usize::try_from(offset(index, &length.into())?).unwrap_or_default()),
@@ -57,6 +57,12 @@ fn picked(budget: &Budget, slice: &Range, length: &UBig) -> Run<Range> {
     }
     *high = high.clone().min(length);
     Ok(Range::new(budget, picked.first, picked.last, picked.step)?)
+}
+
+/// The offset of the first of the picked indices, and how many they are.
+fn start_and_count(picked: &Range) -> (usize, usize) {
+    let count = usize::try_from(&picked.count).unwrap_or_default();
+    (if count == 0 { 0 } else { usize::try_from(picked.first.numerator()).unwrap_or(1) - 1 }, count)
 }
 
 fn not_indexable<T>(value: &Value) -> Run<T> {
@@ -108,8 +114,7 @@ impl Interpreter {
             let step = rational::product(budget, &range.step, &picked.step)?;
             return Ok(Value::Range(Range::new(budget, member(&picked.first)?, member(&picked.last)?, step)?.into()));
         }
-        let count = usize::try_from(&picked.count).unwrap_or_default();
-        let start = if count == 0 { 0 } else { usize::try_from(picked.first.numerator()).unwrap_or(1) - 1 };
+        let (start, count) = start_and_count(&picked);
         self.reserve_values(count)?;
         let step = isize::try_from(picked.step.numerator()).unwrap_or(0);
         let offsets = (0..count).map(|index| start.wrapping_add_signed(index as isize * step));
@@ -127,6 +132,25 @@ impl Interpreter {
         })
     }
 
+    /// The slice that `collection[first..]` takes.
+    pub(super) fn to_the_end(&self, collection: &Value, first: Value) -> Run<Value> {
+        if !matches!(collection, Value::List(_) | Value::Text(_) | Value::Range(_)) {
+            return fail(format!("{} cannot be sliced", collection.described()));
+        }
+        let Some(start) = first.as_integer() else { return fail("a slice needs integers") };
+        let last = if start < IBig::ZERO { IBig::NEG_ONE } else { length(collection).unwrap_or_default().into() };
+        range(&self.engine.budget, &[first, last.into(), Value::Integer(1)])
+    }
+
+    /// Cuts a list that nothing else holds down to a slice of neighbours. False for anything else.
+    pub(super) fn trim(&self, collection: &mut Value, slice: &Value) -> Run<bool> {
+        let (Value::List(list), Value::Range(slice)) = (collection, slice) else { return Ok(false) };
+        let Some(list) = Arc::get_mut(list).filter(|_| slice.step == RBig::ONE) else { return Ok(false) };
+        let (start, count) = start_and_count(&picked(&self.engine.budget, slice, &list.len().into())?);
+        list.keep(start..start + count);
+        Ok(true)
+    }
+
     /// The place of an item, for changing it. Whatever shares the collection keeps the old one.
     pub(super) fn item_mut<'a>(&self, collection: &'a mut Value, index: &Value, may_add: bool) -> Run<&'a mut Value> {
         if let Value::Range(_) = collection {
@@ -136,7 +160,7 @@ impl Interpreter {
             Value::List(list) => {
                 let at = small_offset(index, list.len())?;
                 self.reserve_values(if Arc::strong_count(list) > 1 { list.len() } else { 0 })?;
-                Ok(&mut Arc::make_mut(list).items_mut()[at])
+                Ok(&mut Arc::make_mut(list).as_mut_slice()[at])
             }
             Value::Map(map) => {
                 if !may_add && !map.entries().contains_key(index) {

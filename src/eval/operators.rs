@@ -115,7 +115,7 @@ impl Interpreter {
         Ok(Some([self.game(a)?, self.game(b)?].map(|game| self.value(game))))
     }
 
-    /// Joins lists, strings or positions, in place if nothing else holds the first. False for anything else.
+    /// Joins lists, strings, sets or positions, in place if nothing else holds the first. False for anything else.
     pub(super) fn extend(&mut self, operator: Operator, a: &mut Value, b: &Value) -> Run<bool> {
         match (operator, &mut *a, b) {
             (Operator::Add, Value::Text(text), Value::Text(more)) => {
@@ -126,9 +126,12 @@ impl Interpreter {
             (Operator::Add, Value::List(list), Value::List(_) | Value::Range(_)) => {
                 let more = self.items(b)?;
                 self.reserve_values(if Arc::strong_count(list) > 1 { list.len() } else { 0 })?;
-                let items = Arc::make_mut(list).items_mut();
-                self.engine.budget.reserve_growth(items.len(), items.capacity(), more.len(), size_of::<Value>())?;
-                items.extend_from_slice(&more);
+                Arc::make_mut(list).append(&more, &self.engine.budget)?;
+            }
+            (Operator::Add, Value::Set(set), Value::Set(more)) => self.add_members(set, more)?,
+            (Operator::Subtract, Value::Set(set), Value::Set(unwanted)) if Arc::strong_count(set) == 1 => {
+                self.handle(b)?;
+                Arc::make_mut(set).remove(unwanted);
             }
             (Operator::Add | Operator::Subtract, Value::Position(sum, manner), _)
                 if b.is_short_game() && !is_object(b) =>

@@ -1,5 +1,6 @@
 //! Operands, calls, and everything in brackets.
 
+use super::symbols::Infix;
 use super::tree::{Argument, Clause, Collection, Expr, Kind, Link, Operator};
 use super::{Builder, Built, Pair, Rule, fault};
 use crate::diagnostic::{Diagnostic, Span};
@@ -21,6 +22,22 @@ fn bare_colon(expr: &Expr) -> Option<Span> {
         kind => !inner.in_parentheses && matches!(kind, Kind::Prefix(..) | Kind::Range(_)),
     });
     found
+}
+
+fn is_colon(token: &Pair) -> bool {
+    token.as_rule() == Rule::infix && token.as_str() == ":"
+}
+
+/// Whether a member in braces is `key: value`. Beside a comparison, `and`, `or` or `->`, a `:` is an ordinal sum.
+fn is_entry(member: &Pair) -> bool {
+    let is_loose = |token: Pair| {
+        token.as_rule() == Rule::infix
+            && matches!(
+                super::operators::infix(token.as_str()),
+                Some(Infix::Compare(_) | Infix::Logic(_) | Infix::Arrow)
+            )
+    };
+    member.clone().into_inner().any(|token| is_colon(&token)) && !member.clone().into_inner().any(is_loose)
 }
 
 impl<'a> Builder<'a> {
@@ -139,7 +156,12 @@ impl<'a> Builder<'a> {
     fn index(&mut self, pair: Pair<'a>) -> Built<Expr> {
         let mut index = Vec::new();
         self.inside(pair, "]", |builder, part| {
-            index.push(builder.expression(part)?);
+            let (span, mut tokens) = (builder.span(&part), part.into_inner().collect::<Vec<_>>());
+            let is_open =
+                matches!(&tokens[..], [.., dots, end] if dots.as_str() == ".." && end.as_rule() == Rule::missing);
+            tokens.truncate(tokens.len() - if is_open { 2 } else { 0 });
+            let written = builder.operations(tokens, span)?;
+            index.push(if is_open { Expr::new(Kind::Range(vec![written]), span) } else { written });
             Ok(())
         })?;
         match bare_colon(&index[0]) {
@@ -191,6 +213,7 @@ impl<'a> Builder<'a> {
         let (span, braces) = (self.span(&pair), pair.as_rule() == Rule::braces);
         let is_game = pair.clone().into_inner().any(|part| part.as_rule() == Rule::bars);
         let (mut pieces, mut clauses) = (Vec::new(), None);
+        let is_map = braces && !is_game && pair.clone().into_inner().any(|part| is_entry(&part));
         self.inside(pair, if braces { "}" } else { ">" }, |builder, part| {
             let span = builder.span(&part);
             match part.as_rule() {
@@ -207,6 +230,7 @@ impl<'a> Builder<'a> {
                 Rule::clauses => clauses = Some(builder.clauses(part)?),
                 _ if is_game && part.as_str() == "∅" => {}
                 _ if is_game => pieces.push(Piece::Option(builder.option(part)?)),
+                _ if is_map => pieces.push(Piece::Option(builder.entry(part)?)),
                 _ => pieces.push(Piece::Option(builder.expression(part)?)),
             }
             Ok(())
@@ -224,15 +248,32 @@ impl<'a> Builder<'a> {
         let mut members = options(pieces);
         if let Some(colon) = members.iter().find_map(bare_colon) {
             return fault(
-                "`:` does not make a map",
+                "this `:` could make a map or an ordinal sum",
                 colon,
-                "write `dict([[1, 2]])`; for an ordinal sum in a set, write `{(1:2)}`",
+                "for a map, put the value in parentheses; for an ordinal sum in a set, write `{(1:2)}`",
             );
         }
+        let collection = if is_map { Collection::Map } else { Collection::Set };
         Ok(match clauses {
-            Some(clauses) => Kind::Comprehension(Collection::Set, members.swap_remove(0).into(), clauses),
-            None => Kind::Collection(Collection::Set, members),
+            Some(clauses) => Kind::Comprehension(collection, members.swap_remove(0).into(), clauses),
+            None => Kind::Collection(collection, members),
         })
+    }
+
+    /// `key: value`, as a list of the two.
+    fn entry(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let (span, mut key) = (self.span(&pair), pair.into_inner().collect::<Vec<_>>());
+        let Some(colon) = key.iter().position(is_colon) else {
+            return fault(
+                "each entry of a map needs a key and a value",
+                span,
+                "write `{1: 2, 3: 4}`; for an ordinal sum in a set, write `{(1:2)}`",
+            );
+        };
+        let value = key.split_off(colon + 1);
+        key.pop();
+        let parts = vec![self.operations(key, span)?, self.operations(value, span)?];
+        Ok(Expr::new(Kind::Collection(Collection::List, parts), span))
     }
 
     fn option(&mut self, pair: Pair<'a>) -> Built<Expr> {

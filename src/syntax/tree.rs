@@ -30,7 +30,7 @@ pub enum Kind {
     Chain(Box<Expr>, Vec<Link<Operator>>),
     Compare(Box<Expr>, Vec<Link<Comparison>>),
     Logic(Connective, Vec<Expr>),
-    /// The first, the last, and perhaps a step.
+    /// The first, the last, and perhaps a step. The slice in `xs[2..]` has only the first.
     Range(Vec<Expr>),
     Call(Box<Expr>, Vec<Argument>),
     Index(Box<Expr>, Box<Expr>),
@@ -65,6 +65,8 @@ pub enum Special {
 pub enum Collection {
     List,
     Set,
+    /// Its items are lists of a key and a value.
+    Map,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -112,7 +112,6 @@ fn habits_from_other_languages() {
             "true || false",
             "[1][0]",
             "[1][1:3]",
-            "{1: 2}",
             "[1].append(1)",
             "// note",
             "v1 = 3",

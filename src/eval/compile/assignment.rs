@@ -1,11 +1,14 @@
 //! Giving values to names, to patterns, and to the items of collections.
 
 use super::Compiler;
+use super::in_place::are_joinable;
 use crate::diagnostic::{Severity, Span};
 use crate::eval::code::Target;
+use crate::eval::indexing::small_offset;
 use crate::eval::variables::Place;
 use crate::eval::{Code, Interpreter, Locate, Run, Value, operators};
-use crate::syntax::tree::{Collection, Expr, Kind, Operator, Pattern};
+use crate::syntax::tree::{Expr, Kind, Operator, Pattern};
+use std::sync::Arc;
 
 /// Changes the part of `whole` that `indices` lead to. After an error, `whole` is as it was.
 fn update(
@@ -25,6 +28,21 @@ fn update(
         Some(operator) => *part = it.operate(operator, part.clone(), &operand)?,
     }
     Ok(())
+}
+
+/// Whether the part of `whole` that `indices` lead to is the very collection `part`, and no mere copy.
+fn holds(whole: &Value, indices: &[Value], part: &Value) -> bool {
+    let found = indices.iter().try_fold(whole, |outer, index| match outer {
+        Value::Map(map) => map.entries().get(index),
+        Value::List(list) => list.get(small_offset(index, list.len()).ok()?),
+        _ => None,
+    });
+    match (found, part) {
+        (Some(Value::List(a)), Value::List(b)) => Arc::ptr_eq(a, b),
+        (Some(Value::Text(a)), Value::Text(b)) => Arc::ptr_eq(a, b),
+        (Some(Value::Set(a)), Value::Set(b)) => Arc::ptr_eq(a, b),
+        _ => false,
+    }
 }
 
 impl Compiler<'_> {
@@ -49,20 +67,12 @@ impl Compiler<'_> {
         self.target(pattern, &mut |compiler, name| Target::Place(compiler.assigned_place(name)))
     }
 
-    pub(super) fn assignment(&mut self, pattern: &Pattern, value: &Expr, span: Span) -> Run<Code> {
-        // `xs = xs + [x]` is compiled as `xs += [x]`, which appends in place.
-        if let (Pattern::Name(name), Kind::Chain(first, links)) = (pattern, &value.kind)
-            && let (Kind::Name(same), [link]) = (&first.kind, &links[..])
-            && same == name
-            && link.operator == Operator::Add
-            && matches!(link.operand.kind, Kind::Collection(Collection::List, _) | Kind::Text(_))
-        {
-            return self.update(name, &[], Some(Operator::Add), &link.operand, [first.span, span]);
-        }
+    pub(super) fn assignment(&mut self, pattern: &Pattern, value: &Expr) -> Run<Code> {
         if !self.is_in_function() {
             (self.extensions.assignment)(self, pattern, value);
         }
-        let (code, target) = (self.compile(value)?, self.assigned(pattern));
+        let code = if let Pattern::Name(name) = pattern { self.new_value(name, value)? } else { self.compile(value)? };
+        let target = self.assigned(pattern);
         let literal = if let Pattern::Name(name) = pattern { self.note_literal(name, value) } else { None };
         Ok(Code::new(move |it| {
             let value = match code.run(it) {
@@ -84,7 +94,18 @@ impl Compiler<'_> {
         [name_span, span]: [Span; 2],
     ) -> Run<Code> {
         let origins = [self.origin_of_name(name), self.origin(value)];
-        let (indices, value) = (self.compile_all(indices)?, self.compile(value)?);
+        let indices = self.compile_all(indices)?;
+        // In `m[k] = get(m, k, []) + [x]` the sum is put off, since it may turn out to be `m[k] += [x]`.
+        let (value, addition) = match (&value.kind, operator) {
+            (Kind::Chain(first, links), None)
+                if let [link] = &links[..]
+                    && link.operator == Operator::Add =>
+            {
+                let origins = [self.origin(first), self.origin(&link.operand)];
+                (self.compile(first)?, Some((self.compile(&link.operand)?, origins, first.span.to(link.operand.span))))
+            }
+            _ => (self.compile(value)?, None),
+        };
         let (lookup, place) = (self.lookup(name, name_span), self.assigned_place(name));
         let word_slot = if let (Place::Slot(slot), true) = (&place, indices.is_empty()) {
             operator.map(|operator| (*slot, operator))
@@ -92,7 +113,17 @@ impl Compiler<'_> {
             None
         };
         Ok(Code::new(move |it| {
-            let operand = value.run(it)?;
+            let (mut operand, mut put_off) = (value.run(it)?, None);
+            if let Some((more, origins, span)) = &addition {
+                let more = more.run(it)?;
+                if are_joinable(&operand, &more) {
+                    put_off = Some((more, *span));
+                } else {
+                    let has_reduced = origins[0].has_reduced(it, &operand) || origins[1].has_reduced(it, &more);
+                    operand = it.operate(Operator::Add, operand, &more).at(*span)?;
+                    operand.mark_reduced(has_reduced);
+                }
+            }
             if let (Some((slot, operator)), Value::Integer(b)) = (word_slot, &operand)
                 && let Value::Integer(a) = &mut it.frames.stack[it.frames.base + slot]
                 && let Some(result) = operators::on_words(operator, *a, *b)
@@ -104,6 +135,14 @@ impl Compiler<'_> {
             let indices =
                 indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;
             let mut whole = it.read(&lookup)?;
+            let (operator, operand) = match put_off {
+                None => (operator, operand),
+                Some((more, _)) if holds(&whole, &indices, &operand) => {
+                    drop(operand);
+                    (Some(Operator::Add), more)
+                }
+                Some((more, span)) => (None, it.operate(Operator::Add, operand, &more).at(span)?),
+            };
             let has_reduced = operator.is_some_and(|operator| {
                 origins[0].spoils(it, operator, &whole) || origins[1].spoils(it, operator, &operand)
             });

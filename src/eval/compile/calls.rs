@@ -96,6 +96,13 @@ impl Compiler<'_> {
 }
 
 impl Site {
+    /// Only for locating errors, in a call whose one argument is worked out elsewhere.
+    pub(super) fn of_computed(argument: Span, span: Span) -> Site {
+        let code = Code::Constant(Value::Nothing);
+        let written = Written { code, span: argument, is_string: false, is_literal: false, members: Vec::new() };
+        Site { arguments: vec![written], names: Vec::new(), keeping: None, span }
+    }
+
     #[inline]
     fn call(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
         self.push(it, callee)?;
@@ -144,7 +151,7 @@ impl Site {
     }
 
     #[cold]
-    fn locate(&self, it: &Interpreter, mut failure: Failure, callee: &Value, start: usize) -> Failure {
+    pub(super) fn locate(&self, it: &Interpreter, mut failure: Failure, callee: &Value, start: usize) -> Failure {
         let Some(error) = &mut failure.0 else { return failure };
         if let (Value::Function(closure), false) = (callee, error.labels.is_empty()) {
             let function = &closure.function;

@@ -1,14 +1,17 @@
 //! Compiling blocks, branches, loops and comprehensions.
 
 use super::Compiler;
+use super::calls::Site;
+use super::gathering::{Gathering, Needs, has_no_effect};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::code::Target;
+use crate::eval::function::apply;
 use crate::eval::interpreter::Jump;
 use crate::eval::value::collections::Items;
 use crate::eval::value::range::range;
 use crate::eval::variables::Place;
 use crate::eval::{Code, Failure, Interpreter, Locate, Run, Value, fail};
-use crate::syntax::tree::{Clause, Collection, Expr, Kind};
+use crate::syntax::tree::{Argument, Clause, Collection, Expr, Kind};
 
 /// What a loop runs over. A range written in place needs no value.
 enum Sequence {
@@ -90,21 +93,36 @@ fn pass(it: &mut Interpreter, body: &Code, span: Span) -> Run<bool> {
     Ok(true)
 }
 
-fn comprehend(it: &mut Interpreter, steps: &[Step], item: &Code, found: &mut Vec<Value>) -> Run<()> {
+/// Says whether more items are wanted.
+fn comprehend(it: &mut Interpreter, steps: &[Step], item: &Code, found: &mut Gathering) -> Run<bool> {
     match steps {
-        [] => {
-            let item = item.run(it)?;
-            Ok(it.push(found, item)?)
-        }
+        [] => item.run(it).and_then(|item| found.take(it, item)),
         [Step::If(test, span), rest @ ..] if test.run(it)?.truth().at(*span)? => comprehend(it, rest, item, found),
-        [Step::If(..), ..] => Ok(()),
+        [Step::If(..), ..] => Ok(true),
         [Step::For(target, sequence), rest @ ..] => {
-            let items = sequence.start(it)?;
+            let (items, mut goes_on) = (sequence.start(it)?, true);
             for_each(it, items, target, |it| {
                 it.engine.budget.tick()?;
-                comprehend(it, rest, item, found).map(|()| true)
-            })
+                goes_on = comprehend(it, rest, item, found)?;
+                Ok(goes_on)
+            })?;
+            Ok(goes_on)
         }
+    }
+}
+
+pub(super) struct Comprehension {
+    collection: Collection,
+    steps: Vec<Step>,
+    item: Code,
+    span: Span,
+}
+
+impl Comprehension {
+    pub(super) fn run(&self, it: &mut Interpreter, needs: Needs, may_stop: bool) -> Run<Value> {
+        let mut gathering = Gathering::new(needs, may_stop);
+        it.deeper(|it| comprehend(it, &self.steps, &self.item, &mut gathering)).at(self.span)?;
+        super::collect(it, self.collection, gathering.found).at(self.span)
     }
 }
 
@@ -165,7 +183,7 @@ impl Compiler<'_> {
                     otherwise.run(it)
                 })
             }
-            Kind::Assign(pattern, value) => self.assignment(pattern, value, span)?,
+            Kind::Assign(pattern, value) => self.assignment(pattern, value)?,
             Kind::Update(update) => self.update(
                 &update.name,
                 &update.indices,
@@ -221,7 +239,7 @@ impl Compiler<'_> {
         item: &Expr,
         clauses: &[Clause],
         span: Span,
-    ) -> Run<Code> {
+    ) -> Run<Comprehension> {
         if clauses.len() > MAX_CLAUSES {
             return Err(Diagnostic::new(format!("a comprehension may have {MAX_CLAUSES} clauses at most"))
                 .severity(Severity::Limit)
@@ -247,10 +265,28 @@ impl Compiler<'_> {
         }
         let item = self.compile(item)?;
         declared.iter().for_each(|name| self.scope().undeclare(name));
-        Ok(Code::new(move |it| {
-            let mut found = Vec::new();
-            it.deeper(|it| comprehend(it, &steps, &item, &mut found)).at(span)?;
-            super::collect(it, collection, found).at(span)
-        }))
+        Ok(Comprehension { collection, steps, item, span })
+    }
+
+    /// Compiles a call such as `any(... for ...)`, whose function needs only some of the items. `None` for other calls.
+    pub(super) fn gathering_call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Option<Code>> {
+        let builtin = self.builtin_named(callee).filter(|builtin| builtin.needs != Needs::Everything);
+        let (Some(builtin), [Argument { name: None, value }]) = (builtin, arguments) else { return Ok(None) };
+        let Kind::Comprehension(Collection::List, item, clauses) = &value.kind else { return Ok(None) };
+        let (callee, may_stop) = (self.compile(callee)?, has_no_effect(value));
+        let comprehension = self.comprehension(Collection::List, item, clauses, value.span)?;
+        let site = Site::of_computed(value.span, span);
+        Ok(Some(Code::new(move |it| {
+            let (callee, start) = (callee.run(it)?, it.frames.stack.len());
+            let needs = match callee {
+                Value::Builtin(called) if std::ptr::eq(called, builtin) => builtin.needs,
+                _ => Needs::Everything,
+            };
+            let items = comprehension.run(it, needs, may_stop)?;
+            it.frames.stack.push(items);
+            let result = apply(it, &callee, start, &[]).map_err(|failure| site.locate(it, failure, &callee, start));
+            it.frames.stack.truncate(start);
+            result
+        })))
     }
 }

@@ -5,16 +5,21 @@ mod assignment;
 pub mod calls;
 mod control;
 mod function;
+pub mod gathering;
+pub mod in_place;
+mod index;
 pub mod outcome_names;
 mod scope;
 
+use super::value::collections::Map;
 use super::value::range::range;
 use super::variables::{Global, Lookup, Names, Place, unanswered};
-use super::{Code, Interpreter, Locate, Run, Value, advice, operators};
+use super::{Code, Interpreter, Locate, Run, Value, advice, fail_with_help, operators};
 use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator, Pattern};
 use as_written::Origin;
+use gathering::Needs;
 use scope::Scope;
 use std::sync::Arc;
 
@@ -180,7 +185,11 @@ impl Compiler<'_> {
                     collect(it, collection, values)
                 })
             }
-            Kind::Comprehension(collection, item, clauses) => self.comprehension(*collection, item, clauses, span)?,
+            Kind::Comprehension(collection, item, clauses) => {
+                let needs = if *collection == Collection::Set { Needs::Distinct } else { Needs::Everything };
+                let comprehension = self.comprehension(*collection, item, clauses, span)?;
+                Code::new(move |it| comprehension.run(it, needs, false))
+            }
             Kind::Chain(first, links) => self.chain(first, links)?,
             Kind::Compare(first, links) => self.comparisons(first, links)?,
             Kind::Logic(connective, operands) => {
@@ -194,6 +203,13 @@ impl Compiler<'_> {
                     Ok((!decisive).into())
                 })
             }
+            Kind::Range(parts) if parts.len() == 1 => {
+                return fail_with_help(
+                    "a range needs both ends here",
+                    "only a slice that is read may leave out its end",
+                )
+                .at(span);
+            }
             Kind::Range(parts) => {
                 let parts = self.compile_all(parts)?;
                 Code::new(move |it| {
@@ -204,11 +220,14 @@ impl Compiler<'_> {
                     range(&it.engine.budget, &values).at(span)
                 })
             }
-            Kind::Call(callee, arguments) => self.call(callee, arguments, span)?,
+            Kind::Call(callee, arguments) => match self.gathering_call(callee, arguments, span)? {
+                Some(code) => code,
+                None => self.call(callee, arguments, span)?,
+            },
             Kind::Index(collection, index) => {
-                let (collection, index) = (self.compile(collection)?, self.compile(index)?);
+                let indexing = self.indexing(collection, index)?;
                 Code::new(move |it| {
-                    let (collection, index) = (collection.run(it)?, index.run(it)?);
+                    let (collection, index) = indexing.operands(it)?;
                     it.index(&collection, &index).at(span)
                 })
             }
@@ -329,6 +348,14 @@ fn collect(it: &Interpreter, collection: Collection, values: Vec<Value>) -> Run<
     match collection {
         Collection::List => Ok(values.into()),
         Collection::Set => it.set_of(values),
+        Collection::Map => {
+            it.reserve_values(4 * values.len())?;
+            let entries = values.iter().map(Value::as_slice).map(|pair| {
+                it.handle(&pair[0])?;
+                Ok((pair[0].clone(), pair[1].clone()))
+            });
+            entries.collect::<Run<_>>().map(Map::value)
+        }
     }
 }
 

@@ -78,17 +78,39 @@ impl From<char> for Value {
 #[derive(Clone, Default)]
 pub struct List {
     items: Vec<Value>,
+    /// So many places at the front are vacant, which lets a queue lose its head without moving the rest.
+    start: usize,
     pub(super) digest: Digest,
 }
 
 impl List {
     pub fn new(items: Vec<Value>) -> List {
-        List { items, digest: Digest::default() }
+        List { items, start: 0, digest: Digest::default() }
     }
 
-    pub fn items_mut(&mut self) -> &mut Vec<Value> {
+    pub fn as_mut_slice(&mut self) -> &mut [Value] {
         self.digest = Digest::default();
-        &mut self.items
+        &mut self.items[self.start..]
+    }
+
+    pub fn append(&mut self, more: &[Value], budget: &Budget) -> Computed<()> {
+        budget.reserve_growth(self.items.len(), self.items.capacity(), more.len(), size_of::<Value>())?;
+        self.digest = Digest::default();
+        self.items.extend_from_slice(more);
+        Ok(())
+    }
+
+    /// Drops the items outside `range`, counted from 0, in amortised time proportional to their number.
+    pub fn keep(&mut self, range: std::ops::Range<usize>) {
+        self.items.truncate(self.start + range.end);
+        self.as_mut_slice()[..range.start].fill(Value::Nothing);
+        self.start += range.start;
+        if self.start > range.len() {
+            self.items.drain(..std::mem::take(&mut self.start));
+        }
+        if self.items.capacity() > 4 * self.items.len() {
+            self.items.shrink_to(2 * self.items.len());
+        }
     }
 
     pub(super) fn is_short_and_flat(&self) -> bool {
@@ -100,7 +122,7 @@ impl std::ops::Deref for List {
     type Target = [Value];
 
     fn deref(&self) -> &[Value] {
-        &self.items
+        &self.items[self.start..]
     }
 }
 
@@ -110,6 +132,7 @@ impl Drop for List {
     }
 }
 
+#[derive(Clone)]
 pub struct Set {
     pub members: Members,
     listed: OnceLock<Arc<List>>,
@@ -119,6 +142,27 @@ pub struct Set {
 impl Set {
     pub fn value(members: Members) -> Value {
         Value::Set(Set { members, listed: OnceLock::new(), digest: Digest::default() }.into())
+    }
+
+    fn members_mut(&mut self) -> &mut Members {
+        (self.listed, self.digest) = Default::default();
+        &mut self.members
+    }
+
+    pub fn remove(&mut self, unwanted: &Set) {
+        // Members that tie are listed in the order of arrival, so only one that ties with none may fill a gap.
+        let may_move = |member: &Value| match member {
+            Value::List(list) => list.is_short_and_flat(),
+            other => other.is_number() || matches!(other, Value::Text(_) | Value::Nimber(_)),
+        };
+        let members = self.members_mut();
+        for member in &unwanted.members {
+            let Some(index) = members.get_index_of(member) else { continue };
+            if index + 1 < members.len() && !members.last().is_some_and(may_move) {
+                return members.retain(|member| !unwanted.members.contains(member));
+            }
+            members.swap_remove_index(index);
+        }
     }
 
     /// The members in the order in which they print and are visited.
@@ -274,6 +318,18 @@ impl Interpreter {
             other => return fail(format!("expected a list, set, range or string, not {}", other.described())),
         };
         Ok(List::new(items).into())
+    }
+
+    /// Makes `set` the union of the two. Whatever shares it keeps the old one, and so does `set` after an error.
+    pub fn add_members(&self, set: &mut Arc<Set>, more: &Set) -> Computed<()> {
+        more.members.iter().try_for_each(|member| self.handle(member))?;
+        let total = set.members.len() + more.members.len();
+        if Arc::strong_count(set) > 1 || total > set.members.capacity() {
+            self.engine.budget.spend(total as _)?;
+            self.reserve_values(4 * total)?;
+        }
+        Arc::make_mut(set).members_mut().extend(more.members.iter().cloned());
+        Ok(())
     }
 
     pub fn set_of(&self, items: impl IntoIterator<Item = Value>) -> Run<Value> {

@@ -1,0 +1,66 @@
+//! Taking a comprehension's items one at a time, and keeping only those that its consumer needs.
+
+use crate::eval::{Interpreter, Run, Value};
+use crate::syntax::tree::{Expr, Kind};
+use rustc_hash::FxHashSet;
+
+/// What a function needs of a list. It is given a shorter one with the same answer, and judges any odd item itself.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Needs {
+    Everything,
+    /// The first item that is not this truth.
+    FirstOtherThan(bool),
+    Sum,
+    Least,
+    Greatest,
+    Distinct,
+}
+
+/// Whether running it certainly does nothing but give a value. Any call might print.
+pub(super) fn has_no_effect(expr: &Expr) -> bool {
+    !expr.contains(|kind| {
+        super::in_place::may_assign(kind)
+            || matches!(kind, Kind::Call(..) | Kind::Check(..) | Kind::Explain(..) | Kind::Return(_))
+            || matches!(kind, Kind::Break | Kind::Continue)
+    })
+}
+
+pub(super) struct Gathering {
+    needs: Needs,
+    may_stop: bool,
+    pub(super) found: Vec<Value>,
+    seen: FxHashSet<Value>,
+}
+
+impl Gathering {
+    pub(super) fn new(needs: Needs, may_stop: bool) -> Gathering {
+        Gathering { needs, may_stop, found: Vec::new(), seen: FxHashSet::default() }
+    }
+
+    /// Says whether to go on.
+    #[inline]
+    pub(super) fn take(&mut self, it: &Interpreter, item: Value) -> Run<bool> {
+        match (self.needs, &mut self.found[..], &item) {
+            (Needs::FirstOtherThan(usual), [], Value::Truth(truth)) if *truth == usual => {}
+            (Needs::FirstOtherThan(_), [], _) => {
+                self.found.push(item);
+                return Ok(!self.may_stop);
+            }
+            (Needs::FirstOtherThan(_), ..) => {}
+            (Needs::Sum, [Value::Integer(total)], Value::Integer(n)) if total.checked_add(*n).is_some() => *total += n,
+            (Needs::Least, [Value::Integer(least)], Value::Integer(n)) => *least = *n.min(least),
+            (Needs::Greatest, [Value::Integer(greatest)], Value::Integer(n)) => *greatest = *n.max(greatest),
+            // A short list costs less than looking for repeats.
+            (Needs::Distinct, found, _) if found.len() >= 256 && item.is_canonical() => {
+                if self.seen.len() == self.seen.capacity() {
+                    it.reserve_values(4 * self.seen.len())?;
+                }
+                if self.seen.insert(item.clone()) {
+                    it.push(&mut self.found, item)?;
+                }
+            }
+            _ => it.push(&mut self.found, item)?,
+        }
+        Ok(true)
+    }
+}
