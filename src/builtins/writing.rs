@@ -2,9 +2,10 @@
 
 use super::graphs::fault;
 use super::{Call, Topic, function};
-use crate::eval::Value;
+use crate::eval::compile::in_place::InPlace;
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Text;
+use crate::eval::{Interpreter, Value};
 use crate::position::grid::{BLOCKED, Grid};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -47,6 +48,7 @@ pub static TOPIC: Topic = Topic {
             put,
         )
         .words("place")
+        .tagged(&InPlace(put_in_place))
         .examples(&[("put(\"..|..\", [[1, 2], [2, 1]], \"x\")", ".x|x."), ("put(\"..\", [[1, 1]], \"♞\")", "♞.")]),
         function(
             "neighbors",
@@ -133,9 +135,8 @@ impl Board {
     }
 
     /// The row and column from 0, if the cell is on the board.
-    fn index_of(&self, [row, column]: [i64; 2]) -> Option<[usize; 2]> {
-        let within = |from_one: i64, count| usize::try_from(from_one).ok()?.checked_sub(1).filter(|&at| at < count);
-        Some([within(row, self.rows)?, within(column, self.columns)?])
+    fn index_of(&self, cell: [i64; 2]) -> Option<[usize; 2]> {
+        within([self.rows, self.columns], cell)
     }
 
     fn cells(&self) -> impl Iterator<Item = [usize; 2]> {
@@ -158,6 +159,11 @@ impl Board {
         };
         call.items(1)?.iter().enumerate().map(number).collect()
     }
+}
+
+fn within([rows, columns]: [usize; 2], [row, column]: [i64; 2]) -> Option<[usize; 2]> {
+    let from_zero = |from_one: i64, count| usize::try_from(from_one).ok()?.checked_sub(1).filter(|&at| at < count);
+    Some([from_zero(row, rows)?, from_zero(column, columns)?])
 }
 
 /// A cell that is the second argument, or a member of it.
@@ -234,6 +240,19 @@ fn put(call: &mut Call) -> Run<Value> {
     let mut grid = board.grid();
     listed.iter().for_each(|&cell| grid.cells[cell] = content);
     Ok(grid.to_string().into())
+}
+
+/// `b = put(b, ...)` with a plain character on a tidy board, which then costs nothing for the cells that stay.
+fn put_in_place(_: &mut Interpreter, board: &mut Value, rest: &[Value]) -> Run<bool> {
+    let (Value::Text(text), [Value::List(cells), Value::Text(content)]) = (board, rest) else { return Ok(false) };
+    let (Some(columns), &[byte]) = (noted_width(text), content.as_str().as_bytes()) else { return Ok(false) };
+    let size = [(text.as_str().len() + 1) / (columns + 1), columns];
+    let offset = |cell| within(size, coordinates(cell, None).ok()?).map(|[row, column]| row * (columns + 1) + column);
+    let offsets: Option<SmallVec<[usize; 16]>> = cells.iter().map(offset).collect();
+    let (Some(offsets), Some(text), true) = (offsets, Arc::get_mut(text), is_plain(&byte)) else { return Ok(false) };
+    offsets.into_iter().for_each(|offset| text.replace_byte(offset, byte));
+    text.columns.set(columns as u64);
+    Ok(true)
 }
 
 /// The first argument, unless it is a board.

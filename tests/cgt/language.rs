@@ -75,3 +75,18 @@ fn a_session_outlives_an_error() {
     assert_eq!(session.evaluate("x = 3\nx / 0").unwrap_err().line_and_column().map(|(line, _)| line), Some(2));
     assert_eq!(session.evaluate("x").unwrap(), ["3"]);
 }
+
+#[test]
+fn a_change_in_place_that_fails_leaves_the_variable_as_it_was() {
+    for (value, change, printed) in [
+        ("list(1..2)", "x + 1", "[1, 2]"),
+        ("list(1..2)", "x + [3] + 1", "[1, 2]"),
+        ("list(1..2)", "x[0..1]", "[1, 2]"),
+        ("set(1..2)", "union(x, 3)", "{1, 2}"),
+        ("board(1, 2)", "put(x, [[1, 1], [9, 9]], \"x\")", ".."),
+    ] {
+        let script = format!("x = {value}\nx = {change}\nx");
+        let run = crate::support::cgt(&["--keep-going", "-e", &script]);
+        assert_eq!(run.status_and_output(), (2, &*format!("{printed}\n")), "{script}");
+    }
+}

@@ -122,6 +122,9 @@ impl Comprehension {
     pub(super) fn run(&self, it: &mut Interpreter, needs: Needs, may_stop: bool) -> Run<Value> {
         let mut gathering = Gathering::new(needs, may_stop);
         it.deeper(|it| comprehend(it, &self.steps, &self.item, &mut gathering)).at(self.span)?;
+        if gathering.must_restart {
+            return self.run(it, Needs::Everything, false);
+        }
         super::collect(it, self.collection, gathering.found).at(self.span)
     }
 }

@@ -30,11 +30,15 @@ pub(super) struct Gathering {
     may_stop: bool,
     pub(super) found: Vec<Value>,
     seen: FxHashSet<Value>,
+    /// A sum of positions keeps each term as it was written, so its integers must not be added up after all.
+    pub(super) must_restart: bool,
 }
 
 impl Gathering {
     pub(super) fn new(needs: Needs, may_stop: bool) -> Gathering {
-        Gathering { needs, may_stop, found: Vec::new(), seen: FxHashSet::default() }
+        // A total may have to be undone by starting again, which only a comprehension with no effect can do.
+        let needs = if needs == Needs::Sum && !may_stop { Needs::Everything } else { needs };
+        Gathering { needs, may_stop, found: Vec::new(), seen: FxHashSet::default(), must_restart: false }
     }
 
     /// Says whether to go on.
@@ -48,6 +52,10 @@ impl Gathering {
             }
             (Needs::FirstOtherThan(_), ..) => {}
             (Needs::Sum, [Value::Integer(total)], Value::Integer(n)) if total.checked_add(*n).is_some() => *total += n,
+            (Needs::Sum, _, Value::Position(..)) => {
+                self.must_restart = true;
+                return Ok(false);
+            }
             (Needs::Least, [Value::Integer(least)], Value::Integer(n)) => *least = *n.min(least),
             (Needs::Greatest, [Value::Integer(greatest)], Value::Integer(n)) => *greatest = *n.max(greatest),
             // A short list costs less than looking for repeats.
