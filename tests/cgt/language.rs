@@ -87,6 +87,15 @@ fn a_change_in_place_that_fails_leaves_the_variable_as_it_was() {
     ] {
         let script = format!("x = {value}\nx = {change}\nx");
         let run = crate::support::cgt(&["--keep-going", "-e", &script]);
-        assert_eq!(run.status_and_output(), (2, &*format!("{printed}\n")), "{script}");
+        assert_eq!(run.status_and_output(), (2, &*format!("error\n{printed}\n")), "{script}");
     }
+}
+
+#[test]
+fn read_gives_what_a_file_holds_now_and_only_where_import_may_look() {
+    let script = "f(n) = if n == 0 then lines(read(\"t.csv\")) else f(n - 1) end\nf(2)\nsave(7, \"t.csv\")\nf(2)";
+    let folder = crate::support::Folder::with(&[("t.csv", "a\r\nb\r\n"), ("class/a.cgt", "read(\"../t.csv\")")]);
+    assert_eq!(folder.run(&["-e", script]).clean(), "[\"a\", \"b\"]\n[\"7\"]\n");
+    let marked = folder.command(&["check", "a.cgt"]).current_dir(folder.path("class")).output().unwrap();
+    assert_eq!(marked.status.code(), Some(2));
 }
