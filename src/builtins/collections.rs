@@ -22,6 +22,7 @@ pub static TOPIC: Topic = Topic {
         })
         .also(&["length"])
         .words("size")
+        .needs(Needs::Length)
         .examples(&[("len({1, 2, 2})", "2")]),
         function("list", &["items?"], "The items as a list.", |call| {
             Ok(Value::List(call.optional(0, Call::items)?.unwrap_or_default()))

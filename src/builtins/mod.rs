@@ -17,6 +17,7 @@ mod nimbers;
 mod numbers;
 mod pictures;
 mod play;
+mod quick;
 mod research;
 mod save;
 mod strings;
@@ -32,8 +33,14 @@ use crate::theory::short::{Outcome, Player};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
-pub static LANGUAGE: Language =
-    Language { builtin: lookup, is_guarded, unknown: unknown::help, special: game::special, brackets: game::brackets };
+pub static LANGUAGE: Language = Language {
+    builtin: lookup,
+    is_guarded,
+    purity: quick::purity,
+    unknown: unknown::help,
+    special: game::special,
+    brackets: game::brackets,
+};
 
 pub struct Topic {
     title: &'static str,

@@ -6,7 +6,7 @@ use crate::eval::compile::in_place::InPlace;
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Text;
 use crate::eval::{Interpreter, Value};
-use crate::position::grid::{BLOCKED, Grid};
+use crate::position::grid::{BLOCKED, Grid, is_plain, tidy_width};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -92,18 +92,6 @@ struct Board {
 
 fn folded(content: char) -> char {
     if matches!(content, 'X' | 'O') { content.to_ascii_lowercase() } else { content }
-}
-
-fn is_plain(byte: &u8) -> bool {
-    byte.is_ascii_graphic() && !matches!(byte, b'|' | b'_' | b'X' | b'O')
-}
-
-/// The number of columns, if the text is tidy.
-fn tidy_width(text: &[u8]) -> Option<usize> {
-    let columns = text.iter().position(|&byte| byte == b'|').unwrap_or(text.len());
-    let is_row = |row: &[u8]| row[..columns].iter().all(is_plain) && row.get(columns).is_none_or(|&end| end == b'|');
-    (columns > 0 && (text.len() + 1).is_multiple_of(columns + 1) && text.chunks(columns + 1).all(is_row))
-        .then_some(columns)
 }
 
 /// [`tidy_width`], which looks at a board only once.

@@ -5,9 +5,11 @@ use super::interpreter::Jump;
 use super::memo::{self, Key, Memo};
 use super::retired::{self, Surroundings};
 use super::variables::Global;
-use super::{Code, Failure, Interpreter, Run, Value, advice, builtin, fail, scripted};
+use super::{Code, Failure, Interpreter, Run, Value, advice, builtin, fail, pure, scripted};
 use crate::budget::{Halt, dispose};
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::syntax::tree::Definition;
+use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -29,13 +31,15 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub(super) body: Code,
     /// The top-level names that it mentions.
-    pub(super) globals: Vec<Global>,
+    pub(super) globals: FxHashMap<String, Global>,
+    pub(super) definition: Arc<Definition>,
     /// Set for a ruleset.
     pub(super) bindings: Option<scripted::Bindings>,
     pub(super) slots: usize,
     pub(super) shared_slots: Vec<usize>,
     /// Slots of the enclosing frame, and the slots here that get the same variables.
     pub(super) captures: Vec<(usize, usize)>,
+    pub(super) captured_names: Vec<(String, usize)>,
 }
 
 pub struct Closure {
@@ -171,7 +175,7 @@ pub(super) fn arrange(
 }
 
 /// Calls a closure on the arguments that lie on the stack from `start`, one for each parameter.
-fn call_closure(it: &mut Interpreter, closure: &Closure, start: usize) -> Run<Value> {
+fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> Run<Value> {
     if closure.memo.get().is_none() && closure.calls_in_progress.load(Relaxed) == 0 || !it.options.remembers() {
         return in_frame(it, closure, start, run_body);
     }
@@ -186,6 +190,15 @@ fn call_closure(it: &mut Interpreter, closure: &Closure, start: usize) -> Run<Va
     }
     let key = Key::from(&it.frames.stack[start..]);
     it.frames.stack.truncate(end);
+    if memo.is_busy()
+        && let Some(value) = pure::call(it, memo.channel, closure, &key)?
+    {
+        // It is remembered there, but a large one would be copied out for each call.
+        if value.address().is_some() {
+            memo.insert(&it.watch, &it.engine.budget, hash, key, value.clone())?;
+        }
+        return Ok(value);
+    }
     let (before, closures) = ((it.output.effects, it.watch.epoch(memo.channel)), Arc::strong_count(&it.watch.closures));
     let outer = it.watch.enter(memo.channel);
     let result = in_frame(it, closure, start, run_body);

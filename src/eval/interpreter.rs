@@ -2,10 +2,11 @@
 
 use super::memo::Watch;
 use super::output::Output;
+use super::pure::{Purity, Workshops};
 use super::retired::Era;
 use super::upkeep::Upkeep;
 use super::variables::Globals;
-use super::{Run, Value};
+use super::{Builtin, Run, Value};
 use crate::budget::{Computed, Limits};
 use crate::event::Format;
 use crate::position::Solver;
@@ -26,6 +27,7 @@ pub struct Interpreter {
     pub(super) frames: Frames,
     pub(super) watch: Watch,
     pub(super) upkeep: Upkeep,
+    pub(crate) workshops: Workshops,
     pub(super) states: Vec<Box<dyn State>>,
 }
 
@@ -35,6 +37,8 @@ pub struct Language {
     pub builtin: fn(&str) -> Option<Value>,
     /// Whether `name(x) = ...` is more likely a `check` that lacks its word than a definition.
     pub is_guarded: fn(&str) -> bool,
+    /// What compiled code may do with a built-in function.
+    pub purity: fn(&Builtin) -> Purity,
     /// What to say of a name that has no value, given the text after it and some names that have one.
     pub unknown: fn(&str, &str, &mut dyn Iterator<Item = &str>) -> String,
     /// A star, ups, a tiny or the like, from its argument.
@@ -67,6 +71,9 @@ pub struct Options {
     /// For tests that results do not depend on what is kept.
     #[cfg(test)]
     pub keeping: Keeping,
+    /// For tests that compiled code gives what the interpreter does.
+    #[cfg(test)]
+    pub only_interprets: bool,
 }
 
 #[cfg(test)]
@@ -90,6 +97,14 @@ impl Options {
     pub(super) fn remembers(&self) -> bool {
         #[cfg(test)]
         return self.keeping != Keeping::Nothing;
+        #[cfg(not(test))]
+        return true;
+    }
+
+    #[inline]
+    pub(super) fn compiles(&self) -> bool {
+        #[cfg(test)]
+        return !self.only_interprets;
         #[cfg(not(test))]
         return true;
     }
@@ -119,20 +134,14 @@ pub(super) struct Frames {
 
 impl Interpreter {
     pub fn new(language: &'static Language, limits: Arc<Limits>) -> Interpreter {
-        let (options, globals, frames, upkeep, states) = Default::default();
-        let (solver, watch, output) = (Solver::new(&limits), Watch::new(&limits), Output::new(limits.clone()));
-        Interpreter {
-            engine: Engine::new(limits),
-            solver,
-            language,
-            options,
-            output,
-            globals,
-            frames,
-            watch,
-            upkeep,
-            states,
-        }
+        Interpreter::over(language, Engine::new(limits))
+    }
+
+    pub(super) fn over(language: &'static Language, engine: Engine) -> Interpreter {
+        let ((options, globals, frames, upkeep, workshops, states), limits) =
+            (Default::default(), engine.budget.limits());
+        let (solver, watch, output) = (Solver::new(limits), Watch::new(limits), Output::new(limits.clone()));
+        Interpreter { engine, solver, language, options, output, globals, frames, watch, upkeep, workshops, states }
     }
 
     pub fn limits(&self) -> &Arc<Limits> {

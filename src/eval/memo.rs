@@ -4,7 +4,7 @@
 //! Functions that share a channel only forget too often.
 
 use super::Value;
-use super::value::likeness::{are_identical, variant};
+use super::value::likeness::{Note, are_identical, variant};
 use super::variables::Variable;
 use crate::budget::{Budget, Cache, Computed, Limits};
 use hashbrown::HashTable;
@@ -15,6 +15,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 const CHANNELS: usize = 64;
+const MISSES_BEFORE_COMPILING: u64 = 40;
 /// All users' rulesets share this channel, since their positions mix in one search.
 pub const RULESETS: usize = 0;
 
@@ -38,6 +39,7 @@ struct Results {
 pub struct Memo {
     pub channel: usize,
     results: Mutex<Results>,
+    misses: Note,
 }
 
 #[inline]
@@ -46,6 +48,12 @@ pub fn hash_of(arguments: &[Value]) -> u64 {
 }
 
 impl Memo {
+    /// Counts a result that was not known, and says whether there have been enough to pay for compiling the function.
+    pub fn is_busy(&self) -> bool {
+        self.misses.set(self.misses.get() + 1);
+        self.misses.get() > MISSES_BEFORE_COMPILING
+    }
+
     /// Those that are still valid.
     #[inline]
     fn results(&self, watch: &Watch) -> MutexGuard<'_, Results> {
@@ -112,7 +120,8 @@ impl Watch {
 
     pub fn new_memo(&mut self) -> Arc<Memo> {
         self.issued += 1;
-        let memo = Arc::new(Memo { channel: 1 + self.issued % (CHANNELS - 1), results: Mutex::default() });
+        let (results, misses) = Default::default();
+        let memo = Arc::new(Memo { channel: 1 + self.issued % (CHANNELS - 1), results, misses });
         self.limits.register(Arc::<Memo>::downgrade(&memo));
         memo
     }

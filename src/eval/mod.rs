@@ -17,6 +17,7 @@ mod memo;
 pub mod operators;
 pub mod output;
 pub mod positions;
+pub mod pure;
 mod retired;
 pub mod scripted;
 mod upkeep;

@@ -6,7 +6,7 @@ use super::value::collections::Map;
 use super::{Interpreter, Value, advice, display};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
-use crate::position::{Context, Position, Search, Searched, Shape, Solver, Trouble};
+use crate::position::{Context, Position, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
 use crate::theory::short::{Dyadic, Engine, Game};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -48,8 +48,6 @@ impl Value {
 }
 
 const CYCLE_SHOWN: usize = 8;
-/// A search that is stopped this many moves deep may well have rules that never end.
-const RUNAWAY_DEPTH: usize = 100_000;
 
 impl Context for Interpreter {
     fn engine(&self) -> &Engine {
@@ -129,8 +127,12 @@ impl Interpreter {
         let answer = question(&mut search);
         let runaway = answer.as_ref().err().and_then(|_| search.deepest()).filter(|(depth, _)| *depth >= RUNAWAY_DEPTH);
         drop(search);
+        let answer = answer.map_err(|trouble| match (trouble, runaway) {
+            (Trouble::Halt(halt), Some((depth, position))) => Trouble::Runaway(halt, depth, position),
+            (trouble, _) => trouble,
+        });
         answer.map_err(|trouble| match trouble {
-            Trouble::Halt(halt) if let Some((depth, position)) = runaway => {
+            Trouble::Runaway(halt, depth, position) => {
                 let reached = display::shortened(self, &self.written(position), 60);
                 let help = format!("play had gone {depth} moves, to `{reached}`; see that the rules make it end");
                 Diagnostic::from(halt).help(help).into()

@@ -28,7 +28,7 @@ pub fn retire(globals: &mut Globals, old: &Arc<Closure>, home: &Outer) {
     let (mut found, mut seen, mut pending) = (Surroundings::new(), FxHashSet::default(), vec![old.clone()]);
     while let Some(closure) = pending.pop() {
         let captured = closure.captured.iter().filter_map(Value::as_outer);
-        for outer in closure.function.globals.iter().cloned().map(Outer::Global).chain(captured) {
+        for outer in closure.function.globals.values().cloned().map(Outer::Global).chain(captured) {
             let value = outer.with(globals, |variable| variable.value.clone());
             match () {
                 () if !seen.insert(outer.key()) || matches!(value, Value::Unset) => {}

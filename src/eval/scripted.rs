@@ -5,11 +5,11 @@ use super::function::{Closure, Function, in_frame, returned};
 use super::memo::{Key, RULESETS};
 use super::value::likeness::{are_identical, variant};
 use super::variables::Place;
-use super::{Interpreter, Value, display, retired};
+use super::{Interpreter, Value, display, pure, retired};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::number::UBig;
-use crate::position::{Moves, Position, Ruleset, Searched, Solver, Trouble, Written};
+use crate::position::{Context, Convention, Moves, Position, Ruleset, Searched, Solver, Trouble, Written};
 use crate::theory::short::{Engine, Game, Player, UpStar};
 use rustc_hash::FxBuildHasher;
 use std::any::Any;
@@ -58,6 +58,10 @@ fn variant_of(arguments: &[Value], era: Option<&Arc<Closure>>) -> u64 {
 }
 
 impl Scripted {
+    pub(super) fn position(closure: Arc<Closure>, arguments: Key) -> Position {
+        Position::new(Scripted { closure, arguments, era: None })
+    }
+
     #[inline]
     fn is(&self, closure: &Arc<Closure>, arguments: &[Value], era: Option<&Arc<Closure>>) -> bool {
         Arc::ptr_eq(&self.closure, closure)
@@ -90,6 +94,10 @@ impl Scripted {
     }
 }
 
+fn interpreter(context: &mut dyn Context) -> &mut Interpreter {
+    (context as &mut dyn Any).downcast_mut().expect("only an interpreter makes or searches a user's position")
+}
+
 /// Whether a summand's ruleset, built in or a user's, gives both players the same moves.
 pub fn has_impartial_rules(summand: &Position) -> bool {
     match summand.rules::<Scripted>() {
@@ -119,11 +127,24 @@ impl Ruleset for Scripted {
         self.closure.theorem.get().copied().map(by).transpose()
     }
 
+    fn searched_value(&self, context: &mut dyn Context) -> Searched<Option<Game>> {
+        if self.era.is_some() { Ok(None) } else { pure::value(interpreter(context), &self.closure, &self.arguments) }
+    }
+
+    fn searched_win(
+        &self,
+        context: &mut dyn Context,
+        player: Player,
+        convention: Convention,
+    ) -> Searched<Option<bool>> {
+        match self.era {
+            Some(_) => Ok(None),
+            None => pure::wins(interpreter(context), &self.closure, &self.arguments, player, convention),
+        }
+    }
+
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
-        let it = (&mut *moves.context as &mut dyn Any)
-            .downcast_mut()
-            .expect("only an interpreter makes or searches a user's position");
-        match self.consult(it).map_err(|failure| Trouble::Rule(Box::new(failure)))? {
+        match self.consult(interpreter(moves.context)).map_err(|failure| Trouble::Rule(Box::new(failure)))? {
             Said::SameAs(position) => moves.same_as(position),
             Said::Options([left, right, both]) => {
                 for (player, options) in Player::BOTH.into_iter().zip([left, right]) {

@@ -33,6 +33,7 @@ impl Interpreter {
             self.shed_everything();
         }
         self.upkeep.statements += 1;
+        self.workshops.begin_statement();
         let Some(used) = self.reviewed_memory() else { return };
         let upkeep = &mut self.upkeep;
         let step = used.saturating_sub(std::mem::replace(&mut upkeep.used, used));
@@ -94,6 +95,7 @@ impl Interpreter {
                 _ => {}
             }
         }
+        self.workshops.tidy();
         self.solver.tidy(|position| seen.contains(&position.address()));
         drop(seen);
         self.engine.collect(marks);

@@ -1,5 +1,6 @@
 //! Where names keep their values.
 
+use super::function::Closure;
 use super::{Failure, Interpreter, Run, Value, retired};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use indexmap::IndexMap;
@@ -181,6 +182,24 @@ impl Interpreter {
         match &lookup.builtin {
             Some(builtin) => Ok(builtin.clone()),
             None => Err(self.unknown_name(lookup).at(lookup.span).into()),
+        }
+    }
+
+    /// What a name means around a closure; `Unset` if nothing.
+    pub(super) fn read_outer(&mut self, closure: &Closure, name: &str) -> Value {
+        let function = &closure.function;
+        for (_, slot) in function.captured_names.iter().filter(|(own, _)| own == name) {
+            let variable = function.captures.iter().zip(&closure.captured).find(|((_, own), _)| own == slot);
+            if let Some((_, Value::Shared(captured))) = variable {
+                match self.watch.read(&mut captured.variable.lock(), captured.born) {
+                    Value::Unset => {}
+                    value => return value,
+                }
+            }
+        }
+        match function.globals.get(name).map(|global| self.watch.read(&mut self.globals[global], 0)) {
+            Some(Value::Unset) => (self.language.builtin)(name).unwrap_or(Value::Unset),
+            value => value.unwrap_or(Value::Unset),
         }
     }
 

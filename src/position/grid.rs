@@ -179,3 +179,16 @@ impl fmt::Display for Grid {
             .write_str(&self.cells.chunks(self.columns.max(1)).map(String::from_iter).collect::<Vec<_>>().join("|"))
     }
 }
+
+/// Whether a byte stands for itself on a board.
+pub fn is_plain(byte: &u8) -> bool {
+    byte.is_ascii_graphic() && !matches!(byte, b'|' | b'_' | b'X' | b'O')
+}
+
+/// The number of columns, if the text is a board in ASCII that is spelled just as it would be printed.
+pub fn tidy_width(text: &[u8]) -> Option<usize> {
+    let columns = text.iter().position(|&byte| byte == b'|').unwrap_or(text.len());
+    let is_row = |row: &[u8]| row[..columns].iter().all(is_plain) && row.get(columns).is_none_or(|&end| end == b'|');
+    (columns > 0 && (text.len() + 1).is_multiple_of(columns + 1) && text.chunks(columns + 1).all(is_row))
+        .then_some(columns)
+}

@@ -36,7 +36,7 @@ pub use choices::Choices;
 pub use moves::Move;
 pub use outcome::Convention;
 pub use ruleset::{Argument, Counters, Moves, Ruleset, Written};
-pub use search::{Context, Search, Searched, Trouble};
+pub use search::{Context, MAX_GAME_LENGTH, RUNAWAY_DEPTH, Search, Searched, Trouble};
 pub use solver::Solver;
 
 /// `==` is sameness: the same ruleset and arguments, and for sums the same summands in any order.

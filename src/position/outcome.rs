@@ -116,6 +116,11 @@ impl Search<'_> {
         if let Some(answer) = Answer::known(known.get(&position), &position, player) {
             return Ok(Some(answer));
         }
+        if let Shape::Rules(rules) = position.shape()
+            && let Some(wins) = rules.searched_win(self.context, player, convention)?
+        {
+            return Ok(Some(Answer { wins, is_even: false }));
+        }
         self.enter(&position)?;
         let (options, is_alias, has_same_moves) = match position.shape() {
             Shape::Sum(_) | Shape::Negative(_) => (self.options(&position, player)?, false, false),

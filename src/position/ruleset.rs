@@ -1,7 +1,7 @@
 //! The trait that every game implements, built in or written by a user.
 
 use super::diagram::Diagram;
-use super::{Context, Position, Searched, Solver};
+use super::{Context, Convention, Position, Searched, Solver};
 use crate::budget::{Budget, Computed};
 use crate::number::{IBig, UBig};
 use crate::support::hashing::Identity;
@@ -61,6 +61,16 @@ pub trait Ruleset: Identity + Send + Sync {
 
     /// Whether `player` wins this plus `rest`, moving first; or `None` if finding the value is the better way.
     fn wins(&self, _engine: &Engine, _solver: &Solver, _rest: Game, _player: Player) -> Computed<Option<bool>> {
+        Ok(None)
+    }
+
+    /// The value, by a search that needs whoever asked; or `None` to have the moves listed.
+    fn searched_value(&self, _context: &mut dyn Context) -> Searched<Option<Game>> {
+        Ok(None)
+    }
+
+    /// The same for whether `player` wins, moving first.
+    fn searched_win(&self, _context: &mut dyn Context, _player: Player, _: Convention) -> Searched<Option<bool>> {
         Ok(None)
     }
 

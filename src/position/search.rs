@@ -11,7 +11,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 /// A line of play this long comes from rules that never end.
-const MAX_GAME_LENGTH: usize = 4_000_000;
+pub const MAX_GAME_LENGTH: usize = 4_000_000;
+/// A search that is stopped this many moves deep may well have rules that never end.
+pub const RUNAWAY_DEPTH: usize = 100_000;
 /// About what a search holds for each move of its line of play.
 const BYTES_PER_STEP: usize = 256;
 
@@ -25,6 +27,8 @@ pub trait Context: Any {
 
 pub enum Trouble {
     Halt(Halt),
+    /// A halt so many moves deep, at this position.
+    Runaway(Halt, usize, Position),
     /// Play can go round these positions for ever.
     Cycle(Vec<Position>),
     /// An error of the context's own, from a user's rules.
@@ -40,7 +44,7 @@ impl From<Halt> for Trouble {
 }
 
 pub struct Search<'a> {
-    context: &'a mut dyn Context,
+    pub(super) context: &'a mut dyn Context,
     epoch: u32,
     path_start: usize,
 }

@@ -1,6 +1,8 @@
 //! The library's public face.
 
 mod assistance;
+#[cfg(test)]
+mod compiling_tests;
 mod completion;
 mod help;
 mod highlighting;

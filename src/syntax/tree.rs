@@ -34,7 +34,7 @@ pub enum Kind {
     Range(Vec<Expr>),
     Call(Box<Expr>, Vec<Argument>),
     Index(Box<Expr>, Box<Expr>),
-    Function(Box<Definition>),
+    Function(std::sync::Arc<Definition>),
     If(Vec<(Expr, Expr)>, Option<Box<Expr>>),
     Block(Vec<Expr>),
     Assign(Pattern, Box<Expr>),

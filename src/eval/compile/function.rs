@@ -12,7 +12,7 @@ use crate::syntax::tree::{Definition, Expr, Kind, Pattern, Style};
 use std::sync::Arc;
 
 /// The names that a function's body assigns, which are its own.
-fn assigned_names(body: &Expr) -> Vec<&str> {
+pub fn assigned_names(body: &Expr) -> Vec<&str> {
     let mut names = Vec::new();
     body.walk(&mut |expr| {
         match &expr.kind {
@@ -26,7 +26,7 @@ fn assigned_names(body: &Expr) -> Vec<&str> {
 }
 
 impl Compiler<'_> {
-    pub(super) fn function(&mut self, definition: &Definition, span: Span) -> Run<Code> {
+    pub(super) fn function(&mut self, definition: &Arc<Definition>, span: Span) -> Run<Code> {
         if let (Style::Equation, Some(name)) = (definition.style, &definition.name) {
             self.warn_of_redefinition(name, span);
         }
@@ -69,13 +69,15 @@ impl Compiler<'_> {
         let mut bound =
             |name: &str| self.scope().place(name).filter(|_| assigned_names(&definition.body).contains(&name));
         let bindings = (definition.style == Style::Ruleset).then(|| BINDINGS.map(&mut bound));
-        let Scope { slots, captures, globals, .. } = self.scopes.pop().unwrap_or_default();
+        let Scope { slots, captures, captured_names, globals, .. } = self.scopes.pop().unwrap_or_default();
         self.scope().globals.extend(globals.clone());
         let function = Arc::new(Function {
             name: definition.name.clone(),
             span,
             source: self.it.output.source(span).clone(),
-            globals: globals.into_values().collect(),
+            globals,
+            captured_names,
+            definition: definition.clone(),
             parameters,
             body,
             bindings,

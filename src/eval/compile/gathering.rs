@@ -14,6 +14,7 @@ pub enum Needs {
     Least,
     Greatest,
     Distinct,
+    Length,
 }
 
 /// Whether running it certainly does nothing but give a value. Any call might print.

@@ -23,6 +23,8 @@ use gathering::Needs;
 use scope::Scope;
 use std::sync::Arc;
 
+pub(super) use function::assigned_names;
+
 /// The statements that belong to features.
 pub struct Extensions {
     /// Compiles `check`, `explain` or `import`.
@@ -344,7 +346,7 @@ impl Compiler<'_> {
     }
 }
 
-fn collect(it: &Interpreter, collection: Collection, values: Vec<Value>) -> Run<Value> {
+pub(super) fn collect(it: &Interpreter, collection: Collection, values: Vec<Value>) -> Run<Value> {
     match collection {
         Collection::List => Ok(values.into()),
         Collection::Set => it.set_of(values),

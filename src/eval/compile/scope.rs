@@ -22,9 +22,11 @@ pub struct Scope {
     pub slots: usize,
     /// Slots of the enclosing frame, and the slots here that get the same variables.
     pub captures: FxHashMap<usize, usize>,
+    /// The name of each of those slots here, innermost first.
+    pub captured_names: Vec<(String, usize)>,
     pub loops: usize,
     /// The top-level names that are mentioned here, or in inner functions.
-    pub globals: FxHashMap<usize, Global>,
+    pub globals: FxHashMap<String, Global>,
     /// The mentions of `L`, `R`, `N` and `P`.
     pub outcome_names: Vec<Arc<Lookup>>,
     /// The local names that were last assigned a value written out.
@@ -84,12 +86,13 @@ impl Scope {
     }
 
     /// The slot here for the variable in the enclosing frame's slot `outer`.
-    fn capture(&mut self, outer: usize) -> usize {
+    fn capture(&mut self, name: &str, outer: usize) -> usize {
         if let Some(&own) = self.captures.get(&outer) {
             return own;
         }
         let own = self.new_slot();
         self.captures.insert(outer, own);
+        self.captured_names.push((name.into(), own));
         own
     }
 }
@@ -103,7 +106,7 @@ impl Compiler<'_> {
             for binding in outer[level].bindings.get(name).into_iter().flatten().rev() {
                 lookup.places.push(match binding.place {
                     Place::SharedSlot(slot) => {
-                        Place::SharedSlot(inner.iter_mut().fold(slot, |slot, scope| scope.capture(slot)))
+                        Place::SharedSlot(inner.iter_mut().fold(slot, |slot, scope| scope.capture(name, slot)))
                     }
                     ref own => own.clone(),
                 });
@@ -115,7 +118,7 @@ impl Compiler<'_> {
         let global = it.globals.named(names, name);
         lookup.builtin = (it.language.builtin)(name);
         if let [_, .., function] = &mut scopes[..] {
-            function.globals.insert(global.index, global.clone());
+            function.globals.insert(name.into(), global.clone());
         }
         if lookup.places.is_empty() && lookup.builtin.is_none() && it.globals.get(names, name).is_none() {
             lookup.similar = scopes

@@ -79,6 +79,12 @@ impl Search<'_> {
             values.push(value);
             return Ok(());
         }
+        if let Shape::Rules(rules) = position.shape()
+            && let Some(value) = rules.searched_value(self.context)?
+        {
+            values.push(value);
+            return known.insert(self, position, value);
+        }
         let (position, rule, operands, on_path) = match position.shape() {
             Shape::Sum(summands) => (position.clone(), Rule::Sum, summands.clone(), false),
             Shape::Negative(inner) => (position.clone(), Rule::Negative, vec![inner.clone()], false),

@@ -1,0 +1,124 @@
+//! Searches of users' rulesets give the same output whether they are compiled or interpreted, on any number of threads.
+
+use super::Session;
+use crate::event::{Event, Format};
+
+/// The bodies of rulesets `r(n)` that compiled code can search.
+const COMPILED: &[&str] = &[
+    "moves = [r(n - k) for k in 1..min(n, 3)]",
+    "moves = {r(a) + r(n - a - 1) for a in 0..n - 1} + {0}",
+    "moves = [r(a) ^ r(n - a - 2) ^ *2 for a in 0..n - 2] + [*(n % 3)]",
+    "moves = if n < 2 then [] else [r(n - 2)] + [r(n // 2)] end",
+    "moves = []; if n > 0 then moves = [r(n - 1)] end; if n > 3 then moves += [r(n - 4)] end",
+    "moves = [r(n + 1)]; moves = [r(k) for k in 0..n - 2]",
+    "moves = [r(n + 1)]; if n >= 0 then return *(n % 4) end",
+    "found = [r(n - 1)]; if n == 0 then return 0 end; moves = found",
+    "found = [r(n + 1)]; found = []; for k in 1..n do found = found + [r(n - k)] end; moves = found[1..2]",
+    "found = []; for k in [1, 4] do if k <= n then found += [r(n - k)] end end; moves = found + found",
+    "found = [r(k) for k in 0..n - 2]; left = found; right = found + [n]",
+    "moves = [r(k) for k in n - 2..n - 1 if k >= 0]; if len(moves) == 2 then moves = moves[1..1] end",
+    "moves = []; for k in 1..n do moves = [r(n - k)] end",
+    "if n % 5 == 4 then return -r(n - 1) end; left = [r(k) for k in 0..n - 2]; right = [r(k) + 1/2 for k in 0..n - 3]",
+    "left = steps(n, left); right = steps(n, right)",
+    "left = [r(n - 1) for p in [left] if n > 0]; right = [2 * r(n // 3) - r(n // 2) for p in [right] if n > 0]",
+    "if n == 0 then left = []; right = [^] else moves = [r(n - 1), {1 | -1}] end",
+    "def less(k) = r(n - k); moves = map(less, filter(k -> k <= n, [1, 3, 4]))",
+    "moves = [r(n - k) + kayles(k) for k in 1..min(n, 2)] + [nim(n % 3)]",
+    "moves = choices(n)",
+    "moves = [other([n - 1, \"x\"]) for k in 1..min(n, 1)]",
+    "moves = []; if n < 3 then return end; moves += [r(n - 3)]",
+];
+
+/// Those that have errors, warnings or effects.
+const INTERPRETED: &[&str] = &[
+    "moves = [r(n - k) for k in 1..min(n, 2)]; if n == 5 then print(\"five\") end",
+    "moves = [r(k) for k in 0..n - 1] + [shown(n) for k in 1..1 if n == 4]",
+    "moves = [n - k for k in 1..n]",
+    "moves = [r((n + 1) % 9)]",
+    "moves = [r(n - 1), r(1 / (n - 3))]",
+    "moves = [] + {r(k) for k in 0..n - 1}",
+    "left = [r(k) for k in 0..n - 1]",
+    "moves = [\"x\"]",
+    "moves = n",
+    "if n > 2 then moves = [r(n - 1)] end",
+    "moves = [p for p in [r(k) for k in 0..n - 1] if grundy(p) < 2]",
+    "return \"x\"",
+];
+
+const HELPERS: &str = "
+    def steps(n, player) = [r(n - k) for k in (if player == left then [1, 3] else [2, 3] end) if k <= n]
+    def choices(n) = union({r(k) for k in 0..n - 3}, {r(k) for k in 1..n - 2})
+    def shown(n); print(n); r(0); end
+    ruleset other([n, mark], most = 2); moves = [r(k) for k in max(0, n - most)..n if mark == \"x\"]; end";
+
+const QUESTIONS: [&str; 5] = [
+    "[outcome(r(n)) for n in 0..9]",
+    "[r(n) for n in 0..9]",
+    "[misere_outcome(r(n)) for n in 0..6]",
+    "[winning_moves(r(7), left), winning_moves(r(6) + r(2), right)]",
+    "r(8) >= r(5)",
+];
+
+/// What a script prints, and how many of its questions were answered by compiled code.
+fn output(script: &str, only_interprets: bool, threads: usize) -> (Vec<String>, usize) {
+    let mut session = Session::new();
+    (session.settings.keep_going, session.settings.format) = (true, Some(Format::Text));
+    (session.settings.threads, session.interpreter.options.only_interprets) = (Some(threads), only_interprets);
+    let lines = session.events(script).iter().map(|event: &Event| serde_json::to_string(event).unwrap()).collect();
+    (lines, session.interpreter.workshops.answers)
+}
+
+#[test]
+fn compiled_rules_give_what_interpreted_ones_do() {
+    for (body, question) in itertools::iproduct!(COMPILED.iter().chain(INTERPRETED), QUESTIONS) {
+        let script = format!("{HELPERS}\nruleset r(n); {body}; end\n{question}");
+        let (mut compiled, answers) = output(&script, false, 1);
+        let mut interpreted = output(&script, true, 1).0;
+        // How often the rules of a position are run is not promised.
+        for lines in [&mut compiled, &mut interpreted] {
+            *lines = itertools::Itertools::unique(lines.drain(..)).collect();
+        }
+        assert_eq!(compiled, interpreted, "{script}");
+        if COMPILED.contains(body) && !question.contains("misere") {
+            assert!(answers > 0 && compiled.len() == 1 && !compiled[0].contains("error"), "{script}\n{compiled:?}");
+        }
+    }
+}
+
+#[test]
+fn threads_change_no_output() {
+    let rules = "ruleset r(a, b, c)
+      if [a, b, c] == fault then return 1 / 0 end
+      left = [r(a - k, b, c) for k in 1..min(a, 2)] + [r(a, b - 1, c - 1) for k in 1..min(b, c, 1)]
+      right = [r(a, b - k, c) for k in 1..min(b, 3)] + [r(a, b, c - 2) for k in 2..min(c, 2)]
+    end
+    ruleset s(a, b, c)
+      if [a, b, c] == fault then return 1 / 0 end
+      moves = [s(k, b, c) for k in 0..a - 1] + [s(a, k, c) for k in 0..b - 1] + [s(a, b, k) for k in 0..c - 1]
+    end";
+    for fault in ["[]", "[3, 9, 4]", "[12, 2, 13]", "[14, 15, 1]", "[7, 7, 8]"] {
+        let questions = "outcome(r(30, 30, 30))\noutcome(s(15, 15, 15))\nmisere_outcome(s(15, 14, 15))\nr(12, 12, 13)\ns(14, 15, 13)";
+        let script = format!("fault = {fault}\n{rules}\n{questions}");
+        let alone = output(&script, true, 1).0;
+        for threads in [1, 2, 5] {
+            assert_eq!(output(&script, false, threads).0, alone, "{threads} threads\n{script}");
+        }
+    }
+}
+
+#[test]
+fn compiled_code_follows_names_that_are_given_new_values() {
+    let script = "k = 2; def f(n) = if n == 0 then 0 else f(n - 1) + k end
+        ruleset r(n); moves = [r(n - j) for j in 1..min(n, k)]; end
+        def make(step); def g(n) = if n <= 0 then 0 else g(n - step) + 1 end; first = g(200); step = 2; [first, g(200)]; end
+        [f(100), r(5)]; k = 3; [f(100), r(5)]; min = (a, b) -> 0; r(5); make(1)";
+    let mut session = Session::new();
+    assert_eq!(session.evaluate(script).unwrap(), ["[200, *2]", "[300, *]", "0", "[200, 100]"]);
+    assert!(session.interpreter.workshops.answers >= 7);
+}
+
+#[test]
+fn a_search_for_the_winner_makes_no_move_after_one_that_wins() {
+    let script = "ruleset r(n); moves = [r(k) for k in 0..n - 1]; end; outcome(r(10 ** 9))";
+    assert_eq!(Session::new().evaluate(script).unwrap(), ["N"]);
+}
