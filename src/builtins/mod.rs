@@ -21,6 +21,7 @@ mod research;
 mod save;
 mod strings;
 mod tables;
+mod terms;
 mod theory;
 mod unknown;
 mod writing;
@@ -56,6 +57,7 @@ static TOPICS: &[&Topic] = &[
     &graphs::TOPIC,
     &graph_tools::TOPIC,
     &writing::TOPIC,
+    &terms::TOPIC,
     &research::TOPIC,
     &counting::CASES,
     &library_files::TOPIC,

@@ -3,6 +3,7 @@ use crate::check::answers::{MovesAsked, set_of_moves};
 use crate::eval::Value;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::scripted::Scripted;
+use crate::eval::scripted::terms::without_names;
 use crate::explain::Method;
 use crate::position::rulesets::nim::Nim;
 use crate::position::{Convention, Move, Position, Shape};
@@ -40,7 +41,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "moves",
             &["p", "player?"],
-            "The set of positions that one move leads to. The player may be left out if both have the same moves.",
+            "The set of positions that one move leads to. The player may be left out if both have the same moves. \
+             `named_moves` gives their names.",
             |call| {
                 let (position, player) = position_and_player(call)?;
                 let options = call.it.search(|search| search.options(&position, player))?;
@@ -52,7 +54,8 @@ pub static TOPIC: Topic = Topic {
         function(
             "winning_moves",
             &["p", "player?", "misere?"],
-            "The set of positions that a winning move leads to. With `misere = true`, the last move loses.",
+            "The set of positions that a winning move leads to. With `misere = true`, the last move loses. \
+             `named_winning_moves` gives their names.",
             |call| {
                 let (position, player, moves) = winning(call)?;
                 let options = call.it.search(|search| search.made_in(&position, &moves))?;
@@ -98,7 +101,7 @@ pub static TOPIC: Topic = Topic {
         .words("interactive opponent computer hint undo")
         .examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
         function("summands", &["p"], "The positions that make up a sum, as a list.", |call| {
-            Ok(call.position(0)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
+            Ok(unnamed(call)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
         })
         .words("parts components")
         .examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
@@ -152,7 +155,7 @@ fn grundy(call: &mut Call) -> Run<Value> {
     heap.map_or_else(|| fail_with_help(format!("this game has no Grundy value, because {why}"), help), |n| Ok(n.into()))
 }
 
-fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
+pub(super) fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
     let position = call.position(0)?;
     match call.optional(1, Call::player)? {
         Some(player) => Ok((position, player)),
@@ -164,16 +167,26 @@ fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
     }
 }
 
+/// The way of playing that a question about winning moves asks for.
+pub(super) fn convention(call: &mut Call) -> Run<Convention> {
+    if call.flag(2)? { call.misere_position(0).map(|_| Convention::Misere) } else { Ok(Convention::Normal) }
+}
+
+/// The first argument, as rules that look into an option see it whether or not it has been named.
+fn unnamed(call: &mut Call) -> Run<Position> {
+    let position = call.position(0)?;
+    Ok(without_names(&call.it.engine, position)?.0)
+}
+
 fn winning(call: &mut Call) -> Run<(Position, Player, Vec<Move>)> {
-    let convention =
-        if call.flag(2)? { call.misere_position(0).map(|_| Convention::Misere)? } else { Convention::Normal };
+    let convention = convention(call)?;
     let (position, player) = position_and_player(call)?;
     let moves = call.it.search(|search| search.winning_moves(&position, player, convention, false))?;
     Ok((position, player, moves))
 }
 
 fn arguments(call: &mut Call) -> Run<Value> {
-    let position = call.position(0)?;
+    let position = unnamed(call)?;
     if let Some(scripted) = position.rules::<Scripted>() {
         return Ok(scripted.arguments.iter().cloned().collect());
     }

@@ -3,6 +3,7 @@
 use super::memo::Watch;
 use super::output::Output;
 use super::retired::Era;
+use super::scripted::terms::Purpose;
 use super::upkeep::Upkeep;
 use super::variables::Globals;
 use super::{Run, Value};
@@ -115,6 +116,8 @@ pub(super) struct Frames {
     /// Whether the argument being evaluated keeps its brackets and sums.
     pub as_written: bool,
     pub era: Option<Era>,
+    /// Why the innermost rules are being run.
+    pub purpose: Purpose,
 }
 
 impl Interpreter {

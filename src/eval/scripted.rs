@@ -1,5 +1,7 @@
 //! Rulesets that users write with `ruleset ... end`.
 
+pub mod terms;
+
 use super::failure::{Failure, Locate, Run, fail, fail_with_help};
 use super::function::{Closure, Function, in_frame, returned};
 use super::memo::{Key, RULESETS};
@@ -15,6 +17,7 @@ use rustc_hash::FxBuildHasher;
 use std::any::Any;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
+use terms::Purpose;
 
 /// The names through which a ruleset's body gives its options.
 pub const BINDINGS: [&str; 3] = ["left", "right", "moves"];
@@ -71,11 +74,23 @@ impl Scripted {
     }
 
     fn consult(&self, it: &mut Interpreter) -> Run<Said> {
+        self.run_for(it, Purpose::Search, run_rules)
+    }
+
+    /// Does some work in the frame of the ruleset's body.
+    fn run_for<T>(
+        &self,
+        it: &mut Interpreter,
+        purpose: Purpose,
+        work: impl FnOnce(&mut Interpreter, &Function) -> Run<T>,
+    ) -> Run<T> {
         let (start, function) = (it.frames.stack.len(), &self.closure.function);
         it.frames.stack.extend(self.arguments.iter().cloned());
         let outer = it.watch.enter(RULESETS);
         let era = self.era.as_ref().or(self.closure.retired.get().map(|_| &self.closure));
-        let said = retired::in_era(it, era, |it| in_frame(it, &self.closure, start, run_rules)).at(function.span);
+        let outer_purpose = std::mem::replace(&mut it.frames.purpose, purpose);
+        let said = retired::in_era(it, era, |it| in_frame(it, &self.closure, start, work)).at(function.span);
+        it.frames.purpose = outer_purpose;
         it.watch.leave(outer);
         it.frames.stack.truncate(start);
         if function.source.is_built_in {
@@ -120,11 +135,16 @@ impl Ruleset for Scripted {
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
+        let in_words = moves.in_words();
         let it = (&mut *moves.context as &mut dyn Any)
             .downcast_mut()
             .expect("only an interpreter makes or searches a user's position");
         match self.consult(it).map_err(|failure| Trouble::Rule(Box::new(failure)))? {
             Said::SameAs(position) => moves.same_as(position),
+            Said::Options(sides) if in_words => {
+                let named = self.with_names(it, sides).map_err(|failure| Trouble::Rule(Box::new(failure)))?;
+                terms::add_all(moves, named)?
+            }
             Said::Options([left, right, both]) => {
                 for (player, options) in Player::BOTH.into_iter().zip([left, right]) {
                     options.into_iter().try_for_each(|option| moves.add(player, option, String::new))?;

@@ -1,16 +1,16 @@
 //! The working for a position in misère play. Values do not add up there, so it goes by the moves of the whole.
 
-use super::positions::Survey;
+use super::positions::{Survey, distinct};
 use super::spelled;
 use crate::eval::failure::Run;
 use crate::eval::{Interpreter, Value};
 use crate::explain::working::positions::MOST_MOVES;
 use crate::explain::working::{Phrase, Working, phrase};
+use crate::kinds::position::winning_moves_by_name;
 use crate::number::UBig;
 use crate::position::rulesets::nim::with_heaps_above;
 use crate::position::{Convention, Move, Position};
 use crate::theory::short::Player;
-use itertools::Itertools;
 
 /// Who wins and how, or else the Grundy value.
 pub fn explain(it: &mut Interpreter, position: &Position, wants_grundy: bool) -> Run<Working> {
@@ -78,10 +78,6 @@ fn table(
     Ok(())
 }
 
-fn distinct(position: &Position, moves: Vec<Move>) -> Vec<Move> {
-    moves.into_iter().unique_by(|one| one.made_in(position)).collect()
-}
-
 fn outcome(it: &mut Interpreter, position: &Position) -> Run<Phrase> {
     let outcome = it.search(|search| search.outcome(position, Convention::Misere))?;
     spelled(it, &Value::Outcome(outcome))
@@ -104,7 +100,7 @@ fn outcomes(survey: &mut Survey, position: &Position) -> Run<()> {
 fn winning(survey: &mut Survey, position: &Position) -> Run<()> {
     for mover in survey.movers(position)? {
         let (player, name) = (mover.unwrap_or(Player::Left), mover.map_or("The first player", Player::name));
-        let moves = survey.it.search(|search| search.winning_moves(position, player, Convention::Misere, true))?;
+        let moves = winning_moves_by_name(survey.it, position, player, Convention::Misere)?;
         if !moves.is_empty() {
             let words = phrase!("{} wins by moving to where the opponent loses going first:", name);
             table(survey, ("winning", words), position, &distinct(position, moves), outcome)?;

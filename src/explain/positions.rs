@@ -6,7 +6,7 @@ use crate::eval::Interpreter;
 use crate::eval::failure::Run;
 use crate::explain::working::positions::{Line, Listing, MOST_MOVES};
 use crate::explain::working::{Phrase, Working, phrase};
-use crate::kinds::position::move_in_words;
+use crate::kinds::position::{is_scripted, move_in_words, winning_moves_by_name};
 use crate::position::rulesets::nim::with_heaps_above;
 use crate::position::{Convention, Move, Position};
 use crate::theory::short::{Game, Player};
@@ -20,6 +20,12 @@ const MOST_OPTIONS: usize = 200;
 pub(super) struct Survey<'a> {
     pub it: &'a mut Interpreter,
     pub working: Working,
+}
+
+/// One move to each position, or one for each name that a ruleset gives to a move there.
+pub(super) fn distinct(position: &Position, moves: Vec<Move>) -> Vec<Move> {
+    let name = |one: &Move| one.words.clone().filter(|_| is_scripted(&position.summands()[one.summand]));
+    moves.into_iter().unique_by(|one| (one.made_in(position), name(one))).collect()
 }
 
 pub fn explain_position(it: &mut Interpreter, position: &Position) -> Run<Working> {
@@ -108,8 +114,8 @@ impl Survey<'_> {
             let mut options = [Vec::new(), Vec::new()];
             for mover in survey.movers(part)? {
                 let moves = survey.it.search(|search| search.moves(part, mover.unwrap_or(Player::Left), true))?;
-                let moves = moves.into_iter().unique_by(|one| one.to.clone()).collect_vec();
-                if moves.len() > MOST_OPTIONS {
+                let moves = distinct(part, moves);
+                if moves.iter().map(|one| &one.to).unique().count() > MOST_OPTIONS {
                     survey.working.too_long("so many moves");
                     return Ok(());
                 }
@@ -128,8 +134,7 @@ impl Survey<'_> {
     fn winning(&mut self, position: &Position) -> Run<()> {
         for mover in self.movers(position)? {
             let player = mover.unwrap_or(Player::Left);
-            let moves = self.it.search(|search| search.winning_moves(position, player, Convention::Normal, true))?;
-            let moves = moves.into_iter().unique_by(|one| one.made_in(position)).collect_vec();
+            let moves = distinct(position, winning_moves_by_name(self.it, position, player, Convention::Normal)?);
             let listing = self.listing(position, mover, &moves)?;
             self.working.winning_moves(listing);
         }

@@ -3,17 +3,19 @@
 use super::game;
 use crate::budget::Computed;
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::eval::scripted::terms::Named;
 use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
 use crate::event::Field;
 use crate::number::IBig;
-use crate::position::{Argument, Move, Position, Shape, Written};
+use crate::position::{Argument, Convention, Move, Position, Shape, Written};
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::{Operator, Prefix};
-use crate::theory::short::{Engine, Game};
+use crate::theory::short::{Engine, Game, Player};
 use dashu_base::UnsignedAbs;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 impl Kind for Position {
     fn name(&self) -> &'static str {
@@ -45,6 +47,7 @@ impl Kind for Position {
             Shape::Sum(summands) => keep_all(summands),
             Shape::Negative(inner) => keep_all(std::slice::from_ref(inner)),
             Shape::Plain(game) => keep(&Value::Game(*game)),
+            Shape::Rules(_) if let Some(Named { option, .. }) = self.rules() => keep(&option.clone().into()),
             Shape::Rules(_) => self.rules().into_iter().for_each(|scripted: &Scripted| scripted.trace(keep)),
         }
     }
@@ -96,6 +99,9 @@ fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Ru
     let is_impartial = |value: &Value| match value {
         Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
             Shape::Plain(game) => it.engine.as_nimber(*game).is_some(),
+            _ if let Some(Named { option, .. }) = summand.rules() => {
+                option.summands().iter().all(|part| part.as_nimber(&it.engine).is_some() || has_impartial_rules(part))
+            }
             _ => has_impartial_rules(summand),
         }),
         other => other.as_nimber().is_some(),
@@ -190,6 +196,7 @@ fn sum(writer: &mut Writer, position: &Position) -> Computed<()> {
 
 fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
     writer.engine.budget.deeper(|| match position.shape() {
+        Shape::Rules(_) if let Some(Named { option, .. }) = position.rules() => sum(writer, option),
         Shape::Rules(rules) => {
             let Written { ruleset, arguments, .. } = rules.written();
             call(writer, &ruleset, |writer| match position.rules::<Scripted>() {
@@ -219,6 +226,37 @@ fn argument(writer: &mut Writer, argument: &Argument) -> Computed<()> {
 }
 
 const NAME_BYTES: usize = 100;
+
+/// Whether a summand, or its negative, has rules that are written in the language.
+pub fn is_scripted(summand: &Position) -> bool {
+    if let Shape::Negative(inner) = summand.shape() { inner } else { summand }.rules::<Scripted>().is_some()
+}
+
+/// The moves after which the opponent loses, in words. A ruleset may have several names for moves to one position.
+pub fn winning_moves_by_name(
+    it: &mut Interpreter,
+    position: &Position,
+    player: Player,
+    convention: Convention,
+) -> Run<Vec<Move>> {
+    it.search(|search| {
+        let mut moves = Vec::new();
+        for winning in search.winning_moves(position, player, convention, true)?.chunk_by(|a, b| a.summand == b.summand)
+        {
+            let (summand, targets) = (winning[0].summand, winning.iter().map(|one| &one.to).collect::<FxHashSet<_>>());
+            let part = &position.summands()[summand];
+            if is_scripted(part) && winning.iter().any(|one| one.words.is_some()) {
+                let all = search.moves(part, player, true)?.into_iter().filter(|one| targets.contains(&one.to));
+                moves.extend(
+                    all.unique_by(|one| (one.to.clone(), one.words.clone())).map(|one| Move { summand, ..one }),
+                );
+            } else {
+                moves.extend_from_slice(winning);
+            }
+        }
+        Ok(moves)
+    })
+}
 
 /// Whether the position is heaps of one game, where a move's words name the heap.
 fn is_heaps_of_one_game(position: &Position) -> bool {

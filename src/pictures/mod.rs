@@ -2,6 +2,7 @@
 
 pub mod drawing;
 pub mod positions;
+mod sketches;
 
 use crate::budget::Computed;
 use crate::eval::display;

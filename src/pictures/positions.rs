@@ -1,9 +1,10 @@
 //! Pictures of positions, and of their game trees.
 
-use super::CAPTION_WIDTH;
+use super::{CAPTION_WIDTH, sketches};
 use crate::budget::Computed;
 use crate::eval::display;
 use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::scripted::terms::Sketch;
 use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Value};
 use crate::kinds::position as written;
@@ -14,9 +15,11 @@ use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{Grid, PIECES};
 use crate::position::{Argument, Convention, Position, Shape};
 use crate::theory::short::{Engine, Player};
+use itertools::Itertools;
 
 const MOST_PANELS: usize = 24;
 const OPTIONS_LISTED: usize = 8;
+const LONGEST_ROLE: usize = 200;
 const NODE_WIDTH: usize = 24;
 const MOST_NODES: usize = 1000;
 /// Without a depth, a tree stops before the level that would take it past this.
@@ -38,20 +41,18 @@ pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
     }
     let position = it.position(value)?;
     let summands = if position.summands().is_empty() { std::slice::from_ref(&position) } else { position.summands() };
-    let ruleset = |summand: &Position| heap(summand).map(|(ruleset, _)| ruleset);
-    let mut groups = summands.chunk_by(|a, b| ruleset(a).is_some_and(|its| ruleset(b) == Some(its)));
-    let mut panels = Vec::new();
-    for group in groups.by_ref().take(MOST_PANELS) {
-        let mut panel = if heap(&group[0]).is_some() { heaps(&it.engine, group)? } else { summand(it, &group[0])? };
-        let name = name(&it.engine, &Position::sum(group.iter().cloned()), CAPTION_WIDTH)?;
-        panel.title = Some(Label::from(if panels.is_empty() { "" } else { "+ " }) + name);
-        panels.push(panel);
+    let (mut panels, mut rest) = (Vec::new(), summands);
+    while !rest.is_empty() && panels.len() < MOST_PANELS {
+        let (mut drawn, count) = first_part(it, rest)?;
+        let name = name(&it.engine, &Position::sum(rest[..count].iter().cloned()), CAPTION_WIDTH)?;
+        drawn[0].title = Some(Label::from(if panels.is_empty() { "" } else { "+ " }) + name);
+        panels.append(&mut drawn);
+        rest = &rest[count..];
     }
-    let left_out: usize = groups.map(<[_]>::len).sum();
-    if left_out > 0 {
-        let mut rest = Panel::default();
-        rest.caption(format!("+ {left_out} more, not drawn"));
-        panels.push(rest);
+    if !rest.is_empty() {
+        let mut more = Panel::default();
+        more.caption(format!("+ {} more, not drawn", rest.len()));
+        panels.push(more);
     }
     Ok(Picture(panels))
 }
@@ -71,76 +72,124 @@ fn heap(position: &Position) -> Option<(String, UBig)> {
     Some((written.ruleset, size.clone().try_into().ok()?))
 }
 
-fn heaps(engine: &Engine, group: &[Position]) -> Computed<Panel> {
-    let sizes = group.iter().filter_map(heap).map(|(_, size)| Ok((Label::number(engine, &size.clone().into())?, size)));
-    let mut panel = figure::heaps(&sizes.collect::<Computed<Vec<_>>>()?);
-    panel.caption("Either player moves in any one heap.");
-    Ok(panel)
-}
-
-fn summand(it: &mut Interpreter, position: &Position) -> Run<Panel> {
+/// The panels of the first summand, or of the heaps of one game that come first; and how many summands they show.
+fn first_part(it: &mut Interpreter, summands: &[Position]) -> Run<(Vec<Panel>, usize)> {
+    let position = &summands[0];
+    if let Some((ruleset, _)) = heap(position) {
+        let size = |summand| heap(summand).filter(|(its, _)| *its == ruleset).map(|(_, size)| size);
+        let sizes: Vec<UBig> = summands.iter().map_while(size).collect();
+        let mut panel = sketches::heaps(it, &sizes)?;
+        panel.caption("Either player moves in any one heap.");
+        return Ok((vec![panel], sizes.len()));
+    }
     let (unsigned, is_negative) =
         if let Shape::Negative(inner) = position.shape() { (inner, true) } else { (position, false) };
     if let Shape::Rules(rules) = unsigned.shape()
-        && let Some(Diagram { figure, mut roles }) = rules.diagram()
+        && let Some(Diagram { figure, roles }) = rules.diagram()
     {
         let mut panel = figure::figure(&figure);
-        roles.rotate_left(is_negative.into());
-        if roles[0] == roles[1] {
-            panel.caption(format!("Either player {}.", roles[0]));
-        } else {
-            Player::BOTH
-                .into_iter()
-                .zip(roles)
-                .for_each(|(player, role)| panel.caption(format!("{} {role}.", player.name())));
+        say_roles(&mut panel, roles, is_negative);
+        return Ok((vec![panel], 1));
+    }
+    let Some(scripted) = unsigned.rules::<Scripted>() else {
+        let mut panel = Panel::default();
+        say_options(it, &mut panel, position)?;
+        return Ok((vec![panel], 1));
+    };
+    let (sketch, mut count) = (scripted.sketch(it)?, 1);
+    let mut panels = match &sketch {
+        Some(sketch) if let Some(sizes) = heaps_like(it, sketch, summands)? => {
+            count = sizes.len();
+            vec![sketches::heaps(it, &sizes)?]
         }
-        return Ok(panel);
+        Some(sketch) => sketches::panels(it, sketch)?,
+        None => vec![sketches::of_arguments(it, &scripted.arguments)?.unwrap_or_default()],
+    };
+    let mut last = panels.pop().unwrap_or_default();
+    match sketch.as_ref().map_or(&[][..], |sketch| &sketch.roles) {
+        [either] => say_roles(&mut last, [either, either], is_negative),
+        [left, right] => say_roles(&mut last, [left, right], is_negative),
+        _ => {
+            if is_negative {
+                last.caption("In the negative, Left and Right have changed roles.");
+            }
+            say_options(it, &mut last, position)?
+        }
     }
-    let mut panel = unsigned
-        .rules::<Scripted>()
-        .and_then(|scripted| scripted.arguments.iter().find_map(drawn_argument))
-        .unwrap_or_default();
-    if is_negative && unsigned.rules::<Scripted>().is_some() {
-        panel.caption("In the negative, Left and Right have changed roles.");
+    panels.push(last);
+    Ok((panels, count))
+}
+
+/// The sizes of the first summands, as long as one ruleset draws each as a heap with the same sentences.
+fn heaps_like(it: &mut Interpreter, first: &Sketch, summands: &[Position]) -> Run<Option<Vec<UBig>>> {
+    let (Some(rules), Some(size), false) =
+        (summands[0].rules::<Scripted>(), first.figure.as_natural(), first.roles.is_empty())
+    else {
+        return Ok(None);
+    };
+    let mut sizes = vec![size];
+    for next in summands[1..].iter().map_while(|next| next.rules::<Scripted>().filter(|next| next.has_rules_of(rules)))
+    {
+        match next.sketch(it)?.filter(|next| next.roles == first.roles).and_then(|next| next.figure.as_natural()) {
+            Some(size) => sizes.push(size),
+            None => break,
+        }
     }
-    // Nothing is known of these rules but their moves. A large nimber has too many to list.
+    Ok(Some(sizes))
+}
+
+fn say_roles(panel: &mut Panel, mut roles: [&str; 2], is_negative: bool) {
+    roles.rotate_left(is_negative.into());
+    let movers: &[&str] = if roles[0] == roles[1] { &["Either player"] } else { &Player::BOTH.map(Player::name) };
+    for (mover, role) in movers.iter().zip(roles).filter(|(_, role)| !role.is_empty()) {
+        panel.caption(Label::cut(&format!("{mover} {}.", role.trim_end_matches('.')), LONGEST_ROLE));
+    }
+}
+
+/// Lists the first few moves of a position, of whose rules nothing else is known.
+fn say_options(it: &mut Interpreter, panel: &mut Panel, position: &Position) -> Run<()> {
+    // A large nimber has too many to list.
     if matches!(position.shape(), Shape::Plain(game) if it.engine.as_nimber(*game).is_some_and(|heap| heap > OPTIONS_LISTED.into()))
     {
         panel.caption("Either player can move to any smaller nimber.");
-        return Ok(panel);
+        return Ok(());
     }
-    for (player, options) in options(it, position)? {
-        let mover = Label::from(player.map_or("Either player", Player::name));
-        let mut caption = mover + if options.is_empty() { " has no move" } else { " can move to " };
-        for (index, option) in options.iter().take(OPTIONS_LISTED).enumerate() {
+    for player in movers(position) {
+        let moves = it.search(|search| search.moves(position, player.unwrap_or(Player::Left), true))?;
+        let moves = moves.into_iter().unique_by(|one| (one.to.clone(), one.words.clone())).collect_vec();
+        let has_names = moves.iter().any(|one| one.words.is_some());
+        let verb = if moves.is_empty() { " has no move" } else { [" can move to ", " can "][usize::from(has_names)] };
+        let mut caption = Label::from(player.map_or("Either player", Player::name)) + verb;
+        for (index, one) in moves.iter().take(OPTIONS_LISTED).enumerate() {
             if caption.width() > CAPTION_WIDTH || index + 1 == OPTIONS_LISTED {
-                caption = caption + format!(" and {} more", options.len() - index);
+                caption = caption + format!(" and {} more", moves.len() - index);
                 break;
             }
-            caption = caption + if index == 0 { "" } else { ", " } + name(&it.engine, option, CAPTION_WIDTH)?;
+            let said = match &one.words {
+                Some(words) => Label::cut(words, CAPTION_WIDTH),
+                None => {
+                    Label::from(if has_names { "move to " } else { "" }) + name(&it.engine, &one.to, CAPTION_WIDTH)?
+                }
+            };
+            caption = caption + if index == 0 { "" } else { ", " } + said;
         }
         panel.caption(caption + ".");
     }
-    Ok(panel)
+    Ok(())
 }
 
-/// An argument of a user's ruleset, if it is a graph or a board.
-fn drawn_argument(argument: &Value) -> Option<Panel> {
-    Some(match argument {
-        Value::Text(text) => figure::figure(&Figure::Board(&Grid::parse(text.as_str(), None).ok()?, PIECES)),
-        _ => figure::figure(&Figure::Graph(argument.as_graph()?, &[])),
-    })
-}
-
-/// Each player's options; or one list for both, if the rules make no difference between them.
-fn options(it: &mut Interpreter, position: &Position) -> Run<Vec<(Option<Player>, Vec<Position>)>> {
+/// Both players; or `None` for either, if the rules make no difference between them.
+fn movers(position: &Position) -> Vec<Option<Player>> {
     let is_impartial = position.summands().iter().all(has_impartial_rules);
-    let movers =
-        if is_impartial && !position.summands().is_empty() { vec![None] } else { Player::BOTH.map(Some).to_vec() };
+    if is_impartial && !position.summands().is_empty() { vec![None] } else { Player::BOTH.map(Some).to_vec() }
+}
+
+/// The options of each of the [`movers`].
+fn options(it: &mut Interpreter, position: &Position) -> Run<Vec<(Option<Player>, Vec<Position>)>> {
     let of = |mover: Option<Player>| {
         Ok((mover, it.search(|search| search.distinct_options(position, mover.unwrap_or(Player::Left)))?))
     };
-    movers.into_iter().map(of).collect()
+    movers(position).into_iter().map(of).collect()
 }
 
 /// What the nodes of a tree say.

@@ -3,6 +3,7 @@
 use super::Match;
 use crate::eval::display;
 use crate::eval::failure::Run;
+use crate::kinds::position::is_scripted;
 use crate::number::UBig;
 use crate::position::{Choices, Move, Position};
 use itertools::Itertools;
@@ -49,6 +50,23 @@ fn without_part(line: &str) -> (&str, Option<usize>) {
 }
 
 impl Match<'_> {
+    /// The moves whose name, as a ruleset gives it, is the whole line. A move's number comes before any name.
+    pub(super) fn by_name(&self, line: &str, choices: &Choices) -> Vec<Numbered> {
+        if line.parse().is_ok_and(|number| choices.numbered(&number).is_some()) {
+            return Vec::new();
+        }
+        let readings = [(line, None), without_part(line), without_part(line.trim_end_matches('.'))];
+        let squeezed = |text: &str| text.to_lowercase().split_whitespace().join(" ");
+        let fit = |one: &Move| {
+            let name = one.words.as_deref().filter(|_| is_scripted(&self.position.summands()[one.summand]))?;
+            let typed = readings.iter().filter(|(_, part)| part.is_none_or(|part| part == one.summand));
+            typed.filter(|(typed, _)| squeezed(typed) == squeezed(name)).map(|(typed, _)| *typed != name).min()
+        };
+        let fits = choices.involving(&[]).into_iter().filter_map(|candidate| Some((fit(&candidate.1)?, candidate)));
+        let best = fits.min_set_by_key(|(is_loose, _)| *is_loose).into_iter().map(|(_, candidate)| candidate);
+        best.unique_by(|(_, one)| one.made_in(&self.position)).collect()
+    }
+
     /// The moves that fit the line best. Those that lead to the same position count as one.
     pub(super) fn meant(&mut self, line: &str, choices: &Choices) -> Run<Vec<Numbered>> {
         let line = &line.trim_end_matches('.').replace("->", " to ").replace('→', " to ");
@@ -66,6 +84,10 @@ impl Match<'_> {
             && line.starts_with(char::is_alphanumeric)
             && line.chars().all(|character| character.is_alphanumeric() || " \t-,>_".contains(character));
         let mut fitting = if is_prose { self.by_words(&typed, &candidates) } else { Vec::new() };
+        // Bare numbers are a ruleset's arguments before they are the gist of a name that it gives.
+        if fitting.iter().any(|(_, one)| is_scripted(&self.position.summands()[one.summand])) {
+            fitting = Some(self.by_numbers(line, &candidates)?).filter(|found| !found.is_empty()).unwrap_or(fitting);
+        }
         if fitting.is_empty() {
             fitting = self.by_numbers(line, &candidates)?;
         }

@@ -128,8 +128,16 @@ impl Match<'_> {
         self.list(choices, LISTED)?;
         while let Some(line) = ask(self.it, &format!("{}> ", self.person.name()))? {
             self.it.engine.budget.poll()?;
+            // A name may have any characters, and may be a command. With a colon, a command is always that.
+            let named = self.by_name(line.trim(), choices);
             let line = line.split(" #").next().unwrap_or_default().trim();
+            let named = if named.is_empty() { self.by_name(line, choices) } else { named };
             match line.trim_start_matches(':').to_lowercase().as_str() {
+                _ if !named.is_empty() => {
+                    if self.choose(&named, choices)? {
+                        return Ok(Some(self.person.opponent()));
+                    }
+                }
                 "" => {}
                 _ if line.starts_with('#') => {}
                 "quit" | "q" | "exit" | "resign" => break,
@@ -144,23 +152,34 @@ impl Match<'_> {
                     }
                     None => self.say("You have no move to take back.")?,
                 },
-                _ => match &self.meant(line, choices)?[..] {
-                    [] => self.say(&format!(
-                        "That is not one of your moves. Type a number from 1 to {}, or moves, help or quit.",
-                        choices.count()
-                    ))?,
-                    [(_, chosen)] => {
-                        self.history.push(self.position.clone());
-                        return self.make("You", chosen).map(|()| Some(self.person.opponent()));
+                _ => {
+                    let meant = self.meant(line, choices)?;
+                    if self.choose(&meant, choices)? {
+                        return Ok(Some(self.person.opponent()));
                     }
-                    several => {
-                        let listed = &several[..several.len().min(LISTED)];
-                        self.say_moves("That could be several moves:", listed, several.len().into())?
-                    }
-                },
+                }
             }
         }
         Ok(None)
+    }
+
+    /// Makes the move, if just one is meant.
+    fn choose(&mut self, meant: &[(UBig, Move)], choices: &Choices) -> Run<bool> {
+        match meant {
+            [] => self.say(&format!(
+                "That is not one of your moves. Type a number from 1 to {}, or moves, help or quit.",
+                choices.count()
+            ))?,
+            [(_, chosen)] => {
+                self.history.push(self.position.clone());
+                self.make("You", chosen)?
+            }
+            several => {
+                let listed = &several[..several.len().min(LISTED)];
+                self.say_moves("That could be several moves:", listed, several.len().into())?
+            }
+        }
+        Ok(meant.len() == 1)
     }
 
     /// Lists about `most` moves, shared out among the summands.

@@ -85,9 +85,13 @@ impl Choices {
 
 impl Search<'_> {
     pub fn choices(&mut self, position: &Position, player: Player) -> Searched<Choices> {
+        self.listed(position, player, true)
+    }
+
+    fn listed(&mut self, position: &Position, player: Player, in_words: bool) -> Searched<Choices> {
         let part = |(index, summand): (usize, &Position)| match summand.as_counters() {
             Some(heap) => Ok(Part::Heap(summand.clone(), heap.count().clone())),
-            None => self.moves_in(position, index, player, None, true).map(Part::Listed),
+            None => self.moves_in(position, index, player, None, in_words).map(Part::Listed),
         };
         position.summands().iter().enumerate().map(part).collect::<Searched<_>>().map(Choices)
     }
@@ -102,13 +106,13 @@ impl Search<'_> {
         let mut weighed = Vec::new();
         for (_, candidate) in choices.first_of_each(WEIGHED).take(WEIGHED * WEIGHED) {
             let after = candidate.made_in(position);
-            let replies = self.choices(&after, player.opponent())?.count();
+            let replies = self.listed(&after, player.opponent(), false)?.count();
             let winning_per_mille = if is_small && !replies.is_zero() {
                 UBig::from(1000 * self.winning_moves(&after, player.opponent(), convention, false)?.len()) / replies
             } else {
                 UBig::from(1000u16)
             };
-            weighed.push(((winning_per_mille, Reverse(self.choices(&after, player)?.count())), candidate));
+            weighed.push(((winning_per_mille, Reverse(self.listed(&after, player, false)?.count())), candidate));
         }
         Ok(weighed.into_iter().min_by(|a, b| a.0.cmp(&b.0)).map(|(_, best)| best))
     }

@@ -139,6 +139,11 @@ impl Moves<'_> {
         self.context.solver()
     }
 
+    /// Whether the moves' words are wanted.
+    pub fn in_words(&self) -> bool {
+        self.in_words
+    }
+
     /// Refuses at once if so many moves cannot be listed.
     pub fn expect(&self, count: &UBig) -> Computed<()> {
         self.budget().reserve(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(BYTES_PER_MOVE))

@@ -17,6 +17,7 @@ cgt calculates exactly with numbers, nimbers and games. Try these:
 
 const TOUR_END: &str = "\
 Put explain before a calculation to see its working. For a game, type play(nim(3, 4, 5)).
+A position prints as its value; written(p) gives its call, and show(p) draws it.
 Try :help functions, :help syntax, :help mex, :help multiply or :help ^.
 Tab completes names, and \\up to an arrow. Ctrl-C stops a computation or drops an entry.";
 

@@ -2,7 +2,9 @@
 
 use super::entry::{self, Piece};
 use crate::console::Console;
-use crate::{Ending, Error, Session};
+use crate::{Ending, Error, Event, Session};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 /// About a screenful.
@@ -14,15 +16,21 @@ pub struct Workspace {
     pub times_entries: bool,
     pub finished: bool,
     entries: usize,
+    /// Whether the last thing written was a result, under which a remark would belong.
+    ends_in_result: Arc<AtomicBool>,
 }
 
 impl Workspace {
     pub fn new(mut session: Session, console: Console) -> Workspace {
         let console = console.at_prompt();
-        let listener = console.clone();
-        session.listen(move |event| listener.emit(event));
+        let ends_in_result = Arc::new(AtomicBool::new(false));
+        let (listener, is_result) = (console.clone(), ends_in_result.clone());
+        session.listen(move |event| {
+            is_result.store(matches!(event, Event::Result(_)), Relaxed);
+            listener.emit(event)
+        });
         session.settings().shorten_to = Some(RESULT_BYTES);
-        Workspace { session, console, times_entries: false, finished: false, entries: 0 }
+        Workspace { session, console, times_entries: false, finished: false, entries: 0, ends_in_result }
     }
 
     /// Runs an entry as far as its first error.
@@ -46,10 +54,17 @@ impl Workspace {
 
     pub fn run_code(&mut self, code: &str, timed: bool) -> Ending {
         self.entries += 1;
+        self.ends_in_result.store(false, Relaxed);
         let start = Instant::now();
         let ending = self.session.run(&format!("<entry {}>", self.entries), code);
+        let taken = start.elapsed();
+        if self.ends_in_result.load(Relaxed)
+            && let Some(remark) = self.session.remark()
+        {
+            self.console.note(&format!("# {remark}"));
+        }
         if timed {
-            self.console.note(&format!("took {:.3} s", start.elapsed().as_secs_f64()));
+            self.console.note(&format!("took {:.3} s", taken.as_secs_f64()));
         }
         ending
     }

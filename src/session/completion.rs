@@ -3,9 +3,9 @@
 use super::Session;
 use crate::builtins;
 use crate::eval::Interpreter;
-use crate::syntax::KEYWORDS;
 use crate::syntax::symbols::SYMBOLS;
 use crate::syntax::tokens::{Kind, Token, tokens};
+use crate::syntax::{KEYWORDS, UNRESERVED_KEYWORDS};
 
 /// The ways to finish what is being typed.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ fn symbols(typed: &str) -> Vec<Completion> {
 
 fn names(typed: &str, interpreter: &Interpreter) -> Vec<Completion> {
     let own = interpreter.globals.assigned(&interpreter.globals.names).into_iter().map(|(name, _)| name);
-    let fixed = builtins::names().chain(KEYWORDS).map(String::from);
+    let fixed = builtins::names().chain(KEYWORDS).chain(UNRESERVED_KEYWORDS).map(String::from);
     let mut found: Vec<String> = own.chain(fixed).filter(|name| name.starts_with(typed)).collect();
     if found.is_empty() {
         // Built-in names ignore case and underscores.
@@ -106,7 +106,9 @@ mod tests {
 
     #[test]
     fn a_few_letters_are_enough() {
-        for (typed, text) in [("\\d", "↓"), ("1 \\nim", "⊕"), ("\\f", "‖"), ("len('#') + birthd", "birthday")] {
+        for (typed, text) in
+            [("\\d", "↓"), ("1 \\nim", "⊕"), ("\\f", "‖"), ("len('#') + birthd", "birthday"), ("dra", "draw")]
+        {
             assert_eq!(offers(typed), [text]);
         }
     }

@@ -74,7 +74,23 @@ const PAGES: &[(&str, &str)] = &[
     ),
     (
         "ruleset",
-        "Defines a game by its moves. The body binds moves if both players have the same ones, or else\nleft and right, to lists of positions. Its positions work with outcome, winning_moves and play.\n  ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end\n  halving(6)  # => *3",
+        "Defines a game by its moves. The body binds moves if both players have the same ones, or else\nleft and right, to lists of positions. Its positions work with outcome, winning_moves and play.\nSee also :help as, :help draw and :help symmetric.\n  ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end\n  halving(6)  # => *3",
+    ),
+    (
+        "as naming",
+        "In a ruleset, or a function that it calls, OPTION as TEXT names a move. play, explain, show,\nnamed_moves and named_winning_moves use the name, and a search skips it. cell_name gives \"b2\".\n  ruleset halving(n); moves = [halving(n - k) as format(\"take {}\", k) for k in 1..n // 2]; end\n  keys(named_winning_moves(halving(10)))  # => [\"take 3\"]",
+    ),
+    (
+        "draw",
+        "In a ruleset, says how show and play draw a position: as a board, a graph, a heap, a list of heaps,\nor a picture such as tiles, coins, upright or coloured makes. What either player does may follow, or\nwhat Left does and what Right does. Other pictures come from show, tree, plot and thermograph.\n  ruleset halving(n); draw n, \"takes up to half\"; moves = [halving(n - k) for k in 1..n // 2]; end\n  picture = show(halving(6))",
+    ),
+    (
+        "symmetric both-players",
+        "In a ruleset, for NAME in LEFTS | RIGHTS do ... end runs one body for Left and then for Right.\nWhat it binds to moves are that player's moves.\n  ruleset takes(n); for k in 1 | 2 do moves = [takes(m) for m in [n - k] if m >= 0] end; end\n  takes(2)  # => {1|0}",
+    ),
+    (
+        "position",
+        "A position is a ruleset with its arguments. It prints as its value, also in a list, and written\nmakes it print as its call. show draws it, and play plays it.\n  [nim(1, 1), nim(2, 2)]  # => [0, 0]\n  written(ans)  # => [nim(1, 1), nim(2, 2)]",
     ),
     (
         "L R N P N-position P-position",

@@ -27,7 +27,7 @@ pub enum Highlight {
     Text,
     /// A numeral.
     Number,
-    /// A reserved word.
+    /// A reserved word, or `as` or `draw` where it is no name.
     Keyword,
     /// The name of a built-in function, an outcome or a player.
     Builtin,
@@ -63,6 +63,24 @@ fn pairs(text: &str, tokens: &[tokens::Token]) -> Vec<[Range<usize>; 2]> {
     pairs
 }
 
+/// Whether the name at `index` is `as` between two values, or `draw` before one.
+fn is_unreserved_keyword(tokens: &[tokens::Token], index: usize) -> bool {
+    let is_solid = |token: &&tokens::Token| token.kind != Kind::Blank;
+    let (before, after) = (tokens[..index].iter().rev().find(is_solid), tokens[index + 1..].iter().find(is_solid));
+    let is_value = |token: &tokens::Token| matches!(token.kind, Kind::Name | Kind::Number | Kind::String);
+    let is_spaced = tokens.get(index + 1).is_some_and(|next| next.kind == Kind::Blank);
+    let starts_value =
+        |token: &tokens::Token| is_value(token) || is_spaced && ["(", "[", "{", "if"].contains(&token.text);
+    match tokens[index].text {
+        "as" => {
+            before.is_some_and(|last| is_value(last) || [")", "]", "}", "end"].contains(&last.text))
+                || after.is_some_and(is_value)
+        }
+        "draw" => after.is_some_and(|next| starts_value(next) && next.text != "as"),
+        _ => false,
+    }
+}
+
 /// The tokens of `text`, which need not be a whole statement. Together they cover it.
 ///
 /// ```
@@ -78,12 +96,13 @@ pub fn highlight(text: &str) -> Vec<Token> {
     let pairs =
         pairs(text, &tokens).into_iter().flat_map(|[open, close]| [(open.start, close.clone()), (close.start, open)]);
     let partners: rustc_hash::FxHashMap<usize, Range<usize>> = pairs.collect();
-    let coloured = |token: &tokens::Token| {
+    let coloured = |(index, token): (usize, &tokens::Token)| {
         let highlight = match token.kind {
             Kind::Comment => Highlight::Comment,
             Kind::String => Highlight::Text,
             Kind::Number => Highlight::Number,
             Kind::Keyword if KEYWORDS.contains(&token.text) => Highlight::Keyword,
+            Kind::Name if is_unreserved_keyword(&tokens, index) => Highlight::Keyword,
             Kind::Name if builtins::lookup(token.text).is_some() => Highlight::Builtin,
             // The other reserved words are downs.
             Kind::Name | Kind::Keyword => Highlight::Name,
@@ -91,7 +110,7 @@ pub fn highlight(text: &str) -> Vec<Token> {
         };
         Token { highlight, partner: partners.get(&token.start).cloned(), range: token.place() }
     };
-    tokens.iter().map(coloured).collect()
+    tokens.iter().enumerate().map(coloured).collect()
 }
 
 #[cfg(test)]
@@ -113,6 +132,17 @@ mod tests {
         assert_eq!(starts("{^<2>|]"), [[2, 4]]);
         assert_eq!(starts("<0|x->1>==2"), [[0, 7]]);
         assert_eq!(starts("\\(\\{\\frac{1}2\\}\\)"), [[9, 11], [2, 13], [0, 15]]);
+    }
+
+    #[test]
+    fn as_and_draw_are_keywords_only_where_they_are_no_names() {
+        let keywords = |text: &str| highlight(text).iter().filter(|it| it.highlight == Highlight::Keyword).count();
+        for text in ["draw b", "draw [a, b]", "f(1) as \"a\"", "* as name", "0 as", "draw as name"] {
+            assert_eq!(keywords(text), 1, "{text}");
+        }
+        for text in ["draw = 1", "draw(b)", "draw[1]", "draw - 1", "as = 2", "f(as, draw)", "1 + as"] {
+            assert_eq!(keywords(text), 0, "{text}");
+        }
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod assistance;
 mod completion;
 mod help;
 mod highlighting;
+mod remarks;
 #[cfg(test)]
 mod remembering_tests;
 mod transcript;

@@ -1,5 +1,6 @@
 //! Operands, calls, and everything in brackets.
 
+use super::rulesets::as_callee;
 use super::symbols::Infix;
 use super::tree::{Argument, Clause, Collection, Expr, Kind, Link, Operator};
 use super::{Builder, Built, Pair, Rule, fault};
@@ -49,7 +50,7 @@ impl<'a> Builder<'a> {
         for postfix in parts {
             let span = built.span.to(self.span(&postfix));
             let kind = match postfix.as_rule() {
-                Rule::arguments => Kind::Call(built.into(), self.arguments(postfix)?),
+                Rule::arguments => Kind::Call(as_callee(built), self.arguments(postfix)?),
                 Rule::braces => Kind::Call(built.into(), self.set_as_argument(postfix)?),
                 Rule::exponent => {
                     let link =
@@ -66,7 +67,7 @@ impl<'a> Builder<'a> {
                         Some(more) => arguments.extend(self.arguments(more)?),
                         None => {}
                     }
-                    Kind::Call(self.primary(name)?.into(), arguments)
+                    Kind::Call(as_callee(self.primary(name)?), arguments)
                 }
             };
             built = Expr::new(kind, span);
@@ -89,7 +90,7 @@ impl<'a> Builder<'a> {
     pub(super) fn primary(&mut self, pair: Pair<'a>) -> Built<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::name => Kind::Name(pair.as_str().into()),
+            Rule::name => Kind::Name(self.variable(pair.as_str())),
             Rule::truth => Kind::Truth(pair.as_str() == "true"),
             Rule::unanswered => Kind::Unanswered,
             Rule::empty_set => Kind::Collection(Collection::Set, Vec::new()),

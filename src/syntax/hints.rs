@@ -244,6 +244,7 @@ impl<'a> Builder<'a> {
             self.unfinished = self.text[..at].ends_with(['\n', '\r'])
                 || last.ends_with(['+', '-', '−', '–', ',', '='])
                 || ["and", "or"].contains(&last_word(last))
+                || wanted == "a value" && last_word(last) == "as"
                 || last.ends_with("->");
         }
         if line.is_empty() || line.starts_with(['\n', '\r', '#', ';']) {

@@ -8,6 +8,7 @@ mod literals;
 mod operators;
 mod passage;
 mod readings;
+mod rulesets;
 mod statements;
 pub mod symbols;
 #[cfg(test)]
@@ -37,6 +38,9 @@ pub const KEYWORDS: [&str; 24] = [
     "and", "break", "by", "check", "continue", "def", "do", "elif", "else", "end", "explain", "false", "for", "if",
     "import", "in", "let", "not", "or", "return", "ruleset", "then", "true", "while",
 ];
+
+/// Words that have a meaning only where no name could stand, and are names anywhere else.
+pub const UNRESERVED_KEYWORDS: [&str; 2] = ["as", "draw"];
 
 const MAX_NESTING: usize = 10_000;
 /// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to one this large.
@@ -247,6 +251,10 @@ struct Builder<'a> {
     opener: Option<usize>,
     unfinished: bool,
     has_equation: bool,
+    /// Whether there is an `as`, a `draw` or a loop over both players, whose place must be checked.
+    has_ruleset_syntax: bool,
+    /// Whether this is the body of a loop over both players.
+    is_for_each_player: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -262,6 +270,8 @@ impl<'a> Builder<'a> {
             opener: None,
             unfinished: false,
             has_equation: false,
+            has_ruleset_syntax: false,
+            is_for_each_player: false,
         }
     }
 

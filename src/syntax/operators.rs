@@ -13,6 +13,7 @@ use std::iter::Peekable;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
     Arrow,
+    As,
     Or,
     And,
     Comparison,
@@ -47,6 +48,7 @@ pub(super) fn infix(typed: &str) -> Option<Infix> {
 fn level(infix: Infix) -> Level {
     match infix {
         Infix::Arrow => Level::Arrow,
+        Infix::As => Level::As,
         Infix::Logic(Connective::Or) => Level::Or,
         Infix::Logic(Connective::And) => Level::And,
         Infix::Compare(_) => Level::Comparison,
@@ -95,6 +97,7 @@ impl<'a> Builder<'a> {
                 next = self.next_operator(tokens)?;
             }
             let span = left.span.to(links.last().map_or(left.span, |link| link.operand.span));
+            self.has_ruleset_syntax |= first == Infix::As;
             left = Expr::new(join(left, first, links)?, span);
         }
         Ok(left)
@@ -136,8 +139,8 @@ impl<'a> Builder<'a> {
 }
 
 fn tighter(level: Level) -> Level {
-    use Level::{And, Comparison, NimSum, Or, Ordinal, Power, Product, Range, Sum};
-    [Or, And, Comparison, Range, NimSum, Sum, Ordinal, Product, Power, Power][level as usize]
+    use Level::{And, As, Comparison, NimSum, Or, Ordinal, Power, Product, Range, Sum};
+    [As, Or, And, Comparison, Range, NimSum, Sum, Ordinal, Product, Power, Power][level as usize]
 }
 
 /// One node for a run of operators of one level, the first of which is `operator`.
@@ -151,6 +154,8 @@ fn join(first: Expr, operator: Infix, mut links: Vec<Link<Infix>>) -> Built<Kind
     };
     Ok(match operator {
         Infix::Arrow => lambda(first, links.swap_remove(0).operand)?,
+        Infix::As if links.len() > 1 => return fault("a move has one name", links[1].span, "remove one `as`"),
+        Infix::As => Kind::Named(first.into(), links.swap_remove(0).operand.into()),
         Infix::Logic(connective) => Kind::Logic(connective, operands(first, links)),
         Infix::Compare(_) => Kind::Compare(
             first.into(),

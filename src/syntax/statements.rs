@@ -1,7 +1,7 @@
 //! Statements, blocks, definitions and patterns.
 
 use super::tree::{Argument, Collection, Definition, Expr, Kind, Parameter, Pattern, Special, Style, Update};
-use super::{Builder, Built, Pair, Pairs, Rule, fault, hints, symbols};
+use super::{Builder, Built, Pair, Pairs, Rule, fault, hints, rulesets, symbols};
 use crate::diagnostic::Span;
 use crate::theory::short::Player;
 
@@ -13,6 +13,9 @@ impl<'a> Builder<'a> {
             parts.next_back();
         }
         let statement = self.statements(&mut parts)?.swap_remove(0);
+        if self.has_ruleset_syntax {
+            rulesets::check_places(&statement)?;
+        }
         match punctuation {
             Some(mark) if !has_latex && !self.has_equation => Err(self.unexpected(mark.as_span().start())),
             _ => Ok(statement),
@@ -44,8 +47,12 @@ impl<'a> Builder<'a> {
             }
             Rule::for_loop => {
                 let (pattern, items) = self.for_heading(parts)?;
+                if parts.peek().is_some_and(|next| next.as_rule() == Rule::rights_item) {
+                    return self.for_each_player(pattern, items, parts, span, start);
+                }
                 Kind::For(pattern, items.into(), self.loop_body(parts, start)?.into())
             }
+            Rule::draw => self.draw(parts)?,
             Rule::return_value => {
                 Kind::Return(parts.next().map(|value| self.expression(value)).transpose()?.map(Box::new))
             }
@@ -106,7 +113,7 @@ impl<'a> Builder<'a> {
         Ok(body)
     }
 
-    fn loop_body(&mut self, parts: &mut Pairs<'a>, start: usize) -> Built<Expr> {
+    pub(super) fn loop_body(&mut self, parts: &mut Pairs<'a>, start: usize) -> Built<Expr> {
         self.expect(parts, "`do`")?;
         self.block_and_end(parts, start)
     }
@@ -124,7 +131,7 @@ impl<'a> Builder<'a> {
         while parts.peek().is_some() {
             let part = self.expect(&mut parts, "a name")?;
             built.push(match part.as_rule() {
-                Rule::name => Pattern::Name(part.as_str().into()),
+                Rule::name => Pattern::Name(self.variable(part.as_str())),
                 _ => self.nested(span, |builder| builder.bracketed(part))?,
             });
         }
@@ -162,7 +169,10 @@ impl<'a> Builder<'a> {
         let name = self.expect(parts, "a name")?;
         let arguments = self.expect(parts, "parameters in parentheses")?;
         let parameters = parameters(self.arguments(arguments)?)?;
+        let outer = self.is_for_each_player;
+        self.is_for_each_player &= rule != Rule::ruleset;
         let body = if parts.len() == 1 { self.required(parts, "a value")? } else { self.block_and_end(parts, start)? };
+        self.is_for_each_player = outer;
         let style = if rule == Rule::ruleset { Style::Ruleset } else { Style::Def };
         let definition = Definition { name: Some(name.as_str().into()), style, parameters, body };
         Ok(Expr::new(named_function(definition, span), span))

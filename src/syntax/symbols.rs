@@ -7,7 +7,7 @@ use super::tree::Operator::{
     Add, Divide, FloorDivide, Multiply, NimProduct, NimSum, OrdinalSum, Power, Remainder, Subtract, Switch,
 };
 use super::tree::{Comparison, Connective, Operator};
-use Infix::{Arithmetic, Arrow, By, Compare, Logic, To};
+use Infix::{Arithmetic, Arrow, As, By, Compare, Logic, To};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -15,6 +15,7 @@ use std::sync::LazyLock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Infix {
     Arrow,
+    As,
     Logic(Connective),
     Compare(Comparison),
     To,
@@ -79,7 +80,7 @@ pub static SYMBOLS: &[Symbol] = &[
     operator(Arithmetic(OrdinalSum), [":", ":", ""], "/ colon"),
     plain(Arithmetic(Add), "+"), plain(Arithmetic(FloorDivide), "//"), plain(Arithmetic(Power), "**"),
     plain(Logic(Connective::And), "and"), plain(Logic(Connective::Or), "or"),
-    plain(Arrow, "->"), plain(To, ".."), plain(By, "by"),
+    plain(Arrow, "->"), plain(To, ".."), plain(By, "by"), plain(As, "as"),
 
     plain(Compare(Equal), "="), plain(Compare(Equal), "=="),
     operator(Compare(Less), ["<", "<", ""], "/ lt"),

@@ -49,6 +49,10 @@ pub enum Kind {
     Check(Box<Expr>, Option<Box<Expr>>),
     /// With whether play is misère, if that is said.
     Explain(Box<Expr>, Option<Box<Expr>>),
+    /// `option as name`, whose value is the option's. A search skips the name, which neither assigns nor jumps.
+    Named(Box<Expr>, Box<Expr>),
+    /// A ruleset's figure, and up to two sentences on what the players do. A search skips them all.
+    Draw(Box<Expr>, Vec<Expr>),
 }
 
 /// Games written as a sign with an argument. The player is the one whom the game favours.
@@ -216,9 +220,11 @@ impl Expr {
             Kind::Call(callee, arguments) => {
                 [&**callee].into_iter().chain(arguments.iter().map(|argument| &argument.value)).for_each(each)
             }
-            Kind::Index(first, second) | Kind::While(first, second) | Kind::For(_, first, second) => {
-                [&**first, &**second].into_iter().for_each(each)
-            }
+            Kind::Index(first, second)
+            | Kind::While(first, second)
+            | Kind::For(_, first, second)
+            | Kind::Named(first, second) => [&**first, &**second].into_iter().for_each(each),
+            Kind::Draw(figure, roles) => [&**figure].into_iter().chain(roles).for_each(each),
             Kind::Function(definition) => definition
                 .parameters
                 .iter()

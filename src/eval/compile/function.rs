@@ -83,6 +83,7 @@ impl Compiler<'_> {
             shared_slots,
             captures: captures.into_iter().collect(),
         });
+        self.note_terms(definition, &function);
         Ok(Code::new(move |it| Ok(Value::Function(Closure::new(it, function.clone()).into()))))
     }
 

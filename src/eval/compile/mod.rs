@@ -10,6 +10,7 @@ pub mod in_place;
 mod index;
 pub mod outcome_names;
 mod scope;
+mod terms;
 
 use super::value::collections::Map;
 use super::value::range::range;
@@ -232,6 +233,8 @@ impl Compiler<'_> {
                 })
             }
             Kind::Function(definition) => self.function(definition, span)?,
+            Kind::Named(option, name) => self.named(option, name)?,
+            Kind::Draw(figure, roles) => self.draw(figure, roles)?,
             Kind::Check(..) | Kind::Explain(..) | Kind::Import(_) => (self.extensions.statement)(self, expr)?,
             _ => self.statement(expr)?,
         })

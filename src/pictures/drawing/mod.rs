@@ -4,6 +4,7 @@ pub mod chart;
 pub mod figure;
 mod label;
 mod network;
+pub mod pieces;
 mod shapes;
 mod svg;
 mod terminal;
@@ -70,7 +71,7 @@ impl Anchor {
 }
 
 /// Later marks cover earlier ones.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Mark {
     Line(Vec<Point>, Ink),
     /// A faint line, which would only clutter a terminal.
@@ -86,6 +87,8 @@ enum Mark {
     Letter(Point, Label),
     /// A cell of a board, and its filling.
     Square(Point, Ink),
+    /// An upright piece between two corners, which a terminal leaves to the text on it.
+    Slab([Point; 2], Ink),
     /// A counter or a vertex. A terminal shows `letter`, or without one its name.
     Disc {
         at: Point,
@@ -97,7 +100,7 @@ enum Mark {
 }
 
 /// A drawing, with lines of text above and below it.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Panel {
     pub title: Option<Label>,
     marks: Vec<Mark>,

@@ -86,6 +86,9 @@ impl Panel {
                     }
                 }
                 Mark::Letter(..) => {}
+                &Mark::Slab(corners, ink) => {
+                    shapes.push(Shape::Box { corners: corners.map(pixel), radius: 2.0, rim: ink, fill: ink })
+                }
                 Mark::Square(at, fill) => {
                     shapes.push(Shape::Box {
                         corners: around(pixel(*at), [self.cell[1] / 2.0; 2]),

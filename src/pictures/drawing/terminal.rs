@@ -108,7 +108,7 @@ impl Canvas {
     fn draw(&mut self, mark: &Mark) {
         match mark {
             Mark::Line(points, _) => self.line(points),
-            Mark::Guide(_) => {}
+            Mark::Guide(_) | Mark::Slab(..) => {}
             Mark::Branch(ends, _) => self.branch(*ends),
             Mark::Dots(runs) if runs.len() <= FEW_DOTS && runs.iter().all(|[from, to]| from == to) => {
                 runs.iter().for_each(|run| self.put(run[0], ['*', '•']))

@@ -1,0 +1,227 @@
+//! A ruleset's own terms: the names of its moves, and its drawing. Each takes a further run of the rules.
+//!
+//! The options always come from a run that skips the names, so no name can change a game.
+
+use super::{Said, Scripted, run_rules};
+use crate::budget::{Cache, Computed};
+use crate::diagnostic::Span;
+use crate::eval::function::{Closure, Function};
+use crate::eval::interpreter::Jump;
+use crate::eval::variables::Outer;
+use crate::eval::{Failure, Interpreter, Run, State, Value};
+use crate::position::{Moves, Position, Ruleset, Searched, Shape, Written};
+use crate::render::escape::printable;
+use crate::theory::short::{Engine, Player};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::any::Any;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
+
+/// Why rules are being run.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Purpose {
+    #[default]
+    Search,
+    Names,
+    Picture,
+}
+
+/// What a `draw` statement gave.
+pub struct Sketch {
+    pub figure: Value,
+    /// Where the figure is written, unless that is in the library.
+    pub span: Option<Span>,
+    /// What either player does, or what Left and Right do, each as the rest of a sentence. There may be none.
+    pub roles: Vec<String>,
+}
+
+/// A set of functions, which keeps none of them alive.
+#[derive(Default)]
+pub struct Functions(FxHashMap<usize, Weak<Function>>);
+
+impl Functions {
+    pub fn insert(&mut self, function: &Arc<Function>) {
+        self.0.insert(Arc::as_ptr(function).addr(), Arc::downgrade(function));
+    }
+
+    fn contains(&self, function: &Arc<Function>) -> bool {
+        self.0.contains_key(&Arc::as_ptr(function).addr())
+    }
+}
+
+#[derive(Default)]
+pub struct Terms {
+    /// The functions that have an `as`, and the rulesets that have a `draw`.
+    pub naming: Functions,
+    pub drawing: Functions,
+    /// Set only while a `draw` statement is leaving its ruleset.
+    sketch: Option<Sketch>,
+}
+
+impl State for Terms {
+    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {
+        for functions in [&mut self.naming, &mut self.drawing] {
+            functions.0.retain(|_, function| function.strong_count() > 0);
+        }
+    }
+}
+
+/// Ends the run at a `draw` statement, so that a position is drawn without listing its moves.
+pub fn finish_with(it: &mut Interpreter, sketch: Sketch) -> Failure {
+    it.state::<Terms>().sketch = Some(sketch);
+    it.frames.jump = Jump::Return(Value::Nothing);
+    Failure::JUMP
+}
+
+/// An option on its way from `as` to the list of moves. As a position, it passes through collections, calls and sums.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Named {
+    pub option: Position,
+    name: String,
+}
+
+impl Ruleset for Named {
+    fn written(&self) -> Written {
+        Written::call("named", Vec::new())
+    }
+
+    fn moves(&self, moves: &mut Moves) -> Searched<()> {
+        moves.same_as(self.option.clone());
+        Ok(())
+    }
+
+    fn is_identical(&self, other: &dyn Any) -> bool {
+        other.downcast_ref().is_some_and(|other: &Named| self == other && self.option.is_identical(&other.option))
+    }
+
+    fn variant(&self) -> u64 {
+        self.option.variant()
+    }
+}
+
+/// `option as name`, in place of any name that it had.
+pub fn named(it: &mut Interpreter, option: &Value, name: &str) -> Run<Value> {
+    let option = it.position(option)?;
+    let option = without_names(&it.engine, option)?.0;
+    it.engine.budget.reserve(4 * name.len())?;
+    Ok(Position::new(Named { option, name: printable(name).trim().into() }).into())
+}
+
+/// The position itself, and the names of its summands as one. That is empty if they have none.
+pub fn without_names(engine: &Engine, position: Position) -> Computed<(Position, String)> {
+    fn name_of(summand: &Position) -> Option<(&Named, bool)> {
+        match summand.shape() {
+            Shape::Negative(inner) => Some((inner.rules()?, true)),
+            _ => Some((summand.rules()?, false)),
+        }
+    }
+    let names = position.summands().iter().filter_map(name_of).map(|(named, _)| &named.name).collect_vec();
+    if names.is_empty() {
+        return Ok((position, String::new()));
+    }
+    let bare = position.summands().iter().map(|summand| match name_of(summand) {
+        Some((named, true)) => named.option.negative(engine),
+        Some((named, false)) => Ok(named.option.clone()),
+        None => Ok(summand.clone()),
+    });
+    Ok((Position::sum(bare.collect::<Computed<Vec<_>>>()?), names.into_iter().dedup().join(" and ")))
+}
+
+/// Left's options, Right's and those of both, each with its name.
+type NamedSides = [Vec<(Position, String)>; 3];
+
+pub(super) fn add_all(moves: &mut Moves, [left, right, both]: NamedSides) -> Computed<()> {
+    for (player, options) in Player::BOTH.into_iter().zip([left, right]) {
+        options.into_iter().try_for_each(|(option, name)| moves.add(player, option, || name))?;
+    }
+    both.into_iter().try_for_each(|(option, name)| moves.add_for_both(option, || name))
+}
+
+/// Gives each option the next name of a move to it. Where a set made one option of several, each name gets its own.
+fn paired(engine: &Engine, options: Vec<Position>, named: Vec<Position>) -> Computed<Vec<(Position, String)>> {
+    engine.budget.reserve((options.len() + named.len()).saturating_mul(256))?;
+    // For each position, how often it is still to come, and its names.
+    let mut waiting = FxHashMap::<Position, (usize, VecDeque<String>)>::default();
+    options.iter().for_each(|option| waiting.entry(option.clone()).or_default().0 += 1);
+    for option in named {
+        engine.budget.tick()?;
+        let (option, name) = without_names(engine, option)?;
+        waiting.entry(option).and_modify(|(_, names)| names.push_back(name));
+    }
+    let mut pairs = Vec::with_capacity(options.len());
+    for option in options {
+        let (to_come, names) = waiting.entry(option.clone()).or_default();
+        *to_come -= 1;
+        pairs.push((option.clone(), names.pop_front().unwrap_or_default()));
+        if *to_come == 0 {
+            pairs.extend(names.drain(..).filter(|name| !name.is_empty()).map(|name| (option.clone(), name)));
+        }
+    }
+    Ok(pairs)
+}
+
+impl Scripted {
+    /// The ruleset, and the functions that its body could call.
+    fn functions_in_reach(&self, it: &mut Interpreter) -> Computed<Vec<Arc<Closure>>> {
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending = self.arguments.iter().cloned().chain([Value::Function(self.closure.clone())]).collect_vec();
+        while let Some(value) = pending.pop() {
+            it.engine.budget.tick()?;
+            match &value {
+                _ if !value.may_hold_functions() || !value.address().is_some_and(|address| seen.insert(address)) => {}
+                Value::Function(closure) if closure.is_ruleset() && !Arc::ptr_eq(closure, &self.closure) => {}
+                Value::Function(closure) => {
+                    let globals = closure.function.globals.iter().cloned().map(Outer::Global);
+                    let variables = globals.chain(closure.captured.iter().filter_map(Value::as_outer));
+                    pending.extend(variables.map(|outer| outer.with(&mut it.globals, |held| held.value.clone())));
+                    found.push(closure.clone());
+                }
+                _ => pending.extend(value.parts().filter(|part| part.may_hold_functions()).cloned()),
+            }
+        }
+        Ok(found)
+    }
+
+    /// The options that the rules have just given, with their names.
+    pub(super) fn with_names(&self, it: &mut Interpreter, sides: [Vec<Position>; 3]) -> Run<NamedSides> {
+        let said = self.run_for(it, Purpose::Names, |it, function| {
+            let functions = self.functions_in_reach(it)?;
+            let naming = &it.state::<Terms>().naming;
+            if !functions.iter().any(|closure| naming.contains(&closure.function)) {
+                return Ok(None);
+            }
+            // What a recursive helper remembers from a search has no names, and what it finds here has.
+            let forget = || functions.iter().filter_map(|closure| closure.memo.get()).for_each(|memo| _ = memo.shed());
+            forget();
+            let said = run_rules(it, function);
+            forget();
+            said.map(Some)
+        })?;
+        let named = if let Some(Said::Options(named)) = said { named } else { Default::default() };
+        let mut pairs = NamedSides::default();
+        for (pairs, (options, named)) in pairs.iter_mut().zip(sides.into_iter().zip(named)) {
+            *pairs = paired(&it.engine, options, named)?;
+        }
+        Ok(pairs)
+    }
+
+    /// What the first `draw` statement that the rules reach gives.
+    pub fn sketch(&self, it: &mut Interpreter) -> Run<Option<Sketch>> {
+        if !it.state::<Terms>().drawing.contains(&self.closure.function) {
+            return Ok(None);
+        }
+        self.run_for(it, Purpose::Picture, |it, function| match function.body.run(it) {
+            Ok(_) | Err(Failure(None)) => {
+                let placed =
+                    |sketch: Sketch| Sketch { span: sketch.span.filter(|_| !function.source.is_built_in), ..sketch };
+                Ok(it.state::<Terms>().sketch.take().map(placed))
+            }
+            Err(failure) => Err(failure),
+        })
+    }
+
+    pub fn has_rules_of(&self, other: &Scripted) -> bool {
+        Arc::ptr_eq(&self.closure, &other.closure)
+    }
+}
