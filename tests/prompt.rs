@@ -78,6 +78,21 @@ fn a_newcomer_calculates_and_survives_errors() {
 }
 
 #[test]
+fn a_remark_says_what_a_result_hides() {
+    let folder = tempdir().unwrap();
+    let mut prompt = Prompt::start(cgt(folder.path()));
+    assert_eq!(prompt.enter("[nim(a, a) for a in 1..2]"), "[0, 0]\n# written(ans) is [nim(1, 1), nim(2, 2)]");
+    assert_eq!(prompt.enter("x = 1"), "");
+    assert_eq!(prompt.enter("written(ans)"), "[nim(1, 1), nim(2, 2)]");
+    assert_eq!(prompt.enter("winning_moves(chomp(3, 3))"), "{chomp([3, 1, 1])}\n# by name: bite b2");
+    prompt.says("winning_moves(nim(10 ** 15, 1))", "# by name: take 999999999999999 from");
+    assert_eq!(prompt.enter("moves(*2)"), "{0, *}");
+    // A name that fails or prints is left out, since nobody asked for it.
+    prompt.enter("ruleset g(n); moves = [0 as str(print(n))]; end");
+    assert_eq!(prompt.enter("moves(g(1))"), "{0}");
+}
+
+#[test]
 fn open_entries_continue_and_can_be_left() {
     let folder = tempdir().unwrap();
     let mut prompt = Prompt::start(cgt(folder.path()));

@@ -1,12 +1,11 @@
 //! A game in its own terms: moves by name, and the figures that a ruleset's `draw` can take.
 
-use super::arguments::blame;
 use super::graphs::fault;
 use super::play::{convention, position_and_player};
 use super::{Call, Topic, function};
-use crate::eval::Value;
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Map;
+use crate::eval::{Value, display};
 use crate::explain::Method;
 use crate::kinds::position::{move_in_words, winning_moves_by_name};
 use crate::number::UBig;
@@ -15,6 +14,7 @@ use crate::position::diagram::Figure;
 use crate::position::grid::Grid;
 use crate::position::rulesets::colouring::Mark;
 use crate::position::{Move, Position};
+use crate::render::Notation;
 use crate::theory::short::Player;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -129,10 +129,12 @@ fn cell(value: &Value, first: &UBig) -> Option<[UBig; 2]> {
 }
 
 fn cell_name(call: &mut Call) -> Run<Value> {
-    let named = cell(&call.arguments[0], &UBig::ONE)
-        .and_then(|[row, column]| Some(format!("{}{row}", Grid::column_name(usize::try_from(column).ok()? - 1))));
-    let help = "`[1, 2]` is b1";
-    named.map(Value::from).ok_or_else(|| fault("a cell is a row and a column, counted from 1", help, 0, None))
+    let refusal = |message: &str| fault(message, "`[1, 2]` is b1", 0, None);
+    let [row, column] =
+        cell(&call.arguments[0], &UBig::ONE).ok_or_else(|| refusal("a cell is a row and a column, counted from 1"))?;
+    let column = usize::try_from(column).map_err(|_| refusal("this column is too far out to have letters"))?;
+    let row = display::text(call.it, &row.into(), Notation::Text)?;
+    Ok((Grid::column_name(column - 1) + &row).into())
 }
 
 /// Each item of a collection, converted.
@@ -181,7 +183,7 @@ fn coins(call: &mut Call) -> Run<Value> {
 }
 
 fn coloured(call: &mut Call) -> Run<Value> {
-    let graph = blame(0, call.graph(0))?;
+    let graph = call.graph(0)?;
     let mut marks = vec![Mark::Blank; graph.order()];
     for (index, player) in (1..).zip(Player::BOTH).filter(|&(index, _)| call.given(index).is_some()) {
         for vertex in call.vertices(&graph, index)? {

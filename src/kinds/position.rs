@@ -225,7 +225,8 @@ fn argument(writer: &mut Writer, argument: &Argument) -> Computed<()> {
     display::write(writer, &argument.into())
 }
 
-const NAME_BYTES: usize = 100;
+/// How much of a position is written in the words of a move.
+pub const NAME_BYTES: usize = 100;
 
 /// Whether a summand, or its negative, has rules that are written in the language.
 pub fn is_scripted(summand: &Position) -> bool {

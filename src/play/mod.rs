@@ -4,9 +4,9 @@ mod entry;
 
 use crate::budget::Halt;
 use crate::eval::failure::{Run, fail};
-use crate::eval::{Call, Interpreter, Value};
+use crate::eval::{Call, Interpreter, Value, display};
 use crate::files;
-use crate::kinds::position::move_in_words;
+use crate::kinds::position::{NAME_BYTES, move_in_words};
 use crate::number::UBig;
 use crate::pictures::positions::shown;
 use crate::position::rulesets::nim::with_heaps_above;
@@ -21,7 +21,7 @@ const LISTED_ON_REQUEST: usize = 400;
 const LARGEST_LISTED_NIMBER: usize = 64;
 
 const HELP: &str = "\
-Choose a move by its number, by its words or their gist (b1-b2, take 4 from 12), or by the position
+Choose a move by its number, by its name or the gist of that (b1-b2, take 4 from 12), or by the position
 that it leads to (to 1/2). In a sum, add `in part 2` to say where.
   hint    a winning move, if there is one
   undo    take back your last move
@@ -194,6 +194,11 @@ impl Match<'_> {
         let mut text = String::from(heading);
         for (number, one) in listed {
             text += &format!("\n  {:>width$}. {}", number.to_string(), self.words(one)?);
+            // A ruleset may give one name to different moves.
+            let is_namesake = |other: &Move| (other.summand, &other.words) == (one.summand, &one.words);
+            if one.words.is_some() && listed.iter().any(|(_, other)| is_namesake(other) && other.to != one.to) {
+                text += &format!(" (to {})", display::abridged(self.it, &self.it.written(one.to.clone()), NAME_BYTES));
+            }
         }
         if total > listed.len().into() {
             text += &format!("\n  and {} more: say one in the same words, or type moves", total - listed.len());

@@ -1,12 +1,17 @@
 //! The examples in the README and the manual. A `cgt` fence is one script, whose lines `X  # => Y` print Y.
+//! A `cgt continued` fence goes on with the script before it.
 
 use crate::support::{Folder, assert_no_faults, cgt, files, in_project, read};
 
 const ARROW: &str = "  # => ";
 const MARK: &str = "@@@";
 
-fn fences(page: &str) -> impl Iterator<Item = &str> {
-    page.split("```cgt\n").skip(1).map(|rest| rest.split_once("```").expect("an unclosed fence").0)
+/// The one file of the project that examples read.
+const GRAPHS: &str = "examples/small-graphs.g6";
+
+fn fences(page: &str) -> impl Iterator<Item = String> {
+    let code = |rest| str::split_once(rest, "```").expect("an unclosed fence").0;
+    page.split("```cgt\n").skip(1).map(move |rest| rest.split("```cgt continued\n").map(code).collect())
 }
 
 /// Prints a mark after each line with an arrow, so that the output before the mark must end with that line's result.
@@ -14,7 +19,8 @@ fn faults(fence: &str) -> Vec<String> {
     let marked = |line: &str| {
         format!("{line}\n") + &if line.contains(ARROW) { format!("print(\"{MARK}\")\n") } else { String::new() }
     };
-    let run = Folder::with(&[("page.cgt", &fence.lines().map(marked).collect::<String>())]).run(&["page.cgt"]);
+    let script = fence.lines().map(marked).collect::<String>();
+    let run = Folder::with(&[("page.cgt", &script), (GRAPHS, &read(&in_project(GRAPHS)))]).run(&["page.cgt"]);
     if run.status != 0 || run.stderr.contains("page.cgt:") {
         return vec![format!("{fence}{}", run.stderr)];
     }
@@ -31,7 +37,7 @@ fn faults(fence: &str) -> Vec<String> {
 fn examples_print_what_they_claim() {
     let paths = files("docs", "md").into_iter().chain([in_project("README.md")]);
     let pages: Vec<_> = paths.map(|path| read(&path)).collect();
-    assert_no_faults(&pages.iter().flat_map(|page| fences(page)).flat_map(faults).collect::<Vec<_>>());
+    assert_no_faults(&pages.iter().flat_map(|page| fences(page)).flat_map(|it| faults(&it)).collect::<Vec<_>>());
 }
 
 #[test]

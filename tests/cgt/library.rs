@@ -33,6 +33,23 @@ fn printed_moves_can_be_typed_back_in() {
 }
 
 #[test]
+fn every_game_is_drawn_and_has_a_name_for_each_move() {
+    for position in POSITIONS {
+        let picture = eval(&format!("show({position})")).clean();
+        assert!(picture.lines().count() >= 3 && !picture.contains(" can "), "{picture}");
+        let code = format!(
+            "for p in positions({position}) do for part in summands(p) do for player in [left, right] do
+               named = named_moves(part, player)
+               check set(values(named)) == moves(part, player)
+               check set(values(named_winning_moves(part, player))) == winning_moves(part, player)
+               check [name for name in keys(named) if \"move to\" in name or \"(\" in name] == []
+             end end end"
+        );
+        assert_eq!(eval(&code).status, 0, "{position}");
+    }
+}
+
+#[test]
 fn every_game_has_help() {
     for name in POSITIONS.map(|position| position.split('(').next().unwrap()) {
         assert!(cgt(&["help", name]).clean().starts_with(&format!("{name}(")));

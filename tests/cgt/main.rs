@@ -26,3 +26,4 @@ mod sheets;
 mod slips;
 mod support;
 mod system;
+mod terms;

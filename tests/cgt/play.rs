@@ -27,7 +27,15 @@ fn moves_are_understood_however_they_are_put() {
         ("form({3|1} + ^), right", &["to 1", "move from {3|1} to 1 in part 1"], "move from {3|1} to 1 in part 1"),
         ("kayles(9)", &["take 2 from 9 leaving 3 and 4", "kayles(4, 3)"], "take 2 from the heap of 9, leaving 3 and 4"),
         ("nim(10 ** 15, 2000)", &["take 7 from 2000", "1000000000000007"], "take 7 from the heap of 2000"),
-        ("wythoff(3, 4)", &["1 2", "to 1, 2"], "move to wythoff(1, 2)"),
+        ("wythoff(3, 4)", &["1 2", "to 1, 2", "wythoff(1, 2)", "take 2 from both"], "take 2 from both heaps"),
+        ("chomp(3, 3)", &["bite b2", "Bite  B2.", "b2", "3 1 1", "4"], "bite b2"),
+        ("chomp(2, 2) + chomp(2, 3)", &["bite b2 in part 2", "b2 in 2"], "bite b2 in part 2"),
+        ("turning_turtles(2, 5)", &["2 3", "turn over 3 and 5"], "turn over 3 and 5"),
+        (
+            "turning_corners(2, 2)",
+            &["turn the corners from [0, 1] to [2, 2]"],
+            "turn the corners from [0, 1] to [2, 2]",
+        ),
         ("*100000", &["take 5"], "take 5 from the heap of 100000"),
     ] {
         lines.iter().for_each(|line| assert_says(&played(position, line), &[&format!("You {words}.\n")]));
