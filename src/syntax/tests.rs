@@ -80,7 +80,7 @@ fn every_spelling_of_a_symbol_means_the_same() {
         ["[@]", "[@(2)]", "@ 0 | 1>", "<0 | 1 @", "@ 0 | 1\\}", "\\{0 | 1 @", "<0 @ 1>", "@ 1]", "[1 @", "a @ b"];
     let mut never_read = Vec::new();
     for symbol in SYMBOLS {
-        let places = if symbol.infix.is_some() { &["check a @ b", "1..9 @ 2"][..] } else { &places };
+        let places = if symbol.infix.is_some() { &["check a @ b", "1..9 @ 2", "f() = a @ b"][..] } else { &places };
         let read = |place: &str, spelling: &str| shape(&place.replace('@', spelling));
         let Some(place) = places.iter().find(|place| read(place, symbol.unicode).is_some()) else {
             never_read.push(symbol.unicode);
