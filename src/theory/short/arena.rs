@@ -4,15 +4,19 @@ use crate::budget::{Computed, Halt};
 use crate::host::handling_refusal;
 use parking_lot::Mutex;
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 const CHUNK_BITS: u32 = 18;
 const CHUNK_WORDS: usize = 1 << CHUNK_BITS;
 const CHUNKS: usize = 1 << (32 - CHUNK_BITS);
 
+type Chunk = [AtomicU64; CHUNK_WORDS];
+
 pub struct Arena {
-    chunks: Box<[OnceLock<Box<[AtomicU64]>>; CHUNKS]>,
+    /// Each is null, or owns a box that only `free` gives up. Zeroed memory is a table of nulls, so start-up touches one
+    /// page of it, where filling a table of `OnceLock`s would touch a hundred.
+    chunks: Box<[AtomicPtr<Chunk>; CHUNKS]>,
     room: Mutex<Room>,
 }
 
@@ -26,9 +30,8 @@ struct Room {
 impl Arena {
     /// Address 0 is reserved, and reads as zero.
     pub fn new() -> Arena {
-        let chunks: Box<[_]> = (0..CHUNKS).map(|_| OnceLock::new()).collect();
-        let chunks: Box<[_; CHUNKS]> = chunks.try_into().expect("that many were made");
-        chunks[0].get_or_init(|| bytemuck::zeroed_slice_box(CHUNK_WORDS));
+        let chunks: Box<[AtomicPtr<Chunk>; CHUNKS]> = bytemuck::zeroed_box();
+        chunks[0].store(Box::into_raw(bytemuck::zeroed_box()), Release);
         Arena { chunks, room: Mutex::new(Room { used: 1, gaps: Vec::new() }) }
     }
 
@@ -50,9 +53,9 @@ impl Arena {
         };
         // The last chunk stays unused, so that no game's word collides with a table's markers.
         let chunk = self.chunks[..CHUNKS - 1].get(start >> CHUNK_BITS).ok_or(Halt::StoreFull)?;
-        if chunk.get().is_none() {
-            let words = zeroed_words(CHUNK_WORDS)?;
-            chunk.get_or_init(|| words);
+        if chunk.load(Acquire).is_null() {
+            let words = zeroed_words(CHUNK_WORDS)?.try_into().expect("that many were made");
+            chunk.store(Box::into_raw(words), Release);
         }
         let end = start + length;
         match room.gaps.last_mut() {
@@ -69,7 +72,7 @@ impl Arena {
             let first = |index: usize| records.partition_point(|record| (record.start as usize) < index * CHUNK_WORDS);
             let inside = &records[first(index)..first(index + 1)];
             if inside.is_empty() && index > 0 {
-                chunk.take();
+                free(chunk);
             }
         }
         (*used, *gaps) = (1, Vec::new());
@@ -87,8 +90,23 @@ impl Arena {
     /// The words from a claimed address to the end of its chunk.
     #[inline]
     pub fn at(&self, address: u32) -> &[AtomicU64] {
-        let chunk = self.chunks[(address >> CHUNK_BITS) as usize].get();
+        // SAFETY: a pointer that is not null is to a live chunk, and freeing that takes the arena exclusively.
+        let chunk = unsafe { self.chunks[(address >> CHUNK_BITS) as usize].load(Acquire).as_ref() };
         &chunk.expect("an address comes from a claim")[address as usize % CHUNK_WORDS..]
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        self.chunks.iter_mut().take(self.room.get_mut().used.div_ceil(CHUNK_WORDS)).for_each(free);
+    }
+}
+
+fn free(chunk: &mut AtomicPtr<Chunk>) {
+    let words = std::mem::take(chunk).into_inner();
+    if !words.is_null() {
+        // SAFETY: it came from `Box::into_raw`, its only copy has just been taken, and no reader has the arena.
+        drop(unsafe { Box::from_raw(words) });
     }
 }
 
