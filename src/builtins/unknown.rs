@@ -51,6 +51,22 @@ fn advice_after_cgsuite(name: &str) -> Option<&'static str> {
     })
 }
 
+/// What to write where the name is a part of a path to one of CGSuite's rulesets, as in `game.heap.Kayles(9)`.
+fn advice_on_package(name: &str, after: &str) -> Option<String> {
+    const PACKAGES: [&str; 6] = ["game", "heap", "grid", "strip", "graph", "misere"];
+    const LONGEST_CALL: usize = 60;
+    let after = &after[..after.floor_char_boundary(LONGEST_CALL)];
+    let (path, rest) =
+        after.split_at(after.find(|next: char| next != '.' && !next.is_alphanumeric()).unwrap_or(after.len()));
+    let mut parts = path.strip_prefix('.').filter(|_| PACKAGES.contains(&name))?.split('.');
+    let ruleset = parts.find(|part| !PACKAGES.contains(part)).filter(|part| part.starts_with(char::is_uppercase))?;
+    let function = builtins::find(ruleset)?.name;
+    // Arguments with brackets of their own are not worth quoting.
+    let arguments = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map(|(inside, _)| inside);
+    let arguments = arguments.filter(|inside| parts.next().is_none() && !inside.contains(['(', '\n'])).unwrap_or("...");
+    Some(format!("write `{function}({arguments})`: cgt's rulesets have no prefix"))
+}
+
 /// What to write for `tiny3` or `star_2`.
 fn advice_on_size(name: &str) -> Option<String> {
     let (word, size) = name.split_at(name.trim_end_matches(|last: char| last.is_ascii_digit()).len());
@@ -84,7 +100,7 @@ pub fn help(name: &str, after: &str, known: &mut dyn Iterator<Item = &str>) -> S
     if let Some(advice) = advice(name) {
         return advice.into();
     }
-    if let Some(advice) = in_lower_case(name) {
+    if let Some(advice) = advice_on_package(name, after).or_else(|| in_lower_case(name)) {
         return advice;
     }
     // A lone `n` is far more often a forgotten variable than the outcome `N`.
@@ -97,9 +113,6 @@ pub fn help(name: &str, after: &str, known: &mut dyn Iterator<Item = &str>) -> S
         }
         // A slip for a name of the user's own is likelier than any of the habits below.
         Some(own) if builtins::lookup(own).is_none() => format!("did you mean `{own}`?"),
-        _ if ["game", "heap", "grid"].contains(&name) => format!(
-            "give it a value first, as in `{name} = 1`; CGSuite's `game.heap.Kayles(7)` is `kayles(7)`, with no prefix"
-        ),
         _ if let Some(advice) = advice_after_cgsuite(name) => advice.into(),
         _ if let Some(advice) = advice_on_size(name) => advice,
         Some(similar) => format!("did you mean `{similar}`?"),

@@ -102,9 +102,16 @@ const CALL_IT: &str = "call it with its arguments in parentheses, as in `kayles(
 pub fn not_callable<T>(value: &Value) -> Run<T> {
     let message = format!("{} cannot be called", value.described());
     match () {
-        () if matches!(value, Value::Player(_) | Value::Outcome(_)) => fail_with_help(
-            message,
-            "the options are `left_options(G)` and `right_options(G)`; a position's moves are `moves(p, left)`",
+        // `G.right` is the call `right(G)`.
+        () if matches!(value, Value::Player(_)) => fail_with_help(
+            "`left` and `right` are the players, not functions or parts of a game",
+            "write `left_options(G)` for `G.left`, and `right_options(G)` for `G.right`; a position's moves are \
+             `moves(p, left)`",
+        ),
+        () if matches!(value, Value::Outcome(_)) => fail_with_help(
+            "`L`, `R`, `N` and `P` are the outcomes, not functions or parts of a game",
+            "write `left_options(G)` for `G.L`, and `right_options(G)` for `G.R`; to test an outcome, write \
+             `outcome(G) == P`",
         ),
         () if value.compares_with_games() => fail_with_help(
             message,
