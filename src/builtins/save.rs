@@ -60,7 +60,9 @@ fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> 
         FileForm::Svg => None,
     };
     let (ending, help) = match form {
-        FileForm::Svg => ("SVG", "save a picture or a table: see `show`, `tree`, `thermograph`, `plot` and `table`"),
+        FileForm::Svg => {
+            ("SVG", "save a picture or a table: see `show`, `tree`, `thermograph`, `plot`, `heatmap` and `table`")
+        }
         _ => ("CSV", "save a table, or a list of rows"),
     };
     content.map_or_else(|| fail_with_help(format!("{} cannot be saved as {ending}", value.described()), help), Ok)

@@ -2,10 +2,12 @@
 
 use super::arguments::blame;
 use super::{Call, Topic, function};
+use crate::diagnostic::Diagnostic;
 use crate::eval::failure::{Run, fail_with_help};
 use crate::eval::value::collections::List;
 use crate::eval::{Interpreter, Value};
-use crate::kinds::table::{Table, cell};
+use crate::kinds::table::{Table, cell, is_words};
+use crate::kinds::tex::Tex;
 use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
@@ -14,9 +16,9 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function(
             "table",
-            &["cells", "rows?", "columns?"],
+            &["cells", "rows?", "columns?", "corner?"],
             "A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers are \
-             `rows` and `columns` or a first row of strings.",
+             `rows` and `columns` or a first row of strings. `corner` stands above the row headers.",
             table,
         )
         .words("grid matrix tabulate align")
@@ -24,6 +26,15 @@ pub static TOPIC: Topic = Topic {
             ("table(nim_product, 2..3, 1..3)", "  | 1  2  3\n--+--------\n2 | 2  3  1\n3 | 3  1  2"),
             ("table([[\"n\", \"value\"], [2, domineering(2, 2)]])", "n  value\n--------\n2    +-1"),
         ]),
+        function(
+            "tex",
+            &["source", "plain?"],
+            "LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. Formulas \
+             go between dollar signs. `plain` stands for it at a terminal, and in SVG and CSV.",
+            tex,
+        )
+        .words("latex raw formula math header typeset paper")
+        .examples(&[("table([[tex(\"$n$\"), tex(\"$\\mathcal{G}(n)$\", \"G(n)\")], [4, 1]])", "n  G(n)\n-------\n4     1")]),
         function(
             "save",
             &["x", "path", "spreadsheet?"],
@@ -46,7 +57,28 @@ fn headers(it: &mut Interpreter, items: &[Value]) -> Run<Value> {
     items.iter().map(header).collect()
 }
 
+fn tex(call: &mut Call) -> Run<Value> {
+    match Tex::new(call.text(0)?, call.optional(1, Call::text)?) {
+        Ok(tex) => Ok(Value::object(tex)),
+        Err(flaw) => Err(Diagnostic::new(flaw.message).help(flaw.help).blaming(0, Some(flaw.at)).into()),
+    }
+}
+
 fn table(call: &mut Call) -> Run<Value> {
+    let mut table = from_arguments(call)?;
+    take_header(&mut table, &call.arguments[0]);
+    if let Some(corner) = call.given(3) {
+        if table.row_headers.is_none() || table.column_headers.is_none() {
+            let help = "give both `rows` and `columns`";
+            return blame(3, fail_with_help("only a table with both kinds of header has a corner", help));
+        }
+        table.corner = Some(cell(call.it, &corner)?);
+    }
+    Ok(Value::object(table))
+}
+
+/// The table of the first three arguments, which are `cells`, `rows?` and `columns?`.
+pub fn from_arguments(call: &mut Call) -> Run<Table> {
     let (rows, columns) = (call.optional(1, Call::items)?, call.optional(2, Call::items)?);
     let source = call.arguments[0].clone();
     let mut table = match () {
@@ -60,22 +92,27 @@ fn table(call: &mut Call) -> Run<Value> {
     for (index, given, size, may_be_more, what) in sides {
         if let Some(given) = given.as_ref().filter(|given| given.len() < size || !may_be_more && given.len() > size) {
             let message = format!("the table's {what}s and their headers differ in number: {size} and {}", given.len());
-            let help = "name the headers meant, as in `table(list, columns = [\"n\", \"value\"])`";
+            let help =
+                format!("name the headers meant, as in `{}(list, columns = [\"n\", \"value\"])`", call.builtin.name);
             return blame(index, fail_with_help(message, help));
         }
     }
     table.row_headers = rows.map(|rows| headers(call.it, &rows)).transpose()?;
     table.column_headers = columns.map(|columns| headers(call.it, &columns)).transpose()?;
-    if let (Value::List(_), None, None) = (&source, &table.row_headers, &table.column_headers)
+    Ok(table)
+}
+
+/// Makes a first row of strings the header, if the table is of a list and has no other.
+pub fn take_header(table: &mut Table, source: &Value) {
+    if let (Value::List(_), None, None) = (source, &table.row_headers, &table.column_headers)
         && let [first, rest @ ..] = table.cells.as_slice()
         && !rest.is_empty()
         && matches!(source.as_slice()[0], Value::List(_))
-        && first.as_slice().len() == width
-        && first.as_slice().iter().all(Value::is_text)
+        && first.as_slice().len() == table.width()
+        && first.as_slice().iter().all(is_words)
     {
         (table.column_headers, table.cells) = (Some(first.clone()), rest.to_vec().into());
     }
-    Ok(Value::object(table))
 }
 
 /// With only one of `rows` and `columns`, the function has one argument. For a row it may then give a list of cells.

@@ -15,6 +15,7 @@ mod set;
 pub mod table;
 #[cfg(test)]
 mod tests;
+pub mod tex;
 pub mod text;
 mod words;
 

@@ -7,17 +7,25 @@ use crate::eval::kind::{Abilities, FileForm, Kind, Record, Stored};
 use crate::eval::value::collections::List;
 use crate::eval::{Interpreter, Value};
 use crate::event::Field;
+use crate::kinds::tex::Tex;
 use crate::render::table::Layout;
 use crate::render::{MAX_TEXT, Notation, Writer, escape};
 use crate::theory::short::Engine;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Table {
     /// A list of lists, which may differ in length.
     pub cells: Value,
     /// Lists: one header for each row, and one for each column.
     pub row_headers: Option<Value>,
     pub column_headers: Option<Value>,
+    /// What stands above the row headers, if there are both kinds of header.
+    pub corner: Option<Value>,
+}
+
+/// Whether it is a string, or LaTeX that stands for one.
+pub fn is_words(value: &Value) -> bool {
+    value.is_text() || value.as_object::<Tex>().is_some()
 }
 
 /// A value as it will be shown: positions are searched now, since writing cannot search.
@@ -31,6 +39,8 @@ fn cell_text(engine: &Engine, notation: Notation, value: &Value) -> Computed<Str
         || engine.budget.deeper(|| Writer::text_of(engine, notation, |writer| display::write_result(writer, value)));
     Ok(match (notation, value) {
         (Notation::Latex, Value::Text(text)) => escape::latex(text.as_str()),
+        (Notation::Latex, _) if let Some(tex) = value.as_object::<Tex>() => tex.source().into(),
+        _ if let Some(tex) = value.as_object::<Tex>() => tex.plain().into(),
         (Notation::Latex, _) => format!("${}$", text()?),
         _ => text()?,
     })
@@ -50,7 +60,12 @@ impl Table {
             }
             _ => Ok(vec![cell(it, row)?].into()),
         };
-        Ok(Table { cells: rows.iter().map(row).collect::<Run<_>>()?, row_headers: None, column_headers: None })
+        Ok(Table {
+            cells: rows.iter().map(row).collect::<Run<_>>()?,
+            row_headers: None,
+            column_headers: None,
+            corner: None,
+        })
     }
 
     pub fn width(&self) -> usize {
@@ -61,7 +76,10 @@ impl Table {
         let (blank, body, has_side) = (Value::from(""), self.cells.as_slice(), self.row_headers.is_some());
         let width = self.width() + usize::from(has_side);
         engine.budget.reserve(width.saturating_mul(body.len() + 1).saturating_mul(2 * size_of::<String>()))?;
-        let top = self.column_headers.iter().map(|headers| (has_side.then_some(&blank), headers));
+        let top = self
+            .column_headers
+            .iter()
+            .map(|headers| (has_side.then(|| self.corner.as_ref().unwrap_or(&blank)), headers));
         let side = |index: usize| self.row_headers.as_ref().map(|headers| &headers.as_slice()[index]);
         let (mut rows, mut flush_left, mut bytes) = (Vec::new(), vec![true; width], 0);
         for (header, row) in top.chain(body.iter().enumerate().map(|(index, row)| (side(index), row))) {
@@ -69,7 +87,7 @@ impl Table {
             let values = header.into_iter().chain(row.as_slice()).chain(std::iter::repeat(&blank));
             let mut texts = Vec::with_capacity(width);
             for (value, left) in values.zip(&mut flush_left) {
-                *left &= is_top || value.is_text();
+                *left &= is_top || is_words(value);
                 let text = cell_text(engine, notation, value)?;
                 bytes += text.len();
                 if bytes > MAX_TEXT {
@@ -97,19 +115,24 @@ impl Kind for Table {
             let headers = headers.as_ref().map_or(Ok(Field::Null), |headers| record.values(headers.as_slice()))?;
             record.add(name, headers);
         }
+        if let Some(corner) = &self.corner {
+            let corner = record.value(corner)?;
+            record.add("corner", corner);
+        }
         let rows = record.list(self.cells.as_slice(), |record, row| record.values(row.as_slice()))?;
         record.add("rows", rows);
         Ok(())
     }
 
     fn stored(&self, _: &Engine) -> Computed<Stored> {
-        let headers = [(", rows = ", &self.row_headers), (", columns = ", &self.column_headers)];
+        let headers =
+            [(", rows = ", &self.row_headers), (", columns = ", &self.column_headers), (", corner = ", &self.corner)];
         let headers = headers.into_iter().filter_map(|(name, headers)| Some((name, headers.clone()?)));
         Ok(Stored::Around([("table(", self.cells.clone())].into_iter().chain(headers).collect(), ")"))
     }
 
     fn trace(&self, keep: &mut dyn FnMut(&Value)) {
-        self.row_headers.iter().chain(&self.column_headers).chain([&self.cells]).for_each(keep);
+        self.row_headers.iter().chain(&self.column_headers).chain(&self.corner).chain([&self.cells]).for_each(keep);
     }
 
     fn abilities(&self) -> Abilities {

@@ -1,16 +1,21 @@
 //! Pictures as values, and the charts among them.
 
 pub mod drawing;
+pub mod heat_maps;
+pub mod plots;
 pub mod positions;
 
 use crate::budget::Computed;
 use crate::eval::display;
-use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::failure::{Run, fail_with_help};
 use crate::eval::kind::{Abilities, FileForm, Kind, Record, Stored};
 use crate::eval::{Interpreter, Value};
 use crate::event::Field;
+use crate::kinds::table::Table;
+use crate::kinds::tex::Tex;
 use crate::number::{RBig, rational};
-use crate::pictures::drawing::{Label, Picture, chart};
+use crate::pictures::drawing::plot::Series;
+use crate::pictures::drawing::{Label, Panel, Picture, Title, Wording, chart};
 use crate::render::table::{self, Cells};
 use crate::render::{Notation, Writer};
 use crate::theory::short::thermograph::Thermograph;
@@ -20,12 +25,18 @@ use positions::shown;
 
 /// The characters of a game that a caption shows.
 pub const CAPTION_WIDTH: usize = 60;
+/// And of a title, of a series' or an axis' name, and of a header or a cell.
+pub const TITLE_WIDTH: usize = 200;
+pub const NAME_WIDTH: usize = 60;
+const CELL_WIDTH: usize = 24;
 /// The rows of a CSV file that are written between two looks at the limits.
 const ROWS_AT_ONCE: usize = 64;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Drawing {
     picture: Picture,
+    /// The title that the user gave it.
+    title: Option<Label>,
     data: Data,
 }
 
@@ -34,13 +45,41 @@ pub struct Drawing {
 enum Data {
     None,
     Thermographs(Vec<Thermograph>),
-    Points(Vec<[RBig; 2]>),
+    /// Either one series with no name, or any number with names.
+    Series(Vec<Series>),
+    Cells(Table),
+}
+
+impl Drawing {
+    fn chart(panel: Panel, data: Data) -> Drawing {
+        Drawing { picture: Picture(vec![panel]), title: None, data }
+    }
+
+    pub fn worded(self, wording: Wording) -> Value {
+        let picture = self.picture.worded(&wording);
+        let title = if let Title::Given(title) = wording.title { Some(title) } else { None };
+        Value::object(Drawing { picture, title, data: self.data })
+    }
+}
+
+impl From<Picture> for Drawing {
+    fn from(picture: Picture) -> Drawing {
+        Drawing { picture, title: None, data: Data::None }
+    }
 }
 
 impl From<Picture> for Value {
     fn from(picture: Picture) -> Value {
-        Value::object(Drawing { picture, data: Data::None })
+        Value::object(Drawing::from(picture))
     }
+}
+
+fn plain(label: &Label) -> String {
+    label.spelled(Notation::Text).into()
+}
+
+fn points(series: &Series) -> impl Iterator<Item = [&RBig; 2]> {
+    series.points.iter().map(<[RBig; 2]>::each_ref)
 }
 
 fn number(record: &mut Record, x: &RBig) -> Computed<Field> {
@@ -95,9 +134,18 @@ impl Kind for Drawing {
                 ("right", pairs(record, breakpoints(graph, Player::Right))?),
             ]))
         };
+        let named = |record: &mut Record, series: &Series| {
+            let name = series.name.as_ref().map_or(Field::Null, |name| Field::Text(plain(name)));
+            Ok(Field::Record(vec![("name", name), ("points", pairs(record, points(series))?)]))
+        };
+        if let Some(title) = &self.title {
+            record.add("title", Field::Text(plain(title)));
+        }
         let (name, field) = match &self.data {
             Data::None => return Ok(()),
-            Data::Points(points) => ("points", pairs(record, points.iter().map(<[RBig; 2]>::each_ref))?),
+            Data::Cells(table) => return table.record(record),
+            Data::Series(series) if series[0].name.is_none() => ("points", pairs(record, points(&series[0]))?),
+            Data::Series(series) => ("series", record.list(series, named)?),
             Data::Thermographs(graphs) => ("thermographs", record.list(graphs, thermograph)?),
         };
         record.add(name, field);
@@ -108,7 +156,11 @@ impl Kind for Drawing {
         Ok(Stored::Never)
     }
 
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    fn trace(&self, keep: &mut dyn FnMut(&Value)) {
+        if let Data::Cells(table) = &self.data {
+            table.trace(keep);
+        }
+    }
 
     fn abilities(&self) -> Abilities {
         Abilities::FIGURE
@@ -119,8 +171,13 @@ impl Kind for Drawing {
             (FileForm::Svg, _) => self.picture.svg(),
             (FileForm::Tex, _) => self.picture.tikz(),
             (FileForm::Csv(_), Data::None) => return Ok(None),
-            (FileForm::Csv(cells), Data::Points(points)) => {
-                csv(engine, cells, &["x", "y"], points.iter().map(|point| (Vec::new(), point.each_ref())))?
+            (FileForm::Csv(_), Data::Cells(table)) => return table.export(form, engine),
+            (FileForm::Csv(cells), Data::Series(series)) => {
+                let header = &["series", "x", "y"][usize::from(series[0].name.is_none())..];
+                let rows = series
+                    .iter()
+                    .flat_map(|one| points(one).map(|point| (one.name.iter().map(plain).collect(), point)));
+                csv(engine, cells, header, rows)?
             }
             (FileForm::Csv(cells), Data::Thermographs(graphs)) => {
                 let walls = itertools::iproduct!(graphs.iter().zip(1..), Player::BOTH);
@@ -134,55 +191,26 @@ impl Kind for Drawing {
     }
 }
 
-pub fn thermographs(engine: &Engine, games: &[Game]) -> Run<Value> {
+/// `legend` has a name for each game.
+pub fn thermographs(engine: &Engine, games: &[Game], legend: Option<&[Label]>) -> Run<Drawing> {
     let named = |&game: &Game| {
         Ok((Label::written(engine, CAPTION_WIDTH, |writer| writer.game(game))?, engine.thermograph(game)?))
     };
     let named = games.iter().map(named).collect::<Computed<Vec<_>>>()?;
-    let picture = Picture(vec![chart::thermographs(engine, &named)?]);
-    Ok(Value::object(Drawing {
-        picture,
-        data: Data::Thermographs(named.into_iter().map(|(_, graph)| graph).collect()),
-    }))
+    let panel = chart::thermographs(engine, &named, legend)?;
+    Ok(Drawing::chart(panel, Data::Thermographs(named.into_iter().map(|(_, graph)| graph).collect())))
 }
 
-/// A nimber counts as its heap, so that a list of impartial positions is their Grundy sequence.
-fn coordinate(it: &mut Interpreter, value: &Value) -> Run<RBig> {
-    let value = it.evaluated(value)?;
-    // A list can hold one huge number many times over, and each point has its own copy.
-    it.engine.budget.reserve(value.bulk())?;
-    match value.as_number().or_else(|| value.as_nimber().map(RBig::from)) {
-        Some(x) => Ok(x),
-        None if value.compares_with_games() => fail_with_help(
-            format!("`plot` needs numbers or nimbers, not {}", display::brief(it, &value)),
-            "plot the `mean` or the `temperature` of each game",
-        ),
-        None => fail(format!("`plot` needs numbers, nimbers or pairs of them, not {}", value.described())),
-    }
-}
-
-pub fn plot(it: &mut Interpreter, list: &Value, mut place: RBig) -> Run<Value> {
-    let items = if let Value::Map(map) = list { it.items(&map.pairs())? } else { it.items(list)? };
-    if items.is_empty() {
-        return fail("`plot` needs at least one point");
-    }
-    it.engine.budget.reserve(items.len().saturating_mul(size_of::<[RBig; 3]>()))?;
-    let (mut points, has_pairs) = (Vec::with_capacity(items.len()), matches!(items[0], Value::List(_)));
-    for item in items.iter() {
-        it.engine.budget.tick()?;
-        points.push(match item {
-            Value::List(pair) if has_pairs && pair.len() == 2 => [coordinate(it, &pair[0])?, coordinate(it, &pair[1])?],
-            _ if has_pairs => {
-                return fail(format!(
-                    "`plot` needs each point to be a pair `[x, y]`, not {}",
-                    display::brief(it, item)
-                ));
-            }
-            _ => [place.clone(), coordinate(it, item)?],
-        });
-        place += RBig::ONE;
-    }
-    Ok(Value::object(Drawing { picture: Picture(vec![chart::plot(&it.engine, &points)?]), data: Data::Points(points) }))
+/// A value as a title, a name or a header, cut to about `limit` characters. Only `tex` is taken for LaTeX.
+pub fn label(it: &Interpreter, value: &Value, limit: usize) -> Run<Label> {
+    Ok(match value {
+        Value::Text(text) => Label::cut(text.as_str(), limit),
+        _ if let Some(tex) = value.as_object::<Tex>() => Label::tex(tex.source(), tex.plain(), limit),
+        _ if value.kind().abilities().is_figure => {
+            return fail_with_help(format!("{} cannot be written in a picture", value.described()), "give a string");
+        }
+        _ => Label::written(&it.engine, limit, |writer| display::write(writer, value))?,
+    })
 }
 
 /// The picture that stands for a value in a file: a position or graph shown, a game's thermograph, or a list's plot.
@@ -192,9 +220,11 @@ pub fn picture_of(it: &mut Interpreter, value: &Value) -> Run<Option<Value>> {
         _ if matches!(value, Value::Position(..)) || value.as_graph().is_some() => shown(it, value)?.into(),
         _ if value.compares_with_games() => {
             let game = it.game(value)?;
-            thermographs(&it.engine, &[game])?
+            Value::object(thermographs(&it.engine, &[game], None)?)
         }
-        Value::List(_) | Value::Range(_) => plot(it, value, RBig::ONE)?,
+        Value::List(_) | Value::Range(_) => {
+            Value::object(plots::plot(it, value, &RBig::ONE, None, Default::default())?)
+        }
         _ => return Ok(None),
     }))
 }

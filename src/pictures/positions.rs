@@ -149,6 +149,7 @@ pub enum Labels {
     Value,
     Outcome,
     Position,
+    None,
 }
 
 fn label(it: &mut Interpreter, position: &Position, labels: Labels) -> Run<Label> {
@@ -161,6 +162,7 @@ fn label(it: &mut Interpreter, position: &Position, labels: Labels) -> Run<Label
             let outcome = Value::Outcome(it.search(|search| search.outcome(position, Convention::Normal))?);
             Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &outcome))?
         }
+        Labels::None => Label::node(),
         Labels::Position => name(&it.engine, position, CAPTION_WIDTH)?,
     })
 }

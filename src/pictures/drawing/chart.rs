@@ -1,4 +1,4 @@
-//! Pictures with axes: thermographs and plots. Only places are rounded; every number shown is exact.
+//! Axes, and thermographs on them. Only places are rounded; every number shown is exact.
 
 use super::{Anchor, Ink, Label, Mark, Panel, Point};
 use crate::budget::Computed;
@@ -7,21 +7,18 @@ use crate::theory::short::thermograph::{Thermograph, Wall};
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 
-const ROWS: f64 = 12.0;
-const COLUMNS: f64 = 60.0;
+pub(super) const ROWS: f64 = 12.0;
+pub(super) const COLUMNS: f64 = 60.0;
 /// How far a mast rises above the highest temperature.
 const MAST: f64 = 3.0;
-const INKS: [Ink; 6] = [Ink::Blue, Ink::Red, Ink::Green, Ink::Orange, Ink::Purple, Ink::Black];
+pub(super) const INKS: [Ink; 6] = [Ink::Blue, Ink::Red, Ink::Green, Ink::Orange, Ink::Purple, Ink::Black];
 const BREAKPOINTS_LISTED: usize = 24;
-/// More points than this are merged on a grid of so many columns and rows, which bounds the size of a file.
-const POINTS_APART: usize = 2000;
-const GRID: [usize; 2] = [240, 96];
 
 /// Spreads the numbers from `low` to `high` over `length`.
-struct Scale {
+pub(super) struct Scale {
     low: RBig,
     high: RBig,
-    length: f64,
+    pub length: f64,
 }
 
 /// Numbers too large or too small for a float may still have a ratio that is not.
@@ -30,22 +27,22 @@ fn ratio(a: RBig, b: RBig) -> f64 {
 }
 
 impl Scale {
-    fn over<'a>(numbers: impl Iterator<Item = &'a RBig>, length: f64) -> Scale {
+    pub(super) fn over<'a>(numbers: impl Iterator<Item = &'a RBig>, length: f64) -> Scale {
         let (low, high) =
             numbers.minmax().into_option().map(|(low, high)| (low.clone(), high.clone())).unwrap_or_default();
         Scale { low, high, length }
     }
 
-    fn span(&self) -> RBig {
+    pub(super) fn span(&self) -> RBig {
         &self.high - &self.low
     }
 
-    fn place(&self, x: &RBig) -> f64 {
+    pub(super) fn place(&self, x: &RBig) -> f64 {
         if self.low == self.high { 0.0 } else { ratio(x - &self.low, self.span()) * self.length }
     }
 
     /// Both ends, and up to about `count` round numbers between them.
-    fn ticks(&self, count: u8) -> Vec<RBig> {
+    pub(super) fn ticks(&self, count: u8) -> Vec<RBig> {
         let mut ticks = vec![self.low.clone(), self.high.clone()];
         let least = self.span() / RBig::from(count);
         let powers = std::iter::successors(Some(1u64), |power| power.checked_mul(10));
@@ -64,7 +61,12 @@ impl Scale {
 
 impl Panel {
     /// Axes that meet at `[left, 0]`, and numbers along each; those that come first are kept if there is no room.
-    fn axes(&mut self, engine: &Engine, [left, right, top]: [f64; 3], ticks: [Vec<(f64, &RBig)>; 2]) -> Computed<()> {
+    pub(super) fn axes(
+        &mut self,
+        engine: &Engine,
+        [left, right, top]: [f64; 3],
+        ticks: [Vec<(f64, &RBig)>; 2],
+    ) -> Computed<()> {
         self.marks.push(Mark::Line(vec![[left, top], [left, 0.0], [right, 0.0]], Ink::Grey));
         let [across, up] = ticks;
         for (x, number) in across.into_iter().unique_by(|(x, _)| *x as i64) {
@@ -90,8 +92,9 @@ fn breakpoints(engine: &Engine, wall: &Wall) -> Computed<Vec<Label>> {
     listed.chain((wall.0.len() > BREAKPOINTS_LISTED).then(|| Ok("...".into()))).collect()
 }
 
-/// The thermographs of named games on the same axes, with larger values to the left.
-pub fn thermographs(engine: &Engine, games: &[(Label, Thermograph)]) -> Computed<Panel> {
+/// The thermographs of named games on the same axes, with larger values to the left. `legend` has what to write
+/// over each mast, in place of a letter.
+pub fn thermographs(engine: &Engine, games: &[(Label, Thermograph)], legend: Option<&[Label]>) -> Computed<Panel> {
     // Means and temperatures come first, to be sure of their numbers on the axes.
     let masts = games.iter().filter_map(|(_, graph)| graph.walls[0].0.last());
     let corners = masts.chain(games.iter().flat_map(|(_, graph)| &graph.walls).flat_map(|wall| &wall.0)).collect_vec();
@@ -112,7 +115,9 @@ pub fn thermographs(engine: &Engine, games: &[(Label, Thermograph)]) -> Computed
     let up = corners.iter().map(|corner| (-heat.place(&corner.t), &corner.t)).collect();
     panel.axes(engine, [-3.0, values.length + 3.0, top], [across, up])?;
     panel.marks.push(Mark::Text([-3.0, top - 1.0], Anchor::Middle, "t".into(), Ink::Black));
-    for ((name, graph), (letter, ink)) in games.iter().zip(('A'..).zip(INKS.into_iter().cycle())) {
+    let letters = || ('A'..).take(games.len()).map(|letter| letter.to_string().into()).collect();
+    let tags = legend.map_or_else(letters, <[Label]>::to_vec);
+    for ((name, graph), (tag, ink)) in games.iter().zip(tags.into_iter().zip(INKS.into_iter().cycle())) {
         let is_alone = games.len() == 1;
         let [mast, _] = place(&graph.mean, &RBig::ZERO);
         let mut foot = [mast, 0.0];
@@ -124,15 +129,19 @@ pub fn thermographs(engine: &Engine, games: &[(Label, Thermograph)]) -> Computed
         let ink = if is_alone { Ink::Black } else { ink };
         panel.marks.push(Mark::Line(vec![foot, [mast, top]], ink));
         let mut caption = name.clone();
-        if !is_alone {
+        if (!is_alone || legend.is_some()) && tag.width() > 0 {
+            let reach = |other: &Label| match other.width() + tag.width() {
+                ..=2 => 1.0,
+                both => both as f64 / 2.0 + 1.0,
+            };
             let is_taken = |at: &Point| {
                 panel.marks.iter().any(
-                    |mark| matches!(mark, Mark::Text(other, ..) if other[1] == at[1] && (other[0] - at[0]).abs() < 1.0),
+                    |mark| matches!(mark, Mark::Text(other, _, text, _) if other[1] == at[1] && (other[0] - at[0]).abs() < reach(text)),
                 )
             };
             let at = (1..).map(|row| [mast, top - f64::from(row)]).find(|at| !is_taken(at)).unwrap_or(foot);
-            panel.marks.push(Mark::Text(at, Anchor::Middle, letter.to_string().into(), ink));
-            caption = Label::from(format!("{letter} = ")) + caption;
+            panel.marks.push(Mark::Text(at, Anchor::Middle, tag.clone(), ink));
+            caption = tag + " = " + caption;
         }
         caption = caption
             + ": mean "
@@ -146,60 +155,5 @@ pub fn thermographs(engine: &Engine, games: &[(Label, Thermograph)]) -> Computed
             }
         }
     }
-    Ok(panel)
-}
-
-/// Points on a grid, with those that touch in a column joined into runs.
-fn merged(places: &[Point], size: Point) -> Vec<[Point; 2]> {
-    let mut is_hit = vec![[false; GRID[1] + 1]; GRID[0] + 1];
-    for place in places {
-        let [column, row] =
-            [0, 1].map(|axis| ((place[axis] / size[axis] * GRID[axis] as f64).round() as usize).min(GRID[axis]));
-        is_hit[column][row] = true;
-    }
-    let place = |cell: [usize; 2]| [0, 1].map(|axis| cell[axis] as f64 / GRID[axis] as f64 * size[axis]);
-    let mut runs = Vec::new();
-    for (column, rows) in is_hit.iter().enumerate() {
-        let rows = rows.iter().positions(|&hit| hit).collect_vec();
-        runs.extend(
-            rows.chunk_by(|a, b| a + 1 == *b).map(|run| [run[0], run[run.len() - 1]].map(|row| place([column, row]))),
-        );
-    }
-    runs
-}
-
-pub fn plot(engine: &Engine, points: &[[RBig; 2]]) -> Computed<Panel> {
-    let scales = [(0, COLUMNS), (1, ROWS)].map(|(axis, most)| {
-        let mut scale = Scale::over(points.iter().map(|point| &point[axis]), most);
-        // Whole numbers look evenly spaced at a terminal only if each takes a whole number of cells.
-        if scale.span().is_int() && scale.span() <= RBig::from(most as u8) {
-            let span = scale.span().to_f64_fast();
-            scale.length = (span * (most / span.max(1.0)).floor().min(most / 6.0)).max(1.0);
-            if !points.iter().all(|point| point[axis].is_int()) {
-                scale.length = most;
-            }
-        }
-        scale
-    });
-    let mut places = Vec::with_capacity(points.len());
-    for point in points {
-        engine.budget.spend(8)?;
-        places.push([0, 1].map(|axis| scales[axis].place(&point[axis])));
-    }
-    let size = [scales[0].length, scales[1].length];
-    let runs = if places.len() > POINTS_APART {
-        merged(&places, size)
-    } else {
-        places.iter().map(|&place| [place; 2]).collect()
-    };
-    // The lowest points stand a row above the axis.
-    let raised = |y: f64| -1.0 - y;
-
-    let mut panel = Panel::new([9.0, 20.0]);
-    let ticks = [scales[0].ticks(8), scales[1].ticks(6)];
-    let across = ticks[0].iter().map(|x| (scales[0].place(x), x)).collect();
-    let up = ticks[1].iter().map(|y| (raised(scales[1].place(y)), y)).collect();
-    panel.axes(engine, [-2.0, size[0] + 1.0, raised(size[1])], [across, up])?;
-    panel.marks.push(Mark::Dots(runs.into_iter().map(|run| run.map(|[x, y]| [x, raised(y)])).collect()));
     Ok(panel)
 }

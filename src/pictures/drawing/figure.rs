@@ -26,7 +26,7 @@ fn board(grid: &Grid, pieces: [char; 2]) -> Panel {
         columns > 26 || cells().any(|(row, column)| Label::from(content(row, column).to_string()).width() > 1);
     let pitch = if is_wide { 3.0 } else { 2.0 };
     let mut panel = Panel::new([28.0 / pitch, 28.0]);
-    let heading = |at, anchor, text: String| Mark::Text(at, anchor, text.into(), Ink::Grey);
+    let heading = |at, anchor, text: String| Mark::Coordinate(at, anchor, text.into(), Ink::Grey);
     panel.marks.extend(
         (0..columns).map(|column| heading([column as f64 * pitch, -0.9], Anchor::Middle, Grid::column_name(column))),
     );
@@ -37,14 +37,15 @@ fn board(grid: &Grid, pieces: [char; 2]) -> Panel {
         match Player::BOTH.into_iter().find(|&player| pieces[player as usize].eq_ignore_ascii_case(&content)) {
             Some(owner) => {
                 let (ink, name) = (Ink::of(owner), pieces[owner as usize].to_string().into());
-                panel.marks.push(Mark::Disc { at, rim: ink, fill: ink, name, letter: Label::default() });
+                panel.marks.push(Mark::Disc { at, rim: ink, fill: ink, name, letter: Label::default(), unnamed: None });
             }
             None if content == EMPTY || content == BLOCKED => {}
             None => panel.marks.push(Mark::Text(at, Anchor::Middle, content.to_string().into(), Ink::Black)),
         }
     }
     if (rows, columns) != (grid.rows, grid.columns) {
-        panel.caption(format!("This is the top left corner of a board of {} by {}.", grid.rows, grid.columns));
+        panel.omission =
+            Some(format!("This is the top left corner of a board of {} by {}.", grid.rows, grid.columns).into());
     }
     panel
 }
@@ -54,7 +55,7 @@ pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
     let mut panel = Panel::new([12.0, 26.0]);
     for (row, (label, size)) in sizes.iter().take(SIDE).enumerate() {
         let (row, size) = (row as f64, usize::try_from(size).unwrap_or(usize::MAX));
-        panel.marks.push(Mark::Text([-2.0, row], Anchor::End, label.clone() + ":", Ink::Black));
+        panel.marks.push(Mark::Coordinate([-2.0, row], Anchor::End, label.clone() + ":", Ink::Black));
         for counter in 0..size.min(COUNTERS) {
             let (name, letter) = (Label::default(), Label::symbol("o", "●"));
             panel.marks.push(Mark::Disc {
@@ -63,6 +64,7 @@ pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
                 fill: Ink::Green,
                 name,
                 letter,
+                unnamed: None,
             });
         }
         panel.marks.extend(
@@ -71,7 +73,7 @@ pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
         );
     }
     if sizes.len() > SIDE {
-        panel.caption(format!("These are the first {SIDE} of {} heaps.", sizes.len()));
+        panel.omission = Some(format!("These are the first {SIDE} of {} heaps.", sizes.len()).into());
     }
     panel
 }

@@ -36,12 +36,28 @@ impl Label {
         text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| Label::from(&text[..end]) + "...")
     }
 
+    /// LaTeX that the user has asked for, and what stands for it elsewhere.
+    pub fn tex(source: &str, plain: &str, limit: usize) -> Label {
+        let Label([text, unicode, _]) = Label::cut(plain, limit);
+        Label([text, unicode, source.into()])
+    }
+
+    /// A node of a tree that says nothing.
+    pub fn node() -> Label {
+        Label(["o", "●", "$\\bullet$"].map(String::from))
+    }
+
+    /// A vertex without its name.
+    pub(super) fn vertex() -> Label {
+        Label::symbol("o", "○")
+    }
+
     /// A symbol that has a finer spelling in Unicode.
     pub(super) fn symbol(ascii: &str, unicode: &str) -> Label {
         Label([ascii.into(), unicode.into(), escape::latex(ascii)])
     }
 
-    pub(super) fn spelled(&self, notation: Notation) -> &str {
+    pub fn spelled(&self, notation: Notation) -> &str {
         &self.0[notation as usize]
     }
 

@@ -2,8 +2,11 @@
 
 pub mod chart;
 pub mod figure;
+pub mod heat_map;
 mod label;
+mod marker;
 mod network;
+pub mod plot;
 mod shapes;
 mod svg;
 mod terminal;
@@ -14,6 +17,7 @@ use crate::theory::short::Player;
 use std::hash::{Hash, Hasher};
 
 pub use label::Label;
+use marker::Marker;
 
 /// A column and a row of the terminal. Whole numbers are the middles of characters, and rows count downwards.
 type Point = [f64; 2];
@@ -32,6 +36,8 @@ enum Ink {
     Green,
     Orange,
     Purple,
+    /// Red, green and blue.
+    Mixed([u8; 3]),
 }
 
 impl Ink {
@@ -50,6 +56,7 @@ impl Ink {
             Ink::Green => [0, 140, 90],
             Ink::Orange => [200, 125, 0],
             Ink::Purple => [140, 70, 170],
+            Ink::Mixed(rgb) => rgb,
         }
     }
 }
@@ -79,7 +86,15 @@ enum Mark {
     Branch([Point; 2], Ink),
     /// Points, as upright runs from one to another.
     Dots(Vec<[Point; 2]>),
+    /// The points of one series among several.
+    Markers(Vec<Point>, Marker),
+    /// A thin line through the points of a series.
+    Trace(Vec<Point>, Ink),
+    /// Filled rectangles, by opposite corners. A terminal has none.
+    Tiles(Vec<[Point; 2]>, Ink),
     Text(Point, Anchor, Label, Ink),
+    /// Text that says which row or column something is in, or how large a heap is.
+    Coordinate(Point, Anchor, Label, Ink),
     /// A number on an axis, left out if it would run into an earlier one.
     Tick(Point, Anchor, Label),
     /// A letter that says at a terminal what colour or shape says elsewhere.
@@ -93,6 +108,8 @@ enum Mark {
         fill: Ink,
         name: Label,
         letter: Label,
+        /// A vertex's letter when it goes without its name. A piece keeps its name, and has none.
+        unnamed: Option<Label>,
     },
 }
 
@@ -103,7 +120,11 @@ pub struct Panel {
     marks: Vec<Mark>,
     /// The pixels that a column and a row take in SVG and TikZ.
     cell: Point,
+    /// Other marks for a terminal, if one layout cannot serve both.
+    terminal_marks: Option<Vec<Mark>>,
     captions: Vec<(Label, Ink)>,
+    /// What has been left out. This stays without the captions, or the picture would mislead.
+    omission: Option<Label>,
 }
 
 impl Panel {
@@ -113,6 +134,23 @@ impl Panel {
 
     pub fn caption(&mut self, text: impl Into<Label>) {
         self.captions.push((text.into(), Ink::Black));
+    }
+
+    /// The lines below the drawing.
+    fn footer(&self) -> impl Iterator<Item = (&Label, Ink)> {
+        let omission = self.omission.iter().map(|omission| (omission, Ink::Black));
+        omission.chain(self.captions.iter().map(|(caption, ink)| (caption, *ink)))
+    }
+
+    fn drop_coordinates(&mut self) {
+        for marks in self.terminal_marks.iter_mut().chain([&mut self.marks]) {
+            marks.retain(|mark| !matches!(mark, Mark::Coordinate(..) | Mark::Tick(..) | Mark::Guide(_)));
+            for mark in marks {
+                if let Mark::Disc { name, letter, unnamed: Some(unnamed), .. } = mark {
+                    (*name, *letter) = (Label::default(), unnamed.clone());
+                }
+            }
+        }
     }
 
     /// A caption that lists things, on as many lines as that takes.
@@ -134,6 +172,52 @@ impl Panel {
 /// Panels, one below another.
 #[derive(Debug, PartialEq)]
 pub struct Picture(pub Vec<Panel>);
+
+#[derive(Default)]
+pub enum Title {
+    /// Positions have their names, and nothing else has a title.
+    #[default]
+    Usual,
+    None,
+    Given(Label),
+}
+
+/// Which words go with a drawing.
+#[derive(Default)]
+pub struct Wording {
+    pub title: Title,
+    pub omits_captions: bool,
+    pub omits_coordinates: bool,
+}
+
+/// What the axes of a chart stand for.
+#[derive(Default)]
+pub struct AxisLabels {
+    pub x: Option<Label>,
+    pub y: Option<Label>,
+}
+
+impl Picture {
+    pub fn worded(mut self, wording: &Wording) -> Picture {
+        for panel in &mut self.0 {
+            if !matches!(wording.title, Title::Usual) {
+                panel.title = None;
+            }
+            // Captions that are all there is of a panel stay.
+            if wording.omits_captions && (panel.title.is_some() || !panel.marks.is_empty() || panel.omission.is_some())
+            {
+                panel.captions.clear();
+            }
+            if wording.omits_coordinates {
+                panel.drop_coordinates();
+            }
+        }
+        if let (Title::Given(title), Some(first)) = (&wording.title, self.0.first_mut()) {
+            first.title = Some(title.clone());
+        }
+        self
+    }
+}
 
 /// No coordinate is ever NaN.
 impl Eq for Picture {}

@@ -14,9 +14,8 @@ const NAME_WIDTH: usize = 12;
 
 fn too_large(vertices: usize, edges: usize) -> Option<Panel> {
     (vertices > MOST_VERTICES || edges > MOST_EDGES).then(|| {
-        let mut panel = Panel::default();
-        panel.caption(format!("With {vertices} vertices and {edges} edges, this is too large to draw."));
-        panel
+        let omission = format!("With {vertices} vertices and {edges} edges, this is too large to draw.");
+        Panel { omission: Some(omission.into()), ..Panel::default() }
     })
 }
 
@@ -108,7 +107,8 @@ pub fn graph(graph: &Graph, marks: &[Colouring]) -> Panel {
             Some(&Colouring::Tinted(player)) => (Ink::of(player), Ink::White, [":b", ":r"][player as usize]),
             _ => (Ink::Black, Ink::White, ""),
         };
-        panel.marks.push(Mark::Disc { at: places[vertex], rim, fill, letter: name.clone() + suffix, name });
+        let unnamed = Some(suffix.strip_prefix(':').map_or_else(Label::vertex, Label::from));
+        panel.marks.push(Mark::Disc { at: places[vertex], rim, fill, letter: name.clone() + suffix, name, unnamed });
     }
     for (player, colour) in Player::BOTH.into_iter().zip(["blue", "red"]) {
         for (mark, heading) in
@@ -189,6 +189,7 @@ pub fn grounded(edges: &[Edge]) -> Panel {
             fill: Ink::White,
             name: name.to_string().into(),
             letter: Label::default(),
+            unnamed: Some(Label::vertex()),
         });
     }
     if edges.len() >= names.len() {

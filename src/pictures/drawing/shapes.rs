@@ -7,6 +7,7 @@ pub const FONT_SIZE: f64 = 13.0;
 pub const LETTER: Point = [7.2, 18.0];
 const MARGIN: f64 = 14.0;
 const DISC_RADIUS: f64 = 10.0;
+const BARE_VERTEX_RADIUS: f64 = 5.0;
 
 pub enum Shape<'a> {
     /// Lines with round ends, so that one of no length is a dot.
@@ -22,6 +23,11 @@ pub enum Shape<'a> {
         rim: Ink,
         fill: Ink,
     },
+    /// Rectangles with no rim.
+    Tiles {
+        corners: Vec<[Point; 2]>,
+        fill: Ink,
+    },
     Text {
         at: Point,
         anchor: Anchor,
@@ -35,6 +41,7 @@ impl Shape<'_> {
         match self {
             Shape::Strokes { lines, .. } => lines.concat(),
             Shape::Box { corners, .. } => corners.to_vec(),
+            Shape::Tiles { corners, .. } => corners.concat(),
             Shape::Text { at: [x, y], anchor, label, .. } => {
                 let width = label.width() as f64 * LETTER[0];
                 let start = x - width * anchor.share();
@@ -48,6 +55,7 @@ impl Shape<'_> {
         match self {
             Shape::Strokes { lines, .. } => lines.iter_mut().flatten().for_each(shift),
             Shape::Box { corners, .. } => corners.iter_mut().for_each(shift),
+            Shape::Tiles { corners, .. } => corners.iter_mut().flatten().for_each(shift),
             Shape::Text { at, .. } => shift(at),
         }
     }
@@ -79,7 +87,13 @@ impl Panel {
                     );
                     shapes.push(Shape::Strokes { lines, ink: Ink::Blue, width });
                 }
-                Mark::Text(at, anchor, label, ink) => shapes.push(text(*at, *anchor, label, *ink)),
+                Mark::Markers(places, marker) => shapes.push(marker.shape(places.iter().copied().map(pixel))),
+                Mark::Trace(points, ink) => shapes.push(line(points, *ink, 1.0)),
+                Mark::Tiles(tiles, fill) => shapes
+                    .push(Shape::Tiles { corners: tiles.iter().map(|tile| tile.map(pixel)).collect(), fill: *fill }),
+                Mark::Text(at, anchor, label, ink) | Mark::Coordinate(at, anchor, label, ink) => {
+                    shapes.push(text(*at, *anchor, label, *ink))
+                }
                 Mark::Tick(at, anchor, label) => {
                     if ticks.admits(pixel(*at), *anchor, [(label.width() + 1) as f64 * LETTER[0], FONT_SIZE]) {
                         shapes.push(text(*at, *anchor, label, Ink::Black));
@@ -94,11 +108,13 @@ impl Panel {
                         fill: *fill,
                     });
                 }
-                Mark::Disc { at, rim, fill, name, .. } => {
-                    let across = DISC_RADIUS.max(name.width() as f64 * LETTER[0] / 2.0 + 3.0);
+                Mark::Disc { at, rim, fill, name, letter, unnamed } => {
+                    let is_bare = name.width() == 0 && unnamed.as_ref() == Some(letter);
+                    let radius = if is_bare { BARE_VERTEX_RADIUS } else { DISC_RADIUS };
+                    let across = radius.max(name.width() as f64 * LETTER[0] / 2.0 + 3.0);
                     shapes.push(Shape::Box {
-                        corners: around(pixel(*at), [across, DISC_RADIUS]),
-                        radius: DISC_RADIUS,
+                        corners: around(pixel(*at), [across, radius]),
+                        radius,
                         rim: *rim,
                         fill: *fill,
                     });
@@ -137,7 +153,7 @@ impl Picture {
         for panel in &self.0 {
             panel.title.iter().for_each(|title| page.append(line(title, Ink::Black), 6.0));
             page.append(panel.shapes(), 8.0);
-            panel.captions.iter().for_each(|(caption, ink)| page.append(line(caption, *ink), 0.0));
+            panel.footer().for_each(|(caption, ink)| page.append(line(caption, ink), 0.0));
             page.size[1] += MARGIN;
         }
         page

@@ -24,6 +24,14 @@ fn element(shape: &Shape) -> String {
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" stroke="{rim}" fill="{fill}"/>"#
             )
         }
+        Shape::Tiles { corners, fill } => {
+            let tile = |[low, high]: &[Point; 2]| {
+                let [left, top, right, bottom] = [low[0], low[1], high[0], high[1]].map(rounded);
+                format!("M{left} {top}H{right}V{bottom}H{left}z")
+            };
+            let path = corners.iter().map(tile).join("");
+            format!(r#"<path d="{path}" fill="{}" shape-rendering="crispEdges"/>"#, colour(*fill))
+        }
         Shape::Text { at, anchor, label, ink } => {
             let [x, baseline] = [at[0], at[1] + 0.35 * FONT_SIZE].map(rounded);
             let (anchor, text) =

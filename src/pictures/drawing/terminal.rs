@@ -1,5 +1,6 @@
 //! Pictures as lines of characters.
 
+use super::marker::{Marker, SHARED};
 use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point, between};
 use crate::render::Notation;
 use itertools::Itertools;
@@ -17,9 +18,11 @@ struct Canvas {
     /// By row, then column.
     cells: BTreeMap<(i64, i64), char>,
     ticks: Crowd,
+    /// The series that first marked each cell.
+    markers: BTreeMap<(i64, i64), usize>,
 }
 
-fn cell([x, y]: Point) -> (i64, i64) {
+pub(super) fn cell([x, y]: Point) -> (i64, i64) {
     ((y + 0.5).floor() as i64, (x + 0.5).floor() as i64)
 }
 
@@ -43,6 +46,11 @@ impl Canvas {
         let old = self.cells.get(&cell(at)).map(|&old| u32::from(old)).filter(|old| old & !0xff == BRAILLE);
         let dots = old.unwrap_or(BRAILLE) | BRAILLE_DOTS[part(0, 2.0)][part(1, 4.0)];
         self.put(at, ['*', char::from_u32(dots).unwrap_or('*')]);
+    }
+
+    fn marker(&mut self, at: Point, marker: Marker) {
+        let first = *self.markers.entry(cell(at)).or_insert(marker.series);
+        self.put(at, if first == marker.series { marker.characters() } else { [SHARED; 2] });
     }
 
     fn line(&mut self, points: &[Point]) {
@@ -108,13 +116,18 @@ impl Canvas {
     fn draw(&mut self, mark: &Mark) {
         match mark {
             Mark::Line(points, _) => self.line(points),
-            Mark::Guide(_) => {}
+            Mark::Guide(_) | Mark::Tiles(..) => {}
+            Mark::Markers(places, marker) => places.iter().for_each(|&at| self.marker(at, *marker)),
+            Mark::Trace(points, _) => {
+                let places = points.windows(2).flat_map(|ends| along([ends[0], ends[1]], 1.0));
+                places.for_each(|at| self.put(at, ['.', '·']))
+            }
             Mark::Branch(ends, _) => self.branch(*ends),
             Mark::Dots(runs) if runs.len() <= FEW_DOTS && runs.iter().all(|[from, to]| from == to) => {
                 runs.iter().for_each(|run| self.put(run[0], ['*', '•']))
             }
             Mark::Dots(runs) => runs.iter().flat_map(|run| along(*run, 4.0)).for_each(|at| self.dot(at)),
-            Mark::Text(at, anchor, label, _) => self.text(*at, *anchor, label),
+            Mark::Text(at, anchor, label, _) | Mark::Coordinate(at, anchor, label, _) => self.text(*at, *anchor, label),
             Mark::Tick(at, anchor, label) => {
                 let (row, column) = cell(*at);
                 if self.ticks.admits([column as f64, row as f64], *anchor, [label.width() as f64 + 1.0, 1.0]) {
@@ -145,10 +158,10 @@ impl Canvas {
 
 impl Panel {
     fn text(&self, notation: Notation) -> String {
-        let mut canvas = Canvas { notation, cells: BTreeMap::new(), ticks: Crowd::default() };
-        self.marks.iter().for_each(|mark| canvas.draw(mark));
+        let mut canvas = Canvas { notation, cells: BTreeMap::new(), ticks: Crowd::default(), markers: BTreeMap::new() };
+        self.terminal_marks.as_ref().unwrap_or(&self.marks).iter().for_each(|mark| canvas.draw(mark));
         let spelled = |label: &Label| label.spelled(notation).to_string();
-        let captions = self.captions.iter().map(|(caption, _)| spelled(caption));
+        let captions = self.footer().map(|(caption, _)| spelled(caption));
         self.title.iter().map(spelled).chain(canvas.lines()).chain(captions).join("\n")
     }
 }

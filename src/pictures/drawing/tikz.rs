@@ -28,6 +28,12 @@ fn command(shape: &Shape, scale: f64) -> String {
             let style = format!("draw={},fill={},rounded corners={:.2}pt", colour(*rim), colour(*fill), radius * scale);
             format!("\\draw[{style}] {} rectangle {};", point(low), point(high))
         }
+        Shape::Tiles { corners, fill } => {
+            let tile = |[low, high]: &[Point; 2]| format!("{}rectangle{}", point(low), point(high));
+            let path =
+                |tiles: &[[Point; 2]]| format!("\\fill[fill={}] {};", colour(*fill), tiles.iter().map(tile).join(" "));
+            corners.chunks(LINES_PER_PATH).map(path).join("\n")
+        }
         Shape::Text { at, anchor, label, ink } => {
             let anchor = ["west", "center", "east"][*anchor as usize];
             format!(
