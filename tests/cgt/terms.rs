@@ -52,6 +52,8 @@ fn figures() {
         ("show(toppling_dominoes(\"xe\"))".into(), "1 2\nx e\n"),
         ("show(ruler(1, 10 ** 15))".into(), "Heads that are not drawn: 1000000000000000\n"),
         ("show(cutcake(10 ** 15, 2))".into(), "top left corner of 1000000000000000 by 2 tiles"),
+        ("show(chomp(2, 2), title = false, captions = false, coordinates = false)".into(), "X #\n# #\n"),
+        ("show(ruler(60), captions = false)".into(), "Heads that are not drawn: 60\n"),
         (drawn("moves = [0 as \"stop\", *]"), "1 x .\n2 . o\nEither player can stop, move to *.\n"),
         (drawn("draw coloured(path(2), red = [2])\nmoves = []"), "2:R\nColoured red: 2\nEither player has no move."),
         (

@@ -29,7 +29,7 @@ impl Layout {
         let widest = columns.iter().map(Label::width).fold(piece_width, usize::max);
         let (pitch, pixels) = (widest as f64 + 1.0, SPACING.max(8.0 * widest as f64));
         let mut panel = Panel::new([pixels / pitch, SPACING]);
-        let heading = |at, anchor, label| Mark::Text(at, anchor, label, Ink::Grey);
+        let heading = |at, anchor, label| Mark::Coordinate(at, anchor, label, Ink::Grey);
         for (column, label) in columns.into_iter().enumerate() {
             panel.marks.push(heading([column as f64 * pitch, -above], Anchor::Middle, label));
         }
@@ -45,7 +45,7 @@ impl Layout {
 
     fn disc(&mut self, place: [usize; 2], name: &str, [rim, fill]: [Ink; 2]) {
         let at = self.at(place);
-        self.panel.marks.push(Mark::Disc { at, rim, fill, name: name.into(), letter: Label::default() });
+        self.panel.marks.push(Mark::Disc { at, rim, fill, name: name.into(), letter: Label::default(), unnamed: None });
     }
 }
 
@@ -69,7 +69,8 @@ fn offsets(place: &[UBig; 2], first: &UBig) -> Option<[usize; 2]> {
 fn note_size(engine: &Engine, panel: &mut Panel, size: [&UBig; 2], what: &str) -> Computed<()> {
     if size.iter().any(|count| **count > SIDE.into()) {
         let [rows, columns] = size.map(|count| Label::number(engine, &count.clone().into()));
-        panel.caption(Label::from("This is the top left corner of ") + rows? + " by " + columns? + format!(" {what}."));
+        panel.omission =
+            Some(Label::from("This is the top left corner of ") + rows? + " by " + columns? + format!(" {what}."));
     }
     Ok(())
 }
@@ -108,14 +109,17 @@ pub fn coins(engine: &Engine, heads: &[[UBig; 2]], first: &UBig, is_grid: bool) 
         }
     }
     if !beyond.is_empty() {
-        const LISTED: usize = 8;
+        const LISTED: usize = 4;
         let place = |head: &&[UBig; 2]| -> Computed<Label> {
             let [row, column] = head.each_ref().map(|at| Label::number(engine, &at.clone().into()));
             Ok(if is_grid { Label::from("[") + row? + ", " + column? + "]" } else { column? })
         };
         let mut places = beyond.iter().take(LISTED).map(place).collect::<Computed<Vec<_>>>()?;
         places.extend((beyond.len() > LISTED).then(|| format!("and {} more", beyond.len() - LISTED).into()));
-        layout.panel.list("Heads that are not drawn:", places);
+        layout.panel.omission = places
+            .into_iter()
+            .reduce(|all, next| all + ", " + next)
+            .map(|all| Label::from("Heads that are not drawn: ") + all);
     }
     Ok(layout.panel)
 }
@@ -135,12 +139,12 @@ pub fn upright(pieces: &[char]) -> Panel {
         layout
             .panel
             .marks
-            .extend((piece != EMPTY).then_some(Mark::Slab([[x - half, y - 0.85], [x + half, y + 0.85]], ink)));
+            .extend((piece != EMPTY).then_some(Mark::Tiles(vec![[[x - half, y - 0.85], [x + half, y + 0.85]]], ink)));
         let letter = if piece == EMPTY { Ink::Grey } else { Ink::White };
         layout.panel.marks.push(Mark::Text([x, y], Anchor::Middle, piece.to_string().into(), letter));
     }
     if pieces.len() > SIDE {
-        layout.panel.caption(format!("These are the first {SIDE} of {} places.", pieces.len()));
+        layout.panel.omission = Some(format!("These are the first {SIDE} of {} places.", pieces.len()).into());
     }
     layout.panel
 }
