@@ -4,6 +4,7 @@ use super::code::Target;
 use super::interpreter::Jump;
 use super::memo::{self, Key, Memo};
 use super::retired::{self, Surroundings};
+use super::scripted::terms::Purpose;
 use super::variables::Global;
 use super::{Code, Failure, Interpreter, Run, Value, advice, builtin, fail, pure, scripted};
 use crate::budget::{Halt, dispose};
@@ -190,7 +191,8 @@ fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> R
     }
     let key = Key::from(&it.frames.stack[start..]);
     it.frames.stack.truncate(end);
-    if memo.is_busy()
+    if it.frames.purpose == Purpose::Search
+        && memo.is_busy()
         && let Some(value) = pure::call(it, memo.channel, closure, &key)?
     {
         // It is remembered there, but a large one would be copied out for each call.

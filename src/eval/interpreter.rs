@@ -4,6 +4,7 @@ use super::memo::Watch;
 use super::output::Output;
 use super::pure::{Purity, Workshops};
 use super::retired::Era;
+use super::scripted::terms::Purpose;
 use super::upkeep::Upkeep;
 use super::variables::Globals;
 use super::{Builtin, Run, Value};
@@ -130,6 +131,8 @@ pub(super) struct Frames {
     /// Whether the argument being evaluated keeps its brackets and sums.
     pub as_written: bool,
     pub era: Option<Era>,
+    /// Why the innermost rules are being run.
+    pub purpose: Purpose,
 }
 
 impl Interpreter {

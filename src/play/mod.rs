@@ -4,9 +4,9 @@ mod entry;
 
 use crate::budget::Halt;
 use crate::eval::failure::{Run, fail};
-use crate::eval::{Call, Interpreter, Value};
+use crate::eval::{Call, Interpreter, Value, display};
 use crate::files;
-use crate::kinds::position::move_in_words;
+use crate::kinds::position::{NAME_BYTES, move_in_words};
 use crate::number::UBig;
 use crate::pictures::positions::shown;
 use crate::position::rulesets::nim::with_heaps_above;
@@ -21,7 +21,7 @@ const LISTED_ON_REQUEST: usize = 400;
 const LARGEST_LISTED_NIMBER: usize = 64;
 
 const HELP: &str = "\
-Choose a move by its number, by its words or their gist (b1-b2, take 4 from 12), or by the position
+Choose a move by its number, by its name or the gist of that (b1-b2, take 4 from 12), or by the position
 that it leads to (to 1/2). In a sum, add `in part 2` to say where.
   hint    a winning move, if there is one
   undo    take back your last move
@@ -128,8 +128,16 @@ impl Match<'_> {
         self.list(choices, LISTED)?;
         while let Some(line) = ask(self.it, &format!("{}> ", self.person.name()))? {
             self.it.engine.budget.poll()?;
+            // A name may have any characters, and may be a command. With a colon, a command is always that.
+            let named = self.by_name(line.trim(), choices);
             let line = line.split(" #").next().unwrap_or_default().trim();
+            let named = if named.is_empty() { self.by_name(line, choices) } else { named };
             match line.trim_start_matches(':').to_lowercase().as_str() {
+                _ if !named.is_empty() => {
+                    if self.choose(&named, choices)? {
+                        return Ok(Some(self.person.opponent()));
+                    }
+                }
                 "" => {}
                 _ if line.starts_with('#') => {}
                 "quit" | "q" | "exit" | "resign" => break,
@@ -144,23 +152,34 @@ impl Match<'_> {
                     }
                     None => self.say("You have no move to take back.")?,
                 },
-                _ => match &self.meant(line, choices)?[..] {
-                    [] => self.say(&format!(
-                        "That is not one of your moves. Type a number from 1 to {}, or moves, help or quit.",
-                        choices.count()
-                    ))?,
-                    [(_, chosen)] => {
-                        self.history.push(self.position.clone());
-                        return self.make("You", chosen).map(|()| Some(self.person.opponent()));
+                _ => {
+                    let meant = self.meant(line, choices)?;
+                    if self.choose(&meant, choices)? {
+                        return Ok(Some(self.person.opponent()));
                     }
-                    several => {
-                        let listed = &several[..several.len().min(LISTED)];
-                        self.say_moves("That could be several moves:", listed, several.len().into())?
-                    }
-                },
+                }
             }
         }
         Ok(None)
+    }
+
+    /// Makes the move, if just one is meant.
+    fn choose(&mut self, meant: &[(UBig, Move)], choices: &Choices) -> Run<bool> {
+        match meant {
+            [] => self.say(&format!(
+                "That is not one of your moves. Type a number from 1 to {}, or moves, help or quit.",
+                choices.count()
+            ))?,
+            [(_, chosen)] => {
+                self.history.push(self.position.clone());
+                self.make("You", chosen)?
+            }
+            several => {
+                let listed = &several[..several.len().min(LISTED)];
+                self.say_moves("That could be several moves:", listed, several.len().into())?
+            }
+        }
+        Ok(meant.len() == 1)
     }
 
     /// Lists about `most` moves, shared out among the summands.
@@ -175,6 +194,11 @@ impl Match<'_> {
         let mut text = String::from(heading);
         for (number, one) in listed {
             text += &format!("\n  {:>width$}. {}", number.to_string(), self.words(one)?);
+            // A ruleset may give one name to different moves.
+            let is_namesake = |other: &Move| (other.summand, &other.words) == (one.summand, &one.words);
+            if one.words.is_some() && listed.iter().any(|(_, other)| is_namesake(other) && other.to != one.to) {
+                text += &format!(" (to {})", display::abridged(self.it, &self.it.written(one.to.clone()), NAME_BYTES));
+            }
         }
         if total > listed.len().into() {
             text += &format!("\n  and {} more: say one in the same words, or type moves", total - listed.len());

@@ -6,6 +6,7 @@ mod compiling_tests;
 mod completion;
 mod help;
 mod highlighting;
+mod remarks;
 #[cfg(test)]
 mod remembering_tests;
 mod transcript;

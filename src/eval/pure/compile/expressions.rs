@@ -41,6 +41,11 @@ impl<'a> Compiler<'a, '_> {
         if let Some(value) = self.literal(expr, 0) {
             return self.constant(value);
         }
+        self.operand_apart(expr)
+    }
+
+    /// The next register, with the value.
+    pub(super) fn operand_apart(&mut self, expr: &'a Expr) -> Register {
         let to = self.temporary();
         self.operand_into(expr, to);
         to
@@ -63,11 +68,13 @@ impl<'a> Compiler<'a, '_> {
         if let Some(variable) = variable.filter(|it| self.assigned[usize::from(it.register)] && it.function.is_none()) {
             return (variable.register, variable.owner);
         }
-        let is_shadowing = self.variables.iter().filter(|variable| variable.name == name).count() > 1;
+        // In these cases a variable without a value may not be the outer name.
+        let is_in_doubt =
+            self.carried.contains(&name) || self.variables.iter().filter(|it| it.name == name).count() > 1;
         let outer = if let Meaning::Constant(value) = self.outer(name) { value } else { Light::Unset };
         match variable {
             Some(variable) if variable.function.is_none() => {
-                let (to, outer) = (self.temporary(), self.constant(if is_shadowing { Light::Unset } else { outer }));
+                let (to, outer) = (self.temporary(), self.constant(if is_in_doubt { Light::Unset } else { outer }));
                 self.emit(Instruction::Either { to, own: variable.register, outer });
                 return (to, variable.owner);
             }
@@ -134,6 +141,7 @@ impl<'a> Compiler<'a, '_> {
                 self.emit(Instruction::Range { to, a, b });
             }
             Kind::Range(parts) if parts.len() == 3 => self.apply(parts, to, NEVER, Box::new(stepped_range)),
+            Kind::Named(option, _) => self.compute(option, to),
             Kind::Call(callee, arguments) => self.call(callee, arguments, to),
             Kind::Index(collection, index) => self.index(collection, index, to),
             _ => self.statement(expr, Some(to)),
@@ -150,12 +158,7 @@ impl<'a> Compiler<'a, '_> {
         if operands.len() <= 3 {
             return operands.into_iter().map(|operand| self.operand(operand)).collect();
         }
-        let in_a_row = |operand| {
-            let to = self.temporary();
-            self.operand_into(operand, to);
-            to
-        };
-        operands.into_iter().map(in_a_row).collect()
+        operands.into_iter().map(|operand| self.operand_apart(operand)).collect()
     }
 
     pub(super) fn apply_to(&mut self, registers: &[Register], to: Register, quick: Quick, slow: Slow) {

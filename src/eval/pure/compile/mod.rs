@@ -128,6 +128,8 @@ struct Compiler<'a, 'b> {
     context: Context,
     /// The variables whose options go to the search as they are made.
     streams: Vec<(Register, Side)>,
+    /// The variables that Left's pass of a loop over both players, which may be skipped, could leave for Right's.
+    carried: Vec<&'a str>,
     inlining: Vec<&'a Definition>,
     depth: usize,
 }
@@ -142,7 +144,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
         constants: usize,
     ) -> Self {
         let next = closure.function.parameters.len() + constants;
-        let (variables, streams, inlining, depth) = Default::default();
+        let (variables, streams, carried, inlining, depth) = Default::default();
         let context = Context { exit: Exit::Function, repetition: None, is_operand: false };
         let (draft, assigned) = (Draft { registers: next, ..Draft::default() }, [false; WINDOW]);
         Compiler {
@@ -157,6 +159,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
             assigned,
             context,
             streams,
+            carried,
             inlining,
             depth,
         }

@@ -7,7 +7,9 @@ use super::super::light::{Light, Slice};
 use super::super::program::{Instruction, Register, Side};
 use super::statements::statements_of;
 use super::{Compiler, Exit};
+use crate::eval::compile::assigned_names;
 use crate::eval::scripted::BINDINGS;
+use crate::syntax::rulesets::{OWN_MOVES, as_loop_over_players};
 use crate::syntax::tree::{Collection, Expr, Kind, Link, Operator, Pattern};
 
 const SIDES: [Side; 3] = [Side::Left, Side::Right, Side::Both];
@@ -72,6 +74,9 @@ type IsFilled = bool;
 /// Follows a variable through a statement. `None` if it cannot stream.
 fn follow(statement: &Expr, name: &str, is_filled: IsFilled, depth: usize) -> Option<IsFilled> {
     let inner = |statement, is_filled| follow(statement, name, is_filled, depth.checked_sub(1)?);
+    if let Kind::Draw(..) = statement.kind {
+        return Some(is_filled);
+    }
     // While it has no options, the variable holds what it seems to.
     let passes = |expr: &Expr, is_filled: bool| {
         let is_read = mentions(expr, name) && (is_filled || expr.contains(|kind| matches!(kind, Kind::Function(_))));
@@ -84,7 +89,7 @@ fn follow(statement: &Expr, name: &str, is_filled: IsFilled, depth: usize) -> Op
         _ if let Some(Filling { adds, terms, .. }) = filling(statement).filter(|filling| filling.name == name) => {
             let is_empty = |term: &&Expr| matches!(&term.kind, Kind::Collection(_, items) if items.is_empty());
             let has_no_return = |term: &&Expr| !term.contains(|kind| matches!(kind, Kind::Return(_)));
-            let is_plain = terms.iter().all(|term| passes(term, is_filled).is_some() && has_no_return(&term));
+            let is_plain = terms.iter().all(|term| passes(term, is_filled).is_some() && has_no_return(term));
             (is_plain && (adds || !is_filled)).then(|| is_filled || !terms.iter().all(is_empty))
         }
         Kind::Block(statements) => statements.iter().try_fold(is_filled, |is_filled, next| inner(next, is_filled)),
@@ -142,7 +147,11 @@ impl<'a> Compiler<'a, '_> {
             }
         }
         self.context.exit = Exit::Ruleset(end);
-        self.perhaps(|this| this.run(body));
+        self.perhaps(|this| {
+            if this.each_player(body, &is_parameter).is_none() {
+                this.run(body);
+            }
+        });
         self.place(end);
         self.emit(Instruction::Bound { bindings });
         for (side, variable) in SIDES.into_iter().zip(bindings).filter(|&(_, variable)| variable != unset) {
@@ -155,6 +164,46 @@ impl<'a> Compiler<'a, '_> {
             self.place(done);
         }
         self.emit(Instruction::Finish);
+    }
+
+    /// Compiles rules that end in a loop over both players, with a pass for each that streams and may be skipped.
+    fn each_player(&mut self, rules: &'a Expr, is_parameter: &dyn Fn(&str) -> bool) -> Option<()> {
+        let (last, earlier) =
+            if as_loop_over_players(rules).is_some() { (rules, &[][..]) } else { statements_of(rules).split_last()? };
+        let (pattern, values, body) = as_loop_over_players(last)?;
+        let (carried, is_set_before) = (assigned_names(body), |name: &str| {
+            is_parameter(name) || earlier.iter().any(|statement| changes(statement, name))
+        });
+        if body.contains(|kind| matches!(kind, Kind::Return(_)))
+            || carried.iter().chain(&BINDINGS).any(|name| is_set_before(name))
+        {
+            return None;
+        }
+        earlier.iter().for_each(|statement| self.run(statement));
+        let (own, unset, empty) =
+            (self.home(OWN_MOVES), self.constant(Light::Unset), self.constant(Light::List(Slice::EMPTY)));
+        let values: Vec<Register> = values.iter().map(|value| self.operand_apart(value)).collect();
+        self.carried = carried;
+        for (side, value) in SIDES.into_iter().zip(values) {
+            let ([listing, end], kind) = ([(); 2].map(|()| self.label()), self.temporary());
+            self.streams = Vec::from_iter(follow_all(std::slice::from_ref(body), OWN_MOVES).map(|_| (own, side)));
+            self.emit(Instruction::Unwanted { side, target: end });
+            self.perhaps(|this| {
+                this.bind(pattern, value);
+                this.copy(own, empty);
+                this.assigned[usize::from(own)] = true;
+                this.repeat(body, [listing, end]);
+            });
+            self.place(listing);
+            self.copy(kind, unset);
+            self.offer_all(side, own, kind);
+            self.place(end);
+        }
+        for name in &BINDINGS[..2] {
+            let home = self.home(name);
+            self.copy(home, empty);
+        }
+        Some(())
     }
 
     /// Compiles an assignment if its variable streams.

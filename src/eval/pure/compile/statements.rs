@@ -185,17 +185,15 @@ impl<'a> Compiler<'a, '_> {
     /// Compiles a statement whose value is not wanted.
     pub(super) fn run(&mut self, statement: &'a Expr) {
         self.scoped(|this| match statement.kind {
+            Kind::Draw(..) => {}
             Kind::Block(_) | Kind::If(..) | Kind::Assign(..) | Kind::Update(_) | Kind::While(..) | Kind::For(..) => {
                 this.statement(statement, None)
             }
-            _ => drop(this.discarded(statement)),
+            _ => {
+                let to = this.temporary();
+                this.compute(statement, to);
+            }
         });
-    }
-
-    fn discarded(&mut self, expr: &'a Expr) -> Register {
-        let to = self.temporary();
-        self.compute(expr, to);
-        to
     }
 
     pub(super) fn statement(&mut self, expr: &'a Expr, to: Option<Register>) {
@@ -217,7 +215,7 @@ impl<'a> Compiler<'a, '_> {
                 self.nothing(to);
                 return self.place(end);
             }
-            Kind::Block(_) => {}
+            Kind::Block(_) | Kind::Draw(..) => {}
             _ if self.context.is_operand => self.give_up(),
             Kind::Assign(..) | Kind::Update(_) if self.stream(expr) => {}
             Kind::Assign(Pattern::Name(name), value) => {
@@ -262,7 +260,7 @@ impl<'a> Compiler<'a, '_> {
         }
     }
 
-    fn repeat(&mut self, body: &'a Expr, targets: [Label; 2]) {
+    pub(super) fn repeat(&mut self, body: &'a Expr, targets: [Label; 2]) {
         self.perhaps(|this| {
             this.context.repetition = Some(targets);
             this.run(body);
