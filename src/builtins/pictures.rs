@@ -79,7 +79,7 @@ pub static TOPIC: Topic = Topic {
             ("heatmap(nim_product, 0..15, 0..15)", ""),
             (
                 "heatmap((a, b) -> outcome(wythoff(a, b)), 0..2, 0..2)",
-                "   0 1 2\n0  P . .\n1  . . P\n2  . P .\nKey: . N, P P",
+                "   0 1 2\n0  P . .\n1  . . P\n2  . P .\nKey: [.] N, [P] P",
             ),
         ]),
     ],

@@ -8,6 +8,7 @@ mod examples;
 mod explain;
 mod explain_positions;
 mod export;
+mod figures;
 mod language;
 mod latex;
 mod layers;

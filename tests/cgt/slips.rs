@@ -66,6 +66,16 @@ fn a_failed_check_says_that_a_number_before_an_up_is_no_count() {
 }
 
 #[test]
+fn habits_from_cgsuite_are_told_what_to_write() {
+    assert_says("game.heap.Kayles(9)", "help: write `kayles(9)`");
+    assert_says("heaps = 1; game.heap.Nim(max(1, 2))", "help: write `nim(...)`");
+    assert_says("game.strip.ToadsAndFrogs(\"T.F\")", "help: write `toads_and_frogs(\"T.F\")`");
+    assert_says("grid.len", "`grid = 1`");
+    assert_says("G = {1|0}; G.right", "`right_options(G)` for `G.right`");
+    assert_says("G = {1|0}; G.L", "`left_options(G)` for `G.L`");
+}
+
+#[test]
 fn a_ruleset_is_no_game_until_it_is_called() {
     assert_says("grundy(subtraction([1, 3, 4]))", "subtraction([1, 3, 4])(10)");
     assert_says("outcome(kayles)", "call it");

@@ -30,7 +30,10 @@ pub struct Shade {
 
 /// The colour of step `index` of `count`.
 fn ramp(index: usize, count: usize) -> [u8; 3] {
-    let along = (index * (RAMP.len() - 1)) as f64 / (count - 1).max(1) as f64;
+    /// The first step stands apart, as it is often that of the P-positions.
+    const FIRST_GAP: f64 = 0.14;
+    let share = if index == 0 { 0.0 } else { FIRST_GAP + (1.0 - FIRST_GAP) * index as f64 / (count - 1) as f64 };
+    let along = share * (RAMP.len() - 1) as f64;
     let from = (along as usize).min(RAMP.len() - 2);
     let mixed = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * (along - from as f64)).round() as u8;
     [0, 1, 2].map(|part| mixed(RAMP[from][part], RAMP[from + 1][part]))
@@ -163,8 +166,9 @@ impl HeatMap {
             }
         }
 
+        let room = widest(&self.column_headers) as f64 * LETTER[0] + 5.0;
         for (column, header) in
-            spaced(&self.column_headers, (widest(&self.column_headers) as f64 * LETTER[0] + 5.0) / width)
+            spaced(&self.column_headers, if room <= width { 1.0 } else { (room + LETTER[0]) / width })
         {
             let x = (column + 0.5) * width;
             marks.push(Mark::Guide([[x, -3.0], [x, -0.5]]));
@@ -217,8 +221,12 @@ impl HeatMap {
         let mut footer = Panel::default();
         // Values that stand in the cells have taken the place of the characters that the key explains.
         if !self.omits_key && self.values.is_none() {
-            footer
-                .list("Key:", self.key.iter().map(|(shade, meaning)| shade.character.clone() + " " + meaning.clone()));
+            footer.list(
+                "Key:",
+                self.key
+                    .iter()
+                    .map(|(shade, meaning)| Label::from("[") + shade.character.clone() + "] " + meaning.clone()),
+            );
         }
         if (rows, columns) != (self.row_headers.len(), self.column_headers.len()) {
             let size = format!("{} by {}", self.row_headers.len(), self.column_headers.len());

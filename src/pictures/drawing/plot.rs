@@ -149,9 +149,9 @@ pub fn plot(engine: &Engine, series: &[Series], options: Options) -> Computed<Pa
     panel.marks.append(&mut points);
     let AxisLabels { x, y } = options.axes;
     if !options.omits_legend {
-        panel.legend(series, if x.is_some() { 3.2 } else { 2.2 });
+        panel.legend(series, if x.is_some() { 3.3 } else { 2.2 });
     }
-    panel.marks.extend(x.map(|x| Mark::Text([size[0] / 2.0, 2.0], Anchor::Middle, x, Ink::Black)));
+    panel.marks.extend(x.map(|x| Mark::Text([size[0] / 2.0, 2.1], Anchor::Middle, x, Ink::Black)));
     panel.marks.extend(y.map(|y| Mark::Text([-3.0, top - 1.0], Anchor::Start, y, Ink::Black)));
     Ok(panel)
 }

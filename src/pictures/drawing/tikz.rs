@@ -10,6 +10,8 @@ const POINTS_PER_PIXEL: f64 = 0.75;
 const LARGEST: f64 = 8000.0;
 /// TeX's time grows with the square of a path's length.
 const LINES_PER_PATH: usize = 20;
+/// A viewer may show a seam between two paths, so these are longer.
+const TILES_PER_PATH: usize = 500;
 
 fn colour(ink: Ink) -> String {
     let [red, green, blue] = ink.rgb();
@@ -28,11 +30,15 @@ fn command(shape: &Shape, scale: f64) -> String {
             let style = format!("draw={},fill={},rounded corners={:.2}pt", colour(*rim), colour(*fill), radius * scale);
             format!("\\draw[{style}] {} rectangle {};", point(low), point(high))
         }
+        // TikZ's own `rectangle` takes several times the memory and the time of the layer below it.
         Shape::Tiles { corners, fill } => {
-            let tile = |[low, high]: &[Point; 2]| format!("{}rectangle{}", point(low), point(high));
-            let path =
-                |tiles: &[[Point; 2]]| format!("\\fill[fill={}] {};", colour(*fill), tiles.iter().map(tile).join(" "));
-            corners.chunks(LINES_PER_PATH).map(path).join("\n")
+            let corner = |&[x, y]: &Point| format!("\\pgfqpointxy{{{}}}{{{}}}", rounded(x * scale), rounded(y * scale));
+            let tile = |[low, high]: &[Point; 2]| {
+                format!("\\pgfpathrectanglecorners{{{}}}{{{}}}\n", corner(low), corner(high))
+            };
+            let path = |tiles: &[[Point; 2]]| tiles.iter().map(tile).join("") + "\\pgfusepath{fill}\n";
+            let paths = corners.chunks(TILES_PER_PATH).map(path).join("");
+            format!("\\begin{{scope}}[fill={}]\n{paths}\\end{{scope}}", colour(*fill))
         }
         Shape::Text { at, anchor, label, ink } => {
             let anchor = ["west", "center", "east"][*anchor as usize];
