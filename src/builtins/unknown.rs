@@ -14,6 +14,7 @@ fn advice(name: &str) -> Option<&'static str> {
         "pop" | "remove" | "discard" => {
             "values never change, so rebind the name: `xs = xs[1..len(xs) - 1]`, or `s -= {x}`"
         }
+        "draw" => "in a ruleset, write `draw b`, with no brackets; elsewhere, `show(p)` draws a position",
         "True" | "False" => "write `true` and `false`",
         "ans" => "`ans` is the last result, and there has been none yet",
         "up" | "down" | "star" => "up, down and star are written `^`, `v` and `*`",

@@ -34,6 +34,8 @@ pub struct Function {
     /// The top-level names that it mentions.
     pub(super) globals: FxHashMap<String, Global>,
     pub(super) definition: Arc<Definition>,
+    /// Whether its own text has a statement or a built-in name with an effect, once that has been asked.
+    pub(super) acts: OnceLock<bool>,
     /// Set for a ruleset.
     pub(super) bindings: Option<scripted::Bindings>,
     pub(super) slots: usize,

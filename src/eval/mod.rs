@@ -8,6 +8,7 @@ pub mod builtin;
 mod code;
 pub mod compile;
 pub mod display;
+mod effects;
 pub mod failure;
 pub mod function;
 mod indexing;

@@ -161,7 +161,7 @@ impl Interpreter {
     }
 
     #[inline]
-    fn peek(&mut self, place: &Place) -> Value {
+    pub(super) fn peek(&mut self, place: &Place) -> Value {
         match place {
             Place::Global(global) => self.watch.read(&mut self.globals[global], 0),
             Place::Slot(slot) | Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {

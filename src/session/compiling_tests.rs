@@ -25,6 +25,9 @@ const COMPILED: &[&str] = &[
     "def less(k) = r(n - k); moves = map(less, filter(k -> k <= n, [1, 3, 4]))",
     "moves = [r(n - k) + kayles(k) for k in 1..min(n, 2)] + [nim(n % 3)]",
     "moves = choices(n)",
+    "left = {}; right = if type(left) == \"set\" then [r(k) for k in 0..n - 1] else [] end",
+    "outer += []; outer = []; moves = outer",
+    "moves = [r(n - 1) + domineering(2, k) + 1/2 for k in 1..min(n, 3)]",
     "draw n; moves = [r(n - k) as str(k) for k in 1..min(n, 2)]",
     "for step in 1 | 2 do if step > n then continue end; moves += [r(n - step)]; moves += [r(n // 2)] end",
     "m = n // 2; for player in left | right do less = if player == left then m else n end; moves = {r(k) for k in 0..less - 2} end",
@@ -41,7 +44,9 @@ const INTERPRETED: &[&str] = &[
     "moves = [r(k) for k in 0..n - 1] + [shown(n) for k in 1..1 if n == 4]",
     "moves = [n - k for k in 1..n]",
     "moves = [r((n + 1) % 9)]",
-    "moves = [r(n - 1), r(1 / (n - 3))]",
+    "moves = [r(k) for k in 0..n - 1 if 1 / (n - 3) != 0]",
+    "left = [r(n)]; right = []",
+    "moves = [k for k in 0..n - 1]",
     "moves = [] + {r(k) for k in 0..n - 1}",
     "left = [r(k) for k in 0..n - 1]",
     "moves = [\"x\"]",
@@ -55,6 +60,7 @@ const INTERPRETED: &[&str] = &[
 const HELPERS: &str = "
     def steps(n, player) = [r(n - k) for k in (if player == left then [1, 3] else [2, 3] end) if k <= n]
     def choices(n) = union({r(k) for k in 0..n - 3}, {r(k) for k in 1..n - 2})
+    outer = [0]
     def shown(n); print(n); r(0); end
     ruleset other([n, mark], most = 2); moves = [r(k) for k in max(0, n - most)..n if mark == \"x\"]; end";
 
@@ -125,7 +131,28 @@ fn compiled_code_follows_names_that_are_given_new_values() {
 }
 
 #[test]
+fn effects_and_warnings_that_depend_on_arguments_are_kept() {
+    for script in [
+        "ruleset r(n, say); moves = [r(k, abs) for k in 0..n - 1]; say(7); end; outcome(r(1, print))",
+        "f(n) = if n == 0 then nim(1) + (*2 + *2) else f(n - 1) end; misere_outcome(f(100))",
+    ] {
+        assert_eq!(output(script, false, 1).0, output(script, true, 1).0, "{script}");
+    }
+}
+
+#[test]
 fn a_search_for_the_winner_makes_no_move_after_one_that_wins() {
     let script = "ruleset r(n); moves = [r(k) for k in 0..n - 1]; end; outcome(r(10 ** 9))";
     assert_eq!(Session::new().evaluate(script).unwrap(), ["N"]);
+}
+
+#[test]
+fn any_and_all_go_on_where_an_item_can_reach_an_effect() {
+    for script in [
+        "def loud(k); print(k); true; end; quiet(k) = loud(k); any(quiet(k) for k in 1..2)",
+        "ruleset r(n); print(n); moves = []; end; ps = [r(1), r(2)]; any(outcome(p) == P for p in ps)",
+        "all(f(1) != f(1) for f in [abs, print])",
+    ] {
+        assert_eq!(Session::new().evaluate(script).unwrap().len(), 3, "{script}");
+    }
 }

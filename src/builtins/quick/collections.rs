@@ -91,7 +91,7 @@ fn occurrences(heap: &mut Heap, given: &[Light]) -> Option<(usize, Option<usize>
         let mut found = str::from_utf8(text).ok()?.match_indices(str::from_utf8(heap.text(wanted)?).ok()?);
         return Some(found.next().map_or((0, None), |(first, _)| (1 + found.count(), Some(first))));
     }
-    let items = heap.members(collection)?;
+    let items = heap.members(collection).filter(|items| items.len() <= 1024 || wanted.as_integer().is_some())?;
     heap.get(items).iter().enumerate().try_fold((0, None), |(count, first), (at, &item)| {
         Some(if heap.equal(item, wanted)? { (count + 1, first.or(Some(at))) } else { (count, first) })
     })
@@ -100,7 +100,7 @@ fn occurrences(heap: &mut Heap, given: &[Light]) -> Option<(usize, Option<usize>
 /// The combinations of two.
 fn pairs(heap: &mut Heap, given: &[Light]) -> Option<Light> {
     let &[collection, Integer(2)] = given else { return None };
-    heap.length(collection).filter(|&length| length * length <= 2 * LONGEST)?;
+    heap.length(collection).filter(|&length| length <= (2 * LONGEST).isqrt())?;
     if let Light::Range(range) = collection {
         let ([first, last], start) = (range.get(), heap.items.len());
         for a in first..last {

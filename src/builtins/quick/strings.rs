@@ -8,6 +8,9 @@ pub const FORMS: Forms = &[
     ("ends_with", |heap, given| texts(heap, given).map(|[text, ending]| text.ends_with(ending).into())),
     ("strip", |heap, given| {
         let ([text, unwanted], Light::Text(whole)) = (texts(heap, given)?, given[0]) else { return None };
+        if unwanted.len() > 128 {
+            return None;
+        }
         let start = text.iter().take_while(|byte| unwanted.contains(byte)).count();
         let length = text[start..].iter().rposition(|byte| !unwanted.contains(byte)).map_or(0, |last| last + 1);
         Some(heap.text_at(whole.part(start, length)))

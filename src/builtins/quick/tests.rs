@@ -142,7 +142,8 @@ fn answers_to(code: &str, arity: usize) -> usize {
     let it = &mut session.interpreter;
     let makers =
         (0..SAMPLES.len()).map(|k| it.globals.get(&it.globals.names, &format!("s{k}")).unwrap().clone()).collect_vec();
-    let is_huge = |k: &usize| SAMPLES[*k].contains("**");
+    let is_huge =
+        |k: &usize| SAMPLES[*k].contains("**") || code.starts_with("combinations") && SAMPLES[*k].contains("70");
     // Of three arguments, the last is always a short string.
     let is_tried = |picks: &Vec<usize>| match picks[..] {
         [_, _, last] => SAMPLES[last].len() <= 4 && SAMPLES[last].starts_with('"'),
@@ -209,7 +210,7 @@ const INTEGERS: &[&str] = &[
     "rows[1][2]",
     "near(N)",
     "twice(N)",
-    "twice(N, by = N)",
+    "twice(N, factor = N)",
     "if T then N else N end",
     "mex({x % 3 for x in L})",
     "if n > 0 then f(n - 1)[1] else 0 end",
@@ -296,7 +297,7 @@ fn random_functions_agree() {
     for seed in 0..600 {
         let body = filled("S; S; S; S; S", &mut fastrand::Rng::with_seed(seed), 3);
         let code = format!(
-            "k = 4; whole = 1..2; def twice(x, by = 2) = x * by % 7; def kept(zs); zs[1] = 9; zs; end
+            "k = 4; whole = 1..2; def twice(x, factor = 2) = x * factor % 7; def kept(zs); zs[1] = 9; zs; end
             def f(n); m = 1; xs = [n, 2, 3]; ys = xs; rows = [xs, [4, 5]]
               def near(x); if x > m then return x - 1 end; t = x + len(xs); t; end
               {body}

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::calls::Site;
-use super::gathering::{Gathering, Needs, has_no_effect};
+use super::gathering::{Gathering, Needs, Stopping, has_no_effect, only_calls};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::code::Target;
 use crate::eval::function::apply;
@@ -119,11 +119,11 @@ pub(super) struct Comprehension {
 }
 
 impl Comprehension {
-    pub(super) fn run(&self, it: &mut Interpreter, needs: Needs, may_stop: bool) -> Run<Value> {
-        let mut gathering = Gathering::new(needs, may_stop);
+    pub(super) fn run(&self, it: &mut Interpreter, needs: Needs, stopping: &Stopping) -> Run<Value> {
+        let mut gathering = Gathering::new(needs, stopping);
         it.deeper(|it| comprehend(it, &self.steps, &self.item, &mut gathering)).at(self.span)?;
         if gathering.must_restart {
-            return self.run(it, Needs::Everything, false);
+            return self.run(it, Needs::Everything, &Stopping::Never);
         }
         super::collect(it, self.collection, gathering.found).at(self.span)
     }
@@ -276,8 +276,19 @@ impl Compiler<'_> {
         let builtin = self.builtin_named(callee).filter(|builtin| builtin.needs != Needs::Everything);
         let (Some(builtin), [Argument { name: None, value }]) = (builtin, arguments) else { return Ok(None) };
         let Kind::Comprehension(Collection::List, item, clauses) = &value.kind else { return Ok(None) };
-        let (callee, may_stop) = (self.compile(callee)?, has_no_effect(value));
+        let callee = self.compile(callee)?;
+        let outer = self.scope().mentions.replace(Vec::new());
         let comprehension = self.comprehension(Collection::List, item, clauses, value.span)?;
+        let names = std::mem::replace(&mut self.scope().mentions, outer).unwrap_or_default();
+        self.scope().mentions.iter_mut().for_each(|outer| outer.extend(names.iter().cloned()));
+        let stopping = match () {
+            () if has_no_effect(value) => Stopping::Always,
+            // The names in a function that is written here are those of another frame.
+            () if only_calls(value) && !value.contains(|kind| matches!(kind, Kind::Function(_))) => {
+                Stopping::IfQuiet(names)
+            }
+            () => Stopping::Never,
+        };
         let site = Site::of_computed(value.span, span);
         Ok(Some(Code::new(move |it| {
             let (callee, start) = (callee.run(it)?, it.frames.stack.len());
@@ -285,7 +296,7 @@ impl Compiler<'_> {
                 Value::Builtin(called) if std::ptr::eq(called, builtin) => builtin.needs,
                 _ => Needs::Everything,
             };
-            let items = comprehension.run(it, needs, may_stop)?;
+            let items = comprehension.run(it, needs, &stopping)?;
             it.frames.stack.push(items);
             let result = apply(it, &callee, start, &[]).map_err(|failure| site.locate(it, failure, &callee, start));
             it.frames.stack.truncate(start);

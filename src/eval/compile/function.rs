@@ -78,6 +78,7 @@ impl Compiler<'_> {
             globals,
             captured_names,
             definition: definition.clone(),
+            acts: Default::default(),
             parameters,
             body,
             bindings,

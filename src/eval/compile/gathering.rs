@@ -1,8 +1,10 @@
 //! Taking a comprehension's items one at a time, and keeping only those that its consumer needs.
 
+use crate::eval::variables::Lookup;
 use crate::eval::{Interpreter, Run, Value};
 use crate::syntax::tree::{Expr, Kind};
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// What a function needs of a list. It is given a shorter one with the same answer, and judges any odd item itself.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,38 +20,55 @@ pub enum Needs {
 }
 
 /// Whether running it certainly does nothing but give a value. Any call might print.
-pub(super) fn has_no_effect(expr: &Expr) -> bool {
+pub fn has_no_effect(expr: &Expr) -> bool {
+    only_calls(expr) && !expr.contains(|kind| matches!(kind, Kind::Call(..)))
+}
+
+/// Whether it does nothing but call functions and give a value.
+pub(super) fn only_calls(expr: &Expr) -> bool {
     !expr.contains(|kind| {
         super::in_place::may_assign(kind)
-            || matches!(kind, Kind::Call(..) | Kind::Check(..) | Kind::Explain(..) | Kind::Return(_))
+            || matches!(kind, Kind::Check(..) | Kind::Explain(..) | Kind::Return(_))
             || matches!(kind, Kind::Break | Kind::Continue)
     })
 }
 
-pub(super) struct Gathering {
+/// Whether the items that remain, once the answer is known, may be left out.
+pub(super) enum Stopping {
+    Never,
+    Always,
+    /// Unless these names lead to code with an effect.
+    IfQuiet(Vec<Arc<Lookup>>),
+}
+
+pub(super) struct Gathering<'a> {
     needs: Needs,
-    may_stop: bool,
+    stopping: &'a Stopping,
     pub(super) found: Vec<Value>,
     seen: FxHashSet<Value>,
     /// A sum of positions keeps each term as it was written, so its integers must not be added up after all.
     pub(super) must_restart: bool,
 }
 
-impl Gathering {
-    pub(super) fn new(needs: Needs, may_stop: bool) -> Gathering {
+impl<'a> Gathering<'a> {
+    pub(super) fn new(needs: Needs, stopping: &'a Stopping) -> Self {
         // A total may have to be undone by starting again, which only a comprehension with no effect can do.
-        let needs = if needs == Needs::Sum && !may_stop { Needs::Everything } else { needs };
-        Gathering { needs, may_stop, found: Vec::new(), seen: FxHashSet::default(), must_restart: false }
+        let needs =
+            if needs == Needs::Sum && !matches!(stopping, Stopping::Always) { Needs::Everything } else { needs };
+        Gathering { needs, stopping, found: Vec::new(), seen: FxHashSet::default(), must_restart: false }
     }
 
     /// Says whether to go on.
     #[inline]
-    pub(super) fn take(&mut self, it: &Interpreter, item: Value) -> Run<bool> {
+    pub(super) fn take(&mut self, it: &mut Interpreter, item: Value) -> Run<bool> {
         match (self.needs, &mut self.found[..], &item) {
             (Needs::FirstOtherThan(usual), [], Value::Truth(truth)) if *truth == usual => {}
             (Needs::FirstOtherThan(_), [], _) => {
                 self.found.push(item);
-                return Ok(!self.may_stop);
+                return Ok(match self.stopping {
+                    Stopping::IfQuiet(names) => it.may_act(names),
+                    other => matches!(other, Stopping::Never),
+                });
             }
             (Needs::FirstOtherThan(_), ..) => {}
             (Needs::Sum, [Value::Integer(total)], Value::Integer(n)) if total.checked_add(*n).is_some() => *total += n,

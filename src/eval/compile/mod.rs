@@ -20,7 +20,7 @@ use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator, Pattern};
 use as_written::Origin;
-use gathering::Needs;
+use gathering::{Needs, Stopping};
 use scope::Scope;
 use std::sync::Arc;
 
@@ -114,6 +114,7 @@ impl Compiler<'_> {
 
     fn lookup(&mut self, name: &str, span: Span) -> Arc<Lookup> {
         let lookup = Arc::new(self.resolve(name, span));
+        self.scope().mentions.iter_mut().for_each(|mentions| mentions.push(lookup.clone()));
         if outcome_names::OUTCOMES.contains(&name) {
             self.scope().outcome_names.push(lookup.clone());
         }
@@ -191,7 +192,7 @@ impl Compiler<'_> {
             Kind::Comprehension(collection, item, clauses) => {
                 let needs = if *collection == Collection::Set { Needs::Distinct } else { Needs::Everything };
                 let comprehension = self.comprehension(*collection, item, clauses, span)?;
-                Code::new(move |it| comprehension.run(it, needs, false))
+                Code::new(move |it| comprehension.run(it, needs, &Stopping::Never))
             }
             Kind::Chain(first, links) => self.chain(first, links)?,
             Kind::Compare(first, links) => self.comparisons(first, links)?,

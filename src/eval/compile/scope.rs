@@ -24,6 +24,8 @@ pub struct Scope {
     pub captures: FxHashMap<usize, usize>,
     /// The name of each of those slots here, innermost first.
     pub captured_names: Vec<(String, usize)>,
+    /// The uses of names, while they are being collected.
+    pub mentions: Option<Vec<Arc<Lookup>>>,
     pub loops: usize,
     /// The top-level names that are mentioned here, or in inner functions.
     pub globals: FxHashMap<String, Global>,

@@ -16,17 +16,29 @@ const OUTCOMES: [Outcome; 4] = [Outcome::Left, Outcome::Right, Outcome::Next, Ou
 const DEEPEST: usize = 32;
 /// Light lists share their parts freely, and the interpreter's copy of one may take only so many items.
 const MOST_EXPORTED: usize = 1 << 20;
+/// Passing an item across takes as long as copying this many bytes.
+const TOIL_PER_ITEM: usize = 128;
 
 /// Whether the value holds a user's function or position. Only the session's own interpreter could use it.
 pub(super) fn holds_code(value: &Value) -> bool {
+    holds(value, |part| match part {
+        Value::Position(position, _) => position.rules::<Scripted>().is_some(),
+        _ => matches!(part, Value::Function(_) | Value::Builtin(_)),
+    })
+}
+
+/// Whether it is or holds a function or a position that passes the test.
+pub(super) fn holds(value: &Value, test: fn(&Value) -> bool) -> bool {
+    if !value.may_hold_functions() {
+        return test(value);
+    }
     let (mut pending, mut seen) = (vec![value.clone()], FxHashSet::default());
     while let Some(value) = pending.pop() {
         match &value {
-            Value::Function(_) | Value::Builtin(_) => return true,
-            Value::Position(position, _) if position.rules::<Scripted>().is_some() => return true,
+            _ if test(&value) => return true,
             _ if value.may_hold_functions() && value.address().is_none_or(|address| seen.insert(address)) => {
-                value.kind().trace(&mut |part| pending.extend(part.may_hold_functions().then(|| part.clone())));
-                pending.extend(value.parts().filter(|part| matches!(part, Value::Builtin(_))).cloned());
+                let is_worth_a_look = |part: &Value| part.may_hold_functions() || test(part);
+                value.kind().trace(&mut |part| pending.extend(is_worth_a_look(part).then(|| part.clone())));
             }
             _ => {}
         }
@@ -58,6 +70,7 @@ impl Heap {
     }
 
     fn lightened(&mut self, value: &Value, allowance: &mut Allowance, depth: usize) -> Option<Light> {
+        self.note_toil(TOIL_PER_ITEM);
         let mut take = |count: usize| allowance.items.checked_sub(count).map(|left| allowance.items = left);
         let light = match value {
             Value::Nothing => Some(Light::Nothing),
@@ -92,7 +105,10 @@ impl Heap {
     /// `None` for what holds a user's function or position, or is too large.
     #[inline]
     pub(super) fn export(&self, value: Light) -> Option<Value> {
-        self.exported(value, &mut { MOST_EXPORTED }, 0)
+        let mut allowance = MOST_EXPORTED;
+        let exported = self.exported(value, &mut allowance, 0);
+        self.note_toil((MOST_EXPORTED - allowance) * TOIL_PER_ITEM);
+        exported
     }
 
     fn exported(&self, value: Light, allowance: &mut usize, depth: usize) -> Option<Value> {

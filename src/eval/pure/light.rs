@@ -6,6 +6,7 @@ use super::table::Id;
 use crate::eval::Value;
 use crate::position::grid;
 use crate::theory::short::Game;
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// A longer list or string is heavy.
@@ -282,6 +283,8 @@ pub struct Heap {
     pub items: Vec<Light>,
     pub bytes: Vec<u8>,
     heavies: Vec<Weight>,
+    /// The part of [`Heap::toil`] that is not in the heap any more, or never was.
+    past_toil: Cell<usize>,
     pub(super) graphs: Vec<Arc<SmallGraph>>,
 }
 
@@ -304,6 +307,9 @@ impl Heap {
     #[inline]
     pub(super) fn release(&mut self, mark: Mark) {
         let (items, bytes) = mark.lengths();
+        self.note_toil(
+            self.items.len().saturating_sub(items) * size_of::<Light>() + self.bytes.len().saturating_sub(bytes),
+        );
         self.items.truncate(items);
         self.bytes.truncate(bytes);
         if self.heavies.last().is_some_and(|last| last.stamp >= items) {
@@ -313,7 +319,20 @@ impl Heap {
 
     #[inline(never)]
     fn release_heavies(&mut self) {
+        let before = self.size();
         while self.heavies.pop_if(|last| last.stamp >= self.items.len()).is_some() {}
+        self.note_toil(before - self.size());
+    }
+
+    /// About how many bytes have ever been copied or looked through.
+    #[inline]
+    pub(super) fn toil(&self) -> usize {
+        self.past_toil.get().wrapping_add(self.size())
+    }
+
+    #[inline]
+    pub(super) fn note_toil(&self, bytes: usize) {
+        self.past_toil.set(self.past_toil.get().wrapping_add(bytes));
     }
 
     /// About how many bytes are in use.
@@ -329,7 +348,16 @@ impl Heap {
     }
 
     pub(super) fn weigh_down(&mut self, value: Value) -> Light {
-        let total_bulk = self.heavies.last().map_or(0, |last| last.total_bulk) + size_of::<Weight>() + value.bulk();
+        // One that has more holders than its maker and the heap costs nothing.
+        let holders = match &value {
+            Value::Text(text) => Arc::strong_count(text),
+            Value::List(list) => Arc::strong_count(list),
+            Value::Set(set) => Arc::strong_count(set),
+            Value::Map(map) => Arc::strong_count(map),
+            _ => 1,
+        };
+        let bulk = size_of::<Weight>() + if holders <= 2 { value.bulk() } else { 0 };
+        let total_bulk = self.heavies.last().map_or(0, |last| last.total_bulk) + bulk;
         self.heavies.push(Weight { value, stamp: self.items.len(), total_bulk });
         // With an item of its own, it lies on one side of every mark.
         self.items.push(Light::Nothing);

@@ -1,31 +1,28 @@
 //! One thread's state as it runs routines, and the steps that are too long or too rare for its inner loop.
 
-use super::exchange::Allowance;
 use super::keys::Key;
-use super::light::{Heap, Light, Mark, Slice, Term};
-use super::operators::offset;
-use super::program::{Operation, Program, Register, Routine, WINDOW};
+use super::light::{Heap, Light, Mark, Term};
+use super::program::{Program, Register, Routine, WINDOW};
 use super::table::{Id, Table};
 use crate::budget::{Budget, Computed, Halt};
-use crate::eval::{Interpreter, Run, Value};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// Steps between two looks at the limits.
-pub const FUEL: u32 = 2048;
-/// The heap is looked at whenever it has grown by this much.
-const GROWTH_BETWEEN_REVIEWS: usize = 1 << 20;
+pub const FUEL: i32 = 512;
+/// They are looked at after this much of [`Heap::toil`] too.
+const TOIL_BETWEEN_REVIEWS: usize = 1 << 20;
+/// A step may toil this much on average. Code that runs up a debt of more is copying what the interpreter would share
+/// or change in place, or else spends its time in built-in functions, which are no faster here.
+const TOIL_PER_STEP: usize = 2048;
+const MOST_DEBT: usize = 16 << 20;
 /// Nothing is freed within a call, so one that makes more than this is left to the interpreter.
 const MOST_GARBAGE: usize = 24 << 20;
 /// Places in the heap have 32 bits.
 const LARGEST_HEAP: usize = 1 << 31;
 /// Positions with one argument below this are found without a key.
 const SMALL_ARGUMENTS: usize = 1 << 14;
-
-const RESULT: Allowance = Allowance { items: 1 << 14, adopts_graphs: false };
-/// The interpreter would have shared a part of a collection, so it is copied only if it is small.
-pub const PART: Allowance = Allowance { items: 64, adopts_graphs: false };
 
 /// Why there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,8 +84,12 @@ pub struct Machine {
     pub habits: Vec<Habits>,
     pub table: Table,
     pub key: Key,
-    pub fuel: u32,
-    pub next_review: usize,
+    /// The steps until the next review, and those before the last.
+    pub fuel: i32,
+    steps: usize,
+    /// The toil at the last review, and how much of it the steps have not paid for.
+    reviewed: usize,
+    debt: usize,
     /// Whether what no longer matters may be left undone.
     pub is_hasty: bool,
     /// Set when the threads of a search are to stop.
@@ -105,122 +106,6 @@ pub fn make_room<T>(budget: &Budget, buffer: &mut Vec<T>, more: usize) -> Comput
     Ok(())
 }
 
-/// The result of the interpreter's work. An error or a warning is for it to find again, with its place.
-pub fn ask<T>(it: &mut Interpreter, work: impl FnOnce(&mut Interpreter) -> Run<T>) -> Ran<T> {
-    let effects = it.output.effects;
-    work(it).ok().filter(|_| it.output.effects == effects).ok_or(Stop::GaveUp)
-}
-
-impl Heap {
-    /// The interpreter's result on these operands.
-    #[inline(never)]
-    pub(super) fn slowly(
-        &mut self,
-        it: &mut Interpreter,
-        operands: &[Light],
-        allowance: Allowance,
-        work: &dyn Fn(&mut Interpreter, &[Value]) -> Run<Value>,
-    ) -> Ran<Light> {
-        let operands = operands.iter().map(|&operand| self.export(operand));
-        let operands = operands.collect::<Option<smallvec::SmallVec<[Value; 4]>>>().ok_or(Stop::GaveUp)?;
-        ask(it, |it| work(it, &operands)).map(|result| self.import(&result, allowance))
-    }
-
-    #[inline(never)]
-    pub(super) fn binary(
-        &mut self,
-        it: &mut Interpreter,
-        operator: crate::syntax::tree::Operator,
-        a: Light,
-        b: Light,
-    ) -> Ran<Light> {
-        let slow = |it: &mut Interpreter, given: &[Value]| it.operate(operator, given[0].clone(), &given[1]);
-        self.operate(operator, a, b).map_or_else(|| self.slowly(it, &[a, b], RESULT, &slow), Ok)
-    }
-
-    #[inline(never)]
-    pub(super) fn holds(
-        &mut self,
-        it: &mut Interpreter,
-        comparison: crate::syntax::tree::Comparison,
-        a: Light,
-        b: Light,
-    ) -> Ran<bool> {
-        if let Some(holds) = self.compare(comparison, a, b) {
-            return Ok(holds);
-        }
-        let slow =
-            |it: &mut Interpreter, given: &[Value]| it.compare(comparison, &given[0], &given[1]).map(Value::from);
-        Ok(self.slowly(it, &[a, b], PART, &slow)? == Light::True)
-    }
-
-    #[inline(never)]
-    pub(super) fn item(&mut self, it: &mut Interpreter, collection: Light, index: Light) -> Ran<Light> {
-        let slow = |it: &mut Interpreter, given: &[Value]| it.index(&given[0], &given[1]);
-        self.index(collection, index).map_or_else(|| self.slowly(it, &[collection, index], PART, &slow), Ok)
-    }
-
-    #[inline(never)]
-    pub(super) fn range(&mut self, it: &mut Interpreter, a: Light, b: Light) -> Ran<Light> {
-        self.slowly(it, &[a, b], PART, &|it, ends| {
-            crate::eval::value::range::range(&it.engine.budget, &[ends[0].clone(), ends[1].clone(), Value::Integer(1)])
-        })
-    }
-
-    /// A copy of a collection with one item changed. Nothing else holds the items of a light one.
-    #[inline(never)]
-    pub(super) fn with_item(&mut self, it: &mut Interpreter, list: Light, index: Light, item: Light) -> Ran<Light> {
-        if let Some(items) = self.listed(list)
-            && let Some(at) = offset(index, items.len())
-        {
-            let copy = self.copy_of(items);
-            self.items[copy.places().start + at] = item;
-            return Ok(Light::List(copy));
-        }
-        self.slowly(it, &[list, index, item], RESULT, &|it, given| {
-            let mut whole = given[0].clone();
-            *it.item_mut(&mut whole, &given[1], true)? = given[2].clone();
-            Ok(whole)
-        })
-    }
-
-    #[inline]
-    pub(super) fn apply(&mut self, it: &mut Interpreter, operation: &Operation, arguments: &[Light]) -> Ran<Light> {
-        (operation.quick)(self, arguments).map_or_else(|| self.slowly(it, arguments, RESULT, &operation.slow), Ok)
-    }
-
-    /// What a loop over the collection visits.
-    #[inline(never)]
-    pub(super) fn visited(&mut self, it: &mut Interpreter, collection: Light) -> Ran<Slice> {
-        if let Some(items) = self.items_of(collection) {
-            return Ok(items);
-        }
-        let collection = self.export(collection).ok_or(Stop::GaveUp)?;
-        let is_short = |length: crate::number::UBig| length <= super::light::LONGEST.into();
-        crate::eval::value::collections::length(&collection)
-            .filter(|length| is_short(length.clone()))
-            .ok_or(Stop::GaveUp)?;
-        let items: Vec<Light> =
-            ask(it, |it| it.items(&collection))?.iter().map(|item| self.import(item, PART)).collect();
-        self.slice_of(items).ok_or(Stop::GaveUp)
-    }
-
-    /// An empty list or set, as `options` is.
-    #[inline]
-    pub(super) fn emptied(&self, options: Light) -> Option<Light> {
-        match options {
-            Light::List(_) | Light::Pair(_) | Light::Cells(_) => Some(Light::List(Slice::EMPTY)),
-            Light::Set(_) | Light::Options(_) => Some(Light::Set(Slice::EMPTY)),
-            Light::Heavy(place) => match self.heavy(place) {
-                Value::List(_) => Some(Light::List(Slice::EMPTY)),
-                Value::Set(_) => Some(Light::Set(Slice::EMPTY)),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-}
-
 /// How a remembered result is kept in its word: in the lowest bits, which of these it is.
 const INTEGER: u64 = 1;
 const TRUTH: u64 = 2;
@@ -234,6 +119,7 @@ impl Machine {
         let habits = self.habits.iter().map(|own| Habits { remembers: own.remembers, ..Habits::default() }).collect();
         let (heap, table, is_over) = (self.heap.clone(), self.table.clone(), self.is_over.clone());
         Machine {
+            reviewed: heap.toil(),
             heap,
             table,
             habits,
@@ -251,22 +137,45 @@ impl Machine {
         self.habits.iter_mut().for_each(|habits| habits.calls_in_progress = 0);
     }
 
+    /// The toil at which the next review is due.
+    #[inline]
+    pub fn next_review(&self) -> usize {
+        self.reviewed.wrapping_add(TOIL_BETWEEN_REVIEWS)
+    }
+
+    /// How many steps it has ever taken.
+    pub fn steps(&self) -> usize {
+        self.steps.wrapping_add((FUEL - self.fuel) as usize)
+    }
+
+    /// Leaves the toil so far out of the account.
+    pub fn forgive_toil(&mut self) {
+        self.reviewed = self.heap.toil();
+    }
+
     /// Looks at the limits, and at what the call that began at `mark` has made.
     #[cold]
     pub fn review(&mut self, budget: &Budget, mark: Mark) -> Ran<()> {
-        self.fuel = FUEL;
+        let (steps, toil) = ((FUEL - std::mem::replace(&mut self.fuel, FUEL)) as usize, self.heap.toil());
+        let toil = toil.wrapping_sub(std::mem::replace(&mut self.reviewed, toil));
+        self.steps = self.steps.wrapping_add(steps);
+        // A list that loses its repeats shrinks the heap without a release.
+        self.debt = self.debt.saturating_add_signed(toil as isize).saturating_sub(steps * TOIL_PER_STEP);
         budget.poll()?;
         if self.is_over.as_ref().is_some_and(|is_over| is_over.load(Relaxed)) {
             return Err(Halt::Superseded.into());
         }
         let size = self.heap.size();
-        if self.heap.size_since(mark) > MOST_GARBAGE || size.max(size_of_val(&self.gathered[..])) > LARGEST_HEAP {
+        if self.debt > MOST_DEBT
+            || self.heap.size_since(mark) > MOST_GARBAGE
+            || size.max(size_of_val(&self.gathered[..])) > LARGEST_HEAP
+        {
+            self.debt = 0;
             return Err(Stop::GaveUp);
         }
-        self.next_review = size + GROWTH_BETWEEN_REVIEWS;
-        if size > GROWTH_BETWEEN_REVIEWS {
-            make_room(budget, &mut self.heap.items, 4 * GROWTH_BETWEEN_REVIEWS / size_of::<Light>())?;
-            make_room(budget, &mut self.heap.bytes, 2 * GROWTH_BETWEEN_REVIEWS)?;
+        if size > TOIL_BETWEEN_REVIEWS {
+            make_room(budget, &mut self.heap.items, 4 * TOIL_BETWEEN_REVIEWS / size_of::<Light>())?;
+            make_room(budget, &mut self.heap.bytes, 2 * TOIL_BETWEEN_REVIEWS)?;
         }
         Ok(())
     }
@@ -318,7 +227,7 @@ impl Machine {
     /// What a call gave, if it has been made.
     #[inline]
     pub fn recall(&mut self, record: Id) -> Ran<Option<Light>> {
-        let word = self.table.record(record).found.load(std::sync::atomic::Ordering::Acquire);
+        let word = self.table.record(record).found.load(Acquire);
         Ok(match word & 3 {
             0 => None,
             INTEGER => Some(Light::Integer(word as i64 >> 2)),
@@ -338,7 +247,7 @@ impl Machine {
             Light::True | Light::False => u64::from(result == Light::True) << 2 | TRUTH,
             _ => u64::from(self.stored(budget, result)?) << 2 | RECORD,
         };
-        self.table.record(record).found.store(word, std::sync::atomic::Ordering::Release);
+        self.table.record(record).found.store(word, Release);
         self.heap.release(mark);
         self.recall(record)?.ok_or(Stop::GaveUp)
     }

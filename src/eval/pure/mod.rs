@@ -4,6 +4,7 @@
 //! starts again on the question; as nothing has been done that could be noticed, the result is the interpreter's own.
 //! What it has no quick way to do on [`Light`] values it asks of an interpreter in which effects are errors.
 
+mod asking;
 mod compile;
 mod exchange;
 pub mod graphs;
@@ -23,7 +24,7 @@ use super::{Interpreter, Value, retired};
 use crate::budget::{Cache, Halt};
 use crate::position::{Convention, Position, RUNAWAY_DEPTH, Searched, Trouble};
 use crate::theory::short::{Game, Player};
-use exchange::{Allowance, holds_code};
+use exchange::{Allowance, holds, holds_code};
 use light::{Light, Mark};
 use machine::{Cursor, Machine, Ran, Stop};
 use parking_lot::Mutex;
@@ -41,6 +42,10 @@ pub use program::{Purity, Quick};
 const ARGUMENT: Allowance = Allowance { items: 100, adopts_graphs: true };
 /// A routine that has given up so often is not tried again until the next statement.
 const TRIES: u8 = 3;
+const MOST_DEBT: usize = 200_000;
+const STEPS_TO_COMPILE: usize = 5000;
+/// What a call that is left to the interpreter pays off.
+const STEPS_TO_INTERPRET: usize = 50;
 /// Closures that are made in a loop would otherwise pile up.
 const MOST_ROUTINES: usize = 2000;
 /// Larger buffers are given back after a question.
@@ -70,18 +75,26 @@ impl Cache for Idle {
     }
 }
 
+/// How a function has fared in the statement in hand.
+#[derive(Default)]
+struct Standing {
+    failures: u8,
+    /// What compiling it has cost, in steps, less the steps that it has run. Names that keep changing run this up.
+    debt: usize,
+}
+
 #[derive(Default)]
 pub struct Workshops {
     idle: Option<Arc<Idle>>,
-    /// How often each closure has given up in this statement, by its address.
-    failures: FxHashMap<usize, u8>,
+    /// By the address of the function.
+    standings: FxHashMap<usize, Standing>,
     #[cfg(test)]
     pub answers: usize,
 }
 
 impl Workshops {
     pub fn begin_statement(&mut self) {
-        self.failures.clear();
+        self.standings.clear();
     }
 
     /// Positions' values are games. Functions' results stay while they are in use, as they do in the interpreter.
@@ -117,7 +130,7 @@ impl Workshop {
             machine.registers[place] = match argument {
                 Value::Unset if parameter.default.is_some() => Light::Unset,
                 Value::Function(closure) => Light::Function(program.number(closure).ok_or(Stop::GaveUp)?.into()),
-                Value::Unset | Value::Unanswered => return Err(Stop::GaveUp),
+                Value::Unset | Value::Unanswered | Value::Builtin(_) => return Err(Stop::GaveUp),
                 _ if argument.may_hold_functions()
                     && machine.table.known_heavy(argument).is_none()
                     && holds_code(argument) =>
@@ -141,7 +154,6 @@ impl Workshop {
     fn clear_up(&mut self) {
         let machine = &mut self.machine;
         machine.heap.release(self.floor);
-        machine.next_review = 0;
         if machine.registers.len().max(machine.heap.items.capacity()) > KEPT_BETWEEN_QUESTIONS {
             (machine.registers, machine.callers, machine.gathered, self.line) = Default::default();
             machine.heap.items.shrink_to(KEPT_BETWEEN_QUESTIONS);
@@ -158,8 +170,11 @@ fn attempt<T>(
     arguments: &[Value],
     work: impl FnOnce(&mut Interpreter, &mut Workshop, u16) -> Ran<T>,
 ) -> Result<Option<T>, Halt> {
-    let address = Arc::as_ptr(closure).addr();
-    if it.workshops.failures.get(&address).is_some_and(|&failures| failures >= TRIES)
+    let address = Arc::as_ptr(&closure.function).addr();
+    let standing = it.workshops.standings.entry(address).or_default();
+    standing.debt = standing.debt.saturating_sub(STEPS_TO_INTERPRET);
+    if standing.failures >= TRIES
+        || standing.debt > MOST_DEBT
         || retired::era(it).or(closure.retired.get().map(|_| closure)).is_some()
         || !it.options.compiles()
     {
@@ -175,14 +190,23 @@ fn attempt<T>(
     let mut workshop = known.unwrap_or_else(|| Workshop { epoch, ..Workshop::default() }.into());
     let (was_previewing, effects) = (std::mem::replace(&mut it.output.is_previewing, true), it.output.effects);
     let outer = it.watch.enter(channel);
+    let (routines, toil, steps) = (workshop.program.compiled, workshop.machine.heap.toil(), workshop.machine.steps());
     let number = workshop.prepare(it, closure, arguments);
+    let cost = match workshop.program.compiled - routines {
+        0 => 0,
+        routines => routines * STEPS_TO_COMPILE + workshop.machine.heap.toil().wrapping_sub(toil) / size_of::<Light>(),
+    };
+    workshop.machine.forgive_toil();
     let is_sound = !matches!(number, Err(Stop::Halt(_)));
     let result = number.and_then(|number| work(it, &mut workshop, number));
     it.watch.leave(outer);
     (it.output.is_previewing, it.output.effects) = (was_previewing, effects);
-    // Its table cannot be shed in part, as the interpreter's can.
-    let is_crowded = matches!(result, Err(Stop::Halt(Halt::Memory)));
-    if is_sound && !is_crowded {
+    let standing = it.workshops.standings.entry(address).or_default();
+    standing.debt = standing.debt.saturating_add(cost).saturating_sub(workshop.machine.steps().wrapping_sub(steps));
+    // The interpreter can shed a part of what it knows, and tells why play does not end.
+    let is_too_large = matches!(result, Err(Stop::Halt(Halt::Memory | Halt::GameTooLong)));
+    standing.failures = if is_too_large { TRIES } else { standing.failures + u8::from(result.is_err()) };
+    if is_sound && !is_too_large {
         workshop.is_recent = true;
         workshop.clear_up();
         it.workshops.idle.as_ref().map(|idle| idle.0.lock().insert(channel, workshop));
@@ -190,12 +214,9 @@ fn attempt<T>(
     #[cfg(test)]
     (it.workshops.answers += usize::from(result.is_ok()));
     match result {
-        Ok(answer) => return Ok(Some(answer)),
-        Err(Stop::GaveUp) => *it.workshops.failures.entry(address).or_default() += 1,
-        Err(_) if is_crowded => drop(it.workshops.failures.insert(address, TRIES)),
-        Err(Stop::Halt(halt)) => return Err(halt),
+        Err(Stop::Halt(halt)) if !is_too_large => Err(halt),
+        _ => Ok(result.ok()),
     }
-    Ok(None)
 }
 
 /// The result of a function that remembers its results on `channel`.
@@ -213,7 +234,10 @@ pub fn call(
             Some(remembered) => Pause::Returned(remembered),
             None => machine.run(it, program, &mut at, &mut Tally::default())?,
         };
-        if let Pause::Returned(result) = result { machine.heap.export(result) } else { None }.ok_or(Stop::GaveUp)
+        let Pause::Returned(result) = result else { return Err(Stop::GaveUp) };
+        // A position notes whether a part of it was reduced, which is not followed here.
+        let has_no_position = |result: &Value| !holds(result, |part| matches!(part, Value::Position(..)));
+        machine.heap.export(result).filter(has_no_position).ok_or(Stop::GaveUp)
     })
 }
 

@@ -7,8 +7,8 @@ use crate::support::sort::{sort_few_by_key, try_sort};
 use crate::syntax::tree::{Comparison, Operator, Prefix};
 use std::cmp::Ordering;
 
-/// Nothing here looks at the limits, so a comparison may take only so many steps, and a sort so many items.
-const MOST_STEPS: usize = 4096;
+/// Nothing here looks at the limits, so a comparison may take only so many steps, and a search or a sort so many items.
+const MOST_STEPS: usize = 2048;
 /// What a step into a list counts as, which keeps the recursion shallow.
 const STEPS_PER_LEVEL: usize = 32;
 
@@ -142,12 +142,17 @@ impl Heap {
     pub fn order(&self, a: Light, b: Light) -> Option<Ordering> {
         match (a, b) {
             (Light::Integer(a), Light::Integer(b)) => Some(a.cmp(&b)),
-            _ => self.order_within(a, b, &mut { MOST_STEPS }),
+            _ => {
+                let mut steps = MOST_STEPS;
+                let order = self.order_within(a, b, &mut steps);
+                self.note_toil((MOST_STEPS - steps) * size_of::<Light>());
+                order
+            }
         }
     }
 
     fn order_within(&self, a: Light, b: Light, steps: &mut usize) -> Option<Ordering> {
-        *steps = steps.checked_sub(1)?;
+        *steps = steps.checked_sub(if let Light::Text(text) = a { 1 + text.len() / 64 } else { 1 })?;
         let mut of_lists = |a: &[Light], b: &[Light]| {
             *steps = steps.checked_sub(STEPS_PER_LEVEL)?;
             let mut orders = a.iter().zip(b).map(|(&x, &y)| self.order_within(x, y, steps));
@@ -178,7 +183,7 @@ impl Heap {
     #[inline]
     pub fn contains(&self, collection: Light, wanted: Light) -> Option<bool> {
         match (collection, wanted) {
-            (Light::List(items), _) => {
+            (Light::List(items), _) if items.len() <= MOST_STEPS || wanted.stands_alone() => {
                 for &item in self.get(items) {
                     if self.equal(item, wanted)? {
                         return Some(true);

@@ -19,12 +19,14 @@ pub type Quick = fn(&mut Heap, &[Light]) -> Option<Light>;
 /// What pure code may do with a built-in function.
 #[derive(Clone, Copy)]
 pub enum Purity {
-    /// It may have an effect, or depend on the session.
+    /// It depends on the session, or makes or searches users' positions.
     Impure,
     Pure(Option<Quick>),
     /// These take a function, so they are compiled as loops.
     Map,
     Filter,
+    /// The outside world can tell that it has been called.
+    Acts,
 }
 
 /// Whose option it is, in the order of [`crate::eval::scripted::BINDINGS`].
@@ -92,6 +94,8 @@ pub enum Instruction {
     Finish,
     Mark { to: Register },
     Release { mark: Register },
+    /// Releases what went into a result, if the result needs none of it.
+    Tidy { mark: Register, result: Register },
     /// Leaves the whole question to the interpreter.
     GiveUp,
 }

@@ -1,6 +1,6 @@
 //! The inner loop. Calls keep their frames on the heap, so depth does not depend on the processor's stack.
 
-use super::light::{LONGEST, Light, Mark, Pair, Term};
+use super::light::{Heap, LONGEST, Light, Mark, Pair, Term};
 use super::machine::{Caller, Cursor, Machine, Ran, Stop, make_room};
 use super::program::{Instruction, Program, Side, WINDOW};
 use super::tally::Tally;
@@ -15,6 +15,11 @@ pub enum Pause {
     /// There are no more options, or none that matter.
     Finished,
     Returned(Light),
+}
+
+#[inline]
+fn is_due(heap: &Heap, next_review: usize) -> bool {
+    heap.toil().wrapping_sub(next_review) as isize > 0
 }
 
 impl Machine {
@@ -63,6 +68,7 @@ impl Machine {
             let routine = &program.routines[usize::from(at.routine)];
             let (code, base, mut next) = (&routine.code[..], at.base as usize, usize::from(at.next));
             // What needs the whole machine leaves this loop, and takes up the frame again.
+            let next_review = self.next_review();
             let window = self.registers[base..].first_chunk_mut::<WINDOW>().ok_or(Stop::GaveUp)?;
             let heap = &mut self.heap;
             macro_rules! r {
@@ -81,15 +87,15 @@ impl Machine {
             }
             macro_rules! grown {
                 () => {
-                    review_if!(heap.size() > self.next_review)
+                    review_if!(is_due(heap, next_review))
                 };
             }
             // Every loop has a jump that is taken, so that is where the steps are counted.
             macro_rules! jump {
                 ($target:expr) => {{
                     next = usize::from($target);
-                    self.fuel = self.fuel.wrapping_sub(1);
-                    review_if!(self.fuel as i32 <= 0);
+                    self.fuel -= 1;
+                    review_if!(self.fuel <= 0);
                 }};
             }
             macro_rules! arithmetic {
@@ -230,6 +236,7 @@ impl Machine {
                         if heap.holds(it, comparison, r!(a), r!(b))? == when {
                             jump!(target)
                         }
+                        grown!();
                     }
                     Instruction::IfSet { variable, target } => {
                         if r!(variable) != Light::Unset {
@@ -345,7 +352,8 @@ impl Machine {
                             *resumed = Cursor { next: next as u16, ..at };
                             return Ok(Pause::Offered(side, r!(option)));
                         }
-                        if tally.progress.is_decided && self.is_hasty {
+                        // If all the options are integers, there is a warning to give.
+                        if tally.progress.is_decided && self.is_hasty && r!(option).as_integer().is_none() {
                             return Ok(Pause::Finished);
                         }
                     }
@@ -370,6 +378,11 @@ impl Machine {
                     Instruction::Release { mark } => {
                         heap.release(Mark(r!(mark).as_integer().unwrap_or_default() as u64).max(tally.progress.floor));
                     }
+                    Instruction::Tidy { mark, result } => {
+                        if r!(result).stands_alone() {
+                            heap.release(Mark(r!(mark).as_integer().unwrap_or_default() as u64));
+                        }
+                    }
                     Instruction::GiveUp => return Err(Stop::GaveUp),
                 }
             };
@@ -382,8 +395,8 @@ impl Machine {
             if let Some(result) = result {
                 self.registers[base + usize::from(to)] = result;
             }
-            self.fuel = self.fuel.wrapping_sub(1);
-            if self.fuel as i32 <= 0 || self.heap.size() > self.next_review {
+            self.fuel -= 1;
+            if self.fuel <= 0 || is_due(&self.heap, self.next_review()) {
                 self.review(&it.engine.budget, at.mark)?;
             }
         }

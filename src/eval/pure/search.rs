@@ -3,16 +3,18 @@
 //! Every thread searches the whole question over one table, and puts off the options that another is at. A position is
 //! concluded only when all that one thread would have searched has been, so an error that one would meet is met by many.
 
+use super::asking::ask;
 use super::light::{Light, Mark};
-use super::machine::{Cursor, Machine, Ran, Stop, ask, make_room};
+use super::machine::{Cursor, Machine, Ran, Stop, make_room};
 use super::program::{Program, Side};
 use super::run::Pause;
 use super::table::Id;
 use super::tally::{Need, Progress, Question, Tally, Verdict};
 use crate::budget::Halt;
-use crate::eval::{Interpreter, Value};
-use crate::position::MAX_GAME_LENGTH;
+use crate::eval::{Interpreter, Run, Value};
+use crate::position::{MAX_GAME_LENGTH, Position};
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -46,6 +48,7 @@ struct Frame {
 #[derive(Default)]
 pub struct Line {
     frames: Vec<Frame>,
+    on_line: FxHashSet<Id>,
     put_off: Vec<(Side, Light)>,
     tally: Tally,
     positions: usize,
@@ -123,7 +126,7 @@ impl Line {
 
 impl Searcher<'_> {
     fn search(&mut self, root: Id, question: Question) -> Ran<()> {
-        self.line.frames.clear();
+        self.line.frames.drain(..).for_each(|frame| _ = self.line.on_line.remove(&frame.id));
         self.line.put_off.clear();
         self.line.tally.clear();
         self.line.positions = 0;
@@ -199,15 +202,22 @@ impl Searcher<'_> {
                 frame.waiting = Some((side, option));
                 self.open(term.id(), question)
             }
-            Need::Interpreter(summand, question) => {
+            Need::Winner(rest, player, convention) => {
+                let heap = &self.machine.heap;
+                let summands = if let Light::Sum(summands) = option { heap.get(summands) } else { &[option] };
+                let heavy = summands.iter().filter(|&&summand| summand == option || matches!(summand, Light::Heavy(_)));
+                let heavy = heavy.map(|&summand| heap.export(summand).filter(Value::is_short_game));
+                let heavy = heavy.collect::<Option<Vec<_>>>().ok_or(Stop::GaveUp)?;
+                let heavy =
+                    ask(self.it, |it| heavy.iter().map(|summand| it.position(summand)).collect::<Run<Vec<_>>>())?;
+                let position = Position::sum(heavy.into_iter().chain([Position::plain(rest)]));
+                let wins = ask(self.it, |it| it.search(|search| search.wins(&position, player, convention)))?;
+                tally.hear(side, Verdict { wins, is_even: position.is_impartial() });
+                Ok(())
+            }
+            Need::Value(summand) => {
                 let heap = &mut self.machine.heap;
                 let value = heap.export(summand).filter(Value::is_short_game).ok_or(Stop::GaveUp)?;
-                if let Question::Wins(player, convention) = question {
-                    let position = ask(self.it, |it| it.position(&value))?;
-                    let wins = ask(self.it, |it| it.search(|search| search.wins(&position, player, convention)))?;
-                    tally.hear(side, Verdict { wins, is_even: position.is_impartial() || value.as_nimber().is_some() });
-                    return Ok(());
-                }
                 // The option is tried again with that summand's value in its place.
                 let game = ask(self.it, |it| it.game(&value))?;
                 let known = self.it.engine.as_small_nimber(game).map_or(Light::Game(game), Light::nimber);
@@ -237,15 +247,13 @@ impl Searcher<'_> {
             }
             _ => {}
         }
-        let (Line { frames, put_off, tally, .. }, machine) = (&mut *self.line, &mut *self.machine);
+        let (Line { frames, put_off, tally, on_line, .. }, machine) = (&mut *self.line, &mut *self.machine);
         let budget = &self.it.engine.budget;
-        // Brent's method: rules that loop soon come back to the position at the last power of two.
-        let landmark = frames.len().checked_ilog2().map(|power| &frames[(1 << power) - 1]);
-        if landmark.is_some_and(|frame| (frame.id, frame.question) == (id, question)) {
-            return Err(Stop::GaveUp);
-        }
-        if frames.len() >= MAX_GAME_LENGTH {
+        if frames.len() >= MAX_GAME_LENGTH || on_line.contains(&id) {
             return Err(Halt::GameTooLong.into());
+        }
+        if on_line.len() == on_line.capacity() {
+            budget.reserve(4 * size_of::<Id>() * on_line.len())?;
         }
         budget.count_position();
         budget.spend(16)?;
@@ -258,6 +266,7 @@ impl Searcher<'_> {
             let argument = machine.key.read(&mut machine.heap, &machine.table).ok_or(Stop::GaveUp)?;
             *machine.registers.get_mut(register).ok_or(Stop::GaveUp)? = argument;
         }
+        on_line.insert(id);
         frames.push(Frame {
             id,
             question,
@@ -278,6 +287,7 @@ impl Searcher<'_> {
         if self.company == Company::Together {
             self.machine.table.record(frame.id).set_busy(false);
         }
+        self.line.on_line.remove(&frame.id);
         self.line.tally.resume(frame.outer);
         self.line.put_off.truncate(frame.first_put_off as usize);
         self.machine.heap.release(frame.mark);

@@ -131,8 +131,10 @@ fn verdict_on(engine: &Engine, worth: Worth, player: Player) -> Computed<Verdict
 #[derive(Clone, Copy)]
 pub enum Need {
     Search(Term, Question),
-    /// The value of a summand that is no position of a user's ruleset, or who wins it.
-    Interpreter(Light, Question),
+    /// The value of a heavy summand.
+    Value(Light),
+    /// Whether the player wins the option, of whose summands the light ones come to this game.
+    Winner(Game, Player, Convention),
 }
 
 /// What is known of one position's options.
@@ -269,8 +271,22 @@ impl Tally {
                 table.record(term.id()).verdict(engine, mover, convention)?
             }
             (Light::Sum(_), Convention::Misere) => return Err(Stop::GaveUp),
+            // Who wins a built-in game plus a value is often far easier to find than the game's own value.
+            (Light::Sum(summands), _)
+                if heap.get(summands).iter().any(|summand| matches!(summand, Light::Heavy(_))) =>
+            {
+                let mut light = heap.get(summands).iter().filter(|summand| !matches!(summand, Light::Heavy(_)));
+                let rest = light.try_fold(Some(Worth::Nimber(0)), |rest, &summand| -> Ran<_> {
+                    let Some(rest) = rest else { return Ok(None) };
+                    Ok(self.worth(engine, heap, table, summand)?.map(|worth| rest.plus(engine, worth)).transpose()?)
+                })?;
+                if let Some(rest) = rest {
+                    self.need = Some(Need::Winner(rest.game(engine)?, mover, convention));
+                }
+                None
+            }
             (Light::Heavy(_), _) | (_, Convention::Misere) => {
-                self.need = Some(Need::Interpreter(option, Question::Wins(mover, convention)));
+                self.need = Some(Need::Winner(Game::ZERO, mover, convention));
                 None
             }
             _ => self.worth(engine, heap, table, option)?.map(|worth| verdict_on(engine, worth, mover)).transpose()?,
@@ -285,7 +301,7 @@ impl Tally {
         match side {
             Side::Same => (progress.is_decided, progress.wins, progress.is_even) = (true, wins, is_even),
             _ if wins => (progress.wins, progress.is_even) = (false, progress.is_even && is_even),
-            _ => (progress.is_decided, progress.wins, progress.is_even) = (true, true, side == Side::Both && is_even),
+            _ => (progress.is_decided, progress.wins, progress.is_even) = (true, true, progress.is_even && is_even),
         }
     }
 
@@ -312,7 +328,7 @@ impl Tally {
                 Light::Integer(n) => (Some(Worth::Game(engine.number(&n.into()))), None),
                 Light::Nimber(star) => (Some(Worth::Nimber(star)), None),
                 Light::Game(game) => (Some(Worth::Game(game)), None),
-                _ => (None, Some(Need::Interpreter(summand, Question::Value))),
+                _ => (None, Some(Need::Value(summand))),
             };
             let Some(worth) = worth else {
                 self.need = need;

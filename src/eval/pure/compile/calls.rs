@@ -6,7 +6,7 @@ use super::expressions::NEVER;
 use super::{Compiler, Context, Exit, Meaning};
 use crate::eval::builtin::Reading;
 use crate::eval::compile::calls::{Keeping, given};
-use crate::eval::compile::gathering::Needs;
+use crate::eval::compile::gathering::{Needs, has_no_effect};
 use crate::eval::{Builtin, Value};
 use crate::syntax::tree::{Argument, Collection, Definition, Expr, Kind, Pattern};
 
@@ -157,6 +157,12 @@ impl<'a> Compiler<'a, '_> {
             _ => return self.give_up(),
         };
         let written = |(_, argument): &(_, Given<'a>)| if let Given::Written(it) = *argument { Some(it) } else { None };
+        // In a deep recursion, every call would hold on to the list.
+        let is_comprehension = |expr: &Expr| matches!(expr.kind, Kind::Comprehension(..));
+        let is_gathered =
+            matches!(builtin.needs, Needs::Sum | Needs::Least | Needs::Greatest | Needs::Distinct | Needs::Length)
+                && arguments.iter().filter_map(written).any(is_comprehension);
+        let mark = is_gathered.then(|| self.temporary()).inspect(|&to| self.emit(Instruction::Mark { to }));
         let registers = match (builtin.needs, arguments.iter().map(written).collect::<Option<Vec<_>>>()) {
             (needs, Some(ref all)) if let (&[only], []) = (&all[..], &names[..]) => match (needs, &only.kind) {
                 (Needs::FirstOtherThan(usual), Kind::Comprehension(Collection::List, ..)) => {
@@ -177,6 +183,7 @@ impl<'a> Compiler<'a, '_> {
             it.call_with_names(&Value::Builtin(builtin), &mut arguments.iter().cloned(), &names)
         });
         self.apply_to(&registers, to, quick.unwrap_or(NEVER), slow);
+        mark.inspect(|&mark| self.emit(Instruction::Tidy { mark, result: to }));
     }
 
     /// `any` or `all` of a comprehension.
@@ -188,7 +195,10 @@ impl<'a> Compiler<'a, '_> {
         self.clauses(clauses, None, &mut |this, next| {
             this.test(item, usual, next);
             this.copy(answer, otherwise);
-            this.emit(Instruction::Hurry { target: end });
+            this.emit(match has_no_effect(comprehension) {
+                true => Instruction::Jump { target: end },
+                false => Instruction::Hurry { target: end },
+            });
         });
         self.place(end);
         self.copy(to, answer);

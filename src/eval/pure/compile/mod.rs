@@ -244,7 +244,10 @@ impl<'a, 'b> Compiler<'a, 'b> {
         if let Some(&known) = self.meanings.get(name) {
             return known;
         }
-        let meaning = match &self.it.read_outer(self.closure, name) {
+        let value = self.it.read_outer(self.closure, name);
+        // It is looked through, and while it is held here, changing it means copying it.
+        self.heap.note_toil(value.bulk());
+        let meaning = match &value {
             Value::Builtin(builtin) => Meaning::Builtin(builtin),
             Value::Function(closure) => self.function_meaning(closure),
             Value::Unset | Value::Unanswered => Meaning::Unknown,

@@ -50,6 +50,10 @@ fn filling(statement: &Expr) -> Option<Filling<'_>> {
     }
 }
 
+fn are_empty(terms: &[&Expr]) -> bool {
+    terms.iter().all(|term| matches!(&term.kind, Kind::Collection(_, items) if items.is_empty()))
+}
+
 fn mentions(expr: &Expr, name: &str) -> bool {
     expr.contains(|kind| matches!(kind, Kind::Name(own) if own == name)) || changes(expr, name)
 }
@@ -87,10 +91,9 @@ fn follow(statement: &Expr, name: &str, is_filled: IsFilled, depth: usize) -> Op
         |body| inner(body, is_filled).and_then(|once| if once == is_filled { Some(once) } else { inner(body, once) });
     match &statement.kind {
         _ if let Some(Filling { adds, terms, .. }) = filling(statement).filter(|filling| filling.name == name) => {
-            let is_empty = |term: &&Expr| matches!(&term.kind, Kind::Collection(_, items) if items.is_empty());
             let has_no_return = |term: &&Expr| !term.contains(|kind| matches!(kind, Kind::Return(_)));
             let is_plain = terms.iter().all(|term| passes(term, is_filled).is_some() && has_no_return(term));
-            (is_plain && (adds || !is_filled)).then(|| is_filled || !terms.iter().all(is_empty))
+            (is_plain && (adds || !is_filled)).then(|| adds || !are_empty(&terms))
         }
         Kind::Block(statements) => statements.iter().try_fold(is_filled, |is_filled, next| inner(next, is_filled)),
         Kind::If(branches, otherwise) => {
@@ -214,7 +217,9 @@ impl<'a> Compiler<'a, '_> {
         let (kind, [unwanted, end]) = (self.temporary(), [(); 2].map(|()| self.label()));
         let (unset, empty) = (self.constant(Light::Unset), self.constant(Light::List(Slice::EMPTY)));
         self.copy(kind, unset);
-        self.emit(Instruction::Unwanted { side, target: unwanted });
+        if !are_empty(&terms) {
+            self.emit(Instruction::Unwanted { side, target: unwanted });
+        }
         if adds && self.assigned[usize::from(home)] {
             self.copy(kind, home);
         } else if adds {

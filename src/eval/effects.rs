@@ -1,0 +1,56 @@
+//! Whether code could have a side effect, by following the values that its names have.
+
+use super::function::Function;
+use super::pure::Purity;
+use super::variables::Lookup;
+use super::{Interpreter, Value};
+use crate::syntax::tree::Kind;
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+/// Code that can reach more functions and positions than this is taken to have effects, since looking costs too.
+const MOST_VALUES: usize = 2000;
+
+impl Interpreter {
+    fn is_acting_builtin(&self, value: &Value) -> bool {
+        matches!(value, Value::Builtin(builtin) if matches!((self.language.purity)(builtin), Purity::Acts))
+    }
+
+    fn has_effect_in_text(&self, function: &Function) -> bool {
+        let is_acting_name =
+            |name: &String| (self.language.builtin)(name).is_some_and(|it| self.is_acting_builtin(&it));
+        let defaults = function.definition.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
+        let is_acting = |kind: &Kind| matches!(kind, Kind::Check(..) | Kind::Explain(..) | Kind::Import(_));
+        function.globals.keys().any(is_acting_name)
+            || defaults.chain([&function.definition.body]).any(|part| part.contains(is_acting))
+    }
+
+    /// Whether calls that use only these names of the frame in hand could have an effect.
+    pub(super) fn may_act(&mut self, names: &[Arc<Lookup>]) -> bool {
+        let (mut pending, mut seen, mut looked_at) = (Vec::new(), FxHashSet::default(), 0);
+        for lookup in names {
+            pending.extend(lookup.places.iter().map(|place| self.peek(place)).chain(lookup.builtin.clone()));
+        }
+        while let Some(value) = pending.pop() {
+            match &value {
+                _ if self.is_acting_builtin(&value) || looked_at > MOST_VALUES => return true,
+                Value::Shared(captured) => pending.push(captured.variable.lock().value.clone()),
+                _ if !value.may_hold_functions() || !value.address().is_some_and(|address| seen.insert(address)) => {}
+                _ if value.bulk() > MOST_VALUES * size_of::<Value>() => return true,
+                _ => {
+                    let before = pending.len();
+                    if let Value::Function(closure) = &value {
+                        let function = &closure.function;
+                        if *function.acts.get_or_init(|| self.has_effect_in_text(function)) {
+                            return true;
+                        }
+                        pending.extend(function.globals.values().map(|global| self.globals[global].value.clone()));
+                    }
+                    value.kind().trace(&mut |part| pending.push(part.clone()));
+                    looked_at += pending.len() - before;
+                }
+            }
+        }
+        false
+    }
+}
