@@ -37,12 +37,18 @@ pub struct Shape {
 }
 
 impl Shape {
-    #[inline]
+    #[inline(always)]
     fn of(heap: &Heap, board: Light) -> Option<Shape> {
         match board {
             Light::Text(text) if text.columns() > 0 => Some(Shape { columns: text.columns(), length: text.len() }),
-            _ => heap.text(board).and_then(|text| Some(Shape { columns: tidy_width(text)?, length: text.len() })),
+            Light::Character(byte) => is_plain(&(byte as u8)).then_some(Shape { columns: 1, length: 1 }),
+            _ => Shape::of_text(heap.text(board)?),
         }
+    }
+
+    #[inline(never)]
+    fn of_text(text: &[u8]) -> Option<Shape> {
+        Some(Shape { columns: tidy_width(text)?, length: text.len() })
     }
 
     #[inline]

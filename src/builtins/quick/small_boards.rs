@@ -54,9 +54,13 @@ pub fn components(heap: &mut Heap, shape: Shape, cells: Cells) -> Option<Light> 
     }
     while rest != 0 {
         let (mut group, mut before) = (rest & rest.wrapping_neg(), 0);
-        while group != before {
-            before = group;
-            group |= (group << 1 & !ONES | (group & !ONES) >> 1 | group << 8 | group >> 8) & rest;
+        // A few steps too many cost less than a loop whose end cannot be foreseen.
+        while group != before && group != rest {
+            for _ in 0..4 {
+                before = group;
+                group = (group | group << 1 & !ONES | (group & !ONES) >> 1) & rest;
+                group = (group | group << 8 | group >> 8) & rest;
+            }
         }
         rest ^= group;
         heap.items.push(Light::Cells(Cells(group)));

@@ -81,9 +81,25 @@ impl Heap {
         })
     }
 
-    #[inline]
+    /// The quick form, on up to three arguments. Reading a register whole just after it was written in halves stalls
+    /// the processor, and a call of its own makes sure that these are read in halves.
+    #[inline(never)]
+    pub(super) fn quickly(&mut self, operation: &Operation, a: Light, b: Light, c: Light) -> Option<Light> {
+        (operation.quick)(self, [a, b, c].get(..operation.arguments)?)
+    }
+
+    #[inline(never)]
     pub(super) fn apply(&mut self, it: &mut Interpreter, operation: &Operation, arguments: &[Light]) -> Ran<Light> {
-        (operation.quick)(self, arguments).map_or_else(|| self.slowly(it, arguments, RESULT, &operation.slow), Ok)
+        (operation.quick)(self, arguments).map_or_else(|| self.apply_slowly(it, operation, arguments), Ok)
+    }
+
+    pub(super) fn apply_slowly(
+        &mut self,
+        it: &mut Interpreter,
+        operation: &Operation,
+        arguments: &[Light],
+    ) -> Ran<Light> {
+        self.slowly(it, arguments, RESULT, &operation.slow)
     }
 
     /// What a loop over the collection visits.

@@ -1,13 +1,13 @@
 //! One thread's state as it runs routines, and the steps that are too long or too rare for its inner loop.
 
-use super::keys::Key;
-use super::light::{Heap, Light, Mark, Term};
-use super::program::{Program, Register, Routine, WINDOW};
-use super::table::{Id, Table};
+use super::light::{Heap, Light, Mark};
+use super::memory::Memory;
+use super::program::{Register, Routine, WINDOW};
+use super::table::Id;
 use crate::budget::{Budget, Computed, Halt};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Steps between two looks at the limits.
 pub const FUEL: i32 = 512;
@@ -21,8 +21,6 @@ const MOST_DEBT: usize = 16 << 20;
 const MOST_GARBAGE: usize = 24 << 20;
 /// Places in the heap have 32 bits.
 const LARGEST_HEAP: usize = 1 << 31;
-/// Positions with one argument below this are found without a key.
-const SMALL_ARGUMENTS: usize = 1 << 14;
 
 /// Why there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,16 +61,6 @@ pub struct Caller {
     pub record: Id,
 }
 
-/// What a thread has learnt of a routine.
-#[derive(Clone, Default)]
-pub struct Habits {
-    pub calls_in_progress: u32,
-    /// Set once it has called itself, as in the interpreter.
-    pub remembers: bool,
-    /// A ruleset's positions by their one small argument; zero where there is none yet.
-    pub positions: Vec<Id>,
-}
-
 #[derive(Default)]
 pub struct Machine {
     pub heap: Heap,
@@ -81,9 +69,7 @@ pub struct Machine {
     pub gathered: Vec<Light>,
     pub callers: Vec<Caller>,
     pub most_callers: usize,
-    pub habits: Vec<Habits>,
-    pub table: Table,
-    pub key: Key,
+    pub memory: Memory,
     /// The steps until the next review, and those before the last.
     pub fuel: i32,
     steps: usize,
@@ -106,23 +92,14 @@ pub fn make_room<T>(budget: &Budget, buffer: &mut Vec<T>, more: usize) -> Comput
     Ok(())
 }
 
-/// How a remembered result is kept in its word: in the lowest bits, which of these it is.
-const INTEGER: u64 = 1;
-const TRUTH: u64 = 2;
-const RECORD: u64 = 3;
-/// The heading of a result's key, which is no routine's number.
-const RESULTS: usize = 1 << 16;
-
 impl Machine {
     /// A machine for another thread, with the same constants and table.
     pub fn sibling(&self) -> Machine {
-        let habits = self.habits.iter().map(|own| Habits { remembers: own.remembers, ..Habits::default() }).collect();
-        let (heap, table, is_over) = (self.heap.clone(), self.table.clone(), self.is_over.clone());
+        let (heap, memory, is_over) = (self.heap.clone(), self.memory.sibling(), self.is_over.clone());
         Machine {
             reviewed: heap.toil(),
             heap,
-            table,
-            habits,
+            memory,
             is_over,
             is_hasty: self.is_hasty,
             most_callers: self.most_callers,
@@ -134,7 +111,7 @@ impl Machine {
     pub fn abandon_calls(&mut self) {
         self.callers.clear();
         self.gathered.clear();
-        self.habits.iter_mut().for_each(|habits| habits.calls_in_progress = 0);
+        self.memory.habits.iter_mut().for_each(|habits| habits.calls_in_progress = 0);
     }
 
     /// The toil at which the next review is due.
@@ -200,65 +177,5 @@ impl Machine {
     pub fn start(&mut self, routine: &Routine, number: u16, base: usize, mark: Mark) -> Cursor {
         self.registers[base + routine.parameters..][..routine.template.len()].copy_from_slice(&routine.template);
         Cursor { routine: number, next: 0, base: base as u32, mark }
-    }
-
-    /// The record of a call whose arguments are in the registers from `first`.
-    #[inline]
-    pub fn record_of(&mut self, budget: &Budget, routine: &Routine, number: u16, first: usize) -> Ran<Id> {
-        let arguments = &self.registers[first..first + routine.parameters];
-        let key = self.key.of(&self.heap, &self.table, number.into(), arguments).ok_or(Stop::GaveUp)?;
-        Ok(self.table.intern(budget, key)?)
-    }
-
-    #[inline(never)]
-    pub fn position(&mut self, budget: &Budget, program: &Program, number: u16, first: usize) -> Ran<Light> {
-        let routine = &program.routines[usize::from(number)];
-        let id = self.record_of(budget, routine, number, first)?;
-        if let (1, Light::Integer(n)) = (routine.parameters, self.registers[first])
-            && let Ok(n @ ..SMALL_ARGUMENTS) = usize::try_from(n)
-        {
-            let positions = &mut self.habits[usize::from(number)].positions;
-            positions.resize(positions.len().max(n + 1), 0);
-            positions[n] = id;
-        }
-        Ok(Light::Position(Term::new(id, routine.is_symmetric)))
-    }
-
-    /// What a call gave, if it has been made.
-    #[inline]
-    pub fn recall(&mut self, record: Id) -> Ran<Option<Light>> {
-        let word = self.table.record(record).found.load(Acquire);
-        Ok(match word & 3 {
-            0 => None,
-            INTEGER => Some(Light::Integer(word as i64 >> 2)),
-            TRUTH => Some((word >> 2 != 0).into()),
-            _ => {
-                self.key.open(&mut self.table, (word >> 2) as Id);
-                Some(self.key.read(&mut self.heap, &self.table).ok_or(Stop::GaveUp)?)
-            }
-        })
-    }
-
-    /// Remembers a call's result, and frees all else that the call made.
-    #[inline(never)]
-    pub fn remember(&mut self, budget: &Budget, record: Id, result: Light, mark: Mark) -> Ran<Light> {
-        let word = match result {
-            Light::Integer(n) if n << 2 >> 2 == n => (n << 2) as u64 | INTEGER,
-            Light::True | Light::False => u64::from(result == Light::True) << 2 | TRUTH,
-            _ => u64::from(self.stored(budget, result)?) << 2 | RECORD,
-        };
-        self.table.record(record).found.store(word, Release);
-        self.heap.release(mark);
-        self.recall(record)?.ok_or(Stop::GaveUp)
-    }
-
-    /// A record whose key is the value. One that is too long for a key is kept as a heavy value.
-    fn stored(&mut self, budget: &Budget, value: Light) -> Ran<Id> {
-        if let Some(key) = self.key.of(&self.heap, &self.table, RESULTS, &[value]) {
-            return Ok(self.table.intern(budget, key)?);
-        }
-        let heavy = self.heap.export(value).map(|value| self.heap.weigh_down(value)).ok_or(Stop::GaveUp)?;
-        let key = self.key.of(&self.heap, &self.table, RESULTS, &[heavy]).ok_or(Stop::GaveUp)?;
-        Ok(self.table.intern(budget, key)?)
     }
 }

@@ -11,6 +11,7 @@ pub mod graphs;
 mod keys;
 pub mod light;
 mod machine;
+mod memory;
 mod operators;
 mod program;
 mod run;
@@ -27,6 +28,7 @@ use crate::theory::short::{Game, Player};
 use exchange::{Allowance, holds, holds_code};
 use light::{Light, Mark};
 use machine::{Cursor, Machine, Ran, Stop};
+use memory::Memory;
 use parking_lot::Mutex;
 use program::Program;
 use run::Pause;
@@ -101,8 +103,8 @@ impl Workshops {
     pub fn tidy(&mut self) {
         let may_stay = |channel: usize, Workshop { machine, program, is_recent, .. }: &mut Workshop| {
             let constants = program.routines.iter().flat_map(|routine| &routine.template).chain(&machine.heap.items);
-            let holds_games = machine.key.has_held_games || { constants }.any(|it| matches!(it, Light::Game(_)));
-            let holds_values = machine.heap.has_heavies() || machine.table.has_heavies();
+            let holds_games = machine.memory.key.has_held_games || { constants }.any(|it| matches!(it, Light::Game(_)));
+            let holds_values = machine.heap.has_heavies() || machine.memory.table.has_heavies();
             std::mem::take(is_recent) && channel != RULESETS && !holds_games && !holds_values
         };
         self.idle.iter().for_each(|idle| idle.0.lock().retain(|&channel, workshop| may_stay(channel, workshop)));
@@ -119,7 +121,7 @@ impl Workshop {
         machine.heap.release(self.floor);
         if program.compiled < program.routines.len() {
             compile::link(it, program, &mut machine.heap)?;
-            machine.habits.resize_with(program.routines.len(), Default::default);
+            machine.memory.habits.resize_with(program.routines.len(), Default::default);
             self.floor = machine.heap.mark();
         }
         machine.is_hasty =
@@ -132,7 +134,7 @@ impl Workshop {
                 Value::Function(closure) => Light::Function(program.number(closure).ok_or(Stop::GaveUp)?.into()),
                 Value::Unset | Value::Unanswered | Value::Builtin(_) => return Err(Stop::GaveUp),
                 _ if argument.may_hold_functions()
-                    && machine.table.known_heavy(argument).is_none()
+                    && machine.memory.table.known_heavy(argument).is_none()
                     && holds_code(argument) =>
                 {
                     return Err(Stop::GaveUp);
@@ -145,7 +147,7 @@ impl Workshop {
 
     /// The position that a record stands for.
     fn position(&mut self, id: Id) -> Option<Position> {
-        let Machine { key, table, heap, .. } = &mut self.machine;
+        let Machine { memory: Memory { key, table, .. }, heap, .. } = &mut self.machine;
         let routine = &self.program.routines[key.open(table, id)];
         let arguments = (0..routine.parameters).map(|_| key.read(heap, table).and_then(|it| heap.export(it)));
         Some(super::scripted::Scripted::position(routine.closure.upgrade()?, arguments.collect::<Option<_>>()?))
@@ -228,7 +230,7 @@ pub fn call(
 ) -> Result<Option<Value>, Halt> {
     attempt(it, channel, closure, arguments, |it, Workshop { program, machine, .. }, number| {
         machine.abandon_calls();
-        machine.habits[usize::from(number)].remembers = true;
+        machine.memory.habits[usize::from(number)].remembers = true;
         let mut at = Cursor { routine: Cursor::OUTSIDE, next: 0, base: 0, mark: Mark::default() };
         let result = match machine.call(it, program, &mut at, 0, number, 0)? {
             Some(remembered) => Pause::Returned(remembered),
@@ -251,13 +253,18 @@ fn search<T>(
     let mut runaway = None;
     let answer = attempt(it, RULESETS, closure, arguments, |it, workshop, number| {
         let Workshop { program, machine, line, .. } = workshop;
-        let root = machine.record_of(&it.engine.budget, &program.routines[usize::from(number)], number, 0)?;
+        let root = machine.memory.record_of(
+            &it.engine.budget,
+            &machine.heap,
+            number.into(),
+            &machine.registers[..arguments.len()],
+        )?;
         let searched = line.search(it, program, machine, root, question);
         if let (Err(Stop::Halt(_)), Some((depth @ RUNAWAY_DEPTH.., id))) = (searched, line.deepest()) {
             runaway = workshop.position(id).map(|position| (depth, position));
         }
         searched?;
-        read(it, workshop.machine.table.record(root))?.ok_or(Stop::GaveUp)
+        read(it, workshop.machine.memory.table.record(root))?.ok_or(Stop::GaveUp)
     });
     answer.map_err(|halt| runaway.map_or(halt.into(), |(depth, position)| Trouble::Runaway(halt, depth, position)))
 }

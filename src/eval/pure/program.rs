@@ -51,6 +51,9 @@ pub enum Instruction {
     Range { to: Register, a: Register, b: Register },
     /// The list `[a, b]`.
     Pair { to: Register, a: Register, b: Register },
+    /// The list `[a[0] + a[1], b[0] + b[1]]`, which is how rules step from a cell, if all four are small integers.
+    /// Then the three instructions that follow, and that do the same for any values, are skipped.
+    Step { to: Register, a: [Register; 2], b: [Register; 2] },
     Index { to: Register, collection: Register, index: Register },
     /// `list[index] = item`, which is done in place if `owner` holds the list too.
     Store { list: Register, owner: Register, index: Register, item: Register },
@@ -126,6 +129,7 @@ pub struct Operation {
 
 /// A function or a ruleset. Its registers are its parameters, its constants, its variables and then the rest.
 pub struct Routine {
+    pub number: usize,
     /// A strong hold would keep an inner function and its variable alive for ever.
     pub closure: Weak<Closure>,
     pub parameters: usize,
@@ -155,6 +159,7 @@ impl Program {
     pub fn number(&mut self, closure: &Arc<Closure>) -> Option<u16> {
         let number = *self.numbers.entry(Arc::as_ptr(closure).addr()).or_insert_with(|| {
             self.routines.push(Routine {
+                number: self.routines.len(),
                 closure: Arc::downgrade(closure),
                 parameters: closure.function.parameters.len(),
                 is_ruleset: closure.is_ruleset(),

@@ -1,6 +1,6 @@
 //! The inner loop. Calls keep their frames on the heap, so depth does not depend on the processor's stack.
 
-use super::light::{Heap, LONGEST, Light, Mark, Pair, Term};
+use super::light::{Heap, LONGEST, Light, Mark, Pair};
 use super::machine::{Caller, Cursor, Machine, Ran, Stop, make_room};
 use super::program::{Instruction, Program, Side, WINDOW};
 use super::tally::Tally;
@@ -36,18 +36,19 @@ impl Machine {
         first: usize,
     ) -> Ran<Option<Light>> {
         let (routine, budget) = (&program.routines[usize::from(number)], &it.engine.budget);
-        let (habits, mut record) = (&mut self.habits[usize::from(number)], 0);
+        let (habits, mut record) = (&mut self.memory.habits[usize::from(number)], 0);
         habits.remembers |= habits.calls_in_progress > 0;
         if habits.remembers {
-            record = self.record_of(budget, routine, number, first)?;
-            if let Some(result) = self.recall(record)? {
-                return Ok(Some(result));
+            let arguments = &self.registers[first..first + routine.parameters];
+            match self.memory.recall(budget, &mut self.heap, routine.number, arguments)? {
+                Ok(result) => return Ok(Some(result)),
+                Err(new) => record = new,
             }
         }
         if self.callers.len() >= self.most_callers {
             return Err(Stop::GaveUp);
         }
-        self.habits[usize::from(number)].calls_in_progress += 1;
+        self.memory.habits[usize::from(number)].calls_in_progress += 1;
         make_room(budget, &mut self.callers, 1)?;
         self.callers.push(Caller { at: *at, to, record });
         self.widen(budget, first)?;
@@ -156,6 +157,13 @@ impl Machine {
                         }
                         (a, b) => r!(to) = Light::List(heap.slice_of([a, b]).ok_or(Stop::GaveUp)?),
                     },
+                    Instruction::Step { to, a, b } => {
+                        let sum = |[x, y]: [u8; 2]| r!(x).as_integer()?.checked_add(r!(y).as_integer()?);
+                        if let Some(cell) = sum(a).zip(sum(b)).and_then(|(a, b)| Pair::new(a, b)) {
+                            r!(to) = Light::Pair(cell);
+                            next += 3;
+                        }
+                    }
                     Instruction::Index { to, collection, index } => match (r!(collection), r!(index)) {
                         (Light::List(items), Light::Integer(n)) if (n.wrapping_sub(1) as u64) < items.len() as u64 => {
                             r!(to) = heap.items[items.places().start + n as usize - 1]
@@ -304,25 +312,31 @@ impl Machine {
                     }
                     Instruction::Apply { to, ref arguments, operation } => {
                         let operation = &routine.operations[usize::from(operation)];
-                        let few = [r!(arguments[0]), r!(arguments[1]), r!(arguments[2])];
-                        let given = few.get(..operation.arguments);
-                        let given = given.unwrap_or_else(|| &window[arguments[0].into()..][..operation.arguments]);
-                        r!(to) = heap.apply(it, operation, given)?;
+                        let (a, b, c) = (arguments[0], arguments[1], arguments[2]);
+                        r!(to) = match operation.arguments {
+                            ..=3 => match heap.quickly(operation, r!(a), r!(b), r!(c)) {
+                                Some(result) => result,
+                                None => {
+                                    heap.apply_slowly(it, operation, &[r!(a), r!(b), r!(c)][..operation.arguments])?
+                                }
+                            },
+                            count => heap.apply(it, operation, &window[a.into()..][..count])?,
+                        };
                         grown!();
                     }
                     Instruction::Position { to, first, routine } => {
-                        if let Light::Integer(n) = r!(first)
-                            && let Some(&id @ 1..) = self.habits[usize::from(routine)].positions.get(n as usize)
-                        {
-                            r!(to) =
-                                Light::Position(Term::new(id, program.routines[usize::from(routine)].is_symmetric));
-                            continue;
-                        }
-                        let position = self.position(&it.engine.budget, program, routine, base + usize::from(first))?;
-                        (self.registers[base + usize::from(to)], at.next) = (position, next as u16);
-                        continue 'frames;
+                        let routine = &program.routines[usize::from(routine)];
+                        r!(to) = self.memory.position(&it.engine.budget, heap, routine, &window[first.into()..])?;
                     }
-                    Instruction::Call { to, first, routine } => break (to, first, routine),
+                    Instruction::Call { to, first, routine } => {
+                        match self
+                            .memory
+                            .result_at_hand(&program.routines[usize::from(routine)], &window[first.into()..])
+                        {
+                            Some(result) => r!(to) = result,
+                            None => break (to, first, routine),
+                        }
+                    }
                     Instruction::CallValue { to, first, callee, count } => match r!(callee) {
                         Light::Function(number)
                             if program.routines[number as usize].parameters == usize::from(count) =>
@@ -334,9 +348,9 @@ impl Machine {
                     Instruction::Return { from } => {
                         let mut result = r!(from);
                         let caller = self.callers.pop().ok_or(Stop::GaveUp)?;
-                        self.habits[usize::from(at.routine)].calls_in_progress -= 1;
+                        self.memory.habits[usize::from(at.routine)].calls_in_progress -= 1;
                         if caller.record != 0 {
-                            result = self.remember(&it.engine.budget, caller.record, result, at.mark)?;
+                            result = self.memory.remember(&it.engine.budget, heap, caller.record, result, at.mark)?;
                         } else if result.stands_alone() {
                             heap.release(at.mark);
                         }
@@ -348,7 +362,7 @@ impl Machine {
                         continue 'frames;
                     }
                     Instruction::Offer { side, option } => {
-                        if !tally.settle(&it.engine, heap, &mut self.table, side, r!(option))? {
+                        if !tally.settle(&it.engine, heap, &mut self.memory.table, side, r!(option))? {
                             *resumed = Cursor { next: next as u16, ..at };
                             return Ok(Pause::Offered(side, r!(option)));
                         }
@@ -388,8 +402,9 @@ impl Machine {
             };
             at.next = next as u16;
             let first = base + usize::from(first);
-            let result = match program.routines[usize::from(callee)].is_ruleset {
-                true => Some(self.position(&it.engine.budget, program, callee, first)?),
+            let routine = &program.routines[usize::from(callee)];
+            let result = match routine.is_ruleset {
+                true => Some(self.memory.position(&it.engine.budget, &self.heap, routine, &self.registers[first..])?),
                 false => self.call(it, program, &mut at, to, callee, first)?,
             };
             if let Some(result) = result {

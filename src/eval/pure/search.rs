@@ -131,7 +131,7 @@ impl Searcher<'_> {
         self.line.tally.clear();
         self.line.positions = 0;
         self.machine.abandon_calls();
-        if self.machine.table.record(root).answers(&self.it.engine, question)? {
+        if self.machine.memory.table.record(root).answers(&self.it.engine, question)? {
             return Ok(());
         }
         let mut result = self.open(root, question);
@@ -139,7 +139,7 @@ impl Searcher<'_> {
             result = self.step();
         }
         if self.company == Company::Together {
-            self.line.frames.iter().for_each(|frame| self.machine.table.record(frame.id).set_busy(false));
+            self.line.frames.iter().for_each(|frame| self.machine.memory.table.record(frame.id).set_busy(false));
         }
         result
     }
@@ -149,7 +149,7 @@ impl Searcher<'_> {
         let Line { frames, put_off, tally, .. } = &mut *self.line;
         let (Some(frame), machine) = (frames.last_mut(), &mut *self.machine) else { return Ok(()) };
         let settle = |tally: &mut Tally, machine: &mut Machine, (side, option)| {
-            tally.settle(&self.it.engine, &machine.heap, &mut machine.table, side, option)
+            tally.settle(&self.it.engine, &machine.heap, &mut machine.memory.table, side, option)
         };
         if let Some(option) = frame.waiting.take()
             && !settle(tally, machine, option)?
@@ -175,7 +175,7 @@ impl Searcher<'_> {
         if let Some(loss) = frame.later_win.filter(|_| !tally.progress.is_decided) {
             tally.hear(Side::Both, loss);
         }
-        tally.conclude(&self.it.engine, machine.table.record(frame.id))?;
+        tally.conclude(&self.it.engine, machine.memory.table.record(frame.id))?;
         self.close();
         Ok(())
     }
@@ -192,7 +192,7 @@ impl Searcher<'_> {
                 if self.company == Company::Together
                     && may_wait
                     && put_off.len() < frame.first_put_off as usize + MOST_PUT_OFF
-                    && self.machine.table.record(term.id()).is_busy() =>
+                    && self.machine.memory.table.record(term.id()).is_busy() =>
             {
                 tally.progress.floor = self.machine.heap.mark();
                 put_off.push((side, option));
@@ -243,7 +243,7 @@ impl Searcher<'_> {
                 if self.line.positions.is_multiple_of(POSITIONS_BETWEEN_GLANCES) && self.skip_ahead()? {
                     return Ok(());
                 }
-                self.machine.table.record(id).set_busy(true);
+                self.machine.memory.table.record(id).set_busy(true);
             }
             _ => {}
         }
@@ -260,10 +260,10 @@ impl Searcher<'_> {
         make_room(budget, frames, 1)?;
         let (base, mark) = (frames.last().map_or(0, |frame| frame.end as usize), machine.heap.mark());
         machine.widen(budget, base)?;
-        let number = machine.key.open(&mut machine.table, id);
+        let number = machine.memory.key.open(&mut machine.memory.table, id);
         let routine = &self.program.routines[number];
         for register in base..base + routine.parameters {
-            let argument = machine.key.read(&mut machine.heap, &machine.table).ok_or(Stop::GaveUp)?;
+            let argument = machine.memory.key.read(&mut machine.heap, &machine.memory.table).ok_or(Stop::GaveUp)?;
             *machine.registers.get_mut(register).ok_or(Stop::GaveUp)? = argument;
         }
         on_line.insert(id);
@@ -285,7 +285,7 @@ impl Searcher<'_> {
     fn close(&mut self) {
         let Some(frame) = self.line.frames.pop() else { return };
         if self.company == Company::Together {
-            self.machine.table.record(frame.id).set_busy(false);
+            self.machine.memory.table.record(frame.id).set_busy(false);
         }
         self.line.on_line.remove(&frame.id);
         self.line.tally.resume(frame.outer);
@@ -297,7 +297,7 @@ impl Searcher<'_> {
     fn skip_ahead(&mut self) -> Ran<bool> {
         for depth in 0..self.line.frames.len().min(4 * POSITIONS_BETWEEN_GLANCES) {
             let Frame { id, question, .. } = self.line.frames[depth];
-            if self.machine.table.record(id).answers(&self.it.engine, question)? {
+            if self.machine.memory.table.record(id).answers(&self.it.engine, question)? {
                 (depth..self.line.frames.len()).for_each(|_| self.close());
                 return Ok(true);
             }

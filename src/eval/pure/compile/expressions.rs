@@ -120,8 +120,16 @@ impl<'a> Compiler<'a, '_> {
             }
             Kind::Game(sides) => self.game(sides, to),
             Kind::Collection(Collection::List, items) if let [a, b] = &items[..] => {
+                let (start, labels) = (self.draft.code.len(), self.draft.labels.len());
                 let (a, b) = (self.operand(a), self.operand(b));
                 self.emit(Instruction::Pair { to, a, b });
+                if let [Instruction::Add { to: first, a: a0, b: a1 }, Instruction::Add { to: second, a: b0, b: b1 }, _] =
+                    self.draft.code[start..]
+                    && (first, second) == (a, b)
+                    && self.draft.labels.len() == labels
+                {
+                    self.draft.code.insert(start, Instruction::Step { to, a: [a0, a1], b: [b0, b1] });
+                }
             }
             &Kind::Collection(collection, ref items) => {
                 let slow: Slow = Box::new(move |it, items| collect(it, collection, items.to_vec()));
