@@ -142,8 +142,9 @@ fn answers_to(code: &str, arity: usize) -> usize {
     let it = &mut session.interpreter;
     let makers =
         (0..SAMPLES.len()).map(|k| it.globals.get(&it.globals.names, &format!("s{k}")).unwrap().clone()).collect_vec();
-    let is_huge =
-        |k: &usize| SAMPLES[*k].contains("**") || code.starts_with("combinations") && SAMPLES[*k].contains("70");
+    let is_huge = |k: &usize| {
+        SAMPLES[*k].contains("**") || code.starts_with("combinations") && ["64", "0..70"].contains(&SAMPLES[*k])
+    };
     // Of three arguments, the last is always a short string.
     let is_tried = |picks: &Vec<usize>| match picks[..] {
         [_, _, last] => SAMPLES[last].len() <= 4 && SAMPLES[last].starts_with('"'),
