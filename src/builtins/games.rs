@@ -1,3 +1,4 @@
+use super::loopy::{self, loopy_argument};
 use super::{Call, Topic, function};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
@@ -45,6 +46,9 @@ pub static TOPIC: Topic = Topic {
             &["G"],
             "The game and every value that can be reached in its canonical form, as a list.",
             |call| {
+                if loopy_argument(call)?.is_some() {
+                    return loopy::followers(call);
+                }
                 let game = call.game(0)?;
                 Ok(call.games(call.it.engine.followers(game)?))
             },
@@ -72,21 +76,21 @@ pub static TOPIC: Topic = Topic {
         })
         .examples(&[("is_nimber({0 | 0})", "true")]),
         function("is_numberish", &["G"], "Whether the value is a number plus an infinitesimal.", |call| {
-            test(call, true, |engine, game| Ok(engine.is_numberish(game)))
+            test(call, true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game)))
         })
         .examples(&[("is_numberish(1*)", "true")]),
         function(
             "is_infinitesimal",
             &["G"],
             "Whether the value lies between every negative and every positive number.",
-            |call| test(call, false, |engine, game| Ok(engine.is_infinitesimal(game))),
+            |call| test(call, false, loopy::IS_INFINITESIMAL, |engine, game| Ok(engine.is_infinitesimal(game))),
         )
         .examples(&[("is_infinitesimal(tiny(2))", "true")]),
         function(
             "is_all_small",
             &["G"],
             "Whether, throughout the canonical form, both players can move or neither can.",
-            |call| test(call, false, |engine, game| Ok(engine.is_all_small(game)?)),
+            |call| test(call, false, loopy::IS_ALL_SMALL, |engine, game| Ok(engine.is_all_small(game)?)),
         )
         .also(&["is_dicotic"])
         .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
@@ -102,7 +106,11 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn value(call: &mut Call) -> Run<Value> {
-    if call.arguments[0].is_number() { Ok(call.arguments[0].clone()) } else { call.on_game(|_, game| Ok(game)) }
+    if loopy_argument(call)?.is_some() || call.arguments[0].is_number() {
+        Ok(call.arguments[0].clone())
+    } else {
+        call.on_game(|_, game| Ok(game))
+    }
 }
 
 fn outcome(call: &mut Call) -> Run<Value> {
@@ -113,6 +121,9 @@ fn outcome(call: &mut Call) -> Run<Value> {
         return Ok(Value::Outcome(
             call.it.search(|search| search.outcome(&position, crate::position::Convention::Normal))?,
         ));
+    }
+    if let Some(value) = loopy_argument(call)? {
+        return loopy::outcome(call, &value);
     }
     let (game, zero) = (call.arguments[0].clone(), Value::Integer(0));
     if !game.compares_with_games() {
@@ -125,7 +136,15 @@ fn outcome(call: &mut Call) -> Run<Value> {
 }
 
 /// A test of a game, with its answer for fractions such as 1/3 that are no games.
-pub(super) fn test(call: &mut Call, for_fractions: bool, holds: fn(&Engine, Game) -> Run<bool>) -> Run<Value> {
+pub(super) fn test(
+    call: &mut Call,
+    for_fractions: bool,
+    for_loopy: loopy::Test,
+    holds: fn(&Engine, Game) -> Run<bool>,
+) -> Run<Value> {
+    if let Some(value) = loopy_argument(call)? {
+        return Ok(for_loopy(&call.it.engine, &value)?.into());
+    }
     if let Value::Number(_) = call.arguments[0] {
         return Ok(for_fractions.into());
     }
@@ -134,6 +153,9 @@ pub(super) fn test(call: &mut Call, for_fractions: bool, holds: fn(&Engine, Game
 }
 
 fn options(call: &mut Call, player: Player) -> Run<Value> {
+    if loopy_argument(call)?.is_some() {
+        return loopy::options(call, player);
+    }
     if let Value::Nimber(star) = call.arguments[0] {
         call.it.reserve_values(usize::try_from(star).unwrap_or(usize::MAX))?;
         return Ok((0..star).map(Value::small_nimber).collect());

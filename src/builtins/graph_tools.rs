@@ -31,12 +31,29 @@ pub static TOPIC: Topic = Topic {
         })
         .words("nauty geng g6")
         .examples(&[("graph6(complete(4))", "C~"), ("len(edges(graph6(\"D?{\")))", "4")]),
-        function("degree", &["g", "vertex"], "The number of a vertex's neighbours.", |call| {
-            let graph = call.graph(0)?;
-            Ok(graph.neighbors(call.vertex(&graph, &call.arguments[1], 1, None)?).len().into())
-        })
+        function(
+            "degree",
+            &["g", "vertex?"],
+            "The number of a vertex's neighbours in a graph; or how loopy a game is, which is `upsum(g, -g)`.",
+            |call| {
+                match call.given(1) {
+                    None if call.arguments[0].compares_with_games() => return super::loopy::degree(call),
+                    None => {
+                        return Err(fault(
+                            "`degree` needs a game, or a graph and a vertex",
+                            "write `degree(g, u)`",
+                            0,
+                            None,
+                        ));
+                    }
+                    Some(_) => {}
+                }
+                let graph = call.graph(0)?;
+                Ok(graph.neighbors(call.vertex(&graph, &call.arguments[1], 1, None)?).len().into())
+            },
+        )
         .words("valency")
-        .examples(&[("degree(path(3), 2)", "2")]),
+        .examples(&[("degree(path(3), 2)", "2"), ("degree(1 + under) == over", "true")]),
         function("delete_vertex", &["g", "vertex"], "A graph without a vertex and its edges.", |call| {
             let graph = call.graph(0)?;
             without_vertices(call, &graph, &[call.vertex(&graph, &call.arguments[1], 1, None)?])

@@ -13,6 +13,7 @@ pub mod help;
 mod library_arguments;
 pub mod library_files;
 mod library_theorems;
+mod loopy;
 mod nimbers;
 mod numbers;
 mod pictures;
@@ -30,12 +31,14 @@ mod writing;
 use crate::eval::builtin::{Reading, function};
 use crate::eval::{Builtin, Call, Language, Value, arguments};
 use crate::kinds::game;
+use crate::kinds::loopy::{DRAWN, NAMES};
 use crate::theory::short::{Outcome, Player};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 pub static LANGUAGE: Language = Language {
     builtin: lookup,
+    named_game: crate::kinds::loopy::named,
     is_guarded,
     purity: quick::purity,
     unknown: unknown::help,
@@ -57,6 +60,7 @@ static TOPICS: &[&Topic] = &[
     &games::TOPIC,
     &theory::TEMPERATURE,
     &theory::INFINITESIMALS,
+    &loopy::TOPIC,
     &play::TOPIC,
     &heaps::TOPIC,
     &boards::TOPIC,
@@ -111,12 +115,13 @@ pub fn lookup(name: &str) -> Option<Value> {
         "P" => Value::Outcome(Outcome::Previous),
         "left" | "Left" => Value::Player(Player::Left),
         "right" | "Right" => Value::Player(Player::Right),
+        _ if let Some(&(drawn, _)) = DRAWN.iter().find(|(_, spellings)| spellings[0] == name) => Value::object(drawn),
         _ => Value::Builtin(find(name)?),
     })
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    all().flat_map(Builtin::names).chain(CONSTANTS)
+    all().flat_map(Builtin::names).chain(CONSTANTS).chain(NAMES).chain(DRAWN.map(|(_, spellings)| spellings[0]))
 }
 
 /// Whether redefining `name` without `def` deserves a warning. A name added to the table later must not be

@@ -13,11 +13,11 @@ pub static TEMPERATURE: Topic = Topic {
     guarded: true,
     functions: &[
         function("left_stop", &["G"], "The number at which play stops if Left starts.", |call| {
-            measure(call, |engine, game| Ok(engine.rational(game.left_stop())))
+            stop(call, Player::Left)
         })
         .examples(&[("left_stop({3 || 2 | 1})", "3")]),
         function("right_stop", &["G"], "The number at which play stops if Right starts.", |call| {
-            measure(call, |engine, game| Ok(engine.rational(engine.right_stop(game))))
+            stop(call, Player::Right)
         })
         .examples(&[("right_stop({3 || 2 | 1})", "2")]),
         function("mean", &["G"], "What each copy is worth in a sum of many: the place of the mast.", |call| {
@@ -111,7 +111,7 @@ pub static INFINITESIMALS: Topic = Topic {
         .tagged(&Method::AtomicWeight)
         .examples(&[("atomic_weight({0 | ^})", "2")]),
         function("is_atomic", &["G"], "Whether the game has an atomic weight, as every all-small game does.", |call| {
-            super::games::test(call, false, |engine, game| Ok(engine.atomic_weight(game)?.is_some()))
+            super::games::test(call, false, |_, _| Ok(false), |engine, game| Ok(engine.atomic_weight(game)?.is_some()))
         })
         .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
         function(
@@ -141,6 +141,14 @@ pub static INFINITESIMALS: Topic = Topic {
         .examples(&[("conway_product(^, *)", "*2")]),
     ],
 };
+
+fn stop(call: &mut Call, player: Player) -> Run<Value> {
+    match player {
+        _ if super::loopy::loopy_argument(call)?.is_some() => super::loopy::stop(call, player),
+        Player::Left => measure(call, |engine, game| Ok(engine.rational(game.left_stop()))),
+        Player::Right => measure(call, |engine, game| Ok(engine.rational(engine.right_stop(game)))),
+    }
+}
 
 /// A measure that leaves every number alone, even one such as 1/3 that is no game.
 fn measure(call: &mut Call, of: fn(&Engine, Game) -> Computed<RBig>) -> Run<Value> {

@@ -36,6 +36,8 @@ pub struct Interpreter {
 pub struct Language {
     /// What a name means where the user has not given it a value.
     pub builtin: fn(&str) -> Option<Value>,
+    /// The same for the names of games that must be made in the session.
+    pub named_game: fn(&mut Interpreter, &str) -> Option<Value>,
     /// Whether `name(x) = ...` is more likely a `check` that lacks its word than a definition.
     pub is_guarded: fn(&str) -> bool,
     /// What compiled code may do with a built-in function.
@@ -153,12 +155,16 @@ impl Interpreter {
 
     /// The session's one `T`, made when it is first asked for.
     pub fn state<T: State + Default>(&mut self) -> &mut T {
+        self.state_and_engine().0
+    }
+
+    pub fn state_and_engine<T: State + Default>(&mut self) -> (&mut T, &Engine) {
         let found = self.states.iter().position(|state| (&**state as &dyn Any).is::<T>());
         let index = found.unwrap_or_else(|| {
             self.states.push(Box::new(T::default()));
             self.states.len() - 1
         });
-        (&mut *self.states[index] as &mut dyn Any).downcast_mut().expect("it was found by its type")
+        ((&mut *self.states[index] as &mut dyn Any).downcast_mut().expect("it was found by its type"), &self.engine)
     }
 
     /// One level of a recursion through the interpreter.

@@ -198,7 +198,9 @@ impl Interpreter {
             }
         }
         match function.globals.get(name).map(|global| self.watch.read(&mut self.globals[global], 0)) {
-            Some(Value::Unset) => (self.language.builtin)(name).unwrap_or(Value::Unset),
+            Some(Value::Unset) => {
+                (self.language.builtin)(name).or_else(|| (self.language.named_game)(self, name)).unwrap_or(Value::Unset)
+            }
             value => value.unwrap_or(Value::Unset),
         }
     }

@@ -1,5 +1,6 @@
 //! Short games in canonical form, and their notation. Numbers and nimbers are promoted to these.
 
+use super::loopy;
 use crate::budget::{Computed, Halt};
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::eval::{Interpreter, Run, Value, fail, fail_with_help};
@@ -126,8 +127,20 @@ fn switch_of(engine: &Engine, options: &[Game]) -> Computed<Game> {
     engine.game_of(options, &options.iter().map(negated).collect::<Computed<Options>>()?)
 }
 
+/// The values of some options, if one of them is loopy.
+fn with_loopy(it: &mut Interpreter, options: &[Value]) -> Run<Option<Vec<Value>>> {
+    if options.iter().all(Value::is_canonical) {
+        return Ok(None);
+    }
+    let values = options.iter().map(|option| it.evaluated(option)).collect::<Run<Vec<_>>>()?;
+    Ok(values.iter().any(loopy::is_loopy).then_some(values))
+}
+
 /// The game in which Left has these options, and Right their negatives.
 pub fn switch(it: &mut Interpreter, options: &[Value]) -> Run<Value> {
+    if let Some(options) = with_loopy(it, options)? {
+        return loopy::switch(it, &options);
+    }
     let options = options.iter().map(|option| it.game(option)).collect::<Run<Options>>()?;
     Ok(it.value(switch_of(&it.engine, &options)?))
 }
@@ -135,6 +148,10 @@ pub fn switch(it: &mut Interpreter, options: &[Value]) -> Run<Value> {
 /// A star, ups, a tiny or the like, from its argument.
 pub fn special(it: &mut Interpreter, special: Special, argument: &Value) -> Run<Value> {
     it.handle(argument)?;
+    let argument = &if let Special::Tiny(_) = special { it.evaluated(argument)? } else { argument.clone() };
+    if let Some(argument) = argument.as_object() {
+        return loopy::special(it, special, argument);
+    }
     let depth = || match argument.as_natural().filter(|n| !n.is_zero()) {
         Some(n) => Ok(usize::try_from(n).unwrap_or(usize::MAX)),
         None => fail("`^<n>` and `^[n]` need an integer n from 1"),
@@ -167,6 +184,10 @@ pub fn special(it: &mut Interpreter, special: Special, argument: &Value) -> Run<
 
 /// The value with these options.
 pub fn brackets(it: &mut Interpreter, sides: &[Vec<Value>; 2]) -> Run<Value> {
+    let [left, right] = [with_loopy(it, &sides[0])?, with_loopy(it, &sides[1])?];
+    if left.is_some() || right.is_some() {
+        return loopy::brackets(it, [left.as_ref().unwrap_or(&sides[0]), right.as_ref().unwrap_or(&sides[1])], &[]);
+    }
     let all = || sides.iter().flatten();
     if all().all(Value::is_number) && all().any(|option| !matches!(option, Value::Integer(-0x8000..0x8000))) {
         let (low, high) =

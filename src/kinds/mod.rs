@@ -6,6 +6,7 @@ pub mod game;
 pub mod graph;
 pub mod heap_game;
 pub mod list;
+pub mod loopy;
 mod map;
 mod nimber;
 mod number;

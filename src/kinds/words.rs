@@ -62,7 +62,7 @@ impl Kind for Outcome {
     }
 
     fn listing_order(&self, _: &Engine, other: &Value) -> Computed<Ordering> {
-        Ok(if let Value::Outcome(other) = other { self.cmp(other) } else { Ordering::Equal })
+        Ok(if let Value::Outcome(other) = other { self.cmp(other) } else { Ordering::Less })
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod escape;
 pub mod latex;
+pub mod loopy;
 pub mod report;
 mod style;
 pub mod table;

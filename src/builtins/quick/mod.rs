@@ -29,6 +29,7 @@ static PURE_TOPICS: &[&Topic] = &[
     &super::games::TOPIC,
     &theory::TEMPERATURE,
     &theory::INFINITESIMALS,
+    &super::loopy::TOPIC,
     &super::heaps::TOPIC,
     &super::boards::TOPIC,
     &super::graph_games::TOPIC,

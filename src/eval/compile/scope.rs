@@ -118,7 +118,7 @@ impl Compiler<'_> {
             }
         }
         let global = it.globals.named(names, name);
-        lookup.builtin = (it.language.builtin)(name);
+        lookup.builtin = (it.language.builtin)(name).or_else(|| (it.language.named_game)(it, name));
         if let [_, .., function] = &mut scopes[..] {
             function.globals.insert(name.into(), global.clone());
         }

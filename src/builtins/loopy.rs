@@ -1,0 +1,204 @@
+//! Functions of loopy games, and what the functions of short games do with one.
+
+use super::arguments::blame;
+use super::{Call, Topic, function};
+use crate::budget::Computed;
+use crate::diagnostic::Diagnostic;
+use crate::eval::{Run, Value};
+use crate::kinds::loopy::{self, ORIGIN, centre, found, listing_key, value_of, with_theory};
+use crate::support::sort::sort_by_key;
+use crate::theory::loopy::{Loopy, Stop, Theory};
+use crate::theory::short::{Engine, Player};
+use itertools::Itertools;
+
+pub static TOPIC: Topic = Topic {
+    title: "Loopy games",
+    guarded: false,
+    functions: &[
+        function("onside", &["G"], "What a game is worth if play that never ends is a win for Left.", |call| {
+            side(call, Player::Left)
+        })
+        .words("sidling side")
+        .examples(&[("onside(over + under) == over", "true")]),
+        function("offside", &["G"], "What a game is worth if play that never ends is a win for Right.", |call| {
+            side(call, Player::Right)
+        })
+        .words("sidling side")
+        .examples(&[("offside(dud) == off", "true")]),
+        function("upsum", &["G", "H"], "The onside of the sum.", |call| sided_sum(call, Player::Left))
+            .examples(&[("upsum(on, off) == on", "true")]),
+        function("downsum", &["G", "H"], "The offside of the sum.", |call| sided_sum(call, Player::Right))
+            .examples(&[("downsum(over, under) == under", "true")]),
+        function("variety", &["G"], "What tells a stable stopper from the others of its degree.", variety)
+            .examples(&[("variety(1 + under) == under", "true")]),
+        function(
+            "upsum_variety",
+            &["G", "D?"],
+            "`upsum(G, downsum(-G, -D))`, where `D` is the degree of `G` unless it is given.",
+            |call| sided_variety(call, Player::Left).map(|variety| value_of(&call.it.engine, variety)),
+        )
+        .examples(&[("upsum_variety(under, over) == under", "true")]),
+        function(
+            "downsum_variety",
+            &["G", "D?"],
+            "`downsum(G, upsum(-G, D))`, where `D` is the degree of `G` unless it is given.",
+            |call| sided_variety(call, Player::Right).map(|variety| value_of(&call.it.engine, variety)),
+        )
+        .examples(&[("downsum_variety(over) == over", "true")]),
+        function("is_stable", &["G"], "Whether a stopper's two varieties agree in its own degree.", |call| {
+            Ok((sided_variety(call, Player::Left)? == sided_variety(call, Player::Right)?).into())
+        })
+        .examples(&[("is_stable(upon)", "true")]),
+        function("is_loopfree", &["G"], "Whether the value is a short game.", |call| {
+            test(call, |value| value.as_short().is_some())
+        })
+        .words("short finite")
+        .examples(&[("[is_loopfree(^), is_loopfree(over)]", "[true, false]")]),
+        function(
+            "is_stopper",
+            &["G"],
+            "Whether the value is that of a game in which alternating play must end.",
+            |call| test(call, Loopy::is_stopper),
+        )
+        .examples(&[("[is_stopper(over), is_stopper(dud)]", "[true, false]")]),
+        function("is_stopper_sided", &["G"], "Whether the onside and the offside are both stoppers.", |call| {
+            test(call, Loopy::is_stopper_sided)
+        })
+        .examples(&[("is_stopper_sided(dud)", "true")]),
+        function("is_plumtree", &["G"], "Whether the value is a stopper whose only cycles are passes.", |call| {
+            let value = game(call, 0)?;
+            with_theory(call.it, |theory, engine| theory.is_plumtree(engine, &value)).map(Value::from)
+        })
+        .examples(&[("is_plumtree(upon)", "true")]),
+        function(
+            "is_pseudonumber",
+            &["G"],
+            "Whether the value is a number, `on`, `off`, or a number plus `over` or `under`.",
+            |call| {
+                if call.arguments[0].is_number() {
+                    return Ok(true.into());
+                }
+                test(call, |value| value.is_stopper() && value.onside.as_pseudonumber(value.onside.root()).is_some())
+            },
+        )
+        .examples(&[("[is_pseudonumber(2 + over), is_pseudonumber(upon)]", "[true, false]")]),
+        function("is_idempotent", &["G"], "Whether `G + G` equals `G`.", |call| {
+            let value = game(call, 0)?;
+            with_theory(call.it, |theory, engine| Ok(theory.sum(engine, &value, &value)? == value)).map(Value::from)
+        })
+        .examples(&[("[is_idempotent(over), is_idempotent(upon)]", "[true, false]")]),
+    ],
+};
+
+fn game(call: &mut Call, index: usize) -> Run<Loopy> {
+    blame(index, loopy::operand(call.it, &call.arguments[index]))
+}
+
+fn stopper(call: &mut Call, index: usize) -> Run<Loopy> {
+    blame(index, loopy::stopper(call.it, &call.arguments[index], &format!("`{}`", call.builtin.name)))
+}
+
+fn test(call: &mut Call, holds: fn(&Loopy) -> bool) -> Run<Value> {
+    Ok(holds(&game(call, 0)?).into())
+}
+
+fn side(call: &mut Call, player: Player) -> Run<Value> {
+    let value = game(call, 0)?;
+    found(call.it, |theory, engine| theory.side(engine, &value, player))
+}
+
+/// The upsum for Left, and the downsum for Right.
+fn side_of_sum(theory: &mut Theory, engine: &Engine, a: &Loopy, b: &Loopy, player: Player) -> Computed<Loopy> {
+    let sum = theory.sum(engine, a, b)?;
+    theory.side(engine, &sum, player)
+}
+
+fn sided_sum(call: &mut Call, player: Player) -> Run<Value> {
+    let (a, b) = (game(call, 0)?, game(call, 1)?);
+    found(call.it, |theory, engine| side_of_sum(theory, engine, &a, &b, player))
+}
+
+fn degree_of(theory: &mut Theory, engine: &Engine, value: &Loopy) -> Computed<Loopy> {
+    let negative = theory.negative(engine, value)?;
+    side_of_sum(theory, engine, value, &negative, Player::Left)
+}
+
+pub(super) fn degree(call: &mut Call) -> Run<Value> {
+    let value = game(call, 0)?;
+    found(call.it, |theory, engine| degree_of(theory, engine, &value))
+}
+
+fn sided_variety(call: &mut Call, player: Player) -> Run<Loopy> {
+    let value = stopper(call, 0)?;
+    let is_given = call.arguments.len() > 1 && call.given(1).is_some();
+    let degree = is_given.then(|| stopper(call, 1)).transpose()?;
+    with_theory(call.it, |theory, engine| {
+        let degree = degree.map_or_else(|| degree_of(theory, engine, &value), Ok)?;
+        let degree = if player == Player::Left { theory.negative(engine, &degree)? } else { degree };
+        let negative = theory.negative(engine, &value)?;
+        let inner = side_of_sum(theory, engine, &negative, &degree, player.opponent())?;
+        side_of_sum(theory, engine, &value, &inner, player)
+    })
+}
+
+fn variety(call: &mut Call) -> Run<Value> {
+    let variety = sided_variety(call, Player::Left)?;
+    if variety != sided_variety(call, Player::Right)? {
+        let error = Diagnostic::new("this game is not stable, so it has no one variety");
+        return Err(error.help("it has an `upsum_variety` and a `downsum_variety`").blaming(0, None).into());
+    }
+    Ok(value_of(&call.it.engine, variety))
+}
+
+/// The first argument, if it is not short. A position is replaced by its value either way.
+pub(super) fn loopy_argument(call: &mut Call) -> Run<Option<Loopy>> {
+    call.arguments[0] = blame(0, call.it.evaluated(&call.arguments[0]))?;
+    Ok(call.arguments[0].as_object().cloned())
+}
+
+pub(super) fn outcome(call: &mut Call, value: &Loopy) -> Run<Value> {
+    with_theory(call.it, |theory, engine| theory.fates(engine, value)).map(loopy::outcome)
+}
+
+pub(super) fn stop(call: &mut Call, player: Player) -> Run<Value> {
+    let value = stopper(call, 0)?;
+    found(call.it, |theory, engine| theory.pseudonumber(engine, value.onside.stop(engine, player)?))
+}
+
+/// Short games first, in their usual order.
+fn listed(engine: &Engine, values: Vec<Loopy>) -> Run<Value> {
+    let mut short = values.iter().filter_map(Loopy::as_short).unique().collect_vec();
+    engine.sort(&mut short)?;
+    let keyed = values
+        .into_iter()
+        .filter(|value| value.as_short().is_none())
+        .map(|value| Ok((listing_key(engine, &value)?, value)));
+    let keyed = keyed.collect::<Computed<Vec<_>>>()?;
+    let mut order = keyed.iter().collect_vec();
+    sort_by_key(&mut order, |&(key, _)| key);
+    let short = short.into_iter().map(|game| Value::of_game(engine, game));
+    Ok(short.chain(order.into_iter().map(|(_, value)| Value::object(value.clone()))).collect())
+}
+
+pub(super) fn options(call: &mut Call, player: Player) -> Run<Value> {
+    let value = stopper(call, 0)?;
+    let options = with_theory(call.it, |theory, engine| theory.canonical_options(engine, &value, player))?;
+    listed(&call.it.engine, options)
+}
+
+pub(super) fn followers(call: &mut Call) -> Run<Value> {
+    let value = stopper(call, 0)?;
+    let mut followers = with_theory(call.it, |theory, engine| theory.loopy_followers(engine, &value))?;
+    for leaf in value.leaves().unique() {
+        followers.extend(call.it.engine.followers(leaf)?.into_iter().map(Loopy::from));
+    }
+    listed(&call.it.engine, followers)
+}
+
+/// What a test of short games says of a loopy one.
+pub(super) type Test = fn(&Engine, &Loopy) -> Computed<bool>;
+
+pub(super) const IS_NUMBERISH: Test = |engine, value| Ok(matches!(centre(engine, value)?, Some(Stop::Near(..))));
+pub(super) const IS_INFINITESIMAL: Test = |engine, value| Ok(centre(engine, value)? == Some(ORIGIN));
+pub(super) const IS_ALL_SMALL: Test =
+    |engine, value| Ok(value.onside.is_all_small(engine)? && value.offside.is_all_small(engine)?);
