@@ -44,6 +44,8 @@ pub static LANGUAGE: Language = Language {
     unknown: unknown::help,
     special: game::special,
     brackets: game::brackets,
+    loops: crate::kinds::written_loops::value,
+    sides: crate::kinds::loopy::sides,
 };
 
 pub struct Topic {

@@ -19,7 +19,7 @@ fn advice(name: &str) -> Option<&'static str> {
         "ans" => "`ans` is the last result, and there has been none yet",
         "up" | "down" | "star" => "up, down and star are written `^`, `v` and `*`",
         "sqrt" => "results are exact: see `isqrt` and `nim_sqrt`",
-        "on" | "off" | "over" | "under" | "dud" | "pass" => "cgt has only short games, not loopy ones",
+        "pass" => "`pass` is a move only as a whole option of a game, as in `{0 | pass}` or `{1, pass | 0}`",
         "help" | "quit" | "exit" => "at the prompt, commands start with a colon: `:help`, `:quit`",
         "ω" | "omega" | "infinity" | "inf" => "cgt has only short games, and no transfinite values",
         "simplify" | "reduce" => "a game is simplified as soon as it is written; `explain` before it shows how",

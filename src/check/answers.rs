@@ -25,6 +25,9 @@ pub enum Work {
     Computed,
 }
 
+/// The names that are part of the notation for loopy games, unless they have been assigned.
+const LOOPY_WORDS: [&str; 7] = ["pass", "on", "off", "over", "under", "dud", "upon"];
+
 /// The kind of expression that each top-level name was last assigned.
 #[derive(Default)]
 struct Assigned(FxHashMap<String, Work>);
@@ -40,11 +43,17 @@ pub fn work_in(compiler: &mut Compiler, expr: &Expr) -> Work {
     };
     match &expr.kind {
         Kind::Name(name) if matches!(builtin(name), Some(Value::Outcome(_) | Value::Player(_))) => Work::Plain,
-        Kind::Name(name) => compiler.it.state::<Assigned>().0.get(name).copied().unwrap_or_default(),
+        Kind::Name(name) => match compiler.it.state::<Assigned>().0.get(name) {
+            None if LOOPY_WORDS.contains(&&**name) => Work::Plain,
+            assigned => assigned.copied().unwrap_or_default(),
+        },
         Kind::Number(_) | Kind::Text(_) | Kind::Truth(_) | Kind::Unanswered | Kind::RunTogether(_) => Work::Plain,
         Kind::Special(_, inner) | Kind::Prefix(_, inner) => most(&mut [&**inner].into_iter()),
         Kind::Collection(_, members) | Kind::Range(members) => most(&mut members.iter()).min(Work::Listed),
         Kind::Game(sides) => most(&mut sides.iter().flatten()).max(Work::Brackets),
+        Kind::Label(_) => Work::Plain,
+        Kind::Labelled(_, game) => most(&mut [&**game].into_iter()),
+        Kind::Sides(onside, offside) => most(&mut [&**onside, &**offside].into_iter()),
         Kind::Index(collection, _) => with_stack(|| work_in(compiler, collection)),
         Kind::Chain(first, links) => match (&first.kind, &links[..]) {
             (Kind::Number(_) | Kind::Prefix(..), [link])

@@ -14,7 +14,7 @@ macro_rules! sheets {
 }
 
 /// Each sheet's name, text and solution.
-const SHEETS: [(&str, &str, &str); 8] = sheets![
+const SHEETS: [(&str, &str, &str); 9] = sheets![
     "1-binary.cgt",
     "2-nim.cgt",
     "3-grundy-values.cgt",
@@ -22,7 +22,8 @@ const SHEETS: [(&str, &str, &str); 8] = sheets![
     "5-numbers.cgt",
     "6-canonical-forms.cgt",
     "7-domineering-hackenbush.cgt",
-    "8-temperature.cgt"
+    "8-temperature.cgt",
+    "9-loopy-games.cgt"
 ];
 
 /// Writes a file unless its name is taken, and says whether it did.

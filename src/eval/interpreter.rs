@@ -48,6 +48,10 @@ pub struct Language {
     pub special: fn(&mut Interpreter, Special, &Value) -> Run<Value>,
     /// The value with these options.
     pub brackets: fn(&mut Interpreter, &[Vec<Value>; 2]) -> Run<Value>,
+    /// The value of brackets whose moves may lead back.
+    pub loops: fn(&mut Interpreter, &super::compile::loopy::Written) -> Run<Value>,
+    /// `onside & offside`
+    pub sides: fn(&mut Interpreter, &Value, &Value) -> Run<Value>,
 }
 
 /// What a theory or a feature keeps for the length of a session.

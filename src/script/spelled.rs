@@ -12,6 +12,7 @@ fn is_notation(kind: &Kind) -> bool {
             matches!(&callee.kind, Kind::Name(name) if matches!(&**name, "tiny" | "miny" | "Tiny" | "Miny"))
         }
         Kind::Number(_) | Kind::Special(..) | Kind::RunTogether(_) | Kind::Game(_) | Kind::Name(_) => true,
+        Kind::Labelled(..) | Kind::Label(_) | Kind::Sides(..) => true,
         Kind::Prefix(..) | Kind::Chain(..) | Kind::Collection(..) => true,
         _ => false,
     }

@@ -34,6 +34,14 @@ const PAGES: &[(&str, &str)] = &[
         "== != <= >= || <| |> ≤ ≥ ≠ ‖ ⧏ ⧐ confused fuzzy",
         "Games are compared with == != < <= > >=, and may be confused: G || H. <| is less or\nconfused, and |> is greater or confused. Comparisons chain.\n  * || 0  # => true\n  0 < ^ < 1/1024  # => true",
     ),
+    (
+        "pass label labels loop loops",
+        "As a whole option, pass is a move to the innermost game itself. A label before a game's braces\nnames that game inside them. Either makes a loopy game, in which play need not end.\n  {0 | pass}  # => over\n  {2 | pass} + 1  # => 3over\n  a{0 | {a | 0}}  # => 1 & 0",
+    ),
+    (
+        "& sides sidling",
+        "A loopy game, from its onside and its offside: its values if endless play is a win for Left, and\nif it is a win for Right. Put a sum beside & in parentheses. For bits, see bit_and.\n  over + under  # => over & under\n  on & off  # => dud\n  outcome(1 & 0)  # => PHat",
+    ),
     (".. by", "A range includes both its ends.\n  list(1..9 by 4)  # => [1, 5, 9]"),
     (
         "[ ] [] .",

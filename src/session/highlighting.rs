@@ -27,7 +27,7 @@ pub enum Highlight {
     Text,
     /// A numeral.
     Number,
-    /// A reserved word, or `as` or `draw` where it is no name.
+    /// A reserved word, or `as`, `draw` or `pass` where it is no name.
     Keyword,
     /// The name of a built-in function, an outcome or a player.
     Builtin,
@@ -63,7 +63,21 @@ fn pairs(text: &str, tokens: &[tokens::Token]) -> Vec<[Range<usize>; 2]> {
     pairs
 }
 
-/// Whether the name at `index` is `as` between two values, or `draw` before one.
+/// Whether a bar stands in the same brackets as the token at `index`, and near enough to be worth looking for.
+fn is_among_options(tokens: &[tokens::Token], index: usize) -> bool {
+    const REACH: usize = 200;
+    let finds_bar = |tokens: &mut dyn Iterator<Item = &tokens::Token>, inwards: i32| {
+        let depths = tokens.take(REACH).scan(0, |depth, token| {
+            let opens = i32::from(symbols::closing_bracket(token.text).is_some());
+            *depth += inwards * (opens - i32::from(symbols::is_closing_bracket(token.text)));
+            (*depth >= 0).then_some(*depth == 0 && symbols::bars(token.text) > 0)
+        });
+        depths.into_iter().any(|is_bar| is_bar)
+    };
+    finds_bar(&mut tokens[index..].iter(), 1) || finds_bar(&mut tokens[..index].iter().rev(), -1)
+}
+
+/// Whether the name at `index` is `as` between two values, `draw` before one, or `pass` as a whole option.
 fn is_unreserved_keyword(tokens: &[tokens::Token], index: usize) -> bool {
     let is_solid = |token: &&tokens::Token| token.kind != Kind::Blank;
     let (before, after) = (tokens[..index].iter().rev().find(is_solid), tokens[index + 1..].iter().find(is_solid));
@@ -75,6 +89,12 @@ fn is_unreserved_keyword(tokens: &[tokens::Token], index: usize) -> bool {
         "as" => {
             before.is_some_and(|last| is_value(last) || [")", "]", "}", "end"].contains(&last.text))
                 || after.is_some_and(is_value)
+        }
+        "pass" => {
+            let borders = |token: Option<&tokens::Token>, signs: [&str; 4]| {
+                token.is_some_and(|token| symbols::bars(token.text) > 0 || signs.contains(&token.text))
+            };
+            borders(before, ["{", "<", "⟨", ","]) && borders(after, ["}", ">", "⟩", ","]) && is_among_options(tokens, index)
         }
         "draw" => after.is_some_and(|next| starts_value(next) && next.text != "as"),
         _ => false,
@@ -141,6 +161,17 @@ mod tests {
             assert_eq!(keywords(text), 1, "{text}");
         }
         for text in ["draw = 1", "draw(b)", "draw[1]", "draw - 1", "as = 2", "f(as, draw)", "1 + as"] {
+            assert_eq!(keywords(text), 0, "{text}");
+        }
+    }
+
+    #[test]
+    fn pass_is_a_keyword_only_as_a_whole_option() {
+        let keywords = |text: &str| highlight(text).iter().filter(|it| it.highlight == Highlight::Keyword).count();
+        for text in ["{0|pass}", "{pass, {1|0} | 2}", "<0 | 1, pass>", "{0|{1|2},pass,3}"] {
+            assert_eq!(keywords(text), 1, "{text}");
+        }
+        for text in ["pass = 2", "{pass + 1|0}", "{1, pass}", "{f(1, pass, 2)|0}", "{{0|1}, pass}"] {
             assert_eq!(keywords(text), 0, "{text}");
         }
     }

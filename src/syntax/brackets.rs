@@ -46,7 +46,14 @@ impl<'a> Builder<'a> {
     pub(super) fn operand(&mut self, pair: Pair<'a>, negated: bool) -> Built<Expr> {
         let mut parts = pair.into_inner();
         let first = self.expect(&mut parts, "a value")?;
-        let mut built = if negated { self.run_together(first, true)? } else { self.primary(first)? };
+        let mut built = match parts.peek() {
+            Some(braces) if super::loopy::is_labelled(&first, &braces) => {
+                parts.next();
+                self.labelled(&first, braces)?
+            }
+            _ if negated => self.run_together(first, true)?,
+            _ => self.primary(first)?,
+        };
         for postfix in parts {
             let span = built.span.to(self.span(&postfix));
             let kind = match postfix.as_rule() {
@@ -90,7 +97,7 @@ impl<'a> Builder<'a> {
     pub(super) fn primary(&mut self, pair: Pair<'a>) -> Built<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::name => Kind::Name(self.variable(pair.as_str())),
+            Rule::name => self.name_or_label(pair.as_str()),
             Rule::truth => Kind::Truth(pair.as_str() == "true"),
             Rule::unanswered => Kind::Unanswered,
             Rule::empty_set => Kind::Collection(Collection::Set, Vec::new()),

@@ -85,7 +85,13 @@ fn hint(before: &str, rest: &str) -> Option<String> {
             "a mixed number is written `1 + 1/2` or `1½`"
         }
         "&" if rest.starts_with("&=") => "remove the `&`, or paste the formula from its `\\begin` to its `\\end`",
-        "&" => "write `and`",
+        "&" if rest.starts_with("&&") => "write `and`",
+        "&" => "`&` stands between a game's onside and its offside, as in `1 & 0`",
+        "over" | "under" if after_digit => "a number and `over` are written together, as in `2over`, or as `2 + over`",
+        "{" if ["v", "vv"].contains(&last_word(before)) => "`v` is down, so choose another label, such as `a`",
+        "{" if last_word(trimmed).len() == 1 && before != trimmed && !after_digit => {
+            "a label touches its braces, as in `a{0|{a|0}}`; between two values, put an operator or a comma"
+        }
         "!" if before == trimmed && before.ends_with(|last| is_word(last) || last == ')') => "write `factorial(n)`",
         "mod" => "the remainder is written with `%`",
         "xor" => "the nim sum is written with `^`",

@@ -165,6 +165,7 @@ impl<'a> Builder<'a> {
             Rule::up_power => (Special::UpPower(favoured), 1),
             Rule::up_sum => (Special::UpSum(favoured), 1),
             Rule::tiny_word | Rule::tiny_sign => (Special::Tiny(favoured), 1),
+            Rule::over_word => return Ok(super::loopy::over_or_under(text, span)),
             _ => return self.primary(pair),
         };
         let mut parts = pair.into_inner();

@@ -5,6 +5,7 @@ mod equations;
 mod hints;
 mod latex;
 mod literals;
+mod loopy;
 mod operators;
 mod passage;
 mod readings;
@@ -255,6 +256,7 @@ struct Builder<'a> {
     has_ruleset_syntax: bool,
     /// Whether this is the body of a loop over both players.
     is_for_each_player: bool,
+    labels: loopy::Labels,
 }
 
 impl<'a> Builder<'a> {
@@ -272,6 +274,7 @@ impl<'a> Builder<'a> {
             has_equation: false,
             has_ruleset_syntax: false,
             is_for_each_player: false,
+            labels: loopy::Labels::default(),
         }
     }
 

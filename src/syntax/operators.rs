@@ -18,6 +18,7 @@ pub(super) enum Level {
     And,
     Comparison,
     Range,
+    Sides,
     NimSum,
     Sum,
     Ordinal,
@@ -45,7 +46,7 @@ pub(super) fn infix(typed: &str) -> Option<Infix> {
     symbols::infix(typed).or_else(|| symbols::infix(&plain(typed))).or_else(|| symbols::infix(&words()))
 }
 
-fn level(infix: Infix) -> Level {
+pub(super) fn level(infix: Infix) -> Level {
     match infix {
         Infix::Arrow => Level::Arrow,
         Infix::As => Level::As,
@@ -53,6 +54,7 @@ fn level(infix: Infix) -> Level {
         Infix::Logic(Connective::And) => Level::And,
         Infix::Compare(_) => Level::Comparison,
         Infix::To | Infix::By => Level::Range,
+        Infix::Sides => Level::Sides,
         Infix::Arithmetic(operator) => match operator {
             Operator::NimSum => Level::NimSum,
             Operator::Add | Operator::Subtract | Operator::Switch => Level::Sum,
@@ -139,8 +141,8 @@ impl<'a> Builder<'a> {
 }
 
 fn tighter(level: Level) -> Level {
-    use Level::{And, As, Comparison, NimSum, Or, Ordinal, Power, Product, Range, Sum};
-    [As, Or, And, Comparison, Range, NimSum, Sum, Ordinal, Product, Power, Power][level as usize]
+    use Level::{And, As, Comparison, NimSum, Or, Ordinal, Power, Product, Range, Sides, Sum};
+    [As, Or, And, Comparison, Range, Sides, NimSum, Sum, Ordinal, Product, Power, Power][level as usize]
 }
 
 /// One node for a run of operators of one level, the first of which is `operator`.
@@ -156,6 +158,10 @@ fn join(first: Expr, operator: Infix, mut links: Vec<Link<Infix>>) -> Built<Kind
         Infix::Arrow => lambda(first, links.swap_remove(0).operand)?,
         Infix::As if links.len() > 1 => return fault("a move has one name", links[1].span, "remove one `as`"),
         Infix::As => Kind::Named(first.into(), links.swap_remove(0).operand.into()),
+        Infix::Sides if links.len() > 1 => {
+            return fault("a game has only two sides", links[1].span, "write `onside & offside`, with one `&`");
+        }
+        Infix::Sides => Kind::Sides(first.into(), links.swap_remove(0).operand.into()),
         Infix::Logic(connective) => Kind::Logic(connective, operands(first, links)),
         Infix::Compare(_) => Kind::Compare(
             first.into(),

@@ -203,6 +203,9 @@ impl<'a> Builder<'a> {
 
     fn check_infix(&mut self, tokens: &[Pair<'a>], index: usize) -> Built<()> {
         let (left, operator, right) = (&tokens[index - 1], &tokens[index], &tokens[index + 1]);
+        if operator.as_str() == "&" {
+            return self.check_sides(tokens, index);
+        }
         if self.is_raised(operator) {
             return self.check_raised(tokens, index);
         }

@@ -20,6 +20,7 @@ pub enum Infix {
     Compare(Comparison),
     To,
     By,
+    Sides,
     Arithmetic(Operator),
 }
 
@@ -57,6 +58,7 @@ pub const SWITCH: Symbol = operator(Arithmetic(Switch), ["+-", "±", r"\pm"], "p
 pub const OPEN_BRACE: Symbol = sign(["{", "{", r"\{"], "/ { lbrace");
 pub const CLOSE_BRACE: Symbol = sign(["}", "}", r"\}"], "/ } rbrace");
 pub const BAR: Symbol = sign(["|", "|", r"\mid"], "/ mid vert lvert rvert");
+pub const SIDES: Symbol = operator(Infix::Sides, ["&", "&", r"\mathbin{\&}"], "/ &");
 
 /// A row for each sign, in the order that completion lists them. An operator is printed as its first row.
 #[rustfmt::skip]
@@ -69,7 +71,7 @@ pub static SYMBOLS: &[Symbol] = &[
 
     operator(Arithmetic(NimSum), ["^", "⊕", r"\oplus"], "oplus nimsum"),
     operator(Arithmetic(NimProduct), ["⊗", "⊗", r"\otimes"], "otimes / nimprod nimmul"),
-    SWITCH,
+    SWITCH, SIDES,
     operator(Arithmetic(Multiply), ["*", "×", r"\times"], "times"),
     operator(Arithmetic(Multiply), ["*", "·", r"\cdot"], "cdot"),
     operator(Arithmetic(Multiply), ["*", "⋅", r"\cdot"], ""),

@@ -23,6 +23,12 @@ pub enum Kind {
     /// The parts of a run-together value, to be added.
     RunTogether(Vec<Expr>),
     Game([Vec<Expr>; 2]),
+    /// A game with a label before its braces.
+    Labelled(String, Box<Expr>),
+    /// The use of a label, inside its braces.
+    Label(String),
+    /// `onside & offside`
+    Sides(Box<Expr>, Box<Expr>),
     Collection(Collection, Vec<Expr>),
     Comprehension(Collection, Box<Expr>, Vec<Clause>),
     Prefix(Prefix, Box<Expr>),
@@ -200,7 +206,8 @@ impl Expr {
         let mut each = |inner: &'a Expr| with_stack(|| inner.walk(visit));
         match &self.kind {
             Kind::Number(_) | Kind::Text(_) | Kind::Truth(_) | Kind::Unanswered | Kind::Name(_) => {}
-            Kind::Break | Kind::Continue | Kind::Import(_) => {}
+            Kind::Break | Kind::Continue | Kind::Import(_) | Kind::Label(_) => {}
+            Kind::Labelled(_, game) => each(game),
             Kind::Special(_, inner) | Kind::Prefix(_, inner) | Kind::Assign(_, inner) => each(inner),
             Kind::RunTogether(parts)
             | Kind::Collection(_, parts)
@@ -221,6 +228,7 @@ impl Expr {
                 [&**callee].into_iter().chain(arguments.iter().map(|argument| &argument.value)).for_each(each)
             }
             Kind::Index(first, second)
+            | Kind::Sides(first, second)
             | Kind::While(first, second)
             | Kind::For(_, first, second)
             | Kind::Named(first, second) => [&**first, &**second].into_iter().for_each(each),

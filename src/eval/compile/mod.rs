@@ -8,6 +8,7 @@ mod function;
 pub mod gathering;
 pub mod in_place;
 mod index;
+pub mod loopy;
 pub mod outcome_names;
 mod scope;
 mod terms;
@@ -179,6 +180,9 @@ impl Compiler<'_> {
                 })
             }
             Kind::Game(sides) => self.game(sides, span)?,
+            Kind::Labelled(..) => self.labelled(expr)?,
+            Kind::Label(label) => return loopy::misplaced_label(label, span),
+            Kind::Sides(onside, offside) => self.sides(onside, offside, span)?,
             &Kind::Collection(collection, ref items) => {
                 let items = self.compile_all(items)?;
                 Code::new(move |it| {
@@ -256,20 +260,26 @@ impl Compiler<'_> {
     fn game(&mut self, sides: &[Vec<Expr>; 2], span: Span) -> Run<Code> {
         let may_keep_form = self.may_keep_form;
         let mut side = |options: &[Expr]| -> Run<Vec<_>> {
-            options.iter().map(|option| Ok((self.compile(option)?, self.origin(option), option.span))).collect()
+            options.iter().map(|option| Ok((self.option(option)?, self.origin(option), option.span))).collect()
         };
         let sides = [side(&sides[0])?, side(&sides[1])?];
         Ok(Code::new(move |it| {
             let (mut options, mut has_reduced) = ([Vec::new(), Vec::new()], false);
-            for (side, options) in sides.iter().zip(&mut options) {
+            let mut passes = [false; 2];
+            for ((side, options), passes) in sides.iter().zip(&mut options).zip(&mut passes) {
                 for (option, origin, span) in side {
                     let first = options.len();
-                    option.run(it).and_then(|option| add_option(it, options, option).at(*span))?;
+                    match option.run(it)? {
+                        Value::Unset => *passes = true,
+                        option => add_option(it, options, option).at(*span)?,
+                    }
                     has_reduced |=
                         may_keep_form && options[first..].iter().any(|option| origin.has_reduced(it, option));
                 }
             }
-            let mut game = if may_keep_form && it.frames.as_written {
+            let mut game = if passes != [false; 2] {
+                loopy::with_passes(it, options, passes)
+            } else if may_keep_form && it.frames.as_written {
                 as_written::form_of(it, &options)
             } else {
                 (it.language.brackets)(it, &options)

@@ -169,6 +169,11 @@ impl<'a> Reader<'a> {
             (_, "&") if item.in_formula && self.items.symbol(self.items.after(index)) == "=" => {
                 self.put(index, " ", Shape::Space)
             }
+            (_, "&") if item.in_formula => {
+                let help = "write `\\&` between a game's sides, or paste the formula from its `\\begin` to its `\\end`";
+                self.fault(index, "in LaTeX, `&` only parts the columns of an alignment", help);
+                self.copy(index);
+            }
             (Kind::Command, _) if let Some(meaning) = item.meaning => return self.command(index, meaning),
             (Kind::Fraction(top, bottom), _) => self.put(index, format!("{top}⁄{bottom}"), Shape::Fraction),
             (Kind::Number, text) if text.contains(',') => {

@@ -139,6 +139,8 @@ fn closes_up<'a>(
     let ends_in_digit = last.text.ends_with(|last: char| last.is_ascii_digit());
     if last.shape == Shape::Name && next.text.starts_with(['(', '{']) {
         true
+    } else if ["over", "under"].contains(&&*next.text) {
+        last.is_number()
     } else if next.is_command && (next.text.starts_with(VALUE_PARTS) || next.shape == Shape::Fraction) {
         ends_in_digit || ends_in(&ARROWS) || follows_latex && ends_in(&['∗', '⧾', '⧿', '>', ']'])
     } else if ends_in(&['|', '‖']) {

@@ -1,0 +1,152 @@
+//! Compiling games that lead back to themselves, by `pass` or a label, and `onside & offside`.
+
+use super::{Compiler, add_option};
+use crate::budget::with_stack;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::{Code, Interpreter, Locate, Run, Value, fail_with_help};
+use crate::syntax::tree::{Expr, Kind};
+use rustc_hash::FxHashMap;
+
+pub const PASS: &str = "pass";
+
+/// Where a move in a written game leads.
+#[derive(Clone)]
+pub enum Move {
+    /// The brackets of this number, counted as they open.
+    Node(u32),
+    Value(Value),
+}
+
+/// Left's moves and Right's from each pair of brackets. The first pair is the game.
+pub type Written = Vec<[Vec<Move>; 2]>;
+
+enum Step {
+    Node(u32),
+    Option(Code, Span),
+}
+
+/// A labelled game, with the brackets that stand directly inside it.
+#[derive(Default)]
+pub struct Loops {
+    nodes: u32,
+    /// The node and the side of each move, in the order of the text.
+    steps: Vec<(u32, usize, Step)>,
+}
+
+impl Loops {
+    pub fn run(&self, it: &mut Interpreter) -> Run<Written> {
+        let mut written: Written = vec![Default::default(); self.nodes as usize];
+        for &(node, side, ref step) in &self.steps {
+            let moves = &mut written[node as usize][side];
+            match step {
+                Step::Node(target) => moves.push(Move::Node(*target)),
+                Step::Option(code, span) => code.run(it).and_then(|to| add_move(it, moves, node, to).at(*span))?,
+            }
+        }
+        Ok(written)
+    }
+}
+
+/// Adds what the code from [`Compiler::option`] gave to the moves from `node`.
+pub fn add_move(it: &Interpreter, moves: &mut Vec<Move>, node: u32, option: Value) -> Run<()> {
+    if matches!(option, Value::Unset) {
+        moves.push(Move::Node(node));
+        return Ok(());
+    }
+    let mut options = Vec::new();
+    add_option(it, &mut options, option)?;
+    moves.extend(options.into_iter().map(Move::Value));
+    Ok(())
+}
+
+/// The game with these options, and a pass for each player who has one.
+#[cold]
+pub(super) fn with_passes(it: &mut Interpreter, options: [Vec<Value>; 2], passes: [bool; 2]) -> Run<Value> {
+    let mut moves = options.map(|side| side.into_iter().map(Move::Value).collect::<Vec<_>>());
+    moves.iter_mut().zip(passes).for_each(|(side, passes)| side.extend(passes.then_some(Move::Node(0))));
+    (it.language.loops)(it, &vec![moves])
+}
+
+pub(super) fn misplaced_label<T>(label: &str, span: Span) -> Run<T> {
+    fail_with_help(
+        format!("the label `{label}` can stand only as a whole option, with nothing but game brackets around it"),
+        format!("write it as in `{label}{{0|{{{label}|0}}}}`; if a variable or a call is meant, rename the label"),
+    )
+    .at(span)
+}
+
+impl Compiler<'_> {
+    /// A whole option of a game. Its code gives `Unset` for a `pass` that is no variable.
+    pub fn option(&mut self, option: &Expr) -> Run<Code> {
+        if !matches!(&option.kind, Kind::Name(name) if name == PASS) {
+            return self.compile(option);
+        }
+        let lookup = self.lookup(PASS, option.span);
+        Ok(Code::new(move |it| {
+            let is_variable = lookup.places.iter().any(|place| !matches!(it.peek(place), Value::Unset));
+            if is_variable { it.read(&lookup) } else { Ok(Value::Unset) }
+        }))
+    }
+
+    pub fn loops(&mut self, labelled: &Expr) -> Run<Loops> {
+        let mut loops = Loops::default();
+        self.step(labelled, &mut loops, &mut FxHashMap::default())?;
+        Ok(loops)
+    }
+
+    /// `labels` has the nodes of the labels whose braces are open, innermost last.
+    fn step<'e>(&mut self, option: &'e Expr, loops: &mut Loops, labels: &mut FxHashMap<&'e str, Vec<u32>>) -> Run<Step> {
+        self.it.engine.budget.tick()?;
+        match &option.kind {
+            Kind::Label(label) if let Some(&node) = labels.get(&**label).and_then(|open| open.last()) => {
+                Ok(Step::Node(node))
+            }
+            Kind::Labelled(label, game) => {
+                labels.entry(label).or_default().push(loops.nodes);
+                let step = self.step(game, loops, labels);
+                labels.entry(label).or_default().pop();
+                step
+            }
+            Kind::Game(sides) => {
+                let node = loops.nodes;
+                loops.nodes += 1;
+                for (side, options) in sides.iter().enumerate() {
+                    for option in options {
+                        let step = with_stack(|| self.step(option, loops, labels))?;
+                        loops.steps.push((node, side, step));
+                    }
+                }
+                Ok(Step::Node(node))
+            }
+            _ => Ok(Step::Option(self.option(option)?, option.span)),
+        }
+    }
+
+    pub(super) fn labelled(&mut self, labelled: &Expr) -> Run<Code> {
+        let (loops, span) = (self.loops(labelled)?, labelled.span);
+        Ok(Code::new(move |it| loops.run(it).and_then(|written| (it.language.loops)(it, &written).at(span))))
+    }
+
+    pub(super) fn sides(&mut self, onside: &Expr, offside: &Expr, span: Span) -> Run<Code> {
+        let are_numerals = [onside, offside].iter().all(|side| matches!(side.kind, Kind::Number(_)));
+        let (onside, offside) = (self.compile(onside)?, self.compile(offside)?);
+        Ok(Code::new(move |it| {
+            let sides = [onside.run(it)?, offside.run(it)?];
+            if let Some(other) = sides.iter().find(|side| !side.compares_with_games()) {
+                let help = match other {
+                    Value::Truth(_) => "between truths, write `and`",
+                    Value::Set(_) => "for the members that two sets share, write `intersection(a, b)`",
+                    _ => "it makes a loopy game from its onside and its offside, as in `1 & 0`",
+                };
+                return fail_with_help(format!("`&` joins two games, not {}", other.described()), help).at(span);
+            }
+            let game = (it.language.sides)(it, &sides[0], &sides[1]).at(span)?;
+            if !are_numerals && sides.iter().all(|side| side.as_natural().is_some()) {
+                let warning = Diagnostic::new("`&` makes a loopy game from its onside and its offside").at(span);
+                let help = "for the bits that two naturals share, write `bit_and(a, b)`";
+                it.output.warn("sides", warning.help(help));
+            }
+            Ok(game)
+        }))
+    }
+}
