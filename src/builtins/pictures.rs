@@ -173,7 +173,7 @@ fn thermograph(call: &mut Call) -> Run<Value> {
 }
 
 fn tree(call: &mut Call) -> Run<Value> {
-    let (root, depth, wording) = (call.position(0)?, call.optional(1, Call::count)?, wording(call)?);
+    let (depth, wording) = (call.optional(1, Call::count)?, wording(call)?);
     let labels = match call.optional(2, Call::text)?.as_deref() {
         None | Some("value") => Labels::Value,
         Some("outcome") => Labels::Outcome,
@@ -181,6 +181,10 @@ fn tree(call: &mut Call) -> Run<Value> {
         Some("none") => Labels::None,
         Some(_) => return blame(2, fail("`labels` is \"value\", \"outcome\", \"position\" or \"none\"")),
     };
+    if let Some(game) = call.arguments[0].clone().as_object::<crate::theory::loopy::Loopy>() {
+        return Ok(Drawing::from(crate::pictures::loopy::tree(call.it, game, depth, labels)?).worded(wording));
+    }
+    let root = call.position(0)?;
     Ok(Drawing::from(positions::tree(call.it, root, depth, labels)?).worded(wording))
 }
 

@@ -19,6 +19,7 @@ mod tests;
 pub mod tex;
 pub mod text;
 mod words;
+pub mod written_loops;
 
 use crate::diagnostic::Span;
 use crate::eval::kind::{FileForm, Record};

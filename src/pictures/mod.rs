@@ -2,6 +2,7 @@
 
 pub mod drawing;
 pub mod heat_maps;
+pub mod loopy;
 pub mod plots;
 pub mod positions;
 mod sketches;

@@ -20,10 +20,10 @@ use itertools::Itertools;
 const MOST_PANELS: usize = 24;
 const OPTIONS_LISTED: usize = 8;
 const LONGEST_ROLE: usize = 200;
-const NODE_WIDTH: usize = 24;
-const MOST_NODES: usize = 1000;
+pub(super) const NODE_WIDTH: usize = 24;
+pub(super) const MOST_NODES: usize = 1000;
 /// Without a depth, a tree stops before the level that would take it past this.
-const READABLE_NODES: usize = 32;
+pub(super) const READABLE_NODES: usize = 32;
 
 /// A panel for each summand of a position, where neighbouring heaps of one game share theirs.
 pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
@@ -218,16 +218,23 @@ fn label(it: &mut Interpreter, position: &Position, labels: Labels) -> Run<Label
 
 pub fn tree(it: &mut Interpreter, root: Position, depth: Option<usize>, labels: Labels) -> Run<Picture> {
     let (mut positions, mut nodes, mut level) = (vec![root], vec![Node::default()], 0..1);
+    let mut parents = vec![None];
     for reached in 0.. {
         let room = if depth.is_some() || reached == 0 { MOST_NODES } else { READABLE_NODES };
         let mut is_last = depth == Some(reached);
         for index in level.clone() {
+            let is_same = |above: usize| positions[above] == positions[index];
+            nodes[index].back_to = parents[index].and_then(|parent| super::loopy::ancestor(&parents, parent, is_same));
+            if nodes[index].back_to.is_some() {
+                continue;
+            }
             for (player, options) in options(it, &positions[index])? {
                 nodes[index].is_cut |= !options.is_empty();
                 is_last |= positions.len() + options.len() > room;
                 if !is_last {
                     nodes[index].options.extend((positions.len()..).take(options.len()).map(|option| (player, option)));
                     positions.extend(options);
+                    parents.resize(positions.len(), Some(index));
                 }
             }
         }
@@ -246,7 +253,7 @@ pub fn tree(it: &mut Interpreter, root: Position, depth: Option<usize>, labels: 
         level = level.end..positions.len();
         nodes.resize_with(level.end, Node::default);
     }
-    for (node, position) in nodes.iter_mut().zip(&positions) {
+    for (node, position) in nodes.iter_mut().zip(&positions).filter(|(node, _)| node.back_to.is_none()) {
         it.engine.budget.poll()?;
         node.label = label(it, position, labels)?;
     }

@@ -73,6 +73,10 @@ impl<'a> Writer<'a> {
         }
     }
 
+    pub(super) fn limit(&self) -> usize {
+        self.limit
+    }
+
     /// All of `text`, or just enough of it to pass the limit.
     #[inline]
     pub fn within_limit<'t>(&self, text: &'t str) -> &'t str {
@@ -110,7 +114,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A sign, with something on either side in LaTeX.
-    fn padded(&mut self, [before, after]: [&str; 2], sign: &Symbol) -> Computed<()> {
+    pub(super) fn padded(&mut self, [before, after]: [&str; 2], sign: &Symbol) -> Computed<()> {
         match self.notation {
             Notation::Latex => [before, sign.latex, after].into_iter().try_for_each(|part| self.push(part)),
             _ => self.sign(sign),

@@ -4,6 +4,7 @@ pub mod chart;
 pub mod figure;
 pub mod heat_map;
 mod label;
+mod loops;
 mod marker;
 mod network;
 pub mod pieces;
