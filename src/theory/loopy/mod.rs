@@ -213,12 +213,12 @@ impl Theory {
     pub fn value(&mut self, engine: &Engine, graph: &Graph, root: u32) -> Computed<Loopy> {
         self.has_met_tangle = graph.beyond.iter().any(|(.., value)| !value.is_stopper());
         let sketch = self.facing(engine, graph, Player::Left)?;
-        let onside = self.onsides(engine, &sketch)?[root as usize];
+        let onside = self.onside(engine, &sketch, root as usize)?;
         if !self.has_met_tangle {
             return self.loopy(engine, [onside; 2]);
         }
         let sketch = self.facing(engine, graph, Player::Right)?;
-        let offside = self.onsides(engine, &sketch)?[root as usize];
+        let offside = self.onside(engine, &sketch, root as usize)?;
         let offside = self.negative_of(engine, offside)?;
         self.loopy(engine, [onside, offside])
     }

@@ -19,6 +19,17 @@ const MOST_UNRAVELLED: usize = 6000;
 const LARGEST_UNSIDLED: usize = 100;
 
 impl Theory {
+    /// The onside of one node. If that is `on`, the others' are not needed.
+    pub(super) fn onside(&mut self, engine: &Engine, sketch: &[Moves], node: usize) -> Computed<Target> {
+        let on = self.extreme(engine, Player::Left)?;
+        self.verdicts.forget_sketch();
+        if has_alternating_cycle(&engine.budget, sketch)? && self.le(engine, sketch, on, Target::drafted(node))? {
+            self.has_met_tangle = true;
+            return Ok(on);
+        }
+        Ok(self.onsides(engine, sketch)?[node])
+    }
+
     /// The onside of each node.
     pub(super) fn onsides(&mut self, engine: &Engine, sketch: &[Moves]) -> Computed<Vec<Target>> {
         self.extreme(engine, Player::Left)?;
@@ -36,6 +47,11 @@ impl Theory {
             return self.stoppers(engine, part);
         }
         self.drop_dominated_outside(engine, &mut part)?;
+        // In a large tangle, Left can often keep moving whatever Right does.
+        let on = self.extreme(engine, Player::Left)?;
+        if let Some(values) = self.with_bounds(engine, &part, vec![Some(on); part.len()])? {
+            return Ok(values);
+        }
         if leads_to_stoppers {
             let (bounds, is_fixed) = self.sidled(engine, &part)?;
             // The onside is the greatest fixed point of sidling (the sidling theorem).
