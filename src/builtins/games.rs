@@ -4,7 +4,12 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
 use crate::eval::failure::Run;
 use crate::explain::Method;
+use crate::kinds::draws;
+use crate::kinds::ordinal_nimber::{as_nimber, as_transfinite};
+use crate::position::Convention;
+use crate::position::loopy::smith::Smith;
 use crate::syntax::tree::Special;
+use crate::theory::ordinal::Surreal;
 use crate::theory::short::{Engine, Game, Player};
 
 pub static TOPIC: Topic = Topic {
@@ -19,20 +24,29 @@ pub static TOPIC: Topic = Topic {
         function(
             "outcome",
             &["G", "misere?"],
-            "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). With `misere = true`, \
-             the last move loses.",
+            "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). A loopy game with a \
+             draw is `D`, `PHat`, `NHat`, `PCheck` or `NCheck`. With `misere = true`, the last move loses.",
             outcome,
         )
         .also(&["outcome_class"])
         .words("winner")
         .tagged(&Method::Outcome)
         .examples(&[("[outcome(^), outcome(*)]", "[L, N]"), ("outcome(nim(2, 2), misere = true)", "P")]),
-        function("birthday", &["G"], "The height of the canonical form's tree.", |call| {
-            let game = call.game(0)?;
-            Ok(call.it.engine.birthday(game)?.into())
-        })
+        function(
+            "birthday",
+            &["G"],
+            "The height of the canonical form's tree. It is transfinite for a number such as 1/3.",
+            |call| {
+                loopy_argument(call)?;
+                if let Some(day) = super::ordinals::birthday(call)? {
+                    return Ok(day);
+                }
+                let game = call.game(0)?;
+                Ok(call.it.engine.birthday(game)?.into())
+            },
+        )
         .words("day born")
-        .examples(&[("birthday(3/4)", "3")]),
+        .examples(&[("birthday(3/4)", "3"), ("birthday(omega - 1)", "omega + 1")]),
         function("left_options", &["G"], "Left's options in the canonical form, as a list.", |call| {
             options(call, Player::Left)
         })
@@ -65,32 +79,39 @@ pub static TOPIC: Topic = Topic {
                 .into()),
         })
         .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
-        function("is_number", &["G"], "Whether the value is a number.", |call| Ok(value(call)?.is_number().into()))
+        function("is_number", &["G"], "Whether the value is a number.", |call| Ok(is_number(&value(call)?).into()))
             .examples(&[("is_number({0 | 1})", "true")]),
         function("is_integer", &["G"], "Whether the value is an integer.", |call| {
             Ok(value(call)?.as_integer().is_some().into())
         })
         .examples(&[("is_integer({0 | 1})", "false")]),
         function("is_nimber", &["G"], "Whether the value is a nimber.", |call| {
-            Ok(value(call)?.as_nimber().is_some().into())
+            Ok(as_nimber(&value(call)?).is_some().into())
         })
         .examples(&[("is_nimber({0 | 0})", "true")]),
         function("is_numberish", &["G"], "Whether the value is a number plus an infinitesimal.", |call| {
-            test(call, true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game)))
+            test(call, |_| true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game)))
         })
         .examples(&[("is_numberish(1*)", "true")]),
         function(
             "is_infinitesimal",
             &["G"],
             "Whether the value lies between every negative and every positive number.",
-            |call| test(call, false, loopy::IS_INFINITESIMAL, |engine, game| Ok(engine.is_infinitesimal(game))),
+            |call| {
+                test(
+                    call,
+                    |x| x.scale().is_lt(),
+                    loopy::IS_INFINITESIMAL,
+                    |engine, game| Ok(engine.is_infinitesimal(game)),
+                )
+            },
         )
         .examples(&[("is_infinitesimal(tiny(2))", "true")]),
         function(
             "is_all_small",
             &["G"],
             "Whether, throughout the canonical form, both players can move or neither can.",
-            |call| test(call, false, loopy::IS_ALL_SMALL, |engine, game| Ok(engine.is_all_small(game)?)),
+            |call| test(call, |_| false, loopy::IS_ALL_SMALL, |engine, game| Ok(engine.is_all_small(game)?)),
         )
         .also(&["is_dicotic"])
         .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
@@ -105,8 +126,14 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
+/// Whether it is a rational, or a number made from ω.
+pub(super) fn is_number(value: &Value) -> bool {
+    value.is_number() || value.as_object::<Surreal>().is_some()
+}
+
 fn value(call: &mut Call) -> Run<Value> {
-    if loopy_argument(call)?.is_some() || call.arguments[0].is_number() {
+    if loopy_argument(call)?.is_some() || is_number(&call.arguments[0]) || as_transfinite(&call.arguments[0]).is_some()
+    {
         Ok(call.arguments[0].clone())
     } else {
         call.on_game(|_, game| Ok(game))
@@ -118,9 +145,10 @@ fn outcome(call: &mut Call) -> Run<Value> {
         return super::play::misere_outcome(call);
     }
     if let Value::Position(position, _) = call.arguments[0].clone() {
-        return Ok(Value::Outcome(
-            call.it.search(|search| search.outcome(&position, crate::position::Convention::Normal))?,
-        ));
+        return call.it.search(|search| search.fates(&position, Convention::Normal)).map(draws::outcome);
+    }
+    if let Some(value) = call.arguments[0].as_object::<Smith>() {
+        return Ok(draws::outcome([value.fate(); 2]));
     }
     if let Some(value) = loopy_argument(call)? {
         return loopy::outcome(call, &value);
@@ -135,20 +163,23 @@ fn outcome(call: &mut Call) -> Run<Value> {
     ])))
 }
 
-/// A test of a game, with its answer for fractions such as 1/3 that are no games.
+/// A test of a game, with its answers for numbers that are no short games, and for loopy games.
 pub(super) fn test(
     call: &mut Call,
-    for_fractions: bool,
+    for_numbers: fn(&Surreal) -> bool,
     for_loopy: loopy::Test,
     holds: fn(&Engine, Game) -> Run<bool>,
 ) -> Run<Value> {
     if let Some(value) = loopy_argument(call)? {
         return Ok(for_loopy(&call.it.engine, &value)?.into());
     }
-    if let Value::Number(_) = call.arguments[0] {
-        return Ok(for_fractions.into());
-    }
-    let game = call.game(0)?;
+    let game = match &call.arguments[0] {
+        Value::Number(x) => return Ok(for_numbers(&(**x).clone().into()).into()),
+        other if let Some(x) = other.as_object() => return Ok(for_numbers(x).into()),
+        // These tests are the same for all nimbers.
+        other if as_transfinite(other).is_some() => call.it.engine.nimber(2)?,
+        _ => call.game(0)?,
+    };
     Ok(holds(&call.it.engine, game)?.into())
 }
 

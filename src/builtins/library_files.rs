@@ -104,7 +104,9 @@ mod tests {
             let mut session = crate::Session::new();
             let printed = session.evaluate(file_of(game).text).unwrap_or_else(|error| panic!("{path}: {error}"));
             assert!(printed.is_empty(), "{path} must only define things, but prints {printed:?}");
-            let is_ruleset = session.definition(game.name).is_some_and(|text| text.starts_with("ruleset"));
+            let is_ruleset = session
+                .definition(game.name)
+                .is_some_and(|text| text.trim_start_matches("loopy ").starts_with("ruleset"));
             assert!(is_ruleset, "{path} must define the ruleset `{}`", game.name);
             let unknown = file_of(game).theorem.filter(|name| library_theorems::named(name).is_none());
             assert_eq!(unknown, None, "{path} names a theorem that library_theorems.rs lacks");

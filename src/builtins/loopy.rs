@@ -5,6 +5,7 @@ use super::{Call, Topic, function};
 use crate::budget::Computed;
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Run, Value};
+use crate::kinds::draws;
 use crate::kinds::loopy::{self, ORIGIN, centre, found, listing_key, value_of, with_theory};
 use crate::support::sort::sort_by_key;
 use crate::theory::loopy::{Loopy, Stop, Theory};
@@ -75,7 +76,7 @@ pub static TOPIC: Topic = Topic {
             &["G"],
             "Whether the value is a number, `on`, `off`, or a number plus `over` or `under`.",
             |call| {
-                if call.arguments[0].is_number() {
+                if super::games::is_number(&call.arguments[0]) {
                     return Ok(true.into());
                 }
                 test(call, |value| value.is_stopper() && value.onside.as_pseudonumber(value.onside.root()).is_some())
@@ -157,7 +158,7 @@ pub(super) fn loopy_argument(call: &mut Call) -> Run<Option<Loopy>> {
 }
 
 pub(super) fn outcome(call: &mut Call, value: &Loopy) -> Run<Value> {
-    with_theory(call.it, |theory, engine| theory.fates(engine, value)).map(loopy::outcome)
+    with_theory(call.it, |theory, engine| theory.fates(engine, value)).map(draws::outcome)
 }
 
 pub(super) fn stop(call: &mut Call, player: Player) -> Run<Value> {
@@ -182,13 +183,13 @@ fn listed(engine: &Engine, values: Vec<Loopy>) -> Run<Value> {
 
 pub(super) fn options(call: &mut Call, player: Player) -> Run<Value> {
     let value = stopper(call, 0)?;
-    let options = with_theory(call.it, |theory, engine| theory.canonical_options(engine, &value, player))?;
+    let options = std::mem::take(&mut value.onside.canonical_options(&call.it.engine)?[player as usize]);
     listed(&call.it.engine, options)
 }
 
 pub(super) fn followers(call: &mut Call) -> Run<Value> {
     let value = stopper(call, 0)?;
-    let mut followers = with_theory(call.it, |theory, engine| theory.loopy_followers(engine, &value))?;
+    let mut followers = value.onside.loopy_followers(&call.it.engine)?;
     for leaf in value.leaves().unique() {
         followers.extend(call.it.engine.followers(leaf)?.into_iter().map(Loopy::from));
     }

@@ -14,8 +14,10 @@ mod library_arguments;
 pub mod library_files;
 mod library_theorems;
 mod loopy;
+mod loopy_rulesets;
 mod nimbers;
 mod numbers;
+mod ordinals;
 mod pictures;
 mod play;
 mod quick;
@@ -30,8 +32,11 @@ mod writing;
 
 use crate::eval::builtin::{Reading, function};
 use crate::eval::{Builtin, Call, Language, Value, arguments};
+use crate::kinds::draws::{DRAWN, INFINITY, Infinity};
 use crate::kinds::game;
-use crate::kinds::loopy::{DRAWN, NAMES};
+use crate::kinds::loopy::NAMES;
+use crate::syntax::symbols::OMEGA;
+use crate::theory::ordinal::{Polynomial, Surreal};
 use crate::theory::short::{Outcome, Player};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -44,7 +49,7 @@ pub static LANGUAGE: Language = Language {
     unknown: unknown::help,
     special: game::special,
     brackets: game::brackets,
-    loops: crate::kinds::written_loops::value,
+    loops: crate::kinds::loopy::loops,
     sides: crate::kinds::loopy::sides,
 };
 
@@ -63,6 +68,8 @@ static TOPICS: &[&Topic] = &[
     &theory::TEMPERATURE,
     &theory::INFINITESIMALS,
     &loopy::TOPIC,
+    &loopy_rulesets::TOPIC,
+    &ordinals::TOPIC,
     &play::TOPIC,
     &heaps::TOPIC,
     &boards::TOPIC,
@@ -117,13 +124,18 @@ pub fn lookup(name: &str) -> Option<Value> {
         "P" => Value::Outcome(Outcome::Previous),
         "left" | "Left" => Value::Player(Player::Left),
         "right" | "Right" => Value::Player(Player::Right),
-        _ if let Some(&(drawn, _)) = DRAWN.iter().find(|(_, spellings)| spellings[0] == name) => Value::object(drawn),
+        _ if let Some(&(drawn, _)) = DRAWN.iter().find(|(_, spellings)| spellings[..2].contains(&name)) => {
+            Value::object(drawn)
+        }
+        INFINITY => Value::object(Infinity),
+        _ if [OMEGA.ascii, OMEGA.unicode].contains(&name) => Value::object(Surreal::from(Polynomial::omega())),
         _ => Value::Builtin(find(name)?),
     })
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    all().flat_map(Builtin::names).chain(CONSTANTS).chain(NAMES).chain(DRAWN.map(|(_, spellings)| spellings[0]))
+    let drawn = DRAWN.map(|(_, spellings)| spellings[0]);
+    all().flat_map(Builtin::names).chain(CONSTANTS).chain(NAMES).chain(drawn).chain([INFINITY, OMEGA.ascii])
 }
 
 /// Whether redefining `name` without `def` deserves a warning. A name added to the table later must not be

@@ -1,3 +1,4 @@
+use super::ordinals::{self, is_transfinite};
 use super::{Call, Topic, arithmetic, function};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -5,7 +6,11 @@ use crate::eval::Value;
 use crate::eval::compile::gathering::Needs;
 use crate::eval::failure::{Run, fail};
 use crate::explain::Method;
+use crate::kinds::draws::as_smith;
+use crate::kinds::ordinal_nimber::{self, as_nimber};
 use crate::number::{UBig, nimber};
+use crate::position::loopy::smith::Smith;
+use crate::theory::ordinal::field::Element;
 
 pub static TOPIC: Topic = Topic {
     title: "Nimbers",
@@ -20,7 +25,7 @@ pub static TOPIC: Topic = Topic {
             "nim_sum",
             &["values..."],
             "The sum in binary without carries, which is also written `a ^ b`.",
-            |call| fold(call, UBig::ZERO, |_, a, b| Ok(a ^ b)),
+            nim_sum,
         )
         .words("xor add")
         .tagged(&Method::NimSum)
@@ -29,18 +34,24 @@ pub static TOPIC: Topic = Topic {
             "nim_product",
             &["values..."],
             "The product in the field of nimbers, which is also written `*a * *b` or `a ⊗ b`.",
-            |call| fold(call, UBig::ONE, nimber::product),
+            |call| fold(call, UBig::ONE, nimber::product, ordinal_nimber::product),
         )
         .words("multiply multiplication times")
         .tagged(&Method::NimProduct)
         .examples(&[("nim_product(24, 17)", "128"), ("nim_product(*3, *5)", "*15")]),
         function("nim_inverse", &["a"], "The nimber whose product with `a` is one.", |call| {
+            if is_transfinite(&call.arguments[0]) {
+                return ordinals::in_field(call, Element::inverse);
+            }
             let inverse = nimber::inverse(&call.it.engine.budget, &nonzero(call, "inverse")?)?;
             Ok(like(&call.arguments, inverse))
         })
         .words("divide division reciprocal")
         .examples(&[("nim_inverse(7)", "11")]),
         function("nim_sqrt", &["a"], "The one nimber whose square is `a`.", |call| {
+            if is_transfinite(&call.arguments[0]) {
+                return ordinals::in_field(call, Element::square_root);
+            }
             Ok(like(
                 &call.arguments,
                 nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, Value::as_heap)?)?,
@@ -51,8 +62,11 @@ pub static TOPIC: Topic = Topic {
         function(
             "nim_order",
             &["a"],
-            "The least power of `a` that is one in the field of nimbers, for `a` below 2^4096.",
+            "The least power of `a` that is one in the field of nimbers, for `a` in a field of up to 2^4096 members.",
             |call| {
+                if is_transfinite(&call.arguments[0]) {
+                    return ordinals::order(call);
+                }
                 let order = nimber::order(&call.it.engine.budget, &nonzero(call, "order")?)?;
                 let unknown = || {
                     Diagnostic::new(
@@ -80,10 +94,29 @@ fn nonzero(call: &Call, lacks: &str) -> Run<UBig> {
         .map_or_else(|| fail(format!("zero has no {lacks}")), Ok)
 }
 
-fn fold(call: &mut Call, start: UBig, combine: fn(&Budget, &UBig, &UBig) -> Computed<UBig>) -> Run<Value> {
+fn nim_sum(call: &mut Call) -> Run<Value> {
+    if call.spread()?.iter().any(|value| value.as_object::<Smith>().is_some()) {
+        let values = call.spread_as("Grundy values", as_smith)?;
+        return Ok(values.iter().fold(Smith::Finite(UBig::ZERO), |total, next| total.plus(next)).into());
+    }
+    fold(call, UBig::ZERO, |_, a, b| Ok(a ^ b), |budget, a, b| Ok(a.nim_sum(budget, b)?))
+}
+
+fn fold(
+    call: &mut Call,
+    start: UBig,
+    combine: fn(&Budget, &UBig, &UBig) -> Computed<UBig>,
+    combine_ordinals: ordinals::Combine,
+) -> Run<Value> {
     let given = call.spread()?;
-    if given.iter().any(Value::is_star) && given.iter().any(|value| value.is_number() && *value != Value::Integer(0)) {
+    let is_star = |value: &Value| value.is_star() || is_transfinite(value) && as_nimber(value).is_some();
+    if given.iter().any(is_star)
+        && given.iter().any(|value| super::games::is_number(value) && *value != Value::Integer(0))
+    {
         return fail(format!("`{}` takes all naturals or all nimbers, not some of each", call.builtin.name));
+    }
+    if given.iter().any(is_transfinite) {
+        return ordinals::fold(call, &given, start.into(), combine_ordinals);
     }
     let heaps = call.spread_as(WANTED, Value::as_heap)?;
     let budget = &call.it.engine.budget;
@@ -98,6 +131,7 @@ fn mex(call: &mut Call) -> Run<Value> {
     }
     let heaps = call.spread_as(WANTED, |value| match value {
         Value::Integer(n) => u64::try_from(*n).ok(),
+        other if is_transfinite(other) => Some(u64::MAX),
         other => other.as_heap().map(|heap| u64::try_from(heap).unwrap_or(u64::MAX)),
     })?;
     Ok(nimber::mex(heaps.into_iter()).into())

@@ -1,10 +1,11 @@
-use super::{Call, Topic, arithmetic, function};
+use super::{Call, Topic, arithmetic, function, ordinals};
 use crate::eval::Value;
 use crate::eval::compile::gathering::Needs;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::explain::Method;
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::syntax::tree::Operator;
+use crate::theory::ordinal::Surreal;
 use crate::theory::short::Relation;
 use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
 
@@ -46,15 +47,24 @@ pub static TOPIC: Topic = Topic {
             })
         })
         .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
-        function("abs", &["x"], "A number without its sign.", |call| Ok(call.number(0)?.abs().into()))
-            .words("absolute")
-            .examples(&[("abs(-3/4)", "3/4")]),
+        function("abs", &["x"], "A number without its sign.", |call| match call.arguments[0].as_object::<Surreal>() {
+            Some(x) => Ok(Value::object(if x.sign().is_lt() { x.negative() } else { x.clone() })),
+            None => Ok(call.number(0)?.abs().into()),
+        })
+        .words("absolute")
+        .examples(&[("abs(-3/4)", "3/4")]),
         function("numerator", &["x"], "The top of a fraction in lowest terms.", |call| {
-            Ok(call.number(0)?.into_parts().0.into())
+            match call.arguments[0].as_object() {
+                Some(x) => ordinals::part(call, x, 0),
+                None => Ok(call.number(0)?.into_parts().0.into()),
+            }
         })
         .examples(&[("numerator(6/8)", "3")]),
         function("denominator", &["x"], "The bottom of a fraction in lowest terms.", |call| {
-            Ok(call.number(0)?.into_parts().1.into())
+            match call.arguments[0].as_object() {
+                Some(x) => ordinals::part(call, x, 1),
+                None => Ok(call.number(0)?.into_parts().1.into()),
+            }
         })
         .examples(&[("denominator(6/8)", "4")]),
         function("gcd", &["integers..."], "The greatest common divisor.", |call| {

@@ -5,20 +5,25 @@ use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::scripted::Scripted;
 use crate::eval::scripted::terms::without_names;
 use crate::explain::Method;
+use crate::kinds::loopy::is_loopy;
+use crate::kinds::{ordinal_nimber, surreal};
 use crate::position::rulesets::nim::Nim;
-use crate::position::{Convention, Move, Position, Shape};
+use crate::position::{Convention, Move, Nature, Position, Shape, transfinite};
 use crate::theory::short::Player;
 
 pub static TOPIC: Topic = Topic {
     title: "Play",
     guarded: true,
     functions: &[
-        function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap.", |call| {
-            let heaps = call.spread_as("heap sizes that are natural numbers", Value::as_natural)?;
-            let heaps = heaps.into_iter().chain([0u8.into()]).map(|heap| Position::new(Nim(heap)));
+        function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap. A heap may be an ordinal.", |call| {
+            let heaps = call.spread_as("heap sizes that are natural numbers", |size| match size.as_natural() {
+                Some(size) => Some(Position::new(Nim(size))),
+                None => surreal::as_ordinal(size).map(transfinite::heap),
+            })?;
+            let heaps = heaps.into_iter().chain([Position::new(Nim(0u8.into()))]);
             Ok(Position::long_sum(heaps, &call.it.engine.budget)?.into())
         })
-        .examples(&[("nim(3, 4, 5)", "*2")]),
+        .examples(&[("nim(3, 4, 5)", "*2"), ("nim(omega, 5)", "*(omega + 5)")]),
         function(
             "form",
             &["G"],
@@ -31,7 +36,7 @@ pub static TOPIC: Topic = Topic {
             "grundy",
             &["p", "misere?"],
             "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that makes \
-             it a loss for whoever starts.",
+             it a loss for whoever starts. A loopy position may have one of Smith's infinite values, such as `inf{0, 2}`.",
             grundy,
         )
         .also(&["nim_value"])
@@ -148,7 +153,24 @@ fn grundy(call: &mut Call) -> Run<Value> {
         let position = call.misere_position(0)?;
         let heap = call.it.search(|search| search.misere_grundy(&position))?;
         (heap, "the players' moves are not always the same", "ask for its `misere_outcome`")
+    } else if let Value::Position(position, _) = call.arguments[0].clone()
+        && position.nature() == Nature::Loopy
+    {
+        if let Some(value) = call.it.search(|search| search.smith(&position))? {
+            return Ok(value.into());
+        }
+        (
+            call.it.evaluated(&call.arguments[0])?.as_nimber(),
+            "it is not impartial",
+            "ask for its `value` or its `outcome`",
+        )
+    } else if is_loopy(&call.arguments[0]) {
+        (None, "a loopy value does not keep the moves that Smith's rule needs", "write the game as a `loopy ruleset`")
     } else {
+        call.arguments[0] = super::arguments::blame(0, call.it.evaluated(&call.arguments[0]))?;
+        if let Some(heap) = ordinal_nimber::as_transfinite(&call.arguments[0]) {
+            return Ok(surreal::value_of(heap.clone().into()));
+        }
         let heap = call.on_game(|_, game| Ok(game))?.as_nimber();
         (heap, "it is not a nimber", "ask for its `value` or its `outcome`")
     };

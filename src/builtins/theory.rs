@@ -111,7 +111,12 @@ pub static INFINITESIMALS: Topic = Topic {
         .tagged(&Method::AtomicWeight)
         .examples(&[("atomic_weight({0 | ^})", "2")]),
         function("is_atomic", &["G"], "Whether the game has an atomic weight, as every all-small game does.", |call| {
-            super::games::test(call, false, |_, _| Ok(false), |engine, game| Ok(engine.atomic_weight(game)?.is_some()))
+            super::games::test(
+                call,
+                |_| false,
+                |_, _| Ok(false),
+                |engine, game| Ok(engine.atomic_weight(game)?.is_some()),
+            )
         })
         .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
         function(
@@ -152,7 +157,7 @@ fn stop(call: &mut Call, player: Player) -> Run<Value> {
 
 /// A measure that leaves every number alone, even one such as 1/3 that is no game.
 fn measure(call: &mut Call, of: fn(&Engine, Game) -> Computed<RBig>) -> Run<Value> {
-    if call.arguments[0].is_number() {
+    if super::games::is_number(&call.arguments[0]) {
         return Ok(call.arguments[0].clone());
     }
     let game = call.game(0)?;

@@ -21,7 +21,9 @@ fn advice(name: &str) -> Option<&'static str> {
         "sqrt" => "results are exact: see `isqrt` and `nim_sqrt`",
         "pass" => "`pass` is a move only as a whole option of a game, as in `{0 | pass}` or `{1, pass | 0}`",
         "help" | "quit" | "exit" => "at the prompt, commands start with a colon: `:help`, `:quit`",
-        "ω" | "omega" | "infinity" | "inf" => "cgt has only short games, and no transfinite values",
+        "infinity" => {
+            "the first infinite ordinal is `omega`, the greatest game `on`, and the remoteness of a draw `inf`"
+        }
         "simplify" | "reduce" => "a game is simplified as soon as it is written; `explain` before it shows how",
         "compare" => "compare games with `<`, `==`, `>` and `||`, or write `explain G > H`",
         "cgt" => PASTED_PROMPT,

@@ -25,8 +25,8 @@ pub enum Work {
     Computed,
 }
 
-/// The names that are part of the notation for loopy games, unless they have been assigned.
-const LOOPY_WORDS: [&str; 7] = ["pass", "on", "off", "over", "under", "dud", "upon"];
+/// The names that are part of the notation for values, unless they have been assigned.
+const NOTATION: [&str; 7] = ["pass", "on", "off", "over", "under", "dud", "upon"];
 
 /// The kind of expression that each top-level name was last assigned.
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub fn work_in(compiler: &mut Compiler, expr: &Expr) -> Work {
     match &expr.kind {
         Kind::Name(name) if matches!(builtin(name), Some(Value::Outcome(_) | Value::Player(_))) => Work::Plain,
         Kind::Name(name) => match compiler.it.state::<Assigned>().0.get(name) {
-            None if LOOPY_WORDS.contains(&&**name) => Work::Plain,
+            None if NOTATION.contains(&&**name) || matches!(builtin(name), Some(Value::Object(_))) => Work::Plain,
             assigned => assigned.copied().unwrap_or_default(),
         },
         Kind::Number(_) | Kind::Text(_) | Kind::Truth(_) | Kind::Unanswered | Kind::RunTogether(_) => Work::Plain,

@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod hiding;
+mod loopy;
 mod reasons;
 mod ups;
 

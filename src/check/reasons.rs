@@ -8,7 +8,10 @@ use crate::eval::value::collections::length;
 use crate::eval::{Interpreter, Value};
 use crate::event::Check;
 use crate::kinds::list::first_difference;
+use crate::kinds::ordinal_nimber::{as_heap, as_nimber};
+use crate::position::Nature;
 use crate::syntax::tree::Comparison;
+use crate::theory::ordinal::Polynomial;
 use crate::theory::short::Relation;
 
 const SHOWN: usize = 300;
@@ -42,7 +45,7 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
     match miss.comparison {
         Comparison::Equal => {
             check.reasons = differences(it, &miss.subject(), &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
-            if left.as_heap().is_some_and(|size| right.as_heap() == Some(size)) {
+            if as_heap(left).is_some_and(|size| as_heap(right) == Some(size)) {
                 check.reasons.push("one side is a number, and the other the nimber of that size: mind the star".into());
             }
         }
@@ -90,8 +93,14 @@ pub(super) fn account_for_kinds(it: &mut Interpreter, miss: &Miss, error: Diagno
 
 /// Why a move is not among those asked for.
 fn fault_of_move(it: &mut Interpreter, given: &Value, asked: &MovesAsked) -> Run<&'static str> {
-    let options = it.search(|search| search.options(&asked.position, asked.player))?;
-    let is_legal = options.into_iter().any(|option| it.written(option) == *given);
+    let is_legal = match given {
+        _ if asked.position.nature() != Nature::Transfinite => {
+            let options = it.search(|search| search.options(&asked.position, asked.player))?;
+            options.into_iter().any(|option| it.written(option) == *given)
+        }
+        Value::Position(to, _) => it.search(|search| search.is_transfinite_move(&asked.position, asked.player, to))?,
+        _ => false,
+    };
     Ok(if is_legal { "legal, but not winning" } else { "not legal" })
 }
 
@@ -134,12 +143,17 @@ fn shown_side(it: &mut Interpreter, side: &Value) -> Run<Value> {
 /// How `answer` differs from `truth`.
 fn differences(it: &mut Interpreter, subject: &str, answer: &Value, truth: &Value) -> Run<Vec<String>> {
     let (hidden, asked) = (it.options.hide_answers, question_of(it, truth));
+    let with_draws = super::loopy::differences(it, subject, answer, truth)?;
+    if !with_draws.is_empty() {
+        return Ok(with_draws);
+    }
     let reason = match (answer, truth) {
-        _ if answer.compares_with_games() => match it.relation(answer, truth)? {
-            Relation::Less => "is too small".into(),
-            Relation::Greater => "is too large".into(),
-            _ => "is confused with the right one: neither is greater".into(),
-        },
+        _ if let Some((mine, right)) = as_nimber(answer).zip(as_nimber(truth))
+            && mine.clone().max(right.clone()) >= Polynomial::omega() =>
+        {
+            format!("has too {} a heap", if mine < right { "small" } else { "large" })
+        }
+        _ if answer.compares_with_games() => super::loopy::fault(it.relation(answer, truth)?).into(),
         (Value::Set(answer), Value::Set(truth)) => {
             let [missing, extra] =
                 [(truth, answer), (answer, truth)].map(|(a, b)| a.members.difference(&b.members).collect::<Vec<_>>());

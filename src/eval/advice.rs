@@ -38,6 +38,17 @@ pub fn mismatch<T>(operator: Operator, a: &Value, b: &Value) -> Run<T> {
     fail_with_help(message, help)
 }
 
+/// Books write `ω^2` for a power, and the nim sum has a value too, so a warning would not be enough.
+pub fn doubt_caret(a: &Value, b: &Value) -> Run<()> {
+    if ![a, b].iter().any(|side| matches!(side, Value::Object(_)) && side.compares_with_games()) {
+        return Ok(());
+    }
+    fail_with_help(
+        "this `^` could be a power or a nim sum",
+        "write `omega ** 2` for a power, or `omega ^ 2` with spaces for the nim sum",
+    )
+}
+
 #[cold]
 pub fn no_prefix<T>(operand: &Value) -> Run<T> {
     fail(format!("this sign does not apply to {}", operand.described()))

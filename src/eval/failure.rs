@@ -98,6 +98,18 @@ impl From<Halt> for Diagnostic {
                 "this heap is too large for a game with no proved period",
                 "ask for a smaller heap, or look further for a period with `period(ruleset, limit = ...)`",
             ),
+            Halt::GraphTooLarge => (
+                "this loopy game has too many positions",
+                "its graph may have 2^30 positions and 2^31 moves; see that only finitely many can be reached",
+            ),
+            Halt::SumTooLong => (
+                "a sum in this loopy game has more than 200 parts",
+                "see that the rules cannot go on adding parts for ever",
+            ),
+            Halt::TooManyTerms => (
+                "this number has too many terms",
+                "a number in omega may have 2^22 terms, counting those in its exponents, in up to 100 levels",
+            ),
             Halt::StoreFull => {
                 ("the store of games is full", "it holds 32 GiB; start afresh, and ask for something smaller")
             }

@@ -71,6 +71,10 @@ impl Closure {
         self.function.bindings.is_some()
     }
 
+    pub fn is_loopy(&self) -> bool {
+        self.function.definition.is_loopy
+    }
+
     /// The values that it holds, other than remembered ones.
     pub fn surroundings(&self) -> impl Iterator<Item = &Value> {
         let retired = self.retired.get().into_iter().flatten();

@@ -6,6 +6,7 @@
 use super::{Interpreter, Run, Value};
 use crate::budget::{Computed, Halt};
 use crate::event::{self, Field};
+use crate::position::Position;
 use crate::render::table::Cells;
 use crate::render::{MAX_TEXT, Notation, Writer};
 use crate::support::hashing::Identity;
@@ -92,6 +93,11 @@ pub trait Kind: Any + Send + Sync {
     /// The short game that it is, or else what to say of that if there is more to say than that it is none.
     fn short_game(&self, it: &mut Interpreter) -> Run<Option<Game>> {
         Ok(None)
+    }
+
+    /// The position that it is played as, if it is no short game.
+    fn position(&self) -> Option<Position> {
+        None
     }
 
     /// The result of calling it. This is asked only if its abilities say so.

@@ -4,6 +4,7 @@ use super::positions::Shown;
 use super::{Interpreter, Run, Value, advice, fail_with_help};
 use crate::budget::Computed;
 use crate::number::nimber;
+use crate::position::Nature;
 use crate::syntax::tree::{Comparison, Operator, Prefix};
 use crate::theory::short::{Engine, Relation};
 use std::cmp::Ordering;
@@ -222,6 +223,11 @@ impl Interpreter {
 
     /// Whether `a <= b`, if some kind says.
     fn order(&mut self, a: &Value, b: &Value) -> Run<Option<bool>> {
+        if [a, b].iter().any(|side| matches!(side, Value::Position(position, _) if position.nature() != Nature::Short))
+        {
+            let (a, b) = (self.evaluated(a)?, self.evaluated(b)?);
+            return self.order(&a, &b);
+        }
         for side in judges(a, b) {
             if let Some(holds) = side.kind().at_most(self, a, b)? {
                 return Ok(Some(holds));

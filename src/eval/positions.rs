@@ -3,10 +3,13 @@
 use super::failure::{Failure, Run};
 use super::memo::RULESETS;
 use super::value::collections::Map;
-use super::{Interpreter, Value, advice, display};
+use super::{Interpreter, State, Value, advice, display};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
-use crate::position::{Context, Position, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
+use crate::position::loopy::Valued;
+use crate::position::{Context, Nature, Position, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
+use crate::theory::loopy::Theory;
+use crate::theory::ordinal::OrdinalNimber;
 use crate::theory::short::{Dyadic, Engine, Game};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -49,6 +52,13 @@ impl Value {
 
 const CYCLE_SHOWN: usize = 8;
 
+impl State for Theory {
+    fn tidy(&mut self, keep: &mut dyn FnMut(&Value)) {
+        Theory::tidy(self);
+        self.models.iter().flat_map(|(_, model)| model.leaves()).for_each(|game| keep(&Value::Game(game)));
+    }
+}
+
 impl Context for Interpreter {
     fn engine(&self) -> &Engine {
         &self.engine
@@ -56,6 +66,10 @@ impl Context for Interpreter {
 
     fn solver(&self) -> &Solver {
         &self.solver
+    }
+
+    fn loopy_theory(&mut self) -> (&mut Theory, &Engine) {
+        self.state_and_engine()
     }
 
     fn epoch(&self) -> u64 {
@@ -138,6 +152,7 @@ impl Interpreter {
                 Diagnostic::from(halt).help(help).into()
             }
             Trouble::Halt(halt) => halt.into(),
+            Trouble::Inapplicable(message, help) => Diagnostic::new(message).help(help).into(),
             Trouble::Rule(failure) => failure.downcast::<Failure>().map_or(Failure::JUMP, |failure| *failure),
             Trouble::Cycle(cycle) => {
                 let shown = |position: &Position| display::shortened(self, &self.written(position.clone()), 60);
@@ -145,7 +160,9 @@ impl Interpreter {
                 steps.extend((cycle.len() > CYCLE_SHOWN).then(|| format!("({} more)", cycle.len() - CYCLE_SHOWN)));
                 steps.extend(cycle.first().map(shown));
                 let error = Diagnostic::new(format!("these rules loop: {}", steps.join(" -> ")));
-                error.help("every line of play must end, so no position may lead back to itself").into()
+                let help = "every line of play must end, so no position may lead back to itself; if play is meant \
+                            to loop, write `loopy ruleset`";
+                error.help(help).into()
             }
         })
     }
@@ -154,6 +171,10 @@ impl Interpreter {
     pub fn position(&mut self, value: &Value) -> Run<Position> {
         if let Value::Position(position, _) = value {
             Ok(position.clone())
+        } else if let Value::Object(object) = value
+            && let Some(position) = object.position()
+        {
+            Ok(position)
         } else {
             Ok(Position::plain(self.game(value)?))
         }
@@ -163,6 +184,8 @@ impl Interpreter {
     pub fn written(&self, position: Position) -> Value {
         if let Shape::Plain(game) = position.shape() {
             self.value(*game)
+        } else if let Some(Valued(value)) = position.rules() {
+            Value::object(value.clone())
         } else {
             Value::Position(position, Shown::AsWritten.into())
         }
@@ -170,7 +193,18 @@ impl Interpreter {
 
     /// A position's value, and anything else as it is.
     pub fn evaluated(&mut self, value: &Value) -> Run<Value> {
-        if let Value::Position(..) = value { self.game(value).map(|game| self.value(game)) } else { Ok(value.clone()) }
+        let Value::Position(position, _) = value else { return Ok(value.clone()) };
+        let game = match position.nature() {
+            Nature::Loopy => match self.search(|search| search.loopy_value(position))? {
+                short if let Some(game) = short.as_short() => game,
+                loopy => return Ok(Value::object(loopy)),
+            },
+            Nature::Transfinite if !self.search(|search| search.transfinite_parts(position))?.0.is_zero() => {
+                return Ok(Value::object(OrdinalNimber(self.search(|search| search.transfinite_grundy(position))?)));
+            }
+            _ => self.game(value)?,
+        };
+        Ok(self.value(game))
     }
 
     /// The value with each position that prints as its value replaced by that.

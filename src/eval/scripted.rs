@@ -11,7 +11,8 @@ use super::{Interpreter, Value, display, pure, retired};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::number::UBig;
-use crate::position::{Context, Convention, Moves, Position, Ruleset, Searched, Solver, Trouble, Written};
+use crate::position::loopy::{Atlas, Node};
+use crate::position::{Context, Convention, Moves, Nature, Position, Ruleset, Searched, Solver, Trouble, Written};
 use crate::theory::short::{Engine, Game, Player, UpStar};
 use rustc_hash::FxBuildHasher;
 use std::any::Any;
@@ -135,6 +136,17 @@ impl Ruleset for Scripted {
 
     fn variant(&self) -> u64 {
         variant_of(&self.arguments, self.era.as_ref())
+    }
+
+    fn nature(&self) -> Nature {
+        if self.closure.is_loopy() { Nature::Loopy } else { Nature::Short }
+    }
+
+    fn chart(&self, context: &mut dyn Context, atlas: &mut Atlas) -> Searched<Option<Node>> {
+        match self.era {
+            Some(_) => Ok(None),
+            None => pure::chart(interpreter(context), &self.closure, &self.arguments, atlas),
+        }
     }
 
     fn closed_form(&self, engine: &Engine, _: &Solver) -> Computed<Option<Game>> {

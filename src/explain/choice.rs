@@ -1,16 +1,22 @@
 //! Choosing the working for an expression, from its outline and the kinds of its values.
 
+use super::loopy::Sider;
 use super::positions::explain_position;
-use super::{Evaluated, Method, Outline, exhibit, sides, spelled};
+use super::{Evaluated, Method, Outline, exhibit, ordinals, sides, spelled};
 use crate::budget::{Computed, Halt};
+use crate::eval::compile::loopy::Move;
 use crate::eval::failure::Run;
 use crate::eval::{Interpreter, Value};
 use crate::explain::working::{Phrase, Piece, Working, phrase};
+use crate::kinds::loopy::is_loopy;
+use crate::kinds::ordinal_nimber::{as_heap, as_nimber};
 use crate::number::UBig;
+use crate::position::Nature;
 use crate::render::Notation;
 use crate::syntax::symbols::Infix;
 use crate::syntax::tokens::is_name;
-use crate::syntax::tree::{Comparison, Operator};
+use crate::syntax::tree::{Comparison, Operator, Prefix};
+use crate::theory::ordinal::Polynomial;
 use crate::theory::short::{Engine, Game};
 use itertools::Itertools;
 
@@ -18,10 +24,22 @@ const MOST_INNER_VALUES: usize = 12;
 const LONGEST_QUOTE: usize = 60;
 
 const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums and products, \
-    mex, games in brackets, sums, comparisons, outcomes, positions, temperature, cooling and atomic weights.";
+    mex, games in brackets, sums, comparisons, outcomes, positions, loopy games, temperature, cooling and atomic weights.";
 
 fn is_additive(operator: &Operator) -> bool {
     matches!(operator, Operator::Add | Operator::Subtract)
+}
+
+/// Whether some of the values are loopy, and the rest are games.
+fn are_loopy<'a>(mut values: impl Iterator<Item = &'a Value> + Clone) -> bool {
+    let is_loopy =
+        |value: &Value| is_loopy(value) || matches!(value, Value::Position(position, _) if position.is_loopy());
+    values.clone().any(is_loopy) && values.all(|value| is_loopy(value) || value.is_short_game())
+}
+
+/// The values as heaps, if they all are and some are transfinite.
+fn transfinite_heaps<'a>(values: impl Iterator<Item = &'a Value> + Clone) -> Option<Vec<Polynomial>> {
+    values.clone().any(|value| matches!(value, Value::Object(_))).then(|| values.map(as_heap).collect())?
 }
 
 /// The working so far, and the interpreter that knows the values.
@@ -32,7 +50,7 @@ struct Chooser<'a> {
 
 pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
     if let Value::Position(position, _) = &subject.value {
-        return explain_position(it, position);
+        return explain_position(it, position, Method::Value);
     }
     let mut chooser = Chooser { it, working: Working::default() };
     if !chooser.choose(subject)? {
@@ -57,6 +75,12 @@ impl Chooser<'_> {
     fn choose(&mut self, subject: &Evaluated) -> Run<bool> {
         let found = match &subject.outline {
             Some(Outline::Brackets(on_left)) => self.brackets(&subject.parts, *on_left)?,
+            Some(Outline::Loops(written)) => self.sider().sidle(written, &subject.value).map(|()| true)?,
+            Some(Outline::Chain(operators))
+                if operators.iter().all(is_additive) && are_loopy(subject.parts.iter().map(|part| &part.value)) =>
+            {
+                self.loopy_sum(subject, operators)?
+            }
             Some(Outline::Chain(operators)) => self.chain(&subject.parts, operators)?,
             Some(Outline::Compare(signs)) => self.comparisons(&subject.parts, signs)?,
             Some(Outline::Call(_)) => self.call(subject)?,
@@ -75,7 +99,24 @@ impl Chooser<'_> {
             }
             return self.apply(|working, engine| working.definition(engine, game));
         }
+        if !found && is_plain && is_loopy(&subject.value) {
+            return self.sider().definition(&subject.value).map(|()| true);
+        }
         Ok(found)
+    }
+
+    fn sider(&mut self) -> Sider<'_> {
+        Sider { it: self.it, working: &mut self.working }
+    }
+
+    fn loopy_sum(&mut self, sum: &Evaluated, operators: &[Operator]) -> Run<bool> {
+        self.inner_values(&sum.parts)?;
+        let signed = |(part, &sign): (&Evaluated, _)| match sign {
+            Operator::Subtract => self.it.prefix(Prefix::Minus, &part.value),
+            _ => Ok(part.value.clone()),
+        };
+        let terms: Vec<_> = sum.parts.iter().zip([Operator::Add].iter().chain(operators)).map(signed).try_collect()?;
+        self.sider().sum(&terms, &sum.value).map(|()| true)
     }
 
     /// Follows rules of games, which give up where there are too many options to list.
@@ -102,10 +143,10 @@ impl Chooser<'_> {
     fn is_as_printed(&mut self, part: &Evaluated) -> Run<bool> {
         let value = self.it.printable(&part.value)?;
         let typed = self.typed(part).replace(' ', "").replace('<', "{").replace('>', "}");
-        let written = crate::render::Writer::shortened(&self.it.engine, Notation::Text, typed.len(), |writer| {
+        let written = crate::render::Writer::shortened(&self.it.engine, Notation::Text, 3 * typed.len(), |writer| {
             crate::eval::display::write(writer, &value)
         });
-        Ok(written?.0 == typed.trim_matches(['(', ')']))
+        Ok(written?.0.replace(' ', "") == typed.trim_matches(['(', ')']))
     }
 
     /// Gives the values of those parts that had to be worked out.
@@ -133,7 +174,9 @@ impl Chooser<'_> {
     fn games<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> Run<Option<Vec<Game>>> {
         let mut games = Vec::new();
         for value in values {
-            if !value.is_short_game() {
+            if !value.is_short_game()
+                || matches!(value, Value::Position(position, _) if position.nature() != Nature::Short)
+            {
                 return Ok(None);
             }
             games.push(self.it.game(value)?);
@@ -144,6 +187,11 @@ impl Chooser<'_> {
     fn brackets(&mut self, parts: &[Evaluated], on_left: usize) -> Run<bool> {
         self.inner_values(parts)?;
         let [left, right] = sides(self.it, parts, on_left)?;
+        if are_loopy(left.iter().chain(&right)) {
+            let written = vec![[left, right].map(|side| side.into_iter().map(Move::Value).collect())];
+            let value = (self.it.language.loops)(self.it, &written)?;
+            return self.sider().sidle(&written, &value).map(|()| true);
+        }
         if let (Some(left), Some(right)) = (self.games(&left)?, self.games(&right)?) {
             return self.apply(|working, engine| working.simplify(engine, "G", [left, right]));
         }
@@ -162,7 +210,18 @@ impl Chooser<'_> {
         let heaps: Option<Vec<UBig>> = values().map(Value::as_heap).collect();
         let steps = self.working.steps.len();
         self.inner_values(parts)?;
+        let are_stars = values().all(|value| as_nimber(value).is_some());
         match (heaps, binary.as_deref()) {
+            _ if let Some(heaps) = transfinite_heaps(values())
+                && (all(&[Operator::NimSum]) || are_stars && operators.iter().all(is_additive)) =>
+            {
+                ordinals::nim_sum(self.it, &mut self.working, &heaps)?
+            }
+            _ if let Some(heaps) = transfinite_heaps(values())
+                && (all(&[Operator::NimProduct]) || are_stars && all(&[Operator::NimProduct, Operator::Multiply])) =>
+            {
+                ordinals::nim_product(self.it, &mut self.working, &heaps)?
+            }
             (Some(heaps), _) if all(&[Operator::NimSum]) || are_nimbers && operators.iter().all(is_additive) => {
                 if are_nimbers {
                     self.working.say("nimbers", phrase!("Nimbers add, and subtract, by the nim sum of their heaps."));
@@ -217,6 +276,19 @@ impl Chooser<'_> {
         self.games([&whole.value])
     }
 
+    fn comparison(&mut self, a: &Evaluated, b: &Evaluated) -> Run<bool> {
+        if are_loopy([&a.value, &b.value].into_iter()) {
+            self.inner_values([a, b])?;
+            return self.sider().comparison(&a.value, &b.value).map(|()| true);
+        }
+        if self.games([&a.value, &b.value])?.is_some()
+            && let (Some(first), Some(second)) = (self.components(a)?, self.components(b)?)
+        {
+            return self.apply(|working, engine| working.comparison(engine, [&first, &second]));
+        }
+        Ok(false)
+    }
+
     fn comparisons(&mut self, parts: &[Evaluated], signs: &[Comparison]) -> Run<bool> {
         let mut found = false;
         for ((a, b), &sign) in parts.iter().tuple_windows().zip(signs) {
@@ -231,7 +303,8 @@ impl Chooser<'_> {
                 _ => self.is_binary(side),
             };
             let are_plain = [a, b].iter().all(|side| !side.value.compares_with_games() || side.value.is_number())
-                || [a, b].iter().all(|side| side.value.as_nimber().is_some());
+                || [a, b].iter().all(|side| as_nimber(&side.value).is_some())
+                || transfinite_heaps([&a.value, &b.value].into_iter()).is_some();
             let calculations = [a, b].into_iter().filter(|side| are_plain && is_calculation(side)).collect_vec();
             for side in &calculations {
                 found |= self.choose(side)?;
@@ -239,10 +312,8 @@ impl Chooser<'_> {
             if !calculations.is_empty() {
                 let values = [spelled(self.it, &a.value)?, spelled(self.it, &b.value)?];
                 self.working.say("comparison", phrase!("So the two sides are {}.", Phrase::listed(values)));
-            } else if self.games([&a.value, &b.value])?.is_some()
-                && let (Some(first), Some(second)) = (self.components(a)?, self.components(b)?)
-            {
-                found = self.apply(|working, engine| working.comparison(engine, [&first, &second]))?;
+            } else if self.comparison(a, b)? {
+                found = true;
                 let symbol = Infix::Compare(sign).symbol().unicode;
                 let holds = self.it.compare(sign, &a.value, &b.value)?.to_string();
                 let asked = Piece::Formula(format!("G {symbol} H"));
@@ -260,6 +331,12 @@ impl Chooser<'_> {
                 [only] if only.value.is_collection() => self.it.items(&only.value)?.to_vec(),
                 _ => arguments.iter().map(|argument| argument.value.clone()).collect(),
             };
+            if let Some(heaps) =
+                transfinite_heaps(values.iter()).filter(|heaps| heaps.len() > 1 && method != Method::Mex)
+            {
+                let show = if method == Method::NimSum { ordinals::nim_sum } else { ordinals::nim_product };
+                return show(self.it, &mut self.working, &heaps).map(|()| true);
+            }
             let Some(heaps) = values.iter().map(Value::as_heap).collect::<Option<Vec<_>>>() else { return Ok(false) };
             self.inner_values(arguments)?;
             match method {
@@ -276,9 +353,16 @@ impl Chooser<'_> {
                 self.working.steps.extend(super::misere::explain(self.it, position, method == Method::Grundy)?.steps);
                 Ok(true)
             }
-            (Method::Outcome | Method::Grundy | Method::Value | Method::Moves, Value::Position(position, _)) => {
-                self.working.steps.extend(explain_position(self.it, position)?.steps);
+            (
+                Method::Outcome | Method::Grundy | Method::Value | Method::Moves | Method::Remoteness,
+                Value::Position(position, _),
+            ) => {
+                self.working.steps.extend(explain_position(self.it, position, method)?.steps);
                 Ok(true)
+            }
+            (Method::Outcome, game) if is_loopy(game) => {
+                self.inner_values([first])?;
+                self.sider().outcome(game).map(|()| true)
             }
             (Method::Value | Method::Grundy, _) => self.choose(first),
             (Method::Binary, n) if let Some(n) = n.as_integer() => {

@@ -9,11 +9,14 @@ use crate::explain::working::{Phrase, Working, phrase};
 use crate::kinds::position::winning_moves_by_name;
 use crate::number::UBig;
 use crate::position::rulesets::nim::with_heaps_above;
-use crate::position::{Convention, Move, Position};
+use crate::position::{Convention, Move, Nature, Position};
 use crate::theory::short::Player;
 
 /// Who wins and how, or else the Grundy value.
 pub fn explain(it: &mut Interpreter, position: &Position, wants_grundy: bool) -> Run<Working> {
+    if position.nature() == Nature::Transfinite {
+        return super::ordinals::nim(it, position, Convention::Misere);
+    }
     let position = with_heaps_above(&it.engine, position, MOST_MOVES);
     let heaps: Option<Vec<UBig>> = position.summands().iter().map(|summand| summand.as_nimber(&it.engine)).collect();
     let mut survey = Survey { it, working: Working::default() };

@@ -1,7 +1,10 @@
 //! The statement `explain`. It evaluates an expression once, keeping the values of its outer parts.
 
 mod choice;
+mod labelling;
+mod loopy;
 mod misere;
+mod ordinals;
 mod positions;
 mod working;
 
@@ -9,6 +12,7 @@ use crate::budget::{Computed, Halt};
 use crate::diagnostic::Span;
 use crate::eval::builtin::{MISERE, Reading};
 use crate::eval::compile::calls::{Keeping, Site, given};
+use crate::eval::compile::loopy::{Loops, PASS, Written};
 use crate::eval::compile::{Compiler, add_option};
 use crate::eval::kind::{Kind as ValueKind, Record, Stored};
 use crate::eval::variables::Place;
@@ -35,6 +39,7 @@ pub enum Method {
     Grundy,
     Outcome,
     Moves,
+    Remoteness,
     /// Of moves, which has a working in misère play only.
     Count,
     Temperature,
@@ -48,6 +53,8 @@ pub enum Method {
 pub enum Outline {
     /// With the number of parts that are on Left's side.
     Brackets(usize),
+    /// Brackets whose moves lead back. They have no parts.
+    Loops(Written),
     Chain(Vec<Operator>),
     Compare(Vec<Comparison>),
     /// The first part is the function, and the last parts have these names.
@@ -57,6 +64,7 @@ pub enum Outline {
 enum Plan {
     Whole(Code, Span),
     Parts(Outline, Vec<Plan>, Span),
+    Loops(Loops, Span),
     /// A call that may be for misère play, whose arguments are known only by their values.
     Question(Code, Site, Span),
 }
@@ -168,8 +176,18 @@ fn plan_misere(compiler: &mut Compiler, subject: &Expr, flag: &Expr) -> Run<Plan
     Ok(Plan::Question(Code::Constant(callee), site, subject.span))
 }
 
+fn is_pass(compiler: &mut Compiler, option: &Expr) -> bool {
+    let globals = &compiler.it.globals;
+    matches!(&option.kind, Kind::Name(name) if name == PASS)
+        && globals.get(&globals.names, PASS).is_none_or(|value| matches!(value, Value::Unset))
+}
+
 fn plan(compiler: &mut Compiler, expr: &Expr, levels: usize) -> Run<Plan> {
     let (outline, parts): (Outline, Vec<&Expr>) = match &expr.kind {
+        Kind::Labelled(..) => return Ok(Plan::Loops(compiler.loops(expr)?, expr.span)),
+        Kind::Game(sides) if sides.iter().flatten().any(|option| is_pass(compiler, option)) => {
+            return Ok(Plan::Loops(compiler.loops(expr)?, expr.span));
+        }
         Kind::Game(sides) if levels > 0 => (Outline::Brackets(sides[0].len()), sides.iter().flatten().collect()),
         Kind::Chain(first, links) if levels > 0 => (
             Outline::Chain(links.iter().map(|link| link.operator).collect()),
@@ -213,6 +231,11 @@ fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
                 values.map(|(value, span)| Evaluated { value, span, outline: None, parts: Vec::new() }).collect();
             return finish_call(it, parts, &site.names, *span);
         }
+        Plan::Loops(loops, span) => {
+            let written = loops.run(it)?;
+            let value = (it.language.loops)(it, &written).at(*span)?;
+            return Ok(Evaluated { value, span: *span, outline: Some(Outline::Loops(written)), parts: Vec::new() });
+        }
         Plan::Parts(outline, plans, span) => (outline, plans, *span),
     };
     let (mut parts, mut value) = (Vec::<Evaluated>::new(), Value::Nothing);
@@ -239,7 +262,7 @@ fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
             .at(span)?
         }
         Outline::Call(names) => return finish_call(it, parts, names, span),
-        Outline::Chain(_) | Outline::Compare(_) => {}
+        Outline::Loops(_) | Outline::Chain(_) | Outline::Compare(_) => {}
     }
     Ok(Evaluated { value, span, outline: Some(outline.clone()), parts })
 }

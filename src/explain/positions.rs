@@ -1,6 +1,6 @@
 //! The working for a position: asks the solver for what `explain::positions` sets out.
 
-use super::spelled;
+use super::{Method, labelling, ordinals, spelled};
 use crate::diagnostic::Severity;
 use crate::eval::Interpreter;
 use crate::eval::failure::Run;
@@ -8,7 +8,7 @@ use crate::explain::working::positions::{Line, Listing, MOST_MOVES};
 use crate::explain::working::{Phrase, Working, phrase};
 use crate::kinds::position::{is_scripted, move_in_words, winning_moves_by_name};
 use crate::position::rulesets::nim::with_heaps_above;
-use crate::position::{Convention, Move, Position};
+use crate::position::{Convention, Move, Nature, Position};
 use crate::theory::short::{Game, Player};
 use itertools::Itertools;
 
@@ -28,7 +28,14 @@ pub(super) fn distinct(position: &Position, moves: Vec<Move>) -> Vec<Move> {
     moves.into_iter().unique_by(|one| (one.made_in(position), name(one))).collect()
 }
 
-pub fn explain_position(it: &mut Interpreter, position: &Position) -> Run<Working> {
+pub fn explain_position(it: &mut Interpreter, position: &Position, method: Method) -> Run<Working> {
+    match position.nature() {
+        Nature::Transfinite => return ordinals::nim(it, position, Convention::Normal),
+        nature if nature == Nature::Loopy || method == Method::Remoteness => {
+            return labelling::explain(it, position, method);
+        }
+        _ => {}
+    }
     let position = with_heaps_above(&it.engine, position, MOST_MOVES);
     let mut survey = Survey { it, working: Working::default() };
     let (parts, total) = (position.summands(), survey.value(&position)?);

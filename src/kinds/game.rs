@@ -1,6 +1,6 @@
 //! Short games in canonical form, and their notation. Numbers and nimbers are promoted to these.
 
-use super::loopy;
+use super::{loopy, ordinal_nimber, surreal};
 use crate::budget::{Computed, Halt};
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::eval::{Interpreter, Run, Value, fail, fail_with_help};
@@ -160,8 +160,12 @@ pub fn special(it: &mut Interpreter, special: Special, argument: &Value) -> Run<
         Special::Star => {
             return match (argument, argument.as_natural()) {
                 (_, Some(star)) => Ok(Value::nimber(star)),
-                (Value::Nimber(_) | Value::BigNimber(_), _) => {
+                _ if let Some(heap) = surreal::as_ordinal(argument) => Ok(ordinal_nimber::value_of(heap)),
+                _ if ordinal_nimber::as_nimber(argument).is_some() => {
                     fail_with_help("this is a nimber already", "drop the star")
+                }
+                (Value::Object(_), _) if surreal::as_surreal(argument).is_some() => {
+                    fail_with_help("a star needs an ordinal", "in an ordinal nothing is subtracted or divided")
                 }
                 _ => fail(format!("a star needs a natural number, not {}", argument.described())),
             };

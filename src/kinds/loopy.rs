@@ -1,41 +1,40 @@
-//! Loopy values, and the outcomes that have a draw. A short game is promoted to a loopy value, and one that comes out
-//! short goes back.
+//! Loopy values. A short game is promoted to one, and one that comes out short goes back.
 
 use crate::budget::Computed;
 use crate::diagnostic::Diagnostic;
+use crate::eval::compile::loopy::{Move, Written};
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::eval::{Interpreter, Run, State, Value, fail, fail_with_help};
 use crate::event::Field;
 use crate::number::RBig;
+use crate::position::Position;
+use crate::position::loopy::Valued;
 use crate::render::{self, Notation, Writer};
 use crate::syntax::tree::{Operator, Prefix, Special};
-use crate::theory::loopy::{Fate, Graph, Loopy, Side, Stop, Target, Theory};
-use crate::theory::short::{Dyadic, Engine, Game, Outcome, Player};
+use crate::theory::loopy::{Graph, Loopy, Side, Stop, Target, Theory};
+use crate::theory::short::{Dyadic, Engine, Game, Player};
 use std::cmp::Ordering;
 
 /// The games that have names, which give way to a user's own.
 pub const NAMES: [&str; 6] = ["on", "off", "over", "under", "dud", "upon"];
 /// Values whose texts agree this far are listed as they arrived.
 const BYTES_COMPARED: usize = 2000;
+/// A value with more nodes than this is stored by its parts, so that shared ones are written once.
+const SMALL_GRAPH: usize = 8;
 
+/// Compiled code holds the named games, where a tidying does not look.
 #[derive(Default)]
-struct Loopies {
-    theory: Box<Theory>,
-    /// Compiled code holds these, where a tidying does not look.
-    named: [Option<Value>; NAMES.len()],
-}
+struct NamedGames([Option<Value>; NAMES.len()]);
 
-impl State for Loopies {
+impl State for NamedGames {
     fn tidy(&mut self, keep: &mut dyn FnMut(&Value)) {
-        self.theory.tidy();
-        self.theory.models.iter().flat_map(|(_, model)| model.leaves()).for_each(|game| keep(&Value::Game(game)));
-        self.named.iter().flatten().for_each(keep);
+        self.0.iter().flatten().for_each(keep);
     }
 }
 
 pub fn with_theory<T>(it: &mut Interpreter, work: impl FnOnce(&mut Theory, &Engine) -> Computed<T>) -> Run<T> {
-    let (loopies, engine) = it.state_and_engine::<Loopies>();
-    Ok(work(&mut loopies.theory, engine)?)
+    let (theory, engine) = it.state_and_engine::<Theory>();
+    Ok(work(theory, engine)?)
 }
 
 /// The value that the work gives.
@@ -69,43 +68,40 @@ pub fn is_loopy(value: &Value) -> bool {
     value.as_object::<Loopy>().is_some()
 }
 
-/// A game graph that is being built.
-#[derive(Default)]
-pub struct Draft(pub Graph);
-
-impl Draft {
-    pub fn add_node(&mut self) -> u32 {
-        self.0.add_node()
+/// The graph of brackets that are written with `pass` or labels.
+pub fn graph_of(it: &mut Interpreter, written: &Written) -> Run<Graph> {
+    let mut graph = Graph::default();
+    for sides in written {
+        let from = graph.add_node();
+        for (player, moves) in Player::BOTH.into_iter().zip(sides) {
+            for option in moves {
+                it.engine.budget.tick()?;
+                match option {
+                    Move::Node(to) => graph.add_move(from, player, Target::Node(*to)),
+                    Move::Value(value) => graph.add_move_to_value(from, player, operand(it, value)?),
+                }
+            }
+        }
     }
+    Ok(graph)
+}
 
-    pub fn add_move(&mut self, from: u32, player: Player, to: Target) {
-        self.0.add_move(from, player, to);
-    }
-
-    pub fn add_value(&mut self, it: &mut Interpreter, from: u32, player: Player, to: &Value) -> Run<()> {
-        operand(it, to).map(|to| self.0.add_move_to_value(from, player, to))
-    }
-
-    pub fn value(&self, it: &mut Interpreter, root: u32) -> Run<Value> {
-        found(it, |theory, engine| theory.value(engine, &self.0, root))
-    }
+pub fn loops(it: &mut Interpreter, written: &Written) -> Run<Value> {
+    let graph = graph_of(it, written)?;
+    found(it, |theory, engine| theory.value(engine, &graph, 0))
 }
 
 /// The value with these options, and with a pass for each of the `passers`.
 pub fn brackets(it: &mut Interpreter, sides: [&[Value]; 2], passers: &[Player]) -> Run<Value> {
-    let mut draft = Draft::default();
-    let root = draft.add_node();
-    for player in Player::BOTH {
-        sides[player as usize].iter().try_for_each(|option| draft.add_value(it, root, player, option))?;
-    }
-    passers.iter().for_each(|&player| draft.add_move(root, player, Target::Node(root)));
-    draft.value(it, root)
+    let mut moves = sides.map(|side| side.iter().cloned().map(Move::Value).collect::<Vec<_>>());
+    passers.iter().for_each(|&player| moves[player as usize].push(Move::Node(0)));
+    loops(it, &vec![moves])
 }
 
 /// The game with one of the [`NAMES`].
 pub fn named(it: &mut Interpreter, name: &str) -> Option<Value> {
     let place = NAMES.iter().position(|&own| own == name)?;
-    if it.state::<Loopies>().named[place].is_none() {
+    if it.state::<NamedGames>().0[place].is_none() {
         let (zero, star) = (&[Value::Integer(0)][..], &[Value::Nimber(1)][..]);
         let (sides, passers): (_, &[_]) = match name {
             "on" => ([&[][..], &[]], &[Player::Left]),
@@ -115,9 +111,9 @@ pub fn named(it: &mut Interpreter, name: &str) -> Option<Value> {
             "dud" => ([&[], &[]], &Player::BOTH),
             _ => ([&[], star], &[Player::Left]),
         };
-        it.state::<Loopies>().named[place] = brackets(it, sides, passers).ok();
+        it.state::<NamedGames>().0[place] = brackets(it, sides, passers).ok();
     }
-    it.state::<Loopies>().named[place].clone()
+    it.state::<NamedGames>().0[place].clone()
 }
 
 /// `on & off`.
@@ -174,14 +170,20 @@ pub fn centre(engine: &Engine, loopy: &Loopy) -> Computed<Option<Stop>> {
 
 pub const ORIGIN: Stop = Stop::Near(Dyadic::ZERO, 0);
 
-/// Whether the player would rather have the game than a fraction that is no short game. That equals no stop.
-fn beats_fraction(engine: &Engine, loopy: &Loopy, player: Player, x: &RBig) -> Run<bool> {
+/// Whether the player would rather have the game than a number that is no short game, and so equals no stop.
+/// `is_below` says whether that number is less than a stop.
+pub fn beats_number(
+    engine: &Engine,
+    loopy: &Loopy,
+    player: Player,
+    is_below: impl Fn(RBig) -> Computed<bool>,
+) -> Run<bool> {
     if !loopy.is_stopper_sided() {
-        return fail("a fraction that is no game compares only with games whose sides are stoppers");
+        return fail("a number that is no short game compares only with games whose sides are stoppers");
     }
     Ok(match loopy.side(player.opponent()).stop(engine, player.opponent())? {
         Stop::Extreme(favoured) => favoured == player,
-        Stop::Near(stop, _) => (engine.rational(stop) > *x) == (player == Player::Left),
+        Stop::Near(stop, _) => is_below(engine.rational(stop))? == (player == Player::Left),
     })
 }
 
@@ -190,6 +192,7 @@ fn is_operand(value: &Value) -> bool {
 }
 
 fn side_record(record: &mut Record, side: &Side) -> Computed<Field> {
+    let side = side.listing(record.engine)?;
     let target = |record: &mut Record, to: Target| match to {
         Target::Short(game) => Ok(Field::Record(vec![("game", record.text(|writer| writer.game(game))?)])),
         Target::Node(node) => Ok(Field::Record(vec![("node", Field::Text(node.to_string()))])),
@@ -198,7 +201,24 @@ fn side_record(record: &mut Record, side: &Side) -> Computed<Field> {
         let mut options = |player| record.list(side.options(node, player).iter().copied(), target);
         Ok(Field::Record(vec![("left", options(Player::Left)?), ("right", options(Player::Right)?)]))
     };
-    Ok(Field::Record(vec![("root", target(record, side.root())?), ("nodes", record.list(0..side.len() as u32, node)?)]))
+    Ok(Field::Record(vec![("root", target(record, side.root)?), ("nodes", record.list(0..side.order() as u32, node)?)]))
+}
+
+/// A stopper that only a pass leads back to, as its options in brackets.
+fn by_options(engine: &Engine, stopper: &Loopy) -> Computed<Stored> {
+    let mut sides = stopper.onside.canonical_options(engine)?;
+    let passes = sides.each_mut().map(|side| side.pop_if(|last| last == stopper).is_some());
+    let [left, right] = sides.map(|side| side.into_iter().map(|option| value_of(engine, option)));
+    let (open, close) = (if passes[0] { "{pass," } else { "{" }, if passes[1] { ",pass}" } else { "}" });
+    let (bar, close) = match (left.len(), right.len(), passes) {
+        (0, _, [true, _]) => ("{pass|", close),
+        (0, ..) => ("{|", close),
+        (_, 0, [_, true]) => ("", "|pass}"),
+        (_, 0, _) => ("", "|}"),
+        _ => ("|", close),
+    };
+    let after = |first| std::iter::once(first).chain(std::iter::repeat(","));
+    Ok(Stored::Around(after(open).zip(left).chain(after(bar).zip(right)).collect(), close))
 }
 
 impl Kind for Loopy {
@@ -224,8 +244,16 @@ impl Kind for Loopy {
         side_record(record, &self.offside).map(|side| record.add("offside", side))
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
+    fn stored(&self, engine: &Engine) -> Computed<Stored> {
+        let side = |side: &Side| value_of(engine, Loopy::of_stopper(side.clone()));
+        match self.is_stopper() {
+            _ if self.onside.len().max(self.offside.len()) <= SMALL_GRAPH => Ok(Stored::AsPrinted),
+            true if !self.onside.is_on_long_cycle() => by_options(engine, self),
+            false if self.is_stopper_sided() => {
+                Ok(Stored::Around(vec![("(", side(&self.onside)), (") & (", side(&self.offside))], ")"))
+            }
+            _ => Ok(Stored::AsPrinted),
+        }
     }
 
     fn trace(&self, keep: &mut dyn FnMut(&Value)) {
@@ -241,6 +269,10 @@ impl Kind for Loopy {
             return Ok(None);
         }
         match operator {
+            // The sum is a position, which can be played.
+            Operator::Add | Operator::Subtract if [a, b].iter().any(|term| matches!(term, Value::Position(..))) => {
+                return Ok(None);
+            }
             Operator::Add => {
                 let (a, b) = (operand(it, a)?, operand(it, b)?);
                 found(it, |theory, engine| theory.sum(engine, &a, &b))
@@ -274,8 +306,12 @@ impl Kind for Loopy {
 
     fn at_most(&self, it: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
         Ok(Some(match (a, b) {
-            (Value::Number(x), _) if !a.is_short_game() => beats_fraction(&it.engine, self, Player::Left, x)?,
-            (_, Value::Number(x)) if !b.is_short_game() => beats_fraction(&it.engine, self, Player::Right, x)?,
+            (Value::Number(x), _) if !a.is_short_game() => {
+                beats_number(&it.engine, self, Player::Left, |stop| Ok(**x < stop))?
+            }
+            (_, Value::Number(x)) if !b.is_short_game() => {
+                beats_number(&it.engine, self, Player::Right, |stop| Ok(**x < stop))?
+            }
             _ if !is_operand(a) || !is_operand(b) => return Ok(None),
             _ => {
                 let (a, b) = (operand(it, a)?, operand(it, b)?);
@@ -296,6 +332,10 @@ impl Kind for Loopy {
             .map_or(Ok(Ordering::Equal), |other| Ok(listing_key(engine, self)?.cmp(&listing_key(engine, other)?)))
     }
 
+    fn position(&self) -> Option<Position> {
+        Some(Position::new(Valued(self.clone())))
+    }
+
     fn short_game(&self, _: &mut Interpreter) -> Run<Option<Game>> {
         let error = Diagnostic::new("expected a short game, not a loopy one");
         Err(error.help("this is defined only for games in which every line of play ends").into())
@@ -306,60 +346,4 @@ impl Kind for Loopy {
 pub fn listing_key(engine: &Engine, loopy: &Loopy) -> Computed<(usize, String)> {
     let (text, _) = Writer::shortened(engine, Notation::Text, BYTES_COMPARED, |writer| loopy.write(writer))?;
     Ok((loopy.onside.len() + loopy.offside.len(), text))
-}
-
-/// An outcome in which somebody who starts can only draw: what becomes of Left, and of Right.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Drawn(pub [Fate; 2]);
-
-/// Their names, and their symbols in Unicode and LaTeX.
-pub const DRAWN: [(Drawn, [&str; 3]); 5] = [
-    (Drawn([Fate::Draw, Fate::Draw]), ["D", "D", "\\mathcal{D}"]),
-    (Drawn([Fate::Draw, Fate::Loss]), ["PHat", "PHat", "\\hat{\\mathcal{P}}"]),
-    (Drawn([Fate::Win, Fate::Draw]), ["NHat", "NHat", "\\hat{\\mathcal{N}}"]),
-    (Drawn([Fate::Loss, Fate::Draw]), ["PCheck", "PCheck", "\\check{\\mathcal{P}}"]),
-    (Drawn([Fate::Draw, Fate::Win]), ["NCheck", "NCheck", "\\check{\\mathcal{N}}"]),
-];
-
-/// One of the nine outcomes, from what becomes of Left and of Right when each starts.
-pub fn outcome(fates: [Fate; 2]) -> Value {
-    match fates.contains(&Fate::Draw) {
-        true => Value::object(Drawn(fates)),
-        false => Value::Outcome(Outcome::from_wins(fates.map(|fate| fate == Fate::Win))),
-    }
-}
-
-impl Drawn {
-    fn place(self) -> usize {
-        DRAWN.iter().position(|&(own, _)| own == self).unwrap_or_default()
-    }
-}
-
-impl Kind for Drawn {
-    fn name(&self) -> &'static str {
-        "outcome"
-    }
-
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
-
-    fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.symbol(DRAWN[self.place()].1)
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
-    }
-
-    fn spelling(&self) -> Option<&str> {
-        Some("")
-    }
-
-    /// These come after the four without a draw.
-    fn listing_order(&self, _: &Engine, other: &Value) -> Computed<Ordering> {
-        Ok(Some(self.place()).cmp(&other.as_object().map(|other: &Drawn| other.place())))
-    }
 }

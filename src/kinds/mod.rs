@@ -1,6 +1,7 @@
 //! The kinds of value. Each file says all that is particular to one: its operators, order and promotions, its text in
 //! each notation, its JSON, and how it is stored.
 
+pub mod draws;
 pub mod function;
 pub mod game;
 pub mod graph;
@@ -10,16 +11,17 @@ pub mod loopy;
 mod map;
 mod nimber;
 mod number;
+pub mod ordinal_nimber;
 pub mod position;
 mod range;
 mod set;
+pub mod surreal;
 pub mod table;
 #[cfg(test)]
 mod tests;
 pub mod tex;
 pub mod text;
 mod words;
-pub mod written_loops;
 
 use crate::diagnostic::Span;
 use crate::eval::kind::{FileForm, Record};

@@ -8,6 +8,7 @@ use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
 use crate::event::Field;
 use crate::number::IBig;
+use crate::position::loopy::Valued;
 use crate::position::{Argument, Convention, Move, Position, Shape, Written};
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
@@ -48,12 +49,15 @@ impl Kind for Position {
             Shape::Negative(inner) => keep_all(std::slice::from_ref(inner)),
             Shape::Plain(game) => keep(&Value::Game(*game)),
             Shape::Rules(_) if let Some(Named { option, .. }) = self.rules() => keep(&option.clone().into()),
+            Shape::Rules(_) if let Some(Valued(value)) = self.rules() => value.trace(keep),
             Shape::Rules(_) => self.rules().into_iter().for_each(|scripted: &Scripted| scripted.trace(keep)),
         }
     }
 
     fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
-        let is_known = |side: &Value| side.is_canonical() || matches!(side, Value::Position(..));
+        let is_known = |side: &Value| {
+            side.is_canonical() || matches!(side, Value::Position(..)) || side.kind().position().is_some()
+        };
         if is_known(a) && is_known(b) { operate(it, operator, a, b).map(Some) } else { Ok(None) }
     }
 
@@ -104,7 +108,7 @@ fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Ru
             }
             _ => has_impartial_rules(summand),
         }),
-        other => other.as_nimber().is_some(),
+        other => other.as_nimber().is_some() || other.kind().position().is_some_and(|heap| heap.is_impartial()),
     };
     let other = match operator {
         Operator::Add => it.position(b)?,
@@ -125,9 +129,16 @@ fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Ru
             it.reserve_values(copies.saturating_mul(position.summands().len().max(1)))?;
             return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
         }
-        Operator::OrdinalSum if let Value::Position(base, _) = a => {
+        Operator::OrdinalSum
+            if let Value::Position(base, _) = a
+                && !base.is_loopy() =>
+        {
             let top = it.game(b)?;
             return it.search(|search| search.ordinal_sum(base, top)).map(|sum| it.value(sum));
+        }
+        Operator::OrdinalSum if let Value::Position(..) = a => {
+            let help = "for the base's canonical form, write `value(p) : G`";
+            return fail_with_help("an ordinal sum depends on the form of its base, which must be short", help);
         }
         _ => {
             let (a, b) = (it.evaluated(a)?, it.evaluated(b)?);
@@ -143,6 +154,7 @@ impl From<&Argument> for Value {
     fn from(argument: &Argument) -> Value {
         match argument {
             Argument::Integer(n) => n.clone().into(),
+            Argument::Ordinal(size) => super::surreal::value_of(size.clone().into()),
             Argument::Text(text) => text.as_str().into(),
             Argument::List(items) => items.iter().collect(),
             Argument::Graph(graph) => Value::object(graph.clone()),
@@ -159,8 +171,11 @@ pub fn write(writer: &mut Writer, position: &Position) -> Computed<()> {
         shape => matches!(shape, Shape::Form(_)),
     };
     // Outside `form(...)`, two values at the start of a sum would be added up as they are read.
-    let starts_with_values =
-        summands.len() > 1 && summands[..2].iter().all(|summand| matches!(summand.shape(), Shape::Plain(_)));
+    let is_value = |summand: &Position| match summand.shape() {
+        Shape::Negative(inner) => inner.rules::<Valued>().is_some(),
+        shape => matches!(shape, Shape::Plain(_)) || summand.rules::<Valued>().is_some(),
+    };
+    let starts_with_values = summands.len() > 1 && summands[..2].iter().all(is_value);
     if starts_with_values || summands.iter().any(is_form) {
         call(writer, "form", |writer| sum(writer, position))
     } else {
@@ -176,7 +191,10 @@ fn call(writer: &mut Writer, name: &str, arguments: impl FnOnce(&mut Writer) -> 
 }
 
 fn written(position: &Position) -> Option<Written> {
-    if let Shape::Rules(rules) = position.shape() { Some(rules.written()) } else { None }
+    match position.shape() {
+        Shape::Rules(rules) if position.rules::<Valued>().is_none() => Some(rules.written()),
+        _ => None,
+    }
 }
 
 fn sum(writer: &mut Writer, position: &Position) -> Computed<()> {
@@ -197,6 +215,9 @@ fn sum(writer: &mut Writer, position: &Position) -> Computed<()> {
 fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
     writer.engine.budget.deeper(|| match position.shape() {
         Shape::Rules(_) if let Some(Named { option, .. }) = position.rules() => sum(writer, option),
+        Shape::Rules(_) if let Some(Valued(value)) = position.rules() => {
+            lone_value(writer, |writer| value.write(writer))
+        }
         Shape::Rules(rules) => {
             let Written { ruleset, arguments, .. } = rules.written();
             call(writer, &ruleset, |writer| match position.rules::<Scripted>() {
@@ -204,17 +225,21 @@ fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
                 None => writer.separated(&arguments, ", ", argument),
             })
         }
-        Shape::Plain(game) => {
-            // A value such as `1+*2` would be read back as two summands.
-            let has_plus = Writer::text_of(writer.engine, Notation::Text, |writer| writer.game(*game))?
-                .replace("+-", "")
-                .contains('+');
-            if has_plus { call(writer, "value", |writer| writer.game(*game)) } else { writer.game(*game) }
+        Shape::Plain(game) => lone_value(writer, |writer| writer.game(*game)),
+        // The minus in `-1over` would belong to the number.
+        Shape::Negative(inner) if let Some(Valued(value)) = inner.rules() => {
+            writer.push("-").and_then(|()| call(writer, "value", |writer| value.write(writer)))
         }
         Shape::Form([left, right]) => writer.braces([left, right], sum),
         Shape::Negative(inner) => writer.push("-").and_then(|()| summand(writer, inner)),
         Shape::Sum(_) => sum(writer, position),
     })
+}
+
+/// A value such as `1+*2` or `1 & 0` would not be read back as one summand.
+fn lone_value(writer: &mut Writer, write: impl Fn(&mut Writer) -> Computed<()>) -> Computed<()> {
+    let text = Writer::text_of(writer.engine, Notation::Text, &write)?;
+    if text.replace("+-", "").contains(['+', '&']) { call(writer, "value", write) } else { write(writer) }
 }
 
 fn argument(writer: &mut Writer, argument: &Argument) -> Computed<()> {

@@ -4,11 +4,11 @@ use super::drawing::tree::{Node, tree as drawn};
 use super::drawing::{Label, Panel, Picture};
 use super::positions::{Labels, MOST_NODES, NODE_WIDTH, READABLE_NODES};
 use crate::budget::Computed;
-use crate::eval::compile::loopy::{Move, Written};
 use crate::eval::{Interpreter, Run, display, fail_with_help};
-use crate::kinds::written_loops::value_at;
-use crate::render::loopy::{sorted_options, write_position};
-use crate::theory::loopy::{Loopy, Side, Target};
+use crate::kinds::draws;
+use crate::kinds::loopy::with_theory;
+use crate::render::loopy::write_position;
+use crate::theory::loopy::{Graph, Listing, Loopy, Side, Target};
 use crate::theory::short::{Engine, Player};
 
 /// One tree for a game whose sides agree, and otherwise one for each.
@@ -29,15 +29,16 @@ pub(super) fn ancestor(parents: &[Option<usize>], index: usize, is_it: impl Fn(u
     std::iter::successors(Some(index), |&node| parents[node]).find(|&node| is_it(node))
 }
 
-fn options(engine: &Engine, side: &Side, position: Target, player: Player) -> Computed<Vec<Target>> {
+fn options(engine: &Engine, side: &Listing, position: Target, player: Player) -> Computed<Vec<Target>> {
     match position {
         Target::Short(game) => Ok(engine.sorted_options(game, player)?.into_iter().map(Target::Short).collect()),
-        Target::Node(node) => sorted_options(engine, side, node, player),
+        Target::Node(node) => Ok(side.options(node, player).to_vec()),
     }
 }
 
 fn side_tree(it: &mut Interpreter, side: &Side, depth: Option<usize>, labels: Labels) -> Run<Panel> {
-    let (mut positions, mut parents, mut nodes) = (vec![side.root()], vec![None], vec![Node::default()]);
+    let side = &side.listing(&it.engine)?;
+    let (mut positions, mut parents, mut nodes) = (vec![side.root], vec![None], vec![Node::default()]);
     let mut level = 0..1;
     for reached in 0.. {
         let room = if depth.is_some() || reached == 0 { MOST_NODES } else { READABLE_NODES };
@@ -78,19 +79,20 @@ fn side_tree(it: &mut Interpreter, side: &Side, depth: Option<usize>, labels: La
     Ok(drawn(&nodes))
 }
 
-fn outcome(it: &mut Interpreter, side: &Side, position: Target) -> Run<Label> {
-    let value = match position {
-        Target::Short(game) => it.value(game),
-        Target::Node(start) => {
-            let as_move = |option: &Target| match *option {
-                Target::Short(game) => Move::Value(it.value(game)),
-                Target::Node(node) => Move::Node(node),
-            };
-            let moves = |node| Player::BOTH.map(|player| side.options(node, player).iter().map(as_move).collect());
-            let written: Written = (0..side.len() as u32).map(moves).collect();
-            value_at(it, &written, start as usize)?
+fn outcome(it: &mut Interpreter, side: &Listing, position: Target) -> Run<Label> {
+    let mut graph = Graph::default();
+    for _ in 0..side.order() {
+        let node = graph.add_node();
+        for mover in Player::BOTH {
+            side.options(node, mover).iter().for_each(|&option| graph.add_move(node, mover, option));
         }
-    };
-    let outcome = it.call(&(it.language.builtin)("outcome").unwrap_or_default(), [value])?;
-    Ok(Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &outcome))?)
+    }
+    let fates = with_theory(it, |theory, engine| {
+        let value = match position {
+            Target::Short(game) => game.into(),
+            Target::Node(node) => theory.value(engine, &graph, node)?,
+        };
+        theory.fates(engine, &value)
+    })?;
+    Ok(Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &draws::outcome(fates)))?)
 }

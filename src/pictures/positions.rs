@@ -7,13 +7,15 @@ use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::scripted::terms::Sketch;
 use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Value};
-use crate::kinds::position as written;
+use crate::kinds::{draws, position as written};
 use crate::number::UBig;
 use crate::pictures::drawing::tree::Node;
 use crate::pictures::drawing::{self, Label, Panel, Picture, figure};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{Grid, PIECES};
-use crate::position::{Argument, Convention, Position, Shape};
+use crate::position::loopy::Valued;
+use crate::position::{Argument, Convention, Position, Shape, transfinite};
+use crate::render;
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 
@@ -60,6 +62,7 @@ pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
 fn name(engine: &Engine, position: &Position, width: usize) -> Computed<Label> {
     Label::written(engine, width, |writer| match position.shape() {
         Shape::Plain(game) => writer.game(*game),
+        _ if let Some(Valued(value)) = position.rules() => render::loopy::write(writer, value),
         _ => written::write(writer, position),
     })
 }
@@ -81,6 +84,12 @@ fn first_part(it: &mut Interpreter, summands: &[Position]) -> Run<(Vec<Panel>, u
         let mut panel = sketches::heaps(it, &sizes)?;
         panel.caption("Either player moves in any one heap.");
         return Ok((vec![panel], sizes.len()));
+    }
+    if let Some(transfinite::Heap(size)) = position.rules() {
+        let label = Label::written(&it.engine, NODE_WIDTH, |writer| render::ordinal::polynomial(writer, size))?;
+        let mut panel = figure::heaps(&[(label, usize::MAX.into())]);
+        panel.caption("Either player makes the heap any smaller ordinal.");
+        return Ok((vec![panel], 1));
     }
     let (unsigned, is_negative) =
         if let Shape::Negative(inner) = position.shape() { (inner, true) } else { (position, false) };
@@ -204,11 +213,11 @@ pub enum Labels {
 fn label(it: &mut Interpreter, position: &Position, labels: Labels) -> Run<Label> {
     Ok(match labels {
         Labels::Value => {
-            let game = it.search(|search| search.value(position))?;
-            name(&it.engine, &Position::plain(game), NODE_WIDTH)?
+            let value = it.evaluated(&position.clone().into())?;
+            Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &value))?
         }
         Labels::Outcome => {
-            let outcome = Value::Outcome(it.search(|search| search.outcome(position, Convention::Normal))?);
+            let outcome = draws::outcome(it.search(|search| search.fates(position, Convention::Normal))?);
             Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &outcome))?
         }
         Labels::None => Label::node(),

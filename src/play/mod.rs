@@ -11,6 +11,7 @@ use crate::number::UBig;
 use crate::pictures::positions::shown;
 use crate::position::rulesets::nim::with_heaps_above;
 use crate::position::{Choices, Convention, Move, Position};
+use crate::theory::loopy::Fate;
 use crate::theory::short::Player;
 use std::io::ErrorKind;
 
@@ -92,10 +93,11 @@ impl Match<'_> {
     fn run(&mut self, mut mover: Player) -> Run<()> {
         let is_misere = self.convention == Convention::Misere;
         self.say(&format!(
-            "You are {} and move {}. Whoever cannot move {}.\nType a move or its number, or hint, undo, help or quit.",
+            "You are {} and move {}. Whoever cannot move {}{}.\nType a move or its number, or hint, undo, help or quit.",
             self.person.name(),
             if mover == self.person { "first" } else { "second" },
-            if is_misere { "wins" } else { "loses" }
+            if is_misere { "wins" } else { "loses" },
+            if self.position.is_loopy() { ", and play that never ends is a draw" } else { "" }
         ))?;
         loop {
             self.draw()?;
@@ -106,7 +108,10 @@ impl Match<'_> {
                 return self.say(&format!("{stuck} no move. {winner}"));
             }
             let next = if mover == self.person { self.persons_turn(&choices)? } else { self.own_turn()? };
-            let Some(next) = next else { return self.say("The game is left unfinished.") };
+            let Some(next) = next else {
+                let is_drawn = self.position.is_loopy() && self.fate()? == Fate::Draw;
+                return self.say(if is_drawn { "The game is a draw." } else { "The game is left unfinished." });
+            };
             mover = next;
         }
     }
@@ -125,6 +130,9 @@ impl Match<'_> {
     }
 
     fn persons_turn(&mut self, choices: &Choices) -> Run<Option<Player>> {
+        if self.position.is_loopy() && self.history.contains(&self.position) && self.fate()? == Fate::Draw {
+            self.say("We have been here before, and neither of us can force a win. Type quit to call it a draw.")?;
+        }
         self.list(choices, LISTED)?;
         while let Some(line) = ask(self.it, &format!("{}> ", self.person.name()))? {
             self.it.engine.budget.poll()?;
@@ -206,10 +214,18 @@ impl Match<'_> {
         self.say(&text)
     }
 
+    /// What perfect play holds for the person, whose turn it is.
+    fn fate(&mut self) -> Run<Fate> {
+        self.it.search(|search| search.fate(&self.position, self.person, self.convention))
+    }
+
     fn hint(&mut self) -> Run<()> {
-        let wins = self.it.search(|search| search.wins(&self.position, self.person, self.convention))?;
+        let verdict = match self.fate()? {
+            Fate::Win => "You can win:",
+            Fate::Draw => "No move wins against perfect play, but you can hold a draw:",
+            Fate::Loss => "No move wins against perfect play. You might",
+        };
         let best = self.it.search(|search| search.best_move(&self.position, self.person, self.convention))?;
-        let verdict = if wins { "You can win:" } else { "No move wins against perfect play. You might" };
         best.map_or(Ok(()), |best| self.say(&format!("{verdict} {}.", self.words(&best)?)))
     }
 }

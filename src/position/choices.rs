@@ -98,6 +98,9 @@ impl Search<'_> {
 
     /// A winning move. Failing that, the one that leaves the opponent most ways to go wrong, and the mover most to do.
     pub fn best_move(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<Option<Move>> {
+        if position.is_loopy() {
+            return self.best_loopy_move(position, player, convention);
+        }
         if self.wins(position, player, convention)? {
             return Ok(self.winning_moves(position, player, convention, true)?.into_iter().next());
         }

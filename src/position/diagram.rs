@@ -14,6 +14,8 @@ pub struct Diagram<'a> {
 pub enum Figure<'a> {
     /// With the characters of Left's and Right's pieces.
     Board(&'a Grid, [char; 2]),
+    /// The same for a board whose first row is at the bottom.
+    Rising(Grid, [char; 2]),
     /// With a mark for each vertex, or with none at all.
     Graph(&'a Graph, &'a [Mark]),
     /// Coloured edges that stand on the ground.

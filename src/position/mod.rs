@@ -10,6 +10,7 @@ pub mod graph6;
 pub mod grid;
 pub mod isomorphism;
 pub mod kernel;
+pub mod loopy;
 mod misere;
 mod moves;
 mod normal;
@@ -20,6 +21,7 @@ pub mod rulesets;
 mod search;
 mod solver;
 pub mod theorems;
+pub mod transfinite;
 
 #[cfg(test)]
 pub mod testing;
@@ -35,7 +37,7 @@ use std::sync::Arc;
 pub use choices::Choices;
 pub use moves::Move;
 pub use outcome::Convention;
-pub use ruleset::{Argument, Counters, Moves, Ruleset, Written};
+pub use ruleset::{Argument, Counters, Moves, Nature, Ruleset, Written};
 pub use search::{Context, MAX_GAME_LENGTH, RUNAWAY_DEPTH, Search, Searched, Trouble};
 pub use solver::Solver;
 
@@ -244,6 +246,21 @@ impl Position {
     /// Whether each summand's ruleset says that it is impartial.
     pub fn is_impartial(&self) -> bool {
         self.summands().iter().all(|summand| matches!(summand.shape(), Shape::Rules(rules) if rules.is_impartial()))
+    }
+
+    /// That of the summand which is furthest from a short game. A form has only short options.
+    #[inline]
+    pub fn nature(&self) -> Nature {
+        match self.shape() {
+            Shape::Rules(rules) => rules.nature(),
+            Shape::Plain(_) | Shape::Form(_) => Nature::Short,
+            Shape::Sum(summands) => summands.iter().map(Position::nature).max().unwrap_or(Nature::Short),
+            Shape::Negative(inner) => inner.nature(),
+        }
+    }
+
+    pub fn is_loopy(&self) -> bool {
+        self.nature() == Nature::Loopy
     }
 
     pub fn summands(&self) -> &[Position] {

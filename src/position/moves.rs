@@ -1,6 +1,6 @@
 //! The legal and the winning moves of a position, as positions in the user's own terms.
 
-use super::{ByTree, Convention, Position, Search, Searched};
+use super::{ByTree, Convention, Nature, Position, Search, Searched};
 use crate::number::UBig;
 use crate::theory::misere;
 use crate::theory::short::{Game, Player};
@@ -80,7 +80,7 @@ impl Search<'_> {
         listed.into_iter().map(|(to, words)| Ok(Move { summand, to: signed(to)?, words })).collect()
     }
 
-    fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Searched<T>) -> Searched<T> {
+    pub(super) fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Searched<T>) -> Searched<T> {
         let budget = &self.engine().budget;
         if budget.has_stack() { level(self) } else { budget.more_stack()?.run(|| level(self)) }
     }
@@ -93,6 +93,11 @@ impl Search<'_> {
         convention: Convention,
         in_words: bool,
     ) -> Searched<Vec<Move>> {
+        match position.nature() {
+            Nature::Short => {}
+            Nature::Loopy => return self.winning_loopy_moves(position, player, convention, in_words),
+            Nature::Transfinite => return self.winning_transfinite_moves(position, player, convention, in_words),
+        }
         let summands = position.summands();
         let are_nimbers = summands.iter().all(|summand| summand.as_nimber(self.engine()).is_some());
         let by_values = convention == Convention::Normal || are_nimbers;

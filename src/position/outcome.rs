@@ -1,7 +1,8 @@
 //! Who wins. One winning move settles a position, so this searches far less than finding a value does.
 
 use super::search::Notebook;
-use super::{Position, Search, Searched, Shape};
+use super::{Nature, Position, Search, Searched, Shape};
+use crate::theory::loopy::Fate;
 use crate::theory::short::{Outcome, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,22 @@ impl Search<'_> {
         ]))
     }
 
-    /// Whether `player` wins, moving first.
+    /// What becomes of Left and of Right, each moving first.
+    pub fn fates(&mut self, position: &Position, convention: Convention) -> Searched<[Fate; 2]> {
+        let left = self.fate(position, Player::Left, convention)?;
+        Ok([left, if position.is_impartial() { left } else { self.fate(position, Player::Right, convention)? }])
+    }
+
+    pub fn fate(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<Fate> {
+        let wins = match position.nature() {
+            Nature::Short => self.wins(position, player, convention)?,
+            Nature::Loopy => return self.loopy_fate(position, player, convention),
+            Nature::Transfinite => self.wins_transfinite(position, player, convention)?,
+        };
+        Ok(if wins { Fate::Win } else { Fate::Loss })
+    }
+
+    /// Whether `player` wins, moving first. A draw is an error.
     pub fn wins(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<bool> {
         let (mut frames, known) =
             (Vec::new(), self.notebook(["normal winners", "misère winners"][convention as usize]));
@@ -95,6 +111,12 @@ impl Search<'_> {
         frames: &mut Vec<Frame>,
     ) -> Searched<Option<Answer>> {
         self.engine().budget.tick()?;
+        if position.nature() != Nature::Short {
+            return match self.fate(position, player, convention)? {
+                Fate::Draw => Err(super::loopy::NOT_SHORT),
+                fate => Ok(Some(Answer { wins: fate == Fate::Win, is_even: false })),
+            };
+        }
         // Whose turn it is makes no difference in an impartial game, so one answer serves both.
         let (position, player) =
             if position.is_impartial() { (position, Player::Left) } else { position.unsigned(player) };

@@ -1,10 +1,12 @@
 //! The trait that every game implements, built in or written by a user.
 
 use super::diagram::Diagram;
+use super::loopy::{Atlas, Node, Packed};
 use super::{Context, Convention, Position, Searched, Solver};
 use crate::budget::{Budget, Computed};
 use crate::number::{IBig, UBig};
 use crate::support::hashing::Identity;
+use crate::theory::ordinal::Polynomial;
 use crate::theory::short::{Engine, Game, Player};
 use std::any::Any;
 
@@ -26,6 +28,10 @@ pub trait Ruleset: Identity + Send + Sync {
     /// Zero, unless a position that is the same may have other moves. Then a hash on which identical ones agree.
     fn variant(&self) -> u64 {
         0
+    }
+
+    fn nature(&self) -> Nature {
+        Nature::Short
     }
 
     /// What the position looks like, if it is more than a heap or a call.
@@ -78,6 +84,31 @@ pub trait Ruleset: Identity + Send + Sync {
     fn size(&self) -> usize {
         0
     }
+
+    /// An equal loopy position to be listed in its place, so that the graph is finite.
+    fn stand_in(&self) -> Option<Position> {
+        None
+    }
+
+    /// A loopy position as a word, whose graph is quicker to list.
+    fn packed(&self) -> Option<Packed> {
+        None
+    }
+
+    /// A loopy position's node, listed in a way of its own; or `None` to have the moves listed.
+    fn chart(&self, _context: &mut dyn Context, _atlas: &mut Atlas) -> Searched<Option<Node>> {
+        Ok(None)
+    }
+}
+
+/// Which theory answers for a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Nature {
+    Short,
+    /// Play may come back to where it has been.
+    Loopy,
+    /// There are infinitely many moves.
+    Transfinite,
 }
 
 /// A position whose moves are those of a nimber. They are made on demand, so that its size costs nothing.
@@ -101,6 +132,7 @@ pub struct Written {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
     Integer(IBig),
+    Ordinal(Polynomial),
     Text(String),
     List(Vec<Argument>),
     Graph(std::sync::Arc<super::graph::Graph>),

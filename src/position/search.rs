@@ -2,9 +2,10 @@
 
 use super::notes::Notes;
 use super::ruleset::Found;
-use super::{ByTree, Moves, Position, Shape, Solver};
+use super::{ByTree, Moves, Nature, Position, Shape, Solver};
 use crate::budget::Halt;
 use crate::number::UBig;
+use crate::theory::loopy::Theory;
 use crate::theory::short::{Engine, Game, Player};
 use itertools::Itertools;
 use std::any::Any;
@@ -21,6 +22,7 @@ const BYTES_PER_STEP: usize = 256;
 pub trait Context: Any {
     fn engine(&self) -> &Engine;
     fn solver(&self) -> &Solver;
+    fn loopy_theory(&mut self) -> (&mut Theory, &Engine);
     /// Changes whenever the rules of a user's game may have changed.
     fn epoch(&self) -> u64;
 }
@@ -31,6 +33,8 @@ pub enum Trouble {
     Runaway(Halt, usize, Position),
     /// Play can go round these positions for ever.
     Cycle(Vec<Position>),
+    /// The question has no answer for this position: why not, and what to do.
+    Inapplicable(&'static str, &'static str),
     /// An error of the context's own, from a user's rules.
     Rule(Box<dyn Any + Send>),
 }
@@ -45,7 +49,7 @@ impl From<Halt> for Trouble {
 
 pub struct Search<'a> {
     pub(super) context: &'a mut dyn Context,
-    epoch: u32,
+    pub(super) epoch: u32,
     path_start: usize,
 }
 
@@ -113,6 +117,13 @@ impl<'a> Search<'a> {
         self.solver().path.borrow_mut().pop();
     }
 
+    /// Leaves a position, with all that a failed search has entered since.
+    pub(super) fn return_from(&self, position: &Position) {
+        let mut path = self.solver().path.borrow_mut();
+        let depth = path.get_index_of(&ByTree(position.clone())).unwrap_or(path.len());
+        path.truncate(depth);
+    }
+
     pub(super) fn parts(&self, position: &Position) -> Searched<Option<Position>> {
         let Shape::Rules(rules) = position.shape() else { return Ok(None) };
         Ok(rules.parts(&self.engine().budget)?.filter(|parts| parts != position))
@@ -145,6 +156,10 @@ impl<'a> Search<'a> {
 
     /// The position with exactly these options. If they are a canonical form's, that is the plain value.
     pub fn form(&self, sides: [Vec<Position>; 2]) -> Searched<Position> {
+        if sides.iter().flatten().any(|option| option.nature() != Nature::Short) {
+            let help = "write the game as a `loopy ruleset`, or leave out `form` for its value";
+            return Err(Trouble::Inapplicable("brackets are kept as written only if their options are short", help));
+        }
         let sides = sides.map(|side| side.into_iter().unique_by(|option| ByTree(option.clone())).collect_vec());
         let plain = |side: &Vec<Position>| {
             side.iter()

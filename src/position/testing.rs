@@ -1,12 +1,14 @@
 //! Plain search, with none of a ruleset's shortcuts, for tests to compare them with.
 
 use super::{Context, Convention, Position, Search, Solver};
+use crate::theory::loopy::Theory;
 use crate::theory::short::{Engine, Game, Player};
 use std::collections::HashMap;
 
 pub struct Bench {
     pub engine: Engine,
     pub solver: Solver,
+    theory: Theory,
     values: HashMap<Position, Game>,
     misere: HashMap<(Position, Player), bool>,
 }
@@ -14,7 +16,7 @@ pub struct Bench {
 impl Default for Bench {
     fn default() -> Bench {
         let (engine, values, misere): (Engine, _, _) = Default::default();
-        Bench { solver: Solver::new(engine.budget.limits()), engine, values, misere }
+        Bench { solver: Solver::new(engine.budget.limits()), theory: Theory::default(), engine, values, misere }
     }
 }
 
@@ -25,6 +27,10 @@ impl Context for Bench {
 
     fn solver(&self) -> &Solver {
         &self.solver
+    }
+
+    fn loopy_theory(&mut self) -> (&mut Theory, &Engine) {
+        (&mut self.theory, &self.engine)
     }
 
     fn epoch(&self) -> u64 {

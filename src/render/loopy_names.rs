@@ -2,7 +2,7 @@
 
 use crate::budget::Computed;
 use crate::number::UBig;
-use crate::theory::loopy::{Side, Target};
+use crate::theory::loopy::{Listing, Target};
 use crate::theory::short::{Dyadic, Engine, Player};
 
 /// The player is the one whom the game, or its small part, favours.
@@ -25,7 +25,8 @@ pub enum Small {
     Tiny(Box<Named>),
 }
 
-pub fn name(engine: &Engine, side: &Side, node: u32) -> Computed<Option<Named>> {
+pub fn name(engine: &Engine, side: &Listing, position: Target) -> Computed<Option<Named>> {
+    let Target::Node(node) = position else { return Ok(None) };
     engine.budget.tick()?;
     let shapes = Shapes { engine, side };
     let for_either = |player| shapes.up_power(node, player).or_else(|| shapes.tiny(node, player));
@@ -34,7 +35,7 @@ pub fn name(engine: &Engine, side: &Side, node: u32) -> Computed<Option<Named>> 
 
 struct Shapes<'a> {
     engine: &'a Engine,
-    side: &'a Side,
+    side: &'a Listing,
 }
 
 impl Shapes<'_> {

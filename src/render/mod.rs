@@ -3,6 +3,8 @@
 pub mod escape;
 pub mod latex;
 pub mod loopy;
+mod loopy_names;
+pub mod ordinal;
 pub mod report;
 mod style;
 pub mod table;

@@ -73,10 +73,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(super) fn limit(&self) -> usize {
-        self.limit
-    }
-
     /// All of `text`, or just enough of it to pass the limit.
     #[inline]
     pub fn within_limit<'t>(&self, text: &'t str) -> &'t str {
@@ -294,7 +290,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn arrow(&mut self, favoured: Player) -> Computed<()> {
+    pub(super) fn arrow(&mut self, favoured: Player) -> Computed<()> {
         self.value_sign([&UP, &DOWN][favoured as usize])
     }
 

@@ -10,7 +10,6 @@ use crate::files;
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::Kind;
-use crate::theory::short::Game;
 use rustc_hash::FxHashMap;
 use std::path::Path;
 
@@ -46,7 +45,7 @@ struct Parts {
     script: String,
     names: FxHashMap<String, String>,
     /// How to refer to each game and collection met so far.
-    games: FxHashMap<Game, String>,
+    games: FxHashMap<Value, String>,
     /// Each is held, so that no other gets its address.
     collections: FxHashMap<*const (), (Value, String)>,
 }
@@ -75,18 +74,19 @@ impl Parts {
     /// How to refer to a value inside another.
     fn inner(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
         let value = as_shown(it, value)?;
-        let known = match value {
-            Value::Game(game) => self.games.get(&game),
-            _ => value.address().and_then(|address| Some(&self.collections.get(&address)?.1)),
+        let is_game = matches!(value, Value::Game(_) | Value::Object(_)) && value.compares_with_games();
+        let known = match is_game {
+            true => self.games.get(&value),
+            false => value.address().and_then(|address| Some(&self.collections.get(&address)?.1)),
         };
         if let Some(known) = known {
             return Ok(known.clone());
         }
         let code = it.deeper(|it| self.code(it, &value))?;
         let part = self.part(it, code)?;
-        match value {
-            Value::Game(game) => drop(self.games.insert(game, part.clone())),
-            _ => self.collections.extend(value.address().map(|address| (address, (value, part.clone())))),
+        match is_game {
+            true => drop(self.games.insert(value, part.clone())),
+            false => self.collections.extend(value.address().map(|address| (address, (value, part.clone())))),
         }
         Ok(part)
     }

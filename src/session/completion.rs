@@ -3,7 +3,6 @@
 use super::Session;
 use crate::builtins;
 use crate::eval::Interpreter;
-use crate::eval::compile::loopy::PASS;
 use crate::syntax::symbols::SYMBOLS;
 use crate::syntax::tokens::{Kind, Token, tokens};
 use crate::syntax::{KEYWORDS, UNRESERVED_KEYWORDS};
@@ -51,7 +50,7 @@ fn symbols(typed: &str) -> Vec<Completion> {
 
 fn names(typed: &str, interpreter: &Interpreter) -> Vec<Completion> {
     let own = interpreter.globals.assigned(&interpreter.globals.names).into_iter().map(|(name, _)| name);
-    let fixed = builtins::names().chain(KEYWORDS).chain(UNRESERVED_KEYWORDS).chain([PASS]).map(String::from);
+    let fixed = builtins::names().chain(KEYWORDS).chain(UNRESERVED_KEYWORDS).map(String::from);
     let mut found: Vec<String> = own.chain(fixed).filter(|name| name.starts_with(typed)).collect();
     if found.is_empty() {
         // Built-in names ignore case and underscores.
@@ -74,7 +73,8 @@ impl Session {
     pub fn complete(&self, before: &str) -> Completions {
         let (start, candidates) = match tokens(before).collect::<Vec<_>>()[..] {
             [.., Token { kind: Kind::Number, .. }, Token { kind: Kind::Name, text, start }]
-                if let Some(word) = ["over", "under"].into_iter().find(|word| word.starts_with(text) && text != "o") =>
+                if let Some(word) =
+                    ["over", "under"].into_iter().find(|word| word.starts_with(text) && text != "o") =>
             {
                 (start, vec![plain(word)])
             }

@@ -41,7 +41,7 @@ pub const KEYWORDS: [&str; 24] = [
 ];
 
 /// Words that have a meaning only where no name could stand, and are names anywhere else.
-pub const UNRESERVED_KEYWORDS: [&str; 2] = ["as", "draw"];
+pub const UNRESERVED_KEYWORDS: [&str; 4] = ["as", "draw", "loopy", "pass"];
 
 const MAX_NESTING: usize = 10_000;
 /// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to one this large.

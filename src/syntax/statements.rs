@@ -166,6 +166,7 @@ impl<'a> Builder<'a> {
     }
 
     fn definition(&mut self, parts: &mut Pairs<'a>, rule: Rule, span: Span, start: usize) -> Built<Expr> {
+        let is_loopy = parts.peek().is_some_and(|first| first.as_rule() == Rule::loopy) && parts.next().is_some();
         let name = self.expect(parts, "a name")?;
         let arguments = self.expect(parts, "parameters in parentheses")?;
         let parameters = parameters(self.arguments(arguments)?)?;
@@ -174,7 +175,7 @@ impl<'a> Builder<'a> {
         let body = if parts.len() == 1 { self.required(parts, "a value")? } else { self.block_and_end(parts, start)? };
         self.is_for_each_player = outer;
         let style = if rule == Rule::ruleset { Style::Ruleset } else { Style::Def };
-        let definition = Definition { name: Some(name.as_str().into()), style, parameters, body };
+        let definition = Definition { name: Some(name.as_str().into()), style, is_loopy, parameters, body };
         Ok(Expr::new(named_function(definition, span), span))
     }
 
@@ -204,6 +205,7 @@ impl<'a> Builder<'a> {
                     let definition = Definition {
                         name: Some(name.clone()),
                         style: Style::Equation,
+                        is_loopy: false,
                         parameters: parameters(arguments)?,
                         body: value,
                     };

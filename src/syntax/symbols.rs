@@ -60,6 +60,8 @@ pub const CLOSE_BRACE: Symbol = sign(["}", "}", r"\}"], "/ } rbrace");
 pub const BAR: Symbol = sign(["|", "|", r"\mid"], "/ mid vert lvert rvert");
 pub const SIDES: Symbol = operator(Infix::Sides, ["&", "&", r"\mathbin{\&}"], "/ &");
 
+pub const OMEGA: Symbol = sign(["omega", "ω", r"\omega"], "omega");
+
 /// A row for each sign, in the order that completion lists them. An operator is printed as its first row.
 #[rustfmt::skip]
 pub static SYMBOLS: &[Symbol] = &[
@@ -110,6 +112,7 @@ pub static SYMBOLS: &[Symbol] = &[
     sign(["<", "⟨", r"\langle"], "langle"), sign([">", "⟩", r"\rangle"], "rangle"),
     sign(["<", "\u{3008}", ""], ""), sign([">", "\u{3009}", ""], ""),
     sign(["tiny", "⧾", ""], "tiny / cgtiny"), sign(["miny", "⧿", ""], "miny / cgminy"),
+    OMEGA,
     sign(["{}", "∅", r"\emptyset"], "emptyset / varnothing"),
     operator(Compare(In), ["in", "∈", r"\in"], "in"),
     operator(Compare(NotIn), ["not in", "∉", r"\notin"], "notin"),

@@ -176,6 +176,8 @@ pub enum Style {
 pub struct Definition {
     pub name: Option<String>,
     pub style: Style,
+    /// Whether it is a ruleset whose moves may lead back.
+    pub is_loopy: bool,
     pub parameters: Vec<Parameter>,
     pub body: Expr,
 }

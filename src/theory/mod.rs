@@ -2,4 +2,5 @@
 
 pub mod loopy;
 pub mod misere;
+pub mod ordinal;
 pub mod short;

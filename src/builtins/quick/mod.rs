@@ -30,6 +30,7 @@ static PURE_TOPICS: &[&Topic] = &[
     &theory::TEMPERATURE,
     &theory::INFINITESIMALS,
     &super::loopy::TOPIC,
+    &super::ordinals::TOPIC,
     &super::heaps::TOPIC,
     &super::boards::TOPIC,
     &super::graph_games::TOPIC,

@@ -95,7 +95,12 @@ impl Compiler<'_> {
     }
 
     /// `labels` has the nodes of the labels whose braces are open, innermost last.
-    fn step<'e>(&mut self, option: &'e Expr, loops: &mut Loops, labels: &mut FxHashMap<&'e str, Vec<u32>>) -> Run<Step> {
+    fn step<'e>(
+        &mut self,
+        option: &'e Expr,
+        loops: &mut Loops,
+        labels: &mut FxHashMap<&'e str, Vec<u32>>,
+    ) -> Run<Step> {
         self.it.engine.budget.tick()?;
         match &option.kind {
             Kind::Label(label) if let Some(&node) = labels.get(&**label).and_then(|open| open.last()) => {

@@ -304,9 +304,18 @@ impl Compiler<'_> {
             .collect()
     }
 
+    /// The place of a `^` that has no space on either side.
+    fn run_together_caret(&self, link: &Link<Operator>) -> Option<Span> {
+        let (source, Span { start, end, .. }) = (self.it.output.source(link.span), link.span);
+        let around = source.text.as_bytes().get((start as usize).checked_sub(1)?..=end as usize)?;
+        matches!(around, [before, b'^', after] if !before.is_ascii_whitespace() && !after.is_ascii_whitespace())
+            .then_some(link.span)
+    }
+
     fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
         let operands = [first].into_iter().chain(links.iter().map(|link| &link.operand));
         let origins: Vec<Origin> = operands.map(|operand| self.origin(operand)).collect();
+        let carets: Vec<Option<Span>> = links.iter().map(|link| self.run_together_caret(link)).collect();
         let (start, links, may_keep_form) = (self.compile(first)?, self.links(first, links)?, self.may_keep_form);
         Ok(Code::new(move |it| {
             let mut total = start.run(it)?;
@@ -319,6 +328,9 @@ impl Compiler<'_> {
                     // An integer owns nothing, and forgetting it saves a call.
                     std::mem::forget(operand);
                     continue;
+                }
+                if let Some(caret) = carets[index] {
+                    super::advice::doubt_caret(&total, &operand).at(caret)?;
                 }
                 let so_far = if index == 0 { &origins[0] } else { &Origin::Computed };
                 let has_reduced =

@@ -2,7 +2,7 @@
 
 use super::light::{Heap, Light, Mark};
 use super::memory::Memory;
-use super::program::{Register, Routine, WINDOW};
+use super::program::{Program, Register, Routine, WINDOW};
 use super::table::Id;
 use crate::budget::{Budget, Computed, Halt};
 use std::sync::Arc;
@@ -170,6 +170,20 @@ impl Machine {
         make_room(budget, &mut self.registers, more)?;
         self.registers.resize(wanted, Light::Unset);
         Ok(())
+    }
+
+    /// Starts the rules of the position that a record stands for, with its registers from `base`.
+    #[inline]
+    pub fn start_rules(&mut self, budget: &Budget, program: &Program, id: Id, base: usize) -> Ran<Cursor> {
+        let mark = self.heap.mark();
+        self.widen(budget, base)?;
+        let number = self.memory.key.open(&mut self.memory.table, id);
+        let routine = &program.routines[number];
+        for register in base..base + routine.parameters {
+            let argument = self.memory.key.read(&mut self.heap, &self.memory.table).ok_or(Stop::GaveUp)?;
+            *self.registers.get_mut(register).ok_or(Stop::GaveUp)? = argument;
+        }
+        Ok(self.start(routine, number as u16, base, mark))
     }
 
     /// Starts a routine whose arguments are in place.

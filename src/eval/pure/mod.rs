@@ -5,6 +5,7 @@
 //! What it has no quick way to do on [`Light`] values it asks of an interpreter in which effects are errors.
 
 mod asking;
+mod chart;
 mod compile;
 mod exchange;
 pub mod graphs;
@@ -38,6 +39,7 @@ use std::sync::Arc;
 use table::Id;
 use tally::{Question, Tally};
 
+pub(super) use chart::chart;
 pub use program::{Purity, Quick};
 
 /// A longer argument stays heavy, so that the keys which mention it are short.
@@ -60,6 +62,7 @@ struct Workshop {
     program: Program,
     machine: Machine,
     line: Line,
+    numbering: chart::Numbering,
     /// The end of the constants.
     floor: Mark,
     /// Whether it has been used since the last tidying.

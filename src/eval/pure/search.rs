@@ -258,19 +258,14 @@ impl Searcher<'_> {
         budget.count_position();
         budget.spend(16)?;
         make_room(budget, frames, 1)?;
-        let (base, mark) = (frames.last().map_or(0, |frame| frame.end as usize), machine.heap.mark());
-        machine.widen(budget, base)?;
-        let number = machine.memory.key.open(&mut machine.memory.table, id);
-        let routine = &self.program.routines[number];
-        for register in base..base + routine.parameters {
-            let argument = machine.memory.key.read(&mut machine.heap, &machine.memory.table).ok_or(Stop::GaveUp)?;
-            *machine.registers.get_mut(register).ok_or(Stop::GaveUp)? = argument;
-        }
+        let base = frames.last().map_or(0, |frame| frame.end as usize);
+        let rules = machine.start_rules(budget, self.program, id, base)?;
+        let (routine, mark) = (&self.program.routines[usize::from(rules.routine)], rules.mark);
         on_line.insert(id);
         frames.push(Frame {
             id,
             question,
-            rules: Some(machine.start(routine, number as u16, base, mark)),
+            rules: Some(rules),
             waiting: None,
             has_had_option: false,
             later_win: None,

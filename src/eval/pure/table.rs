@@ -16,6 +16,8 @@ pub type Id = u32;
 
 const CHUNK_WORDS: usize = 1 << 12;
 const HEAD_WORDS: usize = 2;
+/// No two ids are closer than this.
+pub const SHORTEST_RECORD: usize = HEAD_WORDS + 1;
 /// The flags share their word with the length of the key.
 const LENGTH_SHIFT: u32 = 32;
 

@@ -15,6 +15,8 @@ pub enum Question {
     Value,
     /// Whether the player wins, moving first.
     Wins(Player, Convention),
+    /// Only what the options are, so none is ever settled.
+    Options,
 }
 
 /// A value. Nimbers are kept apart, since they add without a look at the store.
@@ -102,6 +104,7 @@ impl Record<'_> {
         Ok(match question {
             Question::Value => self.worth().is_some(),
             Question::Wins(player, convention) => self.verdict(engine, player, convention)?.is_some(),
+            Question::Options => false,
         })
     }
 
@@ -254,6 +257,9 @@ impl Tally {
         // The interpreter warns if all the options of impartial rules are integers.
         if side == Side::Both && option.as_integer().is_some_and(|n| n != 0) {
             return Err(Stop::GaveUp);
+        }
+        if self.progress.question == Question::Options {
+            return Ok(false);
         }
         let Question::Wins(player, convention) = self.progress.question else {
             let worth = self.worth(engine, heap, table, option)?;

@@ -9,7 +9,7 @@ use crate::eval::function::{Closure, Function};
 use crate::eval::interpreter::Jump;
 use crate::eval::variables::Outer;
 use crate::eval::{Failure, Interpreter, Run, State, Value};
-use crate::position::{Moves, Position, Ruleset, Searched, Shape, Written};
+use crate::position::{Moves, Nature, Position, Ruleset, Searched, Shape, Written};
 use crate::render::escape::printable;
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
@@ -93,6 +93,10 @@ impl Ruleset for Named {
 
     fn is_identical(&self, other: &dyn Any) -> bool {
         other.downcast_ref().is_some_and(|other: &Named| self == other && self.option.is_identical(&other.option))
+    }
+
+    fn nature(&self) -> Nature {
+        self.option.nature().min(Nature::Loopy)
     }
 
     fn variant(&self) -> u64 {

@@ -12,14 +12,16 @@ const COUNTERS: usize = 30;
 
 pub fn figure(figure: &Figure) -> Panel {
     match figure {
-        Figure::Board(grid, pieces) => board(grid, *pieces),
+        Figure::Board(grid, pieces) => board(grid, *pieces, false),
+        Figure::Rising(grid, pieces) => board(grid, *pieces, true),
         Figure::Graph(graph, marks) => network::graph(graph, marks),
         Figure::Grounded(edges) => network::grounded(edges),
     }
 }
 
-fn board(grid: &Grid, pieces: [char; 2]) -> Panel {
+fn board(grid: &Grid, pieces: [char; 2], is_rising: bool) -> Panel {
     let (rows, columns) = (grid.rows.min(SIDE), grid.columns.min(SIDE));
+    let level = |row: usize| if is_rising { rows - 1 - row } else { row } as f64;
     let content = |row: usize, column: usize| grid.cells[row * grid.columns + column];
     let cells = || itertools::iproduct!(0..rows, 0..columns);
     let is_wide =
@@ -30,9 +32,9 @@ fn board(grid: &Grid, pieces: [char; 2]) -> Panel {
     panel.marks.extend(
         (0..columns).map(|column| heading([column as f64 * pitch, -0.9], Anchor::Middle, Grid::column_name(column))),
     );
-    panel.marks.extend((0..rows).map(|row| heading([-0.76 * pitch, row as f64], Anchor::End, (row + 1).to_string())));
+    panel.marks.extend((0..rows).map(|row| heading([-0.76 * pitch, level(row)], Anchor::End, (row + 1).to_string())));
     for (row, column) in cells() {
-        let (at, content) = ([column as f64 * pitch, row as f64], content(row, column));
+        let (at, content) = ([column as f64 * pitch, level(row)], content(row, column));
         panel.marks.push(Mark::Square(at, if content == BLOCKED { Ink::Grey } else { Ink::White }));
         match Player::BOTH.into_iter().find(|&player| pieces[player as usize].eq_ignore_ascii_case(&content)) {
             Some(owner) => {
@@ -44,8 +46,9 @@ fn board(grid: &Grid, pieces: [char; 2]) -> Panel {
         }
     }
     if (rows, columns) != (grid.rows, grid.columns) {
+        let edge = if is_rising { "bottom" } else { "top" };
         panel.omission =
-            Some(format!("This is the top left corner of a board of {} by {}.", grid.rows, grid.columns).into());
+            Some(format!("This is the {edge} left corner of a board of {} by {}.", grid.rows, grid.columns).into());
     }
     panel
 }

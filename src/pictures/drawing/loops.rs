@@ -36,7 +36,8 @@ pub(super) fn arrow([from, leaf, end]: [Point; 3], width: usize, ink: Ink, cell:
     let swing = side * (furthest + 4.0 + (from[1] - end[1]) / 2.0);
     let controls = [start, [from[0] + 3.0 * side, from[1] + 2.0], [swing, end[1] + 0.6], tip];
     let controls = if from == end { controls } else { [start, [swing, from[1] + 2.0], [swing, end[1]], tip] };
-    let curve: Vec<Point> = (0..=CURVE_POINTS).map(|step| bezier(controls, f64::from(step) / f64::from(CURVE_POINTS))).collect();
+    let curve: Vec<Point> =
+        (0..=CURVE_POINTS).map(|step| bezier(controls, f64::from(step) / f64::from(CURVE_POINTS))).collect();
     let [across, down] = [0, 1].map(|axis| (curve[curve.len() - 3][axis] - tip[axis]) * cell[axis]);
     let barb = |turn: f64| {
         let angle = down.atan2(across) + turn;

@@ -2,8 +2,9 @@
 
 use super::packed::PackedSums;
 use crate::number::nimber;
+use crate::position::loopy::NOT_SHORT;
 use crate::position::search::Notebook;
-use crate::position::{ByTree, Position, Search, Searched, Shape};
+use crate::position::{ByTree, Nature, Position, Search, Searched, Shape, transfinite};
 use crate::theory::short::{Game, Options, Player};
 
 /// How a position's value follows from those of its operands.
@@ -32,6 +33,9 @@ impl Search<'_> {
     }
 
     pub fn value(&mut self, position: &Position) -> Searched<Game> {
+        if position.nature() != Nature::Short {
+            return self.value_if_short(position);
+        }
         let (mut frames, mut values, known) = (Vec::new(), Vec::new(), self.known_values());
         self.open(&known, position, &mut frames, &mut values)?;
         while let Some(frame) = frames.last_mut() {
@@ -51,6 +55,17 @@ impl Search<'_> {
             frames.pop();
         }
         Ok(values[0])
+    }
+
+    /// The value of a position that need not be short, where only a short one will do.
+    fn value_if_short(&mut self, position: &Position) -> Searched<Game> {
+        if position.is_loopy() {
+            return self.loopy_value(position)?.as_short().ok_or(NOT_SHORT);
+        }
+        match self.transfinite_parts(position)? {
+            (infinite, rest) if infinite.is_zero() => self.value(&rest),
+            _ => Err(transfinite::NOT_SHORT),
+        }
     }
 
     /// The value, if a closed form or an earlier search gives it.
@@ -80,7 +95,10 @@ impl Search<'_> {
             return Ok(());
         }
         if let Shape::Rules(rules) = position.shape()
-            && let Some(value) = rules.searched_value(self.context)?
+            && let Some(value) = match rules.nature() {
+                Nature::Short => rules.searched_value(self.context)?,
+                _ => Some(self.value_if_short(position)?),
+            }
         {
             values.push(value);
             return known.insert(self, position, value);

@@ -16,6 +16,8 @@ pub enum Meaning {
     MathStyle,
     /// Only changes the look of its argument.
     Look,
+    /// Puts this combining mark after its argument.
+    Accent(&'static str),
     /// Is left out.
     Unseen,
     /// Is left out, and so is its argument.
@@ -48,6 +50,8 @@ const COMMANDS: &[(&str, Meaning)] = &[
     ("mathrm mathit mathbf mathsf mathtt mathcal mathscr boldsymbol operatorname operatorname*", Meaning::Look),
     ("mathord mathbin mathrel mathop mathopen mathclose boxed underline", Meaning::Look),
     ("text textrm textit textbf textsf texttt textnormal mbox", Meaning::Look),
+    ("hat widehat", Meaning::Accent("\u{302}")),
+    ("check widecheck", Meaning::Accent("\u{30c}")),
     ("nonumber notag rm bf it sf tt cal", Meaning::Unseen),
     ("label tag tag* color phantom hphantom vphantom hspace hspace*", Meaning::Aside),
     ("textcolor", Meaning::Colour),

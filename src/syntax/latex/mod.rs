@@ -213,6 +213,10 @@ impl<'a> Reader<'a> {
                 self.enclose(open, "", "");
                 return open;
             }
+            Meaning::Accent(ending) if let Some(open) = self.argument(index) => {
+                self.enclose(open, "", ending);
+                return open;
+            }
             Meaning::Look if self.items.after(index).is_some_and(|next| self.items[next].symbol() != "{") => {
                 self.put(index, "", Shape::Nothing)
             }
@@ -224,7 +228,9 @@ impl<'a> Reader<'a> {
                 self.put(next, *sign, Shape::Other);
                 return next;
             }
-            Meaning::Look | Meaning::Colour | Meaning::Aside => self.lacks_argument(index, "its argument in braces"),
+            Meaning::Look | Meaning::Accent(_) | Meaning::Colour | Meaning::Aside => {
+                self.lacks_argument(index, "its argument in braces")
+            }
             _ => self.copy(index),
         }
         index
@@ -288,7 +294,7 @@ impl<'a> Reader<'a> {
         let is_exponent = |at: usize| {
             let item = &self.items[at];
             item.is_atom()
-                || ["(", "{"].contains(&item.symbol())
+                || ["(", "{", "ω"].contains(&item.symbol())
                 || matches!(item.meaning, Some(Meaning::Look | Meaning::Fraction))
         };
         match group {
@@ -305,7 +311,7 @@ impl<'a> Reader<'a> {
             Some(open) if (is_base || last.ends_with(['*', '∗'])) && (is_math || !self.has_bar(open)) => {
                 self.items.set_roles(open, Role::Becomes("("), Role::Becomes(")"));
             }
-            _ if is_base && is_math && next.is_some_and(is_exponent) => {}
+            _ if is_base && (is_math || self.page.ends_in_command("ω")) && next.is_some_and(is_exponent) => {}
             _ => {
                 let touches = |offset: usize| self.items.get(index + offset);
                 if is_base

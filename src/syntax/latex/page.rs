@@ -63,6 +63,11 @@ impl<'a> Page<'a> {
         self.last_shown().is_some_and(|last| last.shape == Shape::Name)
     }
 
+    /// Whether the last thing is this sign, written as a command.
+    pub fn ends_in_command(&self, sign: &str) -> bool {
+        self.last_shown().is_some_and(|last| last.is_command && last.text == sign)
+    }
+
     pub fn is_between_statements(&self) -> bool {
         self.last_shown().is_none_or(|last| last.shape == Shape::Separator)
     }

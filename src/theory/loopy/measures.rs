@@ -83,19 +83,6 @@ impl Side {
 }
 
 impl Theory {
-    /// A player's options in a stopper's canonical form.
-    pub fn canonical_options(&mut self, engine: &Engine, stopper: &Loopy, player: Player) -> Computed<Vec<Loopy>> {
-        let root = self.import(engine, &stopper.onside)?;
-        self.options(engine, &[], root, player)?.into_iter().map(|option| self.loopy(engine, [option; 2])).collect()
-    }
-
-    /// The followers of a stopper that are not short, itself first.
-    pub fn loopy_followers(&mut self, engine: &Engine, stopper: &Loopy) -> Computed<Vec<Loopy>> {
-        let root = self.import(engine, &stopper.onside)?;
-        let nodes = self.unfolded(&engine.budget, root, |_| true)?.1;
-        nodes.into_iter().map(|node| self.loopy(engine, [node; 2])).collect()
-    }
-
     /// Whether it is a stopper whose only cycles are passes.
     pub fn is_plumtree(&mut self, engine: &Engine, value: &Loopy) -> Computed<bool> {
         let root = self.import(engine, &value.onside)?;

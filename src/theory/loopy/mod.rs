@@ -6,6 +6,7 @@
 
 mod components;
 mod fusion;
+mod listing;
 mod measures;
 mod onside;
 mod order;
@@ -21,6 +22,7 @@ use crate::budget::Computed;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use listing::Listing;
 pub use measures::Stop;
 pub use side::{Loopy, Side};
 
@@ -37,6 +39,10 @@ pub enum Fate {
     Loss,
     Draw,
     Win,
+}
+
+impl Fate {
+    pub const ALL: [Fate; 3] = [Fate::Loss, Fate::Draw, Fate::Win];
 }
 
 /// A game graph as it was given. A node is known by the order in which it was added.

@@ -3,7 +3,7 @@
 use super::survival::Claim;
 use super::{Fate, Loopy, Target, Theory};
 use crate::budget::Computed;
-use crate::theory::short::{Engine, Game, Player};
+use crate::theory::short::{Engine, Game, Player, Relation};
 
 impl Theory {
     /// Whether `a <= b`, which must hold of both sides.
@@ -11,6 +11,12 @@ impl Theory {
         let (a, b) = (self.sides(engine, a)?, self.sides(engine, b)?);
         Ok(self.side_at_most(engine, a[0], b[0], Player::Left)?
             && self.side_at_most(engine, a[1], b[1], Player::Right)?)
+    }
+
+    /// How the onsides compare, for Left, or the offsides.
+    pub fn side_relation(&mut self, engine: &Engine, a: &Loopy, b: &Loopy, player: Player) -> Computed<Relation> {
+        let (a, b) = (self.import(engine, a.side(player))?, self.import(engine, b.side(player))?);
+        Ok(Relation::new(self.side_at_most(engine, a, b, player)?, self.side_at_most(engine, b, a, player)?))
     }
 
     /// The value with the onside of one and the offside of the other, unless that offside is not `<=` that onside.
@@ -44,7 +50,7 @@ impl Theory {
         // Right is Left in the negative.
         let mut fate = |own, other| {
             let (survives, is_held) = (survives(own, Player::Left)?, survives(other, Player::Right)?);
-            Ok([Fate::Loss, Fate::Draw, Fate::Win][usize::from(survives) + usize::from(!is_held)])
+            Ok(Fate::ALL[usize::from(survives) + usize::from(!is_held)])
         };
         Ok([fate([zero, on], [off, zero])?, fate([off, zero], [zero, on])?])
     }

@@ -3,12 +3,14 @@
 use super::{Moves, Target, Theory, changed};
 use crate::budget::Computed;
 use crate::theory::short::{Engine, Game, Player};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 #[derive(PartialEq, Eq)]
 struct Nodes {
-    digest: u64,
+    digests: Box<[u64]>,
     moves: Box<[Moves]>,
 }
 
@@ -30,7 +32,7 @@ impl Eq for Side {}
 
 impl Hash for Side {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.nodes.as_ref().map_or(self.root.bits(), |nodes| nodes.digest).hash(state);
+        self.nodes.as_ref().map_or(self.root.bits(), |nodes| nodes.digests[0]).hash(state);
     }
 }
 
@@ -39,7 +41,7 @@ impl Side {
         self.root
     }
 
-    fn moves(&self) -> &[Moves] {
+    pub(super) fn moves(&self) -> &[Moves] {
         self.nodes.as_ref().map_or(&[], |nodes| &nodes.moves)
     }
 
@@ -56,6 +58,49 @@ impl Side {
 
     pub fn is_stopper(&self) -> bool {
         self.is_stopper
+    }
+
+    /// One of a stopper's positions, as a value of its own. Its nodes are numbered just as an export would have them.
+    fn follower(&self, engine: &Engine, start: Target) -> Computed<Loopy> {
+        let (first, whole) = match (start, &self.nodes) {
+            (Target::Node(node), Some(whole)) => (node, whole),
+            _ => return Ok(Loopy::of_stopper(Side { root: start, nodes: None, is_stopper: true })),
+        };
+        let (mut met, mut moves) = (IndexSet::<u32, FxBuildHasher>::from_iter([first]), Vec::new());
+        while let Some(&node) = met.get_index(moves.len()) {
+            engine.budget.spend(8)?;
+            moves.push(changed(&whole.moves[node as usize], |to| match to {
+                Target::Node(node) => Target::Node(met.insert_full(node).0 as u32),
+                short => short,
+            }));
+        }
+        let digests = met.into_iter().map(|node| whole.digests[node as usize]).collect();
+        let nodes = Some(Arc::new(Nodes { digests, moves: moves.into() }));
+        Ok(Loopy::of_stopper(Side { root: Target::Node(0), nodes, is_stopper: true }))
+    }
+
+    /// Left's options and Right's in a stopper's canonical form, in the order in which they are printed.
+    pub fn canonical_options(&self, engine: &Engine) -> Computed<[Vec<Loopy>; 2]> {
+        let listing = self.listing(engine)?;
+        let of = |player| match self.root {
+            Target::Short(game) => Ok(engine.sorted_options(game, player)?.into_iter().map(Loopy::from).collect()),
+            Target::Node(root) => (listing.options(root, player).iter())
+                .map(|&to| if let Target::Node(node) = to { Target::Node(listing.origin(node)) } else { to })
+                .map(|to| self.follower(engine, to))
+                .collect::<Computed<_>>(),
+        };
+        Ok([of(Player::Left)?, of(Player::Right)?])
+    }
+
+    /// The followers of a stopper that are not short, itself first.
+    pub fn loopy_followers(&self, engine: &Engine) -> Computed<Vec<Loopy>> {
+        engine.budget.reserve(self.len().saturating_mul(size_of_val(self.moves())) / 2)?;
+        (0..self.len() as u32).map(|node| self.follower(engine, Target::Node(node))).collect()
+    }
+
+    /// Whether it can be returned to by anything but a pass.
+    pub fn is_on_long_cycle(&self) -> bool {
+        self.moves().iter().skip(1).flatten().flatten().any(|&to| to == self.root)
     }
 
     /// The short games that its moves lead to, or that it is.
@@ -89,12 +134,15 @@ impl Hash for Loopy {
 
 impl From<Game> for Loopy {
     fn from(game: Game) -> Loopy {
-        let side = Side { root: Target::Short(game), nodes: None, is_stopper: true };
-        Loopy { onside: side.clone(), offside: side, models: None }
+        Loopy::of_stopper(Side { root: Target::Short(game), nodes: None, is_stopper: true })
     }
 }
 
 impl Loopy {
+    pub fn of_stopper(side: Side) -> Loopy {
+        Loopy { onside: side.clone(), offside: side, models: None }
+    }
+
     fn models(&self) -> [&Side; 2] {
         self.models.as_ref().map_or([&self.onside, &self.offside], |models| models.each_ref())
     }
@@ -146,10 +194,11 @@ impl Theory {
         let Some(known) = root.known().map(|node| &self.known[node]) else {
             return Ok(Side { root, nodes: None, is_stopper: true });
         };
-        let sketch = self.unfolded(&engine.budget, root, |_| true)?.0;
+        let (sketch, nodes) = self.unfolded(&engine.budget, root, |_| true)?;
+        let digests = nodes.into_iter().map(|node| self.rank(node).1).collect();
         let moves =
             sketch.iter().map(|moves| changed(moves, |to| to.place().map_or(to, |place| Target::Node(place as u32))));
-        let nodes = Some(Arc::new(Nodes { digest: known.digest, moves: moves.collect() }));
+        let nodes = Some(Arc::new(Nodes { digests, moves: moves.collect() }));
         Ok(Side { root: Target::Node(0), nodes, is_stopper: known.is_stopper })
     }
 

@@ -1,0 +1,165 @@
+//! The graph of all the loopy positions that have been asked about. It only grows, and no move leads from an older
+//! part to a newer one, so what has been found of the old parts stays true.
+
+use super::packed::Words;
+use super::{MoveGraph, Node};
+use crate::budget::{Budget, Computed, Halt};
+use crate::position::{ByTree, Position, Search, Searched, Shape, Trouble};
+use crate::theory::short::{Engine, Player};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
+
+/// A sum in a graph that has more parts comes from rules that add parts without end.
+const MOST_SUMMANDS: usize = 200;
+
+/// After an error it is incomplete, and must be dropped.
+#[derive(Default)]
+pub struct Atlas {
+    pub graph: MoveGraph,
+    /// The short positions, and those that have no moves of their own.
+    pub leaves: Vec<Position>,
+    /// The positions that have no quicker way to their nodes. Those from `listed` on are yet to be looked at.
+    nodes: IndexMap<ByTree, Node, FxBuildHasher>,
+    listed: usize,
+    words: Words,
+    /// Nodes that are just other nodes, until the listing is over.
+    aliases: IndexMap<Node, Node, FxBuildHasher>,
+    edition: Arc<()>,
+}
+
+/// The position with each summand that has a stand-in replaced by that.
+fn with_stand_ins(engine: &Engine, position: Position) -> Computed<Position> {
+    let stand_in = |summand: &Position| match summand.unsigned(Player::Left) {
+        (inner, player) if let Shape::Rules(rules) = inner.shape() => rules.stand_in().map(|other| (other, player)),
+        _ => None,
+    };
+    if position.summands().iter().all(|summand| stand_in(summand).is_none()) {
+        return Ok(position);
+    }
+    let summands = position.summands().iter().map(|summand| match stand_in(summand) {
+        Some((other, Player::Left)) => Ok(other),
+        Some((other, Player::Right)) => other.negative(engine),
+        None => Ok(summand.clone()),
+    });
+    Ok(Position::sum(summands.collect::<Computed<Vec<_>>>()?))
+}
+
+impl Atlas {
+    /// Whoever keeps a numbering of its own may rely on it for as long as this is the same allocation.
+    pub fn edition(&self) -> &Arc<()> {
+        &self.edition
+    }
+
+    /// The position's node. If it is new, its moves are listed later.
+    pub fn number(&mut self, engine: &Engine, position: Position) -> Computed<Node> {
+        let key = ByTree(with_stand_ins(engine, position)?);
+        if let Some(&node) = self.nodes.get(&key) {
+            return Ok(node);
+        }
+        if self.nodes.len() == self.nodes.capacity() {
+            engine.budget.reserve(64 * self.nodes.len())?;
+        }
+        let node = self.graph.add_node(&engine.budget)?;
+        self.nodes.insert(key, node);
+        Ok(node)
+    }
+
+    pub fn set_alias(&mut self, node: Node, model: Node) {
+        self.aliases.insert(node, model);
+    }
+
+    /// Tries a way of listing, and takes back all that it did if it gives `None`.
+    pub fn attempt(&mut self, list: impl FnOnce(&mut Atlas) -> Searched<Option<Node>>) -> Searched<Option<Node>> {
+        let (size, nodes, aliases) = (self.graph.size(), self.nodes.len(), self.aliases.len());
+        let root = list(self)?;
+        if root.is_none() && self.graph.size() != size {
+            self.graph.truncate(size);
+            self.nodes.truncate(nodes);
+            self.aliases.truncate(aliases);
+            self.edition = Arc::default();
+        }
+        Ok(root)
+    }
+
+    /// Gives each alias its model's moves. False if some aliases only lead to each other.
+    fn resolve_aliases(&mut self, budget: &Budget) -> Computed<bool> {
+        let mut chain = IndexSet::<Node, FxBuildHasher>::default();
+        while let Some((&first, _)) = self.aliases.last() {
+            let mut end = first;
+            while let Some(model) = self.aliases.swap_remove(&end) {
+                budget.tick()?;
+                chain.insert(std::mem::replace(&mut end, model));
+            }
+            if chain.contains(&end) {
+                return Ok(false);
+            }
+            while let Some(alias) = chain.pop() {
+                self.graph.copy(alias, end);
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Search<'_> {
+    /// The position's node, with all that it leads to listed.
+    pub(super) fn chart(&mut self, atlas: &mut Atlas, position: &Position) -> Searched<Node> {
+        let root = match atlas.nodes.get(&ByTree(position.clone())).copied() {
+            Some(node) => node,
+            None if let Some(node) = self.chart_quickly(atlas, position)? => node,
+            None => atlas.number(self.engine(), position.clone())?,
+        };
+        while let Some((ByTree(next), &node)) = atlas.nodes.get_index(atlas.listed) {
+            let next = next.clone();
+            atlas.listed += 1;
+            self.chart_one(atlas, &next, node)?;
+        }
+        let help = "a `return` says that a position is another one, and is no move; put that position in `moves`";
+        let error = Trouble::Inapplicable("these rules return from one position to the next for ever", help);
+        atlas.resolve_aliases(&self.engine().budget)?.then_some(root).ok_or(error)
+    }
+
+    fn chart_quickly(&mut self, atlas: &mut Atlas, position: &Position) -> Searched<Option<Node>> {
+        match position.shape() {
+            Shape::Rules(rules) if let Some(packed) = rules.packed() => {
+                Ok(Some(atlas.words.list(&self.engine().budget, &mut atlas.graph, packed)?))
+            }
+            Shape::Rules(rules) if position.is_loopy() => atlas.attempt(|atlas| rules.chart(self.context, atlas)),
+            _ => Ok(None),
+        }
+    }
+
+    fn chart_one(&mut self, atlas: &mut Atlas, position: &Position, node: Node) -> Searched<()> {
+        self.engine().budget.tick()?;
+        if !position.is_loopy() || super::valued::has_sided_part(position) {
+            atlas.graph.set_leaf(node, atlas.leaves.len());
+            atlas.leaves.push(position.clone());
+            return Ok(());
+        }
+        if let Some(model) = self.chart_quickly(atlas, position)? {
+            atlas.set_alias(node, model);
+            return Ok(());
+        }
+        let options = match position.shape() {
+            Shape::Sum(summands) if summands.len() > MOST_SUMMANDS => return Err(Halt::SumTooLong.into()),
+            Shape::Sum(_) | Shape::Negative(_) => {
+                [self.options(position, Player::Left)?, self.options(position, Player::Right)?, Vec::new()]
+            }
+            _ => {
+                let found = self.expand(position, None, false)?;
+                if let Some(other) = found.same_as {
+                    let model = atlas.number(self.engine(), other)?;
+                    atlas.set_alias(node, model);
+                    return Ok(());
+                }
+                found.options
+            }
+        };
+        let mut sides = <[Vec<Node>; 3]>::default();
+        for (side, options) in sides.iter_mut().zip(options) {
+            *side = options.into_iter().map(|option| atlas.number(self.engine(), option)).collect::<Computed<_>>()?;
+        }
+        Ok(atlas.graph.set_options(&self.engine().budget, node, &sides)?)
+    }
+}
