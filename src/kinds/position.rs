@@ -226,9 +226,9 @@ fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
             })
         }
         Shape::Plain(game) => lone_value(writer, |writer| writer.game(*game)),
-        // The minus in `-1over` would belong to the number.
+        // Without `form`, this would be read back as the negative's own canonical form.
         Shape::Negative(inner) if let Some(Valued(value)) = inner.rules() => {
-            writer.push("-").and_then(|()| call(writer, "value", |writer| value.write(writer)))
+            writer.push("-").and_then(|()| call(writer, "form", |writer| value.write(writer)))
         }
         Shape::Form([left, right]) => writer.braces([left, right], sum),
         Shape::Negative(inner) => writer.push("-").and_then(|()| summand(writer, inner)),

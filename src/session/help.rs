@@ -36,11 +36,31 @@ const PAGES: &[(&str, &str)] = &[
     ),
     (
         "pass label labels loop loops",
-        "As a whole option, pass is a move to the innermost game itself. A label before a game's braces\nnames that game inside them. Either makes a loopy game, in which play need not end.\n  {0 | pass}  # => over\n  {2 | pass} + 1  # => 3over\n  a{0 | {a | 0}}  # => 1 & 0",
+        "As a whole option, pass is a move to the innermost game itself. A label before a game's braces\nnames that game inside them. Either makes a loopy game, in which play need not end.\n  {0 | pass}  # => over\n  {2 | pass} + 1  # => 3over\n  a{{ | a} | }  # => 1 & 0",
     ),
     (
         "& sides sidling",
         "A loopy game, from its onside and its offside: its values if endless play is a win for Left, and\nif it is a win for Right. Put a sum beside & in parentheses. For bits, see bit_and.\n  over + under  # => over & under\n  on & off  # => dud\n  outcome(1 & 0)  # => PHat",
+    ),
+    (
+        "loopy",
+        "Before ruleset, lets moves lead back to a position. Play that never ends is a draw.\n  loopy ruleset wait(n); moves = [wait(n), nim(n)]; end\n  [outcome(wait(2)), grundy(wait(2))]  # => [D, inf{2}]",
+    ),
+    (
+        "on off over under dud upon",
+        "The loopy games with names. on is {pass|}, over is {0|pass}, and off and under are their\nnegatives. dud is {pass|pass}, and upon is {pass|*}, which prints as ^[on].\n  2 + over  # => 2over\n  on + off  # => dud",
+    ),
+    (
+        "D PHat NHat PCheck NCheck",
+        "The outcomes with a draw. D is drawn whoever starts. In PHat Left wins going second and draws\ngoing first, and in NHat she wins going first and draws going second. PCheck and NCheck are\nthe same for Right.\n  outcome(dud)  # => D",
+    ),
+    (
+        "inf smith",
+        "inf is the remoteness of a draw. inf{0, 2} is Smith's value of an impartial loopy position that\nequals no nimber, and whose options have the finite values 0 and 2.\n  inf{0, 2} ^ 1  # => inf{1, 3}",
+    ),
+    (
+        "omega ω ordinals transfinite",
+        "The first infinite ordinal. Numbers made from it have + - * / and integer powers, and omega\ntakes any such sum as its exponent. *omega is its nimber, and nim takes it as a heap.\n  (omega + 1) * (omega - 1)  # => omega ** 2 - 1\n  *omega ** 3  # => *2",
     ),
     (".. by", "A range includes both its ends.\n  list(1..9 by 4)  # => [1, 5, 9]"),
     (

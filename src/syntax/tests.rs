@@ -87,8 +87,8 @@ fn every_spelling_of_a_symbol_means_the_same() {
             continue;
         };
         let commands = symbol.commands().map(|name| format!("\\{name}"));
-        // As words, tiny and miny are calls of functions.
-        let ascii = Some(symbol.ascii).filter(|ascii| !["tiny", "miny"].contains(ascii));
+        // As words, tiny and miny are calls of functions, and omega is a name of its own.
+        let ascii = Some(symbol.ascii).filter(|ascii| !["tiny", "miny", "omega"].contains(ascii));
         for spelling in commands.chain(ascii.into_iter().chain([symbol.latex]).map(String::from)) {
             assert!(spelling.is_empty() || read(place, &spelling) == read(place, symbol.unicode), "{spelling}");
         }

@@ -41,6 +41,13 @@ fn examples_print_what_they_claim() {
 }
 
 #[test]
+fn example_scripts_print_what_they_claim() {
+    let scripts = files("examples", "cgt").into_iter().map(|path| read(&path));
+    let standalone = scripts.filter(|script| script.contains(ARROW) && !script.contains("read("));
+    assert_no_faults(&standalone.flat_map(|script| faults(&script)).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_wrong_claim_is_noticed() {
     assert_eq!(faults("1 + 1  # => 2\n* + *  # => *2\nx = 1  # => 1\n").len(), 2);
 }

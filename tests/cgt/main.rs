@@ -14,6 +14,7 @@ mod latex;
 mod layers;
 mod library;
 mod limits;
+mod loopy;
 mod manual;
 mod marking;
 mod memory;

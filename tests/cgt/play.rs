@@ -1,17 +1,9 @@
 //! `play`, with the moves on standard input.
 
-use crate::support::Folder;
+use crate::support::{Folder, assert_says};
 
 fn played(arguments: &str, lines: &str) -> String {
     Folder::with(&[]).pipe(&["-e", &format!("play({arguments})")], lines).clean()
-}
-
-#[track_caller]
-fn assert_says(output: &str, parts: &[&str]) {
-    let mut rest = output;
-    for part in parts {
-        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its place in\n{output}")).1;
-    }
 }
 
 #[test]

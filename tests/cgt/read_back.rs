@@ -94,3 +94,68 @@ fn json_keeps_the_text_of_a_value_whose_fields_are_too_long() {
     assert_eq!(result["value"], json!({"kind": "list", "text": result["text"], "omitted": true}));
     assert!(result["text"].as_str().unwrap().ends_with("0+*4000]"));
 }
+
+/// Code for a game with passes and labels. `depth` pairs of brackets are open around it.
+fn loopy_game(random: &mut fastrand::Rng, depth: usize) -> String {
+    const LEAVES: [&str; 12] = ["0", "*", "1", "-1/2", "^", "1+*2", "on", "off", "over", "upon", "tiny(on)", "pass"];
+    let option = |random: &mut fastrand::Rng| match random.usize(..5) {
+        0 | 1 if depth < 3 => loopy_game(random, depth + 1),
+        2 => format!("x{}", random.usize(..=depth)),
+        _ => LEAVES[random.usize(..LEAVES.len())].into(),
+    };
+    let [left, right] = [0; 2].map(|_| (0..random.usize(..3)).map(|_| option(random)).collect::<Vec<_>>().join(", "));
+    let (label, inside) = (format!("x{depth}"), format!("{{{left} | {right}}}"));
+    if inside.contains(&label) { label + &inside } else { inside }
+}
+
+fn loopy_values() -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let games: Vec<_> = (0..400).map(|_| loopy_game(&mut random, 0)).collect();
+    let named = "[x + sign * G + star for x in [0, 2, -1/2] for sign in [1, -1] for star in [0, *, *2] \
+                 for G in [on, dud, over, upon, ^<on>, tiny(on), tiny(over), tiny(2over), 3 * upon]]";
+    let carousel = "a{0, {1 | 1, {*, {1* | 1*, a} | *}} | 0}";
+    format!("[{}, {carousel}, a{{0 | {{0 | {{{{a | *}} | *}}}}}}] + {named}", games.join(",\n"))
+}
+
+const BEYOND: &str = "[omega, -omega, 1 / omega, -3 / omega ** 2, omega / 2, (omega - 1) / (omega ** 2 * 2 + 1), \
+    omega ** omega ** 2 * 3 - omega ** (omega * 2 - 1) + 5, omega ** (1 / omega), omega ** 12, *omega, *(omega ** 2), \
+    *(omega ** omega + omega * 2 + 1), D, PHat, NHat, PCheck, NCheck, inf, inf{}, inf{0, 2}, {nim(omega, 5)}]";
+
+#[test]
+fn loopy_values_and_ordinals() {
+    assert_reads_back(&loopy_values());
+    assert_reads_back(BEYOND);
+    assert_reads_back(
+        "[moves(p, left) for p in [nim(1) + over - upon, nim(2) - 1over, form(over + *) + nim(1), \
+         fox_and_geese([[3, 1], [3, 3]], [1, 1], reach = 2)]]",
+    );
+}
+
+#[test]
+fn loopy_values_and_ordinals_are_saved_with_their_parts_shared() {
+    let define =
+        format!("values = {} + {BEYOND} + [40 * upon, 40 * upon + over + under, -(40 * upon)]", loopy_values());
+    let folder = Folder::with(&[("values.cgt", &define)]);
+    folder.run(&["values.cgt", "-e", "save(values, \"kept.cgt\")"]).clean();
+    assert!(folder.read("kept.cgt").len() < 100_000);
+    let compare = "on = 1; pass = 2; omega = 3; import \"kept.cgt\"; kept == values";
+    assert_eq!(folder.run(&["values.cgt", "-e", compare]).clean(), "true\n");
+}
+
+#[test]
+fn a_loopy_value_prints_the_same_whatever_was_computed_before() {
+    let (values, folder) = (loopy_values(), Folder::with(&[]));
+    let printed = |before: &str| folder.run(&["--format", "json", "-e", &format!("x = {before}; {values}")]).clean();
+    assert_eq!(printed("0"), printed("[G + 1 for G in reverse(born_by(3))] + [5 * upon]"));
+}
+
+#[test]
+fn json_has_the_graphs_of_sides_and_the_terms_of_ordinals() {
+    let side = json!({"root": {"node": "0"}, "nodes": [{"left": [{"game": "0"}], "right": [{"node": "0"}]}]});
+    let over = json!({"kind": "loopy", "text": "over", "stopper": true, "onside": side, "offside": side});
+    assert_eq!(json_result("over")["value"], over);
+    let terms = json!([{"exponent": "1", "coefficient": "2"}, {"exponent": "0", "coefficient": "1"}]);
+    assert_eq!(json_result("*(omega * 2 + 1)")["value"]["terms"], terms);
+    assert_eq!(json_result("1 / (omega * 2 + 1)")["value"]["denominator"], terms);
+    assert_eq!(json_result("inf{2, 0}")["value"]["exits"], json!(["0", "2"]));
+}

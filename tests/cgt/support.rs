@@ -135,3 +135,12 @@ pub fn read(path: &Path) -> String {
 pub fn assert_no_faults(faults: &[String]) {
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
+
+/// Asserts that the output has these parts, in this order.
+#[track_caller]
+pub fn assert_says(output: &str, parts: &[&str]) {
+    let mut rest = output;
+    for part in parts {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in its place in\n{output}")).1;
+    }
+}

@@ -304,11 +304,11 @@ impl Compiler<'_> {
             .collect()
     }
 
-    /// The place of a `^` that has no space on either side.
+    /// The place of a nim sum's `^` that has no space on either side.
     fn run_together_caret(&self, link: &Link<Operator>) -> Option<Span> {
         let (source, Span { start, end, .. }) = (self.it.output.source(link.span), link.span);
         let around = source.text.as_bytes().get((start as usize).checked_sub(1)?..=end as usize)?;
-        matches!(around, [before, b'^', after] if !before.is_ascii_whitespace() && !after.is_ascii_whitespace())
+        (link.operator == Operator::NimSum && !around.iter().any(u8::is_ascii_whitespace) && around[1] == b'^')
             .then_some(link.span)
     }
 

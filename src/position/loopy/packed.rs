@@ -7,6 +7,7 @@ use crate::theory::short::Player;
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 /// All that the positions of one board have in common.
 pub trait PackedRules: Identity + Send + Sync {
@@ -21,7 +22,10 @@ pub struct Packed {
 
 /// The nodes of the words that have been listed, board by board.
 #[derive(Default)]
-pub(super) struct Words(Vec<(Box<dyn PackedRules>, FxHashMap<u128, Node>)>);
+pub(super) struct Words(Vec<(Box<dyn PackedRules>, Nodes)>);
+
+/// As two halves, a word needs no padding.
+type Nodes = FxHashMap<[u64; 2], Node>;
 
 impl Words {
     /// The position's node, with all that it leads to listed.
@@ -34,16 +38,13 @@ impl Words {
         });
         let (rules, nodes) = &mut self.0[board];
         let mut number = |word: u128, graph: &mut MoveGraph, waiting: &mut VecDeque<(u128, Node)>| -> Computed<Node> {
-            if let Some(&node) = nodes.get(&word) {
-                return Ok(node);
-            }
             if nodes.len() == nodes.capacity() {
                 budget.reserve(2 * nodes.len() * size_of::<(u128, Node)>())?;
             }
-            let node = graph.add_node(budget)?;
-            nodes.insert(word, node);
-            waiting.push_back((word, node));
-            Ok(node)
+            Ok(match nodes.entry([word as u64, (word >> 64) as u64]) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(place) => waiting.push_back_mut((word, *place.insert(graph.add_node(budget)?))).1,
+            })
         };
         let (mut waiting, mut words, mut sides) = (VecDeque::new(), Vec::new(), <[Vec<Node>; 3]>::default());
         let root = number(word, graph, &mut waiting)?;

@@ -58,6 +58,17 @@ impl Components {
         })
     }
 
+    /// Whether both players can move within some one part, as they must for alternating play to go on for ever.
+    pub fn has_shared_part(&self, sketch: &[Moves]) -> bool {
+        let mut part_of = vec![0; sketch.len()];
+        self.iter().zip(0u32..).for_each(|(part, index)| part.iter().for_each(|&node| part_of[node as usize] = index));
+        let stays = |node: u32, player: usize| {
+            let mut places = sketch[node as usize][player].iter().filter_map(|to| to.place());
+            places.any(|to| part_of[to] == part_of[node as usize])
+        };
+        self.iter().any(|part| (0..2).all(|player| part.iter().any(|&node| stays(node, player))))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
         [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.nodes[start as usize..end as usize])
     }
@@ -65,12 +76,12 @@ impl Components {
 
 /// Gives every node a value, one strongly connected part at a time. `solve` gets each part as a sketch of its own.
 pub fn by_parts(
-    budget: &Budget,
     sketch: &[Moves],
+    parts: &Components,
     mut solve: impl FnMut(Sketch) -> Computed<Vec<Target>>,
 ) -> Computed<Vec<Target>> {
     let mut values = vec![Target::drafted(0); sketch.len()];
-    for part in Components::of(budget, sketch)?.iter() {
+    for part in parts.iter() {
         part.iter().enumerate().for_each(|(place, &node)| values[node as usize] = Target::drafted(place));
         let moves = |&node: &u32| changed(&sketch[node as usize], |to| to.place().map_or(to, |place| values[place]));
         let solved = solve(part.iter().map(moves).collect())?;

@@ -1,6 +1,6 @@
 //! Interning graphs, with the nodes that have the same game tree fused into one.
 
-use super::components::{by_parts, has_alternating_cycle};
+use super::components::{Components, by_parts, has_alternating_cycle};
 use super::{DRAFTED, Known, Moves, Sketch, Target, Theory, changed};
 use crate::budget::{Budget, Computed, Halt};
 use crate::support::hashing::hash_words;
@@ -25,7 +25,7 @@ pub(super) fn is_knot(part: &[Moves]) -> bool {
 impl Theory {
     /// The known node for each node of a sketch. One whose options are all short becomes its value.
     pub(super) fn intern(&mut self, engine: &Engine, sketch: &[Moves]) -> Computed<Vec<Target>> {
-        by_parts(&engine.budget, sketch, |mut part| match is_knot(&part) {
+        by_parts(sketch, &Components::of(&engine.budget, sketch)?, |mut part| match is_knot(&part) {
             true => self.intern_knot(&engine.budget, part),
             false => Ok(vec![self.intern_node(engine, std::mem::take(&mut part[0]))?]),
         })

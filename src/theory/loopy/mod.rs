@@ -21,6 +21,7 @@ use super::short::{Engine, Game, Player};
 use crate::budget::Computed;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 pub use listing::Listing;
 pub use measures::Stop;
@@ -200,7 +201,10 @@ impl Theory {
     }
 
     /// The graph as a sketch whose onside is one of its sides, or for Right the negative of that.
-    fn facing(&mut self, engine: &Engine, graph: &Graph, player: Player) -> Computed<Sketch> {
+    fn facing<'a>(&mut self, engine: &Engine, graph: &'a Graph, player: Player) -> Computed<Cow<'a, [Moves]>> {
+        if player == Player::Left && graph.beyond.is_empty() {
+            return Ok(Cow::Borrowed(&graph.nodes));
+        }
         engine.budget.reserve(2 * size_of_val(&graph.nodes[..]))?;
         let mut sketch = graph.nodes.clone();
         for (from, mover, to) in &graph.beyond {
@@ -212,7 +216,7 @@ impl Theory {
                 *option = self.negative_of(engine, *option)?;
             }
         }
-        Ok(sketch)
+        Ok(sketch.into())
     }
 
     /// The value of a node.

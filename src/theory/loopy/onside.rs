@@ -4,7 +4,7 @@
 //! nodes from their options again and again. *Unravelling* keeps the graph, but gives Left `on` once the players have
 //! moved in turn for too long. Where the onside is also at least as great as such a stopper, that is its value.
 
-use super::components::{by_parts, has_alternating_cycle};
+use super::components::{Components, by_parts, has_alternating_cycle};
 use super::fusion::is_knot;
 use super::{Moves, Sketch, Target, Theory, changed};
 use crate::budget::Computed;
@@ -23,17 +23,22 @@ impl Theory {
     pub(super) fn onside(&mut self, engine: &Engine, sketch: &[Moves], node: usize) -> Computed<Target> {
         let on = self.extreme(engine, Player::Left)?;
         self.verdicts.forget_sketch();
-        if has_alternating_cycle(&engine.budget, sketch)? && self.le(engine, sketch, on, Target::drafted(node))? {
+        let parts = Components::of(&engine.budget, sketch)?;
+        if parts.has_shared_part(sketch) && self.le(engine, sketch, on, Target::drafted(node))? {
             self.has_met_tangle = true;
             return Ok(on);
         }
-        Ok(self.onsides(engine, sketch)?[node])
+        Ok(self.onsides_by_parts(engine, sketch, &parts)?[node])
     }
 
     /// The onside of each node.
     pub(super) fn onsides(&mut self, engine: &Engine, sketch: &[Moves]) -> Computed<Vec<Target>> {
         self.extreme(engine, Player::Left)?;
-        by_parts(&engine.budget, sketch, |part| engine.budget.deeper(|| self.onsides_of_part(engine, part)))
+        self.onsides_by_parts(engine, sketch, &Components::of(&engine.budget, sketch)?)
+    }
+
+    fn onsides_by_parts(&mut self, engine: &Engine, sketch: &[Moves], parts: &Components) -> Computed<Vec<Target>> {
+        by_parts(sketch, parts, |part| engine.budget.deeper(|| self.onsides_of_part(engine, part)))
     }
 
     fn onsides_of_part(&mut self, engine: &Engine, mut part: Sketch) -> Computed<Vec<Target>> {
