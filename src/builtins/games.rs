@@ -6,9 +6,12 @@ use crate::eval::failure::Run;
 use crate::explain::Method;
 use crate::kinds::draws;
 use crate::kinds::ordinal_nimber::{as_nimber, as_transfinite};
+use crate::kinds::quotient::Member;
 use crate::position::Convention;
 use crate::position::loopy::smith::Smith;
 use crate::syntax::tree::Special;
+use crate::theory::loopy::Fate;
+use crate::theory::misere::Form;
 use crate::theory::ordinal::Surreal;
 use crate::theory::short::{Engine, Game, Player};
 
@@ -38,6 +41,9 @@ pub static TOPIC: Topic = Topic {
             "The height of the canonical form's tree. It is transfinite for a number such as 1/3.",
             |call| {
                 loopy_argument(call)?;
+                if let Some(form) = call.arguments[0].as_object::<Form>() {
+                    return Ok(Value::Integer(form.store().birthday(form.id).into()));
+                }
                 if let Some(day) = super::ordinals::birthday(call)? {
                     return Ok(day);
                 }
@@ -144,7 +150,11 @@ fn outcome(call: &mut Call) -> Run<Value> {
     if call.flag(1)? {
         return super::play::misere_outcome(call);
     }
-    if let Value::Position(position, _) = call.arguments[0].clone() {
+    if let Some(element) = call.arguments[0].as_object::<Member>() {
+        return Ok(draws::outcome([if element.is_p() { Fate::Loss } else { Fate::Win }; 2]));
+    }
+    if matches!(call.arguments[0], Value::Position(..)) || call.arguments[0].keeps_its_moves() {
+        let position = call.position(0)?;
         return call.it.search(|search| search.fates(&position, Convention::Normal)).map(draws::outcome);
     }
     if let Some(value) = call.arguments[0].as_object::<Smith>() {

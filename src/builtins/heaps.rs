@@ -3,14 +3,16 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
 use crate::eval::display;
 use crate::eval::failure::{Failure, Run};
-use crate::kinds::heap_game::position;
+use crate::explain::Method;
+use crate::kinds::heap_game::{heap_game, position};
+use crate::kinds::quotient::Presented;
 use crate::number::{RBig, UBig};
+use crate::position::misere::Pretending;
 use crate::position::rulesets::heaps::periods::{self, Cycle};
-use crate::position::rulesets::heaps::{BadCode, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
+use crate::position::rulesets::heaps::{BadCode, DAWSONS_CHESS, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
 use crate::render::{Notation, Writer};
 use crate::support::sort::sorted;
 use itertools::Itertools;
-use std::sync::LazyLock;
 
 pub static TOPIC: Topic = Topic {
     title: "Heap games",
@@ -31,8 +33,15 @@ pub static TOPIC: Topic = Topic {
             |call| position(&DAWSONS_KAYLES, call.it, &call.rest),
         )
         .tagged(&DAWSONS_KAYLES)
-        .words("dawson chess")
         .examples(&[("dawsons_kayles(4)", "*2")]),
+        function(
+            "dawsons_chess",
+            &["heaps..."],
+            "Dawson's Chess, the octal game 0.137: a move takes one of a row of files, and its neighbours with it.",
+            |call| position(&DAWSONS_CHESS, call.it, &call.rest),
+        )
+        .tagged(&DAWSONS_CHESS)
+        .examples(&[("dawsons_chess(5)", "*3")]),
         function(
             "grundys_game",
             &["heaps..."],
@@ -43,8 +52,9 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("moves(grundys_game(6))", "{grundys_game(1, 5), grundys_game(2, 4)}")]),
         function(
             "subtraction",
-            &["amounts"],
-            "The ruleset in which a move takes one of these amounts from a heap. Call it with heap sizes.",
+            &["amounts", "allbut?"],
+            "The ruleset in which a move takes one of these amounts from a heap, or with `allbut = true` any other \
+             amount. Call it with heap sizes.",
             subtraction,
         )
         .words("take away")
@@ -53,18 +63,21 @@ pub static TOPIC: Topic = Topic {
             "octal",
             &["code"],
             "The ruleset with this octal code. Digit k says what taking k counters may leave: 1 for no heap, plus 2 \
-             for one, plus 4 for two.",
+             for one, plus 4 for two, plus 8 for three. The last digits repeat for ever if they are in square brackets.",
             octal,
         )
+        .also(&["hexadecimal"])
         .words("taking breaking dawson treblecross officers")
         .examples(&[("octal(\"0.137\")(3)", "*2"), ("{octal(\".77\")(3)} == {kayles(3)}", "true")]),
         function(
             "period",
             &["ruleset", "limit?"],
-            "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. For a list, a \
-             function or your own ruleset, the period seen, with a warning.",
+            "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. They may gain \
+             a `saltus` in each period. A period that is only seen, as for a list, a function or your own ruleset, \
+             comes with a warning. A misère quotient has a period too.",
             |call| Ok(cycle(call)?.period.into()),
         )
+        .tagged(&Method::Period)
         .words("periodic repeat cycle")
         .examples(&[("period(kayles)", "12"), ("period(subtraction([2, 5, 7]))", "22")]),
         function(
@@ -73,13 +86,25 @@ pub static TOPIC: Topic = Topic {
             "The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes.",
             |call| Ok(cycle(call)?.preperiod.into()),
         )
+        .tagged(&Method::Period)
         .examples(&[("preperiod(kayles)", "71")]),
+        function(
+            "saltus",
+            &["ruleset", "limit?"],
+            "What a heap game's Grundy values gain in each period. It takes what `period` takes.",
+            |call| Ok(cycle(call)?.saltus.into()),
+        )
+        .tagged(&Method::Period)
+        .words("arithmetic periodic")
+        .examples(&[("saltus(octal(\"0.3F\"))", "3"), ("saltus(kayles)", "0")]),
     ],
 };
 
 /// How many values of a function are looked at first, and the last heap looked at unless a limit is given.
 const FIRST_SAMPLE: usize = 625;
 const SAMPLE_LIMIT: usize = 5000;
+/// Each heap of an all-but game takes a step for each amount up to the largest.
+const LARGEST_EXCEPTION: usize = 10_000;
 
 fn subtraction(call: &mut Call) -> Run<Value> {
     let amount = |value: &Value, member| -> Run<UBig> {
@@ -107,7 +132,15 @@ fn subtraction(call: &mut Call) -> Run<Value> {
         }
         other => return Err(call.needs("a list, set or range of amounts, such as `[2, 5, 7]`", other, 0)),
     };
-    Ok(Value::object(HeapGame::new(&format!("subtraction({written})"), Rules::subtraction(runs))))
+    if !call.flag(1)? {
+        return Ok(Value::object(HeapGame::new(&format!("subtraction({written})"), Rules::subtraction(runs))));
+    }
+    let small = |amount: &UBig| usize::try_from(amount).ok().filter(|&amount| amount <= LARGEST_EXCEPTION);
+    let runs: Option<Vec<_>> = runs.iter().map(|run| Some(small(run.start())?..=small(run.end())?)).collect();
+    let too_large = || Diagnostic::new(format!("an all-but game may leave out amounts up to {LARGEST_EXCEPTION}"));
+    let amounts = runs.ok_or_else(|| too_large().severity(Severity::Limit).blaming(0, None))?.into_iter().flatten();
+    let name = format!("subtraction({written}, allbut = true)");
+    Ok(Value::object(HeapGame::new(&name, Rules::all_but(&amounts.collect_vec()))))
 }
 
 fn octal(call: &mut Call) -> Run<Value> {
@@ -115,16 +148,9 @@ fn octal(call: &mut Call) -> Run<Value> {
         return Err(call.needs("a code in quotes, such as \"0.137\"", &call.arguments[0], 0));
     };
     let rules = Rules::octal(code.as_str()).map_err(|BadCode(message, at)| {
-        Diagnostic::new(message).help("write a code such as \"0.137\", \".07\" or \"4.3\"").blaming(0, at)
+        Diagnostic::new(message).help("write a code such as \"0.137\", \"4.3\", \"0.3F\" or \"0.[3]\"").blaming(0, at)
     })?;
     Ok(Value::object(HeapGame::new(&format!("octal(\"{}\")", code.as_str().split_whitespace().join("")), rules)))
-}
-
-fn heap_game(value: &Value) -> Option<&HeapGame> {
-    match value {
-        Value::Builtin(builtin) => builtin.tag::<LazyLock<HeapGame>>().map(LazyLock::force),
-        other => other.as_object(),
-    }
 }
 
 fn no_period(call: &Call, last: UBig) -> Failure {
@@ -136,19 +162,39 @@ fn no_period(call: &Call, last: UBig) -> Failure {
 
 fn cycle(call: &mut Call) -> Run<Cycle<UBig>> {
     let (subject, limit) = (call.arguments[0].clone(), call.optional(1, Call::natural)?);
-    if let Some(game) = heap_game(&subject) {
-        return game.cycle(limit, &call.it.solver, &call.it.engine.budget)?.map_err(|last| no_period(call, last));
-    }
     let length = call.optional(1, Call::count)?.map(|last| last.saturating_add(1));
+    let mut help = "periods are proved for the rulesets that `subtraction` and `octal` make";
     let (cycle, length) = match &subject {
+        _ if let Some(game) = heap_game(&subject) => {
+            let (solver, budget) = (&call.it.solver, &call.it.engine.budget);
+            let last = match game.cycle(limit, solver, budget)? {
+                Ok(proved) => return Ok(proved),
+                Err(last) => last,
+            };
+            help = "so a heap beyond the table is not answered from it; a larger `limit` may prove it, or break it";
+            let seen = game.seen_cycle(&last, solver, budget)?;
+            (seen.ok_or_else(|| no_period(call, last.clone()))?, usize::try_from(last + 1u8).unwrap_or(usize::MAX))
+        }
+        _ if let Some(presented) = subject.as_object::<Presented>() => {
+            let Pretending::Heaps(_, _, Some(cycle)) = presented.quotient().pretending else {
+                let help = "ask for `misere_quotient(ruleset)`, with no number of heaps";
+                return Err(Diagnostic::new("this quotient has no proved period").help(help).blaming(0, None).into());
+            };
+            return Ok(cycle.widened());
+        }
         Value::List(_) | Value::Range(_) => seen_in_list(call, length)?,
         Value::Function(_) | Value::Builtin(_) => seen_in_function(call, &subject, length)?,
         other => return Err(call.needs("a heap ruleset such as `kayles`, a function or a list", other, 0)),
     };
-    let warning = Diagnostic::new(format!("this period is seen in the first {length} values, but is not proved"))
-        .help("periods are proved for the rulesets that `subtraction` and `octal` make");
-    call.it.output.warn("unproved period", warning);
-    Ok(Cycle { preperiod: cycle.preperiod.into(), period: cycle.period.into() })
+    let warning = Diagnostic::new(format!("this period is seen in the first {length} values, but is not proved"));
+    call.it.output.warn("unproved period", warning.help(help));
+    Ok(cycle.widened())
+}
+
+/// The period with a saltus that is seen in natural numbers or nimbers.
+fn seen_rising(call: &Call, values: &[Value]) -> Run<Option<Cycle>> {
+    let heaps: Option<Vec<u64>> = values.iter().map(|value| value.as_heap()?.try_into().ok()).collect();
+    Ok(heaps.map(|heaps| periods::seen_rising(&heaps, &call.it.engine.budget)).transpose()?.flatten())
 }
 
 /// The period seen, and in how many values.
@@ -156,7 +202,7 @@ fn seen_in_list(call: &mut Call, length: Option<usize>) -> Run<(Cycle, usize)> {
     let items = call.items(0)?;
     let values: Vec<_> =
         items.iter().take(length.unwrap_or(usize::MAX)).map(|item| call.it.evaluated(item)).try_collect()?;
-    let cycle = periods::seen(&values, &call.it.engine.budget)?.ok_or_else(|| {
+    let cycle = periods::seen(&values, &call.it.engine.budget)?.or(seen_rising(call, &values)?).ok_or_else(|| {
         Diagnostic::new(format!("no period was found in these {} values", values.len()))
             .severity(Severity::Limit)
             .help("give more values: the block must be seen twice, and fill the last quarter of the list")
@@ -178,7 +224,9 @@ fn seen_in_function(call: &mut Call, function: &Value, length: Option<usize>) ->
             Some(cycle) if wanted == most || 4 * (cycle.preperiod + cycle.period) <= wanted => {
                 return Ok((cycle, wanted));
             }
-            None if wanted == most => return Err(no_period(call, (most - 1).into())),
+            None if wanted == most => {
+                return Ok((seen_rising(call, &values)?.ok_or_else(|| no_period(call, (most - 1).into()))?, wanted));
+            }
             _ => wanted = (2 * wanted - 1).min(most),
         }
     }
@@ -211,13 +259,15 @@ mod tests {
     #[test]
     fn bad_input_and_missing_periods_are_explained() {
         for (code, message) in [
-            ("octal(\"0.18\")", "from 0 to 7"),
+            ("octal(\"0.1G\")", "from 0 to 7"),
+            ("octal(\"0.[3]1\")", "nothing can follow"),
+            ("octal(\"0.[3\")", "never closed"),
             ("octal(\"137\")", "starts with"),
             ("octal(0.77)", "in quotes"),
             ("subtraction(0..3)", "not zero"),
             ("kayles(3, -1)", "negative"),
             ("period(grundys_game, 500)", "up to 500"),
-            ("period(n -> n)", "up to 5000"),
+            ("period(n -> n * n)", "up to 5000"),
             ("period([1, 2, 3, 3])", "these 4 values"),
         ] {
             assert!(run(code).contains(message), "{code}");

@@ -2,6 +2,7 @@
 
 mod boards;
 mod collections;
+mod compounds;
 mod counting;
 mod games;
 mod general;
@@ -15,6 +16,7 @@ pub mod library_files;
 mod library_theorems;
 mod loopy;
 mod loopy_rulesets;
+mod misere;
 mod nimbers;
 mod numbers;
 mod ordinals;
@@ -72,6 +74,8 @@ static TOPICS: &[&Topic] = &[
     &ordinals::TOPIC,
     &play::TOPIC,
     &heaps::TOPIC,
+    &misere::TOPIC,
+    &compounds::TOPIC,
     &boards::TOPIC,
     &graph_games::TOPIC,
     &graphs::TOPIC,

@@ -103,11 +103,14 @@ pub static TOPIC: Topic = Topic {
         .also(&["prod"])
         .words("multiply times")
         .examples(&[("product(1..5)", "120")]),
-        function("pow", &["x", "n"], "`x ** n`.", |call| {
-            call.it.operate(Operator::Power, call.arguments[0].clone(), &call.arguments[1])
-        })
+        function(
+            "pow",
+            &["x", "n"],
+            "`x ** n`. For a game `{0|H}` that is no number or nimber, its nth power, as `^<n>` is for up; `n` may be `on`.",
+            super::compounds::pow,
+        )
         .words("power exponent")
-        .examples(&[("pow(2, 10)", "1024")]),
+        .examples(&[("pow(2, 10)", "1024"), ("pow(^, 3)", "^<3>")]),
         function("divmod", &["a", "b"], "`[a // b, a % b]`.", |call| {
             [Operator::FloorDivide, Operator::Remainder]
                 .into_iter()

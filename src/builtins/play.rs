@@ -7,6 +7,7 @@ use crate::eval::scripted::terms::without_names;
 use crate::explain::Method;
 use crate::kinds::loopy::is_loopy;
 use crate::kinds::{ordinal_nimber, surreal};
+use crate::number::UBig;
 use crate::position::rulesets::nim::Nim;
 use crate::position::{Convention, Move, Nature, Position, Shape, transfinite};
 use crate::theory::short::Player;
@@ -149,11 +150,10 @@ pub fn misere_outcome(call: &mut Call) -> Run<Value> {
 }
 
 fn grundy(call: &mut Call) -> Run<Value> {
-    let (heap, why, help) = if call.flag(1)? {
-        let position = call.misere_position(0)?;
-        let heap = call.it.search(|search| search.misere_grundy(&position))?;
-        (heap, "the players' moves are not always the same", "ask for its `misere_outcome`")
-    } else if let Value::Position(position, _) = call.arguments[0].clone()
+    if call.flag(1)? {
+        return call.misere_position(0).and_then(|position| misere_grundy(call, &position));
+    }
+    let (heap, why, help) = if let Value::Position(position, _) = call.arguments[0].clone()
         && position.nature() == Nature::Loopy
     {
         if let Some(value) = call.it.search(|search| search.smith(&position))? {
@@ -174,6 +174,15 @@ fn grundy(call: &mut Call) -> Run<Value> {
         let heap = call.on_game(|_, game| Ok(game))?.as_nimber();
         (heap, "it is not a nimber", "ask for its `value` or its `outcome`")
     };
+    grundy_or_why(heap, why, help)
+}
+
+pub(super) fn misere_grundy(call: &mut Call, position: &Position) -> Run<Value> {
+    let heap = call.it.search(|search| search.misere_grundy(position))?;
+    grundy_or_why(heap, "the players' moves are not always the same", "ask for its `misere_outcome`")
+}
+
+fn grundy_or_why(heap: Option<UBig>, why: &str, help: &str) -> Run<Value> {
     heap.map_or_else(|| fail_with_help(format!("this game has no Grundy value, because {why}"), help), |n| Ok(n.into()))
 }
 

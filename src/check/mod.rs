@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod hiding;
 mod loopy;
+mod misere;
 mod reasons;
 mod ups;
 

@@ -35,9 +35,9 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
     let given = match &miss.sides[0] {
         // A set holds positions, and not their values.
         Value::Position(position, _) if matches!(miss.sides[1], Value::Set(_)) => it.written(position.clone()),
-        side => shown_side(it, side)?,
+        side => shown_side(it, side, &miss.sides[1])?,
     };
-    let [left, right] = &[given, shown_side(it, &miss.sides[1])?];
+    let [left, right] = &[given, shown_side(it, &miss.sides[1], &miss.sides[0])?];
     let miss = &Miss { sides: [left.clone(), right.clone()], ..*miss };
     if !it.options.hide_answers {
         [check.left, check.right] = [left, right].map(|side| Some(display::shortened(it, side, SHOWN)));
@@ -135,8 +135,11 @@ fn listed(it: &Interpreter, members: &[&Value]) -> String {
     format!(": {}{}", shown.join(", "), if members.len() > MEMBERS_SHOWN { ", ..." } else { "" })
 }
 
-/// A position that is compared is compared by value, so that is what is shown.
-fn shown_side(it: &mut Interpreter, side: &Value) -> Run<Value> {
+/// A position that is compared is compared by value, or beside a misère form by its own, so that is what is shown.
+fn shown_side(it: &mut Interpreter, side: &Value, other: &Value) -> Run<Value> {
+    if other.keeps_its_moves() && matches!(side, Value::Position(..)) {
+        return crate::kinds::misere_form::form_of(it, side).map(Value::object);
+    }
     it.evaluated(side).and_then(|side| it.printable(&side))
 }
 
@@ -148,6 +151,7 @@ fn differences(it: &mut Interpreter, subject: &str, answer: &Value, truth: &Valu
         return Ok(with_draws);
     }
     let reason = match (answer, truth) {
+        _ if let Some(reason) = super::misere::difference(it, answer, truth)? => reason,
         _ if let Some((mine, right)) = as_nimber(answer).zip(as_nimber(truth))
             && mine.clone().max(right.clone()) >= Polynomial::omega() =>
         {

@@ -98,6 +98,10 @@ impl From<Halt> for Diagnostic {
                 "this heap is too large for a game with no proved period",
                 "ask for a smaller heap, or look further for a period with `period(ruleset, limit = ...)`",
             ),
+            Halt::HeapTooLarge => (
+                "this heap is too large for a misère form",
+                "a heap in a form may have 4,096 counters; `genus` and `misere_outcome` take Nim of any size",
+            ),
             Halt::GraphTooLarge => (
                 "this loopy game has too many positions",
                 "its graph may have 2^30 positions and 2^31 moves; see that only finitely many can be reached",

@@ -129,6 +129,8 @@ pub struct Abilities {
     pub compares_with_games: bool,
     /// It is a short game, or has one as its value.
     pub is_short_game: bool,
+    /// It is played as a position, and nothing in it has been reduced by the rules of normal play.
+    pub keeps_its_moves: bool,
     pub is_collection: bool,
     pub is_callable: bool,
     /// It prints as a block, which cannot stand inside a sentence or a formula.
@@ -139,6 +141,7 @@ impl Abilities {
     pub const NONE: Abilities = Abilities {
         compares_with_games: false,
         is_short_game: false,
+        keeps_its_moves: false,
         is_collection: false,
         is_callable: false,
         is_figure: false,

@@ -7,6 +7,7 @@ use super::{Interpreter, State, Value, advice, display};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::position::loopy::Valued;
+use crate::position::misere::Formed;
 use crate::position::{Context, Nature, Position, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
 use crate::theory::loopy::Theory;
 use crate::theory::ordinal::OrdinalNimber;
@@ -39,7 +40,7 @@ impl From<Shown> for Manner {
 impl Value {
     /// Whether it is, or has a part that is, a value that may have been reduced.
     pub fn may_be_reduced(&self) -> bool {
-        !matches!(self, Value::Position(_, Manner { has_reduced_part: false, .. }))
+        !matches!(self, Value::Position(_, Manner { has_reduced_part: false, .. })) && !self.keeps_its_moves()
     }
 
     #[inline]
@@ -186,6 +187,8 @@ impl Interpreter {
             self.value(*game)
         } else if let Some(Valued(value)) = position.rules() {
             Value::object(value.clone())
+        } else if let Some(Formed(form)) = position.rules() {
+            Value::object(form.clone())
         } else {
             Value::Position(position, Shown::AsWritten.into())
         }

@@ -223,7 +223,7 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
     match function.body.run(it) {
         Err(Failure(None)) => match returned(it) {
             Value::Nothing => {}
-            other if other.compares_with_games() => return Ok(Said::SameAs(it.position(&other)?)),
+            other if other.is_playable() => return Ok(Said::SameAs(it.position(&other)?)),
             other => {
                 return fail_with_help(
                     format!("a ruleset returns a position or a game, not {}", other.described()),
@@ -268,7 +268,7 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
             }
             _ => {
                 let options = it.items(options)?;
-                if let Some(other) = options.iter().find(|option| !option.compares_with_games()) {
+                if let Some(other) = options.iter().find(|option| !option.is_playable()) {
                     return fail(format!(
                         "an option in `{name}` must be a position or a game, not {}",
                         other.described()

@@ -97,6 +97,7 @@ impl Interpreter {
         }
         self.workshops.tidy();
         self.solver.tidy(|position| seen.contains(&position.address()));
+        self.engine.misere.tidy();
         drop(seen);
         self.engine.collect(marks);
         self.limits().host.release_memory();

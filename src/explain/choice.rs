@@ -8,6 +8,7 @@ use crate::eval::compile::loopy::Move;
 use crate::eval::failure::Run;
 use crate::eval::{Interpreter, Value};
 use crate::explain::working::{Phrase, Piece, Working, phrase};
+use crate::kinds::heap_game::heap_game;
 use crate::kinds::loopy::is_loopy;
 use crate::kinds::ordinal_nimber::{as_heap, as_nimber};
 use crate::number::UBig;
@@ -24,7 +25,7 @@ const MOST_INNER_VALUES: usize = 12;
 const LONGEST_QUOTE: usize = 60;
 
 const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums and products, \
-    mex, games in brackets, sums, comparisons, outcomes, positions, loopy games, temperature, cooling and atomic weights.";
+    mex, games in brackets, sums, comparisons, outcomes, positions, loopy games, misère play, periods, temperature, cooling and atomic weights.";
 
 fn is_additive(operator: &Operator) -> bool {
     matches!(operator, Operator::Add | Operator::Subtract)
@@ -349,8 +350,13 @@ impl Chooser<'_> {
         }
         let Some(first) = call.argument(0) else { return Ok(false) };
         match (method, &first.value) {
-            (_, Value::Position(position, _)) if call.is_misere() => {
-                self.working.steps.extend(super::misere::explain(self.it, position, method == Method::Grundy)?.steps);
+            (Method::Period, subject) if let Some(game) = heap_game(subject) => {
+                let limit = call.argument(1).and_then(|limit| limit.value.as_natural());
+                super::periods::explain(self.it, &mut self.working, game, limit).map(|()| true)
+            }
+            (_, game) if call.is_misere() && game.is_playable() => {
+                let position = self.it.position(game)?;
+                self.working.steps.extend(super::misere::explain(self.it, &position, method)?.steps);
                 Ok(true)
             }
             (

@@ -5,6 +5,7 @@ mod labelling;
 mod loopy;
 mod misere;
 mod ordinals;
+mod periods;
 mod positions;
 mod working;
 
@@ -40,6 +41,9 @@ pub enum Method {
     Outcome,
     Moves,
     Remoteness,
+    MisereForm,
+    Genus,
+    Period,
     /// Of moves, which has a working in misère play only.
     Count,
     Temperature,

@@ -1,6 +1,6 @@
 //! Short games in canonical form, and their notation. Numbers and nimbers are promoted to these.
 
-use super::{loopy, ordinal_nimber, surreal};
+use super::{loopy, misere_form, ordinal_nimber, surreal};
 use crate::budget::{Computed, Halt};
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::eval::{Interpreter, Run, Value, fail, fail_with_help};
@@ -160,6 +160,7 @@ pub fn special(it: &mut Interpreter, special: Special, argument: &Value) -> Run<
         Special::Star => {
             return match (argument, argument.as_natural()) {
                 (_, Some(star)) => Ok(Value::nimber(star)),
+                (Value::List(_), _) => misere_form::literal(it, argument),
                 _ if let Some(heap) = surreal::as_ordinal(argument) => Ok(ordinal_nimber::value_of(heap)),
                 _ if ordinal_nimber::as_nimber(argument).is_some() => {
                     fail_with_help("this is a nimber already", "drop the star")

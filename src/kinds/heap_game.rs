@@ -8,6 +8,7 @@ use crate::number::UBig;
 use crate::position::rulesets::heaps::HeapGame;
 use crate::render::Writer;
 use crate::theory::short::Engine;
+use std::sync::LazyLock;
 
 impl Kind for HeapGame {
     fn name(&self) -> &'static str {
@@ -38,6 +39,14 @@ impl Kind for HeapGame {
 
     fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
         position(self, it, arguments).map(Some)
+    }
+}
+
+/// The game that a value is, or that a built-in function such as `kayles` stands for.
+pub fn heap_game(value: &Value) -> Option<&HeapGame> {
+    match value {
+        Value::Builtin(builtin) => builtin.tag::<LazyLock<HeapGame>>().map(LazyLock::force),
+        other => other.as_object(),
     }
 }
 

@@ -4,15 +4,18 @@
 pub mod draws;
 pub mod function;
 pub mod game;
+pub mod genus;
 pub mod graph;
 pub mod heap_game;
 pub mod list;
 pub mod loopy;
 mod map;
+pub mod misere_form;
 mod nimber;
 mod number;
 pub mod ordinal_nimber;
 pub mod position;
+pub mod quotient;
 mod range;
 mod set;
 pub mod surreal;

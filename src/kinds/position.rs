@@ -3,12 +3,15 @@
 use super::game;
 use crate::budget::Computed;
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::eval::positions::Shown;
 use crate::eval::scripted::terms::Named;
 use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
 use crate::event::Field;
 use crate::number::IBig;
+use crate::position::compounds::Compound;
 use crate::position::loopy::Valued;
+use crate::position::misere::Formed;
 use crate::position::{Argument, Convention, Move, Position, Shape, Written};
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
@@ -50,6 +53,7 @@ impl Kind for Position {
             Shape::Plain(game) => keep(&Value::Game(*game)),
             Shape::Rules(_) if let Some(Named { option, .. }) = self.rules() => keep(&option.clone().into()),
             Shape::Rules(_) if let Some(Valued(value)) = self.rules() => value.trace(keep),
+            Shape::Rules(_) if let Some(Compound { parts, .. }) = self.rules() => keep_all(parts),
             Shape::Rules(_) => self.rules().into_iter().for_each(|scripted: &Scripted| scripted.trace(keep)),
         }
     }
@@ -155,6 +159,7 @@ impl From<&Argument> for Value {
         match argument {
             Argument::Integer(n) => n.clone().into(),
             Argument::Ordinal(size) => super::surreal::value_of(size.clone().into()),
+            Argument::Position(position) => Value::Position(position.clone(), Shown::AsWritten.into()),
             Argument::Text(text) => text.as_str().into(),
             Argument::List(items) => items.iter().collect(),
             Argument::Graph(graph) => Value::object(graph.clone()),
@@ -173,7 +178,7 @@ pub fn write(writer: &mut Writer, position: &Position) -> Computed<()> {
     // Outside `form(...)`, two values at the start of a sum would be added up as they are read.
     let is_value = |summand: &Position| match summand.shape() {
         Shape::Negative(inner) => inner.rules::<Valued>().is_some(),
-        shape => matches!(shape, Shape::Plain(_)) || summand.rules::<Valued>().is_some(),
+        shape => matches!(shape, Shape::Plain(_)) || is_printed_as_value(summand),
     };
     let starts_with_values = summands.len() > 1 && summands[..2].iter().all(is_value);
     if starts_with_values || summands.iter().any(is_form) {
@@ -190,9 +195,13 @@ fn call(writer: &mut Writer, name: &str, arguments: impl FnOnce(&mut Writer) -> 
     writer.push(")")
 }
 
+fn is_printed_as_value(position: &Position) -> bool {
+    position.rules::<Valued>().is_some() || position.rules::<Formed>().is_some()
+}
+
 fn written(position: &Position) -> Option<Written> {
     match position.shape() {
-        Shape::Rules(rules) if position.rules::<Valued>().is_none() => Some(rules.written()),
+        Shape::Rules(rules) if !is_printed_as_value(position) => Some(rules.written()),
         _ => None,
     }
 }
@@ -218,6 +227,7 @@ fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
         Shape::Rules(_) if let Some(Valued(value)) = position.rules() => {
             lone_value(writer, |writer| value.write(writer))
         }
+        Shape::Rules(_) if let Some(Formed(form)) = position.rules() => form.write(writer),
         Shape::Rules(rules) => {
             let Written { ruleset, arguments, .. } = rules.written();
             call(writer, &ruleset, |writer| match position.rules::<Scripted>() {

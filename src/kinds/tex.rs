@@ -17,6 +17,13 @@ pub struct Tex {
     plain: String,
 }
 
+impl Tex {
+    /// A formula of the program's own, which needs no checking.
+    pub fn formula(latex: &str, plain: String) -> Tex {
+        Tex { source: format!("${latex}$"), plain }
+    }
+}
+
 /// Something in the source that would break the table or picture around it.
 pub struct Flaw {
     /// The byte at which it is.

@@ -38,7 +38,7 @@ pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
     if let Some(graph) = value.as_graph() {
         return Ok(Picture(vec![figure::figure(&Figure::Graph(graph, &[]))]));
     }
-    if !value.compares_with_games() {
+    if !value.is_playable() {
         return fail(format!("`show` needs a position, a game, a board or a graph, not {}", value.described()));
     }
     let position = it.position(value)?;

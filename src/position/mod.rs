@@ -4,6 +4,7 @@
 //! in [`notes::Notes`] of its own.
 
 mod choices;
+pub mod compounds;
 pub mod diagram;
 pub mod graph;
 pub mod graph6;
@@ -11,7 +12,7 @@ pub mod grid;
 pub mod isomorphism;
 pub mod kernel;
 pub mod loopy;
-mod misere;
+pub mod misere;
 mod moves;
 mod normal;
 mod notes;
@@ -308,6 +309,12 @@ impl PartialEq for Position {
 }
 
 impl Eq for Position {}
+
+impl std::fmt::Debug for Position {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Position({:x})", self.digest())
+    }
+}
 
 impl Hash for Position {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -98,6 +98,11 @@ impl Search<'_> {
             Nature::Loopy => return self.winning_loopy_moves(position, player, convention, in_words),
             Nature::Transfinite => return self.winning_transfinite_moves(position, player, convention, in_words),
         }
+        if convention == Convention::Misere
+            && let Some(winning) = self.winning_moves_by_quotient(position, in_words)?
+        {
+            return Ok(winning);
+        }
         let summands = position.summands();
         let are_nimbers = summands.iter().all(|summand| summand.as_nimber(self.engine()).is_some());
         let by_values = convention == Convention::Normal || are_nimbers;

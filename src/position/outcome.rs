@@ -125,7 +125,7 @@ impl Search<'_> {
         }
         let shortcut = match convention {
             Convention::Normal => self.wins_by_values(position, player)?,
-            Convention::Misere => self.misere_grundy_of_nimbers(position).map(|value| !value.is_zero()),
+            Convention::Misere => self.misere_shortcut(position)?,
         };
         if let Some(wins) = shortcut {
             return Ok(Some(Answer { wins, is_even: position.is_impartial() }));

@@ -133,6 +133,7 @@ pub struct Written {
 pub enum Argument {
     Integer(IBig),
     Ordinal(Polynomial),
+    Position(Position),
     Text(String),
     List(Vec<Argument>),
     Graph(std::sync::Arc<super::graph::Graph>),

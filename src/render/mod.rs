@@ -4,6 +4,7 @@ pub mod escape;
 pub mod latex;
 pub mod loopy;
 mod loopy_names;
+pub mod misere;
 pub mod ordinal;
 pub mod report;
 mod style;

@@ -74,7 +74,7 @@ impl Parts {
     /// How to refer to a value inside another.
     fn inner(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
         let value = as_shown(it, value)?;
-        let is_game = matches!(value, Value::Game(_) | Value::Object(_)) && value.compares_with_games();
+        let is_game = matches!(value, Value::Game(_) | Value::Object(_)) && value.is_playable();
         let known = match is_game {
             true => self.games.get(&value),
             false => value.address().and_then(|address| Some(&self.collections.get(&address)?.1)),

@@ -24,6 +24,7 @@ impl Origin {
         match (value, self) {
             (Value::Position(_, manner), _) => manner.has_reduced_part,
             (_, Origin::Literal) => false,
+            _ if value.keeps_its_moves() => false,
             (_, Origin::Global(variable)) => !it.globals[variable].is_literal,
             (_, Origin::Computed) => true,
         }
@@ -85,7 +86,7 @@ pub(super) fn operate_as_written(it: &mut Interpreter, operator: Operator, a: Va
     let are_nimbers = || a.as_nimber().is_some() && b.as_nimber().is_some() && (a.is_star() || b.is_star());
     // With a position among the operands, the result is one.
     let (operator, a, b) = match operator {
-        _ if !a.compares_with_games() || !b.compares_with_games() => (operator, a, b.clone()),
+        _ if !a.is_playable() || !b.is_playable() => (operator, a, b.clone()),
         Operator::Switch => (Operator::Add, a, prefix_as_written(it, Prefix::Switch, b)?),
         Operator::Multiply if is_multiple() && a.is_number() => (operator, a, it.position(b)?.into()),
         Operator::Multiply if is_multiple() => (operator, it.position(&a)?.into(), b.clone()),

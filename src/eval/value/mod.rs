@@ -94,6 +94,16 @@ impl Value {
         matches!(self, Value::Position(..) | Value::Game(_)) || self.kind().abilities().is_short_game
     }
 
+    #[inline]
+    pub fn keeps_its_moves(&self) -> bool {
+        matches!(self, Value::Object(object) if object.abilities().keeps_its_moves)
+    }
+
+    /// Whether it can be made a position.
+    pub fn is_playable(&self) -> bool {
+        self.compares_with_games() || self.keeps_its_moves()
+    }
+
     pub fn is_collection(&self) -> bool {
         self.kind().abilities().is_collection
     }

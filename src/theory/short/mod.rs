@@ -14,6 +14,7 @@ mod measures;
 mod naming;
 mod numbers;
 mod order;
+pub mod parity;
 mod stops;
 mod store;
 mod sum;
@@ -144,6 +145,8 @@ type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 /// One thread's access to a shared store of games, with its own budget and private caches.
 pub struct Engine {
     pub budget: Budget,
+    /// It is here so that the threads of a search share it.
+    pub misere: super::misere::Shelf,
     store: Arc<store::Store>,
     /// The part of the arena that this thread writes next: start and end.
     block: Cell<(u32, u32)>,
@@ -170,12 +173,13 @@ impl Engine {
 
     /// An engine for another thread, over the same store and limits.
     pub fn sibling(&self) -> Engine {
-        Engine::over(self.store.clone(), self.budget.limits().clone())
+        Engine { misere: self.misere.clone(), ..Engine::over(self.store.clone(), self.budget.limits().clone()) }
     }
 
     fn over(store: Arc<store::Store>, limits: Arc<Limits>) -> Engine {
         Engine {
             budget: Budget::new(limits),
+            misere: Default::default(),
             sums: table::View::new(&store.sums),
             store,
             block: Cell::default(),

@@ -1,5 +1,6 @@
 //! What a move may do to a heap, in a normal form: games with the same moves have equal rules.
 
+use super::code::Code;
 use crate::number::UBig;
 use crate::support::hashing::Identity;
 use crate::support::sort::sorted;
@@ -19,6 +20,8 @@ pub struct Rules {
     pub(super) leaving_two: Vec<usize>,
     /// Whether the two heaps that a move leaves must differ.
     pub(super) unequal: bool,
+    /// Set in place of all those, for a game that is more than octal.
+    pub(super) code: Option<Code>,
 }
 
 impl Hash for Rules {
@@ -45,7 +48,14 @@ fn merged(runs: impl IntoIterator<Item = RangeInclusive<UBig>>) -> Amounts {
 impl Rules {
     fn new(leaving_none: Amounts, leaving_one: Amounts, leaving_two: Vec<usize>, unequal: bool) -> Rules {
         let parts = (leaving_none, leaving_one, leaving_two, unequal);
-        Rules { digest: parts.digest(), leaving_none: parts.0, leaving_one: parts.1, leaving_two: parts.2, unequal }
+        Rules {
+            digest: parts.digest(),
+            leaving_none: parts.0,
+            leaving_one: parts.1,
+            leaving_two: parts.2,
+            unequal,
+            code: None,
+        }
     }
 
     /// The runs are of positive numbers, and not empty.
@@ -58,44 +68,80 @@ impl Rules {
         Rules::new(Vec::new(), Vec::new(), vec![0], true)
     }
 
-    /// Digit k says what taking k counters may leave: 1 for no heap, plus 2 for one, plus 4 for two.
+    /// Digit k says what taking k counters may leave: 1 for no heap, plus 2 for one, plus 4 for two, plus 8 for three.
     pub(super) fn of_digits(digits: &[u8]) -> Rules {
+        Rules::of_code(Code::new(digits.into(), Vec::new()))
+    }
+
+    /// Any amount may be taken but these, which are positive.
+    pub fn all_but(amounts: &[usize]) -> Rules {
+        let mut digits = vec![3; amounts.iter().max().map_or(1, |most| most + 1)];
+        amounts.iter().chain(&[0]).for_each(|&amount| digits[amount] = 0);
+        Rules::of_code(Code::new(digits, vec![3]))
+    }
+
+    pub(super) fn of_code(code: Code) -> Rules {
+        if code.most_heaps() > 2 || !code.block.is_empty() {
+            return Rules {
+                digest: code.digest(),
+                code: Some(code),
+                ..Rules::new(Vec::new(), Vec::new(), Vec::new(), false)
+            };
+        }
+        let digits = &code.first;
         let with = |bit: u8| digits.iter().positions(move |digit| digit & bit != 0);
         let runs = |bit| merged(with(bit).map(|amount| amount.into()..=amount.into()));
         Rules::new(runs(1), runs(2), with(4).collect(), false)
     }
 
     pub fn octal(code: &str) -> Result<Rules, BadCode> {
-        let (mut digits, mut after_point) = (Vec::new(), false);
+        // The block is there once its bracket has opened.
+        let (mut digits, mut block, mut after_point, mut is_closed) = (Vec::new(), None::<Vec<u8>>, false, false);
         for (at, character) in code.char_indices().filter(|(_, character)| !character.is_whitespace()) {
             let fault = |message| Err(BadCode(message, Some(at)));
-            match character {
-                '.' | '·' if after_point => return fault("an octal code has only one point"),
-                '.' | '·' => {
+            match (character, character.to_digit(16).map(|digit| digit as u8)) {
+                _ if is_closed => return fault("the digits in square brackets repeat for ever, so nothing can follow"),
+                ('.' | '·', _) if after_point => return fault("an octal code has only one point"),
+                ('.' | '·', _) => {
                     after_point = true;
                     digits.resize(1, 0);
                 }
-                '0'..='7' if after_point => digits.push(character as u8 - b'0'),
-                '0' | '4' if digits.is_empty() => digits.push(character as u8 - b'0'),
-                '0'..='7' => return fault("an octal code starts with `0.`, `4.` or just the point"),
-                _ => return fault("the digits of an octal code go from 0 to 7"),
+                ('[', _) if after_point && block.is_none() => block = Some(Vec::new()),
+                (']', _) if block.as_ref().is_some_and(|block| !block.is_empty()) => is_closed = true,
+                ('[' | ']', _) => return fault("square brackets go around the last digits after the point"),
+                (_, Some(digit)) if after_point => block.as_mut().unwrap_or(&mut digits).push(digit),
+                (_, Some(digit @ (0 | 4 | 8 | 12))) if digits.is_empty() => digits.push(digit),
+                (_, Some(_)) => return fault("a code starts with `0.`, `4.`, `8.`, `C.` or just the point"),
+                _ => return fault("the digits of a code go from 0 to 7, or in a hexadecimal one to F"),
             }
         }
-        if !code.contains(|character: char| character.is_ascii_digit()) {
+        if block.is_some() && !is_closed {
+            return Err(BadCode("the square bracket in this code is never closed", code.find('[')));
+        }
+        if !code.contains(|character: char| character.is_ascii_hexdigit()) {
             return Err(BadCode("this octal code has no digits", None));
         }
-        Ok(Rules::of_digits(&digits))
+        Ok(Rules::of_code(Code::new(digits, block.unwrap_or_default())))
     }
 
     /// The amounts, if this is a subtraction game.
     pub(super) fn subtraction_set(&self) -> Option<&Amounts> {
-        (self.leaving_two.is_empty() && self.leaving_none == self.leaving_one).then_some(&self.leaving_one)
+        (self.code.is_none() && self.leaving_two.is_empty() && self.leaving_none == self.leaving_one)
+            .then_some(&self.leaving_one)
     }
 
     /// The most counters that one move takes.
     pub(super) fn reach(&self) -> usize {
+        if let Some(Code { first, block }) = &self.code {
+            return if block.is_empty() { first.len() - 1 } else { usize::MAX };
+        }
         let ends = [&self.leaving_none, &self.leaving_one].map(|runs| runs.last().map(|run| clamped(run.end())));
         ends.into_iter().flatten().chain(self.leaving_two.last().copied()).max().unwrap_or(0)
+    }
+
+    /// The most heaps that a move may leave, and at least 1.
+    pub(super) fn most_heaps(&self) -> usize {
+        self.code.as_ref().map_or(1 + usize::from(!self.leaving_two.is_empty()), |code| code.most_heaps().max(1))
     }
 
     pub(super) fn takes_whole(&self, heap: &UBig) -> bool {

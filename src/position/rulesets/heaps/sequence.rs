@@ -1,5 +1,7 @@
 //! A game's Grundy values, tabulated only as far as they are asked for, or until a period is proved.
 
+use super::arithmetic;
+use super::code::Tabulator;
 use super::periods::{self, Cycle};
 use super::rules::Rules;
 use super::sparse::Splitter;
@@ -17,6 +19,7 @@ const HUNTED_WORK: u64 = 1 << 33;
 enum Method {
     Windows(Windows),
     Splitter(Splitter),
+    Tabulator(Tabulator),
 }
 
 pub struct Sequence {
@@ -27,15 +30,18 @@ pub struct Sequence {
     /// The length at which a period was last looked for.
     reviewed: usize,
     work: u64,
+    /// A period with a saltus that resisted proof, and among how many heaps.
+    unproved: Option<(Cycle, usize)>,
 }
 
 impl Sequence {
     pub fn new(rules: Arc<Rules>) -> Sequence {
         let method = match rules.leaving_two.is_empty() {
+            _ if let Some(code) = &rules.code => Method::Tabulator(Tabulator::new(code)),
             true => Method::Windows(Windows::new(&rules)),
             false => Method::Splitter(Splitter::new(&rules)),
         };
-        Sequence { rules, method, values: vec![0], cycle: None, reviewed: 0, work: 0 }
+        Sequence { rules, method, values: vec![0], cycle: None, reviewed: 0, work: 0, unproved: None }
     }
 
     pub fn known_cycle(&self) -> Option<Cycle> {
@@ -51,14 +57,31 @@ impl Sequence {
         Ok(self.cycle)
     }
 
-    pub fn value(&mut self, heap: &UBig, budget: &Budget) -> Computed<u32> {
+    /// The period that is seen in the heaps up to `limit`, which have been tabulated.
+    pub fn seen(&self, limit: usize, budget: &Budget) -> Computed<Option<Cycle>> {
+        periods::seen_rising(&self.values[..self.values.len().min(limit.saturating_add(1))], budget)
+    }
+
+    /// All the heaps with this value, if a saltus that is proved makes them few.
+    pub fn heaps_worth(&self, value: &UBig) -> Option<Vec<UBig>> {
+        let Cycle { preperiod, period, saltus } = self.cycle.filter(|cycle| cycle.saltus > 0)?;
+        let with_value = |(heap, &own): (usize, &u32)| match (*value >= own.into()).then(|| value - own)? {
+            gain if heap < preperiod => gain.is_zero().then(|| heap.into()),
+            gain => (&gain % saltus == 0).then(|| gain / saltus * period + heap),
+        };
+        Some(self.values[..preperiod + period].iter().enumerate().filter_map(with_value).collect())
+    }
+
+    pub fn value(&mut self, heap: &UBig, budget: &Budget) -> Computed<UBig> {
         match usize::try_from(heap) {
             Ok(heap) if heap < MAX_HEAPS => self.extend(heap, u64::MAX, budget)?,
             _ => self.extend(HUNTED_HEAPS, HUNTED_WORK, budget)?,
         }
         match (usize::try_from(heap).ok().and_then(|heap| self.values.get(heap)), self.cycle) {
-            (Some(&value), _) => Ok(value),
-            (None, Some(Cycle { preperiod, period })) => Ok(self.values[preperiod + (heap - preperiod) % period]),
+            (Some(&value), _) => Ok(value.into()),
+            (None, Some(Cycle { preperiod, period, saltus })) => {
+                Ok((heap - preperiod) / period * saltus + self.values[preperiod + (heap - preperiod) % period])
+            }
             (None, None) => Err(Halt::NoPeriod),
         }
     }
@@ -80,6 +103,7 @@ impl Sequence {
             let (value, work) = match &mut self.method {
                 Method::Windows(windows) => windows.next(&self.rules, &self.values),
                 Method::Splitter(splitter) => splitter.next(&self.rules, budget)?,
+                Method::Tabulator(tabulator) => tabulator.next(&self.values, budget)?,
             };
             self.values.push(value);
             self.work += work as u64;
@@ -91,6 +115,14 @@ impl Sequence {
 
     fn review(&mut self, budget: &Budget) -> Computed<()> {
         self.cycle = periods::proved(&self.rules, &self.values, budget)?;
+        if let (None, Some(code)) = (self.cycle, &self.rules.code)
+            && let Some(cycle) = periods::seen_rising(&self.values, budget)?
+            // A proof is costly, and mostly fails again until there are many more heaps.
+            && self.unproved.is_none_or(|(tried, length)| tried != cycle || self.values.len() >= 2 * length)
+        {
+            self.cycle = arithmetic::is_proved(code, &self.values, cycle, budget)?.then_some(cycle);
+            self.unproved = Some((cycle, self.values.len()));
+        }
         self.reviewed = self.values.len();
         if let (None, Method::Splitter(splitter)) = (self.cycle, &mut self.method) {
             splitter.choose_mask();

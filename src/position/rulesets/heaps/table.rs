@@ -13,6 +13,9 @@ use std::sync::Arc;
 /// Heaps up to this size are simply tabulated.
 const SMALL_HEAP: usize = 1 << 20;
 
+/// In a game that is more than octal, a period is looked for in so many heaps, by how many a move may leave.
+const HEAPS_TRIED: [usize; 3] = [100_000, 10_000, 4000];
+
 pub enum Table {
     /// Subtracting any amount from a to b gives heap n the value (n mod (a + b)) div a, by induction on n.
     Interval {
@@ -61,7 +64,7 @@ impl Table {
                     let usable = Rules::subtraction(runs.iter().filter(|run| run.start() <= heap).cloned());
                     return Table::of(&usable.into(), solver).value(heap, solver, budget);
                 }
-                Ok(sequence.lock().value(heap, budget)?.into())
+                sequence.lock().value(heap, budget)
             }
         }
     }
@@ -69,23 +72,28 @@ impl Table {
     /// The proved period, or else the last heap that was looked at.
     pub fn cycle(&self, limit: Option<UBig>, budget: &Budget) -> Computed<Result<Cycle<UBig>, UBig>> {
         Ok(match self {
-            Table::Interval { period, .. } => Ok(Cycle { preperiod: UBig::ZERO, period: period.clone() }),
+            Table::Interval { period, .. } => {
+                Ok(Cycle { preperiod: UBig::ZERO, period: period.clone(), saltus: UBig::ZERO })
+            }
             Table::Scaled { factor, smaller } => smaller
                 .cycle(limit.map(|limit| limit / factor), budget)?
-                .map(|cycle| Cycle { preperiod: cycle.preperiod * factor, period: cycle.period * factor })
+                .map(|cycle| Cycle { preperiod: cycle.preperiod * factor, period: cycle.period * factor, ..cycle })
                 .map_err(|last| (last + 1u8) * factor - 1u8),
             Table::Sequence(rules, sequence) => {
                 // A proof needs several times as many heaps as one move can take.
-                let limit =
-                    limit.unwrap_or_else(|| rules.reach().saturating_mul(8).clamp(1_000_000, 50_000_000).into());
+                let usual = match &rules.code {
+                    Some(code) => HEAPS_TRIED[code.most_heaps().max(1) - 1].max(8 * code.first.len()),
+                    None => rules.reach().saturating_mul(8).clamp(1_000_000, 50_000_000),
+                };
+                let limit = limit.unwrap_or(usual.into());
                 let cycle = sequence.lock().cycle(clamped(&limit), budget)?;
-                cycle.map(|cycle| Cycle { preperiod: cycle.preperiod.into(), period: cycle.period.into() }).ok_or(limit)
+                cycle.map(Cycle::widened).ok_or(limit)
             }
         })
     }
 
-    /// The period of a tabulated game, if it has been proved already.
-    pub fn known_cycle(&self) -> Option<Cycle> {
-        if let Table::Sequence(_, sequence) = self { sequence.lock().known_cycle() } else { None }
+    /// What a tabulated game's sequence says.
+    pub fn ask<T>(&self, question: impl FnOnce(&Sequence) -> Option<T>) -> Option<T> {
+        if let Table::Sequence(_, sequence) = self { question(&sequence.lock()) } else { None }
     }
 }

@@ -1,3 +1,5 @@
+use super::code::Code;
+use super::rules::clamped;
 use super::sequence::Sequence;
 use super::*;
 use crate::budget::Halt;
@@ -99,7 +101,7 @@ fn an_interrupted_extension_carries_on_rightly() {
             budget.spend(2000).ok();
             assert!(matches!(sequence.value(&(heap + 50).into(), &budget), Ok(_) | Err(Halt::Interrupted)));
             interrupt.store(false, Relaxed);
-            assert_eq!(sequence.value(&heap.into(), &budget), Ok(value as u32));
+            assert_eq!(sequence.value(&heap.into(), &budget), Ok(value.into()));
         }
     }
 }

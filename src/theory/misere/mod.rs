@@ -1,6 +1,22 @@
 //! Misère play of impartial games, in which whoever cannot move wins.
 
+mod diagrams;
+mod forms;
+mod genus;
+mod monoid;
+mod quotient;
+mod sums;
+
 use crate::number::{UBig, nimber};
+
+pub use diagrams::Unsolved;
+pub use forms::{Form, Id, Shelf, Store};
+pub use genus::Genus;
+pub use monoid::{Element, Monoid};
+pub use quotient::{Builder, Effort};
+
+/// The parts of a sum, each by its number.
+pub type Parts = smallvec::SmallVec<[u32; 4]>;
 
 /// A game's Grundy value, from those of its options.
 pub fn grundy_from_options(options: Vec<u64>) -> u64 {

@@ -1,0 +1,232 @@
+//! Misère forms, the genus, and quotients.
+
+use super::arguments::blame;
+use super::{Call, Reading, Topic, function};
+use crate::budget::{Budget, Computed, Halt};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::{Failure, Run, Value, display, fail_with_help};
+use crate::explain::Method;
+use crate::kinds::genus;
+use crate::kinds::heap_game::heap_game;
+use crate::kinds::misere_form::form_of;
+use crate::kinds::quotient::Presented;
+use crate::kinds::tex::Tex;
+use crate::position::Position;
+use crate::position::misere::Shortfall;
+use crate::render::{self, Notation, Writer};
+use crate::theory::misere::{Effort, Form, Id, Store};
+
+pub static TOPIC: Topic = Topic {
+    title: "Misère play",
+    guarded: false,
+    functions: &[
+        function("misere_form", &["p"], "The simplest game that equals an impartial one in misère play.", |call| {
+            form(call).map(Value::object)
+        })
+        .also(&["misere_canonical_form"])
+        .reading(Reading::Misere)
+        .tagged(&Method::MisereForm)
+        .examples(&[("misere_form(kayles(4))", "*[1]"), ("misere_form(*2 + *2)", "*[[2, 3]]")]),
+        function("compact", &["G"], "Conway's short spelling of a misère form, as text or as LaTeX.", |call| {
+            let form = form(call)?;
+            let spelled =
+                |notation| Writer::text_of(&call.it.engine, notation, |writer| render::misere::compact(writer, &form));
+            Ok(Value::object(Tex::formula(&spelled(Notation::Latex)?, spelled(Notation::Text)?)))
+        })
+        .reading(Reading::Misere)
+        .examples(&[("compact(kayles(5))", "*(2_2)321"), ("compact(*[[2]])", "*2#")]),
+        function(
+            "genus",
+            &["p"],
+            "The Grundy value, with the misère Grundy values of the game plus 0, 1, 2 and more heaps of two raised \
+             after it, as far as the first two that then alternate. It also reads a genus from a string.",
+            |call| {
+                if let Value::Text(text) = &call.arguments[0] {
+                    return blame(0, genus::parse(text.as_str())).map(Value::object);
+                }
+                let position = position(call)?;
+                blame(0, call.it.search(|search| search.genus(&position))).map(Value::object)
+            },
+        )
+        .reading(Reading::Misere)
+        .tagged(&Method::Genus)
+        .examples(&[("genus(kayles(5))", "4^146"), ("genus(nim(0)) == \"0^120\"", "true")]),
+        function(
+            "misere_grundy",
+            &["p"],
+            "The one Nim heap beside which whoever starts loses in misère play.",
+            |call| {
+                let position = position(call)?;
+                super::play::misere_grundy(call, &position)
+            },
+        )
+        .also(&["misere_nim_value"])
+        .reading(Reading::Misere)
+        .tagged(&Method::Grundy)
+        .examples(&[("misere_grundy(kayles(5))", "1")]),
+        function(
+            "mate",
+            &["G"],
+            "The misère form with one more move at each end of play. Whoever starts loses its sum with `G`.",
+            |call| {
+                let (form, budget) = (form(call)?, &call.it.engine.budget);
+                Ok(Value::object(form.derive(|store, id| store.mate(budget, id, &mut Default::default()))?))
+            },
+        )
+        .reading(Reading::Misere)
+        .examples(&[("mate(*[0])", "*[1]")]),
+        function("is_nim_heap", &["G"], "Whether the misère form is a heap of Nim.", |call| {
+            test(call, |heaps| heaps <= 1, |store, _, form| Ok(store.as_heap(form).is_some()))
+        })
+        .reading(Reading::Misere)
+        .examples(&[("[is_nim_heap(kayles(4)), is_nim_heap(*2 + *2)]", "[true, false]")]),
+        function(
+            "is_tame",
+            &["G"],
+            "Whether the misère form and all its followers have the genus of a Nim position.",
+            |call| test(call, |_| true, |store, budget, form| store.are_tame(budget, vec![form])),
+        )
+        .reading(Reading::Misere)
+        .words("wild")
+        .examples(&[("[is_tame(kayles(4)), is_tame(kayles(5))]", "[true, false]")]),
+        function(
+            "is_restive",
+            &["G"],
+            "Whether the misère form is wild with tame options, and has the Grundy value 0 or 1.",
+            |call| {
+                test(
+                    call,
+                    |_| false,
+                    |store, budget, form| Ok(wildness(store, budget, form)?.is_some_and(|grundy| grundy < 2)),
+                )
+            },
+        )
+        .reading(Reading::Misere)
+        .examples(&[("is_restive(*[[2], 0])", "false"), ("is_restive(*[[2, 3], 3, 0])", "false")]),
+        function(
+            "is_restless",
+            &["G"],
+            "Whether the misère form is wild with tame options, and has a Grundy value above 1.",
+            |call| {
+                test(
+                    call,
+                    |_| false,
+                    |store, budget, form| Ok(wildness(store, budget, form)?.is_some_and(|grundy| grundy > 1)),
+                )
+            },
+        )
+        .reading(Reading::Misere)
+        .examples(&[("is_restless(kayles(5))", "true")]),
+        function(
+            "misere_quotient",
+            &["ruleset", "heaps?"],
+            "The misère quotient of a heap game, up to so many heaps or else proved for all; or of the followers of a \
+             position. `len(Q)` is its order, and `Q(n)` the element of a heap. Elements multiply.",
+            quotient,
+        )
+        .reading(Reading::Misere)
+        .words("monoid pretending plambeck")
+        .examples(&[("len(misere_quotient(kayles))", "40"), ("misere_quotient(kayles)(2, 5)", "bc")]),
+        function(
+            "p_portion",
+            &["Q"],
+            "The set of a misère quotient's elements whose positions the second player wins.",
+            |call| {
+                let portion: Vec<_> =
+                    call.read(0, "a misère quotient", |it| Some(it.as_object::<Presented>()?.p_portion().collect()))?;
+                call.it.set_of(portion)
+            },
+        )
+        .examples(&[("p_portion(misere_quotient(nim(2)))", "{a, b^2}")]),
+    ],
+};
+
+fn position(call: &mut Call) -> Run<Position> {
+    let position = call.position(0)?;
+    call.doubt_reduced(0);
+    Ok(position)
+}
+
+fn form(call: &mut Call) -> Run<Form> {
+    let position = position(call)?.into();
+    blame(0, form_of(call.it, &position))
+}
+
+/// A position of Nim may be too large for a form, and is judged by how many of its heaps are above 1.
+fn test(
+    call: &mut Call,
+    for_nim: fn(usize) -> bool,
+    holds: fn(&mut Store, &Budget, Id) -> Computed<bool>,
+) -> Run<Value> {
+    let position = position(call)?;
+    let heaps: Option<Vec<_>> = position.summands().iter().map(|part| part.as_nimber(&call.it.engine)).collect();
+    if let Some(heaps) = heaps {
+        return Ok(for_nim(heaps.iter().filter(|&heap| *heap > 1u8.into()).count()).into());
+    }
+    let form = blame(0, form_of(call.it, &position.into()))?;
+    Ok(holds(&mut form.store(), &call.it.engine.budget, form.id)?.into())
+}
+
+/// The Grundy value of a form that is wild, but whose options are all tame.
+fn wildness(store: &mut Store, budget: &Budget, form: Id) -> Computed<Option<u64>> {
+    let is_first_wild = store.are_tame(budget, store.options(form).to_vec())? && !store.are_tame(budget, vec![form])?;
+    Ok(Some(store.small_genus(budget, form)?.base).filter(|_| is_first_wild))
+}
+
+fn unfinished(Shortfall { halt, order, last }: Shortfall, has_heaps: bool) -> Failure {
+    let error = match halt {
+        Some(halt @ Halt::Interrupted) => return halt.into(),
+        Some(halt) => Diagnostic::from(halt),
+        None => {
+            Diagnostic::new("this misère quotient is infinite, or out of reach, or has no period that can be proved")
+                .severity(Severity::Limit)
+        }
+    };
+    match has_heaps {
+        true => error.help(format!(
+            "it is known up to heap {last}, where its order is {order}; ask for that with `heaps = {last}`"
+        )),
+        false if halt.is_none() => error.help("try a smaller position; `misere_outcome` and `genus` need no quotient"),
+        false => error,
+    }
+    .into()
+}
+
+fn quotient(call: &mut Call) -> Run<Value> {
+    let subject = call.arguments[0].clone();
+    // As a literal in a misère question, the number has been made a position.
+    call.arguments[1] = call.it.evaluated(&call.arguments[1])?;
+    let last = call.optional(1, Call::count)?;
+    let (found, written) = match (heap_game(&subject), last) {
+        (Some(game), _) => {
+            let (quotient, shortfall) = call.it.search(|search| search.heap_quotient(game, last, Effort::Full))?;
+            (shortfall.map_or(Ok(quotient), Err), game.name.to_string())
+        }
+        (None, Some(last)) if subject.kind().abilities().is_callable => {
+            call.it.reserve_values(last)?;
+            let heap = |size: usize| call.it.call(&subject, [size.into()]).and_then(|heap| call.it.position(&heap));
+            let heaps = (0..=last).map(heap).collect::<Run<_>>()?;
+            let name = match &subject {
+                Value::Builtin(builtin) => builtin.name,
+                _ => subject.as_closure().map_or("", |closure| closure.function.title()),
+            };
+            (call.it.search(|search| search.quotient_of(heaps))?, name.into())
+        }
+        (None, None) if subject.is_playable() => {
+            let position = position(call)?;
+            let written = display::text(call.it, &call.it.written(position.clone()), Notation::Text)?;
+            (blame(0, call.it.search(|search| search.quotient_of(vec![position])))?, written)
+        }
+        (None, None) if subject.kind().abilities().is_callable => {
+            let help = "say how far to go, as in `misere_quotient(ruleset, 20)`";
+            return fail_with_help(
+                "only `subtraction` and `octal` games have a quotient that is proved for all heaps",
+                help,
+            );
+        }
+        _ => return Err(call.needs("a heap ruleset, or else a position alone", &subject, 0)),
+    };
+    let quotient = found.map_err(|shortfall| unfinished(shortfall, !subject.is_playable()))?;
+    let code = format!("misere_quotient({written}{})", last.map(|last| format!(", {last}")).unwrap_or_default());
+    Presented::new(call.it, quotient, code).map(Value::object)
+}
