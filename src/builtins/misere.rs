@@ -102,7 +102,7 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .reading(Reading::Misere)
-        .examples(&[("is_restive(*[[2], 0])", "false"), ("is_restive(*[[2, 3], 3, 0])", "false")]),
+        .examples(&[("is_restive(*[[2], 0])", "true")]),
         function(
             "is_restless",
             &["G"],

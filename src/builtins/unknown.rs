@@ -8,7 +8,7 @@ use crate::syntax::{PASTED_PROMPT, in_lower_case};
 /// What to write for names that people bring from other languages and from books.
 fn advice(name: &str) -> Option<&'static str> {
     Some(match name {
-        "append" | "push" | "extend" | "insert" | "add" => {
+        "append" | "extend" | "insert" | "add" => {
             "values never change, so rebind the name: `xs += [x]`, or `s = union(s, {x})`"
         }
         "pop" | "remove" | "discard" => {

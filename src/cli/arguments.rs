@@ -14,7 +14,7 @@ pub const EXAMPLES: &str = "
   cgt -e 'explain 27 ^ 9 ^ 7'       show the working
   cgt lesson.cgt                    run a script
   cgt --set n=4 lesson.cgt          run it with a value for n
-  cgt course                        write nine exercise sheets into course/
+  cgt course                        write ten exercise sheets into course/
   cgt check sheets/                 mark every script in a folder
   cgt help nim_product              read about a function";
 

@@ -14,7 +14,7 @@ macro_rules! sheets {
 }
 
 /// Each sheet's name, text and solution.
-const SHEETS: [(&str, &str, &str); 9] = sheets![
+const SHEETS: [(&str, &str, &str); 10] = sheets![
     "1-binary.cgt",
     "2-nim.cgt",
     "3-grundy-values.cgt",
@@ -23,7 +23,8 @@ const SHEETS: [(&str, &str, &str); 9] = sheets![
     "6-canonical-forms.cgt",
     "7-domineering-hackenbush.cgt",
     "8-temperature.cgt",
-    "9-loopy-games.cgt"
+    "9-loopy-games.cgt",
+    "10-misere.cgt"
 ];
 
 /// Writes a file unless its name is taken, and says whether it did.

@@ -302,7 +302,10 @@ impl Kind for Member {
             Operator::Multiply => self.fellow(a)?.zip(self.fellow(b)?).map(|(a, b)| monoid.times(a, b)),
             Operator::Power => b.as_natural().map(|exponent| raised(monoid, self.1, &exponent)),
             Operator::Add => {
-                return fail_with_help("the elements of a quotient do not add", "a sum of games has their product, `*`");
+                return fail_with_help(
+                    "the elements of a quotient do not add",
+                    "a sum of games has their product, `*`",
+                );
             }
             _ => None,
         };

@@ -5,22 +5,37 @@ use crate::eval::Value;
 use crate::eval::kind::{Kind, Record, Stored};
 use crate::render::{Notation, Writer, escape};
 use crate::theory::short::Engine;
+use std::hash::{Hash, Hasher};
 
 /// It must fit on a line of TeX's with whatever is around it, since no place in it is known to be safe for a break.
 const LONGEST: usize = 2000;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Eq)]
 pub struct Tex {
     /// For text mode.
     source: String,
     /// What stands for it where there is no LaTeX.
     plain: String,
+    /// The program's own formulas print as their plain text, and a user's as the call that makes it.
+    prints_plain: bool,
+}
+
+impl PartialEq for Tex {
+    fn eq(&self, other: &Tex) -> bool {
+        (&self.source, &self.plain) == (&other.source, &other.plain)
+    }
+}
+
+impl Hash for Tex {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.source.hash(state);
+    }
 }
 
 impl Tex {
     /// A formula of the program's own, which needs no checking.
     pub fn formula(latex: &str, plain: String) -> Tex {
-        Tex { source: format!("${latex}$"), plain }
+        Tex { source: format!("${latex}$"), plain, prints_plain: true }
     }
 }
 
@@ -112,7 +127,7 @@ fn checked(source: &str) -> Result<String, Flaw> {
 impl Tex {
     pub fn new(source: String, plain: Option<String>) -> Result<Tex, Flaw> {
         let bare = checked(&source)?;
-        Ok(Tex { source, plain: plain.unwrap_or(bare) })
+        Ok(Tex { source, plain: plain.unwrap_or(bare), prints_plain: false })
     }
 
     pub fn source(&self) -> &str {
@@ -136,6 +151,9 @@ impl Kind for Tex {
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         if writer.notation == Notation::Latex {
             return writer.push(&format!("\\mbox{{{}}}", self.source));
+        }
+        if self.prints_plain {
+            return writer.push(&self.plain);
         }
         writer.push(&format!("tex({}", escape::quoted(&self.source)))?;
         if checked(&self.source).ok().as_ref() != Some(&self.plain) {

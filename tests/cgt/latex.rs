@@ -68,6 +68,8 @@ fn pdflatex_compiles_every_kind_of_output() {
         "tree(é_α漢(1), labels = \"position\")",
         "[over + under, ^<on>, a{0|{0|{{a|*}|*}}}, PHat, NCheck, inf{0, 2}, *(omega ** omega), 1 / (omega + 1)]",
         "tree(over + under)",
+        "[misere_form(kayles(9)), compact(kayles(9)), genus(kayles(5)), p_portion(misere_quotient(kayles))]",
+        "misere_quotient(kayles)",
         "show(fox_and_geese([[3, 1], [3, 3]], [1, 1]) + nim(omega))",
         "thermograph({2 || 1 | 0})",
         "plot([1/2, 3, 2])",
@@ -85,8 +87,15 @@ fn pdflatex_compiles_every_kind_of_output() {
         "\"a\" * 250000",
         "table([[\"a\" * 150000, \"b\" * 150000], [7 ** 250000, 1]])",
     ];
-    let working = ["27 ^ 9 ^ 7", "{0, * | *2}", "grundy(é_α漢(\"⁴\"))", "a{0|{a|0}}", "*omega * *(omega + 1)"]
-        .map(|claim| format!("explain {claim}"));
+    let working = [
+        "27 ^ 9 ^ 7",
+        "{0, * | *2}",
+        "grundy(é_α漢(\"⁴\"))",
+        "a{0|{a|0}}",
+        "*omega * *(omega + 1)",
+        "genus(kayles(5))",
+    ]
+    .map(|claim| format!("explain {claim}"));
     let values = short.iter().chain(&LONG_VALUES).map(|value| format!("x = {value}; save(x, \"saved.tex\"); x"));
     for code in values.chain(working) {
         let folder = Folder::with(&[("a.cgt", &definitions), ("saved.tex", "")]);

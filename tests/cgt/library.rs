@@ -2,7 +2,7 @@
 
 use crate::support::{cgt, eval};
 
-const POSITIONS: [&str; 17] = [
+const POSITIONS: [&str; 27] = [
     "wythoff(2, 3)",
     "cutcake(2, 4)",
     "maundy_cake(2, 6)",
@@ -20,6 +20,16 @@ const POSITIONS: [&str; 17] = [
     "mock_turtles([0, 3])",
     "ruler([1, 4])",
     "turning_corners([[2, 2]])",
+    "coin_turning(\"thh\", [1, 2])",
+    "arc_kayles(path(5))",
+    "childish_hackenbush([[0, 1, \"B\"], [1, 2, \"B\"], [2, 0, \"R\"]])",
+    "eatcake(2, 3)",
+    "partizan_euclid(11, 7)",
+    "mem(6, 2)",
+    "elephants_and_rhinos(\"t..f.\")",
+    "push(\".xo\")",
+    "shove(\".xo\")",
+    "ski_jumps(\"L..|R..|...\")",
 ];
 
 #[test]
@@ -94,6 +104,12 @@ fn bad_arguments_are_refused_at_the_users_call() {
         ("mock_turtles(2, 2)", "listed twice"),
         ("turning_turtles(\"HXT\")", "`X` does not belong"),
         ("turning_corners([1, 2])", "list of heads"),
+        ("coin_turning(\"HH\", [0])", "at least one coin"),
+        ("arc_kayles(3)", "needs a graph"),
+        ("childish_hackenbush([[1, 2, \"B\"]])", "ground"),
+        ("partizan_euclid(3, 0)", "must be positive"),
+        ("push(\"x|o\")", "one strip"),
+        ("ski_jumps(\"L.|Q.\")", "one of `LRlr.`"),
     ] {
         let run = eval(&format!("p = {code}"));
         let is_plain = run.stderr.contains(words) && run.stderr.contains("<-e>:1:") && !run.stderr.contains("library/");

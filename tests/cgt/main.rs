@@ -18,6 +18,7 @@ mod loopy;
 mod manual;
 mod marking;
 mod memory;
+mod misere;
 mod pictures;
 mod play;
 mod positions;

@@ -159,3 +159,27 @@ fn json_has_the_graphs_of_sides_and_the_terms_of_ordinals() {
     assert_eq!(json_result("1 / (omega * 2 + 1)")["value"]["denominator"], terms);
     assert_eq!(json_result("inf{2, 0}")["value"]["exits"], json!(["0", "2"]));
 }
+
+const MISERE: &str = "[misere_form(kayles(n)) for n in 0..12] + [*[2] + nim(1), {*[[2]], *[3]}, octal(\"0.3F\")(5), \
+    subtraction([2, 3], allbut = true)(9), dawsons_chess(4)]";
+
+#[test]
+fn misere_forms_and_wider_codes() {
+    assert_reads_back(MISERE);
+}
+
+#[test]
+fn misere_values_are_saved_with_their_parts_shared() {
+    let more = "[octal(\"4.1[30]\"), compact(*[[2]]), misere_form(kayles(30)), genus(kayles(5)), misere_quotient(kayles), misere_quotient(kayles)(2, 5)]";
+    let folder = Folder::with(&[("values.cgt", &format!("values = {MISERE} + {more}"))]);
+    folder.run(&["values.cgt", "-e", "save(values, \"kept.cgt\")"]).clean();
+    assert!(folder.read("kept.cgt").len() < 300_000);
+    assert_eq!(folder.run(&["values.cgt", "-e", "import \"kept.cgt\"; kept == values"]).clean(), "true\n");
+}
+
+#[test]
+fn json_has_the_parts_of_misere_values() {
+    assert_eq!(json_result("*[2, [2]]")["value"]["options"], json!(["*[2]", "*[[2]]"]));
+    assert_eq!(json_result("genus(kayles(5))")["value"]["digits"], json!(["1", "4", "6"]));
+    assert_eq!(json_result("misere_quotient(nim(2))")["value"]["p_portion"], json!(["a", "b^2"]));
+}

@@ -4,7 +4,7 @@ use crate::budget::{Budget, Computed, Halt};
 use crate::number::UBig;
 
 /// Digit k has the bit 2^n if taking k counters may leave n heaps.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
     pub first: Vec<u8>,
     /// What follows them again and again. It is empty if that is 0.

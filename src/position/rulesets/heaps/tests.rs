@@ -7,6 +7,7 @@ use crate::position::testing::Bench;
 use crate::theory::short::reference::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Grundy values straight from the meaning of the digits.
@@ -49,6 +50,79 @@ fn assert_matches(rules: Rules, expected: &[usize]) {
 
 fn codes() -> impl Strategy<Value = Vec<u8>> {
     (prop_oneof![Just(0), Just(4)], vec(0..8u8, 0..5)).prop_map(|(first, rest)| [vec![first], rest].concat())
+}
+
+/// The same for any code, with each set of heaps that may be left listed.
+fn plain_values_of(code: &Code, length: usize) -> Vec<usize> {
+    let mut values: Vec<usize> = Vec::new();
+    // For each total, the nim sums of no heap, and of one, two and three.
+    let mut sums: Vec<[BTreeSet<usize>; 4]> = Vec::new();
+    for heap in 0..length {
+        let more = |count: usize| {
+            (1..heap)
+                .flat_map(|part| sums[heap - part][count].iter().map(move |sum| (part, sum)))
+                .map(|(part, sum)| sum ^ values[part])
+                .collect()
+        };
+        sums.push([(heap == 0).then_some(0).into_iter().collect(), BTreeSet::new(), more(1), more(2)]);
+        let ways = (0..=heap).flat_map(|taken| (0..4).map(move |count| (taken, count)));
+        let allowed = ways.filter(|&(taken, count)| code.digit(taken) >> count & 1 == 1);
+        let options: BTreeSet<_> = allowed.flat_map(|(taken, count)| &sums[heap - taken][count]).copied().collect();
+        values.push((0..).find(|value| !options.contains(value)).unwrap());
+        sums[heap][1].extend((heap > 0).then_some(values[heap]));
+    }
+    values
+}
+
+fn wider_codes() -> impl Strategy<Value = Code> {
+    let first = prop_oneof![4 => Just(0), 1 => Just(4), 1 => Just(8), 1 => Just(12)];
+    (first, vec(0..16u8, 0..3), vec(0..8u8, 0..3), any::<bool>()).prop_map(|(first, rest, block, repeats)| {
+        Code::new([vec![first], rest].concat(), if repeats { block } else { Vec::new() })
+    })
+}
+
+/// The values are right, and a period that is proved from early heaps holds of the rest.
+fn assert_rises(code: Code, length: usize) -> bool {
+    let (budget, expected) = (Budget::default(), plain_values_of(&code, length));
+    let solver = Solver::new(budget.limits());
+    let table = Table::of(&Rules::of_code(code).into(), &solver);
+    let cycle = table.cycle(Some((length / 2).into()), &budget).unwrap();
+    for (heap, &value) in expected.iter().enumerate() {
+        assert_eq!(table.value(&heap.into(), &solver, &budget), Ok(value.into()), "heap {heap}");
+    }
+    cycle.is_ok_and(|cycle| {
+        let [start, period, saltus] = [&cycle.preperiod, &cycle.period, &cycle.saltus].map(clamped);
+        assert!(expected[start..].iter().zip(&expected[start + period..]).all(|(a, b)| a + saltus == *b));
+        true
+    })
+}
+
+#[test]
+fn known_arithmetic_periods_are_proved() {
+    for (first, block) in
+        [(&[0, 3, 15][..], &[][..]), (&[0, 8], &[]), (&[0], &[3]), (&[4], &[3]), (&[0, 3, 0, 0], &[3])]
+    {
+        assert!(assert_rises(Code::new(first.into(), block.into()), 160), "{first:?} {block:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn hexadecimal_and_repeating_codes_match_plain_search(code in wider_codes(), heap in 0..9u8) {
+        let position = HeapGame::new("game", Rules::of_code(code.clone())).heap(heap.into());
+        Bench::default().assert_agrees(&position);
+        assert_rises(code, 140);
+    }
+
+    #[test]
+    fn all_but_games_match_plain_search(amounts in vec(1..9usize, 0..4)) {
+        let digits = (0..9).map(|amount| if amount == 0 || amounts.contains(&amount) { 0 } else { 3 }).collect();
+        let code = Code::new(digits, vec![3]);
+        assert!(Rules::all_but(&amounts) == Rules::of_code(code.clone()));
+        assert!(assert_rises(code, 200));
+    }
 }
 
 fn subtraction(amounts: &[usize]) -> Rules {
