@@ -1,8 +1,8 @@
 //! LaTeX of the user's own, which is the only text that goes into a LaTeX file unescaped.
 
 use crate::budget::Computed;
-use crate::eval::Value;
 use crate::eval::kind::{Kind, Record, Stored};
+use crate::eval::{Interpreter, Run, Value};
 use crate::render::{Notation, Writer, escape};
 use crate::theory::short::Engine;
 use std::hash::{Hash, Hasher};
@@ -160,6 +160,11 @@ impl Kind for Tex {
             writer.push(&format!(", {}", escape::quoted(writer.within_limit(&self.plain))))?;
         }
         writer.push(")")
+    }
+
+    fn equal(&self, _: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
+        let text = [a, b].into_iter().find_map(|side| if let Value::Text(text) = side { Some(text) } else { None });
+        Ok(text.filter(|_| self.prints_plain).map(|text| text.as_str() == self.plain))
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {

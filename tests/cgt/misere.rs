@@ -56,7 +56,7 @@ fn a_quotient_out_of_reach_says_how_far_it_is_known() {
 
 #[test]
 fn limits_reach_all_of_it() {
-    for slow in ["misere_form(kayles(400))", "genus(grundys_game(500))", "grundy(octal(\"0.0F7\")(10 ** 6))"] {
+    for slow in ["misere_form(kayles(400))", "genus(grundys_game(500))", "grundy(octal(\"0.F7\")(10 ** 6))"] {
         let run = cgt(&["--timeout", "0.2", "--keep-going", "-e", slow, "-e", "genus(kayles(5))"]);
         assert!(run.status == 3 && run.stdout == "error\n4^146\n", "{slow}: {run:?}");
     }

@@ -14,6 +14,8 @@ use std::sync::{Arc, OnceLock};
 
 /// A period is looked for in so many heaps.
 const HEAPS_TRIED: [usize; 2] = [400, 3000];
+/// Nor is one looked for beyond this order, since some quotients grow with every heap.
+const ORDERS_TRIED: [usize; 2] = [200, 1000];
 /// With no more counters than this, looking for a quotient would take longer than answering without one.
 const FEW_COUNTERS: usize = 24;
 /// A heap of Nim may be the same game as one of the first few heaps.
@@ -86,6 +88,9 @@ impl Search<'_> {
             cycle = game.proved_cycle(&elements, budget)?;
             if cycle.is_some() {
                 unsolved = None;
+                break;
+            }
+            if last.is_none() && monoid.elements().len() > ORDERS_TRIED[effort as usize] {
                 break;
             }
         }
