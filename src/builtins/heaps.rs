@@ -130,6 +130,10 @@ fn subtraction(call: &mut Call) -> Run<Value> {
             let written = format!("[{}]", sorted(amounts.iter()).into_iter().dedup().join(", "));
             (amounts.into_iter().map(|amount| amount.clone()..=amount).collect(), written)
         }
+        Value::Integer(_) => {
+            let error = Diagnostic::new("`subtraction` needs a list, set or range of amounts, not a number");
+            return Err(error.help("put the amounts in a list, such as `[2, 5, 7]`").blaming(0, None).into());
+        }
         other => return Err(call.needs("a list, set or range of amounts, such as `[2, 5, 7]`", other, 0)),
     };
     if !call.flag(1)? {
