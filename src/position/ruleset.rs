@@ -85,6 +85,11 @@ pub trait Ruleset: Identity + Send + Sync {
         0
     }
 
+    /// This plus another position, or minus it, as one position, if who wins that is found sooner than their values.
+    fn joined(&self, _other: &Position, _negated: bool) -> Option<Position> {
+        None
+    }
+
     /// An equal loopy position to be listed in its place, so that the graph is finite.
     fn stand_in(&self) -> Option<Position> {
         None

@@ -3,6 +3,7 @@
 //! A ruleset's closed form hands such positions to its [`Kernel`]. Larger ones are searched move by move until
 //! their parts fit.
 
+mod nimbers;
 mod outcome;
 mod threads;
 mod value;
@@ -32,6 +33,16 @@ pub trait Kernel<const N: usize>: Identity + Clone + Send + Sync {
 
     /// At least the number of moves that can still be made in the part.
     fn size(&self, part: &[u64; N]) -> u32;
+
+    /// For an impartial part, about how many moves it has. Options with narrow parts are tried first.
+    fn breadth(&self, part: &[u64; N]) -> u32 {
+        self.size(part)
+    }
+
+    /// As bits, the Grundy values that a theorem leaves possible for an impartial part.
+    fn possible_values(&self, _part: &[u64; N]) -> u64 {
+        u64::MAX
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +107,8 @@ type Verdicts = Table<{ outcome::KEY_WORDS }>;
 
 struct Tables<const N: usize> {
     values: Arc<Table<N>>,
+    /// The Grundy values that each impartial part is known not to have.
+    ruled_out: Arc<Table<N>>,
     verdicts: [Arc<Verdicts>; 2],
 }
 
@@ -105,6 +118,7 @@ struct Worker<'a, K, const N: usize> {
     engine: &'a Engine,
     turn: &'a Turn<'a>,
     values: View<N>,
+    ruled_out: View<N>,
     verdicts: [View<{ outcome::KEY_WORDS }>; 2],
     /// The options of every part on the way down from the root, after the root itself.
     sums: Sums<N>,
@@ -120,9 +134,10 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
     let limits = engine.budget.limits();
     let tables = solver.workspace(kernel, || Tables::<N> {
         values: Table::new(limits),
+        ruled_out: Table::new(limits),
         verdicts: [Table::new(limits), Table::new(limits)],
     });
-    let Tables { values, verdicts } = &*tables;
+    let Tables { values, ruled_out, verdicts } = &*tables;
     race(engine, solver.threads, &|engine, turn| {
         let sums = Sums { terms: root.terms.clone(), ends: root.ends.clone(), whole: 0 };
         question(&mut Worker {
@@ -130,6 +145,7 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
             engine,
             turn,
             values: View::new(values),
+            ruled_out: View::new(ruled_out),
             verdicts: verdicts.each_ref().map(View::new),
             sums,
         })

@@ -71,6 +71,12 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         if let Some(known) = self.recall(&question)? {
             return Ok(known);
         }
+        if K::IMPARTIAL
+            && self.kernel.size(&question.part) <= super::nimbers::LARGEST
+            && let Some(heap) = self.engine.as_small_nimber(question.rest)
+        {
+            return Ok(heap >= 64 || self.grundy_in(&question.part, 1 << heap)?.is_none());
+        }
         self.turn.proceed(self.engine)?;
         let _busy = self.turn.occupy(Self::mark(&question));
         let wins = self.engine.budget.deeper(|| self.search_moves(question))?;
@@ -126,17 +132,5 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
             }
         }
         Ok(false)
-    }
-
-    /// The Grundy value of a large part: the one nimber that makes it a loss for the first player.
-    pub(super) fn grundy_by_trials(&mut self, part: &[u64; N]) -> Computed<Game> {
-        let mut heap = 0;
-        loop {
-            let rest = self.engine.nimber(heap)?;
-            if !self.wins(Question { part: *part, rest, player: Player::Left })? {
-                return Ok(rest);
-            }
-            heap += 1;
-        }
     }
 }

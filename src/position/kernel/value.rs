@@ -37,8 +37,8 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     #[inline(never)]
     fn find_value(&mut self, part: &[u64; N]) -> Computed<Game> {
         self.turn.proceed(self.engine)?;
-        let value = if K::IMPARTIAL && self.kernel.size(part) > K::SMALL {
-            self.grundy_by_trials(part)?
+        let value = if K::IMPARTIAL && self.kernel.size(part) <= super::nimbers::LARGEST {
+            self.engine.nimber(self.grundy(part)?.into())?
         } else {
             self.value_by_options(part)?
         };

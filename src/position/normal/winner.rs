@@ -52,6 +52,15 @@ impl Search<'_> {
             && let (inner, mover) = summands[largest].unsigned(player)
             && let Shape::Rules(rules) = inner.shape()
         {
+            for (index, summand) in summands.iter().enumerate().filter(|&(index, _)| index != largest) {
+                let (other, its_mover) = summand.unsigned(player);
+                if let Some(joined) = rules.joined(other, its_mover != mover) {
+                    let joined = if mover == player { joined } else { joined.negative(self.engine())? };
+                    let others = summands.iter().enumerate().filter(|&(at, _)| at != largest && at != index);
+                    let sum = Position::sum(others.map(|(_, other)| other.clone()).chain([joined]));
+                    return self.wins_by_values(&sum, player);
+                }
+            }
             let rest = self.value(&position.with_summand(largest, Position::plain(Game::ZERO)))?;
             let rest = if mover == player { rest } else { self.engine().negative(rest)? };
             if let Some(wins) = rules.wins(self.engine(), self.solver(), rest, mover)? {

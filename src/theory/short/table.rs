@@ -1,7 +1,7 @@
 //! A cache from keys of `N` words to one word, shared between threads and read without a lock.
 //!
 //! Whole keys are stored, so a hit is exact. An entry may be lost (to a race with growth, or to a shortage of
-//! memory) but never changed.
+//! memory) but never changed, except that a set may gain members.
 
 use super::arena::zeroed_words;
 use crate::budget::{Budget, CACHE_PARTS, Cache, Computed, Limits};
@@ -24,6 +24,8 @@ const SAMPLE: usize = 16;
 const EMPTY: u64 = 0;
 const CLAIMED: u64 = 1;
 const FILLED: u64 = 2;
+/// A set is stored above the bit of `FILLED`, so that members can be added in place.
+const SET_SHIFT: u32 = 2;
 
 #[repr(align(64))]
 #[derive(Default)]
@@ -73,6 +75,12 @@ impl<const N: usize> Shard<N> {
 
     #[inline]
     fn get(&self, key: &[u64; N], hash: u64) -> Option<u64> {
+        self.find(key, hash).map(|(_, state)| state - FILLED)
+    }
+
+    /// The first word of the key's slot, and what it held.
+    #[inline]
+    fn find(&self, key: &[u64; N], hash: u64) -> Option<(&AtomicU64, u64)> {
         let mut index = self.home(hash);
         for _ in 0..self.capacity {
             let slot = self.slot(index);
@@ -81,7 +89,7 @@ impl<const N: usize> Shard<N> {
                 break;
             }
             if state != CLAIMED && (0..N).all(|word| slot[word + 1].load(Relaxed) == key[word]) {
-                return Some(state - FILLED);
+                return Some((&slot[0], state));
             }
             index = if index + 1 == self.capacity { 0 } else { index + 1 };
         }
@@ -190,6 +198,22 @@ impl<const N: usize> View<N> {
         let shard = &shards[shard_of(hash)];
         shard.put(key, hash, value, |state| state.compare_exchange(EMPTY, CLAIMED, Relaxed, Relaxed).is_ok());
         if shard.count(hash) { self.grow(budget, shard, shard_of(hash)) } else { Ok(()) }
+    }
+
+    /// For a table of sets of the numbers below 62, as bits. A key that is missing has the empty set.
+    #[inline]
+    pub fn get_set(&self, key: &[u64; N]) -> u64 {
+        self.get(key).unwrap_or(0) >> SET_SHIFT
+    }
+
+    #[inline]
+    pub fn add_to_set(&self, budget: &Budget, key: &[u64; N], members: u64) -> Computed<()> {
+        let hash = hash_words(key);
+        if let Some((state, _)) = self.shards.borrow()[shard_of(hash)].find(key, hash) {
+            state.fetch_or(members << SET_SHIFT, Relaxed);
+            return Ok(());
+        }
+        self.insert(budget, key, members << SET_SHIFT)
     }
 
     #[cold]

@@ -202,6 +202,12 @@ impl<B: Bits, const STRIDE: u32> Board<B, STRIDE> {
         )
     }
 
+    /// A cornered board after a half turn.
+    #[inline(always)]
+    pub fn turned(self, rows: u32, columns: u32) -> Self {
+        Board(self.reversed(1, B::BITS).0 >> (B::BITS - (rows - 1) * STRIDE - columns))
+    }
+
     /// The least mirror image of a cornered board.
     #[inline(always)]
     pub fn least_reflection(self, rows: u32, columns: u32) -> Self {

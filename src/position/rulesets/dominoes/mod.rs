@@ -30,6 +30,8 @@ pub struct Dominoes {
 
 /// Below this many empty cells, finding the value is as quick as asking who wins.
 const WORTH_A_SEARCH: usize = 17;
+/// Boards are searched as one up to so many empty cells in all.
+const MOST_JOINED: usize = 72;
 
 /// A question for the kernel, whichever bitboard it turns out to need.
 #[derive(Clone, Copy)]
@@ -43,10 +45,35 @@ enum Answer {
     Wins(bool),
 }
 
+fn empty_cells(grid: &Grid) -> usize {
+    grid.cells.iter().filter(|&&cell| cell == EMPTY).count()
+}
+
+/// One board above another, with a blocked row between them.
+fn stacked(above: &Grid, below: &Grid) -> Grid {
+    let columns = above.columns.max(below.columns);
+    let rows = above.cells.chunks(above.columns).chain([&[][..]]).chain(below.cells.chunks(below.columns));
+    let cells = rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(BLOCKED)).take(columns)).collect();
+    Grid { rows: above.rows + below.rows + 1, columns, cells }
+}
+
 impl Dominoes {
     fn regions(&self) -> Vec<Grid> {
         let regions = self.grid.components(|cell| self.grid.cells[cell] == EMPTY, &Grid::SIDES);
         regions.iter().filter(|region| region.len() > 1).map(|region| self.grid.restricted(region, BLOCKED)).collect()
+    }
+
+    /// Whether the first player wins a board of Cram, if its symmetry says.
+    fn wins_by_copying(&self, grid: &Grid) -> Option<bool> {
+        let centre = grid.cells.get(grid.rows / 2 * grid.columns + grid.columns / 2);
+        parts::mirrored_win(grid.rows, grid.columns, centre == Some(&EMPTY))
+            .filter(|_| self.variant == Variant::Cram && grid.cells.iter().eq(grid.cells.iter().rev()))
+    }
+
+    /// Whether a search with bounds is likely to beat finding the value.
+    fn is_dear(&self) -> bool {
+        let enough = if self.grid.rows.min(self.grid.columns) > 3 { 30 } else { 40 };
+        self.regions().iter().any(|region| empty_cells(region) >= enough)
     }
 
     /// Asks about a board on the smallest bitboard that holds it, lying on its long side.
@@ -171,6 +198,7 @@ impl Ruleset for Dominoes {
                     engine.number(&(region.cells.len() / 2).into()),
                     if region.columns == 1 { vertical } else { vertical.opponent() },
                 )?,
+                _ if self.wins_by_copying(&region) == Some(false) => Game::ZERO,
                 _ if let Some(Answer::Value(value)) = self.ask(&region, Question::Value, engine, solver)? => value,
                 _ => return Ok(None),
             };
@@ -180,15 +208,17 @@ impl Ruleset for Dominoes {
     }
 
     fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
+        if let Some(wins) = self.wins_by_copying(&self.grid).filter(|_| rest == Game::ZERO) {
+            return Ok(Some(wins));
+        }
         // Many small regions, or a complicated rest, are better handled by values.
-        let largest = self
-            .regions()
-            .iter()
-            .map(|region| region.cells.iter().filter(|&&cell| cell == EMPTY).count())
-            .max()
-            .unwrap_or(0);
+        let largest = self.regions().iter().map(empty_cells).max().unwrap_or(0);
         let is_narrow = self.variant != Variant::Cram && self.grid.rows.min(self.grid.columns) <= 2;
-        if largest < WORTH_A_SEARCH || is_narrow || !rest.is_number() && engine.printed_size(rest)? > 40 {
+        let has_bounds = rest.is_number() && rest.left_stop().small_integer().is_some();
+        if largest < WORTH_A_SEARCH
+            || is_narrow && !(has_bounds && self.is_dear())
+            || !rest.is_number() && engine.printed_size(rest)? > 40
+        {
             return Ok(None);
         }
         let empty: Vec<usize> = (0..self.grid.cells.len()).filter(|&cell| self.grid.cells[cell] == EMPTY).collect();
@@ -197,7 +227,18 @@ impl Ruleset for Dominoes {
     }
 
     fn size(&self) -> usize {
-        self.grid.cells.iter().filter(|&&cell| cell == EMPTY).count()
+        empty_cells(&self.grid)
+    }
+
+    fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
+        let other = other.rules::<Dominoes>().filter(|other| other.variant != Variant::Cram && other.size() > 1)?;
+        if self.variant == Variant::Cram || self.size() + other.size() > MOST_JOINED || !self.is_dear() {
+            return None;
+        }
+        let grid = if (other.variant == self.variant) == negated { &other.grid.transposed() } else { &other.grid };
+        let ways = [stacked(&self.grid.transposed(), &grid.transposed()).transposed(), stacked(&self.grid, grid)];
+        let fits = |grid: &Grid| grid.rows.min(grid.columns).next_power_of_two() * grid.rows.max(grid.columns) <= 128;
+        ways.into_iter().find(fits).map(|grid| Position::new(Dominoes { variant: self.variant, grid }))
     }
 }
 
@@ -229,6 +270,35 @@ mod tests {
                 variant,
                 grid: random_grid(&mut random, rows, columns, if case < 18 { 18 } else { 13 }),
             }));
+        }
+    }
+
+    #[test]
+    fn symmetric_boards_of_cram_agree_with_plain_search() {
+        let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(3));
+        for (rows, columns) in itertools::iproduct!(1..=4, 1..=5, 0..5).map(|(rows, columns, _)| (rows, columns)) {
+            let mut grid = Grid { rows, columns, cells: vec![EMPTY; rows * columns] };
+            for cell in (0..1 + rows * columns / 8).map(|_| random.usize(..rows * columns)) {
+                grid = grid.with(&[(cell, BLOCKED), (rows * columns - 1 - cell, BLOCKED)]);
+            }
+            bench.assert_agrees(&Position::new(Dominoes { variant: Variant::Cram, grid }));
+        }
+    }
+
+    #[test]
+    fn boards_searched_as_one_have_the_winner_of_their_values() {
+        let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(4));
+        for case in 0..24 {
+            let [large, small] = [(4, 12, 31), (3, 3, 9)].map(|(rows, columns, empty)| {
+                let variant = Variant::Domineering(Player::BOTH[random.usize(..2)]);
+                let board = Position::new(Dominoes { variant, grid: random_grid(&mut random, rows, columns, empty) });
+                if random.bool() { board } else { board.negative(&bench.engine).unwrap() }
+            });
+            let (sum, player) = (Position::sum([small, large]), Player::BOTH[case % 2]);
+            let mut search = crate::position::Search::new(&mut bench);
+            let wins = search.wins(&sum, player, crate::position::Convention::Normal).ok();
+            let value = search.value(&sum).ok().unwrap();
+            assert_eq!(wins, bench.engine.wins_moving_first(value, player).ok());
         }
     }
 

@@ -28,6 +28,16 @@ impl<B: Bits, const STRIDE: u32, const CRAM: bool> Tiling<B, STRIDE, CRAM> {
     }
 }
 
+/// Whether the first player wins Cram on a board that a half turn leaves the same, if copying decides it. The second
+/// player copies, unless a domino can meet its own image. If that is the central domino, the first takes it and copies.
+pub fn mirrored_win(rows: usize, columns: usize, is_centre_empty: bool) -> Option<bool> {
+    match rows % 2 + columns % 2 {
+        1 if is_centre_empty => Some(true),
+        2 if is_centre_empty => None,
+        _ => Some(false),
+    }
+}
+
 /// The starts of a player's moves, less those that leave no more than another does.
 ///
 /// A cell that the opponent cannot use only helps its owner. So where a line begins with such a cell and has another
@@ -61,5 +71,23 @@ impl<B: Bits, const STRIDE: u32, const CRAM: bool, const N: usize> Kernel<N> for
     #[inline]
     fn size(&self, part: &[u64; N]) -> u32 {
         Board::<B, STRIDE>::from_words(part).count() / 2
+    }
+
+    #[inline]
+    fn breadth(&self, part: &[u64; N]) -> u32 {
+        let board = Board::<B, STRIDE>::from_words(part);
+        board.starts(true).count() + board.starts(false).count()
+    }
+
+    #[inline]
+    fn possible_values(&self, part: &[u64; N]) -> u64 {
+        let (board, rows, columns) = Board::<B, STRIDE>::from_words(part).cornered();
+        let centre = Board(B::narrow(1) << (rows / 2 * STRIDE + columns / 2));
+        let wins = mirrored_win(rows as usize, columns as usize, !(board & centre).is_empty());
+        match wins.filter(|_| board.turned(rows, columns) == board) {
+            Some(true) => !1,
+            Some(false) => 1,
+            None => u64::MAX,
+        }
     }
 }

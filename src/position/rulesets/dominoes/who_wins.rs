@@ -16,6 +16,25 @@ struct Searcher<'a, const KEY: usize> {
     engine: &'a Engine,
     turn: &'a Turn<'a>,
     verdicts: View<KEY>,
+    ties: &'a Ties,
+}
+
+/// For each direction and starting cell, its place among moves that look equally good.
+type Ties = [[u8; 128]; 2];
+
+/// A fixed order makes lines of play meet again. Best are the second line from a wall and every other one after it, then
+/// dominoes an even way along, then those nearest a corner.
+fn ties<B: Bits, const STRIDE: u32>(board: Board<B, STRIDE>) -> Ties {
+    let (_, rows, columns) = board.cornered();
+    [false, true].map(|vertical| {
+        std::array::from_fn(|cell| {
+            let (row, column) = (cell as u32 / STRIDE, cell as u32 % STRIDE);
+            let (line, lines, along, length) =
+                if vertical { (column, columns, row, rows) } else { (row, rows, column, columns) };
+            let (line, along) = (line.min(lines.saturating_sub(line + 1)), along.min(length.saturating_sub(along + 2)));
+            ((along % 2 * 2 + 1 - line % 2) * 64 + (line * 8 + along).min(63)) as u8
+        })
+    })
 }
 
 /// A position with the player to move, who has `lead` spare moves; a negative lead is the opponent's.
@@ -47,8 +66,9 @@ impl<B: Bits, const STRIDE: u32> State<B, STRIDE> {
         }
         let table = &*solver
             .workspace(&("who wins Domineering", B::BITS, STRIDE), || Table::<KEY>::new(engine.budget.limits()));
+        let ties = &ties(self.board);
         race(engine, solver.threads, &|engine, turn| {
-            Searcher { engine, turn, verdicts: View::new(table) }.wins(self, &self.key())
+            Searcher { engine, turn, verdicts: View::new(table), ties }.wins(self, &self.key())
         })
     }
 
@@ -94,6 +114,7 @@ impl<const KEY: usize> Searcher<'_, KEY> {
         let mut replies = SmallVec::<[(i32, State<B, STRIDE>, [u64; KEY]); 48]>::new();
         let on_board = undominated(board, VERTICAL).cells().map(|start| (board ^ start.dominoes(VERTICAL), lead));
         for (after, lead) in on_board.chain((lead > 0).then_some((board, lead - 1))) {
+            let tie = self.ties[usize::from(VERTICAL)][(board ^ after).0.lowest_index() as usize % 128];
             let after = after & after.neighbours();
             let theirs = Prospects::of(after, !VERTICAL);
             if theirs.wins_first(-lead) {
@@ -105,7 +126,7 @@ impl<const KEY: usize> Searcher<'_, KEY> {
             }
             let ((own, gained), (other, conceded)) = (reserves(after, VERTICAL), reserves(after, !VERTICAL));
             let reply = State { board: after & !(own | other), vertical: !VERTICAL, lead: conceded - gained - lead };
-            replies.push((theirs.promise() - mine.promise() - 8 * lead, reply, [0; KEY]));
+            replies.push((256 * (theirs.promise() - mine.promise() - 8 * lead) + i32::from(tie), reply, [0; KEY]));
         }
         for (_, reply, key) in &mut replies {
             *key = reply.key();

@@ -2,6 +2,7 @@
 
 use crate::budget::{Budget, Computed, Halt};
 use crate::number::UBig;
+use crate::number::nimber::translated_set;
 
 /// Digit k has the bit 2^n if taking k counters may leave n heaps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,17 +55,13 @@ impl Values {
 
     /// Adds the nim sum of `term` with each of the others.
     fn add(&mut self, others: &Values, term: u32) {
-        const HALVES: [u64; 6] = [!0 / 3, !0 / 5, !0 / 17, !0 / 257, !0 / 65537, !0 >> 32];
         let high = term as usize / 64;
         self.0.resize(
             self.0.len().max(if high == 0 { others.0.len() } else { others.0.len().max(high + 1).next_power_of_two() }),
             0,
         );
-        for (place, mut word) in others.0.iter().copied().enumerate().filter(|(_, word)| *word != 0) {
-            for (bit, mask) in HALVES.into_iter().enumerate().filter(|(bit, _)| term >> bit & 1 == 1) {
-                word = (word & mask) << (1 << bit) | word >> (1 << bit) & mask;
-            }
-            self.0[place ^ high] |= word;
+        for (place, word) in others.0.iter().copied().enumerate().filter(|(_, word)| *word != 0) {
+            self.0[place ^ high] |= translated_set(word, term);
         }
     }
 
