@@ -7,9 +7,12 @@
 use super::rules::{Rules, clamped};
 use crate::budget::{Budget, Computed, Halt};
 
-const VALUES: usize = 1 << u16::BITS;
 /// Splits compared at a time, with no branch, so that the compiler uses vector instructions.
 const BLOCK: usize = 64;
+/// Splits of one total that are searched before the next total has its turn.
+const STRETCH: usize = 16 * BLOCK;
+/// Heaps on which each end is tried.
+const TRIAL: usize = 64;
 
 pub struct Splitter {
     values: Vec<u16>,
@@ -22,7 +25,13 @@ pub struct Splitter {
     /// The parity that all amounts taken in a split have, if they agree. Only then may the mask use bit 0.
     parity: Option<usize>,
     rare: Vec<(u32, u16)>,
-    is_option: Box<[bool; VALUES]>,
+    is_option: Vec<bool>,
+    /// The last few totals, each with the values that its splits are known to have. Several heaps leave each total.
+    totals: Vec<(usize, Vec<bool>)>,
+    /// Whether splits are searched from the most unequal, and not from the middle. Games differ in which is quicker.
+    from_the_end: bool,
+    /// How many heaps of the trial between them are to come, and the work that each has taken.
+    trial: (usize, [usize; 2]),
 }
 
 /// Whether some pair has the nim sum `wanted`, and how many were looked at.
@@ -42,6 +51,7 @@ impl Splitter {
     /// Starts with the empty heap.
     pub fn new(rules: &Rules) -> Splitter {
         use itertools::Itertools;
+        let span = rules.leaving_two.iter().minmax().into_option().map_or(0, |(least, most)| most - least) + 1;
         Splitter {
             values: vec![0],
             mirror: vec![0],
@@ -49,7 +59,10 @@ impl Splitter {
             mask: 0,
             parity: rules.leaving_two.iter().map(|amount| amount % 2).all_equal_value().ok(),
             rare: Vec::new(),
-            is_option: Box::new([false; VALUES]),
+            is_option: Vec::new(),
+            totals: vec![Default::default(); span.next_power_of_two()],
+            from_the_end: false,
+            trial: Default::default(),
         }
     }
 
@@ -75,13 +88,19 @@ impl Splitter {
         let (excess, best) = rare_less_common.into_iter().zip(0..).min().unwrap_or_default();
         // Beyond one rare heap in eight, a vectorised search of all splits is quicker.
         let mask = if -4 * excess >= 3 * self.values.len() as i64 { best } else { 0 };
+        self.trial = (2 * TRIAL, [0; 2]);
         if mask != self.mask {
             self.mask = mask;
             self.rare = heaps()
                 .filter(|&(heap, value)| mask != 0 && !self.is_common(heap, value.into()))
                 .map(|(heap, value)| (heap as u32, value))
                 .collect();
+            self.forget_totals();
         }
+    }
+
+    fn forget_totals(&mut self) {
+        self.totals.iter_mut().for_each(|(total, _)| *total = 0);
     }
 
     /// Adds the next heap, or else changes nothing. Returns its value, and the work that it took.
@@ -91,11 +110,25 @@ impl Splitter {
             budget.reserve(4 * heap * size_of::<u16>())?;
             self.mirror.splice(..0, std::iter::repeat_n(0, heap));
         }
+        let (to_come, spent) = self.trial;
+        let from_the_end = if to_come > 0 { to_come > TRIAL } else { spent[1] < spent[0] };
+        if std::mem::replace(&mut self.from_the_end, from_the_end) != from_the_end {
+            self.forget_totals();
+        }
+        if self.is_option.len() != self.width {
+            budget.reserve(self.width * self.totals.len())?;
+            self.is_option.resize(self.width, false);
+            self.totals.fill((0, self.is_option.clone()));
+        }
         let (value, work) = crate::support::cpu::accelerated(
             #[inline(always)]
             || self.mex(rules),
         );
         let value = u16::try_from(value).map_err(|_| Halt::GrundyTooLarge)?;
+        if to_come > 0 {
+            self.trial.0 -= 1;
+            self.trial.1[usize::from(from_the_end)] += work;
+        }
         self.values.push(value);
         let place = self.mirror.len() - 1 - heap;
         self.mirror[place] = value;
@@ -110,14 +143,14 @@ impl Splitter {
     fn mex(&mut self, rules: &Rules) -> (usize, usize) {
         let (heap, values, mirror) = (self.values.len(), &self.values[..], &self.mirror[..]);
         let totals = || rules.leaving_two.iter().take_while(|&&amount| amount + 2 <= heap).map(|amount| heap - amount);
-        // The values of the two heaps in each split of `total`, from the middle outwards, leaving out the first few.
-        let halves = |total: usize, skipped: usize| {
-            let most = (total - usize::from(rules.unequal)) / 2;
-            let most = most.saturating_sub(skipped);
-            (&mirror[mirror.len() - 1 - most..mirror.len() - 1], &values[total - most..total])
+        // The values of the two heaps in each split of `total`, in the order of the search.
+        let halves = |total: usize| match (total - usize::from(rules.unequal)) / 2 {
+            most if self.from_the_end => (&values[1..=most], &mirror[mirror.len() - total..][..most]),
+            most => (&mirror[mirror.len() - 1 - most..mirror.len() - 1], &values[total - most..total]),
         };
-        let (is_option, mut work) = (&mut *self.is_option, self.width);
-        is_option[..self.width].fill(false);
+        let (last, mut work) = (self.width - 1, self.width);
+        let is_option = &mut self.is_option[..=last];
+        is_option.fill(false);
         is_option[0] = rules.takes_whole(&heap.into());
         for run in &rules.leaving_one {
             for amount in clamped(run.start())..=clamped(run.end()).min(heap - 1) {
@@ -126,29 +159,39 @@ impl Splitter {
             }
         }
         // Most rare options are in a short sample, which is cheaper than a search for each.
-        let sample = 2 * self.width;
+        let (sample, slots) = (2 * self.width / rules.leaving_two.len().clamp(1, 2), self.totals.len());
         for total in totals() {
-            let rare = &self.rare[..self.rare.partition_point(|&(part, _)| (part as usize) < total)];
-            let middle = (rules.unequal && total % 2 == 0)
-                .then(|| rare.binary_search_by_key(&(total / 2), |&(part, _)| part as usize).ok())
-                .flatten();
-            for rare in middle.map_or([rare, &[]], |middle| [&rare[..middle], &rare[middle + 1..]]) {
-                for &(part, value) in rare {
-                    is_option[usize::from(value ^ values[total - part as usize])] = true;
+            let (known, found) = &mut self.totals[total & (slots - 1)];
+            let found = &mut found[..=last];
+            if std::mem::replace(known, total) != total {
+                found.fill(false);
+                let rare = &self.rare
+                    [..self.rare.iter().rposition(|&(part, _)| (part as usize) < total).map_or(0, |at| at + 1)];
+                let middle = (rules.unequal && total % 2 == 0)
+                    .then(|| rare.binary_search_by_key(&(total / 2), |&(part, _)| part as usize).ok())
+                    .flatten();
+                for rare in middle.map_or([rare, &[]], |middle| [&rare[..middle], &rare[middle + 1..]]) {
+                    for &(part, value) in rare {
+                        found[usize::from(value ^ values[total - part as usize]) & last] = true;
+                    }
                 }
+                let (smaller, larger) = halves(total);
+                smaller.iter().zip(larger).take(sample).for_each(|(a, b)| found[usize::from(a ^ b) & last] = true);
+                work += rare.len() + sample;
             }
-            let (smaller, larger) = halves(total, 0);
-            smaller.iter().zip(larger).take(sample).for_each(|(a, b)| is_option[usize::from(a ^ b)] = true);
-            work += rare.len() + sample;
+            is_option.iter_mut().zip(found).for_each(|(is_option, found)| *is_option |= *found);
         }
-        let mut candidates = 0..self.width;
-        'candidates: while let Some(value) = candidates.find(|&value| !self.is_option[value]) {
-            for total in totals().filter(|_| !self.is_common(heap, value)) {
-                let (smaller, larger) = halves(total, sample);
-                let (found, looked_at) = search(smaller, larger, value as u16);
-                work += looked_at / 8;
-                if found {
-                    continue 'candidates;
+        'candidates: for value in (0..=last).filter(|&value| !self.is_option[value]) {
+            for start in (sample..heap / 2).step_by(STRETCH).take_while(|_| !self.is_common(heap, value)) {
+                for total in totals() {
+                    let (smaller, larger) = halves(total);
+                    let stretch = start.min(smaller.len())..(start + STRETCH).min(smaller.len());
+                    let (found, looked_at) = search(&smaller[stretch.clone()], &larger[stretch], value as u16);
+                    work += looked_at / 8;
+                    if found {
+                        self.totals[total & (slots - 1)].1[value] = true;
+                        continue 'candidates;
+                    }
                 }
             }
             return (value, work);
