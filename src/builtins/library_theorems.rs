@@ -1,25 +1,121 @@
 //! The theorems that the `Theorem:` line of a library file can name, as functions of a position's arguments.
 
 use super::library_arguments::row_and_column;
+use crate::budget::{Budget, Computed};
 use crate::eval::Value;
-use crate::eval::scripted::Theorem;
+use crate::eval::scripted::{NamedCall, Shortcuts, Theorem};
 use crate::number::UBig;
-use crate::position::theorems::{counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan};
+use crate::position::Solver;
+use crate::position::grid::Grid;
+use crate::position::rulesets::{nogo::NoGo, pieces};
+use crate::position::theorems::{
+    chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
+};
+use crate::theory::short::{Engine, Game, Player, UpStar};
 
 pub fn named(name: &str) -> Option<Theorem> {
     Some(match name {
-        "nim_on_heads" => |_, given| Ok(over_heads(heads(given), UBig::clone)),
-        "odious_heads" => |_, given| Ok(over_heads(heads(given), odious)),
-        "lowest_bits" => |_, given| Ok(over_heads(heads(given), lowest_bit)),
-        "tartan" => |budget, given| tartan(budget, given[0].as_slice().iter().filter_map(row_and_column)),
-        "lasker_heap" => |_, given| Ok(lasker_heap(given[0].as_natural().unwrap_or_default())),
-        "nim_on_gaps" => |_, given| Ok(nim_on_gaps(text(given))),
-        "counted_coins" => |budget, given| {
+        "nim_on_heads" => &Grundy(|_, given| Ok(over_heads(heads(given), UBig::clone))),
+        "odious_heads" => &Grundy(|_, given| Ok(over_heads(heads(given), odious))),
+        "lowest_bits" => &Grundy(|_, given| Ok(over_heads(heads(given), lowest_bit))),
+        "tartan" => &Grundy(|budget, given| tartan(budget, given[0].as_slice().iter().filter_map(row_and_column))),
+        "lasker_heap" => &Grundy(|_, given| Ok(lasker_heap(given[0].as_natural().unwrap_or_default()))),
+        "nim_on_gaps" => &Grundy(|_, given| Ok(nim_on_gaps(text(given)))),
+        "counted_coins" => &Grundy(|budget, given| {
             let counts: Vec<usize> = heads(&given[1..]).filter_map(|count| count.try_into().ok()).collect();
             counted_coins(budget, text(given), &counts)
-        },
+        }),
+        "golden_ratio" => &Wythoff,
+        "ranked_bars" => &Chomp,
+        "liberties" => &NoGo,
         _ => return None,
     })
+}
+
+/// A formula for the Grundy value.
+struct Grundy(fn(&Budget, &[Value]) -> Computed<UBig>);
+
+impl Shortcuts for Grundy {
+    fn value(&self, engine: &Engine, _: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        engine.up_star(UpStar::new(0, self.0(&engine.budget, given)?)).map(Some)
+    }
+}
+
+struct Wythoff;
+
+fn two_heaps(given: &[Value]) -> [UBig; 2] {
+    [0, 1].map(|heap| given[heap].as_natural().unwrap_or_default())
+}
+
+impl Shortcuts for Wythoff {
+    fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        let [a, b] = two_heaps(given);
+        engine.up_star(UpStar::new(0, wythoff::grundy(&engine.budget, solver, &a, &b)?)).map(Some)
+    }
+
+    fn wins(&self, engine: &Engine, _: &Solver, given: &[Value], rest: Game, _: Player) -> Computed<Option<bool>> {
+        let [a, b] = two_heaps(given);
+        (rest == Game::ZERO).then(|| Ok(!wythoff::is_loss(&engine.budget, &a, &b)?)).transpose()
+    }
+
+    fn size(&self, given: &[Value]) -> usize {
+        two_heaps(given).into_iter().sum::<UBig>().try_into().unwrap_or(usize::MAX)
+    }
+
+    fn is_impartial(&self) -> bool {
+        true
+    }
+
+    fn moves_to_zero(&self, budget: &Budget, given: &[Value]) -> Computed<Option<Vec<NamedCall>>> {
+        let [a, b] = two_heaps(given);
+        let moves = wythoff::winning_moves(budget, &a, &b)?.into_iter();
+        Ok(Some(moves.map(|(heaps, words)| (heaps.map(Value::from).into(), words)).collect()))
+    }
+}
+
+struct Chomp;
+
+fn widths(given: &[Value]) -> Vec<usize> {
+    heads(given).map(|width| width.try_into().unwrap_or(usize::MAX)).collect()
+}
+
+impl Shortcuts for Chomp {
+    fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        chomp::grundy(&engine.budget, solver, &widths(given))?.map(|heap| engine.nimber(heap)).transpose()
+    }
+
+    fn wins(&self, _: &Engine, _: &Solver, given: &[Value], rest: Game, _: Player) -> Computed<Option<bool>> {
+        Ok((rest == Game::ZERO && chomp::is_stolen(&heads(given).collect::<Vec<_>>())).then_some(true))
+    }
+
+    fn size(&self, given: &[Value]) -> usize {
+        widths(given).into_iter().fold(0, usize::saturating_add)
+    }
+}
+
+fn board(given: &[Value]) -> Option<Grid> {
+    Grid::parse(text(given), None).ok()
+}
+
+impl Shortcuts for NoGo {
+    fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        board(given).map_or(Ok(None), |grid| pieces::value::<NoGo>(&grid, engine, solver))
+    }
+
+    fn wins(
+        &self,
+        engine: &Engine,
+        solver: &Solver,
+        given: &[Value],
+        rest: Game,
+        player: Player,
+    ) -> Computed<Option<bool>> {
+        board(given).map_or(Ok(None), |grid| pieces::wins::<NoGo>(&grid, engine, solver, rest, player))
+    }
+
+    fn size(&self, given: &[Value]) -> usize {
+        text(given).matches('.').count()
+    }
 }
 
 fn text(given: &[Value]) -> &str {

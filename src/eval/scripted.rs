@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::number::UBig;
 use crate::position::loopy::{Atlas, Node};
 use crate::position::{Context, Convention, Moves, Nature, Position, Ruleset, Searched, Solver, Trouble, Written};
-use crate::theory::short::{Engine, Game, Player, UpStar};
+use crate::theory::short::{Engine, Game, Player};
 use rustc_hash::FxBuildHasher;
 use std::any::Any;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -26,8 +26,33 @@ pub const BINDINGS: [&str; 3] = ["left", "right", "moves"];
 /// Where a ruleset's body keeps each of [`BINDINGS`], if it assigns it.
 pub type Bindings = [Option<Place>; 3];
 
-/// The Grundy value of the position with these arguments, where that is known without a search.
-pub type Theorem = fn(&Budget, &[Value]) -> Computed<UBig>;
+/// What is known of a library game's position, from its arguments, without running its rules. These are the shortcuts
+/// of [`Ruleset`], and `None` leaves the question to the rules.
+pub trait Shortcuts: Sync {
+    fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>>;
+
+    fn wins(&self, _: &Engine, _: &Solver, _given: &[Value], _rest: Game, _: Player) -> Computed<Option<bool>> {
+        Ok(None)
+    }
+
+    fn size(&self, _given: &[Value]) -> usize {
+        0
+    }
+
+    fn is_impartial(&self) -> bool {
+        false
+    }
+
+    /// The options that are 0.
+    fn moves_to_zero(&self, _: &Budget, _given: &[Value]) -> Computed<Option<Vec<NamedCall>>> {
+        Ok(None)
+    }
+}
+
+/// The arguments of an option, and the name of the move to it.
+pub type NamedCall = (Key, String);
+
+pub type Theorem = &'static dyn Shortcuts;
 
 /// A ruleset's compiled body and its arguments, which any interpreter of the session can run.
 pub struct Scripted {
@@ -149,9 +174,23 @@ impl Ruleset for Scripted {
         }
     }
 
-    fn closed_form(&self, engine: &Engine, _: &Solver) -> Computed<Option<Game>> {
-        let by = |theorem: Theorem| engine.up_star(UpStar::new(0, theorem(&engine.budget, &self.arguments)?));
-        self.closure.theorem.get().copied().map(by).transpose()
+    fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        self.closure.theorem.get().map_or(Ok(None), |theorem| theorem.value(engine, solver, &self.arguments))
+    }
+
+    fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
+        self.closure
+            .theorem
+            .get()
+            .map_or(Ok(None), |theorem| theorem.wins(engine, solver, &self.arguments, rest, player))
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.closure.theorem.get().is_some_and(|theorem| theorem.is_impartial())
+    }
+
+    fn size(&self) -> usize {
+        self.closure.theorem.get().map_or(0, |theorem| theorem.size(&self.arguments))
     }
 
     fn searched_value(&self, context: &mut dyn Context) -> Searched<Option<Game>> {
@@ -171,6 +210,13 @@ impl Ruleset for Scripted {
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
+        if let Some(theorem) = self.closure.theorem.get().filter(|_| moves.only_to == Some(UBig::ZERO))
+            && let Some(found) = theorem.moves_to_zero(moves.budget(), &self.arguments)?
+        {
+            let add =
+                |(arguments, words)| moves.add_for_both(Scripted::position(self.closure.clone(), arguments), || words);
+            return Ok(found.into_iter().try_for_each(add)?);
+        }
         let (in_words, it) = (moves.in_words(), interpreter(moves.context));
         match self.consult(it).map_err(|failure| Trouble::Rule(Box::new(failure)))? {
             Said::SameAs(position) => moves.same_as(position),

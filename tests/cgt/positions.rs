@@ -143,6 +143,6 @@ fn a_game_may_be_a_million_moves_long() {
 
 #[test]
 fn no_progress_is_shown_off_a_terminal() {
-    let run = cgt(&["--timeout", "2", "-e", "wythoff(3000, 3000)"]);
+    let run = cgt(&["--timeout", "2", "-e", "fibonacci_nim(30000)"]);
     assert!(run.status == 3 && !run.stderr.contains("searching") && run.stderr.contains("<-e>:1:"), "{run:?}");
 }

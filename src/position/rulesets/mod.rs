@@ -10,5 +10,6 @@ mod frame;
 pub mod hackenbush;
 pub mod heaps;
 pub mod nim;
-mod pieces;
+pub mod nogo;
+pub mod pieces;
 pub mod toads_and_frogs;

@@ -1,5 +1,8 @@
 //! Grundy values that spare a search of the library's games.
 
+pub mod chomp;
+pub mod wythoff;
+
 use crate::budget::{Budget, Computed};
 use crate::number::{UBig, nimber};
 use dashu_base::BitTest;
