@@ -10,7 +10,7 @@ use crate::budget::{Budget, Computed, Halt};
 /// Splits compared at a time, with no branch, so that the compiler uses vector instructions.
 const BLOCK: usize = 64;
 /// Splits of one total that are searched before the next total has its turn.
-const STRETCH: usize = 16 * BLOCK;
+const STRETCH: usize = 64 * BLOCK;
 /// Heaps on which each end is tried.
 const TRIAL: usize = 64;
 
