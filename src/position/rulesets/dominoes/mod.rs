@@ -30,8 +30,6 @@ pub struct Dominoes {
 
 /// Below this many empty cells, finding the value is as quick as asking who wins.
 const WORTH_A_SEARCH: usize = 17;
-/// Boards are searched as one up to so many empty cells in all.
-const MOST_JOINED: usize = 72;
 
 /// A question for the kernel, whichever bitboard it turns out to need.
 #[derive(Clone, Copy)]
@@ -73,7 +71,11 @@ impl Dominoes {
     /// Whether a search with bounds is likely to beat finding the value.
     fn is_dear(&self) -> bool {
         let enough = if self.grid.rows.min(self.grid.columns) > 3 { 30 } else { 40 };
-        self.regions().iter().any(|region| empty_cells(region) >= enough)
+        self.largest_region() >= enough
+    }
+
+    fn largest_region(&self) -> usize {
+        self.regions().iter().map(empty_cells).max().unwrap_or(0)
     }
 
     /// Asks about a board on the smallest bitboard that holds it, lying on its long side.
@@ -212,10 +214,9 @@ impl Ruleset for Dominoes {
             return Ok(Some(wins));
         }
         // Many small regions, or a complicated rest, are better handled by values.
-        let largest = self.regions().iter().map(empty_cells).max().unwrap_or(0);
         let is_narrow = self.variant != Variant::Cram && self.grid.rows.min(self.grid.columns) <= 2;
         let has_bounds = rest.is_number() && rest.left_stop().small_integer().is_some();
-        if largest < WORTH_A_SEARCH
+        if self.largest_region() < WORTH_A_SEARCH
             || is_narrow && !(has_bounds && self.is_dear())
             || !rest.is_number() && engine.printed_size(rest)? > 40
         {
@@ -232,7 +233,11 @@ impl Ruleset for Dominoes {
 
     fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
         let other = other.rules::<Dominoes>().filter(|other| other.variant != Variant::Cram && other.size() > 1)?;
-        if self.variant == Variant::Cram || self.size() + other.size() > MOST_JOINED || !self.is_dear() {
+        // Beyond about 5/3 of the largest region's cells, valuing that region is quicker than one search of them all.
+        if self.variant == Variant::Cram
+            || !self.is_dear()
+            || 3 * (self.size() + other.size()) > 5 * self.largest_region()
+        {
             return None;
         }
         let grid = if (other.variant == self.variant) == negated { &other.grid.transposed() } else { &other.grid };
@@ -298,7 +303,7 @@ mod tests {
             let mut search = crate::position::Search::new(&mut bench);
             let wins = search.wins(&sum, player, crate::position::Convention::Normal).ok();
             let value = search.value(&sum).ok().unwrap();
-            assert_eq!(wins, bench.engine.wins_moving_first(value, player).ok());
+            assert_eq!(wins, search.engine().wins_moving_first(value, player).ok());
         }
     }
 
