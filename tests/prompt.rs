@@ -219,7 +219,7 @@ fn unwritable_history_is_reported_once() {
 fn a_long_search_shows_progress_and_takes_it_back() {
     let folder = tempdir().unwrap();
     let mut prompt = Prompt::start(cgt(folder.path()));
-    prompt.press("wythoff(3000, 3000)\r");
+    prompt.press("fibonacci_nim(30000)\r");
     assert!(!prompt.wait_for(ACCEPTED).contains("searching"));
     prompt.wait_for("searching: ");
     prompt.wait_for(" MB");
