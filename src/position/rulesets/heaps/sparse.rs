@@ -7,6 +7,7 @@
 use super::rules::{Rules, clamped};
 use crate::budget::{Budget, Computed, Halt};
 
+const VALUES: usize = 1 << u16::BITS;
 /// Splits compared at a time, with no branch, so that the compiler uses vector instructions.
 const BLOCK: usize = 64;
 /// Splits of one total that are searched before the next total has its turn.
@@ -26,6 +27,8 @@ pub struct Splitter {
     parity: Option<usize>,
     rare: Vec<(u32, u16)>,
     is_option: Vec<bool>,
+    /// Where a total's values are gathered. Every value fits, so the hottest loops check no bounds.
+    gathered: Box<[bool; VALUES]>,
     /// The last few totals, each with the values that its splits are known to have. Several heaps leave each total.
     totals: Vec<(usize, Vec<bool>)>,
     /// Whether splits are searched from the most unequal, and not from the middle. Games differ in which is quicker.
@@ -60,6 +63,7 @@ impl Splitter {
             parity: rules.leaving_two.iter().map(|amount| amount % 2).all_equal_value().ok(),
             rare: Vec::new(),
             is_option: Vec::new(),
+            gathered: Box::new([false; VALUES]),
             totals: vec![Default::default(); span.next_power_of_two()],
             from_the_end: false,
             trial: Default::default(),
@@ -162,9 +166,9 @@ impl Splitter {
         let (sample, slots) = (2 * self.width / rules.leaving_two.len().clamp(1, 2), self.totals.len());
         for total in totals() {
             let (known, found) = &mut self.totals[total & (slots - 1)];
-            let found = &mut found[..=last];
             if std::mem::replace(known, total) != total {
-                found.fill(false);
+                let gathered = &mut *self.gathered;
+                gathered[..=last].fill(false);
                 let rare = &self.rare
                     [..self.rare.iter().rposition(|&(part, _)| (part as usize) < total).map_or(0, |at| at + 1)];
                 let middle = (rules.unequal && total % 2 == 0)
@@ -172,11 +176,12 @@ impl Splitter {
                     .flatten();
                 for rare in middle.map_or([rare, &[]], |middle| [&rare[..middle], &rare[middle + 1..]]) {
                     for &(part, value) in rare {
-                        found[usize::from(value ^ values[total - part as usize]) & last] = true;
+                        gathered[usize::from(value ^ values[total - part as usize])] = true;
                     }
                 }
                 let (smaller, larger) = halves(total);
-                smaller.iter().zip(larger).take(sample).for_each(|(a, b)| found[usize::from(a ^ b) & last] = true);
+                smaller.iter().zip(larger).take(sample).for_each(|(a, b)| gathered[usize::from(a ^ b)] = true);
+                found.copy_from_slice(&gathered[..=last]);
                 work += rare.len() + sample;
             }
             is_option.iter_mut().zip(found).for_each(|(is_option, found)| *is_option |= *found);
