@@ -7,6 +7,15 @@ pub fn accelerated<T, F: FnOnce() -> T>(work: F) -> T {
     work()
 }
 
+/// The same for work whose loops the compiler vectorises. Those gain again from AVX-512, which counts bits in every lane.
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512cd+avx512vpopcntdq+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt",
+))]
+pub fn vectorised<T, F: FnOnce() -> T>(work: F) -> T {
+    work()
+}
+
 /// Asks the processor to fetch what will soon be read, so that several cache misses overlap.
 /// `docs/performance.md` has the measured gain.
 #[inline]

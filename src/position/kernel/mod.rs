@@ -34,9 +34,9 @@ pub trait Kernel<const N: usize>: Identity + Clone + Send + Sync {
     /// At least the number of moves that can still be made in the part.
     fn size(&self, part: &[u64; N]) -> u32;
 
-    /// For an impartial part, about how many moves it has. Options with narrow parts are tried first.
-    fn breadth(&self, part: &[u64; N]) -> u32 {
-        self.size(part)
+    /// How hard an impartial part is to search, at about 16 for each move that it has. Easy options are tried first.
+    fn difficulty(&self, part: &[u64; N]) -> u32 {
+        16 * self.size(part)
     }
 
     /// As bits, the Grundy values that a theorem leaves possible for an impartial part.

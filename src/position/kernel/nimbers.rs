@@ -22,9 +22,20 @@ fn below_least(set: u64) -> u64 {
     !set & set.wrapping_sub(1)
 }
 
+/// An option whose value is not known.
+#[derive(Clone, Copy)]
+struct Unknown {
+    rank: i32,
+    /// Its place among the sums, and that of its hardest part among the terms.
+    index: u32,
+    hardest: u32,
+    /// The values that it may have.
+    values: u64,
+}
+
 impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     /// The values that the part may still have.
-    #[inline]
+    #[inline(always)]
     fn possible(&self, part: &[u64; N]) -> u64 {
         up_to_greatest(1 << self.kernel.size(part)) & !self.ruled_out.get_set(part)
     }
@@ -54,13 +65,46 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         Ok((possible & wanted != 0).then(|| possible.trailing_zeros()))
     }
 
-    /// The same for a sum. All its parts but the largest are valued.
-    fn sum_in(&mut self, index: usize, largest: usize, wanted: u64) -> Computed<Option<u32>> {
+    /// The same for a sum. All its parts but the hardest are valued.
+    fn sum_in(&mut self, index: usize, hardest: usize, wanted: u64) -> Computed<Option<u32>> {
         let mut rest = 0;
-        for term in self.sums.sum(index).0.filter(|&term| term != largest) {
+        for term in self.sums.sum(index).0.filter(|&term| term != hardest) {
             rest ^= self.grundy(&{ self.sums.terms[term].part })?;
         }
-        Ok(self.grundy_in(&{ self.sums.terms[largest].part }, translated_set(wanted, rest))?.map(|value| value ^ rest))
+        Ok(self.grundy_in(&{ self.sums.terms[hardest].part }, translated_set(wanted, rest))?.map(|value| value ^ rest))
+    }
+
+    /// Lists the options that are not known, and gives the values of those that are.
+    #[inline(always)]
+    fn survey(&self, first: usize, unknown: &mut SmallVec<[Unknown; 48]>) -> u64 {
+        let mut seen = 0;
+        for index in first..self.sums.ends.len() {
+            let (mut known, mut open, mut total, mut hardest) = (0, None, 0, (0, 0));
+            for term in self.sums.sum(index).0 {
+                let part = &self.sums.terms[term].part;
+                match self.possible(part) {
+                    one if one.is_power_of_two() => known ^= one.trailing_zeros(),
+                    several => {
+                        let difficulty = self.kernel.difficulty(part);
+                        open = Some(if open.is_none() { several } else { u64::MAX });
+                        (total, hardest) = (total + difficulty, hardest.max((difficulty, term as u32)));
+                    }
+                }
+            }
+            let Some(open) = open else {
+                seen |= 1 << known;
+                continue;
+            };
+            // A part that has been ruled out of small values has been searched in part already.
+            let rank = (hardest.0 + (total - hardest.0) / 4) as i32 - 96 * (!open & 15).count_ones() as i32;
+            unknown.push(Unknown {
+                rank,
+                index: index as u32,
+                hardest: hardest.1,
+                values: translated_set(open, known),
+            });
+        }
+        seen
     }
 
     /// What is still possible after a search: one value, or else none of those wanted.
@@ -68,33 +112,31 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         let (first, first_term) = (self.sums.ends.len(), self.sums.terms.len());
         self.list_moves(part, crate::theory::short::Player::Left, true);
         self.sums.terms[first_term..].iter().for_each(|term| self.ruled_out.prefetch(&term.part));
+        let mut unknown = SmallVec::new();
+        let seen = crate::support::cpu::accelerated(
+            #[inline(always)]
+            || self.survey(first, &mut unknown),
+        );
         // Some option has each value below the least that is possible.
-        let mut unseen = !below_least(possible);
-        // For each option that is not known: its weight, its number, its largest part, and the values that it may have.
-        let mut unknown = SmallVec::<[(u32, u32, u32, u64); 48]>::new();
-        for index in first..self.sums.ends.len() {
-            let (mut known, mut open, mut weight, mut largest) = (0, None, 0, (0, 0));
-            for term in self.sums.sum(index).0 {
-                let part = &self.sums.terms[term].part;
-                match self.possible(part) {
-                    one if one.is_power_of_two() => known ^= one.trailing_zeros(),
-                    several => {
-                        let size = self.kernel.breadth(part);
-                        open = Some(if open.is_none() { several } else { u64::MAX });
-                        (weight, largest) = (weight + size * size, largest.max((size, term as u32)));
-                    }
+        let mut unseen = !below_least(possible) & !seen;
+        unknown.retain(|option| option.values & unseen & up_to_greatest(wanted) != 0);
+        // The value is no more than one that no option can have.
+        let missing = unknown.iter().fold(unseen & up_to_greatest(wanted), |missing, option| missing & !option.values);
+        possible &= unseen & (below_least(missing) << 1 | 1);
+        sort_few_by_key(&mut unknown, |option| option.rank);
+        // An option with a wanted value rules that out, and is found sooner if the smaller values are not asked about.
+        if unseen & up_to_greatest(wanted) & !wanted != 0 {
+            let mut order = self.turn.sharing(unknown.len());
+            while possible & wanted != 0
+                && !possible.is_power_of_two()
+                && let Some(next) = order.next(|next| hash_words(&self.sums.terms[unknown[next].hardest as usize].part))
+            {
+                let Unknown { index, hardest, .. } = unknown[next];
+                if let Some(value) = self.sum_in(index as usize, hardest as usize, possible & wanted)? {
+                    (unseen, possible) = (unseen & !(1 << value), possible & !(1 << value));
                 }
             }
-            match open {
-                None => unseen &= !(1 << known),
-                Some(open) => unknown.push((weight, index as u32, largest.1, translated_set(open, known))),
-            }
         }
-        unknown.retain(|option| option.3 & unseen & up_to_greatest(wanted) != 0);
-        // The value is no more than one that no option can have.
-        let missing = unknown.iter().fold(unseen & up_to_greatest(wanted), |missing, option| missing & !option.3);
-        possible &= unseen & (below_least(missing) << 1 | 1);
-        sort_few_by_key(&mut unknown, |option| option.0);
         let (mut order, mut left) = (self.turn.sharing(unknown.len()), unknown.len() as u32);
         while possible & wanted != 0 && !possible.is_power_of_two() {
             unseen &= up_to_greatest(possible & wanted);
@@ -102,12 +144,13 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
                 possible &= below_least(possible & wanted);
                 break;
             }
-            let Some(next) = order.next(|next| hash_words(&self.sums.terms[unknown[next].2 as usize].part)) else {
+            let Some(next) = order.next(|next| hash_words(&self.sums.terms[unknown[next].hardest as usize].part))
+            else {
                 possible = 1 << unseen.trailing_zeros();
                 break;
             };
-            let (_, index, largest, _) = unknown[next];
-            if let Some(value) = self.sum_in(index as usize, largest as usize, unseen)? {
+            let Unknown { index, hardest, .. } = unknown[next];
+            if let Some(value) = self.sum_in(index as usize, hardest as usize, unseen)? {
                 (unseen, possible) = (unseen & !(1 << value), possible & !(1 << value));
             }
             left -= 1;

@@ -82,6 +82,11 @@ impl<const N: usize> Frame<N> {
     }
 
     #[inline]
+    pub fn is_in_first_row(&self, cells: u64) -> bool {
+        cells & !self.first_row == 0
+    }
+
+    #[inline]
     pub fn west(&self, cells: u64) -> u64 {
         (cells & self.but_first_column) >> 1
     }

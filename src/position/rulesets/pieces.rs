@@ -22,6 +22,11 @@ pub trait PieceRules: Clone + Eq + Hash + Send + Sync + 'static {
     /// Adds a board, or its negative, to the sum being listed.
     fn add_parts<const N: usize>(frame: &Frame<N>, planes: Planes, negated: bool, sums: &mut Sums<N>);
 
+    /// Adds a board in the parts that suit a search for who wins.
+    fn add_for_winner<const N: usize>(frame: &Frame<N>, planes: Planes, sums: &mut Sums<N>) {
+        Self::add_parts(frame, planes, false, sums);
+    }
+
     /// Lists the options of the first plane's player, or their negatives; if `ranked`, the likeliest to win first.
     fn options<const N: usize>(frame: &Frame<N>, planes: Planes, negated: bool, ranked: bool, sums: &mut Sums<N>);
 
@@ -53,7 +58,7 @@ struct PieceKernel<R, const N: usize> {
 impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
     const SMALL: u32 = R::SMALL;
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, part: &[u64; N], player: Player, ranked: bool, options: &mut Sums<N>) {
         let planes = unpack(part);
         let mover_first = [planes[player as usize], planes[player.opponent() as usize]];
@@ -67,7 +72,7 @@ impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
 }
 
 /// The kernel and the root for a board, if it fits in `N` words.
-fn load<R: PieceRules, const N: usize>(grid: &Grid) -> Option<(PieceKernel<R, N>, Sums<N>)> {
+fn load<R: PieceRules, const N: usize>(grid: &Grid, for_winner: bool) -> Option<(PieceKernel<R, N>, Sums<N>)> {
     let frame = Frame::holding(grid.rows.min(grid.columns), grid.rows.max(grid.columns))?;
     let grid = if grid.rows > grid.columns { &grid.transposed() } else { grid };
     let planes = PIECES.map(|piece| {
@@ -75,15 +80,18 @@ fn load<R: PieceRules, const N: usize>(grid: &Grid) -> Option<(PieceKernel<R, N>
         let rows = grid.cells.chunks(grid.columns.max(1));
         rows.rev().fold(0, |plane, row| frame.south(plane) | plane_of(row, &contents))
     });
-    let root = Sums::of(|sums| R::add_parts(&frame, planes, false, sums));
+    let root = Sums::of(|sums| match for_winner {
+        true => R::add_for_winner(&frame, planes, sums),
+        false => R::add_parts(&frame, planes, false, sums),
+    });
     Some((PieceKernel { frame, rules: PhantomData }, root))
 }
 
 /// The value of a board of up to 64 cells.
 pub fn value<R: PieceRules>(grid: &Grid, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
-    match load::<R, 1>(grid) {
+    match load::<R, 1>(grid, false) {
         Some((kernel, root)) => Some(kernel::value(&kernel, engine, solver, &root)),
-        None => load::<R, 2>(grid).map(|(kernel, root)| kernel::value(&kernel, engine, solver, &root)),
+        None => load::<R, 2>(grid, false).map(|(kernel, root)| kernel::value(&kernel, engine, solver, &root)),
     }
     .transpose()
 }
@@ -96,9 +104,11 @@ pub fn wins<R: PieceRules>(
     rest: Game,
     player: Player,
 ) -> Computed<Option<bool>> {
-    match load::<R, 1>(grid) {
+    match load::<R, 1>(grid, true) {
         Some((kernel, root)) => Some(kernel::wins(&kernel, engine, solver, &root, rest, player)),
-        None => load::<R, 2>(grid).map(|(kernel, root)| kernel::wins(&kernel, engine, solver, &root, rest, player)),
+        None => {
+            load::<R, 2>(grid, true).map(|(kernel, root)| kernel::wins(&kernel, engine, solver, &root, rest, player))
+        }
     }
     .transpose()
 }

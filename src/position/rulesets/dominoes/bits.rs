@@ -1,127 +1,122 @@
-//! A board's empty cells as the bits of a word, `STRIDE` to a row, the top left cell lowest.
+//! A board's empty cells as the bits of one or two words, `STRIDE` to a row, the top left cell lowest.
+//!
+//! Moving cells by a step takes no branch and no 128-bit arithmetic, so that a loop over boards is vectorised.
 
 use crate::position::grid::{EMPTY, Grid};
-use std::hash::Hash;
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub trait Bits:
-    Copy
-    + Ord
-    + Hash
-    + Default
-    + Send
-    + Sync
-    + 'static
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
-{
-    const BITS: u32;
-    /// The low bits of `wide`.
-    fn narrow(wide: u128) -> Self;
-    fn wide(self) -> u128;
-    fn ones(self) -> u32;
-    fn lowest_index(self) -> u32;
-    fn highest_index(self) -> u32;
-    fn lowest(self) -> Self;
-}
+/// Boards that are worked on at a time, to fill the widest vectors.
+pub const LANES: usize = 8;
 
-macro_rules! words_are_bits {
-    ($($word:ty),*) => {$(
-        impl Bits for $word {
-            const BITS: u32 = <$word>::BITS;
-            #[inline(always)]
-            fn narrow(wide: u128) -> Self { wide as Self }
-            #[inline(always)]
-            fn wide(self) -> u128 { self.into() }
-            #[inline(always)]
-            fn ones(self) -> u32 { self.count_ones() }
-            #[inline(always)]
-            fn lowest_index(self) -> u32 { self.trailing_zeros() }
-            #[inline(always)]
-            fn highest_index(self) -> u32 { Self::BITS - 1 - self.leading_zeros() }
-            #[inline(always)]
-            fn lowest(self) -> Self { self & self.wrapping_neg() }
-        }
-    )*};
-}
-words_are_bits!(u64, u128);
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub struct Board<B, const STRIDE: u32>(pub B);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Board<const N: usize, const STRIDE: u32>(pub [u64; N]);
 
 macro_rules! boards_combine {
     ($($operator:ident $method:ident),*) => {$(
-        impl<B: Bits, const STRIDE: u32> $operator for Board<B, STRIDE> {
+        impl<const N: usize, const STRIDE: u32> $operator for Board<N, STRIDE> {
             type Output = Self;
             #[inline(always)]
-            fn $method(self, other: Self) -> Self { Board(self.0.$method(other.0)) }
+            fn $method(self, other: Self) -> Self { Board(words(|word| self.0[word].$method(other.0[word]))) }
         }
     )*};
 }
 boards_combine!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<B: Bits, const STRIDE: u32> Not for Board<B, STRIDE> {
+impl<const N: usize, const STRIDE: u32> Not for Board<N, STRIDE> {
     type Output = Self;
 
     #[inline(always)]
     fn not(self) -> Self {
-        Board(!self.0)
+        self.map(u64::not)
     }
 }
 
-/// `LOW_HALVES[k]` has the low half of every block of 2^(k+1) bits.
-const LOW_HALVES: [u128; 7] = {
-    let (mut masks, mut k) = ([0; 7], 0);
-    while k < 7 {
-        masks[k] = u128::MAX / ((1 << (1 << k)) + 1);
-        k += 1;
-    }
-    masks
-};
+/// As `std::array::from_fn`, which the compiler does not always inline into vectorised code.
+#[inline(always)]
+pub fn words<const N: usize>(word: impl Fn(usize) -> u64) -> [u64; N] {
+    let mut words = [word(0); N];
+    words[N - 1] = word(N - 1);
+    words
+}
 
-impl<B: Bits, const STRIDE: u32> Board<B, STRIDE> {
-    const FIRST_COLUMN: u128 = u128::MAX / ((1 << STRIDE) - 1);
+/// The low half of every block of `2 * width` bits.
+const fn low_halves(width: u32) -> u64 {
+    u64::MAX / ((1 << width) + 1)
+}
+
+impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
+    const BITS: u32 = 64 * N as u32;
+    const FIRST_ROW: u64 = u64::MAX >> (64 - STRIDE);
+    const FIRST_COLUMN: u64 = u64::MAX / Self::FIRST_ROW;
     /// Only a square bitboard can be transposed.
-    pub const IS_SQUARE: bool = STRIDE * STRIDE == B::BITS;
+    const IS_SQUARE: bool = STRIDE * STRIDE == Self::BITS;
 
     pub fn of(grid: &Grid) -> Self {
         let empty = (0..grid.cells.len()).filter(|&cell| grid.cells[cell] == EMPTY);
-        Board(B::narrow(empty.map(|cell| 1 << (cell / grid.columns * STRIDE as usize + cell % grid.columns)).sum()))
+        Self::narrow(empty.map(|cell| 1 << (cell / grid.columns * STRIDE as usize + cell % grid.columns)).sum())
     }
 
     #[inline(always)]
-    pub fn from_words<const N: usize>(words: &[u64; N]) -> Self {
-        Board(B::narrow(u128::from(words[0]) | if N > 1 { u128::from(words[N - 1]) << 64 } else { 0 }))
+    fn map(self, change: impl Fn(u64) -> u64) -> Self {
+        Board(words(|word| change(self.0[word])))
     }
 
     #[inline(always)]
-    pub fn words<const N: usize>(self) -> [u64; N] {
-        std::array::from_fn(|word| (self.0.wide() >> (64 * word)) as u64)
+    fn narrow(wide: u128) -> Self {
+        Board(words(|word| (wide >> (64 * word)) as u64))
+    }
+
+    #[inline(always)]
+    fn wide(self) -> u128 {
+        u128::from(self.0[0]) | if N > 1 { u128::from(self.0[N - 1]) << 64 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn lowered(self, bits: u32) -> Self {
+        if N == 1 { self.map(|word| word >> bits) } else { Self::narrow(self.wide() >> bits) }
+    }
+
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        if N == 1 { Board(words(|_| self.0[0].min(other.0[0]))) } else { Self::narrow(self.wide().min(other.wide())) }
+    }
+
+    #[inline(always)]
+    pub fn cell(index: u32) -> Self {
+        Board(words(|word| u64::from(index as usize / 64 == word || N == 1) << (index % 64)))
+    }
+
+    #[inline(always)]
+    pub fn first_index(self) -> u32 {
+        if N == 1 { self.0[0].trailing_zeros() } else { self.wide().trailing_zeros() }
     }
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0 == B::default()
+        self.0[0] | self.0[N - 1] == 0
     }
 
     #[inline(always)]
-    pub fn count(self) -> u32 {
-        self.0.ones()
+    pub fn count(self) -> i32 {
+        (self.0[0].count_ones() + if N > 1 { self.0[N - 1].count_ones() } else { 0 }) as i32
     }
 
     /// Each cell moved down, or else right.
     #[inline(always)]
     pub fn forward(self, vertical: bool) -> Self {
-        Board(if vertical { self.0 << STRIDE } else { (self.0 << 1) & !B::narrow(Self::FIRST_COLUMN) })
+        if !vertical {
+            return self.map(|word| word << 1 & !Self::FIRST_COLUMN);
+        }
+        Board(words(|word| self.0[word].unbounded_shl(STRIDE) | if word > 0 { self.0[0] >> (64 - STRIDE) } else { 0 }))
     }
 
     #[inline(always)]
     pub fn back(self, vertical: bool) -> Self {
-        Board(if vertical { self.0 >> STRIDE } else { (self.0 & !B::narrow(Self::FIRST_COLUMN)) >> 1 })
+        if !vertical {
+            return self.map(|word| (word & !Self::FIRST_COLUMN) >> 1);
+        }
+        let carried = self.0[N - 1] << (64 - STRIDE);
+        Board(words(|word| self.0[word].unbounded_shr(STRIDE) | if word + 1 < N { carried } else { 0 }))
     }
 
     #[inline(always)]
@@ -146,23 +141,57 @@ impl<B: Bits, const STRIDE: u32> Board<B, STRIDE> {
         self | self.forward(vertical)
     }
 
+    /// Of the dominoes that start at these cells, as many as can be had without overlap: every other one in each run.
+    #[inline(always)]
+    pub fn alternate(self, vertical: bool) -> Self {
+        let heads = self & !self.forward(vertical);
+        if !vertical {
+            // A carry clears the runs that begin in an even column. No run of starts reaches the last column.
+            const EVEN: u64 = low_halves(1);
+            return self & Board(words(|word| self.0[word].wrapping_add(heads.0[word] & EVEN) ^ EVEN));
+        }
+        let extended = |chosen: Self, rows: u32| match Self::BITS / STRIDE > rows {
+            true => chosen | chosen.forward(true).forward(true) & self,
+            false => chosen,
+        };
+        extended(extended(extended(heads, 2), 4), 6)
+    }
+
+    /// The starts of as many disjoint dominoes as fit.
+    #[inline(always)]
+    pub fn packed(self, vertical: bool) -> Self {
+        self.starts(vertical).alternate(vertical)
+    }
+
     /// Each cell on a board of its own.
     #[inline(always)]
     pub fn cells(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
-            let cell = Board(self.0.lowest());
+            let cell = self.first_cell();
             self = self ^ cell;
             (!cell.is_empty()).then_some(cell)
         })
     }
 
+    #[inline(always)]
+    pub fn first_cell(self) -> Self {
+        let lowest = self.map(|word| word & word.wrapping_neg());
+        Board(words(|word| if word == 0 || self.0[0] == 0 { lowest.0[word] } else { 0 }))
+    }
+
+    /// Some of these cells, with those a step across and then a step up or down from them.
+    #[inline(always)]
+    pub fn grown(self, some: Self) -> Self {
+        let across = (some | some.beside(false)) & self;
+        (across | across.beside(true)) & self
+    }
+
     /// The region that holds the first cell.
     #[inline(always)]
     pub fn first_region(self) -> Self {
-        let mut region = Board(self.0.lowest());
+        let mut region = self.first_cell();
         loop {
-            let across = (region | region.beside(false)) & self;
-            let grown = (across | across.beside(true)) & self;
+            let grown = self.grown(region);
             if grown == region || grown == self {
                 return grown;
             }
@@ -173,57 +202,58 @@ impl<B: Bits, const STRIDE: u32> Board<B, STRIDE> {
     /// Swaps neighbouring blocks of each size from `from` up to half of `to`.
     #[inline(always)]
     fn reversed(self, from: u32, to: u32) -> Self {
-        Board((from.ilog2()..to.ilog2()).fold(self.0, |bits, k| {
-            let low = B::narrow(LOW_HALVES[k as usize]);
-            ((bits & low) << (1 << k)) | ((bits >> (1 << k)) & low)
-        }))
+        let within = self.map(|word| {
+            (from.ilog2()..to.min(64).ilog2()).fold(word, |bits, k| {
+                let low = low_halves(1 << k);
+                ((bits & low) << (1 << k)) | ((bits >> (1 << k)) & low)
+            })
+        });
+        if to > 64 { Board(words(|word| within.0[N - 1 - word])) } else { within }
     }
 
     /// For a square bitboard, which is 8 by 8.
     #[inline(always)]
-    pub fn transposed(self) -> Self {
-        let steps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)];
-        Board(steps.into_iter().fold(self.0, |bits, (shift, mask)| {
-            let swapped = (bits ^ (bits >> shift)) & B::narrow(mask);
+    fn transposed(self) -> Self {
+        let step = |bits: u64, shift: u32, mask: u64| {
+            let swapped = (bits ^ (bits >> shift)) & mask;
             bits ^ swapped ^ (swapped << shift)
-        }))
+        };
+        self.map(|bits| step(step(step(bits, 7, 0x00aa_00aa_00aa_00aa), 14, 0x0000_cccc_0000_cccc), 28, 0xf0f0_f0f0))
     }
 
     /// A board that is not empty, moved into the corner, with its rows and columns.
     #[inline(always)]
     pub fn cornered(self) -> (Self, u32, u32) {
-        let columns = (STRIDE.ilog2()..B::BITS.ilog2()).fold(self.0, |bits, k| bits | (bits >> (1 << k))).wide() as u64
-            & (u64::MAX >> (64 - STRIDE));
-        let (top, left) = (self.0.lowest_index() / STRIDE, columns.lowest_index());
-        (
-            Board(self.0 >> (top * STRIDE + left)),
-            self.0.highest_index() / STRIDE - top + 1,
-            columns.highest_index() - left + 1,
-        )
+        let columns = (STRIDE.ilog2()..6).fold(self.0[0] | self.0[N - 1], |bits, k| bits | (bits >> (1 << k)));
+        let columns = columns & Self::FIRST_ROW;
+        let last = if N == 1 { 63 - self.0[0].leading_zeros() } else { 127 - self.wide().leading_zeros() };
+        let (top, left) = (self.first_index() / STRIDE, columns.trailing_zeros());
+        (self.lowered(top * STRIDE + left), last / STRIDE - top + 1, 64 - columns.leading_zeros() - left)
     }
 
     /// A cornered board after a half turn.
     #[inline(always)]
     pub fn turned(self, rows: u32, columns: u32) -> Self {
-        Board(self.reversed(1, B::BITS).0 >> (B::BITS - (rows - 1) * STRIDE - columns))
+        self.reversed(1, Self::BITS).lowered(Self::BITS - (rows - 1) * STRIDE - columns)
     }
 
     /// The least mirror image of a cornered board.
     #[inline(always)]
-    pub fn least_reflection(self, rows: u32, columns: u32) -> Self {
-        let mirrored = Board(self.reversed(1, STRIDE).0 >> (STRIDE - columns));
-        let flipped = |board: Self| Board(board.reversed(STRIDE, B::BITS).0 >> (B::BITS - rows * STRIDE));
-        self.min(mirrored).min(flipped(self)).min(flipped(mirrored))
+    fn least_reflection(self, rows: u32, columns: u32) -> Self {
+        let mirrored = self.reversed(1, STRIDE).map(|word| word >> (STRIDE - columns));
+        let flipped = |board: Self| board.reversed(STRIDE, Self::BITS).lowered(Self::BITS - rows * STRIDE);
+        self.least(mirrored).least(flipped(self)).least(flipped(mirrored))
     }
 
     /// The normal form of a board that is not empty, and whether that is transposed.
     #[inline(always)]
     pub fn normal_form(self) -> (Self, bool) {
         let (board, rows, columns) = self.cornered();
-        if !Self::IS_SQUARE || rows < columns {
-            return (board.least_reflection(rows, columns), false);
+        let upright = board.least_reflection(rows, columns);
+        if !Self::IS_SQUARE {
+            return (upright, false);
         }
-        let turned = (board.transposed().least_reflection(columns, rows), true);
-        if rows > columns { turned } else { turned.min((board.least_reflection(rows, columns), false)) }
+        let turned = board.transposed().least_reflection(columns, rows);
+        (upright.least(turned), upright.least(turned) != upright)
     }
 }

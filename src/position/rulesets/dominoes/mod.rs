@@ -2,7 +2,9 @@
 
 mod bits;
 mod bounds;
+mod cram;
 mod parts;
+mod sifting;
 mod who_wins;
 
 use crate::budget::{Budget, Computed};
@@ -11,7 +13,7 @@ use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Sums};
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
-use bits::{Bits, Board};
+use bits::Board;
 use parts::Tiling;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,7 +66,7 @@ impl Dominoes {
     /// Whether the first player wins a board of Cram, if its symmetry says.
     fn wins_by_copying(&self, grid: &Grid) -> Option<bool> {
         let centre = grid.cells.get(grid.rows / 2 * grid.columns + grid.columns / 2);
-        parts::mirrored_win(grid.rows, grid.columns, centre == Some(&EMPTY))
+        cram::mirrored_win(grid.rows, grid.columns, centre == Some(&EMPTY))
             .filter(|_| self.variant == Variant::Cram && grid.cells.iter().eq(grid.cells.iter().rev()))
     }
 
@@ -84,18 +86,18 @@ impl Dominoes {
         let negated = turned.is_some() != (self.variant == Variant::Domineering(Player::Right));
         let grid = turned.as_ref().unwrap_or(grid);
         let ask = match (grid.rows, grid.columns) {
-            (..=8, ..=8) => Self::ask_on::<u64, 8, 1>,
-            (..=4, ..=16) => Self::ask_on::<u64, 16, 1>,
-            (..=2, ..=32) => Self::ask_on::<u64, 32, 1>,
-            (..=8, ..=16) => Self::ask_on::<u128, 16, 2>,
-            (..=4, ..=32) => Self::ask_on::<u128, 32, 2>,
-            (..=2, ..=64) => Self::ask_on::<u128, 64, 2>,
+            (..=8, ..=8) => Self::ask_on::<1, 8>,
+            (..=4, ..=16) => Self::ask_on::<1, 16>,
+            (..=2, ..=32) => Self::ask_on::<1, 32>,
+            (..=8, ..=16) => Self::ask_on::<2, 16>,
+            (..=4, ..=32) => Self::ask_on::<2, 32>,
+            (..=2, ..=64) => Self::ask_on::<2, 64>,
             _ => return Ok(None),
         };
         ask(self, grid, negated, question, engine, solver).map(Some)
     }
 
-    fn ask_on<B: Bits, const STRIDE: u32, const N: usize>(
+    fn ask_on<const N: usize, const STRIDE: u32>(
         &self,
         grid: &Grid,
         negated: bool,
@@ -103,14 +105,14 @@ impl Dominoes {
         engine: &Engine,
         solver: &Solver,
     ) -> Computed<Answer> {
-        fn ask<B: Bits, const STRIDE: u32, const N: usize, const CRAM: bool>(
-            board: Board<B, STRIDE>,
+        fn ask<const N: usize, const STRIDE: u32, const CRAM: bool>(
+            board: Board<N, STRIDE>,
             negated: bool,
             question: Question,
             engine: &Engine,
             solver: &Solver,
         ) -> Computed<Answer> {
-            let kernel = Tiling::<B, STRIDE, CRAM>::default();
+            let kernel = Tiling::<N, STRIDE, CRAM>;
             let root = Sums::<N>::of(|sums| kernel.split(board, negated, sums));
             match question {
                 Question::Value => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
@@ -119,9 +121,9 @@ impl Dominoes {
                 }
             }
         }
-        let board = Board::<B, STRIDE>::of(grid);
+        let board = Board::<N, STRIDE>::of(grid);
         match (self.variant, question) {
-            (Variant::Cram, _) => ask::<B, STRIDE, N, true>(board, false, question, engine, solver),
+            (Variant::Cram, _) => ask::<N, STRIDE, true>(board, false, question, engine, solver),
             (_, Question::Wins(rest, player))
                 if let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) =>
             {
@@ -129,7 +131,7 @@ impl Dominoes {
                     (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
                 who_wins::wins(board, vertical, lead, engine, solver).map(Answer::Wins)
             }
-            _ => ask::<B, STRIDE, N, false>(board, negated, question, engine, solver),
+            _ => ask::<N, STRIDE, false>(board, negated, question, engine, solver),
         }
     }
 }
@@ -311,12 +313,8 @@ mod tests {
     fn every_bitboard_gives_the_same_values_and_winners() {
         let (bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(2));
         let (engine, solver) = (&bench.engine, &bench.solver);
-        let ways = [
-            Dominoes::ask_on::<u64, 8, 1>,
-            Dominoes::ask_on::<u64, 16, 1>,
-            Dominoes::ask_on::<u128, 16, 2>,
-            Dominoes::ask_on::<u128, 32, 2>,
-        ];
+        let ways =
+            [Dominoes::ask_on::<1, 8>, Dominoes::ask_on::<1, 16>, Dominoes::ask_on::<2, 16>, Dominoes::ask_on::<2, 32>];
         for case in 0..300 {
             let variant = if case % 5 == 0 { Variant::Cram } else { Variant::Domineering(Player::Left) };
             let (rows, columns, ways) = if case % 2 == 0 { (4, 8, &ways[..]) } else { (6, 6, &[ways[0], ways[2]][..]) };

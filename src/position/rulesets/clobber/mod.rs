@@ -1,14 +1,14 @@
 //! Clobber: move a stone onto an opposing stone beside it, which is removed.
 
-use super::frame::{Frame, Planes, each_cell, groups};
-use super::pieces::{self, PieceRules};
+mod stones;
+
+use super::pieces;
 use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{EMPTY, Grid, PIECES};
-use crate::position::kernel::Sums;
 use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
-use smallvec::SmallVec;
+use stones::Stones;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Clobber(pub Grid);
@@ -50,56 +50,30 @@ impl Ruleset for Clobber {
     }
 
     fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
-        pieces::value::<Bits>(&self.0, engine, solver)
+        pieces::value::<Stones>(&self.0, engine, solver)
     }
 
     fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
-        pieces::wins::<Bits>(&self.0, engine, solver, rest, player)
+        pieces::wins::<Stones>(&self.0, engine, solver, rest, player)
     }
 
     fn size(&self) -> usize {
         self.0.cells.iter().filter(|cell| PIECES.contains(cell)).count()
     }
-}
 
-/// Each plane is a player's stones.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Bits;
-
-/// How good a board looks for the first plane's player: own stones should stay together, and opposing ones away.
-#[inline]
-fn promise<const N: usize>(frame: &Frame<N>, [mine, theirs]: Planes) -> i32 {
-    let near = frame.beside(mine);
-    (mine & near).count_ones() as i32 - (theirs & near).count_ones() as i32
-}
-
-impl PieceRules for Bits {
-    const USES_EMPTY_CELLS: bool = false;
-    const SMALL: u32 = 7;
-
-    #[inline]
-    fn size([mine, theirs]: Planes) -> u32 {
-        (mine | theirs).count_ones()
-    }
-
-    #[inline]
-    fn add_parts<const N: usize>(frame: &Frame<N>, [mine, theirs]: Planes, negated: bool, sums: &mut Sums<N>) {
-        // A group in which no stone touches an opposing one is of one colour, and has no moves.
-        for group in groups(mine | theirs, mine & frame.beside(theirs), |cells| frame.beside(cells)) {
-            frame.add_part([mine & group, theirs & group], frame.bounds(group), negated, sums);
+    /// Rows go side by side, with a gap.
+    fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
+        let (mine, theirs) = (&self.0, &other.rules::<Clobber>()?.0);
+        let columns = mine.cells.len() + 1 + theirs.cells.len();
+        if columns > 64 || [mine, theirs].iter().any(|grid| grid.rows.min(grid.columns) != 1) {
+            return None;
         }
-    }
-
-    fn options<const N: usize>(frame: &Frame<N>, planes: Planes, negated: bool, ranked: bool, sums: &mut Sums<N>) {
-        let [mine, theirs] = planes;
-        let mut boards = SmallVec::<[(i32, Planes); 64]>::new();
-        for from in each_cell(mine & frame.beside(theirs)) {
-            for to in each_cell(theirs & frame.beside(from)) {
-                let board = [mine ^ from ^ to, theirs ^ to];
-                boards.push((if ranked { -promise(frame, board) } else { 0 }, board));
-            }
-        }
-        Self::list_boards(frame, &mut boards, negated, ranked, sums);
+        let coloured = |&cell: &char| match PIECES.iter().position(|&piece| piece == cell) {
+            Some(side) if negated => PIECES[1 - side],
+            _ => cell,
+        };
+        let cells = mine.cells.iter().copied().chain([EMPTY]).chain(theirs.cells.iter().map(coloured)).collect();
+        Some(Position::new(Clobber(Grid { rows: 1, columns, cells })))
     }
 }
 
@@ -110,6 +84,27 @@ mod tests {
     #[test]
     fn shortcuts_agree_with_plain_search() {
         pieces::tests::assert_clusters_agree(|grid| Position::new(Clobber(grid)), &PIECES, EMPTY, 8);
+    }
+
+    #[test]
+    fn large_groups_have_the_winner_of_their_values() {
+        let (mut bench, mut random) = (crate::position::testing::Bench::default(), fastrand::Rng::with_seed(5));
+        for case in 0..120 {
+            let mut board = |rows: usize, columns: usize| {
+                let cells =
+                    (0..rows * columns).map(|_| ['x', 'o', 'x', 'o', 'x', 'o', 'x', 'o', EMPTY][random.usize(..9)]);
+                Position::new(Clobber(Grid { rows, columns, cells: cells.collect() }))
+            };
+            let (first, second) = if case % 8 == 0 { (board(3, 5), board(1, 3)) } else { (board(1, 14), board(9, 1)) };
+            let negative = |game: &Position| game.negative(&bench.engine).unwrap();
+            let third = [negative(&first), negative(&second), second.clone(), board(1, 8)][case % 4].clone();
+            let sum = Position::sum([first, second, third]);
+            let mut search = crate::position::Search::new(&mut bench);
+            let winners =
+                Player::BOTH.map(|player| search.wins(&sum, player, crate::position::Convention::Normal).ok());
+            let value = search.value(&sum).ok().unwrap();
+            assert_eq!(winners, Player::BOTH.map(|player| search.engine().wins_moving_first(value, player).ok()));
+        }
     }
 
     #[test]
