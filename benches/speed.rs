@@ -12,8 +12,8 @@ use wait4::Wait4;
 /// Code with `#` for the size, and the sizes.
 const LADDERS: [(&str, &[&str]); 5] = [
     ("birthday(domineering(#))", &["4, 5", "5, 5", "4, 7", "5, 6"]),
-    ("outcome(domineering(#))", &["6, 6", "7, 7", "7, 8", "8, 8"]),
-    ("grundy(cram(#))", &["4, 6", "4, 7", "5, 6"]),
+    ("outcome(domineering(#))", &["8, 8", "8, 9"]),
+    ("grundy(cram(#))", &["5, 6", "5, 7", "4, 9"]),
     ("grundy(grundys_game(#))", &["10 ** 4", "10 ** 5", "10 ** 6"]),
     ("mean(sum([{i || 0 | -i} for i in 1..#]))", &["8", "12", "16"]),
 ];

@@ -5,12 +5,12 @@ use crate::budget::{Budget, Computed};
 use crate::eval::Value;
 use crate::eval::scripted::{NamedCall, Shortcuts, Theorem};
 use crate::number::UBig;
-use crate::position::Solver;
 use crate::position::grid::Grid;
-use crate::position::rulesets::{nogo::NoGo, pieces};
+use crate::position::rulesets::{colouring::node_kayles::NodeKayles, nogo::NoGo, pieces};
 use crate::position::theorems::{
     chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
 };
+use crate::position::{Solver, kernel};
 use crate::theory::short::{Engine, Game, Player, UpStar};
 
 pub fn named(name: &str) -> Option<Theorem> {
@@ -28,6 +28,7 @@ pub fn named(name: &str) -> Option<Theorem> {
         "golden_ratio" => &Wythoff,
         "ranked_bars" => &Chomp,
         "liberties" => &NoGo,
+        "vertex_masks" => &VertexMasks,
         _ => return None,
     })
 }
@@ -115,6 +116,31 @@ impl Shortcuts for NoGo {
 
     fn size(&self, given: &[Value]) -> usize {
         text(given).matches('.').count()
+    }
+}
+
+struct VertexMasks;
+
+impl Shortcuts for VertexMasks {
+    fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        let start = given[0].as_graph().and_then(|graph| NodeKayles::start(graph));
+        start.map(|(masks, root)| kernel::value(&masks, engine, solver, &root)).transpose()
+    }
+
+    fn wins(
+        &self,
+        engine: &Engine,
+        solver: &Solver,
+        given: &[Value],
+        rest: Game,
+        player: Player,
+    ) -> Computed<Option<bool>> {
+        let start = given[0].as_graph().and_then(|graph| NodeKayles::start(graph));
+        start.map(|(masks, root)| kernel::wins(&masks, engine, solver, &root, rest, player)).transpose()
+    }
+
+    fn size(&self, given: &[Value]) -> usize {
+        given[0].as_graph().map_or(0, |graph| graph.order())
     }
 }
 

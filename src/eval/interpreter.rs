@@ -81,6 +81,9 @@ pub struct Options {
     /// For tests that compiled code gives what the interpreter does.
     #[cfg(test)]
     pub only_interprets: bool,
+    /// For tests that searching couples gives what finding values does.
+    #[cfg(test)]
+    pub only_couples: bool,
 }
 
 #[cfg(test)]

@@ -193,6 +193,16 @@ impl Ruleset for Scripted {
         self.closure.theorem.get().map_or(0, |theorem| theorem.size(&self.arguments))
     }
 
+    fn bulk(&self) -> usize {
+        let one = |argument: &Value| match argument {
+            Value::Integer(n) => n.unsigned_abs().try_into().unwrap_or(usize::MAX),
+            Value::Text(text) => text.as_str().len(),
+            _ => argument.as_graph().map_or(1, |graph| graph.order()),
+        };
+        let items = self.arguments.iter().flat_map(|argument| argument.as_slice().iter().chain([argument]));
+        if self.closure.theorem.get().is_some() { 0 } else { items.map(one).fold(1, usize::saturating_add) }
+    }
+
     fn searched_value(&self, context: &mut dyn Context) -> Searched<Option<Game>> {
         if self.era.is_some() { Ok(None) } else { pure::value(interpreter(context), &self.closure, &self.arguments) }
     }
@@ -200,12 +210,13 @@ impl Ruleset for Scripted {
     fn searched_win(
         &self,
         context: &mut dyn Context,
+        rest: Game,
         player: Player,
         convention: Convention,
     ) -> Searched<Option<bool>> {
         match self.era {
             Some(_) => Ok(None),
-            None => pure::wins(interpreter(context), &self.closure, &self.arguments, player, convention),
+            None => pure::wins(interpreter(context), &self.closure, &self.arguments, rest, player, convention),
         }
     }
 

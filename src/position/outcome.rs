@@ -3,7 +3,7 @@
 use super::search::Notebook;
 use super::{Nature, Position, Search, Searched, Shape};
 use crate::theory::loopy::Fate;
-use crate::theory::short::{Outcome, Player};
+use crate::theory::short::{Game, Outcome, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
@@ -139,7 +139,7 @@ impl Search<'_> {
             return Ok(Some(answer));
         }
         if let Shape::Rules(rules) = position.shape()
-            && let Some(wins) = rules.searched_win(self.context, player, convention)?
+            && let Some(wins) = rules.searched_win(self.context, Game::ZERO, player, convention)?
         {
             return Ok(Some(Answer { wins, is_even: false }));
         }

@@ -75,13 +75,18 @@ pub trait Ruleset: Identity + Send + Sync {
         Ok(None)
     }
 
-    /// The same for whether `player` wins, moving first.
-    fn searched_win(&self, _context: &mut dyn Context, _player: Player, _: Convention) -> Searched<Option<bool>> {
+    /// The same for whether the player wins this plus `rest`, moving first. In misère play that is 0.
+    fn searched_win(&self, _: &mut dyn Context, _rest: Game, _: Player, _: Convention) -> Searched<Option<bool>> {
         Ok(None)
     }
 
     /// A rough measure of how hard the position is. Of a sum, only the largest part is asked who wins.
     fn size(&self) -> usize {
+        0
+    }
+
+    /// A rougher measure still, for a position that has no size, and is asked with [`Ruleset::searched_win`].
+    fn bulk(&self) -> usize {
         0
     }
 

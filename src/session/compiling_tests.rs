@@ -120,6 +120,37 @@ fn threads_change_no_output() {
 }
 
 #[test]
+fn sums_that_are_searched_as_couples_have_the_winners_of_their_values() {
+    let rules = "ruleset strip(s)
+      for mine in \"x\" | \"o\" do
+        moves = [strip(s[1..i - 1] + mine) - strip(swapped(s[i + 2..len(s)])) for i in 1..len(s) - 1 if s[i] == mine and s[i + 1] != mine] +
+          [strip(s[1..i - 1]) + strip(mine + s[i + 2..len(s)]) for i in 1..len(s) - 1 if s[i + 1] == mine and s[i] != mine]
+      end
+    end
+    swapped(s) = join([if c == \"x\" then \"o\" else \"x\" end for c in s])
+    ruleset cake(a, b, c)
+      if a > b then return cake(b, a, c) end
+      moves = [cake(a - 1, b, c) + cake(k, 1, 0) for k in 0..min(a - 1, 2)] + [cake(a, b - k, c) for k in 1..min(b, 2)] + [cake(a, b, c - 1) + *2 for k in 1..min(c, 1)]
+    end";
+    let small = COMPILED.iter().map(|body| (format!("{HELPERS}\nruleset r(n); {body}; end"), "r(7)"));
+    let large = ["strip(\"xo\" * 9 + \"oxxo\")", "cake(15, 20, 9)"].map(|position| (rules.to_owned(), position));
+    for (index, (rules, position)) in small.chain(large).enumerate() {
+        let mut session = Session::new();
+        (session.settings.threads, session.interpreter.options.only_couples) = (Some(1 + index % 2), true);
+        let winners = |p| format!("[[outcome({p} + G), outcome(G - {p})] for G in [0, *, *3, 1/2, -1, ^, +-1]]");
+        let script = format!("{rules}\np = {position}; {}; {}", winners("p"), winners("value(p)"));
+        let printed = session.evaluate(&script).unwrap();
+        assert_eq!(printed[0], printed[1], "{script}");
+    }
+}
+
+#[test]
+fn who_wins_a_sum_needs_no_value_of_its_largest_part() {
+    let script = "ruleset r(n); moves = [r(k) for k in 0..n - 1]; end; outcome(r(10 ** 9) + r(5))";
+    assert_eq!(Session::new().evaluate(script).unwrap(), ["N"]);
+}
+
+#[test]
 fn compiled_code_follows_names_that_are_given_new_values() {
     let script = "k = 2; def f(n) = if n == 0 then 0 else f(n - 1) + k end
         ruleset r(n); moves = [r(n - j) for j in 1..min(n, k)]; end

@@ -13,6 +13,7 @@ use crate::eval::memo::RULESETS;
 use crate::eval::{Interpreter, Value};
 use crate::position::loopy::{Atlas, Node, grow};
 use crate::position::{Position, Searched};
+use crate::theory::short::Game;
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
@@ -49,7 +50,7 @@ pub fn chart(
         let root = machine.memory.record_of(&it.engine.budget, &machine.heap, number.into(), given)?;
         let mut lister = Lister { it, workshop, atlas, waiting: VecDeque::new() };
         let (root, mut tally, mut sides) = (lister.node_of(root)?, Tally::default(), Default::default());
-        tally.begin(Question::Options, false);
+        tally.begin(Question::Options, Game::ZERO, false);
         while let Some((id, node)) = lister.waiting.pop_front() {
             lister.list(id, node, &mut tally, &mut sides)?;
         }

@@ -163,6 +163,26 @@ impl Key {
         self.read_number() as usize
     }
 
+    /// The total of the numbers, lengths and counts of vertices in a record's key.
+    pub fn bulk(&mut self, table: &mut Table, id: Id) -> u64 {
+        let (end, mut bulk) = (8 * table.key(id).count(), 0u64);
+        self.open(table, id);
+        while self.length < end {
+            let tag = self.read_byte();
+            let number = if tag < SMALL { tag.into() } else { self.read_number() };
+            bulk = bulk.saturating_add(match tag {
+                TEXT => {
+                    self.length += number as usize;
+                    number
+                }
+                GRAPH => (self.read_number().count_ones() + self.read_number().count_ones()).into(),
+                ..SMALL | NATURAL | NEGATIVE | LIST | SET => number,
+                _ => 0,
+            });
+        }
+        bulk
+    }
+
     #[inline]
     fn read_byte(&mut self) -> u8 {
         self.length += 1;

@@ -27,6 +27,8 @@ const LARGEST_HEAP: usize = 1 << 31;
 pub enum Stop {
     /// An error, an effect, or something else that only the interpreter deals with.
     GaveUp,
+    /// The search is to go on in its other way.
+    TurnIsUp,
     Halt(Halt),
 }
 

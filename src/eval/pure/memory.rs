@@ -12,8 +12,9 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 const INTEGER: u64 = 1;
 const TRUTH: u64 = 2;
 const RECORD: u64 = 3;
-/// The heading of a result's key, which is no routine's number.
+/// The headings of a result's key and a couple's, which are no routine's number.
 const RESULTS: usize = 1 << 16;
+pub const COUPLES: usize = RESULTS + 1;
 /// Up to three naturals that have this many bits between them have a place in [`Habits::at_hand`].
 const PLACE_BITS: usize = 18;
 

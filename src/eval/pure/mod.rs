@@ -7,6 +7,7 @@
 mod asking;
 mod chart;
 mod compile;
+mod couples;
 mod exchange;
 pub mod graphs;
 mod keys;
@@ -250,6 +251,7 @@ fn search<T>(
     it: &mut Interpreter,
     closure: &Arc<Closure>,
     arguments: &[Value],
+    rest: Game,
     question: Question,
     read: impl FnOnce(&Interpreter, table::Record) -> Result<Option<T>, Halt>,
 ) -> Searched<Option<T>> {
@@ -262,6 +264,7 @@ fn search<T>(
             number.into(),
             &machine.registers[..arguments.len()],
         )?;
+        let root = machine.memory.couple(&it.engine.budget, &machine.heap, root, rest)?;
         let searched = line.search(it, program, machine, root, question);
         if let (Err(Stop::Halt(_)), Some((depth @ RUNAWAY_DEPTH.., id))) = (searched, line.deepest()) {
             runaway = workshop.position(id).map(|position| (depth, position));
@@ -274,20 +277,21 @@ fn search<T>(
 
 /// The value of a ruleset's position.
 pub(super) fn value(it: &mut Interpreter, closure: &Arc<Closure>, arguments: &[Value]) -> Searched<Option<Game>> {
-    search(it, closure, arguments, Question::Value, |it, record| {
+    search(it, closure, arguments, Game::ZERO, Question::Value, |it, record| {
         record.worth().map(|worth| worth.game(&it.engine)).transpose()
     })
 }
 
-/// Whether the player wins it, moving first.
+/// Whether the player wins it plus `rest`, moving first.
 pub(super) fn wins(
     it: &mut Interpreter,
     closure: &Arc<Closure>,
     arguments: &[Value],
+    rest: Game,
     player: Player,
     convention: Convention,
 ) -> Searched<Option<bool>> {
-    search(it, closure, arguments, Question::Wins(player, convention), |it, record| {
+    search(it, closure, arguments, rest, Question::Wins(player, convention), |it, record| {
         Ok(record.verdict(&it.engine, player, convention)?.map(|verdict| verdict.wins))
     })
 }

@@ -362,7 +362,7 @@ impl Machine {
                         continue 'frames;
                     }
                     Instruction::Offer { side, option } => {
-                        if !tally.settle(&it.engine, heap, &mut self.memory.table, side, r!(option))? {
+                        if !tally.settle(&it.engine, heap, &mut self.memory, side, r!(option))? {
                             *resumed = Cursor { next: next as u16, ..at };
                             return Ok(Pause::Offered(side, r!(option)));
                         }

@@ -4,7 +4,8 @@
 //! concluded only when all that one thread would have searched has been, so an error that one would meet is met by many.
 
 use super::asking::ask;
-use super::light::{Light, Mark};
+use super::couples::Turns;
+use super::light::{Light, Mark, Term};
 use super::machine::{Cursor, Machine, Ran, Stop, make_room};
 use super::program::{Program, Side};
 use super::run::Pause;
@@ -13,6 +14,7 @@ use super::tally::{Need, Progress, Question, Tally, Verdict};
 use crate::budget::Halt;
 use crate::eval::{Interpreter, Run, Value};
 use crate::position::{MAX_GAME_LENGTH, Position};
+use crate::theory::short::Game;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -28,6 +30,8 @@ const POSITIONS_BETWEEN_GLANCES: usize = 64;
 
 struct Frame {
     id: Id,
+    /// The same, unless that is a couple.
+    position: Id,
     question: Question,
     /// Where its rules go on from, until they have finished.
     rules: Option<Cursor>,
@@ -52,6 +56,7 @@ pub struct Line {
     put_off: Vec<(Side, Light)>,
     tally: Tally,
     positions: usize,
+    turns: Turns,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +78,7 @@ struct Searcher<'a> {
 impl Line {
     /// After a stop: how long the line was, and where it ended.
     pub fn deepest(&self) -> Option<(usize, Id)> {
-        Some((self.frames.len(), self.frames.last()?.id))
+        Some((self.frames.len(), self.frames.last()?.position))
     }
 
     /// Finds the answer, which is then in the position's record.
@@ -125,7 +130,34 @@ impl Line {
 }
 
 impl Searcher<'_> {
+    /// Takes turns at the two ways with sums. What stops one of them need not stop the other.
     fn search(&mut self, root: Id, question: Question) -> Ran<()> {
+        let is_final = self.company == Company::NotYet || !self.machine.is_hasty;
+        self.line.turns = Turns::new(self.it.limits().host.now(), is_final);
+        #[cfg(test)]
+        if self.it.options.only_couples {
+            (self.line.turns.at_couples, self.line.turns.is_final) = (true, true);
+        }
+        self.line.tally.has_met_sum = false;
+        loop {
+            self.line.tally.makes_couples = self.line.turns.at_couples;
+            let result = self.take_turn(root, question);
+            let Line { turns, tally, .. } = &mut *self.line;
+            match result {
+                Err(Stop::TurnIsUp) => {}
+                Err(Stop::GaveUp | Stop::Halt(Halt::TooManyOptions)) if tally.has_met_sum && !turns.is_final => {
+                    turns.is_final = true;
+                }
+                _ => return result,
+            }
+            turns.change();
+            while !self.line.frames.is_empty() {
+                self.close();
+            }
+        }
+    }
+
+    fn take_turn(&mut self, root: Id, question: Question) -> Ran<()> {
         self.line.frames.drain(..).for_each(|frame| _ = self.line.on_line.remove(&frame.id));
         self.line.put_off.clear();
         self.line.tally.clear();
@@ -149,7 +181,7 @@ impl Searcher<'_> {
         let Line { frames, put_off, tally, .. } = &mut *self.line;
         let (Some(frame), machine) = (frames.last_mut(), &mut *self.machine) else { return Ok(()) };
         let settle = |tally: &mut Tally, machine: &mut Machine, (side, option)| {
-            tally.settle(&self.it.engine, &machine.heap, &mut machine.memory.table, side, option)
+            tally.settle(&self.it.engine, &machine.heap, &mut machine.memory, side, option)
         };
         if let Some(option) = frame.waiting.take()
             && !settle(tally, machine, option)?
@@ -174,6 +206,17 @@ impl Searcher<'_> {
         }
         if let Some(loss) = frame.later_win.filter(|_| !tally.progress.is_decided) {
             tally.hear(Side::Both, loss);
+        }
+        // The moves in a couple's game come last. They lead to other couples, to which nothing more is added.
+        if let (Question::Wins(player, _), false) = (frame.question, tally.progress.is_decided)
+            && let rest = std::mem::replace(&mut tally.progress.rest, Game::ZERO)
+            && rest != Game::ZERO
+        {
+            for option in self.it.engine.options(rest, player)? {
+                let couple = machine.memory.couple(&self.it.engine.budget, &machine.heap, frame.position, option)?;
+                put_off.push((Side::Both, Light::Position(Term::new(couple, false))));
+            }
+            return Ok(());
         }
         tally.conclude(&self.it.engine, machine.memory.table.record(frame.id))?;
         self.close();
@@ -235,6 +278,10 @@ impl Searcher<'_> {
     }
 
     fn open(&mut self, id: Id, question: Question) -> Ran<()> {
+        let Line { turns, tally, frames, .. } = &mut *self.line;
+        if tally.has_met_sum && turns.is_up(frames.len(), || self.it.limits().host.now()) {
+            return Err(Stop::TurnIsUp);
+        }
         self.line.positions += 1;
         match self.company {
             Company::NotYet if self.line.positions > POSITIONS_ALONE => return Err(Halt::Superseded.into()),
@@ -259,20 +306,28 @@ impl Searcher<'_> {
         budget.spend(16)?;
         make_room(budget, frames, 1)?;
         let base = frames.last().map_or(0, |frame| frame.end as usize);
-        let rules = machine.start_rules(budget, self.program, id, base)?;
-        let (routine, mark) = (&self.program.routines[usize::from(rules.routine)], rules.mark);
+        let (mark, (position, rest)) = (machine.heap.mark(), machine.memory.uncouple(&mut machine.heap, id));
+        let (rules, waiting, end, is_symmetric) = if rest == Game::ZERO || tally.makes_couples {
+            let rules = machine.start_rules(budget, self.program, position, base)?;
+            let routine = &self.program.routines[usize::from(rules.routine)];
+            let is_even = rest == Game::ZERO || self.it.engine.as_small_nimber(rest).is_some();
+            (Some(rules), None, base + routine.registers, routine.is_symmetric && is_even)
+        } else {
+            (None, Some((Side::Same, Light::Position(Term::new(position, false)))), base, false)
+        };
         on_line.insert(id);
         frames.push(Frame {
             id,
+            position,
             question,
-            rules: Some(rules),
-            waiting: None,
+            rules,
+            waiting,
             has_had_option: false,
             later_win: None,
-            end: (base + routine.registers) as u32,
+            end: end as u32,
             mark,
             first_put_off: put_off.len() as u32,
-            outer: tally.begin(question, routine.is_symmetric),
+            outer: tally.begin(question, rest, is_symmetric),
         });
         Ok(())
     }

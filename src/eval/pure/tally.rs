@@ -2,6 +2,7 @@
 
 use super::light::{Heap, Light, Mark, Term};
 use super::machine::{Ran, Stop, make_room};
+use super::memory::Memory;
 use super::program::Side;
 use super::table::{Record, Table};
 use crate::budget::Computed;
@@ -144,6 +145,8 @@ pub enum Need {
 #[derive(Clone, Copy)]
 pub struct Progress {
     pub question: Question,
+    /// What is added to each option, if the position is in a couple.
+    pub rest: Game,
     /// Where its options' values start in the tally.
     first_stars: u32,
     first_value: u32,
@@ -163,6 +166,9 @@ pub struct Tally {
     values: Vec<(Side, Worth)>,
     /// Why the last option could not be settled.
     pub need: Option<Need>,
+    /// Whether who wins a sum is asked of a couple, and whether any sum has been asked about.
+    pub makes_couples: bool,
+    pub has_met_sum: bool,
 }
 
 impl Default for Tally {
@@ -172,6 +178,8 @@ impl Default for Tally {
             stars: Vec::new(),
             values: Vec::new(),
             need: None,
+            makes_couples: false,
+            has_met_sum: false,
         }
     }
 }
@@ -179,13 +187,14 @@ impl Default for Tally {
 impl Tally {
     fn fresh(question: Question, [first_stars, first_value]: [u32; 2], is_even: bool) -> Progress {
         let wins = matches!(question, Question::Wins(_, Convention::Misere));
-        Progress { question, first_stars, first_value, is_decided: false, wins, is_even, floor: Mark::default() }
+        let (rest, floor) = (Game::ZERO, Mark::default());
+        Progress { question, rest, first_stars, first_value, is_decided: false, wins, is_even, floor }
     }
 
     /// Starts on a position, and gives the progress of the one before. Its rules are symmetric if they bind only `moves`.
-    pub fn begin(&mut self, question: Question, is_symmetric: bool) -> Progress {
+    pub fn begin(&mut self, question: Question, rest: Game, is_symmetric: bool) -> Progress {
         let starts = [self.stars.len() as u32, self.values.len() as u32];
-        std::mem::replace(&mut self.progress, Tally::fresh(question, starts, is_symmetric))
+        std::mem::replace(&mut self.progress, Progress { rest, ..Tally::fresh(question, starts, is_symmetric) })
     }
 
     pub fn clear(&mut self) {
@@ -210,7 +219,15 @@ impl Tally {
 
     /// Takes an option into account, or else says false and notes what that needs.
     #[inline(always)]
-    pub fn settle(&mut self, engine: &Engine, heap: &Heap, table: &mut Table, side: Side, option: Light) -> Ran<bool> {
+    pub fn settle(
+        &mut self,
+        engine: &Engine,
+        heap: &Heap,
+        memory: &mut Memory,
+        side: Side,
+        option: Light,
+    ) -> Ran<bool> {
+        let table = &mut memory.table;
         // A position may have millions of options, so the usual ones are settled here.
         if self.progress.question == Question::Value {
             let mut worth_of =
@@ -249,11 +266,20 @@ impl Tally {
                 return Ok(true);
             }
         }
-        self.settle_any(engine, heap, table, side, option)
+        self.settle_any(engine, heap, memory, side, option)
     }
 
     #[inline(never)]
-    fn settle_any(&mut self, engine: &Engine, heap: &Heap, table: &mut Table, side: Side, option: Light) -> Ran<bool> {
+    fn settle_any(
+        &mut self,
+        engine: &Engine,
+        heap: &Heap,
+        memory: &mut Memory,
+        side: Side,
+        option: Light,
+    ) -> Ran<bool> {
+        let summands =
+            if let Light::Sum(summands) = option { heap.get(summands) } else { std::slice::from_ref(&option) };
         // The interpreter warns if all the options of impartial rules are integers.
         if side == Side::Both && option.as_integer().is_some_and(|n| n != 0) {
             return Err(Stop::GaveUp);
@@ -262,7 +288,7 @@ impl Tally {
             return Ok(false);
         }
         let Question::Wins(player, convention) = self.progress.question else {
-            let worth = self.worth(engine, heap, table, option)?;
+            let worth = self.total(engine, &mut memory.table, Game::ZERO, summands.iter())?;
             make_room(&engine.budget, &mut self.values, 1)?;
             return Ok(worth.map(|worth| self.values.push((side, worth))).is_some());
         };
@@ -270,34 +296,66 @@ impl Tally {
             return is_game(heap, option).then_some(true).ok_or(Stop::GaveUp);
         }
         let mover = if side == Side::Same { player } else { player.opponent() };
+        let (rest, is_heavy) = (self.progress.rest, |summand: &Light| matches!(summand, Light::Heavy(_)));
         let verdict = match (option, convention) {
-            (Light::Position(term), _) => {
-                let mover = if term.is_negated() { mover.opponent() } else { mover };
-                self.need = Some(Need::Search(term, Question::Wins(mover, convention)));
-                table.record(term.id()).verdict(engine, mover, convention)?
+            (Light::Position(term), _) if rest == Game::ZERO => {
+                self.ask(engine, &mut memory.table, term, mover, convention)?
             }
             (Light::Sum(_), Convention::Misere) => return Err(Stop::GaveUp),
+            (_, Convention::Misere) => {
+                self.need = Some(Need::Winner(Game::ZERO, mover, convention));
+                None
+            }
             // Who wins a built-in game plus a value is often far easier to find than the game's own value.
-            (Light::Sum(summands), _)
-                if heap.get(summands).iter().any(|summand| matches!(summand, Light::Heavy(_))) =>
-            {
-                let mut light = heap.get(summands).iter().filter(|summand| !matches!(summand, Light::Heavy(_)));
-                let rest = light.try_fold(Some(Worth::Nimber(0)), |rest, &summand| -> Ran<_> {
-                    let Some(rest) = rest else { return Ok(None) };
-                    Ok(self.worth(engine, heap, table, summand)?.map(|worth| rest.plus(engine, worth)).transpose()?)
-                })?;
-                if let Some(rest) = rest {
+            _ if summands.iter().any(is_heavy) => {
+                let light = summands.iter().filter(|summand| !is_heavy(summand));
+                if let Some(rest) = self.total(engine, &mut memory.table, rest, light)? {
                     self.need = Some(Need::Winner(rest.game(engine)?, mover, convention));
                 }
                 None
             }
-            (Light::Heavy(_), _) | (_, Convention::Misere) => {
-                self.need = Some(Need::Winner(Game::ZERO, mover, convention));
-                None
-            }
-            _ => self.worth(engine, heap, table, option)?.map(|worth| verdict_on(engine, worth, mover)).transpose()?,
+            _ => self.verdict_on_sum(engine, heap, memory, summands, mover)?,
         };
         Ok(verdict.map(|verdict| self.hear(side, verdict)).is_some())
+    }
+
+    #[inline]
+    fn ask(
+        &mut self,
+        engine: &Engine,
+        table: &mut Table,
+        term: Term,
+        mover: Player,
+        convention: Convention,
+    ) -> Computed<Option<Verdict>> {
+        let mover = if term.is_negated() { mover.opponent() } else { mover };
+        self.need = Some(Need::Search(term, Question::Wins(mover, convention)));
+        table.record(term.id()).verdict(engine, mover, convention)
+    }
+
+    /// The verdict in normal play on these summands plus the rest.
+    fn verdict_on_sum(
+        &mut self,
+        engine: &Engine,
+        heap: &Heap,
+        memory: &mut Memory,
+        summands: &[Light],
+        mover: Player,
+    ) -> Ran<Option<Verdict>> {
+        self.has_met_sum |= summands.iter().any(|summand| summand.is_position());
+        let open = if self.makes_couples { memory.bulkiest(summands) } else { None };
+        let open = open.filter(|(_, term)| memory.table.record(term.id()).worth().is_none());
+        let valued = summands.iter().enumerate().filter(|&(place, _)| open.is_none_or(|(open, _)| open != place));
+        let Some(total) = self.total(engine, &mut memory.table, self.progress.rest, valued.map(|(_, it)| it))? else {
+            return Ok(None);
+        };
+        let Some((_, term)) = open else { return Ok(Some(verdict_on(engine, total, mover)?)) };
+        let (rest, mover) = match total.game(engine)? {
+            rest if term.is_negated() => (engine.negative(rest)?, mover.opponent()),
+            rest => (rest, mover),
+        };
+        let couple = Term::new(memory.couple(&engine.budget, heap, term.id(), rest)?, false);
+        Ok(self.ask(engine, &mut memory.table, couple, mover, Convention::Normal)?)
     }
 
     /// Takes the verdict on an option into account.
@@ -316,12 +374,17 @@ impl Tally {
         std::mem::take(&mut self.progress.is_decided).then_some(Verdict { wins: false, is_even: self.progress.is_even })
     }
 
+    /// The value of the summands plus `rest`.
     #[inline]
-    fn worth(&mut self, engine: &Engine, heap: &Heap, table: &mut Table, option: Light) -> Ran<Option<Worth>> {
-        let mut total = Worth::Nimber(0);
-        for &summand in
-            if let Light::Sum(summands) = option { heap.get(summands) } else { std::slice::from_ref(&option) }
-        {
+    fn total<'a>(
+        &mut self,
+        engine: &Engine,
+        table: &mut Table,
+        rest: Game,
+        summands: impl Iterator<Item = &'a Light>,
+    ) -> Ran<Option<Worth>> {
+        let mut total = if rest == Game::ZERO { Worth::Nimber(0) } else { Worth::of(engine, rest) };
+        for &summand in summands {
             let (worth, need) = match summand {
                 Light::Position(term) => match table.record(term.id()).worth() {
                     Some(Worth::Game(game)) if term.is_negated() => (Some(Worth::Game(engine.negative(game)?)), None),

@@ -44,11 +44,14 @@ impl Search<'_> {
     ) -> Searched<Option<bool>> {
         let (summands, known) = (position.summands(), self.known_values());
         let size = |summand: &Position| match summand.unsigned(player).0.shape() {
-            Shape::Rules(rules) if known.get(summand).is_none() => rules.size(),
-            _ => 0,
+            Shape::Rules(rules) if known.get(summand).is_none() => {
+                (rules.size(), if summands.len() > 1 { rules.bulk() } else { 0 })
+            }
+            _ => (0, 0),
         };
-        if let Some(largest) =
-            (0..summands.len()).max_by_key(|&index| size(&summands[index])).filter(|&index| size(&summands[index]) > 0)
+        if let Some(largest) = (0..summands.len())
+            .max_by_key(|&index| size(&summands[index]))
+            .filter(|&index| size(&summands[index]) > (0, 0))
             && let (inner, mover) = summands[largest].unsigned(player)
             && let Shape::Rules(rules) = inner.shape()
         {
@@ -64,6 +67,11 @@ impl Search<'_> {
             let rest = self.value(&position.with_summand(largest, Position::plain(Game::ZERO)))?;
             let rest = if mover == player { rest } else { self.engine().negative(rest)? };
             if let Some(wins) = rules.wins(self.engine(), self.solver(), rest, mover)? {
+                return Ok(Some(wins));
+            }
+            if size(&summands[largest]).1 > 0
+                && let Some(wins) = rules.searched_win(self.context, rest, mover, Convention::Normal)?
+            {
                 return Ok(Some(wins));
             }
         }

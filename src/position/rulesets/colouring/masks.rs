@@ -30,7 +30,7 @@ pub struct Masks {
 }
 
 #[inline]
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
+pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let least = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
@@ -53,7 +53,7 @@ impl Masks {
     }
 
     /// Lists the components, leaving out vertices that nobody may colour and edges that can bar no move.
-    fn split(&self, adjacent: &[u64], rights: Rights, sums: &mut Sums<3>) {
+    pub fn split(&self, adjacent: &[u64], rights: Rights, sums: &mut Sums<3>) {
         let barred = Player::BOTH.map(|player| rights[self.variant.barred_by(player) as usize]);
         let (mut unseen, mut live) = (rights[0] | rights[1], [0; CAPACITY]);
         while unseen != 0 {
@@ -156,17 +156,17 @@ fn row_start(label: usize) -> usize {
     (label * label - label) / 2
 }
 
-fn rights_of(part: &[u64; 3]) -> Rights {
+pub fn rights_of(part: &[u64; 3]) -> Rights {
     if part[2] >= PATH { [part[0], part[1]] } else { [part[2] % (1 << RELABELLED), part[2] >> RELABELLED] }
 }
 
-impl Kernel<3> for Masks {
-    const SMALL: u32 = 9;
-
-    fn moves(&self, part: &[u64; 3], player: Player, _: bool, options: &mut Sums<3>) {
+impl Masks {
+    /// Does some work with the neighbours of each of a part's vertices.
+    #[inline(always)]
+    pub fn with_graph(&self, part: &[u64; 3], work: impl FnOnce(&[u64])) {
         let (rights, mut unpacked) = (rights_of(part), [0; RELABELLED]);
         let path: [u64; CAPACITY];
-        let adjacent: &[u64] = if part[2] == LARGE {
+        work(if part[2] == LARGE {
             &self.start[..]
         } else if part[2] == PATH {
             path = std::array::from_fn(beside);
@@ -178,7 +178,11 @@ impl Kernel<3> for Masks {
                 members(unpacked[vertex]).for_each(|near| unpacked[near] |= 1 << vertex);
             }
             &unpacked
-        };
+        })
+    }
+
+    #[inline(always)]
+    fn list_options(&self, adjacent: &[u64], rights: Rights, player: Player, options: &mut Sums<3>) {
         let (own, other) = (rights[player as usize], rights[player.opponent() as usize]);
         let after = |vertex: usize| {
             let mut after = rights.map(|set| set & !(1 << vertex));
@@ -194,6 +198,14 @@ impl Kernel<3> for Masks {
             self.split(adjacent, after, options);
             options.end();
         }
+    }
+}
+
+impl Kernel<3> for Masks {
+    const SMALL: u32 = 9;
+
+    fn moves(&self, part: &[u64; 3], player: Player, _: bool, options: &mut Sums<3>) {
+        self.with_graph(part, |adjacent| self.list_options(adjacent, rights_of(part), player, options));
     }
 
     fn size(&self, part: &[u64; 3]) -> u32 {

@@ -2,6 +2,7 @@
 //! in Snort they may not have different ones.
 
 mod masks;
+pub mod node_kayles;
 
 use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};

@@ -39,6 +39,18 @@ pub fn value(engine: &Engine, solver: &Solver, edges: &[Edge]) -> Computed<Game>
     Valuer { engine, blocks: &blocks }.picture(&edges, &vec![Game::ZERO; names.len()])
 }
 
+/// The most edges in a block that has several colours. Its value takes about two to that power of steps.
+pub fn largest_mixed_block(edges: &[Edge]) -> Computed<usize> {
+    let ((edges, names), mut largest) = (renumbered(edges, 0), 0);
+    for_each_block(&edges, names.len(), |block, _| {
+        if !block.iter().map(|edge| edge.colour).all_equal() {
+            largest = largest.max(block.len());
+        }
+        Ok(())
+    })?;
+    Ok(largest)
+}
+
 /// Visits the blocks joined to the ground, each with its vertex nearest the ground and after all that hang from it.
 /// This is Hopcroft and Tarjan's search. Loops belong to no block.
 fn for_each_block(edges: &[Edge], order: usize, mut visit: impl FnMut(&[Edge], usize) -> Computed<()>) -> Computed<()> {

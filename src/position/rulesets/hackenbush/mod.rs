@@ -2,13 +2,18 @@
 //! joined to the ground falls.
 
 mod blocks;
+mod cuts;
 
 use crate::budget::Computed;
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::graph::{Graph, Vertex};
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written, kernel};
 use crate::theory::short::{Engine, Game, Player};
+use cuts::Cuts;
 use itertools::Itertools;
+
+/// A block with fewer edges is valued at once.
+const WORTH_A_SEARCH: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Colour {
@@ -134,6 +139,18 @@ impl Ruleset for Hackenbush {
         blocks::value(engine, solver, &self.edges).map(Some)
     }
 
+    fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
+        match Cuts::start(&self.edges) {
+            // What hangs from a block is better valued, by the colon principle, unless it is the lesser part.
+            Some((cuts, root))
+                if blocks::largest_mixed_block(&self.edges)? >= WORTH_A_SEARCH.max(2 * self.size() / 3) =>
+            {
+                kernel::wins(&cuts, engine, solver, &root, rest, player).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
     fn size(&self) -> usize {
         self.edges.len()
     }
@@ -158,8 +175,28 @@ mod tests {
                 top += usize::from(grows);
                 Edge { ends: [from, if grows { top } else { random.usize(..=top) }], colour }
             });
-            bench.assert_agrees(&Position::new(Hackenbush { edges: edges.collect() }));
+            let edges = edges.collect_vec();
+            let (engine, solver, (cuts, root)) = (&bench.engine, &bench.solver, Cuts::start(&edges).unwrap());
+            assert_eq!(kernel::value(&cuts, engine, solver, &root), blocks::value(engine, solver, &edges));
+            bench.assert_agrees(&Position::new(Hackenbush { edges }));
             bench.assert_agrees(&Position::new(Hackenbush::stalk(colours)));
+        }
+    }
+
+    #[test]
+    fn a_large_block_has_the_winner_of_its_value() {
+        let (bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(4));
+        let (engine, solver) = (&bench.engine, &bench.solver);
+        for case in 0..12 {
+            let ends = (0..14).map(|edge| [edge % 9, (edge + 1 + 3 * (edge / 9)) % 9]);
+            let colours = [Colour::Blue, Colour::Red, Colour::Green];
+            let edges = ends.map(|ends| Edge { ends, colour: colours[random.usize(..2 + case % 2)] }).collect();
+            let picture = Hackenbush { edges };
+            let value = blocks::value(engine, solver, &picture.edges).unwrap();
+            for (rest, player) in itertools::iproduct!([Game::ZERO, engine.negative(value).unwrap()], Player::BOTH) {
+                let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
+                assert_eq!(picture.wins(engine, solver, rest, player), Ok(Some(expected)));
+            }
         }
     }
 }

@@ -171,6 +171,9 @@ impl Splitter {
                 gathered[..=last].fill(false);
                 let rare = &self.rare
                     [..self.rare.iter().rposition(|&(part, _)| (part as usize) < total).map_or(0, |at| at + 1)];
+                // The sample has the splits with the smallest parts, if it is taken from that end.
+                let sampled = if self.from_the_end { sample } else { 0 };
+                let rare = &rare[rare.partition_point(|&(part, _)| part as usize <= sampled)..];
                 let middle = (rules.unequal && total % 2 == 0)
                     .then(|| rare.binary_search_by_key(&(total / 2), |&(part, _)| part as usize).ok())
                     .flatten();
