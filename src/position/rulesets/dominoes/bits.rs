@@ -1,4 +1,4 @@
-//! A board's empty cells as the bits of one or two words, `STRIDE` to a row, the top left cell lowest.
+//! A board's empty cells as the bits of up to three words, `STRIDE` to a row, the top left cell lowest.
 //!
 //! Moving cells by a step takes no branch and no 128-bit arithmetic, so that a loop over boards is vectorised.
 
@@ -35,7 +35,7 @@ impl<const N: usize, const STRIDE: u32> Not for Board<N, STRIDE> {
 #[inline(always)]
 pub fn words<const N: usize>(word: impl Fn(usize) -> u64) -> [u64; N] {
     let mut words = [word(0); N];
-    words[N - 1] = word(N - 1);
+    (words[N / 2], words[N - 1]) = (word(N / 2), word(N - 1));
     words
 }
 
@@ -53,7 +53,8 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
 
     pub fn of(grid: &Grid) -> Self {
         let empty = (0..grid.cells.len()).filter(|&cell| grid.cells[cell] == EMPTY);
-        Self::narrow(empty.map(|cell| 1 << (cell / grid.columns * STRIDE as usize + cell % grid.columns)).sum())
+        let cells = empty.map(|cell| Self::cell((cell / grid.columns) as u32 * STRIDE + (cell % grid.columns) as u32));
+        cells.fold(Board([0; N]), BitOr::bitor)
     }
 
     #[inline(always)]
@@ -61,24 +62,34 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
         Board(words(|word| change(self.0[word])))
     }
 
+    /// Past the last word there are only zeros.
     #[inline(always)]
-    fn narrow(wide: u128) -> Self {
-        Board(words(|word| (wide >> (64 * word)) as u64))
+    fn word(self, word: usize) -> u64 {
+        if word < N { self.0[word] } else { 0 }
     }
 
+    /// Two words, from this one on.
     #[inline(always)]
-    fn wide(self) -> u128 {
-        u128::from(self.0[0]) | if N > 1 { u128::from(self.0[N - 1]) << 64 } else { 0 }
+    fn wide(self, word: usize) -> u128 {
+        u128::from(self.word(word)) | u128::from(self.word(word + 1)) << 64
     }
 
     #[inline(always)]
     fn lowered(self, bits: u32) -> Self {
-        if N == 1 { self.map(|word| word >> bits) } else { Self::narrow(self.wide() >> bits) }
+        match N {
+            1 => self.map(|word| word >> bits),
+            2 => Board(words(|word| (self.wide(0) >> bits >> (64 * word)) as u64)),
+            _ => Board(words(|word| (self.wide(word + bits as usize / 64) >> (bits % 64)) as u64)),
+        }
     }
 
     #[inline(always)]
     fn least(self, other: Self) -> Self {
-        if N == 1 { Board(words(|_| self.0[0].min(other.0[0]))) } else { Self::narrow(self.wide().min(other.wide())) }
+        match N {
+            1 => Board(words(|_| self.0[0].min(other.0[0]))),
+            _ if (self.word(2), self.wide(0)) <= (other.word(2), other.wide(0)) => self,
+            _ => other,
+        }
     }
 
     #[inline(always)]
@@ -88,17 +99,36 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
 
     #[inline(always)]
     pub fn first_index(self) -> u32 {
-        if N == 1 { self.0[0].trailing_zeros() } else { self.wide().trailing_zeros() }
+        match N {
+            1 => self.0[0].trailing_zeros(),
+            3 if self.wide(0) == 0 => 128 + self.word(2).trailing_zeros(),
+            _ => self.wide(0).trailing_zeros(),
+        }
+    }
+
+    #[inline(always)]
+    fn last_index(self) -> u32 {
+        match N {
+            1 => 63 - self.0[0].leading_zeros(),
+            3 if self.word(2) != 0 => 191 - self.word(2).leading_zeros(),
+            _ => 127 - self.wide(0).leading_zeros(),
+        }
+    }
+
+    /// All the words laid over one another.
+    #[inline(always)]
+    fn merged(self) -> u64 {
+        self.word(0) | self.word(1) | self.word(2)
     }
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0[0] | self.0[N - 1] == 0
+        self.merged() == 0
     }
 
     #[inline(always)]
     pub fn count(self) -> i32 {
-        (self.0[0].count_ones() + if N > 1 { self.0[N - 1].count_ones() } else { 0 }) as i32
+        (self.word(0).count_ones() + self.word(1).count_ones() + self.word(2).count_ones()) as i32
     }
 
     /// Each cell moved down, or else right.
@@ -107,7 +137,9 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
         if !vertical {
             return self.map(|word| word << 1 & !Self::FIRST_COLUMN);
         }
-        Board(words(|word| self.0[word].unbounded_shl(STRIDE) | if word > 0 { self.0[0] >> (64 - STRIDE) } else { 0 }))
+        Board(words(|word| {
+            self.0[word].unbounded_shl(STRIDE) | if word > 0 { self.0[word - 1] >> (64 - STRIDE) } else { 0 }
+        }))
     }
 
     #[inline(always)]
@@ -115,8 +147,7 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
         if !vertical {
             return self.map(|word| (word & !Self::FIRST_COLUMN) >> 1);
         }
-        let carried = self.0[N - 1] << (64 - STRIDE);
-        Board(words(|word| self.0[word].unbounded_shr(STRIDE) | if word + 1 < N { carried } else { 0 }))
+        Board(words(|word| self.0[word].unbounded_shr(STRIDE) | self.word(word + 1) << (64 - STRIDE)))
     }
 
     #[inline(always)]
@@ -154,7 +185,7 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
             true => chosen | chosen.forward(true).forward(true) & self,
             false => chosen,
         };
-        extended(extended(extended(heads, 2), 4), 6)
+        extended(extended(extended(extended(extended(heads, 2), 4), 6), 8), 10)
     }
 
     /// The starts of as many disjoint dominoes as fit.
@@ -176,7 +207,7 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
     #[inline(always)]
     pub fn first_cell(self) -> Self {
         let lowest = self.map(|word| word & word.wrapping_neg());
-        Board(words(|word| if word == 0 || self.0[0] == 0 { lowest.0[word] } else { 0 }))
+        Board(words(|word| if word == 0 || self.0[0] | self.0[word - 1] == 0 { lowest.0[word] } else { 0 }))
     }
 
     /// Some of these cells, with those a step across and then a step up or down from them.
@@ -224,11 +255,10 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
     /// A board that is not empty, moved into the corner, with its rows and columns.
     #[inline(always)]
     pub fn cornered(self) -> (Self, u32, u32) {
-        let columns = (STRIDE.ilog2()..6).fold(self.0[0] | self.0[N - 1], |bits, k| bits | (bits >> (1 << k)));
+        let columns = (STRIDE.ilog2()..6).fold(self.merged(), |bits, k| bits | (bits >> (1 << k)));
         let columns = columns & Self::FIRST_ROW;
-        let last = if N == 1 { 63 - self.0[0].leading_zeros() } else { 127 - self.wide().leading_zeros() };
         let (top, left) = (self.first_index() / STRIDE, columns.trailing_zeros());
-        (self.lowered(top * STRIDE + left), last / STRIDE - top + 1, 64 - columns.leading_zeros() - left)
+        (self.lowered(top * STRIDE + left), self.last_index() / STRIDE - top + 1, 64 - columns.leading_zeros() - left)
     }
 
     /// A cornered board after a half turn.

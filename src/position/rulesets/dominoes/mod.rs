@@ -92,9 +92,29 @@ impl Dominoes {
             (..=8, ..=16) => Self::ask_on::<2, 16>,
             (..=4, ..=32) => Self::ask_on::<2, 32>,
             (..=2, ..=64) => Self::ask_on::<2, 64>,
+            // Boards such as 9 by 9 are too large to value, so only the search with bounds is compiled for them.
+            (..=12, ..=16) if empty_cells(grid) <= sifting::MOST => {
+                return self.ask_with_bounds::<3, 16>(grid, negated, question, engine, solver);
+            }
             _ => return Ok(None),
         };
         ask(self, grid, negated, question, engine, solver).map(Some)
+    }
+
+    /// Who wins Domineering plus an integer, if that is the question.
+    fn ask_with_bounds<const N: usize, const STRIDE: u32>(
+        &self,
+        grid: &Grid,
+        negated: bool,
+        question: Question,
+        engine: &Engine,
+        solver: &Solver,
+    ) -> Computed<Option<Answer>> {
+        let (Variant::Domineering(_), Question::Wins(rest, player)) = (self.variant, question) else { return Ok(None) };
+        let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) else { return Ok(None) };
+        let (lead, vertical) = (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
+        who_wins::wins(Board::<N, STRIDE>::of(grid), vertical, lead, engine, solver)
+            .map(|wins| Some(Answer::Wins(wins)))
     }
 
     fn ask_on<const N: usize, const STRIDE: u32>(
@@ -124,12 +144,8 @@ impl Dominoes {
         let board = Board::<N, STRIDE>::of(grid);
         match (self.variant, question) {
             (Variant::Cram, _) => ask::<N, STRIDE, true>(board, false, question, engine, solver),
-            (_, Question::Wins(rest, player))
-                if let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) =>
-            {
-                let (lead, vertical) =
-                    (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
-                who_wins::wins(board, vertical, lead, engine, solver).map(Answer::Wins)
+            _ if let Some(answer) = self.ask_with_bounds::<N, STRIDE>(grid, negated, question, engine, solver)? => {
+                Ok(answer)
             }
             _ => ask::<N, STRIDE, false>(board, negated, question, engine, solver),
         }
@@ -337,6 +353,26 @@ mod tests {
                     );
                     assert!(matches!(found, Ok(Answer::Wins(wins)) if wins == expected), "{} + {lead}", game.grid);
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn boards_of_three_words_have_the_winners_of_their_values() {
+        let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(6));
+        for case in 0..120 {
+            let mut grid = random_grid(&mut random, 12, 12, 8 + case % 12);
+            // A long column tests the runs that cross from one word to the next.
+            (0..12).filter(|_| case % 4 == 0).for_each(|row| grid.cells[12 * row + case % 11] = EMPTY);
+            let game = Dominoes { variant: Variant::Domineering(Player::Left), grid };
+            let position = Position::new(Dominoes { variant: game.variant, grid: game.grid.clone() });
+            let value = crate::position::Search::new(&mut bench).value(&position).ok().unwrap();
+            let (engine, solver) = (&bench.engine, &bench.solver);
+            for (lead, player) in itertools::iproduct!(-7..=3, Player::BOTH) {
+                let rest = engine.number(&lead.into());
+                let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
+                let found = game.ask(&game.grid, Question::Wins(rest, player), engine, solver);
+                assert!(matches!(found, Ok(Some(Answer::Wins(wins))) if wins == expected), "{} + {lead}", game.grid);
             }
         }
     }

@@ -3,15 +3,15 @@
 use super::bits::{Board, LANES, words};
 use super::bounds::Prospects;
 
-/// No board has more moves for one player, counting a spare move as one.
-const MOST: usize = 128;
+/// No board has more empty cells, and so none has more moves for one player, counting a spare move as one.
+pub const MOST: usize = 128;
 /// What a move of promise adds to a rank. The low byte of a rank is left to the caller.
 const RANK_OF_A_MOVE: i32 = 140 << 8;
 
 /// For each move: the board and the mover's lead that it leaves, and its rank. The lowest rank looks best.
 #[repr(align(64))]
 pub struct Sieve {
-    boards: [[u64; MOST]; 2],
+    boards: [[u64; MOST]; 3],
     leads: [i32; MOST],
     ranks: [i32; MOST],
     /// The last margins that were found.
@@ -23,7 +23,7 @@ pub struct Sieve {
 impl Sieve {
     pub fn new() -> Sieve {
         let zeros = [0; MOST];
-        Sieve { boards: [[0; MOST]; 2], leads: zeros, ranks: zeros, first: zeros, second: zeros, count: 0 }
+        Sieve { boards: [[0; MOST]; 3], leads: zeros, ranks: zeros, first: zeros, second: zeros, count: 0 }
     }
 
     #[inline(always)]
@@ -64,8 +64,8 @@ impl Sieve {
     #[inline(always)]
     fn turn_boards<const N: usize>(&mut self) {
         for index in 0..self.count.next_multiple_of(LANES).min(MOST) {
-            (self.boards[0][index], self.boards[N - 1][index]) =
-                (self.boards[N - 1][index].reverse_bits(), self.boards[0][index].reverse_bits());
+            let turned = words::<N>(|word| self.boards[N - 1 - word][index].reverse_bits());
+            (0..N).for_each(|word| self.boards[word][index] = turned[word]);
         }
     }
 
@@ -77,8 +77,11 @@ impl Sieve {
             move || {
                 for batch in 0..self.count.div_ceil(LANES).min(MOST / LANES) {
                     // The compiler vectorises the loop only if it reads and writes local arrays.
-                    let boards: [[u64; LANES]; 2] =
-                        [self.boards[0].as_chunks().0[batch], self.boards[N - 1].as_chunks().0[batch]];
+                    let boards: [[u64; LANES]; 3] = [
+                        self.boards[0].as_chunks().0[batch],
+                        self.boards[N / 2].as_chunks().0[batch],
+                        self.boards[N - 1].as_chunks().0[batch],
+                    ];
                     let (mut first, mut second, mut ranks) =
                         ([0; LANES], [0; LANES], self.ranks.as_chunks::<LANES>().0[batch]);
                     for lane in 0..LANES {

@@ -22,7 +22,7 @@ struct Searcher<'a, const KEY: usize> {
 }
 
 /// For each direction and starting cell, its place among moves that look equally good.
-type Ties = [[u8; 128]; 2];
+type Ties = [[u8; 256]; 2];
 
 /// A fixed order makes lines of play meet again. Best are the second line from a wall and every other one after it, then
 /// dominoes an even way along, then those nearest a corner.
@@ -62,7 +62,11 @@ pub fn wins<const N: usize, const STRIDE: u32>(
     solver: &Solver,
 ) -> Computed<bool> {
     let state = State { board, vertical, lead };
-    if N == 1 { state.solve::<2>(engine, solver) } else { state.solve::<3>(engine, solver) }
+    match N {
+        1 => state.solve::<2>(engine, solver),
+        2 => state.solve::<3>(engine, solver),
+        _ => state.solve::<4>(engine, solver),
+    }
 }
 
 impl<const N: usize, const STRIDE: u32> State<N, STRIDE> {
@@ -123,7 +127,7 @@ impl<const KEY: usize> Searcher<'_, KEY> {
     ) -> Computed<bool> {
         let State { board, vertical, lead } = state;
         for start in undominated(board, vertical).cells() {
-            let cell = start.first_index() as u8 % 128;
+            let cell = start.first_index() as u8;
             let tie = self.ties[usize::from(vertical)][usize::from(cell)];
             self.sieve.push(board ^ start.dominoes(vertical), lead, u16::from_le_bytes([cell, tie]).into());
         }
