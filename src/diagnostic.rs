@@ -1,5 +1,6 @@
 //! Places in source text, and what is said about them.
 
+use crate::number::points::Points;
 use std::path::{Path, PathBuf};
 
 /// A range of bytes in one of a session's sources.
@@ -123,6 +124,17 @@ pub struct Diagnostic {
     pub subject: Option<Subject>,
     /// Whether its place is only named, and not quoted.
     pub hides_source: bool,
+    pub question: Question,
+}
+
+/// Which question a verdict or an error belongs to, as far as that is known.
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    pub label: Option<String>,
+    /// Its place on the sheet that is being marked against, if it is that sheet's question unchanged.
+    pub number: Option<usize>,
+    /// If the script gives it any.
+    pub points: Option<Points>,
 }
 
 const MAX_CALLS: usize = 8;

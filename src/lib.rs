@@ -42,6 +42,7 @@ mod explain;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod handout;
 mod host;
 mod kinds;
 mod number;
@@ -53,6 +54,7 @@ mod render;
 mod repl;
 mod script;
 mod session;
+mod sheet;
 mod support;
 mod syntax;
 mod theory;

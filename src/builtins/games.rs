@@ -56,10 +56,12 @@ pub static TOPIC: Topic = Topic {
         function("left_options", &["G"], "Left's options in the canonical form, as a list.", |call| {
             options(call, Player::Left)
         })
+        .tagged(&Method::Options)
         .examples(&[("left_options(^*)", "[0, *]")]),
         function("right_options", &["G"], "Right's options in the canonical form, as a list.", |call| {
             options(call, Player::Right)
         })
+        .tagged(&Method::Options)
         .examples(&[("right_options(1/2)", "[1]")]),
         function(
             "followers",

@@ -1,6 +1,8 @@
-use super::{Call, Topic, function};
+use super::arguments::blame;
+use super::{Call, Reading, Topic, function};
+use crate::check::questions::{self, Questions, folded_name};
 use crate::eval::display;
-use crate::eval::failure::{Run, fail};
+use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::value::collections::length;
 use crate::eval::value::range;
 use crate::eval::{State, Value};
@@ -44,16 +46,46 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("random(1..6) in 1..6", "true"), ("random(5, 5)", "5")]),
         function("shuffle", &["items"], "The items in random order.", |call| {
             let mut items = call.items(0)?.to_vec();
-            generator(call)?.shuffle(&mut items);
+            let generator = generator(call)?;
+            // The library's own shuffle depends on the size of a word, and a sheet must be the same on every machine.
+            (1..items.len()).for_each(|last| items.swap(last, generator.u64(..=last as u64) as usize));
             Ok(items.into())
         })
         .examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
-        function("seed", &["n"], "Makes `random` and `shuffle` give the same results on every run.", |call| {
-            let seed = call.count(0)? as u64;
-            generator(call)?.seed(seed);
-            Ok(Value::Nothing)
-        })
-        .examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true")]),
+        function(
+            "seed",
+            &["n"],
+            "Makes `random` and `shuffle` give the same results on every run. `n` is a natural number, or a name in \
+             quotes, whose capitals and spacing do not matter. On a sheet, `seed(?)` gives each student their own numbers.",
+            seed,
+        )
+        .words("individual student")
+        .examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true"), ("seed(\"Ada\"); random(10..99)", "44")]),
+        function(
+            "questions",
+            &["points?", "written?"],
+            "Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out and \
+             simplified.",
+            |call| {
+                let points = call.given(0).map(|points| blame(0, questions::points(&points))).transpose()?;
+                let are_written = call.optional(1, Call::flag)?;
+                call.it.output.effect()?;
+                let terms = call.it.state::<Questions>();
+                (terms.points, terms.are_written) = (points.or(terms.points), are_written.unwrap_or(terms.are_written));
+                Ok(Value::Nothing)
+            },
+        )
+        .words("sheet homework marks")
+        .examples(&[("questions(points = 2, written = true); check {0 | 1} == 1/2", "")]),
+        function(
+            "working",
+            &["x", "misere?"],
+            "What `explain x` shows, as a value that can be kept or saved.",
+            |_| fail_with_help("`working` needs to see the expression", "call it by name, as in `working(27 ^ 9)`"),
+        )
+        .reading(Reading::Explained)
+        .words("explain steps solution")
+        .examples(&[("save(working(27 ^ 9), \"sum.tex\")", "")]),
     ],
 };
 
@@ -65,10 +97,12 @@ fn print(call: &mut Call) -> Run<Value> {
         (Some(given), _) => display::text(call.it, &given.into(), notation)?,
     };
     let values = call.rest.iter().map(|value| call.it.printable(value)).collect::<Run<Vec<_>>>()?;
+    call.it.output.effect()?;
+    call.it.output.exhibit(&values);
     let text = Writer::text_of(&call.it.engine, notation, |writer| {
         writer.separated(&values, &separator, display::write_result)
     })?;
-    if call.it.options.silent { call.it.output.effect() } else { call.it.output.print(text) }.map(|()| Value::Nothing)
+    if call.it.options.silent { Ok(()) } else { call.it.output.print(text) }.map(|()| Value::Nothing)
 }
 
 #[derive(Default)]
@@ -80,8 +114,26 @@ impl State for Random {
 
 fn generator<'a>(call: &'a mut Call) -> Run<&'a mut fastrand::Rng> {
     call.it.output.effect()?;
-    let host = call.it.limits().host.clone();
+    let (host, terms) = (call.it.limits().host.clone(), call.it.state::<Questions>());
+    if terms.awaits_seed {
+        return Err(crate::eval::variables::unanswered());
+    }
+    terms.draws += 1;
     Ok(call.it.state::<Random>().0.get_or_insert_with(|| fastrand::Rng::with_seed(host.seed())))
+}
+
+fn seed(call: &mut Call) -> Run<Value> {
+    let seed = match &call.arguments[0] {
+        // This is FNV-1a. Sheets that have been handed out depend on it, so it must never change.
+        Value::Text(name) => folded_name(name.as_str())
+            .bytes()
+            .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)),
+        _ => call.read(0, "a natural number or a name in quotes", |n| n.as_natural()?.try_into().ok())?,
+    };
+    call.it.output.effect()?;
+    call.it.state::<Questions>().awaits_seed = false;
+    call.it.state::<Random>().0 = Some(fastrand::Rng::with_seed(seed));
+    Ok(Value::Nothing)
 }
 
 fn random(call: &mut Call) -> Run<Value> {

@@ -3,7 +3,7 @@
 use super::library_arguments::row_and_column;
 use crate::budget::{Budget, Computed};
 use crate::eval::Value;
-use crate::eval::scripted::{NamedCall, Shortcuts, Theorem};
+use crate::eval::scripted::{Key, NamedCall, Shortcuts, Theorem};
 use crate::number::UBig;
 use crate::position::grid::Grid;
 use crate::position::rulesets::{colouring::node_kayles::NodeKayles, nogo::NoGo, pieces};
@@ -15,16 +15,30 @@ use crate::theory::short::{Engine, Game, Player, UpStar};
 
 pub fn named(name: &str) -> Option<Theorem> {
     Some(match name {
-        "nim_on_heads" => &Grundy(|_, given| Ok(over_heads(heads(given), UBig::clone))),
-        "odious_heads" => &Grundy(|_, given| Ok(over_heads(heads(given), odious))),
-        "lowest_bits" => &Grundy(|_, given| Ok(over_heads(heads(given), lowest_bit))),
-        "tartan" => &Grundy(|budget, given| tartan(budget, given[0].as_slice().iter().filter_map(row_and_column))),
+        "nim_on_heads" => {
+            &Coins("A lone head at `n` is worth `n`", Grundy(|_, given| Ok(over_heads(heads(given), UBig::clone))))
+        }
+        "odious_heads" => &Coins(
+            "A lone head at `n` is worth whichever of `2n` and `2n + 1` has an odd number of ones in binary",
+            Grundy(|_, given| Ok(over_heads(heads(given), odious))),
+        ),
+        "lowest_bits" => &Coins(
+            "A lone head at `n` is worth the greatest power of two that divides `n`",
+            Grundy(|_, given| Ok(over_heads(heads(given), lowest_bit))),
+        ),
+        "tartan" => &Coins(
+            "By the Tartan theorem, a lone head is worth the nim product of its row and its column",
+            Grundy(|budget, given| tartan(budget, given[0].as_slice().iter().filter_map(row_and_column))),
+        ),
         "lasker_heap" => &Grundy(|_, given| Ok(lasker_heap(given[0].as_natural().unwrap_or_default()))),
         "nim_on_gaps" => &Grundy(|_, given| Ok(nim_on_gaps(text(given)))),
-        "counted_coins" => &Grundy(|budget, given| {
-            let counts: Vec<usize> = heads(&given[1..]).filter_map(|count| count.try_into().ok()).collect();
-            counted_coins(budget, text(given), &counts)
-        }),
+        "counted_coins" => &Coins(
+            "A lone head is worth the mex of the nim sums of the coins that can be turned with it",
+            Grundy(|budget, given| {
+                let counts: Vec<usize> = heads(&given[1..]).filter_map(|count| count.try_into().ok()).collect();
+                counted_coins(budget, text(given), &counts)
+            }),
+        ),
         "golden_ratio" => &Wythoff,
         "ranked_bars" => &Chomp,
         "liberties" => &NoGo,
@@ -39,6 +53,25 @@ struct Grundy(fn(&Budget, &[Value]) -> Computed<UBig>);
 impl Shortcuts for Grundy {
     fn value(&self, engine: &Engine, _: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         engine.up_star(UpStar::new(0, self.0(&engine.budget, given)?)).map(Some)
+    }
+}
+
+/// A coin game: the rule for a lone head in words, and the formula. Its first argument is a row of coins, or its heads.
+struct Coins(&'static str, Grundy);
+
+impl Shortcuts for Coins {
+    fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        self.1.value(engine, solver, given)
+    }
+
+    fn heads(&self, given: &[Value]) -> Option<(&'static str, Vec<(Value, Key)>)> {
+        const MOST: usize = 100;
+        let with = |first: Value| [first].into_iter().chain(given[1..].iter().cloned()).collect();
+        let in_row = text(given)
+            .match_indices('h')
+            .map(|(at, _)| (UBig::from(at + 1).into(), with(("t".repeat(at) + "h").into())));
+        let listed = given[0].as_slice().iter().map(|head| (head.clone(), with(vec![head.clone()].into())));
+        Some((self.0, in_row.chain(listed).take(MOST).collect()))
     }
 }
 

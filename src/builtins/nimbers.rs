@@ -47,6 +47,7 @@ pub static TOPIC: Topic = Topic {
             Ok(like(&call.arguments, inverse))
         })
         .words("divide division reciprocal")
+        .tagged(&Method::NimInverse)
         .examples(&[("nim_inverse(7)", "11")]),
         function("nim_sqrt", &["a"], "The one nimber whose square is `a`.", |call| {
             if is_transfinite(&call.arguments[0]) {
@@ -58,6 +59,7 @@ pub static TOPIC: Topic = Topic {
             ))
         })
         .words("root")
+        .tagged(&Method::NimRoot)
         .examples(&[("nim_sqrt(*6)", "*4")]),
         function(
             "nim_order",

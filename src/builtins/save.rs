@@ -32,10 +32,11 @@ pub fn save(call: &mut Call) -> Run<Value> {
         Some("svg") => exported(it, value, FileForm::Svg),
         Some("tex") => exported(it, value, FileForm::Tex).map(|content| latex::within_line_limit(&content).into()),
         Some("json") => it.printable(value).and_then(|value| Ok(escape::json(&Record::of(&it.engine, &value)?))),
+        Some("txt") => display::text(it, value, Notation::Text),
         Some("cgt") => stored::script(it, value, path),
         _ => {
             let message = format!("cannot tell from its ending what kind of file `{name}` should be");
-            return blame(1, fail_with_help(message, "end the name with .svg, .tex, .csv, .json or .cgt"));
+            return blame(1, fail_with_help(message, "end the name with .svg, .tex, .txt, .csv, .json or .cgt"));
         }
     };
     let mut content = blame(0, content)?;
@@ -57,7 +58,7 @@ fn exported(it: &mut Interpreter, value: &Value, form: FileForm) -> Run<String> 
         FileForm::Tex => Some(format!("\\ensuremath{{{}}}", display::text(it, value, Notation::Latex)?)),
         FileForm::Csv(_) if matches!(value, Value::Object(_)) => None,
         FileForm::Csv(_) => Table::of_rows(it, value)?.export(form, &it.engine)?,
-        FileForm::Svg => None,
+        FileForm::Svg | FileForm::Html => None,
     };
     let (ending, help) = match form {
         FileForm::Svg => {

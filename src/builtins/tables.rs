@@ -38,7 +38,7 @@ pub static TOPIC: Topic = Topic {
         function(
             "save",
             &["x", "path", "spreadsheet?"],
-            "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.csv`, `.json`, or `.cgt` \
+            "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` \
              for `import` to read back. With `spreadsheet = true`, a CSV file is written so that a spreadsheet takes no \
              fraction for a date and rounds no integer.",
             super::save::save,

@@ -15,10 +15,12 @@ pub static TEMPERATURE: Topic = Topic {
         function("left_stop", &["G"], "The number at which play stops if Left starts.", |call| {
             stop(call, Player::Left)
         })
+        .tagged(&Method::Stop(Player::Left))
         .examples(&[("left_stop({3 || 2 | 1})", "3")]),
         function("right_stop", &["G"], "The number at which play stops if Right starts.", |call| {
             stop(call, Player::Right)
         })
+        .tagged(&Method::Stop(Player::Right))
         .examples(&[("right_stop({3 || 2 | 1})", "2")]),
         function("mean", &["G"], "What each copy is worth in a sum of many: the place of the mast.", |call| {
             measure(call, |engine, game| Ok(engine.thermograph(game)?.mean))
@@ -53,6 +55,7 @@ pub static TEMPERATURE: Topic = Topic {
             "The game with a bonus of `t`, which may be any game, on every move outside numbers.",
             |call| on_two(call, Engine::heat),
         )
+        .tagged(&Method::Heat)
         .examples(&[("heat(^, 1)", "{1|{0|-2}}")]),
         function(
             "overheat",
@@ -64,6 +67,7 @@ pub static TEMPERATURE: Topic = Topic {
             },
         )
         .words("warm")
+        .tagged(&Method::Heat)
         .examples(&[("overheat(1/2, 1*, 1)", "{1|*}")]),
         function("left_incentives", &["G"], "The greatest of Left's gains `G^L - G`, as a list.", |call| {
             incentives(call, Player::Left)

@@ -26,7 +26,7 @@ pub enum Work {
 }
 
 /// The names that are part of the notation for values, unless they have been assigned.
-const NOTATION: [&str; 7] = ["pass", "on", "off", "over", "under", "dud", "upon"];
+pub(super) const NOTATION: [&str; 7] = ["pass", "on", "off", "over", "under", "dud", "upon"];
 
 /// The kind of expression that each top-level name was last assigned.
 #[derive(Default)]

@@ -10,7 +10,7 @@ pub(super) fn fault(relation: Relation) -> &'static str {
     match relation {
         Relation::Less => "is too small",
         Relation::Greater => "is too large",
-        _ => "is confused with the right one: neither is greater",
+        _ => "is confused with the expected one: neither is greater",
     }
 }
 
@@ -43,7 +43,7 @@ fn by_sides(it: &mut Interpreter, subject: &str, answer: &Value, truth: &Value) 
     }
     for (player, side) in Player::BOTH.into_iter().zip(["onside", "offside"]) {
         reasons.push(match with_theory(it, |theory, engine| theory.side_relation(engine, &answer, &truth, player))? {
-            Relation::Equal => format!("the {side} of {subject} is right"),
+            Relation::Equal => format!("the {side} of {subject} is as expected"),
             relation => format!("the {side} of {subject} {}", fault(relation)),
         });
     }

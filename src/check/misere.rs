@@ -12,9 +12,9 @@ fn fault(given: &Genus, right: &Genus) -> Option<String> {
     }
     Some(
         match (0..given.digits.len().max(right.digits.len())).find(|&twos| given.digit(twos) != right.digit(twos))? {
-            0 => "has the right Grundy value in normal play, but not in misère play".into(),
-            1 => "has the right Grundy values, but not the right misère value beside a heap of two".into(),
-            twos => format!("has the right Grundy values, but not the right misère value beside {twos} heaps of two"),
+            0 => "has the expected Grundy value in normal play, but not in misère play".into(),
+            1 => "has the expected Grundy values, but the wrong misère value beside a heap of two".into(),
+            twos => format!("has the expected Grundy values, but the wrong misère value beside {twos} heaps of two"),
         },
     )
 }
@@ -32,6 +32,6 @@ pub(super) fn difference(it: &mut Interpreter, answer: &Value, truth: &Value) ->
         let form = form_of(it, side)?;
         Ok(form.store().genus(&it.engine.budget, form.id)?)
     };
-    let same_genus = "has the right genus, but some other game tells it from the right one";
+    let same_genus = "has the expected genus, but some other game tells it from the expected one";
     Ok(Some(fault(&genus(answer)?, &genus(truth)?).unwrap_or(same_genus.into())))
 }

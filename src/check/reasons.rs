@@ -1,6 +1,7 @@
 //! Saying how a false claim is false.
 
 use super::answers::{MovesAsked, question_of};
+use super::spellings::{binary_digits, describes};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::display;
 use crate::eval::failure::Run;
@@ -25,11 +26,9 @@ pub struct Miss {
     pub answer: usize,
 }
 
-impl Miss {
-    fn subject(&self) -> String {
-        format!("the answer on the {}", ["left", "right"][self.answer])
-    }
-}
+const NOT_LEGAL: &str = "not legal";
+const BINARY: &str = "write binary digits after `0b`, as in `0b101`";
+const ANSWER: &str = "your answer";
 
 pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) -> Run<()> {
     let given = match &miss.sides[0] {
@@ -44,20 +43,22 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
     }
     match miss.comparison {
         Comparison::Equal => {
-            check.reasons = differences(it, &miss.subject(), &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
+            check.reasons = differences(it, ANSWER, &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
+            check.answer = Some(miss.answer);
             if as_heap(left).is_some_and(|size| as_heap(right) == Some(size)) {
                 check.reasons.push("one side is a number, and the other the nimber of that size: mind the star".into());
             }
         }
         Comparison::In if let Some(asked) = question_of(it, right) => {
-            check.reasons.push(format!("the move on the left is {}", fault_of_move(it, left, &asked)?))
+            check.reasons.push(format!("your move is {}", fault_of_move(it, left, &asked)?));
+            check.reasons.extend(how_to_write(it, &[left], &asked)?);
         }
-        Comparison::In => check.reasons.push("the left side is not in the right".into()),
-        Comparison::NotIn => check.reasons.push("the left side is in the right".into()),
+        Comparison::In => check.reasons.push("the first side is not in the second".into()),
+        Comparison::NotIn => check.reasons.push("the first side is in the second".into()),
         Comparison::Unequal if !left.compares_with_games() => check.reasons.push("the two sides are equal".into()),
         _ => {}
     }
-    let is_order = !matches!(miss.comparison, Comparison::In | Comparison::NotIn)
+    let is_order = !matches!(miss.comparison, Comparison::Equal | Comparison::In | Comparison::NotIn)
         && left.compares_with_games()
         && right.compares_with_games();
     if is_order && !it.options.hide_answers {
@@ -70,7 +71,7 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
         check.reasons.insert(
             0,
             format!(
-                "in fact {} {symbol} {}: the left side is {words} the right",
+                "in fact {} {symbol} {}: the first is {words} the second",
                 display::brief(it, left),
                 display::brief(it, right)
             ),
@@ -82,11 +83,12 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
 /// Comparing unlike kinds is bad input. On a sheet it is also just one wrong answer, and marking goes on.
 pub(super) fn account_for_kinds(it: &mut Interpreter, miss: &Miss, error: Diagnostic, check: &mut Check) {
     it.output.tally.error_status = it.output.tally.error_status.max(Severity::Error.exit_status());
-    check.reasons.push(format!("{} is of the wrong kind: {}", miss.subject(), error.message));
+    check.reasons.push(format!("{ANSWER} is of the wrong kind: {}", error.message));
     check.reasons.extend(match question_of(it, &miss.sides[1 - miss.answer]) {
         Some(_) if miss.comparison == Comparison::Equal => {
             Some("give the positions that the moves lead to, between braces".into())
         }
+        _ if binary_digits(&miss.sides[1 - miss.answer]).is_some() => Some(BINARY.into()),
         _ => error.help.filter(|_| !it.options.hide_answers),
     });
 }
@@ -96,12 +98,29 @@ fn fault_of_move(it: &mut Interpreter, given: &Value, asked: &MovesAsked) -> Run
     let is_legal = match given {
         _ if asked.position.nature() != Nature::Transfinite => {
             let options = it.search(|search| search.options(&asked.position, asked.player))?;
-            options.into_iter().any(|option| it.written(option) == *given)
+            let mut fitting = options.iter().map(|option| {
+                Ok(it.written(option.clone()) == *given
+                    || option.nature() == Nature::Short && describes(it, given, option)?)
+            });
+            fitting.find(|fits: &Run<bool>| !matches!(fits, Ok(false))).transpose()?.is_some()
         }
         Value::Position(to, _) => it.search(|search| search.is_transfinite_move(&asked.position, asked.player, to))?,
         _ => false,
     };
-    Ok(if is_legal { "legal, but not winning" } else { "not legal" })
+    Ok(if is_legal { "legal, but not winning" } else { NOT_LEGAL })
+}
+
+/// Advice, if some of the moves are not legal, and so may only be written in a way that is not understood.
+fn how_to_write(it: &mut Interpreter, moves: &[&Value], asked: &MovesAsked) -> Run<Option<String>> {
+    for given in moves.iter().take(MEMBERS_SHOWN) {
+        if fault_of_move(it, given, asked)? == NOT_LEGAL {
+            let start = display::abridged(it, &it.written(asked.position.clone()), SHOWN / 3);
+            return Ok(Some(format!(
+                "write a move as the whole position that it leaves, in the way that the start is {start}"
+            )));
+        }
+    }
+    Ok(None)
 }
 
 /// How a set of moves differs from the one that was asked for.
@@ -122,6 +141,7 @@ fn wrong_moves(it: &mut Interpreter, missing: &[&Value], extra: &[&Value], asked
     if extra.len() > MEMBERS_SHOWN {
         reasons.push(format!("wrong moves not listed: {}", extra.len() - MEMBERS_SHOWN));
     }
+    reasons.extend(how_to_write(it, extra, asked)?);
     Ok(reasons)
 }
 
@@ -194,6 +214,9 @@ fn differences(it: &mut Interpreter, subject: &str, answer: &Value, truth: &Valu
                 return Ok(reasons);
             }
             "is different".into()
+        }
+        (Value::Text(_), _) if binary_digits(truth).is_some() && binary_digits(answer).is_none() => {
+            format!("is different; {BINARY}")
         }
         _ => String::from("is different"),
     };

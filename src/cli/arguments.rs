@@ -1,7 +1,6 @@
 //! The command line.
 
 use crate::event::Format;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use serde::{Deserialize, Serialize};
@@ -16,7 +15,10 @@ pub const EXAMPLES: &str = "
   cgt --set n=4 lesson.cgt          run it with a value for n
   cgt course                        write ten exercise sheets into course/
   cgt check sheets/                 mark every script in a folder
+  cgt handout hw.cgt -o hw.tex      write a sheet as a document to print
   cgt help nim_product              read about a function";
+
+pub const HTML: &str = "html";
 
 pub const STATUSES: &str = "
   0    fine
@@ -47,9 +49,9 @@ pub struct Arguments {
 
 #[derive(Args, Clone, Serialize, Deserialize)]
 pub struct Options {
-    /// How results are written [default: text, or unicode at the prompt of a UTF-8 terminal]
-    #[arg(long, global = true, value_parser = format())]
-    pub format: Option<Format>,
+    /// How results are written; html is for handouts [default: text, or unicode at the prompt of a UTF-8 terminal]
+    #[arg(long, global = true, value_parser = ["text", "unicode", "latex", "json", HTML])]
+    pub format: Option<String>,
     /// After an error, go on with the next statement
     #[arg(long, global = true)]
     pub keep_going: bool,
@@ -83,6 +85,16 @@ pub enum Command {
         #[arg(long)]
         solutions: bool,
     },
+    /// Write a sheet as a document to print, in LaTeX or HTML
+    Handout(HandoutArguments),
+    /// Write each student a copy of a sheet, with their name in `seed(?)` and their own numbers shown
+    Assign {
+        sheet: PathBuf,
+        /// Where the copies go; it is made if need be, and no file is ever overwritten
+        folder: PathBuf,
+        #[command(flatten)]
+        class: Class,
+    },
     /// Describe a function, or find functions by a word
     Help {
         /// A function's name, or words such as `multiply` or `Grundy value`
@@ -112,19 +124,52 @@ pub struct CheckArguments {
     /// Mark again whenever a script or one of its imports is saved, until Ctrl-C
     #[arg(short, long)]
     pub watch: bool,
-    /// Flag each script that is not this sheet with its blanks filled in
+    /// Give marks out of this sheet's total, and flag each script that is not the sheet with its blanks filled in
     #[arg(long, value_name = "FILE")]
     pub sheet: Option<PathBuf>,
+    /// Accept only answers that are written out and simplified, unless a question says `written = false`
+    #[arg(long)]
+    pub written: bool,
     /// Save the marks for a spreadsheet: a row a script, and a column a label
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+    /// Save the marks of one submission as Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    pub gradescope: Option<PathBuf>,
+    /// Save the marks as JUnit XML: a suite a script, and a case a question
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
 }
 
-fn format() -> impl TypedValueParser<Value = Format> {
-    const FORMATS: [(&str, Format); 4] =
-        [("text", Format::Text), ("unicode", Format::Unicode), ("latex", Format::Latex), ("json", Format::Json)];
-    let named = |name: String| FORMATS.into_iter().find(|format| format.0 == name).unwrap_or_default().1;
-    PossibleValuesParser::new(FORMATS.map(|format| format.0)).map(named)
+#[derive(Args)]
+pub struct HandoutArguments {
+    /// A script of checks, whose comments become the prose
+    pub sheet: PathBuf,
+    /// Add the answers and their working
+    #[arg(long)]
+    pub solutions: bool,
+    /// Write it here, as HTML if the name ends in .html [default: standard output, as LaTeX]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub class: Class,
+}
+
+#[derive(Args)]
+pub struct Class {
+    /// A student's name, for a sheet with `seed(?)`; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub student: Vec<String>,
+    /// A text file with a student's name on each line
+    #[arg(long, value_name = "FILE")]
+    pub students: Option<PathBuf>,
+}
+
+impl Options {
+    /// The format of results, if one is asked for.
+    pub fn format(&self) -> Option<Format> {
+        serde_json::from_value(self.format.as_deref()?.into()).ok()
+    }
 }
 
 fn binding(text: &str) -> Result<(String, String), String> {

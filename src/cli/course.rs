@@ -3,7 +3,7 @@
 use crate::files;
 use crate::render::escape::printable;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 macro_rules! sheets {
     ($($name:literal),*) => {[$((
@@ -40,23 +40,31 @@ fn write_new(path: &Path, text: &str) -> io::Result<bool> {
     }
 }
 
-pub fn run(folder: &Path, with_solutions: bool) -> u8 {
-    let sheets = SHEETS.iter().map(|(name, sheet, _)| (folder.join(name), sheet));
-    let solutions = SHEETS.iter().map(|(name, _, solution)| (folder.join("solutions").join(name), solution));
-    let shown = |path: &Path| printable(&path.display().to_string());
-    let mut report = String::new();
-    for (path, text) in sheets.chain(solutions.filter(|_| with_solutions)) {
-        match write_new(&path, text) {
-            Ok(true) => report += &format!("wrote {}\n", shown(&path)),
-            Ok(false) => report += &format!("kept {}, which was already there\n", shown(&path)),
+/// Writes the files that are not there yet, and says what became of each. Gives the exit status if one fails.
+pub fn write_all_new<'a>(files: impl IntoIterator<Item = (PathBuf, &'a str)>) -> Result<(), u8> {
+    for (path, text) in files {
+        super::print(match write_new(&path, text) {
+            Ok(true) => format!("wrote {}\n", shown(&path)),
+            Ok(false) => format!("kept {}, which was already there\n", shown(&path)),
             Err(error) => {
-                super::print(&report);
-                return super::complain(&format!("cannot write `{}`: {}", path.display(), files::reason(&error)));
+                return Err(super::complain(&format!("cannot write `{}`: {}", path.display(), files::reason(&error))));
             }
-        }
+        });
     }
-    let first = shown(&folder.join(SHEETS[0].0));
-    super::print(format!(
-        "{report}Open {first} in an editor, replace each ? with your answer, and mark it with\n  cgt check --watch {first}\n"
-    ))
+    Ok(())
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.display().to_string())
+}
+
+pub fn run(folder: &Path, with_solutions: bool) -> u8 {
+    let sheets = SHEETS.map(|(name, sheet, _)| (folder.join(name), sheet));
+    let solutions = SHEETS.iter().map(|&(name, _, solution)| (folder.join("solutions").join(name), solution));
+    let first = shown(&sheets[0].0);
+    write_all_new(sheets.into_iter().chain(solutions.filter(|_| with_solutions))).err().unwrap_or_else(|| {
+        super::print(format!(
+            "Open {first} in an editor, replace each ? with your answer, and mark it with\n  cgt check --watch {first}\n"
+        ))
+    })
 }

@@ -85,7 +85,7 @@ pub fn start(
 /// Like `start`, with the report going to the user.
 pub fn start_for_user(options: &Options, whereabouts: &Whereabouts, limits: Arc<Limits>) {
     let user = User {
-        format: options.format.unwrap_or_default(),
+        format: options.format().unwrap_or_default(),
         hides_source: options.hide_answers,
         refusal: Cause::Refusal.into(),
     };

@@ -8,6 +8,7 @@ mod manual;
 mod marking;
 mod piped;
 mod place;
+mod teaching;
 
 use crate::budget::Limits;
 use crate::builtins::help;
@@ -33,6 +34,9 @@ pub fn main() -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     ExitCode::from(match &arguments.command {
+        Some(Command::Handout(handout)) => teaching::handout(handout, &arguments.options),
+        _ if arguments.options.format.as_deref() == Some(arguments::HTML) => complain("only `cgt handout` writes HTML"),
+        Some(Command::Assign { sheet, folder, class }) => teaching::assign(sheet, folder, class, &arguments.options),
         None => misspelt_command(&arguments).map_or_else(|| run(&arguments, &matches), |message| complain(&message)),
         Some(Command::Check(check)) => {
             marking::run(check, &arguments.options).unwrap_or_else(|error| output_failed(&error, 0))
@@ -116,7 +120,7 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     let reads_input = arguments.interactive || !has_work;
     let prompts = reads_input && io::stdin().is_terminal();
     let shows_unicode = prompts && io::stdout().is_terminal() && terminal::is_unicode();
-    let format = options.format.unwrap_or(if shows_unicode { Format::Unicode } else { Format::Text });
+    let format = options.format().unwrap_or(if shows_unicode { Format::Unicode } else { Format::Text });
     // Where the session goes on after a timeout, a late stop is better than none.
     let (console, goes_on) = (Console::new(format), options.keep_going || prompts);
     let mut session = options.session(NativeHost::new().with_user(console.clone()), format, goes_on);

@@ -33,6 +33,8 @@ pub enum Reading {
     AsWritten,
     /// As written, for misère play.
     Misere,
+    /// The first is not just evaluated, but explained.
+    Explained,
 }
 
 /// The parameter that asks for misère play. Where it is true, the other arguments are read as they are written.

@@ -12,6 +12,14 @@ use std::sync::Arc;
 const MOST_VALUES: usize = 2000;
 
 impl Interpreter {
+    /// Does some work in which a side effect is an error, and no warning is given.
+    pub fn without_effects<T>(&mut self, work: impl FnOnce(&mut Interpreter) -> T) -> T {
+        let was_previewing = std::mem::replace(&mut self.output.is_previewing, true);
+        let result = work(self);
+        self.output.is_previewing = was_previewing;
+        result
+    }
+
     fn is_acting_builtin(&self, value: &Value) -> bool {
         matches!(value, Value::Builtin(builtin) if matches!((self.language.purity)(builtin), Purity::Acts))
     }

@@ -157,6 +157,8 @@ impl Abilities {
 pub enum FileForm {
     Svg,
     Tex,
+    /// A fragment, for a kind that is words rather than a picture.
+    Html,
     Csv(Cells),
 }
 

@@ -7,6 +7,7 @@ pub mod arguments;
 pub mod builtin;
 mod code;
 pub mod compile;
+mod definitions;
 pub mod display;
 mod effects;
 pub mod failure;

@@ -1,6 +1,6 @@
 //! The way out of a running program: its events, and the sources that they point into.
 
-use super::{Failure, Run};
+use super::{Failure, Run, Value};
 use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::event::{Error, Event};
@@ -56,6 +56,8 @@ pub struct Output {
     /// While this is set, a side effect is an error.
     pub is_previewing: bool,
     pub doubts: Doubts,
+    /// If set, results and printed lines are kept here as values, for a document that sets them in its own way.
+    pub exhibits: Option<Vec<Vec<Value>>>,
     /// Sources that can be replaced once nothing else holds them.
     passing: VecDeque<u32>,
     limits: Arc<Limits>,
@@ -63,9 +65,21 @@ pub struct Output {
 
 impl Output {
     pub(super) fn new(limits: Arc<Limits>) -> Output {
-        let (censor, tally, whereabouts, effects, is_previewing, doubts, passing) = Default::default();
+        let (censor, tally, whereabouts, effects, is_previewing, doubts, exhibits, passing) = Default::default();
         let (listener, sources) = (Box::new(|_: &Event| Ok(())), vec![Arc::default()]);
-        Output { listener, censor, tally, sources, whereabouts, effects, is_previewing, doubts, passing, limits }
+        Output {
+            listener,
+            censor,
+            tally,
+            sources,
+            whereabouts,
+            effects,
+            is_previewing,
+            doubts,
+            exhibits,
+            passing,
+            limits,
+        }
     }
 
     pub fn source(&self, span: Span) -> &Arc<Source> {
@@ -120,6 +134,11 @@ impl Output {
             self.tally.output_failure.get_or_insert(error);
             Diagnostic::new(if is_closed { "the output was closed" } else { "the output cannot be written" }).into()
         })
+    }
+
+    /// Keeps a line of values, if they are wanted.
+    pub fn exhibit(&mut self, values: &[Value]) {
+        self.exhibits.iter_mut().for_each(|exhibits| exhibits.push(values.to_vec()));
     }
 
     pub fn print(&mut self, text: String) -> Run<()> {

@@ -4,7 +4,8 @@ pub mod terms;
 
 use super::failure::{Failure, Locate, Run, fail, fail_with_help};
 use super::function::{Closure, Function, in_frame, returned};
-use super::memo::{Key, RULESETS};
+pub use super::memo::Key;
+use super::memo::RULESETS;
 use super::value::likeness::{are_identical, variant};
 use super::variables::Place;
 use super::{Interpreter, Value, display, pure, retired};
@@ -46,6 +47,11 @@ pub trait Shortcuts: Sync {
     /// The options that are 0.
     fn moves_to_zero(&self, _: &Budget, _given: &[Value]) -> Computed<Option<Vec<NamedCall>>> {
         Ok(None)
+    }
+
+    /// For a coin game: how a lone head is valued, as a sentence, and each head's place with the arguments for it alone.
+    fn heads(&self, _given: &[Value]) -> Option<(&'static str, Vec<(Value, Key)>)> {
+        None
     }
 }
 
@@ -96,6 +102,13 @@ impl Scripted {
         Arc::ptr_eq(&self.closure, closure)
             && self.era.as_ref().map(Arc::as_ptr) == era.map(Arc::as_ptr)
             && are_identical(&self.arguments, arguments)
+    }
+
+    /// See [`Shortcuts::heads`].
+    pub fn heads(&self) -> Option<(&'static str, Vec<(Value, Position)>)> {
+        let (rule, heads) = self.closure.theorem.get()?.heads(&self.arguments)?;
+        let alone = |(place, arguments)| (place, Scripted::position(self.closure.clone(), arguments));
+        Some((rule, heads.into_iter().map(alone).collect()))
     }
 
     pub fn trace(&self, keep: &mut dyn FnMut(&Value)) {

@@ -85,6 +85,7 @@ impl Interpreter {
             _ => pending.extend(value.address().filter(|&address| seen.insert(address)).map(|_| value.clone())),
         };
         self.frames.stack.iter().chain(self.globals.tidy()).for_each(|value| keep(&mut pending, value));
+        self.output.exhibits.iter().flatten().flatten().for_each(|value| keep(&mut pending, value));
         self.states.iter_mut().for_each(|state| state.tidy(&mut |value| keep(&mut pending, value)));
         while let Some(value) = pending.pop() {
             let keep = &mut |value: &Value| keep(&mut pending, value);

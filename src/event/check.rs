@@ -1,6 +1,7 @@
 //! The verdict on a `check`.
 
 use super::Place;
+use crate::diagnostic::Question;
 use crate::render::escape::printable;
 use crate::render::{Style, report};
 use serde::{Deserialize, Serialize};
@@ -41,6 +42,11 @@ pub struct Check {
     /// The start of the statement, unless that could give the answer away.
     #[serde(skip)]
     pub quoted: Option<String>,
+    /// The side, 0 or 1, of a failed equation that is the answer.
+    #[serde(skip)]
+    pub(crate) answer: Option<usize>,
+    #[serde(skip)]
+    pub(crate) question: Question,
 }
 
 impl Check {
@@ -52,7 +58,11 @@ impl Check {
         let mut lines = vec![format!("{} {}{label}", style.paint(colour, word), self.place)];
         lines.extend(self.quoted.clone().filter(|_| self.verdict == Verdict::Failed || self.label.is_none()));
         if let (Some(left), Some(right)) = (&self.left, &self.right) {
-            lines.extend([format!("left:  {}", printable(left)), format!("right: {}", printable(right))]);
+            let sides = [left, right].map(|side| printable(side));
+            lines.extend(match self.answer {
+                Some(side) => [format!("your answer: {}", sides[side]), format!("expected:    {}", sides[1 - side])],
+                None => [format!("left:  {}", sides[0]), format!("right: {}", sides[1])],
+            });
         }
         lines.extend(self.reasons.iter().map(|reason| printable(reason)));
         lines.join("\n    ") + "\n"

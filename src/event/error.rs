@@ -1,7 +1,7 @@
 //! Errors and warnings, with the source text that they quote.
 
 use super::Check;
-use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::diagnostic::{Diagnostic, Question, Severity, Source, Span};
 use crate::render::report::Report;
 use crate::render::{Style, escape};
 use serde::Serialize;
@@ -20,6 +20,10 @@ struct Details {
     help: Option<String>,
     #[serde(flatten)]
     place: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    #[serde(skip)]
+    question: Question,
     #[serde(skip)]
     body: Body,
 }
@@ -84,7 +88,19 @@ impl Error {
         };
         let place = diagnostic.labels.first().map(|(span, _)| Place::of(*span, sources));
         let (message, help) = (diagnostic.message.clone(), diagnostic.help.clone());
-        Error(Details { cause, message, help, place, body: Body::Report(Report::of(diagnostic, sources)) }.into())
+        let (label, question) = (diagnostic.question.label.clone(), diagnostic.question.clone());
+        Error(
+            Details {
+                cause,
+                message,
+                help,
+                place,
+                label,
+                question,
+                body: Body::Report(Report::of(diagnostic, sources)),
+            }
+            .into(),
+        )
     }
 
     /// A front end's own error or warning, to be shown like the rest.
@@ -121,6 +137,16 @@ impl Error {
         self.0.place.as_ref()
     }
 
+    /// The label of the check in which it is.
+    #[must_use]
+    pub fn label(&self) -> Option<&str> {
+        self.0.label.as_deref()
+    }
+
+    pub(crate) fn question(&self) -> &Question {
+        &self.0.question
+    }
+
     /// Where the error is in the text that holds it, counting lines and characters from 1.
     #[must_use]
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
@@ -141,7 +167,8 @@ impl From<Check> for Error {
     fn from(check: Check) -> Error {
         let cause = if check.verdict == super::Verdict::Unanswered { Cause::Unanswered } else { Cause::Input };
         let (message, place) = ("a check did not pass".into(), Some(check.place.clone()));
-        Error(Details { cause, message, help: None, place, body: Body::Check(check) }.into())
+        let (label, question) = (check.label.clone(), check.question.clone());
+        Error(Details { cause, message, help: None, place, label, question, body: Body::Check(check) }.into())
     }
 }
 

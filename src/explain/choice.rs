@@ -7,6 +7,7 @@ use crate::budget::{Computed, Halt};
 use crate::eval::compile::loopy::Move;
 use crate::eval::failure::Run;
 use crate::eval::{Interpreter, Value};
+use crate::explain::working::forms::Form;
 use crate::explain::working::{Phrase, Piece, Working, phrase};
 use crate::kinds::heap_game::heap_game;
 use crate::kinds::loopy::is_loopy;
@@ -14,6 +15,7 @@ use crate::kinds::ordinal_nimber::{as_heap, as_nimber};
 use crate::number::UBig;
 use crate::position::Nature;
 use crate::render::Notation;
+use crate::syntax::is_binary_numeral;
 use crate::syntax::symbols::Infix;
 use crate::syntax::tokens::is_name;
 use crate::syntax::tree::{Comparison, Operator, Prefix};
@@ -24,8 +26,9 @@ use itertools::Itertools;
 const MOST_INNER_VALUES: usize = 12;
 const LONGEST_QUOTE: usize = 60;
 
-const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums and products, \
-    mex, games in brackets, sums, comparisons, outcomes, positions, loopy games, misère play, periods, temperature, cooling and atomic weights.";
+const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums, products and quotients, \
+    mex, games in brackets, negatives, sums, multiples, ordinal sums, comparisons, outcomes, positions, loopy games, misère \
+    play, periods, stops, temperature, cooling, heating and atomic weights.";
 
 fn is_additive(operator: &Operator) -> bool {
     matches!(operator, Operator::Add | Operator::Subtract)
@@ -44,9 +47,9 @@ fn transfinite_heaps<'a>(values: impl Iterator<Item = &'a Value> + Clone) -> Opt
 }
 
 /// The working so far, and the interpreter that knows the values.
-struct Chooser<'a> {
-    it: &'a mut Interpreter,
-    working: Working,
+pub(super) struct Chooser<'a> {
+    pub it: &'a mut Interpreter,
+    pub working: Working,
 }
 
 pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
@@ -71,9 +74,23 @@ pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
     Ok(working)
 }
 
+/// The working for one thing, or for how two compare, if there is any.
+pub fn solution(it: &mut Interpreter, parts: &[Evaluated]) -> Run<Option<Working>> {
+    let mut chooser = Chooser { it, working: Working::default() };
+    let found = match parts {
+        [Evaluated { value: Value::Position(position, _), .. }] => {
+            return explain_position(chooser.it, position, Method::Value).map(Some);
+        }
+        [only] => chooser.choose(only)?,
+        [a, b] => chooser.comparison(a, b)?,
+        _ => false,
+    };
+    Ok(found.then_some(chooser.working))
+}
+
 impl Chooser<'_> {
     /// Adds the working, and says whether there is any.
-    fn choose(&mut self, subject: &Evaluated) -> Run<bool> {
+    pub fn choose(&mut self, subject: &Evaluated) -> Run<bool> {
         let found = match &subject.outline {
             Some(Outline::Brackets(on_left)) => self.brackets(&subject.parts, *on_left)?,
             Some(Outline::Loops(written)) => self.sider().sidle(written, &subject.value).map(|()| true)?,
@@ -85,17 +102,19 @@ impl Chooser<'_> {
             Some(Outline::Chain(operators)) => self.chain(&subject.parts, operators)?,
             Some(Outline::Compare(signs)) => self.comparisons(&subject.parts, signs)?,
             Some(Outline::Call(_)) => self.call(subject)?,
+            Some(Outline::Negative) => self.negative(&subject.parts[0])?,
+            Some(Outline::Each) => self.each(subject.parts[1].value.as_slice())?,
             None if let Some(n) = subject.value.as_natural().filter(|_| self.is_binary(subject)) => {
                 self.working.read_binary(&n);
                 true
             }
             None => false,
         };
-        let is_plain = subject.outline.is_none() || self.is_as_printed(subject)?;
+        let is_plain = matches!(subject.outline, None | Some(Outline::Negative)) || self.is_as_printed(subject)?;
         if !found && is_plain && subject.value.is_short_game() {
             let game = self.it.game(&subject.value)?;
             if is_name(&self.typed(subject)) && !matches!(subject.value, Value::Position(..)) {
-                let words = "A variable holds only a value. To see brackets simplified, write them after `explain`.";
+                let words = "This variable holds only a value. To see brackets simplified, write them after `explain`.";
                 self.working.say("canonical", phrase!(words));
             }
             return self.apply(|working, engine| working.definition(engine, game));
@@ -121,7 +140,7 @@ impl Chooser<'_> {
     }
 
     /// Follows rules of games, which give up where there are too many options to list.
-    fn apply<T>(&mut self, rules: impl FnOnce(&mut Working, &Engine) -> Computed<T>) -> Run<bool> {
+    pub fn apply<T>(&mut self, rules: impl FnOnce(&mut Working, &Engine) -> Computed<T>) -> Run<bool> {
         match rules(&mut self.working, &self.it.engine) {
             Err(Halt::TooManyOptions) => self.working.too_long("so many options"),
             result => drop(result?),
@@ -134,11 +153,7 @@ impl Chooser<'_> {
     }
 
     fn is_binary(&self, part: &Evaluated) -> bool {
-        let typed = self.typed(part);
-        let typed = typed.trim_matches(['(', ')', ' ']);
-        let has_base = ["₂", "_2", "_{2}"].iter().any(|base| typed.ends_with(base));
-        let is_numeral = typed.starts_with(|first: char| first.is_ascii_digit());
-        part.outline.is_none() && (typed.starts_with("0b") || typed.starts_with("0B") || is_numeral && has_base)
+        part.outline.is_none() && is_binary_numeral(&self.typed(part))
     }
 
     fn is_as_printed(&mut self, part: &Evaluated) -> Run<bool> {
@@ -151,7 +166,7 @@ impl Chooser<'_> {
     }
 
     /// Gives the values of those parts that had to be worked out.
-    fn inner_values<'a>(&mut self, parts: impl IntoIterator<Item = &'a Evaluated>) -> Run<()> {
+    pub fn inner_values<'a>(&mut self, parts: impl IntoIterator<Item = &'a Evaluated>) -> Run<()> {
         let mut rows = Vec::new();
         for part in parts.into_iter().filter(|part| part.outline.is_some() && part.value.compares_with_games()) {
             let typed = self.typed(part);
@@ -172,7 +187,7 @@ impl Chooser<'_> {
     }
 
     /// The values as games, if they all are short games.
-    fn games<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> Run<Option<Vec<Game>>> {
+    pub fn games<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> Run<Option<Vec<Game>>> {
         let mut games = Vec::new();
         for value in values {
             if !value.is_short_game()
@@ -253,6 +268,7 @@ impl Chooser<'_> {
                     working.sum(engine, &terms)
                 });
             }
+            _ if self.operation(parts, operators)? => {}
             _ => {
                 self.working.steps.truncate(steps);
                 return Ok(false);
@@ -262,19 +278,17 @@ impl Chooser<'_> {
     }
 
     /// The games that a sum is written as, or else the one game.
-    fn components(&mut self, whole: &Evaluated) -> Run<Option<Vec<Game>>> {
-        if let Some(Outline::Chain(operators)) = &whole.outline
-            && operators.iter().all(is_additive)
-            && let Some(mut games) = self.games(whole.parts.iter().map(|part| &part.value))?
-        {
-            self.inner_values(&whole.parts)?;
-            for (game, _) in games[1..].iter_mut().zip(operators).filter(|(_, sign)| **sign == Operator::Subtract) {
-                *game = self.it.engine.negative(*game)?;
-            }
-            return Ok(Some(games));
+    fn components(&mut self, whole: &Evaluated) -> Run<Option<Vec<Form>>> {
+        let (parts, signs) = match &whole.outline {
+            Some(Outline::Chain(operators)) if operators.iter().all(is_additive) => (&whole.parts[..], &operators[..]),
+            _ => (std::slice::from_ref(whole), &[][..]),
+        };
+        let (mut forms, mut reduced) = (Vec::new(), Vec::new());
+        for (part, sign) in parts.iter().zip([Operator::Add].iter().chain(signs)) {
+            let Some(form) = self.form(part, &mut reduced)? else { return Ok(None) };
+            forms.push(if *sign == Operator::Subtract { form.negative(&self.it.engine)? } else { form });
         }
-        self.inner_values([whole])?;
-        self.games([&whole.value])
+        self.inner_values(reduced).map(|()| Some(forms))
     }
 
     fn comparison(&mut self, a: &Evaluated, b: &Evaluated) -> Run<bool> {
@@ -285,7 +299,8 @@ impl Chooser<'_> {
         if self.games([&a.value, &b.value])?.is_some()
             && let (Some(first), Some(second)) = (self.components(a)?, self.components(b)?)
         {
-            return self.apply(|working, engine| working.comparison(engine, [&first, &second]));
+            self.apply(|working, engine| working.comparison(engine, [&first, &second]))?;
+            return self.simplicity_agrees(first.iter().chain(&second)).map(|()| true);
         }
         Ok(false)
     }
@@ -326,7 +341,15 @@ impl Chooser<'_> {
 
     fn call(&mut self, call: &Evaluated) -> Run<bool> {
         let Some((builtin, arguments)) = call.builtin_call() else { return Ok(false) };
-        let Some(&method) = builtin.tag::<Method>() else { return Ok(false) };
+        let Some(&method) = builtin.tag::<Method>() else {
+            // Putting a list in order, or in a set, takes no working of its own.
+            return match arguments {
+                [only] if ["set", "list", "sort"].contains(&builtin.name) && only.outline.is_some() => {
+                    self.choose(only)
+                }
+                _ => Ok(false),
+            };
+        };
         if let Method::Mex | Method::NimSum | Method::NimProduct = method {
             let values = match arguments {
                 [only] if only.value.is_collection() => self.it.items(&only.value)?.to_vec(),
@@ -381,6 +404,9 @@ impl Chooser<'_> {
             }
             (Method::Outcome, _) if let Some(parts) = self.components(first)? => {
                 self.apply(|working, engine| working.outcome(engine, &parts))
+            }
+            (Method::Stop(_) | Method::Heat | Method::Options | Method::NimInverse | Method::NimRoot, _) => {
+                self.function(call, method)
             }
             (Method::Temperature, _) if arguments.len() > 1 => Ok(false),
             (Method::Temperature | Method::Cool | Method::Freeze | Method::AtomicWeight, _) => {

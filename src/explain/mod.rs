@@ -3,7 +3,9 @@
 mod choice;
 mod labelling;
 mod loopy;
+mod methods;
 mod misere;
+mod operations;
 mod ordinals;
 mod periods;
 mod positions;
@@ -15,17 +17,20 @@ use crate::eval::builtin::{MISERE, Reading};
 use crate::eval::compile::calls::{Keeping, Site, given};
 use crate::eval::compile::loopy::{Loops, PASS, Written};
 use crate::eval::compile::{Compiler, add_option};
-use crate::eval::kind::{Kind as ValueKind, Record, Stored};
+use crate::eval::kind::{Abilities, FileForm, Kind as ValueKind, Record, Stored};
 use crate::eval::variables::Place;
-use crate::eval::{Builtin, Code, Interpreter, Locate, Run, Value, display};
+use crate::eval::{Builtin, Code, Interpreter, Locate, Run, Value, display, fail_with_help};
 use crate::explain::working::{Phrase, Piece, Working, phrase};
 use crate::kinds;
 use crate::render::{Notation, Writer};
-use crate::syntax::tree::{Comparison, Expr, Kind, Operator};
-use crate::theory::short::Engine;
+use crate::syntax::Statements;
+use crate::syntax::tree::{Argument, Collection, Comparison, Expr, Kind, Operator, Prefix};
+use crate::theory::short::{Engine, Player};
 
 /// Parts nested deeper than this are known only by their values.
 const LEVELS_KEPT: usize = 3;
+/// Brackets are kept to any depth if they take no more bytes than this to type.
+const SHORT_BRACKETS: u32 = 120;
 /// The most bytes of text that a value may take up in a step.
 const LONGEST_VALUE: usize = 1000;
 
@@ -49,6 +54,11 @@ pub enum Method {
     Temperature,
     Cool,
     Freeze,
+    Heat,
+    Stop(Player),
+    Options,
+    NimInverse,
+    NimRoot,
     AtomicWeight,
 }
 
@@ -63,12 +73,17 @@ pub enum Outline {
     Compare(Vec<Comparison>),
     /// The first part is the function, and the last parts have these names.
     Call(Vec<String>),
+    Negative,
+    /// The parts are a function, and a list of what it is called with.
+    Each,
 }
 
 enum Plan {
     Whole(Code, Span),
     Parts(Outline, Vec<Plan>, Span),
     Loops(Loops, Span),
+    /// A variable, and the brackets that it was given. They stand for it if it still has their value.
+    Variable(Box<[Plan; 2]>),
     /// A call that may be for misère play, whose arguments are known only by their values.
     Question(Code, Site, Span),
 }
@@ -112,7 +127,7 @@ impl Evaluated {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Explanation {
+pub struct Explanation {
     working: Working,
     answer: Value,
 }
@@ -136,22 +151,69 @@ impl ValueKind for Explanation {
         Ok(Stored::Never)
     }
 
-    /// It is shown at once, and no variable ever holds one.
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    fn trace(&self, keep: &mut dyn FnMut(&Value)) {
+        self.working.trace(keep);
+        keep(&self.answer);
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities::FIGURE
+    }
+
+    fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
+        match form {
+            FileForm::Tex => Writer::text_of(engine, Notation::Latex, |writer| self.write(writer)).map(Some),
+            FileForm::Html => self.working.html(engine).map(Some),
+            FileForm::Svg | FileForm::Csv(_) => Ok(None),
+        }
+    }
+}
+
+fn explanation(it: &mut Interpreter, subject: &Evaluated) -> Run<Explanation> {
+    Ok(Explanation { working: choice::working(it, subject)?, answer: it.printable(&subject.value)? })
+}
+
+fn plan_whole(compiler: &mut Compiler, subject: &Expr, is_misere: Option<&Expr>) -> Run<Plan> {
+    match is_misere {
+        Some(flag) => plan_misere(compiler, subject, flag),
+        None => plan(compiler, subject, LEVELS_KEPT),
+    }
+}
+
+/// The call `working(...)`. Its arguments are looked at only if that name is still the built-in one when it runs.
+pub fn compile_as_value(compiler: &mut Compiler, arguments: &[Argument], span: Span) -> Run<Code> {
+    let plan = match given(arguments)[..] {
+        [(None | Some("x"), subject)] => plan_whole(compiler, subject, None)?,
+        [(None | Some("x"), subject), (None | Some(MISERE), flag)] => plan_whole(compiler, subject, Some(flag))?,
+        _ => {
+            return Ok(Code::new(move |_| {
+                fail_with_help("`working` takes one expression", "write it as in `working(27 ^ 9)`").at(span)
+            }));
+        }
+    };
+    Ok(Code::new(move |it| follow(it, &plan).and_then(|subject| explanation(it, &subject)).map(Value::object).at(span)))
+}
+
+/// The working for a question, or for how two things compare, without its answer. It is nothing if there is none.
+pub fn compile_solution(compiler: &mut Compiler, subjects: &[&Expr]) -> Run<Code> {
+    let plans = subjects.iter().map(|subject| plan(compiler, subject, LEVELS_KEPT)).collect::<Run<Vec<_>>>()?;
+    Ok(Code::new(move |it| {
+        let parts = plans.iter().map(|plan| follow(it, plan)).collect::<Run<Vec<_>>>()?;
+        let working = choice::solution(it, &parts)?;
+        Ok(working.map_or(Value::Nothing, |working| Value::object(Explanation { working, answer: Value::Nothing })))
+    }))
 }
 
 pub fn compile(compiler: &mut Compiler, subject: &Expr, is_misere: Option<&Expr>, span: Span) -> Run<Code> {
-    let plan = match is_misere {
-        Some(flag) => plan_misere(compiler, subject, flag)?,
-        None => plan(compiler, subject, LEVELS_KEPT)?,
-    };
+    let plan = plan_whole(compiler, subject, is_misere)?;
     let ans = (!compiler.is_in_function()).then(|| Place::Global(compiler.global("ans")));
     Ok(Code::new(move |it| {
         it.output.effect()?;
         let subject = follow(it, &plan)?;
-        if !it.options.silent {
-            let (working, answer) = (choice::working(it, &subject).at(span)?, it.printable(&subject.value).at(span)?);
-            kinds::show(it, &Value::object(Explanation { working, answer }), None, span).at(span)?;
+        if !it.options.silent || it.output.exhibits.is_some() {
+            let explanation = Value::object(explanation(it, &subject).at(span)?);
+            it.output.exhibit(std::slice::from_ref(&explanation));
+            kinds::show(it, &explanation, None, span).at(span)?;
         }
         if let Some(ans) = ans.as_ref().filter(|_| !matches!(subject.value, Value::Nothing)) {
             it.swap(ans, subject.value);
@@ -186,13 +248,51 @@ fn is_pass(compiler: &mut Compiler, option: &Expr) -> bool {
         && globals.get(&globals.names, PASS).is_none_or(|value| matches!(value, Value::Unset))
 }
 
-fn plan(compiler: &mut Compiler, expr: &Expr, levels: usize) -> Run<Plan> {
+/// The brackets that a top-level name was last given, if they are short and name nothing.
+fn brackets_of(compiler: &mut Compiler, name: &str) -> Option<Expr> {
+    let span = compiler
+        .it
+        .definition(name)
+        .filter(|span| span.end - span.start <= SHORT_BRACKETS && !compiler.is_in_function())?;
+    let source = compiler.it.output.source(span);
+    let tree =
+        Statements::new(&source.text, span.source).starting_at(span.start).ending_at(span.end).next()?.tree.ok()?;
+    (matches!(tree.kind, Kind::Game(_)) && !tree.contains(|kind| matches!(kind, Kind::Name(_)))).then_some(tree)
+}
+
+fn plan(compiler: &mut Compiler, expr: &Expr, mut levels: usize) -> Run<Plan> {
+    levels += usize::from(
+        matches!(expr.kind, Kind::Game(_) | Kind::Prefix(..)) && expr.span.end - expr.span.start <= SHORT_BRACKETS,
+    );
     let (outline, parts): (Outline, Vec<&Expr>) = match &expr.kind {
         Kind::Labelled(..) => return Ok(Plan::Loops(compiler.loops(expr)?, expr.span)),
         Kind::Game(sides) if sides.iter().flatten().any(|option| is_pass(compiler, option)) => {
             return Ok(Plan::Loops(compiler.loops(expr)?, expr.span));
         }
         Kind::Game(sides) if levels > 0 => (Outline::Brackets(sides[0].len()), sides.iter().flatten().collect()),
+        Kind::Name(name) if let Some(brackets) = brackets_of(compiler, name) => {
+            return Ok(Plan::Variable(
+                [Plan::Whole(compiler.compile(expr)?, expr.span), plan(compiler, &brackets, 1)?].into(),
+            ));
+        }
+        Kind::Prefix(Prefix::Minus, inner) if levels > 0 && !matches!(inner.kind, Kind::Number(_)) => {
+            (Outline::Negative, vec![inner])
+        }
+        Kind::Comprehension(Collection::List, item, clauses)
+            if let Kind::Call(callee, arguments) = &item.kind
+                && let [(None, argument)] = given(arguments)[..]
+                && compiler
+                    .builtin_named(callee)
+                    .is_some_and(|it| it.tag() == Some(&Method::Grundy) && it.reading == Reading::Values) =>
+        {
+            let (callee, each) =
+                (compiler.compile(callee)?, compiler.gathered(Collection::List, argument, clauses, expr.span)?);
+            return Ok(Plan::Parts(
+                Outline::Each,
+                [callee, each].map(|code| Plan::Whole(code, expr.span)).into(),
+                expr.span,
+            ));
+        }
         Kind::Chain(first, links) if levels > 0 => (
             Outline::Chain(links.iter().map(|link| link.operator).collect()),
             [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect(),
@@ -240,6 +340,10 @@ fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
             let value = (it.language.loops)(it, &written).at(*span)?;
             return Ok(Evaluated { value, span: *span, outline: Some(Outline::Loops(written)), parts: Vec::new() });
         }
+        Plan::Variable(plans) => {
+            let (variable, brackets) = (follow(it, &plans[0])?, follow(it, &plans[1]).ok());
+            return Ok(brackets.filter(|brackets| brackets.value == variable.value).unwrap_or(variable));
+        }
         Plan::Parts(outline, plans, span) => (outline, plans, *span),
     };
     let (mut parts, mut value) = (Vec::<Evaluated>::new(), Value::Nothing);
@@ -266,6 +370,15 @@ fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
             .at(span)?
         }
         Outline::Call(names) => return finish_call(it, parts, names, span),
+        Outline::Negative => value = it.prefix(Prefix::Minus, &value).at(span)?,
+        Outline::Each => {
+            value = value
+                .as_slice()
+                .iter()
+                .map(|item| it.call(&parts[0].value, [item.clone()]))
+                .collect::<Run<_>>()
+                .at(span)?
+        }
         Outline::Loops(_) | Outline::Chain(_) | Outline::Compare(_) => {}
     }
     Ok(Evaluated { value, span, outline: Some(outline.clone()), parts })
@@ -286,16 +399,13 @@ pub(super) fn sides(it: &Interpreter, parts: &[Evaluated], on_left: usize) -> Ru
     Ok(sides)
 }
 
-/// The value as it prints alone, if it is a picture or a table, or otherwise has lines that must not be reflowed.
-fn exhibit(it: &mut Interpreter, value: &Value) -> Run<Option<String>> {
-    let (value, notation) = (it.printable(value)?, it.options.notation());
-    let is_figure = value.kind().abilities().is_figure;
+/// The value, if it is a picture or a table, or otherwise has lines that must not be reflowed.
+fn exhibit(it: &mut Interpreter, value: &Value) -> Run<Option<Value>> {
+    let value = it.printable(value)?;
     let write = |writer: &mut Writer| display::write_result(writer, &value);
-    if !is_figure && !Writer::shortened(&it.engine, Notation::Text, LONGEST_VALUE, write)?.0.contains('\n') {
-        return Ok(None);
-    }
-    let text = display::text(it, &value, notation)?;
-    Ok(Some(if notation == Notation::Latex && !is_figure { format!("${text}$") } else { text }))
+    let has_lines = value.kind().abilities().is_figure
+        || Writer::shortened(&it.engine, Notation::Text, LONGEST_VALUE, write)?.0.contains('\n');
+    Ok(has_lines.then_some(value))
 }
 
 /// Any value, for a step. A position that should print as typed goes through [`Interpreter::written`] first.
@@ -311,5 +421,5 @@ pub(super) fn spelled(it: &mut Interpreter, value: &Value) -> Run<Phrase> {
         text => text?,
     };
     let [unicode, latex] = [Notation::Unicode, Notation::Latex].map(|notation| spell(notation, usize::MAX));
-    Ok(Piece::Spelled([text, unicode?, format!("{{{}}}", latex?)]).into())
+    Ok(Piece::Spelled([text, unicode?, latex?]).into())
 }

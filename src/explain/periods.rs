@@ -1,5 +1,6 @@
 //! Why a heap game's period holds.
 
+use super::positions::Survey;
 use super::working::{Phrase, Piece, Working, phrase};
 use crate::eval::{Interpreter, Run};
 use crate::number::UBig;
@@ -15,6 +16,9 @@ pub fn explain(it: &mut Interpreter, working: &mut Working, game: &HeapGame, lim
         working.say("seen", phrase!(words));
         return Ok(());
     };
+    let mut survey = Survey { it, working: std::mem::take(working) };
+    survey.unless_too_many("the table of heaps", |survey| survey.heap_table(game, &[]))?;
+    *working = survey.working;
     let Cycle { preperiod, period, saltus } = &cycle;
     let gain = if saltus.is_zero() { phrase!("") } else { phrase!("` + {}`", saltus) };
     working.say(

@@ -7,6 +7,7 @@ use crate::eval::failure::Run;
 use crate::explain::working::positions::{Line, Listing, MOST_MOVES};
 use crate::explain::working::{Phrase, Working, phrase};
 use crate::kinds::position::{is_scripted, move_in_words, winning_moves_by_name};
+use crate::position::rulesets::hackenbush::Hackenbush;
 use crate::position::rulesets::nim::with_heaps_above;
 use crate::position::{Convention, Move, Nature, Position};
 use crate::theory::short::{Game, Player};
@@ -40,6 +41,7 @@ pub fn explain_position(it: &mut Interpreter, position: &Position, method: Metho
     let mut survey = Survey { it, working: Working::default() };
     let (parts, total) = (position.summands(), survey.value(&position)?);
     let heaps: Option<Vec<_>> = parts.iter().map(|part| part.as_counters().map(|heap| heap.count().clone())).collect();
+    survey.unless_too_many("the table of heaps", |survey| survey.heap_tables(parts))?;
     match (heaps, parts) {
         (_, []) => survey.working.say("moves", phrase!("Neither player has a move.")),
         (Some(heaps), [_, _, ..]) => survey.working.balance(&heaps),
@@ -52,7 +54,7 @@ pub fn explain_position(it: &mut Interpreter, position: &Position, method: Metho
 }
 
 impl Survey<'_> {
-    fn value(&mut self, position: &Position) -> Run<Game> {
+    pub fn value(&mut self, position: &Position) -> Run<Game> {
         self.it.search(|search| search.value(position))
     }
 
@@ -117,6 +119,15 @@ impl Survey<'_> {
             self.working.say("mex", phrase!("A heap can be cut to any smaller size, so `{} = {}`.", name, value));
             return Ok(());
         }
+        if self.rule_for(part)? {
+            // The moves of a picture that is written as its edges are too long to be read.
+            if part.rules::<Hackenbush>().is_some_and(|picture| !picture.is_stalk()) {
+                self.working.say("value", phrase!("So this picture is worth {}.", value));
+                return Ok(());
+            }
+            self.working.say("value", phrase!("So `{} = {}`.", name.clone(), value));
+            self.working.say("definition", phrase!("Its moves lead to the same value."));
+        }
         self.unless_too_many("so many moves", |survey| {
             let mut options = [Vec::new(), Vec::new()];
             for mover in survey.movers(part)? {
@@ -144,6 +155,15 @@ impl Survey<'_> {
             let moves = distinct(position, winning_moves_by_name(self.it, position, player, Convention::Normal)?);
             let listing = self.listing(position, mover, &moves)?;
             self.working.winning_moves(listing);
+            for one in moves.iter().take(MOST_MOVES).filter(|_| mover.is_none()) {
+                let (from, to) = (self.value(&position.summands()[one.summand])?, self.value(&one.to)?);
+                let heaps = self.it.engine.as_nimber(from).zip(self.it.engine.as_nimber(to));
+                if let Some((from, to)) = heaps.filter(|(from, to)| to > from) {
+                    let name = self.name(&one.to)?;
+                    self.working.rising_move(name, &from, &to);
+                    break;
+                }
+            }
         }
         Ok(())
     }

@@ -141,7 +141,7 @@ impl Kind for Table {
 
     fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
         let text = Writer::text_of(engine, Notation::Text, |writer| match form {
-            FileForm::Svg => self.layout(engine, Notation::Unicode)?.write_svg(writer),
+            FileForm::Svg | FileForm::Html => self.layout(engine, Notation::Unicode)?.write_svg(writer),
             FileForm::Tex => self.layout(engine, Notation::Latex)?.write_tabular(writer, "\n"),
             FileForm::Csv(cells) => self.layout(engine, Notation::Text)?.write_csv(writer, cells),
         });

@@ -170,7 +170,7 @@ impl Kind for Drawing {
 
     fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
         Ok(Some(match (form, &self.data) {
-            (FileForm::Svg, _) => self.picture.svg(),
+            (FileForm::Svg | FileForm::Html, _) => self.picture.svg(),
             (FileForm::Tex, _) => self.picture.tikz(),
             (FileForm::Csv(_), Data::None) => return Ok(None),
             (FileForm::Csv(_), Data::Cells(table)) => return table.export(form, engine),

@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
     }
 
     /// The position with each summand in its parts.
-    pub(super) fn split(&self, position: &Position) -> Searched<Position> {
+    pub fn split(&self, position: &Position) -> Searched<Position> {
         let Shape::Sum(summands) = position.shape() else {
             return Ok(self.parts(position)?.unwrap_or_else(|| position.clone()));
         };

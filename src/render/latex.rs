@@ -149,3 +149,54 @@ fn last_gap(latex: &str) -> usize {
     let command = latex.rfind('\\').filter(|at| latex.len() - at < LONGEST_COMMAND);
     command.map_or(latex.len(), |at| latex[..at].trim_end_matches('\\').len())
 }
+
+/// The commands, groups' braces and characters of some LaTeX.
+fn tokens(mut latex: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let name =
+            latex.strip_prefix('\\').map(|rest| rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len()));
+        let length = latex.ceil_char_boundary(1 + name.map_or(0, |name| name.max(1)));
+        let token;
+        (token, latex) = latex.split_at(length);
+        (!token.is_empty()).then_some(token)
+    })
+}
+
+/// About how many points wide it is set, in type of ten points.
+pub fn width(latex: &str) -> usize {
+    let of_token = |token| match token {
+        "{" | "}" | "$" | "^" | "_" | "\\frac" | "\\mathrm" | "\\mbox" | "\\texttt" | "\\ensuremath"
+        | "\\allowbreak" => 0,
+        " " | "." | "`" | "'" | "i" | "l" | "\\textbar" => 3,
+        "+" | "=" | "<" | ">" | "\\to" | "\\oplus" | "\\otimes" => 10,
+        _ if token.len() > 2 => 7,
+        _ => 5,
+    };
+    tokens(latex).map(of_token).sum()
+}
+
+/// The same formula, in which a line may also end after a comma, a row of a board, or some digits of a long numeral.
+pub fn breakable(formula: &str) -> String {
+    const SHORT: usize = 120;
+    const DIGITS: usize = 20;
+    if width(formula) <= SHORT {
+        return formula.into();
+    }
+    let (mut broken, mut groups, mut last, mut digits) = (String::new(), Vec::new(), "", 0);
+    for token in tokens(formula) {
+        broken += token;
+        digits = if token.starts_with(|digit: char| digit.is_ascii_digit()) { digits + 1 } else { 0 };
+        match token {
+            "{" => groups.push(last),
+            "}" if groups.pop() == Some("\\textbar") && groups == ["\\mbox"] => broken += "}\\allowbreak\\mbox{",
+            _ if groups.is_empty() && (token == "," || digits > 0 && digits % DIGITS == 0) => broken += "\\allowbreak ",
+            _ => {}
+        }
+        last = token;
+    }
+    broken
+}
+
+/// The points in a line of LaTeX's narrowest usual page, and between two columns of a table.
+pub const LINE: usize = 345;
+pub const COLUMN_GAP: usize = 12;

@@ -155,6 +155,9 @@ impl Report {
             }
             report.trailer += &format!("  in {}, at {}\n", excerpt(call, WIDTH), place(sources, *span));
         }
+        if let Some(label) = &diagnostic.question.label {
+            report.trailer += &format!("  in question {}\n", excerpt(label, WIDTH));
+        }
         report
     }
 

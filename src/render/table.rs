@@ -1,7 +1,7 @@
 //! Rows of text laid out as a table: aligned for a terminal, and as LaTeX, SVG and CSV.
 
 use super::escape::{printable, xml};
-use super::{Notation, Writer};
+use super::{Notation, Writer, latex};
 use crate::budget::Computed;
 use unicode_width::UnicodeWidthStr;
 
@@ -125,9 +125,33 @@ impl Layout {
         Ok(())
     }
 
-    /// A `tabular`, which needs no package and may stand in text or in a formula.
+    /// A `tabular`, which needs no package and may stand in text or in a formula. One that is wider than a page is cut
+    /// into several, one below another, each with the rows' headers.
     pub fn write_tabular(&self, writer: &mut Writer, line_end: &str) -> Computed<()> {
-        let mut columns: String = self.flush_left.iter().map(|&left| if left { 'l' } else { 'r' }).collect();
+        let width = |column: usize| {
+            latex::COLUMN_GAP + self.rows.iter().map(|row| latex::width(&row[column])).max().unwrap_or(0)
+        };
+        let (side, mut blocks, mut room) = (Vec::from_iter(self.has_side.then_some(0)), Vec::<Vec<usize>>::new(), 0);
+        for column in side.len()..self.flush_left.len() {
+            if width(column) > room {
+                room = latex::LINE.saturating_sub(side.iter().map(|&side| width(side)).sum());
+                blocks.push(side.clone());
+            }
+            room = room.saturating_sub(width(column));
+            blocks.last_mut().into_iter().for_each(|block| block.push(column));
+        }
+        if blocks.len() < 2 {
+            return self.write_block(writer, &Vec::from_iter(0..self.flush_left.len()), line_end);
+        }
+        writer.push(&format!("\\begin{{tabular}}{{@{{}}l@{{}}}}{line_end}"))?;
+        writer.separated(&blocks, &format!(" \\\\ \\\\{line_end}"), |writer, block| {
+            self.write_block(writer, block, line_end)
+        })?;
+        writer.push(&format!("{line_end}\\end{{tabular}}"))
+    }
+
+    fn write_block(&self, writer: &mut Writer, block: &[usize], line_end: &str) -> Computed<()> {
+        let mut columns: String = block.iter().map(|&column| if self.flush_left[column] { 'l' } else { 'r' }).collect();
         if columns.is_empty() {
             columns.push('r');
         }
@@ -136,7 +160,7 @@ impl Layout {
         }
         writer.push(&format!("\\begin{{tabular}}{{{columns}}}{line_end}"))?;
         for (index, row) in self.rows.iter().enumerate() {
-            let line = row.join(" & ");
+            let line = itertools::join(block.iter().map(|&column| &row[column]), " & ");
             // The `\\` before would take either sign for its own argument.
             let guard = if line.trim_start().starts_with(['[', '*']) { "{}" } else { "" };
             let rule = if index == 0 && self.has_top { " \\hline" } else { "" };

@@ -20,7 +20,10 @@ static EXTENSIONS: Extensions = Extensions { statement: compile_statement, assig
 
 fn compile_statement(compiler: &mut Compiler, statement: &Expr) -> Run<Code> {
     match &statement.kind {
-        Kind::Check(claim, label) => check::compile(compiler, claim, label.as_deref(), statement.span),
+        Kind::Check(claim, label, settings) => {
+            check::compile(compiler, claim, label.as_deref(), settings, statement.span)
+        }
+        Kind::Call(_, arguments) => explain::compile_as_value(compiler, arguments, statement.span),
         Kind::Explain(subject, is_misere) => explain::compile(compiler, subject, is_misere.as_deref(), statement.span),
         Kind::Import(name) => import::compile(compiler, name, statement.span),
         _ => compiler.compile(statement),
@@ -45,10 +48,14 @@ pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool,
         it.limits().allow(it.options.statement_timeout);
     }
     it.engine.budget.begin_statement();
+    let end = statement.end;
     let result = execute_outermost(it, statement);
     it.engine.budget.end_statement();
     let Err(failure) = result else { return Ok(true) };
-    let error = failure.into_diagnostic();
+    let mut error = failure.into_diagnostic();
+    if error.question.label.is_none() {
+        error.question.label = label_of_broken_check(it, end);
+    }
     it.output.locate(None);
     it.output.report(&error);
     if error.severity == Severity::Limit {
@@ -60,6 +67,38 @@ pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool,
         _ if goes_on(it) => it.output.emit(&Event::Skipped).map(|()| false).map_err(|_| Stopped),
         _ => Err(Stopped),
     }
+}
+
+/// Runs a statement, and says whether the run goes on.
+pub type Runner<'a> = &'a mut dyn FnMut(&mut Interpreter) -> Result<(), Stopped>;
+
+/// Goes through a source, leaving it to `visit` to run each statement. One that cannot be read is reported.
+pub fn run_each(
+    it: &mut Interpreter,
+    source: &Source,
+    id: u32,
+    visit: &mut dyn FnMut(&mut Interpreter, &Expr, Runner) -> Result<(), Stopped>,
+) -> Result<(), Stopped> {
+    // Running a statement uses up its tree, so each is read twice.
+    let (mut to_run, to_see) = (statements(it, source, id), statements(it, source, id));
+    for seen in to_see {
+        let mut statement = read_statement(it, &mut to_run);
+        let mut run =
+            |it: &mut Interpreter| statement.take().map_or(Ok(()), |statement| run_statement(it, statement).map(drop));
+        match seen.tree {
+            Ok(tree) => visit(it, &tree, &mut run)?,
+            Err(_) => run(it)?,
+        }
+    }
+    Ok(())
+}
+
+/// The label of the statement in hand, if that is a check whose first line ends with one.
+fn label_of_broken_check(it: &Interpreter, end: usize) -> Option<String> {
+    const COMMAS_TRIED: usize = 8;
+    let (source, start) = it.output.whereabouts.lock().clone()?;
+    let line = source.text.get(start.start as usize..end)?.strip_prefix("check ")?.lines().next()?;
+    line.rmatch_indices(',').take(COMMAS_TRIED).find_map(|(at, _)| check::questions::label_in(&line[at..]))
 }
 
 /// Whether a run continues after an error: it was asked to, and has time left and a reader.
@@ -113,9 +152,19 @@ fn begin(it: &mut Interpreter, statement: Statement) -> Run<Expr> {
 fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: bool) -> Run<()> {
     let span = tree.span;
     it.engine.budget.spend(64).at(span)?;
-    let value = compile::evaluate(it, tree, names, &EXTENSIONS, is_outermost).at(span)?;
+    let value = compile::evaluate(it, tree, names, &EXTENSIONS, is_outermost).at(span);
+    if value.as_ref().is_err_and(|failure| failure.is(Severity::Unanswered))
+        && tree.as_call().is_some_and(|(name, _)| name == "seed")
+    {
+        it.state::<check::questions::Questions>().awaits_seed = true;
+    }
+    let value = value?;
     if let Value::Nothing = value {
         return Ok(());
+    }
+    if it.output.exhibits.is_some() {
+        let printable = it.printable(&value).at(span)?;
+        it.output.exhibit(&[printable]);
     }
     let shown = if it.options.silent { Ok(()) } else { kinds::show(it, &value, it.options.shorten_to, span) };
     // A second try would need the old value.

@@ -93,12 +93,12 @@ const PAGES: &[(&str, &str)] = &[
     ),
     ("and or not true false", "Logic, on true and false only.\n  1 < 2 and not * == 0  # => true"),
     (
-        "check ?",
-        "Reports a claim that is false, and carries on. A label may follow, and ? is a blank to fill in.\n  check 27 ^ 9 == 18, \"exercise 1\"",
+        "check ? points",
+        "Reports a claim that is false, and carries on. A label may follow, then points = 2 for its marks, and\nwritten = true if the answer must be written out. ? is a blank for a value, or between two games for\nthe relation that holds. See also :help questions and :help seed.\n  check 27 ^ 9 == 18, \"exercise 1\", points = 2",
     ),
     (
         "explain",
-        "Shows the working, and leaves the value in ans. It knows binary, nim sums and products, mex, games\nin brackets, sums, comparisons, outcome, positions, temperature, cool and atomic_weight.\n  explain {0, * | *2}; ans  # => ^*3\n  explain 27 ^ 9; ans  # => 18",
+        "Shows the working, and leaves the value in ans. It knows binary, nimber arithmetic, mex, games in\nbrackets, sums, multiples, ordinal sums, comparisons, outcome, positions, stops, temperature, cool, heat\nand atomic_weight. working(x) gives the same as a value, for save.\n  explain {0, * | *2}; ans  # => ^*3\n  explain 27 ^ 9; ans  # => 18",
     ),
     (
         "import",

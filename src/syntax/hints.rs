@@ -13,7 +13,7 @@ const DEFINITION: &str = "a function is written `f(x) = ...`, or `def f(x) ... e
 const ARROWS: &str = "write `>=` or `<=` to compare, or `->` for a function";
 
 /// The first offset from `start` that is neither space nor comment.
-pub(super) fn skip_gap(text: &str, start: usize) -> usize {
+pub fn skip_gap(text: &str, start: usize) -> usize {
     let mut rest = text[start..].trim_start();
     while rest.starts_with('#') {
         rest = rest[rest.find(['\n', '\r']).unwrap_or(rest.len())..].trim_start();

@@ -197,6 +197,14 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// Whether a numeral, as it was typed, is in binary.
+pub fn is_binary_numeral(typed: &str) -> bool {
+    let typed = typed.trim_matches(|around: char| "()$".contains(around) || around.is_whitespace());
+    let digits = ["0b", "0B"].iter().find_map(|prefix| typed.strip_prefix(prefix));
+    let digits = digits.or_else(|| ["₂", "_2", "_{2}"].iter().find_map(|base| typed.strip_suffix(base)));
+    digits.is_some_and(|digits| digits.chars().all(|digit| "01_.) ".contains(digit)))
+}
+
 /// The characters that the inside of a string stands for, each with the byte at which it is written.
 fn unescaped(inside: &str) -> impl Iterator<Item = (usize, char)> {
     let mut characters = inside.char_indices().peekable();

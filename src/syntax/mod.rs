@@ -32,8 +32,8 @@ mod grammar {
     pub struct Grammar;
 }
 
-pub use hints::{PASTED_PROMPT, in_lower_case};
-pub use literals::place_in_string;
+pub use hints::{PASTED_PROMPT, in_lower_case, skip_gap};
+pub use literals::{is_binary_numeral, place_in_string};
 
 pub const KEYWORDS: [&str; 24] = [
     "and", "break", "by", "check", "continue", "def", "do", "elif", "else", "end", "explain", "false", "for", "if",
@@ -101,6 +101,16 @@ impl<'a> Statements<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
         let ready = VecDeque::new();
         Statements { original: text, source, position: 0, ready, next_latex: None, longest: usize::MAX }
+    }
+
+    /// Skips the text before `position`.
+    pub fn starting_at(self, position: u32) -> Self {
+        Statements { position: position as usize, ..self }
+    }
+
+    /// Ignores the text from `end` on.
+    pub fn ending_at(self, end: u32) -> Self {
+        Statements { original: &self.original[..self.original.floor_char_boundary(end as usize)], ..self }
     }
 
     /// Refuses a statement whose parse tree might not fit in memory, since pest cannot be stopped on the way.

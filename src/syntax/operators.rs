@@ -90,6 +90,9 @@ impl<'a> Builder<'a> {
                 && let Some(token) = tokens.next()
             {
                 let span = self.span(&token);
+                if token.as_rule() == Rule::unanswered {
+                    links.push(Link { operator, span, operand: Expr::new(Kind::Unanswered, span) });
+                }
                 let operand = match level {
                     // These group from the right.
                     Level::Arrow | Level::Power => self.nested(span, |builder| builder.climb(tokens, level))?,
@@ -107,7 +110,8 @@ impl<'a> Builder<'a> {
 
     fn next_operator(&self, tokens: &mut Tokens<'a>) -> Built<Option<(Infix, Level)>> {
         let Some(token) = tokens.peek() else { return Ok(None) };
-        let operator = infix(token.as_str()).ok_or_else(|| self.unexpected(token.as_span().start()))?;
+        let typed = if token.as_rule() == Rule::unanswered { "==" } else { token.as_str() };
+        let operator = infix(typed).ok_or_else(|| self.unexpected(token.as_span().start()))?;
         Ok(Some((operator, level(operator))))
     }
 

@@ -62,11 +62,7 @@ impl<'a> Builder<'a> {
                 let path = self.expect(parts, "a file name in quotes")?;
                 Kind::Import(self.string(path)?)
             }
-            Rule::check => {
-                let claim = self.required(parts, "something to check")?;
-                let label = parts.peek().map(|_| self.required(parts, "a label")).transpose()?;
-                Kind::Check(claim.into(), label.map(Box::new))
-            }
+            Rule::check => self.check(parts)?,
             Rule::explain => {
                 let subject = self.required(parts, "something to explain")?;
                 let is_misere = parts.peek().map(|_| self.required(parts, "`true` or `false`")).transpose()?;
@@ -91,6 +87,21 @@ impl<'a> Builder<'a> {
             }
         };
         Ok(Expr::new(kind, span))
+    }
+
+    fn check(&mut self, parts: &mut Pairs<'a>) -> Built<Kind> {
+        let claim = self.required(parts, "something to check")?;
+        let label = parts.peek().filter(|next| next.as_rule() != Rule::setting);
+        let label = label.map(|_| self.required(parts, "a label")).transpose()?;
+        let setting = |setting: Pair<'a>| {
+            let parts = &mut setting.into_inner();
+            let name = self.expect(parts, "a name")?;
+            Ok(Argument {
+                name: Some((name.as_str().into(), self.span(&name))),
+                value: self.required(parts, "a value")?,
+            })
+        };
+        Ok(Kind::Check(claim.into(), label.map(Box::new), parts.map(setting).collect::<Built<_>>()?))
     }
 
     pub(super) fn required(&mut self, parts: &mut Pairs<'a>, wanted: &str) -> Built<Expr> {

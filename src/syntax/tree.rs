@@ -34,6 +34,7 @@ pub enum Kind {
     Prefix(Prefix, Box<Expr>),
     /// Operators of one level, applied from the left. A flat list keeps long sums shallow.
     Chain(Box<Expr>, Vec<Link<Operator>>),
+    /// A blank for a relation, `a ? b`, is held as `a == ? == b`. See [`Link::is_blank_relation`].
     Compare(Box<Expr>, Vec<Link<Comparison>>),
     Logic(Connective, Vec<Expr>),
     /// The first, the last, and perhaps a step. The slice in `xs[2..]` has only the first.
@@ -52,7 +53,8 @@ pub enum Kind {
     Break,
     Continue,
     Import(String),
-    Check(Box<Expr>, Option<Box<Expr>>),
+    /// A claim, its label, and settings such as `points = 2`.
+    Check(Box<Expr>, Option<Box<Expr>>, Vec<Argument>),
     /// With whether play is misère, if that is said.
     Explain(Box<Expr>, Option<Box<Expr>>),
     /// `option as name`, whose value is the option's. A search skips the name, which neither assigns nor jumps.
@@ -182,6 +184,12 @@ pub struct Definition {
     pub body: Expr,
 }
 
+impl Link<Comparison> {
+    pub fn is_blank_relation(&self) -> bool {
+        matches!(self.operand.kind, Kind::Unanswered) && self.operand.span == self.span
+    }
+}
+
 impl Pattern {
     pub fn for_each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a str)) {
         match self {
@@ -246,9 +254,19 @@ impl Expr {
             }
             Kind::Update(update) => update.indices.iter().chain([&update.value]).for_each(each),
             Kind::Return(value) => value.as_deref().into_iter().for_each(each),
-            Kind::Check(first, second) | Kind::Explain(first, second) => {
-                [&**first].into_iter().chain(second.as_deref()).for_each(each)
+            Kind::Check(claim, label, settings) => {
+                let settings = settings.iter().map(|setting| &setting.value);
+                [&**claim].into_iter().chain(label.as_deref()).chain(settings).for_each(each)
             }
+            Kind::Explain(first, second) => [&**first].into_iter().chain(second.as_deref()).for_each(each),
+        }
+    }
+
+    /// The name that it calls, and the arguments.
+    pub fn as_call(&self) -> Option<(&str, &[Argument])> {
+        match &self.kind {
+            Kind::Call(callee, arguments) if let Kind::Name(name) = &callee.kind => Some((name, arguments)),
+            _ => None,
         }
     }
 

@@ -50,7 +50,7 @@ fn pictures_and_tables_are_shown_as_they_print_alone() {
     let thermographs = "thermograph({4 | {2 | 0}}, +-1, {9 | 0})";
     for subject in ["thermograph({2 | 0})", thermographs, "table([[1, 22], [333, 4]])", "show(nim(2, 3))", "tree(^)"] {
         for (format, before, after) in
-            [("text", "Answer:\n", ""), ("unicode", "Answer:\n", ""), ("latex", "\\smallskip ", "\\end{minipage}")]
+            [("text", "Answer:\n", ""), ("unicode", "Answer:\n", ""), ("latex", "\\smallskip ", "\\par}")]
         {
             let [alone, output] =
                 [subject, &format!("explain {subject}")].map(|code| cgt(&["--format", format, "-e", code]).clean());
@@ -69,4 +69,40 @@ fn pictures_and_tables_are_shown_as_they_print_alone() {
 #[test]
 fn pasted_binary_gets_the_working_in_columns() {
     assert_eq!(explained("explain $101_2 + (11)_{2}$"), explained("explain 0b101 + 0b11"));
+}
+
+#[test]
+fn each_method_of_the_course_is_shown_on_the_game_as_it_was_typed() {
+    for (code, wanted) in [
+        ("explain outcome({-1|1})", "moves {-1 | 1} to -1"),
+        ("G = {-1|1}; explain outcome(G)", "moves {-1 | 1} to -1"),
+        ("G = {-1|1}; G += *; explain outcome(G)", "moves * to 0"),
+        ("explain -{0, 1 | 2}", "-{0, 1 | 2} = {-2 | 0, -1}"),
+        ("explain {0|1} == 1/2", "G - H = {0 | 1} + (-1/2)"),
+        ("explain left_stop({3, {5|1} || 2|1})", "{5 | 1} has right stop 1"),
+        ("explain grundy(subtraction([1, 3, 4])(100))", "5 4, 2, 1 2, 0, 1 3"),
+        ("explain grundy(subtraction([1, 3, 4])(100))", "heap 100 is like heap 2"),
+        ("explain mock_turtles(1, 2)", "sum of its heads"),
+        ("explain coin_turning(\"THH\", 1..2)", "head at alone"),
+        ("explain hackenbush(\"BBRB\")", "red 2-3 -1/2"),
+        ("explain hackenbush([[0, 1, \"G\"], [1, 2, \"G\"], [2, 0, \"G\"]])", "becomes a loop"),
+        ("explain 5 * {2|0}", "4 copies"),
+        ("explain heat(^, 1)", "with bonus"),
+        ("explain 1 : -1", "G : 0 = 1"),
+        ("explain *6 / *3", "the inverse of 3 is 2"),
+        ("explain subtraction([1, 3, 4])(2, 1)", "raises that part's Grundy value from 0 to 1"),
+        ("explain wythoff(1, 3)", "take 1 from the second heap"),
+    ] {
+        let output = explained(code).split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(output.contains(wanted), "{code}\n{output}");
+    }
+}
+
+#[test]
+fn a_working_is_a_value_that_can_be_saved() {
+    let folder = crate::support::Folder::with(&[]);
+    folder.run(&["-e", "w = working({0, * | *2}); save(w, \"w.txt\"); save(w, \"w.tex\")"]).clean();
+    assert_eq!(folder.read("w.txt"), explained("explain {0, * | *2}"));
+    assert_eq!(folder.read("w.tex"), cgt(&["--format", "latex", "-e", "explain {0, * | *2}"]).clean());
+    assert_eq!(explained("f(x) = working(x); working(x) = x + 1; f(1)"), "2\n");
 }

@@ -9,6 +9,8 @@ mod explain;
 mod explain_positions;
 mod export;
 mod figures;
+mod handouts;
+mod homework;
 mod language;
 mod latex;
 mod layers;

@@ -42,12 +42,12 @@ fn the_course_is_written_whole_and_overwrites_nothing() {
 #[test]
 fn a_wrong_answer_is_told_how_it_is_wrong() {
     for (sheet, reason) in [
-        ("check {0|1} == 1/4", "answer on the right is too small"),
-        ("check 1/4 == {0|1}", "answer on the left is too small"),
-        ("check -3/4 == 5 ^ 6", "answer on the left is too small"),
-        ("G = {0|1}; check 1 == G", "answer on the left is too large"),
-        ("mine = *; G = {0|*}; check mine == G", "answer on the left is confused"),
-        ("mine = 4; check mine == 5", "answer on the left is too small"),
+        ("check {0|1} == 1/4", "your answer is too small"),
+        ("check 1/4 == {0|1}", "your answer is too small"),
+        ("check -3/4 == 5 ^ 6", "your answer is too small"),
+        ("G = {0|1}; check 1 == G", "your answer is too large"),
+        ("mine = *; G = {0|*}; check mine == G", "your answer is confused"),
+        ("mine = 4; check mine == 5", "your answer is too small"),
         ("check {} == winning_moves(nim(3, 4, 5))", "a winning move is missing: nim(1, 4, 5)"),
         ("w = winning_moves(nim(1, 2)); check {nim(2)} == w", "the move to nim(2) is legal, but not winning"),
         ("check winning_moves(nim(1, 2)) == {nim(2, 2)}", "the move to nim(2, 2) is not legal"),

@@ -48,7 +48,7 @@ pub fn purity(builtin: &Builtin) -> Purity {
     match builtin.name {
         "map" => Purity::Map,
         "filter" => Purity::Filter,
-        "print" | "random" | "shuffle" | "seed" | "save" | "play" => Purity::Acts,
+        "print" | "random" | "shuffle" | "seed" | "questions" | "save" | "play" => Purity::Acts,
         name if ALSO_PURE.contains(&name) || PURE_TOPICS.iter().any(is_in) => {
             Purity::Pure(FORMS.into_iter().flatten().find(|(own, _)| *own == name).map(|&(_, quick)| quick))
         }

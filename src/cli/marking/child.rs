@@ -1,22 +1,26 @@
 //! The process that marks one script. Its job comes on standard input, and its messages go to standard output.
 
-use super::alterations::Sheet;
-use super::marks::LABEL_LENGTH;
 use super::messages::{CHILD_ARGUMENT, Job, Message, Presentation, Reading, Script};
+use super::scores::{FEEDBACK_LENGTH, LABEL_LENGTH, Mark};
 use crate::budget::Limits;
+use crate::check::questions::Questions;
 use crate::cli::last_resort::{self, Cause, Reporter};
 use crate::cli::place::Place;
 use crate::cli::{BAD_INPUT, LIMIT_REACHED, ending};
 use crate::console::progress::ProgressLine;
-use crate::diagnostic::{Diagnostic, Severity, Source, Subject};
-use crate::eval::output::{Output, Whereabouts};
+use crate::diagnostic::{Diagnostic, Question, Severity, Source, Subject};
+use crate::eval::Interpreter;
+use crate::eval::output::Whereabouts;
 use crate::event::Event;
 use crate::files;
 use crate::host::native::{NativeHost, process_size};
 use crate::host::{Host, Progress};
-use crate::render::report;
+use crate::render::{Style, report};
 use crate::script::import;
+use crate::sheet::Sheet;
+use crate::sheet::marking::{self, Marking};
 use std::io::{self, BufWriter, Stdout, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -63,16 +67,46 @@ struct Marker {
     presentation: Presentation,
     has_company: bool,
     prompt_events_left: usize,
+    wants_feedback: bool,
+    /// The script's name, and the lines that each of the sheet's questions is on.
+    questions: (String, Vec<(RangeInclusive<usize>, usize)>),
 }
 
 impl Marker {
+    /// What an event says of a question, if anything.
+    fn mark(&self, event: &Event) -> Option<Mark> {
+        let (verdict, Question { label, mut number, points }, place) = match event {
+            Event::Check(check) => (Some(check.verdict), check.question.clone(), &check.place),
+            Event::Error(error) if error.cause() != crate::Cause::Unanswered => {
+                (None, error.question().clone(), error.place()?)
+            }
+            _ => return None,
+        };
+        if verdict.is_none() && number.is_none() && place.file == self.questions.0 {
+            number = self.questions.1.iter().find(|(lines, _)| lines.contains(&place.line)).map(|(_, number)| *number);
+        }
+        let mut feedback = match event {
+            Event::Check(check) if self.wants_feedback && check.verdict != crate::Verdict::Passed => {
+                check.report(Style::default())
+            }
+            Event::Error(error) if self.wants_feedback => error.report(Style::default()),
+            _ => String::new(),
+        };
+        feedback.truncate(feedback.floor_char_boundary(FEEDBACK_LENGTH));
+        let label = label.map(|label| report::excerpt(&label, LABEL_LENGTH));
+        (verdict.is_some() || number.is_some() || label.is_some()).then_some(Mark {
+            verdict,
+            label,
+            line: place.line,
+            number,
+            points,
+            feedback,
+        })
+    }
+
     fn emit(&mut self, event: &Event) -> io::Result<()> {
         let (stream, text) = self.presentation.of(event);
         let news = match event {
-            Event::Check(check) => Some(Message::Check(
-                check.verdict,
-                check.label.as_ref().map(|label| report::excerpt(label, LABEL_LENGTH)),
-            )),
             // The limit may be the company's fault. Ending unfinished has the script marked again, alone.
             Event::Error(error) if error.cause() == crate::Cause::Limit && self.has_company => {
                 ending::exit_now(LIMIT_REACHED)
@@ -80,8 +114,9 @@ impl Marker {
             Event::Error(error) if error.cause() == crate::Cause::Limit => Some(Message::Limit),
             _ => None,
         };
+        let mark = self.mark(event).map(Message::Mark);
         let (mut outbox, mut rest) = (outbox(), text.as_str());
-        news.iter().try_for_each(|news| post(&mut outbox, news))?;
+        news.iter().chain(&mark).try_for_each(|news| post(&mut outbox, news))?;
         while !rest.is_empty() {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE));
@@ -117,20 +152,23 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
     if terms.names_imports {
         host = host.with_files(NamedFiles);
     }
-    let mut session = options.session(host, options.format.unwrap_or_default(), false);
+    let mut session = options.session(host, options.format().unwrap_or_default(), false);
     let limits = session.interpreter.limits().clone();
     let is_watched = watch(&session.interpreter.output.whereabouts, &limits, share.is_some());
 
     let folders: Vec<PathBuf> = terms.folders.iter().map(Into::into).collect();
     let source = read(&script, &folders);
-    let sheet = terms.sheet.as_ref().map(|text| Sheet::read(&Source::new("", text), &limits));
-    let sheet = sheet.transpose().map_err(|error| io::Error::other(error.message))?;
-    if let (Some(sheet), Ok(source)) = (&sheet, &source) {
-        // Otherwise a script could escape the comparison by ending its process.
-        let sources = [Arc::new(Source::new(&source.name, &source.text))];
-        let warning = sheet.alteration(&sources, 0, &limits);
+    let mut questions = Default::default();
+    if let (Some((sheet, survey)), Ok(source)) = (&terms.sheet, &source) {
+        let sheet = Sheet::read(&Source::new("", sheet), &limits).map_err(|error| io::Error::other(error.message))?;
+        // This comes before the run, or a script could escape the comparison by ending its process.
+        let marking = Marking::new(&session.interpreter, sheet, survey.clone(), source);
+        let warning = marking.comparison.alteration.clone();
         let warning = warning.map(|warning| Diagnostic { hides_source: options.hide_answers, ..warning });
-        send(&Message::Compared(warning.map(|warning| terms.presentation.diagnostic(&warning, &sources).1)));
+        send(&Message::Compared(warning.map(|warning| terms.presentation.diagnostic(&warning, &marking.sources()).1)));
+        marking.comparison.student.iter().for_each(|name| send(&Message::Student(report::excerpt(name, LABEL_LENGTH))));
+        questions = (source.name.clone(), marking.lines());
+        marking.begin(&mut session.interpreter);
     }
 
     (session.interpreter.options.silent, session.interpreter.options.confined_to) = (true, Some(folders));
@@ -138,10 +176,13 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
         presentation: terms.presentation,
         has_company: share.is_some(),
         prompt_events_left: if is_watched { PROMPT_EVENTS } else { usize::MAX },
+        wants_feedback: terms.wants_feedback,
+        questions,
     };
     session.listen(move |event| marker.emit(event));
     // Reading the sheet is not counted against the script.
     limits.allow(options.timeout);
+    session.interpreter.state::<Questions>().insists_on_written = terms.insists_on_written;
     if options.define_all(&mut session) {
         session.run_source(|it| {
             let source = source.map_err(|error| it.output.report(&error))?;
@@ -149,7 +190,12 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
             Ok(source)
         });
     }
-    let is_altered = sheet.map(|sheet| session.call(|it| is_altered(&mut it.output, &limits, &sheet, path)));
+    let is_altered = terms.sheet.as_ref().map(|_| session.call(|it| is_altered(it, path)));
+    let output = &mut session.interpreter.output;
+    if output.tally.checks == [0; 3] && output.tally.error_status == 0 {
+        let warning = Diagnostic::new(format!("`{}` has no check to mark", path.display())).about(Subject::File);
+        output.report(&warning.severity(Severity::Warning));
+    }
     let error_status = session.interpreter.output.tally.error_status;
     // The system frees a large store much sooner than its destructors would.
     std::mem::forget(session);
@@ -237,11 +283,8 @@ fn refusal(path: &Path, is_given: bool, folders: &[PathBuf]) -> Option<&'static 
 }
 
 /// Compares the script with the sheet now that its imports are known, and reports a difference.
-fn is_altered(output: &mut Output, limits: &Limits, sheet: &Sheet, path: &Path) -> bool {
-    let id = output.sources.iter().position(|source| source.path.as_deref() == Some(path));
+fn is_altered(it: &mut Interpreter, path: &Path) -> bool {
+    let id = it.output.sources.iter().position(|source| source.path.as_deref() == Some(path));
     // A file that cannot be read has had its error.
-    id.is_none_or(|id| {
-        let alteration = sheet.alteration(&output.sources, id, limits);
-        alteration.map(|warning| output.report(&warning)).is_some()
-    })
+    id.is_none_or(|id| marking::alteration(it, id).map(|warning| it.output.report(&warning)).is_some())
 }

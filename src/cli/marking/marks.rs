@@ -1,8 +1,8 @@
 //! The marks of a class, a row a file: as text, as JSON and as CSV.
 
+use super::scores::{Marks, Score};
 use crate::cli::{BAD_INPUT, LIMIT_REACHED};
 use crate::eval::output::Tally;
-use crate::event::Verdict;
 use crate::render::escape::{json, printable};
 use crate::render::table::{self, Cells};
 use indexmap::{IndexMap, IndexSet};
@@ -10,31 +10,15 @@ use serde_json::json;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
-/// A submission can make up labels without end, and a spreadsheet cannot hold them.
-const MAX_LABELS: usize = 1000;
-pub const LABEL_LENGTH: usize = 200;
-
-/// For each label, how many of its checks passed; `None` while all are unanswered.
-#[derive(Default)]
-pub struct Scores(IndexMap<String, Option<usize>>);
-
-impl Scores {
-    pub fn count(&mut self, label: String, verdict: Verdict) {
-        if self.0.len() < MAX_LABELS || self.0.contains_key(&label) {
-            let score = self.0.entry(label).or_default();
-            if verdict != Verdict::Unanswered {
-                *score.get_or_insert(0) += usize::from(verdict == Verdict::Passed);
-            }
-        }
-    }
-}
-
 pub struct Row {
     pub file: String,
     pub tally: Tally,
-    pub scores: Scores,
+    pub marks: Marks,
     /// Known only if the sheet was given.
     pub is_altered: Option<bool>,
+    /// The name that gave it its numbers, and whether another file has it too.
+    pub student: Option<String>,
+    pub shares_name: bool,
 }
 
 impl Row {
@@ -43,13 +27,14 @@ impl Row {
     }
 
     /// Why the counts may not tell the whole story.
-    fn notes(&self) -> String {
+    pub fn notes(&self) -> String {
         let trouble = match self.tally.exit_status() {
             BAD_INPUT => Some("error"),
             LIMIT_REACHED => Some("limit reached"),
             _ => None,
         };
-        trouble.into_iter().chain((self.is_altered == Some(true)).then_some("altered")).collect::<Vec<_>>().join(", ")
+        let doubts = [self.shares_name.then_some("same name"), (self.is_altered == Some(true)).then_some("altered")];
+        trouble.into_iter().chain(doubts.into_iter().flatten()).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -62,14 +47,24 @@ fn counts([passed, failed, unanswered]: [usize; 3]) -> String {
         + &if unanswered > 0 { format!(", {unanswered} unanswered") } else { String::new() }
 }
 
-pub fn write_text(rows: &[Row]) -> io::Result<()> {
+/// One file that has no notes gets no row, unless marks `are_asked_for`.
+pub fn write_text(rows: &[Row], are_asked_for: bool) -> io::Result<()> {
     let mut output = io::stdout().lock();
-    let width = rows.iter().map(|row| printable(&row.file).width()).max().unwrap_or(0);
+    let name =
+        |row: &Row| printable(&row.student.iter().fold(row.file.clone(), |file, name| format!("{file} ({name})")));
+    let width = rows.iter().map(|row| name(row).width()).max().unwrap_or(0);
+    let digits = rows.iter().map(|row| row.marks.earned.to_string().len()).max().unwrap_or(0);
     for row in rows {
-        let (name, notes) = (printable(&row.file), row.notes());
+        let (name, notes) = (name(row), row.notes());
         let notes = if notes.is_empty() { notes } else { format!(" ({notes})") };
-        if rows.len() > 1 || !notes.is_empty() {
-            writeln!(output, "{name}{}  {}{notes}", " ".repeat(width - name.width()), counts(row.tally.checks))?;
+        let Marks { earned, out_of, are_shown, .. } = row.marks;
+        let marks = if are_shown {
+            format!("{:>digits$} of {}: ", earned.to_string(), out_of.in_words())
+        } else {
+            String::new()
+        };
+        if rows.len() > 1 || !notes.is_empty() || are_shown && are_asked_for {
+            writeln!(output, "{name}{}  {marks}{}{notes}", " ".repeat(width - name.width()), counts(row.tally.checks))?;
         }
     }
     writeln!(output, "{}", counts(total(rows)))
@@ -86,20 +81,59 @@ pub fn write_json(rows: &[Row]) -> io::Result<()> {
         if let Some(is_altered) = row.is_altered {
             object["altered"] = json!(is_altered);
         }
+        if let Some(student) = &row.student {
+            (object["student"], object["same_name"]) = (json!(student), json!(row.shares_name));
+        }
+        if row.marks.are_shown {
+            let question = |score: &Score| {
+                let marks = score.earned.unwrap_or_default().json();
+                json!({"label": score.name, "status": score.standing, "marks": marks, "out_of": score.worth.json()})
+            };
+            (object["marks"], object["out_of"]) = (row.marks.earned.json(), row.marks.out_of.json());
+            object["questions"] = row.marks.questions.iter().map(question).collect();
+        }
         writeln!(output, "{}", json(&object))?;
     }
     let [passed, failed, unanswered] = total(rows);
     writeln!(output, "{}", json!({"type": "summary", "passed": passed, "failed": failed, "unanswered": unanswered}))
 }
 
-pub fn csv(rows: &[Row]) -> String {
-    let labels: IndexSet<&str> = rows.iter().flat_map(|row| row.scores.0.keys().map(String::as_str)).collect();
-    let header = ["file", "passed", "failed", "unanswered", "notes"].iter().chain(&labels);
-    let record = |row: &Row| -> Vec<String> {
-        let score = |label: &&str| row.scores.0.get(*label).copied().flatten().map_or(String::new(), |n| n.to_string());
+/// A question with no label has a column only if marks `are_asked_for`.
+pub fn csv(rows: &[Row], are_asked_for: bool) -> String {
+    let by_name = |row: &Row| {
+        let mut scores = IndexMap::<String, Score>::new();
+        for score in row.marks.questions.iter().filter(|score| score.has_label || are_asked_for && row.marks.are_shown)
+        {
+            scores
+                .entry(score.name.clone())
+                .and_modify(|known| known.add(score.clone()))
+                .or_insert_with(|| score.clone());
+        }
+        scores
+    };
+    let scores: Vec<_> = rows.iter().map(by_name).collect();
+    let labels: IndexSet<&str> = scores.iter().flat_map(|scores| scores.keys().map(String::as_str)).collect();
+    let totals = if rows.iter().any(|row| row.student.is_some()) {
+        3
+    } else {
+        2 * usize::from(rows.iter().any(|row| row.marks.are_shown))
+    };
+    let header = ["file", "passed", "failed", "unanswered", "notes"]
+        .iter()
+        .chain(&labels)
+        .chain(&["marks", "out of", "student"][..totals]);
+    let record = |(row, scores): (&Row, &IndexMap<String, Score>)| -> Vec<String> {
+        let score =
+            |label: &&str| scores.get(*label).and_then(|score| score.earned).map_or(String::new(), |it| it.to_string());
         let counts = row.tally.checks.map(|count| count.to_string());
-        [printable(&row.file)].into_iter().chain(counts).chain([row.notes()]).chain(labels.iter().map(score)).collect()
+        let last = [
+            row.marks.earned.to_string(),
+            row.marks.out_of.to_string(),
+            printable(row.student.as_deref().unwrap_or_default()),
+        ];
+        let first = [printable(&row.file)].into_iter().chain(counts).chain([row.notes()]);
+        first.chain(labels.iter().map(score)).chain(last.into_iter().take(totals)).collect()
     };
     let header: Vec<String> = header.map(|title| title.to_string()).collect();
-    table::csv([header].into_iter().chain(rows.iter().map(record)), Cells::Plain)
+    table::csv([header].into_iter().chain(rows.iter().zip(&scores).map(record)), Cells::Plain)
 }

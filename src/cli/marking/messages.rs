@@ -1,5 +1,6 @@
 //! What `cgt check` and its children say to each other, as a line of JSON each.
 
+use super::scores::Mark;
 use crate::cli::arguments::Options;
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
@@ -7,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::event::{Error, Event, Verdict};
 use crate::render::Style;
 use crate::render::escape::json;
+use crate::sheet::marking::Survey;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -32,7 +34,11 @@ pub struct Terms {
     pub presentation: Presentation,
     /// The folders that a script may import from.
     pub folders: Vec<OsString>,
-    pub sheet: Option<String>,
+    /// The sheet's text and its questions.
+    pub sheet: Option<(String, Survey)>,
+    pub insists_on_written: bool,
+    /// Whether the report on each question is wanted beside its mark.
+    pub wants_feedback: bool,
     pub names_imports: bool,
 }
 
@@ -64,8 +70,10 @@ pub struct Share {
 pub enum Message<'a> {
     /// A piece of the report.
     Text(Stream, Cow<'a, str>),
-    /// A check's verdict and label.
-    Check(Verdict, Option<String>),
+    /// What became of a check.
+    Mark(Mark),
+    /// The name in `seed(?)`.
+    Student(String),
     /// A limit was reached, and the next text says so.
     Limit,
     Import(OsString),

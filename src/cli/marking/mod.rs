@@ -1,22 +1,25 @@
 //! `cgt check`: running each script in a process of its own, and reporting on its checks.
 
-mod alterations;
+mod autograders;
 mod child;
 mod marks;
 mod messages;
 mod process;
 mod queue;
+mod scores;
 mod watching;
 
 use super::arguments::{CheckArguments, Options};
 use super::{INTERRUPTED, ending, last_resort};
+use crate::check::questions::{Questions, folded_name};
 use crate::console::terminal;
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::event::Format;
+use crate::event::{Cause, Event, Format};
 use crate::files;
 use crate::host::Host;
 use crate::host::native::NativeHost;
-use alterations::Sheet;
+use crate::sheet::Sheet;
+use crate::sheet::marking::{self, Survey};
 use itertools::Itertools;
 use marks::Row;
 use messages::{Presentation, Reading, Script, Terms};
@@ -30,20 +33,22 @@ pub use process::try_end_children;
 
 /// The scripts that the paths stand for, a folder's in order of name. What cannot be read is kept, to get its row.
 pub fn scripts(paths: &[PathBuf]) -> Vec<PathBuf> {
-    paths.iter().flat_map(|path| if path.is_dir() { ending_in(".cgt", path) } else { vec![path.clone()] }).collect()
+    paths.iter().flat_map(|path| if path.is_dir() { files_in(path, true) } else { vec![path.clone()] }).collect()
 }
 
-fn ending_in(ending: &str, folder: &Path) -> Vec<PathBuf> {
+/// The scripts under a folder, or else all its other files.
+fn files_in(folder: &Path, wants_scripts: bool) -> Vec<PathBuf> {
     let visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_script = |entry: &walkdir::DirEntry| {
-        !entry.path().is_dir() && entry.file_name().to_string_lossy().to_ascii_lowercase().ends_with(ending)
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        !entry.path().is_dir()
+            && entry.file_name().to_string_lossy().to_ascii_lowercase().ends_with(".cgt") == wants_scripts
     };
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible);
     entries
         .filter_map(|entry| match entry {
-            Ok(entry) => is_script(&entry).then(|| entry.into_path()),
-            Err(error) => error.path().map(Into::into),
+            Ok(entry) => is_wanted(&entry).then(|| entry.into_path()),
+            Err(error) => error.path().filter(|_| wants_scripts).map(Into::into),
         })
         .collect()
 }
@@ -77,7 +82,7 @@ impl<'a> Marking<'a> {
         import_listener: Option<mpsc::Sender<PathBuf>>,
     ) -> Self {
         let presentation = Presentation {
-            json: options.format == Some(Format::Json),
+            json: options.format() == Some(Format::Json),
             verbose: arguments.verbose,
             output_style: terminal::style_of(io::stdout()),
             error_style: terminal::style_of(io::stderr()),
@@ -91,14 +96,55 @@ impl<'a> Marking<'a> {
         stream.write(&text).map(|()| diagnostic.severity.exit_status())
     }
 
-    /// Notepad adds `.txt` to a name, and such a submission would be missed without a word.
-    fn warn_of_text_files(&self) -> io::Result<()> {
-        let folders = self.arguments.paths.iter().filter(|path| path.is_dir());
-        for path in folders.flat_map(|folder| ending_in(".cgt.txt", folder)).filter(|path| path.is_file()) {
-            let warning = Diagnostic::new(format!("`{}` is not marked, since it ends in `.txt`", path.display()));
-            self.complain(&warning.severity(Severity::Warning).help("rename it, or give its path"), &[])?;
+    fn warn(&self, message: String, help: &str) -> io::Result<()> {
+        self.complain(&Diagnostic::new(message).severity(Severity::Warning).help(help), &[]).map(drop)
+    }
+
+    /// A submission in another form would otherwise be missed without a word.
+    fn warn_of_other_files(&self) -> io::Result<()> {
+        let CheckArguments { paths, sheet, csv, gradescope, junit, .. } = self.arguments;
+        let named = [sheet, csv, gradescope, junit]
+            .into_iter()
+            .flatten()
+            .chain(paths)
+            .filter_map(|path| path.canonicalize().ok())
+            .collect_vec();
+        let others = paths.iter().filter(|path| path.is_dir()).flat_map(|folder| files_in(folder, false));
+        for path in others.filter(|path| !path.canonicalize().is_ok_and(|real| named.contains(&real))) {
+            let help = match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt")) {
+                true => "if it is a submission, rename it, or give its path",
+                false => "if it is a submission, save it as plain text with that ending",
+            };
+            self.warn(format!("`{}` is not marked, since it does not end in `.cgt`", path.display()), help)?;
         }
         Ok(())
+    }
+
+    /// Runs the blank sheet, to see what it asks. It has the same limits as a submission, and writes no file either.
+    fn survey(&self, source: Source, sheet: &Sheet) -> io::Result<Survey> {
+        let folders = self.arguments.paths.iter().chain(&self.arguments.sheet).filter_map(|path| folder_of(path));
+        let (mut session, (sender, errors)) =
+            (self.options.session(NativeHost::new(), Format::Text, false), mpsc::channel());
+        (session.interpreter.options.silent, session.interpreter.options.confined_to) = (true, Some(folders.collect()));
+        (session.settings().keep_going, session.interpreter.state::<Questions>().insists_on_written) =
+            (true, self.arguments.written);
+        session.listen(move |event| match event {
+            Event::Error(error) if error.cause() != Cause::Unanswered => {
+                sender.send(error.clone()).map_err(io::Error::other)
+            }
+            _ => Ok(()),
+        });
+        self.options.define_all(&mut session);
+        let id = session.interpreter.output.sources.len();
+        session.run_source(|it| marking::begin_survey(it, source).map_err(|error| it.output.report(&error)));
+        if let Some(error) = errors.try_iter().next() {
+            let place = error.place().map_or(String::new(), |place| format!(", at {place}"));
+            self.warn(
+                format!("the sheet itself has an error{place}: {}", error.message()),
+                "its total may lack some questions",
+            )?;
+        }
+        Ok(session.call(|it| marking::end_survey(it, sheet, id)))
     }
 
     fn script(&self, path: PathBuf) -> Script {
@@ -117,41 +163,67 @@ impl<'a> Marking<'a> {
         Script { path: path.into(), reading, seed: NativeHost::new().seed() }
     }
 
-    fn terms(&self, sheet: Option<String>) -> Terms {
-        let folders = self.arguments.paths.iter().filter_map(|path| folder_of(path));
+    fn terms(&self, sheet: Option<(String, Survey)>) -> Terms {
+        let CheckArguments { paths, written, gradescope, junit, .. } = self.arguments;
+        let (folders, wants_feedback) =
+            (paths.iter().filter_map(|path| folder_of(path)), gradescope.is_some() || junit.is_some());
+        // Where marks count, a slip in one answer must not cost the rest.
+        let marks_count = *written || wants_feedback || sheet.as_ref().is_some_and(|(_, survey)| survey.has_terms());
         Terms {
-            options: self.options.clone(),
+            options: Options { keep_going: self.options.keep_going || marks_count, ..self.options.clone() },
             presentation: self.presentation,
             folders: folders.unique().map(Into::into).collect(),
             sheet,
+            insists_on_written: *written,
+            wants_feedback,
             names_imports: self.import_listener.is_some(),
         }
     }
 
+    /// Writes the files of marks that were asked for, and gives the exit status of that.
+    fn save(&self, rows: &[Row], are_marks_asked_for: bool) -> io::Result<u8> {
+        let CheckArguments { csv, gradescope, junit, .. } = self.arguments;
+        if let (Some(_), [first, _, ..]) = (gradescope, rows) {
+            self.warn(
+                format!("Gradescope takes one submission, so it gets only `{}`", first.file),
+                "for a class, use --csv",
+            )?;
+        }
+        let files = [
+            csv.as_ref().filter(|_| !rows.is_empty()).map(|path| (path, marks::csv(rows, are_marks_asked_for))),
+            gradescope.as_ref().map(|path| (path, autograders::gradescope(rows.first()))),
+            junit.as_ref().map(|path| (path, autograders::junit(rows))),
+        ];
+        let mut errors =
+            files.iter().flatten().filter_map(|(path, text)| files::write_whole(&NativeHost::new(), path, text).err());
+        errors.try_fold(0, |status, error| Ok(self.complain(&error, &[])?.max(status)))
+    }
+
     /// Marks every script, writes the report, and gives the exit status.
     pub fn report(self) -> io::Result<u8> {
-        self.warn_of_text_files()?;
+        self.warn_of_other_files()?;
         let scripts = scripts(&self.arguments.paths);
         if scripts.is_empty() {
+            self.save(&[], false)?;
             return Ok(super::complain(&format!("there is no .cgt file in `{}`", self.arguments.paths[0].display())));
         }
         let sheet = match self.arguments.sheet.as_deref().map(|path| files::read_script(&NativeHost::new(), path)) {
             None => None,
             Some(Err(error)) => return self.complain(&error, &[]),
             Some(Ok(source)) => match Sheet::read(&source, &self.options.limits()) {
-                Ok(_) => Some(source.text),
+                Ok(sheet) => Some((source.text.clone(), self.survey(source, &sheet)?)),
                 Err(error) => return self.complain(&error, &[source.into()]),
             },
         };
+        let are_marks_asked_for = sheet.as_ref().is_none_or(|(_, survey)| survey.has_terms());
         let scripts = scripts.into_iter().map(|path| self.script(path));
         let queue = queue::Queue::new(self.terms(sheet), scripts, self.import_listener.clone());
-        let Some(rows) = queue.mark_all(&self.stale)? else { return Ok(INTERRUPTED) };
-        if self.presentation.json { marks::write_json(&rows) } else { marks::write_text(&rows) }?;
-        let status = rows.iter().map(Row::exit_status).max().unwrap_or(0);
-        match self.arguments.csv.as_ref().map(|path| files::write_whole(&NativeHost::new(), path, &marks::csv(&rows))) {
-            Some(Err(error)) => Ok(status.max(self.complain(&error, &[])?)),
-            _ => Ok(status),
-        }
+        let Some(mut rows) = queue.mark_all(&self.stale)? else { return Ok(INTERRUPTED) };
+        let names = rows.iter().filter_map(|row| row.student.as_deref().map(folded_name)).counts();
+        rows.iter_mut()
+            .for_each(|row| row.shares_name = row.student.as_deref().is_some_and(|name| names[&folded_name(name)] > 1));
+        if self.presentation.json { marks::write_json(&rows) } else { marks::write_text(&rows, are_marks_asked_for) }?;
+        Ok(rows.iter().map(Row::exit_status).fold(self.save(&rows, are_marks_asked_for)?, u8::max))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A child as its parent sees it: starting it, keeping what it says, and ending it.
 
-use super::marks::Scores;
 use super::messages::{CHILD_ARGUMENT, Job, Message, Stream};
+use super::scores::Scores;
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
 use crate::eval::output::Tally;
@@ -60,6 +60,7 @@ pub enum Ending {
 pub struct Record {
     pub tally: Tally,
     pub scores: Scores,
+    pub student: Option<String>,
     pub progress: Option<String>,
     pub place: Option<Place<'static>>,
     /// See [`Message::Compared`].
@@ -84,10 +85,11 @@ impl Record {
                     _ => self.unwritten.push((stream, text.into())),
                 }
             }
-            Message::Check(verdict, label) => {
-                self.tally.checks[verdict as usize] += 1;
-                label.into_iter().for_each(|label| self.scores.count(label, verdict));
+            Message::Mark(mark) => {
+                mark.verdict.inspect(|&verdict| self.tally.checks[verdict as usize] += 1);
+                self.scores.count(mark);
             }
+            Message::Student(name) => self.student = Some(name),
             // No earlier attempt reported a limit, so this one differs from here on.
             Message::Limit => self.repeated_bytes = 0,
             Message::Import(path) => drop(import_listener.map(|listener| listener.send(path.into()))),

@@ -163,11 +163,13 @@ impl Queue {
     /// The row for a script's last attempt. If the child could not report its own end, that is done here.
     fn row(&mut self, script: &Script, attempt: Attempt) -> io::Result<Row> {
         let file = script.path.display().to_string();
-        let Record { mut tally, scores, place, comparison, ending, .. } =
+        let Record { mut tally, scores, student, place, comparison, ending, .. } =
             attempt.process.as_ref().map(|process| std::mem::take(&mut *process.record())).unwrap_or_default();
         self.screen.show_progress(None);
+        let marks = scores.marks(self.terms.sheet.as_ref().map(|(_, survey)| survey));
+        let row = |file, tally, is_altered| Row { file, tally, marks, is_altered, student, shares_name: false };
         let mut error = match (ending, &attempt.process) {
-            (Some(Ending::Done { is_altered }), _) => return Ok(Row { file, tally, scores, is_altered }),
+            (Some(Ending::Done { is_altered }), _) => return Ok(row(file, tally, is_altered)),
             (Some(Ending::GaveUp(cause)), _) => cause.into(),
             (None, _) if attempt.is_overdue => Cause::Time.into(),
             (None, Err(error)) => Diagnostic::new(format!("cannot start a process: {}", files::reason(error))),
@@ -190,7 +192,7 @@ impl Queue {
         tally.error_status = error.severity.exit_status();
         // As with a file that cannot be read, what was never compared is not known to be the sheet.
         let is_altered = self.terms.sheet.as_ref().map(|_| !matches!(comparison, Some(None)));
-        Ok(Row { file, tally, scores, is_altered })
+        Ok(row(file, tally, is_altered))
     }
 }
 

@@ -70,6 +70,9 @@ impl Compiler<'_> {
     pub(super) fn assignment(&mut self, pattern: &Pattern, value: &Expr) -> Run<Code> {
         if !self.is_in_function() {
             (self.extensions.assignment)(self, pattern, value);
+            if let Pattern::Name(name) = pattern {
+                self.it.note_definition(name, value.span);
+            }
         }
         let code = if let Pattern::Name(name) = pattern { self.new_value(name, value)? } else { self.compile(value)? };
         let target = self.assigned(pattern);

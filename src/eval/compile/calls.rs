@@ -44,7 +44,7 @@ pub struct Keeping {
 
 impl Keeping {
     pub fn of(builtin: &'static Builtin, arguments: &[Given]) -> Option<Keeping> {
-        if builtin.reading != Reading::Values {
+        if matches!(builtin.reading, Reading::AsWritten | Reading::Misere) {
             return Some(Keeping { builtin, flag: None });
         }
         let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
@@ -68,6 +68,16 @@ impl Compiler<'_> {
             let result = site.call(it, &callee, start);
             it.frames.stack.truncate(start);
             result
+        }))
+    }
+
+    /// A call by a name that asks for working, unless it has been given another meaning by the time that this runs.
+    pub(super) fn explaining_call(&mut self, call: &Expr, callee: &Expr, arguments: &[Argument]) -> Run<Code> {
+        let (meaning, plain) = (self.compile(callee)?, self.call(callee, arguments, call.span)?);
+        let explained = (self.extensions.statement)(self, call)?;
+        Ok(Code::new(move |it| match meaning.run(it)? {
+            Value::Builtin(builtin) if builtin.reading == Reading::Explained => explained.run(it),
+            _ => plain.run(it),
         }))
     }
 

@@ -13,13 +13,14 @@ pub mod outcome_names;
 mod scope;
 mod terms;
 
+use super::builtin::Reading;
 use super::value::collections::Map;
 use super::value::range::range;
 use super::variables::{Global, Lookup, Names, Place, unanswered};
 use super::{Code, Interpreter, Locate, Run, Value, advice, fail_with_help, operators};
 use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::tree::{Collection, Comparison, Connective, Expr, Kind, Link, Operator, Pattern};
+use crate::syntax::tree::{Clause, Collection, Comparison, Connective, Expr, Kind, Link, Operator, Pattern};
 use as_written::Origin;
 use gathering::{Needs, Stopping};
 use scope::Scope;
@@ -29,7 +30,7 @@ pub(super) use function::assigned_names;
 
 /// The statements that belong to features.
 pub struct Extensions {
-    /// Compiles `check`, `explain` or `import`.
+    /// Compiles `check`, `explain`, `import`, or a call that asks for working.
     pub statement: fn(&mut Compiler, &Expr) -> Run<Code>,
     /// Told of each assignment outside functions.
     pub assignment: fn(&mut Compiler, &Pattern, &Expr),
@@ -69,8 +70,20 @@ pub fn evaluate(
     extensions: &'static Extensions,
     is_outermost: bool,
 ) -> Run<Value> {
+    evaluate_built(it, vec![statement], names, extensions, is_outermost, |compiler| compiler.compile(statement))
+}
+
+/// The same for code that `build` makes of some expressions.
+pub fn evaluate_built(
+    it: &mut Interpreter,
+    parts: Vec<&Expr>,
+    names: &Names,
+    extensions: &'static Extensions,
+    is_outermost: bool,
+    build: impl FnOnce(&mut Compiler) -> Run<Code>,
+) -> Run<Value> {
     let (may_keep_form, warnings, assigns_globals, depth) = Default::default();
-    let (names, scopes) = (names.clone(), vec![Scope::around([statement])]);
+    let (names, scopes) = (names.clone(), vec![Scope::around(parts)]);
     let mut compiler = Compiler {
         it,
         names,
@@ -82,7 +95,7 @@ pub fn evaluate(
         assigns_globals,
         depth,
     };
-    let code = compiler.compile(statement)?;
+    let code = build(&mut compiler)?;
     let (code, slots) = (compiler.minding_hidden_outcomes(code), compiler.scope().slots);
     let Compiler { warnings, assigns_globals, .. } = compiler;
     if assigns_globals && it.output.is_previewing {
@@ -193,11 +206,7 @@ impl Compiler<'_> {
                     collect(it, collection, values)
                 })
             }
-            Kind::Comprehension(collection, item, clauses) => {
-                let needs = if *collection == Collection::Set { Needs::Distinct } else { Needs::Everything };
-                let comprehension = self.comprehension(*collection, item, clauses, span)?;
-                Code::new(move |it| comprehension.run(it, needs, &Stopping::Never))
-            }
+            Kind::Comprehension(collection, item, clauses) => self.gathered(*collection, item, clauses, span)?,
             Kind::Chain(first, links) => self.chain(first, links)?,
             Kind::Compare(first, links) => self.comparisons(first, links)?,
             Kind::Logic(connective, operands) => {
@@ -228,6 +237,11 @@ impl Compiler<'_> {
                     range(&it.engine.budget, &values).at(span)
                 })
             }
+            Kind::Call(callee, arguments)
+                if self.builtin_named(callee).is_some_and(|it| it.reading == Reading::Explained) =>
+            {
+                self.explaining_call(expr, callee, arguments)?
+            }
             Kind::Call(callee, arguments) => match self.gathering_call(callee, arguments, span)? {
                 Some(code) => code,
                 None => self.call(callee, arguments, span)?,
@@ -245,6 +259,13 @@ impl Compiler<'_> {
             Kind::Check(..) | Kind::Explain(..) | Kind::Import(_) => (self.extensions.statement)(self, expr)?,
             _ => self.statement(expr)?,
         })
+    }
+
+    /// The whole of a comprehension.
+    pub fn gathered(&mut self, collection: Collection, item: &Expr, clauses: &[Clause], span: Span) -> Run<Code> {
+        let needs = if collection == Collection::Set { Needs::Distinct } else { Needs::Everything };
+        let comprehension = self.comprehension(collection, item, clauses, span)?;
+        Ok(Code::new(move |it| comprehension.run(it, needs, &Stopping::Never)))
     }
 
     fn unary(

@@ -2,6 +2,11 @@
 
 mod binary;
 mod canonical;
+mod division;
+pub mod forms;
+mod hackenbush;
+mod html;
+mod multiples;
 mod nimbers;
 mod phrase;
 mod play;
@@ -12,23 +17,25 @@ mod sums;
 mod tests;
 mod theory;
 
+use crate::eval::Value;
+
 pub(crate) use phrase::phrase;
 pub use phrase::{Claim, Phrase, Piece};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Working {
     pub steps: Vec<Step>,
 }
 
 /// A sentence or two, and perhaps the figures that they introduce.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Step {
     /// The rule applied, as a word for programs.
     pub rule: &'static str,
     pub words: Phrase,
     pub figures: Option<Figures>,
-    /// A picture or a table, already in the notation of the output. Its lines stay as they are.
-    pub exhibit: Option<String>,
+    /// A picture, a table or a text, whose lines stay as they are.
+    pub exhibit: Option<Value>,
 }
 
 /// Aligned rows, set in from the margin.
@@ -51,8 +58,25 @@ impl Working {
     }
 
     /// Words, and then the [`Step::exhibit`].
-    pub fn exhibit(&mut self, rule: &'static str, words: Phrase, exhibit: String) {
+    pub fn exhibit(&mut self, rule: &'static str, words: Phrase, exhibit: Value) {
         self.steps.push(Step { rule, words, figures: None, exhibit: Some(exhibit) });
+    }
+
+    /// Shows `keep` each value that it mentions.
+    pub fn trace(&self, keep: &mut dyn FnMut(&Value)) {
+        for step in &self.steps {
+            let cells = step.figures.iter().flat_map(|figures| figures.rows.iter().flatten());
+            for piece in cells.chain([&step.words]).flat_map(|phrase| &phrase.0) {
+                let games = match piece {
+                    Piece::Game(game) => vec![*game],
+                    Piece::Form(sides) => sides.concat(),
+                    Piece::Claim(claim) => claim.games.into(),
+                    _ => Vec::new(),
+                };
+                games.into_iter().for_each(|game| keep(&Value::Game(game)));
+            }
+            step.exhibit.iter().for_each(&mut *keep);
+        }
     }
 
     /// Says that the working for `what` is left out for its length.

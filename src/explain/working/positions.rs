@@ -108,6 +108,14 @@ impl Working {
         Ok(())
     }
 
+    /// For a winning move that raises a part's Grundy value.
+    pub fn rising_move(&mut self, words: Phrase, from: &UBig, to: &UBig) {
+        let text = "The move to {} raises that part's Grundy value from {} to {}. A mex says only that every smaller value is \
+                    an option, and that the part's own is not, so a larger one may be too. The nim sum is 0 afterwards, and \
+                    that is all that matters. In a lost position such a move would not help, as the opponent could move back to {}.";
+        self.say("larger", phrase!(text, words, from, to, from));
+    }
+
     pub fn winning_moves(&mut self, listing: Listing) {
         if listing.count == 0 {
             return self.say("winning", phrase!("{} has no winning move.", listing.mover()));

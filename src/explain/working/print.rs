@@ -2,8 +2,9 @@
 
 use super::{Figures, Phrase, Piece, Step, Working};
 use crate::budget::Computed;
+use crate::eval::{Value, display};
 use crate::event::Field;
-use crate::render::{Notation, Writer, escape, superscript};
+use crate::render::{Notation, Writer, escape, latex, superscript};
 use crate::syntax::symbols;
 use crate::theory::short::{Engine, Game, Relation};
 use unicode_width::UnicodeWidthStr;
@@ -27,10 +28,14 @@ fn game(writer: &mut Writer, game: Game) -> Computed<()> {
     if writer.engine.printed_size(game)? > LONGEST_GAME {
         return formula(writer, "{…}");
     }
-    // Braces keep LaTeX from spacing a star or an arrow as an operator.
-    writer.symbol(["", "", "{"])?;
-    writer.game(game)?;
-    writer.symbol(["", "", "}"])
+    let written = Writer::text_of(writer.engine, writer.notation, |writer| writer.game(game))?;
+    writer.symbol([&written, &written, &as_atom(&written)])
+}
+
+/// Braces keep LaTeX from spacing a star or a sign as an operator. A long formula goes without, so that it can break.
+fn as_atom(formula: &str) -> String {
+    const LONGEST_ATOM: usize = 120;
+    if latex::width(formula) <= LONGEST_ATOM { format!("{{{formula}}}") } else { formula.into() }
 }
 
 fn piece(writer: &mut Writer, piece: &Piece) -> Computed<()> {
@@ -40,7 +45,7 @@ fn piece(writer: &mut Writer, piece: &Piece) -> Computed<()> {
         Piece::Code(code) if is_latex => writer.push(&format!("\\mbox{{\\texttt{{{}}}}}", escape::latex(code))),
         Piece::Words(text) | Piece::Code(text) => writer.push(&escape::printable(text)),
         Piece::Formula(text) => formula(writer, text),
-        Piece::Spelled(spellings) => writer.symbol(spellings.each_ref().map(String::as_str)),
+        Piece::Spelled([text, unicode, latex]) => writer.symbol([text, unicode, &as_atom(latex)]),
         Piece::Number(x) => writer.number(x),
         Piece::PowerOfTwo(n) => {
             writer.symbol([&format!("2**{n}"), &format!("2{}", superscript(*n)), &format!("2^{{{n}}}")])
@@ -73,12 +78,15 @@ fn piece(writer: &mut Writer, piece: &Piece) -> Computed<()> {
 }
 
 /// The phrase as stretches of words, and of formulas, each with whether it is words.
-fn stretches(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<Vec<(String, bool)>> {
+pub(super) fn stretches(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<Vec<(String, bool)>> {
     let is_words = |piece: &Piece| matches!(piece, Piece::Words(_));
     let stretch = |pieces: &[Piece]| {
         let text = Writer::text_of(engine, notation, |writer| pieces.iter().try_for_each(|each| piece(writer, each)))?;
         let is_words = is_words(&pieces[0]);
-        Ok((if notation == Notation::Latex && !is_words { format!("${text}$") } else { text }, is_words))
+        Ok((
+            if notation == Notation::Latex && !is_words { format!("${}$", latex::breakable(&text)) } else { text },
+            is_words,
+        ))
     };
     phrase.0.chunk_by(|a, b| is_words(a) == is_words(b)).map(stretch).collect()
 }
@@ -99,6 +107,12 @@ fn wrapped(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<Vec
         }
     }
     Ok(lines)
+}
+
+/// An exhibit as it prints alone, but ready for running text.
+pub(super) fn whole(engine: &Engine, notation: Notation, exhibit: &Value) -> Computed<String> {
+    let text = Writer::text_of(engine, notation, |writer| display::write_result(writer, exhibit))?;
+    Ok(if notation == Notation::Latex && !exhibit.kind().abilities().is_figure { format!("${text}$") } else { text })
 }
 
 impl Figures {
@@ -139,26 +153,63 @@ impl Figures {
         Ok(rows.iter().zip(&lines).map(set_in).collect())
     }
 
+    /// For each column, the share of the line that its cells are wrapped to, if they must be; and the size of type.
+    fn fitted(&self, cells: &[Vec<String>]) -> (Vec<Option<f64>>, &'static str) {
+        const ROOM: usize = latex::LINE * 17 / 20;
+        const NARROW: usize = 60;
+        let widest =
+            |column: usize| cells.iter().filter_map(|row| row.get(column)).map(|cell| latex::width(cell)).max();
+        let widths: Vec<usize> = (0..self.columns.len()).map(|column| widest(column).unwrap_or(0)).collect();
+        let gaps: usize =
+            (0..widths.len()).map(|column| if self.is_close(column) { 3 } else { latex::COLUMN_GAP }).sum();
+        let (wide, narrow): (Vec<usize>, Vec<usize>) = widths.iter().partition(|&&width| width > NARROW);
+        let (wide_total, fixed) = (wide.iter().sum::<usize>(), gaps + narrow.iter().sum::<usize>());
+        if fixed + wide_total <= ROOM || fixed + NARROW * wide.len() > ROOM {
+            let size = [(10, ""), (13, "\\footnotesize")]
+                .into_iter()
+                .find(|(tenths, _)| 10 * (fixed + wide_total) <= tenths * ROOM);
+            return (vec![None; widths.len()], size.map_or("\\tiny", |(_, size)| size));
+        }
+        // Each wide column gets a narrow one's room, and its part of what is left.
+        let spare = (ROOM - fixed - NARROW * wide.len()) as f64 / (wide_total - NARROW * wide.len()) as f64;
+        let share = |&width: &usize| {
+            (width > NARROW).then(|| (NARROW as f64 + spare * (width - NARROW) as f64) / latex::LINE as f64)
+        };
+        (widths.iter().map(share).collect(), "")
+    }
+
     fn tabular(&self, engine: &Engine) -> Computed<String> {
+        let cells = self.cells(engine, Notation::Latex)?;
+        let (shares, size) = self.fitted(&cells);
         let column = |(column, alignment)| match alignment {
             'l' => "l",
+            _ if self.is_close(column) && size == "\\tiny" => "@{}r",
             _ if self.is_close(column) => "@{\\ }r",
             _ => "r",
         };
         let columns: String = self.columns.chars().enumerate().map(column).collect();
-        // The empty braces keep `\\` from taking a bracket or a star for its own.
-        let row = |row: Vec<String>| {
-            if row.is_empty() { "\\hline ".into() } else { format!("{{}}{} \\\\ ", row.join(" & ")) }
+        let cell = |(cell, share): (String, &Option<f64>)| match share {
+            Some(share) => format!("\\parbox[t]{{{share:.2}\\linewidth}}{{\\raggedright\\strut {cell}\\strut}}"),
+            None => cell,
         };
-        let rows: String = self.cells(engine, Notation::Latex)?.into_iter().map(row).collect();
-        Ok(format!("\\par\\smallskip\\quad\\begin{{tabular}}{{{columns}}} {rows}\\end{{tabular}}"))
+        // The empty braces keep `\\` from taking a bracket or a star for its own.
+        let row = |row: Vec<String>| match row.is_empty() {
+            true => "\\hline ".into(),
+            false => format!("{{}}{} \\\\ ", itertools::join(row.into_iter().zip(&shares).map(cell), " & ")),
+        };
+        let rows: String = cells.into_iter().map(row).collect();
+        Ok(format!(
+            "\\par\\nopagebreak\\smallskip\\quad{{{size}\\begin{{tabular}}{{{columns}}} {rows}\\end{{tabular}}}}"
+        ))
     }
 }
 
 impl Step {
     pub fn as_field(&self, engine: &Engine) -> Computed<Field> {
         let mut text = on_one_line(engine, Notation::Text, &self.words)?;
-        text.extend(self.exhibit.iter().flat_map(|exhibit| ["\n", exhibit]));
+        if let Some(exhibit) = &self.exhibit {
+            text += &format!("\n{}", whole(engine, Notation::Text, exhibit)?);
+        }
         let mut fields = vec![("rule", Field::Text(self.rule.into())), ("text", Field::Text(text))];
         if let Some(figures) = &self.figures {
             let rows = figures.cells(engine, Notation::Text)?.into_iter().filter(|row| !row.is_empty());
@@ -170,17 +221,19 @@ impl Step {
 }
 
 impl Working {
-    /// In LaTeX it is a `minipage` on one line, which needs no package and may stand in text or in a formula.
+    /// In LaTeX it is one line that needs no package: in text some paragraphs, which pages may part, and in a formula a box.
     pub fn write(&self, writer: &mut Writer) -> Computed<()> {
         let (engine, notation) = (writer.engine, writer.notation);
         if notation == Notation::Latex {
-            writer.push("\\begin{minipage}{0.95\\linewidth}\\raggedright ")?;
+            writer.push(r"\relax\ifmmode\vtop\else\par\fi{\hsize=0.95\linewidth\linewidth=\hsize\raggedright ")?;
             writer.separated(&self.steps, "\\par\\smallskip ", |writer, step| {
                 writer.push(&on_one_line(engine, notation, &step.words)?)?;
                 step.figures.iter().try_for_each(|figures| writer.push(&figures.tabular(engine)?))?;
-                step.exhibit.iter().try_for_each(|exhibit| writer.push(&format!("\\par\\smallskip {exhibit}")))
+                step.exhibit.iter().try_for_each(|exhibit| {
+                    writer.push(&format!("\\par\\smallskip {}", whole(engine, notation, exhibit)?))
+                })
             })?;
-            return writer.push("\\end{minipage}");
+            return writer.push("\\par}");
         }
         let mut lines = Vec::new();
         for step in &self.steps {
@@ -188,7 +241,9 @@ impl Working {
             if let Some(figures) = &step.figures {
                 lines.extend(figures.lines(engine, notation)?);
             }
-            lines.extend(step.exhibit.as_deref().map(escape::printable_lines));
+            if let Some(exhibit) = &step.exhibit {
+                lines.push(escape::printable_lines(&whole(engine, notation, exhibit)?));
+            }
         }
         writer.push(&lines.join("\n"))
     }

@@ -1,6 +1,7 @@
 //! Sums of games.
 
 use super::canonical::{Sides, sides_of};
+use super::forms::sum_of_forms;
 use super::{Phrase, Working, phrase};
 use crate::budget::{Computed, Halt};
 use crate::number::RBig;
@@ -10,17 +11,17 @@ const MOST_TERMS: usize = 24;
 /// The letters for a sum as each term joins it. Longer sums show only their running totals.
 const LETTERS: [&str; 3] = ["S", "T", "U"];
 
-/// The games with plus signs between them, and parentheses where two signs would meet.
-pub fn summed(engine: &Engine, games: &[Game]) -> Computed<Phrase> {
-    let term = |(index, &game): (usize, &Game)| {
-        let is_signed = match engine.name(game)? {
-            Name::Near(number, _) => engine.below(number, Dyadic::ZERO),
-            name => matches!(name, Name::Switch(_)),
-        };
-        Ok(if is_signed && index > 0 { phrase!("`({})`", game) } else { game.into() })
+/// A game as it follows a plus sign, with parentheses if two signs would meet.
+pub fn later_term(engine: &Engine, game: Game) -> Computed<Phrase> {
+    let is_signed = match engine.name(game)? {
+        Name::Near(number, _) => engine.below(number, Dyadic::ZERO),
+        name => matches!(name, Name::Switch(_)),
     };
-    let terms = games.iter().enumerate().map(term).collect::<Computed<Vec<Phrase>>>()?;
-    Ok(if terms.is_empty() { Game::ZERO.into() } else { Phrase::joined(terms, "` + `") })
+    Ok(if is_signed { phrase!("`({})`", game) } else { game.into() })
+}
+
+pub fn summed(engine: &Engine, games: &[Game]) -> Computed<Phrase> {
+    sum_of_forms(engine, &games.iter().map(|&game| game.into()).collect::<Vec<_>>())
 }
 
 impl Working {

@@ -1,5 +1,6 @@
 //! The working is true: its claims hold by plain search, and its steps reach the engine's answer.
 
+use super::forms::Form;
 use super::play::best_play;
 use super::{Piece, Working};
 use crate::number::{RBig, nimber};
@@ -28,6 +29,11 @@ fn assert_true(engine: &Engine, working: &Working, value: Game) {
     }
 }
 
+fn typed(engine: &Engine, tree: &Tree) -> Form {
+    let sides = [&tree.0, &tree.1].map(|side| side.iter().map(|option| typed(engine, option)).collect());
+    Form { value: tree.value(engine), typed: Some(sides.into()) }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -54,23 +60,36 @@ proptest! {
     #[test]
     fn comparisons_and_weights_make_true_claims(a in trees(3, 1), b in trees(3, 0)) {
         let (engine, mut working) = (&Engine::default(), Working::default());
-        let relation = working.comparison(engine, [&[a.value(engine)], &[b.value(engine)]]).unwrap();
+        let relation = working.comparison(engine, [&[typed(engine, &a)], &[typed(engine, &b)]]).unwrap();
         prop_assert_eq!(relation, Relation::new(a.le(&b), b.le(&a)));
         working.atomic_weight(engine, a.value(engine)).unwrap();
         assert_true(engine, &working, a.value(engine));
     }
 
     #[test]
+    fn negatives_multiples_stops_and_heating_reach_the_value(tree in trees(3, 0), count in -9..9i32) {
+        let (engine, working) = (&Engine::default(), &mut Working::default());
+        let (game, one) = (tree.value(engine), engine.number(&RBig::ONE));
+        prop_assert_eq!(working.negative_of(engine, &typed(engine, &tree)), engine.negative(game));
+        prop_assert_eq!(working.heating(engine, game, None, one), engine.heat(game, one));
+        prop_assert_eq!(working.heating(engine, game, Some(one), one), engine.overheat(game, one, one));
+        let small = tree.0.first().map_or(game, |option| option.value(engine));
+        prop_assert_eq!(working.multiple(engine, &count.into(), small), engine.multiple(&count.into(), small));
+        working.stop(engine, game.into(), Player::Left).unwrap();
+        prop_assert_eq!(&working.steps.last().unwrap().words.0[0], &Piece::Game(Game::number(game.left_stop())));
+    }
+
+    #[test]
     fn best_play_is_legal_and_never_lets_the_win_go(a in trees(3, 0), b in trees(3, 0)) {
         let engine = &Engine::default();
-        let total = |parts: &[Game]| parts.iter().fold(Game::ZERO, |total, &part| engine.add(total, part).unwrap());
+        let total = |parts: &[Form]| parts.iter().fold(Game::ZERO, |total, part| engine.add(total, part.value).unwrap());
         for first in Player::BOTH {
-            let (mut parts, mut mover) = (vec![a.value(engine), b.value(engine)], first);
+            let (mut parts, mut mover) = (vec![typed(engine, &a), b.value(engine).into()], first);
             let mut mover_wins = engine.wins_moving_first(total(&parts), first).unwrap();
             for turn in best_play(engine, &parts, first).unwrap() {
                 prop_assert!(turn.player == mover && parts.contains(&turn.from));
-                prop_assert!(engine.options(turn.from, mover).unwrap().contains(&turn.to));
-                prop_assert_eq!(total(&[total(&turn.parts), turn.from]), total(&[total(&parts), turn.to]));
+                prop_assert!(turn.from.options(engine, mover).unwrap().contains(&turn.to));
+                prop_assert_eq!(total(&[total(&turn.parts).into(), turn.from]), total(&[total(&parts).into(), turn.to]));
                 (parts, mover, mover_wins) = (turn.parts, mover.opponent(), !mover_wins);
                 prop_assert_eq!(engine.wins_moving_first(total(&parts), mover).unwrap(), mover_wins);
             }
@@ -83,5 +102,40 @@ fn the_rules_for_fermat_powers_reach_the_nim_product() {
     let large = [(1 << 63, 1 << 63), (u64::MAX, u64::MAX), (65535, 4097)];
     for (a, b) in itertools::iproduct!(0..70, 0..70).chain(large) {
         assert_eq!(Working::default().nim_product(&[a.into(), b.into()]), Some(nimber::word_product(a, b)));
+    }
+}
+
+#[test]
+fn conjugates_reach_the_inverse() {
+    for b in (1..300).chain([65535, 65536, 1 << 32, u64::MAX]) {
+        assert_eq!(nimber::word_product(Working::default().nim_inverse(b), b), 1, "{b}");
+    }
+}
+
+#[test]
+fn the_rules_of_hackenbush_reach_the_value() {
+    use crate::position::Ruleset;
+    use crate::position::rulesets::hackenbush::{Colour::*, Edge, Hackenbush};
+    let (bench, mut random) = (crate::position::testing::Bench::default(), fastrand::Rng::with_seed(1));
+    for (palette, has_cycles) in [(&[Blue, Red][..], false), (&[Blue, Red, Green], false), (&[Green], true)].repeat(60)
+    {
+        let (mut top, is_stalk) = (0, random.u8(..4) == 0);
+        let edge = |_| {
+            let (from, grows) = (if is_stalk { top } else { random.usize(..=top) }, is_stalk || random.u8(..4) > 0);
+            top += usize::from(grows);
+            let to = if grows {
+                top
+            } else if has_cycles {
+                random.usize(..=top)
+            } else {
+                from
+            };
+            Edge { ends: [from, to], colour: palette[random.usize(..palette.len())] }
+        };
+        let picture = Hackenbush { edges: (0..8).map(edge).collect() };
+        assert_eq!(
+            Working::default().hackenbush(&bench.engine, &picture),
+            picture.closed_form(&bench.engine, &bench.solver)
+        );
     }
 }

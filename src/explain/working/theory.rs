@@ -1,6 +1,7 @@
-//! Scaffolds, cooling and the atomic weight calculus.
+//! Stops, scaffolds, cooling, heating and the atomic weight calculus.
 
 use super::canonical::{Sides, sides_of};
+use super::forms::Form;
 use super::{Claim, Phrase, Piece, Working, phrase};
 use crate::budget::Computed;
 use crate::number::RBig;
@@ -25,6 +26,87 @@ fn pieces(Wall(segments): &Wall) -> Phrase {
 }
 
 impl Working {
+    /// Returns the stop that the steps reach.
+    pub fn stop(&mut self, engine: &Engine, mut game: Form, mut player: Player) -> Computed<Game> {
+        const LONGEST_LINE: usize = 12;
+        let stop = |game: &Form, player| {
+            engine.rational(if player == Player::Left { game.value.left_stop() } else { engine.right_stop(game.value) })
+        };
+        let reached = engine.number(&stop(&game, player));
+        if !game.value.is_number() {
+            let words = "Play stops at a number. Left moves to the option whose right stop is greatest, and Right to the one \
+                         whose left stop is least.";
+            self.say("stops", phrase!(words));
+        }
+        for _ in 0..LONGEST_LINE {
+            if game.value.is_number() {
+                let number =
+                    if game.typed.is_some() { phrase!("`{} = {}`", &game, game.value) } else { game.value.into() };
+                self.say("stop", phrase!("{} is a number, so play stops there.", number));
+                return Ok(reached);
+            }
+            if game.typed.is_none() {
+                sides_of(engine, game.value)?;
+            }
+            let (options, next) = (game.options(engine, player)?, player.opponent());
+            let Some(best) = options.iter().find(|option| stop(option, next) == stop(&game, player)) else { break };
+            let row = |option: &Form| {
+                let side = next.name().to_lowercase();
+                vec![
+                    option.into(),
+                    phrase!("has {} stop {}", side, stop(option, next)),
+                    phrase!(if option == best { "(best)" } else { "" }),
+                ]
+            };
+            match options.len() {
+                1 => self.say("stops", phrase!("In {}, {} can only move to {}.", &game, player, best)),
+                _ => self.show(
+                    "stops",
+                    phrase!("In {}, {} has these options:", &game, player),
+                    "lll",
+                    options.iter().map(row).collect(),
+                ),
+            }
+            (game, player) = (best.clone(), next);
+        }
+        self.too_long("the rest of the play");
+        Ok(reached)
+    }
+
+    /// Heats by `t`, or overheats from `s` to `t`. Returns the value that the steps reach.
+    pub fn heating(&mut self, engine: &Engine, game: Game, s: Option<Game>, t: Game) -> Computed<Game> {
+        let heated = |game| s.map_or_else(|| engine.heat(game, t), |s| engine.overheat(game, s, t));
+        match (s, engine.as_integer(game)) {
+            (None, _) if game.is_number() => {
+                self.say("number", phrase!("{} is a number, and heating leaves a number as it is.", game));
+                return Ok(game);
+            }
+            (Some(s), Some(count)) => {
+                self.say(
+                    "number",
+                    phrase!("{} is an integer, and overheating makes it that many copies of {}.", game, s),
+                );
+                return self.multiple(engine, &count, s);
+            }
+            _ => {}
+        }
+        let mut rows = vec![["", "option", "heated", "with bonus"].map(Phrase::from).into(), Vec::new()];
+        let (before, mut sides) = (Piece::Form(sides_of(engine, game)?), sides_of(engine, game)?);
+        for player in Player::BOTH {
+            for option in &mut sides[player as usize] {
+                let hot = heated(*option)?;
+                let paid = engine.add(hot, engine.signed(t, player)?)?;
+                rows.push(vec![player.into(), std::mem::replace(option, paid).into(), hot.into(), paid.into()]);
+            }
+        }
+        let end =
+            s.map_or(phrase!("A number stays as it is."), |s| phrase!("An integer becomes that many copies of {}.", s));
+        let words =
+            "Heat each option of `{}` in the same way. {} Then add {} to Left's options, and take it from Right's:";
+        self.show("heat", phrase!(words, before, end, t), "lrrr", rows);
+        self.simplify(engine, "H", sides)
+    }
+
     /// Finds the temperature and the mean.
     pub fn scaffolds(&mut self, engine: &Engine, game: Game) -> Computed<()> {
         let thermograph = engine.thermograph(game)?;

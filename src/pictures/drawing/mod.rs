@@ -15,6 +15,7 @@ mod terminal;
 mod tikz;
 pub mod tree;
 
+use crate::position::rulesets::hackenbush::Colour;
 use crate::theory::short::Player;
 use std::hash::{Hash, Hasher};
 
@@ -82,6 +83,8 @@ impl Anchor {
 #[derive(Clone, Debug, PartialEq)]
 enum Mark {
     Line(Vec<Point>, Ink),
+    /// An edge of Hackenbush. Its pattern says as much as its colour does, to a printer that has only black.
+    Edge(Vec<Point>, Colour),
     /// A faint line, which would only clutter a terminal.
     Guide([Point; 2]),
     /// From a node of a tree to one two rows below.
@@ -200,6 +203,11 @@ pub struct AxisLabels {
 }
 
 impl Picture {
+    /// Whether it is more than words.
+    pub fn has_marks(&self) -> bool {
+        self.0.iter().any(|panel| !panel.marks.is_empty())
+    }
+
     pub fn worded(mut self, wording: &Wording) -> Picture {
         for panel in &mut self.0 {
             if !matches!(wording.title, Title::Usual) {

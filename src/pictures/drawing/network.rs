@@ -160,7 +160,7 @@ pub fn grounded(edges: &[Edge]) -> Panel {
     let graph = Graph::new((0..).take(names.len()).map(Vertex::Number).collect(), edges.iter().map(ends));
     let layers = layers(&graph).0;
     let is_stalk = edges.len() + 1 == names.len() && layers.iter().all(|place| place[0] == 0.0);
-    let (rise, height) = if is_stalk { (2.0, 22.0) } else { (SPACING[1], 15.0) };
+    let (rise, height) = if is_stalk { (2.0, 30.0) } else { (SPACING[1], 17.0) };
     let places = layers.into_iter().map(|[across, depth]| [(across * SPACING[0]).round(), -depth * rise]).collect_vec();
     let right = places.iter().map(|place| place[0]).fold(0.0, f64::max);
     let ground_loops = edges.iter().filter(|edge| edge.ends == [0; 2]).count() as f64;
@@ -178,7 +178,7 @@ pub fn grounded(edges: &[Edge]) -> Panel {
             ends => route(ends.map(|end| places[end]), earlier),
         };
         letters.push(Mark::Letter(points[points.len() / 2], edge.colour.letter().into()));
-        panel.marks.push(Mark::Line(points, [Ink::Blue, Ink::Red, Ink::Green][edge.colour as usize]));
+        panel.marks.push(Mark::Edge(points, edge.colour));
     }
     panel.marks.push(Mark::Line(vec![[-4.0, 0.0], [right + SPACING[0] * ground_loops + 4.0, 0.0]], Ink::Black));
     panel.marks.append(&mut letters);

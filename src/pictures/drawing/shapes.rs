@@ -1,6 +1,7 @@
 //! A picture laid out in pixels, which is all that SVG and TikZ need to know.
 
-use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point};
+use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point, between};
+use crate::position::rulesets::hackenbush::Colour;
 
 pub const FONT_SIZE: f64 = 13.0;
 /// About what a character takes.
@@ -61,6 +62,17 @@ impl Shape<'_> {
     }
 }
 
+/// Dashes of this length along a line, one for each step.
+fn dashes(line: &[Point], length: f64, step: f64) -> Vec<Vec<Point>> {
+    let along = |ends: &[Point]| {
+        let (from, to) = (ends[0], ends[1]);
+        let whole = (to[0] - from[0]).hypot(to[1] - from[1]).max(1.0);
+        let starts = (0..).map(move |index| f64::from(index) * step).take_while(move |&start| start < whole);
+        starts.map(move |start| [start, whole.min(start + length)].map(|at| between(from, to, at / whole)).to_vec())
+    };
+    line.windows(2).flat_map(along).collect()
+}
+
 impl Panel {
     fn shapes(&self) -> Vec<Shape<'_>> {
         let pixel = |[x, y]: Point| [x * self.cell[0], y * self.cell[1]];
@@ -75,6 +87,16 @@ impl Panel {
         for mark in &self.marks {
             match mark {
                 Mark::Line(points, ink) => shapes.push(line(points, *ink, if *ink == Ink::Grey { 1.0 } else { 2.2 })),
+                Mark::Edge(points, colour) => {
+                    let ink = [Ink::Blue, Ink::Red, Ink::Green][*colour as usize];
+                    let points: Vec<Point> = points.iter().copied().map(pixel).collect();
+                    let lines = match colour {
+                        Colour::Blue => vec![points],
+                        Colour::Red => dashes(&points, 4.5, 10.0),
+                        Colour::Green => dashes(&points, 0.0, 5.0),
+                    };
+                    shapes.push(Shape::Strokes { lines, ink, width: 2.6 });
+                }
                 Mark::Guide(ends) => shapes.push(line(ends, Ink::Pale, 0.7)),
                 Mark::Branch([from, to], ink) => {
                     let clear = 0.6 * LETTER[1] / self.cell[1];
@@ -98,6 +120,12 @@ impl Panel {
                     if ticks.admits(pixel(*at), *anchor, [(label.width() + 1) as f64 * LETTER[0], FONT_SIZE]) {
                         shapes.push(text(*at, *anchor, label, Ink::Black));
                     }
+                }
+                Mark::Letter(at, letter) if self.marks.iter().any(|mark| matches!(mark, Mark::Edge(..))) => {
+                    let [x, y] = pixel(*at);
+                    let corners = around([x, y], [LETTER[0] / 2.0 + 2.0, FONT_SIZE / 2.0]);
+                    shapes.push(Shape::Box { corners, radius: 3.0, rim: Ink::White, fill: Ink::White });
+                    shapes.push(text(*at, Anchor::Middle, letter, Ink::Black));
                 }
                 Mark::Letter(..) => {}
                 Mark::Square(at, fill) => {

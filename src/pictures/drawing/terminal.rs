@@ -115,7 +115,7 @@ impl Canvas {
 
     fn draw(&mut self, mark: &Mark) {
         match mark {
-            Mark::Line(points, _) => self.line(points),
+            Mark::Line(points, _) | Mark::Edge(points, _) => self.line(points),
             Mark::Guide(_) | Mark::Tiles(..) => {}
             Mark::Markers(places, marker) => places.iter().for_each(|&at| self.marker(at, *marker)),
             Mark::Trace(points, _) => {

@@ -1,0 +1,246 @@
+//! A statement of a sheet, as the text between its blanks.
+
+use crate::budget::Limits;
+use crate::builtins;
+use crate::check::written::Blank;
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::eval::Value;
+use crate::syntax::Statements;
+use crate::syntax::tokens::{self, tokens};
+use crate::syntax::tree::{Clause, Collection, Comparison, Connective, Expr, Kind, Prefix};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+pub type Names = FxHashSet<String>;
+
+pub struct Template {
+    /// The text between the blanks, squeezed.
+    pub pieces: Vec<String>,
+    pub blanks: Vec<(Span, Blank)>,
+    pub powers: Powers,
+    /// The names whose values it may use.
+    pub mentions: Names,
+    /// Whether it gives its names values that owe nothing to their old ones, and whether it makes a function.
+    pub is_assignment: bool,
+    pub has_function: bool,
+    pub extent: Span,
+    pub line: usize,
+}
+
+/// What a statement does that could pass a check with a wrong answer. An answer adds nothing to it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Powers {
+    pub checks: usize,
+    pub labels: usize,
+    pub imports: usize,
+    /// Each mention of a function that draws random numbers, and so changes those that follow.
+    pub draws: usize,
+    /// Each `or` and `not` in a check.
+    pub ways_out: usize,
+    /// The names that it assigns outside functions.
+    pub assigned: Vec<String>,
+}
+
+impl Powers {
+    pub fn of(statement: &Expr) -> Powers {
+        let mut powers = Powers::default();
+        statement.walk(&mut |expr| {
+            match &expr.kind {
+                Kind::Check(_, label, settings) => {
+                    powers.checks += 1;
+                    powers.labels += usize::from(label.is_some() || !settings.is_empty());
+                }
+                Kind::Import(_) => powers.imports += 1,
+                Kind::Name(name) if let Some(Value::Builtin(builtin)) = builtins::lookup(name) => {
+                    powers.draws += usize::from(["random", "shuffle", "seed"].contains(&builtin.name));
+                }
+                Kind::Logic(Connective::Or, parts) if powers.checks > 0 => powers.ways_out += parts.len() - 1,
+                Kind::Prefix(Prefix::Not, _) if powers.checks > 0 => powers.ways_out += 1,
+                _ => {}
+            }
+            true
+        });
+        statement.walk(&mut |expr| {
+            let mut assign = |name: &str| powers.assigned.push(name.into());
+            match &expr.kind {
+                Kind::Assign(pattern, _) | Kind::For(pattern, ..) => pattern.for_each_name(&mut assign),
+                Kind::Update(update) => assign(&update.name),
+                _ => {}
+            }
+            !matches!(expr.kind, Kind::Function(_))
+        });
+        powers
+    }
+}
+
+/// Each statement with all the text since the one before, which its tree's span may not cover in LaTeX.
+pub fn statements<'a>(
+    source: &'a Source,
+    id: u32,
+    limits: &Limits,
+) -> impl Iterator<Item = (Result<Expr, Box<Diagnostic>>, Span)> + use<'a> {
+    Statements::new(&source.text, id).within(limits).scan(0, move |start, statement| {
+        let end = statement.end as u32;
+        Some((statement.tree, Span { source: id, start: std::mem::replace(start, end), end }))
+    })
+}
+
+pub fn add_names(statement: &Expr, names: &mut Names) {
+    statement.walk(&mut |expr| {
+        if let Kind::Name(name) = &expr.kind {
+            names.insert(name.clone());
+        }
+        true
+    });
+}
+
+/// The names in a statement, but for those that its comprehensions and functions bind.
+pub fn free_names(statement: &Expr) -> Names {
+    let mut names = Names::default();
+    add_names(statement, &mut names);
+    statement.walk(&mut |expr| {
+        let mut bind = |name: &str| _ = names.remove(name);
+        match &expr.kind {
+            Kind::Comprehension(_, _, clauses) => clauses.iter().for_each(|clause| {
+                if let Clause::For(pattern, _) = clause {
+                    pattern.for_each_name(&mut bind)
+                }
+            }),
+            Kind::Function(definition) => {
+                definition.parameters.iter().for_each(|it| it.pattern.for_each_name(&mut bind))
+            }
+            Kind::For(pattern, ..) => pattern.for_each_name(&mut bind),
+            Kind::Update(update) => _ = names.insert(update.name.clone()),
+            _ => {}
+        }
+        true
+    });
+    names
+}
+
+/// For each token that is kept, where it starts in the squeezed code, and where in the code itself.
+pub type Starts = Vec<(usize, usize)>;
+
+/// Code without the spaces and comments that people and editors change freely. Strings are spelt in escapes, so that
+/// their brackets do not count.
+pub fn squeezed(code: &str) -> (String, Starts) {
+    let straight = |character: char| match character {
+        '“' | '”' => '"',
+        '‘' | '’' => '\'',
+        other => other,
+    };
+    let escaped = |line: &str| {
+        line.split_whitespace().flat_map(str::chars).map(straight).flat_map(char::escape_unicode).collect::<String>()
+    };
+    let is_sign = |character: char| "+-*/^<>|".contains(character);
+    let (mut kept, mut starts) = (String::new(), Starts::new());
+    for token in tokens(code) {
+        let mut before = kept.len();
+        match token.kind {
+            tokens::Kind::Comment | tokens::Kind::Blank => {}
+            _ if token.is_separator() => {}
+            tokens::Kind::String => {
+                kept += &token.text.split(['\n', '\r']).filter(|line| !line.is_empty()).map(escaped).join("\n")
+            }
+            _ => {
+                // `2 * *3` is not `2 **3`.
+                let is_spaced = code[..token.start].ends_with(char::is_whitespace);
+                let stays_apart = is_spaced && token.text.starts_with(is_sign) && kept.ends_with(is_sign);
+                before += usize::from(stays_apart);
+                kept.extend([if stays_apart { " " } else { "" }, token.text.trim_end()]);
+            }
+        }
+        starts.extend((kept.len() > before).then_some((before, token.start)));
+    }
+    (kept, starts)
+}
+
+/// The places where an answer that starts `code` could end: outside its own brackets, and inside the sheet's.
+fn ends_of_answer(code: &str) -> impl Iterator<Item = usize> {
+    let depths = code.char_indices().chain([(code.len(), ' ')]).scan(Some(0usize), |depth, (at, character)| {
+        let before = (*depth)?;
+        *depth = match character {
+            '(' | '[' | '{' => Some(before + 1),
+            ')' | ']' | '}' => before.checked_sub(1),
+            _ => Some(before),
+        };
+        Some((at, before))
+    });
+    depths.filter(|(_, depth)| *depth == 0).map(|(at, _)| at)
+}
+
+/// What each operand of a statement's comparisons, and each member of its sets, would have to be as an answer.
+pub fn roles<'a>(source: &Source, statement: &'a Expr) -> Vec<(&'a Expr, Blank)> {
+    let mut roles = Vec::new();
+    let value = |question: Option<&Expr>, takes_positions| Blank::Value {
+        question: question.map(|question| source.slice(question.span).into()),
+        takes_positions,
+    };
+    statement.walk(&mut |expr| {
+        match &expr.kind {
+            Kind::Compare(first, links) => match &links[..] {
+                [link] if link.operator == Comparison::Equal => roles.extend([
+                    (&**first, value(Some(&link.operand), false)),
+                    (&link.operand, value(Some(first), false)),
+                ]),
+                [link] if link.operator == Comparison::In => roles.push((&**first, value(None, true))),
+                _ => roles.extend(
+                    links.iter().filter(|link| link.is_blank_relation()).map(|link| (&link.operand, Blank::Relation)),
+                ),
+            },
+            Kind::Collection(Collection::Set, members) => {
+                roles.extend(members.iter().map(|member| (member, value(None, true))))
+            }
+            _ => {}
+        }
+        true
+    });
+    roles
+}
+
+impl Template {
+    pub fn new(source: &Source, statement: &Expr, extent: Span) -> Template {
+        let has_function = statement.contains(|kind| matches!(kind, Kind::Function(_)));
+        let (roles, mut blanks) = (roles(source, statement), Vec::new());
+        statement.walk(&mut |expr| {
+            if matches!(expr.kind, Kind::Unanswered) {
+                let role = roles.iter().find(|(operand, _)| std::ptr::eq(*operand, expr)).map(|(_, role)| role.clone());
+                let usual =
+                    if has_function { Blank::Formula } else { Blank::Value { question: None, takes_positions: false } };
+                blanks.push((expr.span, role.unwrap_or(usual)));
+            }
+            true
+        });
+        blanks.sort_by_key(|(blank, _)| blank.start);
+        let starts = [extent.start].into_iter().chain(blanks.iter().map(|(blank, _)| blank.end));
+        let ends = blanks.iter().map(|(blank, _)| blank.start).chain([extent.end]);
+        Template {
+            pieces: starts
+                .zip(ends)
+                .map(|(start, end)| squeezed(source.slice(Span { start, end, ..extent })).0)
+                .collect(),
+            blanks,
+            powers: Powers::of(statement),
+            mentions: free_names(statement),
+            is_assignment: matches!(statement.kind, Kind::Assign(..)),
+            has_function,
+            extent,
+            line: source.line_at(statement.span.start as usize).0,
+        }
+    }
+
+    /// Where the answers are in some squeezed code, if that is this statement with its blanks filled.
+    pub fn answers_in(&self, code: &str) -> Option<Vec<[usize; 2]>> {
+        let (first, later) = self.pieces.split_first()?;
+        let (mut rest, mut answers) = (code.strip_prefix(first)?, Vec::new());
+        for (index, piece) in later.iter().enumerate() {
+            let is_next = |&end: &usize| {
+                if index + 1 == later.len() { rest[end..] == *piece } else { rest[end..].starts_with(piece) }
+            };
+            let (start, length) = (code.len() - rest.len(), ends_of_answer(rest).find(is_next)?);
+            answers.push([start, start + length]);
+            rest = &rest[length + piece.len()..];
+        }
+        rest.is_empty().then_some(answers)
+    }
+}
