@@ -16,6 +16,9 @@
 //! |---|---|
 //! | get a result as data, Unicode, LaTeX or a picture | [`Session::answer`], [`Answer`], [`Value`] |
 //! | read and set variables | [`Session::get`], [`Session::set`], [`Session::variables`] |
+//! | call functions and operators on values, or give scripts a function | [`Session::calculate`], [`Calculator`], [`functions`] |
+//! | draw a position, and make its moves by pointing | [`Calculator::view`] |
+//! | set out a sheet, and mark its blanks | [`Session::exercise`], [`Session::mark`] |
 //! | hear of results, checks and warnings as they happen | [`Session::listen`], [`Session::run`], [`Event`] |
 //! | limit or stop the work | [`Settings`], [`Interrupter`], [`Allocator`] |
 //! | choose what a script may reach | [`Host`], [`Sandbox`] |
@@ -62,11 +65,14 @@ mod theory;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+pub use event::exercise::{Blank, Grade, Marked, Passage, Standing};
+pub use event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
 pub use event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};
 #[cfg(feature = "native")]
 pub use host::native::NativeHost;
 pub use host::{Allocator, Host, Memory, Progress, Sandbox};
 pub use render::Style;
 pub use session::{
-    Completion, Completions, Ending, Highlight, Interrupter, Session, Settings, Token, highlight, is_unfinished,
+    Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Held, Highlight, Interrupter, Session,
+    Settings, Token, functions, highlight, is_unfinished,
 };

@@ -23,12 +23,17 @@ impl Budget {
 
     #[inline]
     pub fn has_stack(&self) -> bool {
-        has_left(RED_ZONE)
+        has_left(RED_ZONE) && self.host_has_stack()
+    }
+
+    #[inline]
+    fn host_has_stack(&self) -> bool {
+        !cfg!(target_family = "wasm") || self.limits.host.has_stack()
     }
 
     #[cold]
     pub fn more_stack(&self) -> Computed<StackSegment> {
-        if Arc::strong_count(&self.stack_segments) > MAX_SEGMENTS {
+        if Arc::strong_count(&self.stack_segments) > MAX_SEGMENTS || !self.host_has_stack() {
             return Err(Halt::TooDeep);
         }
         self.reserve(SEGMENT)?;

@@ -26,7 +26,7 @@ fn description(builtin: &Builtin) -> String {
 /// Words that people put around the name of a function, as in "the Grundy value".
 const FILLERS: [&str; 10] = ["the", "a", "of", "value", "values", "number", "numbers", "function", "rule", "theorem"];
 
-fn page(builtin: &Builtin) -> String {
+pub fn page(builtin: &Builtin) -> String {
     format!("{}\n  {}\n\n{}", builtin.signature(), description(builtin), examples(builtin, "  ")).trim_end().into()
 }
 

@@ -104,7 +104,7 @@ const fn arithmetic<const N: usize>(mut rows: [Builtin; N]) -> [Builtin; N] {
     rows
 }
 
-fn all() -> impl Iterator<Item = &'static Builtin> {
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
     TOPICS.iter().flat_map(|topic| topic.functions)
 }
 

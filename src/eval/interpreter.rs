@@ -71,6 +71,8 @@ pub struct Options {
     pub shorten_to: Option<usize>,
     /// Results are not even formatted, as when a sheet is marked.
     pub silent: bool,
+    /// Results are left in `ans` for the caller, and not shown. Working still is.
+    pub returns_results: bool,
     /// Reports of checks and errors give no value and quote no source.
     pub hide_answers: bool,
     /// If set, nothing may be written, and only files under these folders imported.

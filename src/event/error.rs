@@ -6,6 +6,7 @@ use crate::render::report::Report;
 use crate::render::{Style, escape};
 use serde::Serialize;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// An error or a warning, or a check that did not pass. It displays as a full report.
@@ -22,6 +23,8 @@ struct Details {
     place: Option<Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
+    #[serde(skip)]
+    extent: Option<Range<usize>>,
     #[serde(skip)]
     question: Question,
     #[serde(skip)]
@@ -87,6 +90,7 @@ impl Error {
             Severity::Unanswered => Cause::Unanswered,
         };
         let place = diagnostic.labels.first().map(|(span, _)| Place::of(*span, sources));
+        let extent = diagnostic.labels.first().map(|(span, _)| span.start as usize..span.end as usize);
         let (message, help) = (diagnostic.message.clone(), diagnostic.help.clone());
         let (label, question) = (diagnostic.question.label.clone(), diagnostic.question.clone());
         Error(
@@ -96,6 +100,7 @@ impl Error {
                 help,
                 place,
                 label,
+                extent,
                 question,
                 body: Body::Report(Report::of(diagnostic, sources)),
             }
@@ -137,6 +142,12 @@ impl Error {
         self.0.place.as_ref()
     }
 
+    /// The bytes that are at fault, in the script that its [place](Error::place) names.
+    #[must_use]
+    pub fn extent(&self) -> Option<Range<usize>> {
+        self.0.extent.clone()
+    }
+
     /// The label of the check in which it is.
     #[must_use]
     pub fn label(&self) -> Option<&str> {
@@ -168,7 +179,10 @@ impl From<Check> for Error {
         let cause = if check.verdict == super::Verdict::Unanswered { Cause::Unanswered } else { Cause::Input };
         let (message, place) = ("a check did not pass".into(), Some(check.place.clone()));
         let (label, question) = (check.label.clone(), check.question.clone());
-        Error(Details { cause, message, help: None, place, label, question, body: Body::Check(check) }.into())
+        Error(
+            Details { cause, message, help: None, place, label, extent: None, question, body: Body::Check(check) }
+                .into(),
+        )
     }
 }
 

@@ -3,7 +3,9 @@
 
 mod check;
 mod error;
+pub mod exercise;
 mod value;
+pub mod view;
 
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +87,10 @@ pub struct Answer {
     /// A picture or a table, drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub svg: Option<String>,
+    /// A picture, a table or a working, as a fragment of HTML. A formula in it is a `span` of the class `math`, which
+    /// holds Unicode, and has its LaTeX as `data-latex`.
+    #[serde(skip)]
+    pub html: Option<String>,
     /// Whether it was [cut short](crate::Settings::shorten_to).
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_shortened: bool,

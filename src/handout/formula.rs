@@ -49,7 +49,11 @@ pub fn of_value(it: &mut Interpreter, medium: &dyn Medium, value: &Value) -> Run
         _ if let Some(tex) = value.as_object::<Tex>().filter(|_| medium.notation() != Notation::Latex) => {
             medium.text(tex.plain())
         }
-        _ => medium.formula(&display::text(it, value, medium.notation())?),
+        _ => {
+            let value = &it.printable(value)?;
+            let write = |writer: &mut Writer| display::write_result(writer, value);
+            medium.formula(&|notation| Writer::text_of(&it.engine, notation, write))?
+        }
     })
 }
 
@@ -84,8 +88,8 @@ pub fn of_expression(
         true
     });
     let setter = Setter { source, stand_ins };
-    Ok(medium
-        .formula(&Writer::text_of(&it.engine, medium.notation(), |writer| setter.expression(writer, expr, false))?))
+    let write = |writer: &mut Writer| setter.expression(writer, expr, false);
+    Ok(medium.formula(&|notation| Writer::text_of(&it.engine, notation, write))?)
 }
 
 struct Setter<'a> {
@@ -334,7 +338,7 @@ impl Setter<'_> {
         while let Some(link) = links.next() {
             match (link.is_blank_relation(), self.stand_ins.get(&place(link.span))) {
                 (true, Some(StandIn::Relation(relation))) => infix(writer, Infix::Compare(*relation)),
-                (true, _) => writer.symbol([" ? ", "\u{2003}▢\u{2003}", "\\quad\\framebox[1.8em]{\\strut}\\quad "]),
+                (true, _) => writer.symbol([" ? ", "\u{2003}▢\u{2003}", "\\quad\\fbox{\\phantom{M}}\\quad "]),
                 (false, _) => infix(writer, Infix::Compare(link.operator)),
             }?;
             let link = if link.is_blank_relation() { links.next().unwrap_or(link) } else { link };

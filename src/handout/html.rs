@@ -4,8 +4,8 @@ use super::{Heading, Medium};
 use crate::budget::Computed;
 use crate::eval::Value;
 use crate::eval::kind::FileForm;
-use crate::render::Notation;
 use crate::render::escape::xml;
+use crate::render::{Notation, html};
 use crate::theory::short::Engine;
 use itertools::Itertools;
 
@@ -22,6 +22,9 @@ section { break-inside: avoid; }
 .spread > :last-child { flex: none; }
 .item { display: list-item; margin: 0.2em 0 0.2em 2em; }
 .math { font-family: 'STIX Two Math', 'Cambria Math', 'DejaVu Serif', serif; }
+.values { border-collapse: collapse; margin: 0.6em 0; white-space: pre-wrap; }
+.values td, .values th { border: 1px solid #999; padding: 0 0.5em; text-align: left; }
+.values .r { text-align: right; }
 .working { font-size: 0.92em; border-left: 2px solid #999; padding-left: 1em; overflow-x: auto; }
 .working table { border-collapse: collapse; margin-left: 1em; overflow-wrap: break-word; }
 .working td { padding: 0 0.5em; vertical-align: top; }
@@ -58,8 +61,8 @@ impl Medium for Html {
         Notation::Unicode
     }
 
-    fn formula(&self, formula: &str) -> String {
-        format!("<span class=\"math\">{}</span>", xml(formula))
+    fn formula(&self, write: &dyn Fn(Notation) -> Computed<String>) -> Computed<String> {
+        Ok(html::math(&write(Notation::Unicode)?, &write(Notation::Latex)?))
     }
 
     fn strong(&self, words: &str) -> String {
@@ -92,7 +95,7 @@ impl Medium for Html {
         )
     }
 
-    fn document(&self, title: &str, parts: &[&str]) -> String {
+    fn document(&self, title: &str, parts: &[String]) -> String {
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

@@ -67,8 +67,8 @@ impl Medium for Latex {
         Notation::Latex
     }
 
-    fn formula(&self, formula: &str) -> String {
-        format!("${}$", latex::breakable(formula))
+    fn formula(&self, write: &dyn Fn(Notation) -> Computed<String>) -> Computed<String> {
+        Ok(format!("${}$", latex::breakable(&write(Notation::Latex)?)))
     }
 
     fn strong(&self, words: &str) -> String {
@@ -112,7 +112,7 @@ impl Medium for Latex {
         format!("\\par {top}{claim}\\par\n{pictures}{room}\n")
     }
 
-    fn document(&self, _: &str, parts: &[&str]) -> String {
+    fn document(&self, _: &str, parts: &[String]) -> String {
         latex::within_line_limit(&format!("{PREAMBLE}{}\\end{{document}}\n", parts.concat())).into()
     }
 }

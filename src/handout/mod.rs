@@ -19,7 +19,9 @@ use crate::theory::short::Engine;
 use rustc_hash::FxHashSet;
 
 pub use html::Html;
+#[cfg(feature = "cli")]
 pub use latex::Latex;
+pub use prose::title;
 
 /// What stands at the top of one student's pages.
 pub struct Heading<'a> {
@@ -38,8 +40,8 @@ pub trait Medium: Sync {
     fn heading(&self, heading: &Heading) -> String;
 
     fn notation(&self) -> Notation;
-    /// A formula that is written in that notation.
-    fn formula(&self, formula: &str) -> String;
+    /// The formula that `write` gives in any notation.
+    fn formula(&self, write: &dyn Fn(Notation) -> Computed<String>) -> Computed<String>;
     fn strong(&self, words: &str) -> String;
     fn paragraph(&self, words: &str) -> String;
     fn item(&self, words: &str) -> String;
@@ -47,13 +49,23 @@ pub trait Medium: Sync {
     fn figure(&self, engine: &Engine, figure: &Value) -> Computed<String>;
     /// A question and its pictures, which stay on one page with so many lines of room.
     fn question(&self, label: &str, points: Option<&str>, claim: &str, pictures: &[String], room: usize) -> String;
-    fn document(&self, title: &str, parts: &[&str]) -> String;
+    fn document(&self, title: &str, parts: &[String]) -> String;
 }
 
 /// One student's pages.
 pub struct Part {
-    title: String,
-    text: String,
+    pub title: String,
+    heading: String,
+    pub blocks: Vec<Block>,
+}
+
+/// Some prose, a definition or a question.
+pub struct Block {
+    pub text: String,
+    /// The definition or the check that it sets out.
+    pub span: Option<Span>,
+    /// Its number in the survey, if one is being made.
+    pub question: Option<usize>,
 }
 
 /// The pages so far.
@@ -63,7 +75,7 @@ struct Pages {
     has_solutions: bool,
     /// The sheet's number among the sources.
     sheet: u32,
-    text: String,
+    blocks: Vec<Block>,
     questions: usize,
     total: Points,
     has_points: bool,
@@ -71,15 +83,19 @@ struct Pages {
     varying: FxHashSet<String>,
 }
 
+impl Pages {
+    fn add(&mut self, text: String, span: Option<Span>, question: Option<usize>) {
+        self.blocks.extend((!text.is_empty()).then_some(Block { text, span, question }));
+    }
+}
+
 impl State for Pages {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
 }
 
 pub fn document(medium: &dyn Medium, parts: &[Part]) -> String {
-    medium.document(
-        parts.first().map_or("", |part| &part.title),
-        &parts.iter().map(|part| &*part.text).collect::<Vec<_>>(),
-    )
+    let text = |part: &Part| part.blocks.iter().fold(part.heading.clone(), |text, block| text + &block.text);
+    medium.document(parts.first().map_or("", |part| &part.title), &parts.iter().map(text).collect::<Vec<_>>())
 }
 
 /// Runs a sheet, and writes its pages.
@@ -97,7 +113,7 @@ pub fn part(
     let mut comments = |it: &mut Interpreter, next: Span| {
         let between = source.text.get(written..next.start as usize).unwrap_or_default();
         written = written.max(next.end as usize);
-        prose::paragraphs(it, medium, between).map(|prose| it.state::<Pages>().text += &prose).at(next)
+        prose::paragraphs(it, medium, between).map(|prose| it.state::<Pages>().add(prose, None, None)).at(next)
     };
     let reported =
         |it: &mut Interpreter, done: Run<()>| done.map_err(|failure| it.output.report(&failure.into_diagnostic()));
@@ -127,10 +143,10 @@ pub fn part(
     let end = source.text.len() as u32;
     let prose = comments(it, Span { source: id, start: end, end });
     reported(it, prose)?;
-    let Pages { text, total, has_points, .. } = std::mem::take(it.state());
+    let Pages { blocks, total, has_points, .. } = std::mem::take(it.state());
     let heading =
         medium.heading(&Heading { title: &title, student, total: has_points.then_some(total), has_solutions });
-    Ok(Part { title, text: heading + &text })
+    Ok(Part { title, heading, blocks })
 }
 
 /// Adds what the statement in hand has printed or shown so far.
@@ -145,7 +161,7 @@ fn add_exhibits(it: &mut Interpreter, medium: &dyn Medium) -> Run<()> {
                 &line.iter().map(|value| formula::of_value(it, medium, value)).collect::<Run<Vec<_>>>()?.join(" "),
             ),
         };
-        it.state::<Pages>().text += &shown;
+        it.state::<Pages>().add(shown, None, None);
     }
     Ok(())
 }
@@ -170,7 +186,7 @@ fn statement(it: &mut Interpreter, medium: &dyn Medium, tree: &Expr, has_drawn: 
         _ => medium.listing(&it.output.source(tree.span).slice(tree.span).lines().collect::<Vec<_>>()),
     };
     let pages = it.state::<Pages>();
-    pages.text += &shown;
+    pages.add(shown, Some(tree.span), None);
     pages.varying.retain(|name| !names.contains(name));
     pages.varying.extend(names.into_iter().filter(|_| is_put_in));
     Ok(())

@@ -95,7 +95,7 @@ fn definition_of(
     pictures: &[String],
 ) -> Run<String> {
     let name = formula::of_text(it, medium, name)?.unwrap_or_else(|| medium.code(name));
-    Ok(medium.question("", None, &format!("Let {name} {} {value}.", medium.formula("=")), pictures, 0))
+    Ok(medium.question("", None, &format!("Let {name} {} {value}.", medium.formula(&|_| Ok("=".into()))?), pictures, 0))
 }
 
 /// An assignment, as it was typed.
@@ -172,6 +172,7 @@ fn solve<'a>(
 
 /// Adds a check of the sheet to the pages.
 pub fn write(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
+    let number = crate::sheet::marking::survey_question(it, asked);
     let &mut Pages { medium: Some(medium), has_solutions, sheet, .. } = it.state() else { return Ok(()) };
     let source = it.output.source(asked.span).clone();
     let statement = Statements::new(&source.text, asked.span.source).starting_at(asked.span.start);
@@ -207,6 +208,6 @@ pub fn write(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
         Err(failure) if !failure.is(Severity::Error) && !failure.is(Severity::Unanswered) => return Err(failure),
         _ => {}
     }
-    it.state::<Pages>().text += &text;
+    it.state::<Pages>().add(text, Some(asked.span), number);
     Ok(())
 }

@@ -76,6 +76,12 @@ pub trait Host: Send + Sync + 'static {
     /// Says that much memory has just been freed, which the system might like back.
     fn release_memory(&self) {}
 
+    /// Whether a recursion may go a level deeper. Only WebAssembly asks, since there the stack is its runtime's, and
+    /// can be neither measured nor grown from inside.
+    fn has_stack(&self) -> bool {
+        true
+    }
+
     /// How many threads a search should use.
     fn cores(&self) -> usize {
         1

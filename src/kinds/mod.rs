@@ -26,6 +26,7 @@ pub mod tex;
 pub mod text;
 mod words;
 
+use crate::budget::Halt;
 use crate::diagnostic::Span;
 use crate::eval::kind::{FileForm, Record};
 use crate::eval::{Interpreter, Run, Value, display};
@@ -53,6 +54,10 @@ pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit
     }
     if format.is_none() && !answer.is_shortened {
         answer.svg = value.kind().export(FileForm::Svg, &it.engine)?;
+        answer.html = match value.kind().export(FileForm::Html, &it.engine) {
+            Err(Halt::TextTooLong) => None,
+            html => html?,
+        };
     }
     Ok(answer)
 }

@@ -9,7 +9,7 @@ use crate::eval::{Interpreter, Value};
 use crate::event::Field;
 use crate::kinds::tex::Tex;
 use crate::render::table::Layout;
-use crate::render::{MAX_TEXT, Notation, Writer, escape};
+use crate::render::{MAX_TEXT, Notation, Writer, escape, html};
 use crate::theory::short::Engine;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -46,6 +46,15 @@ fn cell_text(engine: &Engine, notation: Notation, value: &Value) -> Computed<Str
     })
 }
 
+fn cell_html(engine: &Engine, value: &Value) -> Computed<String> {
+    let unicode = cell_text(engine, Notation::Unicode, value)?;
+    if is_words(value) || unicode.contains('\n') {
+        return Ok(html::lines(&unicode));
+    }
+    let latex = Writer::text_of(engine, Notation::Latex, |writer| display::write_result(writer, value))?;
+    Ok(html::math(&unicode, &latex))
+}
+
 impl Table {
     /// A row for each item of a collection or entry of a map. Anything else is a single cell.
     pub fn of_rows(it: &mut Interpreter, value: &Value) -> Run<Table> {
@@ -73,6 +82,10 @@ impl Table {
     }
 
     fn layout(&self, engine: &Engine, notation: Notation) -> Computed<Layout> {
+        self.layout_with(engine, &|value| cell_text(engine, notation, value))
+    }
+
+    fn layout_with(&self, engine: &Engine, write: &dyn Fn(&Value) -> Computed<String>) -> Computed<Layout> {
         let (blank, body, has_side) = (Value::from(""), self.cells.as_slice(), self.row_headers.is_some());
         let width = self.width() + usize::from(has_side);
         engine.budget.reserve(width.saturating_mul(body.len() + 1).saturating_mul(2 * size_of::<String>()))?;
@@ -88,7 +101,7 @@ impl Table {
             let mut texts = Vec::with_capacity(width);
             for (value, left) in values.zip(&mut flush_left) {
                 *left &= is_top || is_words(value);
-                let text = cell_text(engine, notation, value)?;
+                let text = write(value)?;
                 bytes += text.len();
                 if bytes > MAX_TEXT {
                     return Err(crate::budget::Halt::TextTooLong);
@@ -141,7 +154,8 @@ impl Kind for Table {
 
     fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
         let text = Writer::text_of(engine, Notation::Text, |writer| match form {
-            FileForm::Svg | FileForm::Html => self.layout(engine, Notation::Unicode)?.write_svg(writer),
+            FileForm::Svg => self.layout(engine, Notation::Unicode)?.write_svg(writer),
+            FileForm::Html => self.layout_with(engine, &|value| cell_html(engine, value))?.write_html(writer),
             FileForm::Tex => self.layout(engine, Notation::Latex)?.write_tabular(writer, "\n"),
             FileForm::Csv(cells) => self.layout(engine, Notation::Text)?.write_csv(writer, cells),
         });

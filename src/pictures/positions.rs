@@ -19,7 +19,7 @@ use crate::render;
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 
-const MOST_PANELS: usize = 24;
+pub const MOST_PANELS: usize = 24;
 const OPTIONS_LISTED: usize = 8;
 const LONGEST_ROLE: usize = 200;
 pub(super) const NODE_WIDTH: usize = 24;
@@ -59,7 +59,7 @@ pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
     Ok(Picture(panels))
 }
 
-fn name(engine: &Engine, position: &Position, width: usize) -> Computed<Label> {
+pub fn name(engine: &Engine, position: &Position, width: usize) -> Computed<Label> {
     Label::written(engine, width, |writer| match position.shape() {
         Shape::Plain(game) => writer.game(*game),
         _ if let Some(Valued(value)) = position.rules() => render::loopy::write(writer, value),
@@ -76,7 +76,7 @@ fn heap(position: &Position) -> Option<(String, UBig)> {
 }
 
 /// The panels of the first summand, or of the heaps of one game that come first; and how many summands they show.
-fn first_part(it: &mut Interpreter, summands: &[Position]) -> Run<(Vec<Panel>, usize)> {
+pub fn first_part(it: &mut Interpreter, summands: &[Position]) -> Run<(Vec<Panel>, usize)> {
     let position = &summands[0];
     if let Some((ruleset, _)) = heap(position) {
         let size = |summand| heap(summand).filter(|(its, _)| *its == ruleset).map(|(_, size)| size);
@@ -188,7 +188,7 @@ fn say_options(it: &mut Interpreter, panel: &mut Panel, position: &Position) -> 
 }
 
 /// Both players; or `None` for either, if the rules make no difference between them.
-fn movers(position: &Position) -> Vec<Option<Player>> {
+pub fn movers(position: &Position) -> Vec<Option<Player>> {
     let is_impartial = position.summands().iter().all(has_impartial_rules);
     if is_impartial && !position.summands().is_empty() { vec![None] } else { Player::BOTH.map(Some).to_vec() }
 }

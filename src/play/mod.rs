@@ -1,6 +1,7 @@
 //! `play`: a game against perfect play. All that it says and hears goes through the sink.
 
 mod entry;
+pub mod explore;
 
 use crate::budget::Halt;
 use crate::eval::failure::{Run, fail};
@@ -19,7 +20,7 @@ use std::io::ErrorKind;
 const LISTED: usize = 12;
 const LISTED_ON_REQUEST: usize = 400;
 /// A larger nimber is played as a heap of Nim, whose moves need no listing.
-const LARGEST_LISTED_NIMBER: usize = 64;
+pub const LARGEST_LISTED_NIMBER: usize = 64;
 
 const HELP: &str = "\
 Choose a move by its number, by its name or the gist of that (b1-b2, take 4 from 12), or by the position

@@ -1,6 +1,7 @@
 //! How things look: games in three notations, and reports about source text.
 
 pub mod escape;
+pub mod html;
 pub mod latex;
 pub mod loopy;
 mod loopy_names;

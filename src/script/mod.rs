@@ -41,13 +41,18 @@ pub fn read_statement(it: &Interpreter, statements: &mut Statements) -> Option<S
     statements.next()
 }
 
-/// Runs a statement that no other is running. False if it failed, and the run goes on all the same.
-pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool, Stopped> {
+/// Tidies up, and starts the clock and the counts, for a statement that no other is running.
+pub fn begin_outermost(it: &mut Interpreter) {
     it.tidy_before_statement();
     if it.options.statement_timeout.is_some() {
         it.limits().allow(it.options.statement_timeout);
     }
     it.engine.budget.begin_statement();
+}
+
+/// Runs a statement that no other is running. False if it failed, and the run goes on all the same.
+pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool, Stopped> {
+    begin_outermost(it);
     let end = statement.end;
     let result = execute_outermost(it, statement);
     it.engine.budget.end_statement();
@@ -113,7 +118,7 @@ pub fn goes_on(it: &Interpreter) -> bool {
 }
 
 /// A statement that has done nothing yet when memory runs out gets a second try, if earlier ones were to blame.
-fn execute_outermost(it: &mut Interpreter, statement: Statement) -> Run<()> {
+fn execute_outermost(it: &mut Interpreter, statement: Statement) -> Run<bool> {
     let (tree, names) = (begin(it, statement)?, it.globals.names.clone());
     let effects = it.output.effects;
     let result = run_and_show(it, &tree, &names, true);
@@ -127,17 +132,35 @@ fn execute_outermost(it: &mut Interpreter, statement: Statement) -> Run<()> {
     result
 }
 
-fn is_out_of_memory(result: &Run<()>) -> bool {
+fn is_out_of_memory<T>(result: &Run<T>) -> bool {
     result.as_ref().is_err_and(|failure| failure.is_about(Subject::Halt(Halt::Memory)))
 }
 
 /// Runs a file that another statement needs, with these as its top-level names.
 pub fn execute(it: &mut Interpreter, source: Source, names: &Names) -> Run<()> {
     let ((source, id), outer) = (it.output.add_source(source), std::mem::take(&mut it.output.doubts));
-    let result = statements(it, &source, id)
-        .try_for_each(|statement| begin(it, statement).and_then(|tree| run_and_show(it, &tree, names, false)));
+    let result = statements(it, &source, id).try_for_each(|statement| {
+        begin(it, statement).and_then(|tree| run_and_show(it, &tree, names, false)).map(drop)
+    });
     it.output.doubts = outer;
     result
+}
+
+/// Runs a source as far as its first error, and gives its last result in place of showing any.
+pub fn last_result(it: &mut Interpreter, source: Source, is_outermost: bool) -> Run<Value> {
+    let ((source, id), names) = (it.output.add_passing_source(source), it.globals.names.clone());
+    let outer = (std::mem::take(&mut it.output.doubts), std::mem::replace(&mut it.options.returns_results, true));
+    let has_result = statements(it, &source, id).try_fold(false, |has_result, statement| {
+        let ran = if is_outermost {
+            begin_outermost(it);
+            execute_outermost(it, statement)
+        } else {
+            begin(it, statement).and_then(|tree| run_and_show(it, &tree, &names, false))
+        };
+        ran.map(|is_result| has_result || is_result)
+    });
+    (it.output.doubts, it.options.returns_results) = outer;
+    Ok(has_result?.then(|| it.globals.get(&names, "ans").cloned()).flatten().unwrap_or_default())
 }
 
 fn begin(it: &mut Interpreter, statement: Statement) -> Run<Expr> {
@@ -149,7 +172,8 @@ fn begin(it: &mut Interpreter, statement: Statement) -> Run<Expr> {
     Ok(tree)
 }
 
-fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: bool) -> Run<()> {
+/// Says whether the statement had a result.
+fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: bool) -> Run<bool> {
     let span = tree.span;
     it.engine.budget.spend(64).at(span)?;
     let value = compile::evaluate(it, tree, names, &EXTENSIONS, is_outermost).at(span);
@@ -160,16 +184,17 @@ fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: 
     }
     let value = value?;
     if let Value::Nothing = value {
-        return Ok(());
+        return Ok(false);
     }
     if it.output.exhibits.is_some() {
         let printable = it.printable(&value).at(span)?;
         it.output.exhibit(&[printable]);
     }
-    let shown = if it.options.silent { Ok(()) } else { kinds::show(it, &value, it.options.shorten_to, span) };
+    let is_shown = !it.options.silent && !it.options.returns_results;
+    let shown = if is_shown { kinds::show(it, &value, it.options.shorten_to, span) } else { Ok(()) };
     // A second try would need the old value.
     if !is_out_of_memory(&shown) {
         it.assign(names, "ans", value);
     }
-    shown.at(span)
+    shown.at(span).map(|()| true)
 }

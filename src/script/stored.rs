@@ -5,7 +5,7 @@ use crate::diagnostic::Source;
 use crate::eval::kind::Stored;
 use crate::eval::positions::{Manner, Shown};
 use crate::eval::variables::Names;
-use crate::eval::{Interpreter, Locate, Run, Value, compile, display, fail_with_help};
+use crate::eval::{Interpreter, Locate, Run, Value, compile, display, fail, fail_with_help};
 use crate::files;
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
@@ -27,6 +27,10 @@ fn is_part(name: &str) -> bool {
 pub fn is_name(text: &str) -> bool {
     let first = Statements::new(text, 0).next().and_then(|statement| statement.tree.ok());
     first.is_some_and(|tree| matches!(&tree.kind, Kind::Name(name) if name == text))
+}
+
+pub fn insist_on_name(text: &str) -> Run<()> {
+    if is_name(text) { Ok(()) } else { fail(format!("`{text}` cannot be the name of a variable")) }
 }
 
 /// A script that binds the value to the stem of `path`, with a line for each long part.
@@ -125,15 +129,25 @@ fn as_shown(it: &mut Interpreter, value: &Value) -> Run<Value> {
 
 /// Runs a script that `save` wrote. It has names of its own, so that its parts replace none of the user's, and a
 /// user's `N` or `tiny` does not change what it means. It sees only the user's rulesets.
-pub fn load(it: &mut Interpreter, source: Source) -> Run<()> {
+fn bindings(it: &mut Interpreter, source: Source) -> Run<Vec<(String, Value)>> {
     if source.text.strip_prefix(HEADING).and_then(|rest| rest.split_whitespace().next()) != Some(FORMAT) {
         return fail_with_help("this value was saved in a format that this cgt does not know", "use a newer cgt");
     }
-    let (users, private) = (it.globals.names.clone(), rulesets_only(it));
+    let private = rulesets_only(it);
     super::execute(it, source, &private)?;
-    let made = it.globals.assigned(&private).into_iter().filter(|(name, value)| !is_part(name) && !is_ruleset(value));
-    made.for_each(|(name, value)| it.assign(&users, &name, value));
+    Ok(it.globals.assigned(&private).into_iter().filter(|(name, value)| !is_part(name) && !is_ruleset(value)).collect())
+}
+
+/// Gives the user the variable that a saved script binds.
+pub fn load(it: &mut Interpreter, source: Source) -> Run<()> {
+    let users = it.globals.names.clone();
+    bindings(it, source)?.into_iter().for_each(|(name, value)| it.assign(&users, &name, value));
     Ok(())
+}
+
+/// The value that it binds.
+pub fn value_of(it: &mut Interpreter, source: Source) -> Run<Value> {
+    Ok(bindings(it, source)?.pop().map(|(_, value)| value).unwrap_or_default())
 }
 
 /// The value that some printed text stands for, whatever the user has since done with built-in names.

@@ -173,6 +173,30 @@ impl Session {
     }
 }
 
+/// A built-in function.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Function {
+    /// What it is called.
+    pub name: &'static str,
+    /// Its other names.
+    pub aliases: &'static [&'static str],
+    /// A name that ends in `?` is optional. A first name that ends in `...` takes all arguments without names.
+    pub parameters: &'static [&'static str],
+    /// Its page of help.
+    pub help: String,
+}
+
+/// Every built-in function, in the order of the reference.
+pub fn functions() -> impl Iterator<Item = Function> {
+    builtins::all().map(|row| Function {
+        name: row.name,
+        aliases: row.aliases,
+        parameters: row.parameters,
+        help: builtins::help::page(row),
+    })
+}
+
 fn page(word: &str) -> Option<String> {
     match word {
         _ if let Some(page) = page_on(word) => Some(page.into()),

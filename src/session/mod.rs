@@ -1,9 +1,13 @@
 //! The library's public face.
 
 mod assistance;
+mod calculator;
 #[cfg(test)]
 mod compiling_tests;
 mod completion;
+mod datum;
+mod exercises;
+mod foreign;
 mod help;
 mod highlighting;
 mod remarks;
@@ -29,9 +33,13 @@ use std::time::Duration;
 use transcript::{Step, Transcript};
 
 pub use assistance::is_unfinished;
+pub use calculator::Calculator;
 pub use completion::{Completion, Completions};
+pub use datum::{Datum, Held};
+pub use exercises::Exercise;
 #[cfg(all(test, feature = "cli"))]
 pub use help::assert_examples_hold;
+pub use help::{Function, functions};
 pub use highlighting::{Highlight, Token, highlight};
 
 /// An interpreter with its own variables, its own store of games and its own limits. It can move between threads.
@@ -213,6 +221,15 @@ impl Session {
         ending
     }
 
+    /// The text of a script, in any encoding that scripts may have.
+    ///
+    /// # Errors
+    /// If the host cannot read it, or it is no script.
+    pub fn read_script(&self, path: &Path) -> Result<String, Error> {
+        let source = files::read_script(&*self.interpreter.limits().host, path);
+        source.map(|source| source.text).map_err(|error| Error::of(&error, &[]))
+    }
+
     /// Also gives the statements that worked, if they are being kept.
     pub(crate) fn run_source(
         &mut self,
@@ -246,6 +263,10 @@ impl Session {
 
     /// Runs `text`, and returns its events in place of telling the listener.
     pub fn events(&mut self, text: &str) -> Vec<Event> {
+        self.overhearing(|session| session.run("<input>", text)).1
+    }
+
+    fn overhearing<T>(&mut self, work: impl FnOnce(&mut Session) -> T) -> (T, Vec<Event>) {
         let events = Arc::new(Mutex::new(Vec::new()));
         let heard = events.clone();
         let collector = move |event: &Event| {
@@ -253,9 +274,9 @@ impl Session {
             Ok(())
         };
         let listener = std::mem::replace(&mut self.interpreter.output.listener, Box::new(collector));
-        self.run("<input>", text);
+        let done = work(self);
         self.interpreter.output.listener = listener;
-        std::mem::take(&mut events.lock())
+        (done, std::mem::take(&mut events.lock()))
     }
 
     /// The results and printed lines of `text`, with the results in that format.

@@ -50,9 +50,7 @@ impl Session {
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let value = value.into();
         self.attempt(|it| {
-            if !stored::is_name(name) {
-                return Err(Diagnostic::new(format!("`{name}` cannot be the name of a variable")).into());
-            }
+            stored::insist_on_name(name)?;
             let refusal = || Diagnostic::new(format!("this {} cannot be given to a session", value.kind()));
             let (code, names) = (code(&value).ok_or_else(refusal)?, it.globals.names.clone());
             let made = stored::read_back(it, Source::new("<set>", code))?;

@@ -4,6 +4,7 @@
 //! statement of the sheet reached after as many others, so no submission can add to the total, or take from it.
 
 use super::comparison::{Comparison, imported_names};
+use super::scores::Lines;
 use super::{Sheet, copies};
 use crate::check::questions::{Asked, Questions};
 use crate::diagnostic::{Question, Source, Span};
@@ -20,7 +21,7 @@ const MOST_QUESTIONS: usize = 100_000;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Set {
     /// Its statement among those that bear on the marks.
-    template: usize,
+    pub(super) template: usize,
     pub line: usize,
     pub label: Option<String>,
     pub points: Option<Points>,
@@ -60,18 +61,22 @@ pub fn begin_survey(it: &mut Interpreter, source: Source) -> Result<Source, Box<
     let source = copies::named(&source, "", it.limits()).unwrap_or(source);
     it.state::<Surveying>().0 = Some(Sheet::read(&source, &it.limits().clone())?);
     it.state::<Questions>().examiner = Some(|it, asked| {
-        let at = in_hand(it);
-        let Surveying(Some(sheet), questions) = it.state() else { return Ok(()) };
-        let template = sheet.statements.partition_point(|statement| statement.extent.end <= at);
-        if let Some(statement) =
-            sheet.statements.get(template).filter(|it| it.extent.start <= at && questions.len() < MOST_QUESTIONS)
-        {
-            let Question { label, points, .. } = asked.question.clone();
-            questions.push(Set { template, line: statement.line, label, points, is_written: asked.is_written });
-        }
+        survey_question(it, asked);
         Ok(())
     });
     Ok(source)
+}
+
+/// Counts a check as the next question, if a survey is being made, and gives its number.
+pub fn survey_question(it: &mut Interpreter, asked: &Asked) -> Option<usize> {
+    let at = in_hand(it);
+    let Surveying(Some(sheet), questions) = it.state() else { return None };
+    let template = sheet.statements.partition_point(|statement| statement.extent.end <= at);
+    let statement =
+        sheet.statements.get(template).filter(|it| it.extent.start <= at && questions.len() < MOST_QUESTIONS)?;
+    let Question { label, points, .. } = asked.question.clone();
+    questions.push(Set { template, line: statement.line, label, points, is_written: asked.is_written });
+    Some(questions.len() - 1)
 }
 
 /// What the run has shown. `id` is the sheet's number among the sources.
@@ -109,15 +114,17 @@ impl Marking {
         [self.submission.clone()]
     }
 
-    /// For each question whose statement is there, the lines that this is on. A syntax error in those is the question's.
-    pub fn lines(&self) -> Vec<(std::ops::RangeInclusive<usize>, usize)> {
+    pub fn lines(&self) -> Lines {
         let line = |at: u32| self.submission.line_at(at as usize).0;
         let of_fit = |fit: &super::comparison::Fit| {
             let text = self.submission.slice(fit.extent);
             let start = fit.extent.start + crate::syntax::skip_gap(text, 0) as u32;
             Some((line(start)..=line(fit.extent.end), self.question_of(fit.template, 0)?))
         };
-        self.comparison.fits.iter().filter_map(of_fit).collect()
+        Lines {
+            file: self.submission.name.clone(),
+            questions: self.comparison.fits.iter().filter_map(of_fit).collect(),
+        }
     }
 
     fn question_of(&self, template: usize, earlier: usize) -> Option<usize> {

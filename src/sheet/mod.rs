@@ -2,7 +2,9 @@
 
 mod comparison;
 pub mod copies;
+pub mod filling;
 pub mod marking;
+pub mod scores;
 mod template;
 
 use crate::budget::Limits;

@@ -2,6 +2,8 @@
 
 /// Runs `work` compiled for AVX2 and the bit-counting instructions where the processor has them, and portably elsewhere.
 /// Only what is inlined into `work` gains, so mark the closure and its hot callees `#[inline(always)]`.
+/// A browser optimises a function only for its next call, so there the work must not be inlined into a long loop.
+#[cfg_attr(target_family = "wasm", inline(never))]
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn accelerated<T, F: FnOnce() -> T>(work: F) -> T {
     work()

@@ -6,6 +6,7 @@ mod hints;
 mod latex;
 mod literals;
 mod loopy;
+mod nesting;
 mod operators;
 mod passage;
 mod readings;
@@ -43,7 +44,8 @@ pub const KEYWORDS: [&str; 24] = [
 /// Words that have a meaning only where no name could stand, and are names anywhere else.
 pub const UNRESERVED_KEYWORDS: [&str; 4] = ["as", "draw", "loopy", "pass"];
 
-const MAX_NESTING: usize = 10_000;
+/// A browser gives WebAssembly a small stack.
+const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 200 } else { 10_000 };
 /// Enough for pest to reach `MAX_NESTING`. It cannot grow its stack, so deep input moves to one this large.
 const DEEP_STACK: usize = 256 << 20;
 
@@ -84,6 +86,8 @@ pub struct Statements<'a> {
     next_latex: Option<Range<usize>>,
     /// The bytes of the longest statement that may be parsed.
     longest: usize,
+    /// Where the text is known to be nested too deeply to parse.
+    too_deep_at: Option<usize>,
 }
 
 /// A statement, and what it says about where its passage was cut.
@@ -100,7 +104,9 @@ struct Parsed {
 impl<'a> Statements<'a> {
     pub fn new(text: &'a str, source: u32) -> Self {
         let ready = VecDeque::new();
-        Statements { original: text, source, position: 0, ready, next_latex: None, longest: usize::MAX }
+        let must_measure = cfg!(target_family = "wasm") && text.len() > MAX_NESTING;
+        let too_deep_at = must_measure.then(|| nesting::first_too_deep(text, MAX_NESTING)).flatten();
+        Statements { original: text, source, position: 0, ready, next_latex: None, longest: usize::MAX, too_deep_at }
     }
 
     /// Skips the text before `position`.
@@ -146,6 +152,7 @@ impl<'a> Statements<'a> {
     fn advance(&mut self) {
         let (original, upcoming) = (self.original, self.upcoming());
         let limit = original.floor_char_boundary((upcoming.start as usize).saturating_add(self.longest));
+        let limit = self.too_deep_at.map_or(limit, |at| at.clamp(self.position.min(limit), limit));
         let mut passage = Passage::plain(original, self.position..self.end_of_plain_lines().min(limit));
         let mut reach = None;
         let rows = loop {
@@ -161,7 +168,8 @@ impl<'a> Statements<'a> {
             }
             if passage.end == limit {
                 self.position = original.len();
-                return self.ready.push_back(Statement::failed(too_long(upcoming), self.position));
+                let error = if self.too_deep_at == Some(limit) { too_deep(upcoming) } else { too_long(upcoming) };
+                return self.ready.push_back(Statement::failed(error, self.position));
             }
             let further = reach.map_or(0, |_| 2 * (passage.end - self.position));
             passage = latex::read(&original[..limit], self.source, self.position, *reach.insert(further));

@@ -116,7 +116,7 @@ fn marks_are_out_of_the_sheets_total_whatever_was_done_to_it() {
         (honest.replace("{0, 1 | 3}", "2"), 3.0, true),
         (honest.replace("mine = 4", "mine = 4; G = 2"), 5.0, true),
         (format!("P = N\n{}", honest.replace("== N", "== P")), 6.0, true),
-        (format!("x = 1; print(x)\n{honest}"), 8.0, false),
+        (format!("y = 1; print(y)\n{honest}"), 8.0, false),
     ] {
         let run = marked(SHEET, &submission, &["--format", "json"]);
         let row = &rows(&run)[0];

@@ -24,7 +24,7 @@ fn play_holds_a_draw_and_takes_a_win() {
 #[test]
 fn check_says_how_an_answer_is_wrong() {
     for (claim, reason) in [
-        ("over + under == over", "the offside of the answer on the right is too large"),
+        ("over + under == over", "the offside of your answer is too large"),
         ("{0|pass} + 1 == 1", "is too small"),
         ("outcome(1 & 0) == D", "wrong about how play ends if Right starts"),
         ("grundy(wait(2)) == 2", "is finite, and should not be"),

@@ -1,8 +1,9 @@
 //! The marks in the forms that autograders read.
 
 use super::marks::Row;
-use super::scores::{Score, Standing};
+use crate::event::exercise::Standing;
 use crate::render::escape::{json, xml};
+use crate::sheet::scores::Score;
 use itertools::Itertools;
 use serde_json::json;
 

@@ -1,26 +1,25 @@
 //! The process that marks one script. Its job comes on standard input, and its messages go to standard output.
 
 use super::messages::{CHILD_ARGUMENT, Job, Message, Presentation, Reading, Script};
-use super::scores::{FEEDBACK_LENGTH, LABEL_LENGTH, Mark};
 use crate::budget::Limits;
 use crate::check::questions::Questions;
 use crate::cli::last_resort::{self, Cause, Reporter};
 use crate::cli::place::Place;
 use crate::cli::{BAD_INPUT, LIMIT_REACHED, ending};
 use crate::console::progress::ProgressLine;
-use crate::diagnostic::{Diagnostic, Question, Severity, Source, Subject};
+use crate::diagnostic::{Diagnostic, Severity, Source, Subject};
 use crate::eval::Interpreter;
 use crate::eval::output::Whereabouts;
 use crate::event::Event;
 use crate::files;
 use crate::host::native::{NativeHost, process_size};
 use crate::host::{Host, Progress};
-use crate::render::{Style, report};
+use crate::render::report;
 use crate::script::import;
 use crate::sheet::Sheet;
 use crate::sheet::marking::{self, Marking};
+use crate::sheet::scores::{LABEL_LENGTH, Lines, Mark};
 use std::io::{self, BufWriter, Stdout, Write};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -68,42 +67,10 @@ struct Marker {
     has_company: bool,
     prompt_events_left: usize,
     wants_feedback: bool,
-    /// The script's name, and the lines that each of the sheet's questions is on.
-    questions: (String, Vec<(RangeInclusive<usize>, usize)>),
+    questions: Lines,
 }
 
 impl Marker {
-    /// What an event says of a question, if anything.
-    fn mark(&self, event: &Event) -> Option<Mark> {
-        let (verdict, Question { label, mut number, points }, place) = match event {
-            Event::Check(check) => (Some(check.verdict), check.question.clone(), &check.place),
-            Event::Error(error) if error.cause() != crate::Cause::Unanswered => {
-                (None, error.question().clone(), error.place()?)
-            }
-            _ => return None,
-        };
-        if verdict.is_none() && number.is_none() && place.file == self.questions.0 {
-            number = self.questions.1.iter().find(|(lines, _)| lines.contains(&place.line)).map(|(_, number)| *number);
-        }
-        let mut feedback = match event {
-            Event::Check(check) if self.wants_feedback && check.verdict != crate::Verdict::Passed => {
-                check.report(Style::default())
-            }
-            Event::Error(error) if self.wants_feedback => error.report(Style::default()),
-            _ => String::new(),
-        };
-        feedback.truncate(feedback.floor_char_boundary(FEEDBACK_LENGTH));
-        let label = label.map(|label| report::excerpt(&label, LABEL_LENGTH));
-        (verdict.is_some() || number.is_some() || label.is_some()).then_some(Mark {
-            verdict,
-            label,
-            line: place.line,
-            number,
-            points,
-            feedback,
-        })
-    }
-
     fn emit(&mut self, event: &Event) -> io::Result<()> {
         let (stream, text) = self.presentation.of(event);
         let news = match event {
@@ -114,7 +81,7 @@ impl Marker {
             Event::Error(error) if error.cause() == crate::Cause::Limit => Some(Message::Limit),
             _ => None,
         };
-        let mark = self.mark(event).map(Message::Mark);
+        let mark = Mark::of(event, &self.questions, self.wants_feedback).map(Message::Mark);
         let (mut outbox, mut rest) = (outbox(), text.as_str());
         news.iter().chain(&mark).try_for_each(|news| post(&mut outbox, news))?;
         while !rest.is_empty() {
@@ -167,7 +134,7 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
         let warning = warning.map(|warning| Diagnostic { hides_source: options.hide_answers, ..warning });
         send(&Message::Compared(warning.map(|warning| terms.presentation.diagnostic(&warning, &marking.sources()).1)));
         marking.comparison.student.iter().for_each(|name| send(&Message::Student(report::excerpt(name, LABEL_LENGTH))));
-        questions = (source.name.clone(), marking.lines());
+        questions = marking.lines();
         marking.begin(&mut session.interpreter);
     }
 

@@ -1,10 +1,10 @@
 //! The marks of a class, a row a file: as text, as JSON and as CSV.
 
-use super::scores::{Marks, Score};
 use crate::cli::{BAD_INPUT, LIMIT_REACHED};
 use crate::eval::output::Tally;
 use crate::render::escape::{json, printable};
 use crate::render::table::{self, Cells};
+use crate::sheet::scores::{Marks, Score};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 use std::io::{self, Write};

@@ -1,6 +1,5 @@
 //! What `cgt check` and its children say to each other, as a line of JSON each.
 
-use super::scores::Mark;
 use crate::cli::arguments::Options;
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
@@ -9,6 +8,7 @@ use crate::event::{Error, Event, Verdict};
 use crate::render::Style;
 use crate::render::escape::json;
 use crate::sheet::marking::Survey;
+use crate::sheet::scores::Mark;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ffi::OsString;

@@ -6,7 +6,6 @@ mod marks;
 mod messages;
 mod process;
 mod queue;
-mod scores;
 mod watching;
 
 use super::arguments::{CheckArguments, Options};

@@ -1,10 +1,10 @@
 //! A child as its parent sees it: starting it, keeping what it says, and ending it.
 
 use super::messages::{CHILD_ARGUMENT, Job, Message, Stream};
-use super::scores::Scores;
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
 use crate::eval::output::Tally;
+use crate::sheet::scores::Scores;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};

@@ -4,16 +4,16 @@ use super::print::{stretches, whole};
 use super::{Figures, Phrase, Working};
 use crate::budget::Computed;
 use crate::eval::kind::FileForm;
-use crate::render::Notation;
 use crate::render::escape::xml;
+use crate::render::{Notation, html};
 use crate::theory::short::Engine;
-use itertools::Itertools;
 
 fn phrase(engine: &Engine, phrase: &Phrase) -> Computed<String> {
-    let marked = |(text, is_words): (String, bool)| {
-        if is_words { xml(&text) } else { format!("<span class=\"math\">{}</span>", xml(&text)) }
+    let marked = |((text, is_words), (latex, _)): ((String, bool), (String, bool))| {
+        if is_words { xml(&text) } else { html::math(&text, &latex) }
     };
-    Ok(stretches(engine, Notation::Unicode, phrase)?.into_iter().map(marked).collect())
+    let [unicode, latex] = [Notation::Unicode, Notation::Latex].map(|notation| stretches(engine, notation, phrase));
+    Ok(unicode?.into_iter().zip(latex?).map(marked).collect())
 }
 
 fn table(engine: &Engine, Figures { columns, rows }: &Figures) -> Computed<String> {
@@ -44,10 +44,7 @@ impl Working {
             if let Some(exhibit) = &step.exhibit {
                 html += &match exhibit.kind().export(FileForm::Html, engine)? {
                     Some(markup) => markup,
-                    None => format!(
-                        "<pre>{}</pre>\n",
-                        whole(engine, Notation::Unicode, exhibit)?.lines().map(xml).join("\n")
-                    ),
+                    None => format!("<pre>{}</pre>\n", html::lines(&whole(engine, Notation::Unicode, exhibit)?)),
                 };
             }
         }

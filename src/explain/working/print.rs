@@ -82,23 +82,31 @@ pub(super) fn stretches(engine: &Engine, notation: Notation, phrase: &Phrase) ->
     let is_words = |piece: &Piece| matches!(piece, Piece::Words(_));
     let stretch = |pieces: &[Piece]| {
         let text = Writer::text_of(engine, notation, |writer| pieces.iter().try_for_each(|each| piece(writer, each)))?;
-        let is_words = is_words(&pieces[0]);
-        Ok((
-            if notation == Notation::Latex && !is_words { format!("${}$", latex::breakable(&text)) } else { text },
-            is_words,
-        ))
+        Ok((text, is_words(&pieces[0])))
     };
     phrase.0.chunk_by(|a, b| is_words(a) == is_words(b)).map(stretch).collect()
 }
 
+/// The same, with each formula of LaTeX between dollars.
+fn in_running_text(
+    engine: &Engine,
+    notation: Notation,
+    phrase: &Phrase,
+) -> Computed<impl Iterator<Item = (String, bool)>> {
+    Ok(stretches(engine, notation, phrase)?.into_iter().map(move |(text, is_words)| match notation {
+        Notation::Latex if !is_words => (format!("${}$", latex::breakable(&text)), is_words),
+        _ => (text, is_words),
+    }))
+}
+
 fn on_one_line(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<String> {
-    Ok(stretches(engine, notation, phrase)?.into_iter().map(|(text, _)| text).collect())
+    Ok(in_running_text(engine, notation, phrase)?.map(|(text, _)| text).collect())
 }
 
 /// Lines that break between words, and never inside a formula.
 fn wrapped(engine: &Engine, notation: Notation, phrase: &Phrase) -> Computed<Vec<String>> {
     let breakable = |(text, is_words): (String, bool)| if is_words { text.replace(' ', "\n") } else { text };
-    let text: String = stretches(engine, notation, phrase)?.into_iter().map(breakable).collect();
+    let text: String = in_running_text(engine, notation, phrase)?.map(breakable).collect();
     let mut lines: Vec<String> = Vec::new();
     for word in text.lines() {
         match lines.last_mut() {

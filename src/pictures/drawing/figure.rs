@@ -1,5 +1,6 @@
 //! Positions: boards and heaps here, and graphs in `network`.
 
+use super::scene::Name;
 use super::{Anchor, Ink, Label, Mark, Panel, network};
 use crate::number::UBig;
 use crate::position::diagram::Figure;
@@ -36,6 +37,7 @@ fn board(grid: &Grid, pieces: [char; 2], is_rising: bool) -> Panel {
     for (row, column) in cells() {
         let (at, content) = ([column as f64 * pitch, level(row)], content(row, column));
         panel.marks.push(Mark::Square(at, if content == BLOCKED { Ink::Grey } else { Ink::White }));
+        panel.marks.push(Mark::Name(Name::Place(grid.cell_name(row * grid.columns + column))));
         match Player::BOTH.into_iter().find(|&player| pieces[player as usize].eq_ignore_ascii_case(&content)) {
             Some(owner) => {
                 let (ink, name) = (Ink::of(owner), pieces[owner as usize].to_string().into());
@@ -56,8 +58,8 @@ fn board(grid: &Grid, pieces: [char; 2], is_rising: bool) -> Panel {
 /// Heaps as rows of counters, each after its size.
 pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
     let mut panel = Panel::new([12.0, 26.0]);
-    for (row, (label, size)) in sizes.iter().take(SIDE).enumerate() {
-        let (row, size) = (row as f64, usize::try_from(size).unwrap_or(usize::MAX));
+    for (heap, (label, size)) in sizes.iter().take(SIDE).enumerate() {
+        let (row, size) = (heap as f64, usize::try_from(size).unwrap_or(usize::MAX));
         panel.marks.push(Mark::Coordinate([-2.0, row], Anchor::End, label.clone() + ":", Ink::Black));
         for counter in 0..size.min(COUNTERS) {
             let (name, letter) = (Label::default(), Label::symbol("o", "●"));
@@ -69,6 +71,7 @@ pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
                 letter,
                 unnamed: None,
             });
+            panel.marks.push(Mark::Name(Name::Counter(heap, counter)));
         }
         panel.marks.extend(
             (size > COUNTERS)

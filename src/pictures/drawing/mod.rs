@@ -9,6 +9,7 @@ mod marker;
 mod network;
 pub mod pieces;
 pub mod plot;
+pub mod scene;
 mod shapes;
 mod svg;
 mod terminal;
@@ -46,6 +47,10 @@ enum Ink {
 impl Ink {
     fn of(player: Player) -> Ink {
         [Ink::Blue, Ink::Red][player as usize]
+    }
+
+    fn of_edge(colour: Colour) -> Ink {
+        [Ink::Blue, Ink::Red, Ink::Green][colour as usize]
     }
 
     fn rgb(self) -> [u8; 3] {
@@ -104,6 +109,8 @@ enum Mark {
     Tick(Point, Anchor, Label),
     /// A letter that says at a terminal what colour or shape says elsewhere.
     Letter(Point, Label),
+    /// Draws nothing, but says what moves call the mark before.
+    Name(scene::Name),
     /// A cell of a board, and its filling.
     Square(Point, Ink),
     /// A counter or a vertex. A terminal shows `letter`, or without one its name.

@@ -1,5 +1,6 @@
 //! Graphs, and Hackenbush pictures, which are graphs that stand on the ground.
 
+use super::scene::Name;
 use super::{Ink, Label, Mark, Panel, Point, between};
 use crate::position::graph::{Graph, Vertex};
 use crate::position::rulesets::colouring::Mark as Colouring;
@@ -100,7 +101,11 @@ pub fn graph(graph: &Graph, marks: &[Colouring]) -> Panel {
             angles.map(|angle| [(2.4 * radius * angle.sin()).round(), (-radius * angle.cos()).round()]).collect()
         }
     };
-    panel.marks.extend(graph.edges().map(|[a, b]| Mark::Line(vec![places[a], places[b]], Ink::Grey)));
+    let whole_name = |vertex: usize| graph.names()[vertex].to_string();
+    for ends in graph.edges() {
+        let line = Mark::Line(ends.map(|end| places[end]).into(), Ink::Grey);
+        panel.marks.extend([line, Mark::Name(Name::Edge(ends.map(whole_name)))]);
+    }
     for (vertex, name) in names.into_iter().enumerate() {
         let (rim, fill, suffix) = match marks.get(vertex) {
             Some(&Colouring::Coloured(player)) => (Ink::of(player), Ink::of(player), [":B", ":R"][player as usize]),
@@ -109,6 +114,7 @@ pub fn graph(graph: &Graph, marks: &[Colouring]) -> Panel {
         };
         let unnamed = Some(suffix.strip_prefix(':').map_or_else(Label::vertex, Label::from));
         panel.marks.push(Mark::Disc { at: places[vertex], rim, fill, letter: name.clone() + suffix, name, unnamed });
+        panel.marks.push(Mark::Name(Name::Vertex(whole_name(vertex))));
     }
     for (player, colour) in Player::BOTH.into_iter().zip(["blue", "red"]) {
         for (mark, heading) in
@@ -178,7 +184,8 @@ pub fn grounded(edges: &[Edge]) -> Panel {
             ends => route(ends.map(|end| places[end]), earlier),
         };
         letters.push(Mark::Letter(points[points.len() / 2], edge.colour.letter().into()));
-        panel.marks.push(Mark::Edge(points, edge.colour));
+        let name = Name::Edge(edge.ends.map(|end| end.to_string()));
+        panel.marks.extend([Mark::Edge(points, edge.colour), Mark::Name(name)]);
     }
     panel.marks.push(Mark::Line(vec![[-4.0, 0.0], [right + SPACING[0] * ground_loops + 4.0, 0.0]], Ink::Black));
     panel.marks.append(&mut letters);

@@ -1,5 +1,6 @@
 //! Tiles, coins and upright pieces, for the games that are neither boards nor graphs.
 
+use super::scene::Name;
 use super::{Anchor, Ink, Label, Mark, Panel, Point};
 use crate::budget::Computed;
 use crate::number::UBig;
@@ -41,6 +42,10 @@ impl Layout {
 
     fn at(&self, [row, column]: [usize; 2]) -> Point {
         [column as f64 * self.pitch, row as f64]
+    }
+
+    fn name(&mut self, name: String) {
+        self.panel.marks.push(Mark::Name(Name::Place(name)));
     }
 
     fn disc(&mut self, place: [usize; 2], name: &str, [rim, fill]: [Ink; 2]) {
@@ -85,6 +90,7 @@ pub fn tiles(engine: &Engine, lengths: &[UBig], rows: &UBig, poisoned: &[[UBig; 
     for (row, length) in lengths.iter().take(SIDE).enumerate() {
         for column in 0..drawn(length) {
             layout.panel.marks.push(Mark::Square(layout.at([row, column]), Ink::Pale));
+            layout.name(format!("{}{}", Grid::column_name(column), row + 1));
         }
     }
     for place in poisoned.iter().filter_map(|cell| offsets(cell, &UBig::ONE)).unique() {
@@ -107,6 +113,11 @@ pub fn coins(engine: &Engine, heads: &[[UBig; 2]], first: &UBig, is_grid: bool) 
             true => layout.disc([row, column], "H", [Ink::Orange; 2]),
             false => layout.disc([row, column], "T", [Ink::Grey, Ink::White]),
         }
+        layout.name(if is_grid {
+            format!("[{}, {}]", first + row, first + column)
+        } else {
+            (first + column).to_string()
+        });
     }
     if !beyond.is_empty() {
         const LISTED: usize = 4;
@@ -140,6 +151,9 @@ pub fn upright(pieces: &[char]) -> Panel {
             .panel
             .marks
             .extend((piece != EMPTY).then_some(Mark::Tiles(vec![[[x - half, y - 0.85], [x + half, y + 0.85]]], ink)));
+        if piece != EMPTY {
+            layout.name((column + 1).to_string());
+        }
         let letter = if piece == EMPTY { Ink::Grey } else { Ink::White };
         layout.panel.marks.push(Mark::Text([x, y], Anchor::Middle, piece.to_string().into(), letter));
     }

@@ -88,7 +88,7 @@ impl Panel {
             match mark {
                 Mark::Line(points, ink) => shapes.push(line(points, *ink, if *ink == Ink::Grey { 1.0 } else { 2.2 })),
                 Mark::Edge(points, colour) => {
-                    let ink = [Ink::Blue, Ink::Red, Ink::Green][*colour as usize];
+                    let ink = Ink::of_edge(*colour);
                     let points: Vec<Point> = points.iter().copied().map(pixel).collect();
                     let lines = match colour {
                         Colour::Blue => vec![points],
@@ -127,7 +127,7 @@ impl Panel {
                     shapes.push(Shape::Box { corners, radius: 3.0, rim: Ink::White, fill: Ink::White });
                     shapes.push(text(*at, Anchor::Middle, letter, Ink::Black));
                 }
-                Mark::Letter(..) => {}
+                Mark::Letter(..) | Mark::Name(_) => {}
                 Mark::Square(at, fill) => {
                     shapes.push(Shape::Box {
                         corners: around(pixel(*at), [self.cell[1] / 2.0; 2]),

@@ -5,7 +5,7 @@ use super::{Ink, Picture, Point};
 use crate::render::{Notation, escape};
 use itertools::Itertools;
 
-fn colour(ink: Ink) -> String {
+pub(super) fn colour(ink: Ink) -> String {
     let [red, green, blue] = ink.rgb();
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -1,35 +1,22 @@
 //! What one file has earned, question by question.
 
-use crate::event::Verdict;
+use super::marking::{Set, Survey};
+use crate::diagnostic::Question;
+use crate::event::exercise::Standing;
+use crate::event::{Cause, Event, Verdict};
 use crate::number::points::Points;
-use crate::sheet::marking::{Set, Survey};
+use crate::render::{Style, report};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 /// A submission can make up labels without end, and a spreadsheet cannot hold them.
 const MAX_LABELS: usize = 1000;
 pub const LABEL_LENGTH: usize = 200;
-pub const FEEDBACK_LENGTH: usize = 2000;
+const FEEDBACK_LENGTH: usize = 2000;
 
 const MISSING: &str = "This question was not reached, or is not as the sheet has it, or uses something that is not.";
-
-/// What became of a question, best first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Standing {
-    Passed,
-    Unanswered,
-    Missing,
-    Error,
-    Failed,
-}
-
-impl From<Verdict> for Standing {
-    fn from(verdict: Verdict) -> Standing {
-        [Standing::Passed, Standing::Failed, Standing::Unanswered][verdict as usize]
-    }
-}
 
 /// What became of one check.
 #[derive(Serialize, Deserialize)]
@@ -42,6 +29,38 @@ pub struct Mark {
     pub number: Option<usize>,
     pub points: Option<Points>,
     pub feedback: String,
+}
+
+/// A submission's name, and the lines that each of the sheet's questions is on. A syntax error there is the question's.
+#[derive(Clone, Default)]
+pub struct Lines {
+    pub(super) file: String,
+    pub(super) questions: Vec<(RangeInclusive<usize>, usize)>,
+}
+
+impl Mark {
+    /// What an event says of a question, if anything.
+    pub fn of(event: &Event, lines: &Lines, wants_feedback: bool) -> Option<Mark> {
+        let (verdict, Question { label, mut number, points }, place) = match event {
+            Event::Check(check) => (Some(check.verdict), check.question.clone(), &check.place),
+            Event::Error(error) if error.cause() != Cause::Unanswered => {
+                (None, error.question().clone(), error.place()?)
+            }
+            _ => return None,
+        };
+        if verdict.is_none() && number.is_none() && place.file == lines.file {
+            number = lines.questions.iter().find(|(lines, _)| lines.contains(&place.line)).map(|(_, number)| *number);
+        }
+        let mut feedback = match event {
+            Event::Check(check) if wants_feedback && check.verdict != Verdict::Passed => check.report(Style::default()),
+            Event::Error(error) if wants_feedback => error.report(Style::default()),
+            _ => String::new(),
+        };
+        feedback.truncate(feedback.floor_char_boundary(FEEDBACK_LENGTH));
+        let label = label.map(|label| report::excerpt(&label, LABEL_LENGTH));
+        let is_question = verdict.is_some() || number.is_some() || label.is_some();
+        is_question.then_some(Mark { verdict, label, line: place.line, number, points, feedback })
+    }
 }
 
 /// A question, or without a sheet all the checks that have one label.
@@ -65,8 +84,7 @@ impl Score {
             Standing::Failed => Some(Points::default()),
             _ => None,
         };
-        let name =
-            label.map_or_else(|| format!("line {line}"), |label| crate::render::report::excerpt(label, LABEL_LENGTH));
+        let name = label.map_or_else(|| format!("line {line}"), |label| report::excerpt(label, LABEL_LENGTH));
         Score { name, has_label: label.is_some(), standing, earned, worth, feedback: feedback.into() }
     }
 

@@ -1,0 +1,226 @@
+//! Calculating with values in place of text.
+
+use super::datum::{Holdings, given, hold, taken};
+use super::foreign::Foreign;
+use super::{Datum, Held, Session};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::eval::{Interpreter, Locate, Run, Value, display, fail};
+use crate::event::view::{Choice, Mover, Prospect, View};
+use crate::event::{Answer, Error, Format};
+use crate::play::explore;
+use crate::script::{self, preview, stored};
+use crate::syntax::Statements;
+use crate::syntax::symbols::{self, Infix};
+use crate::syntax::tree::Prefix;
+use crate::{builtins, kinds};
+use std::hash::BuildHasher;
+use std::path::Path;
+
+/// A hash looks at so many bytes of a value's text.
+const HASHED_BYTES: usize = 400;
+
+/// Calls functions and operators on values. Each method is one statement, under the session's limits.
+///
+/// ```
+/// use cgt_lang::{Datum, Session};
+///
+/// let mean = Session::new().calculate(|calculator| {
+///     let hot = calculator.evaluate("{5 | 1}")?;
+///     let doubled = calculator.operate("+", &hot, &hot)?;
+///     calculator.apply("mean", &[doubled], &[])
+/// })?;
+/// assert!(matches!(mean, Datum::Integer(6)));
+/// # Ok::<(), cgt_lang::Error>(())
+/// ```
+pub struct Calculator<'a> {
+    pub(super) it: &'a mut Interpreter,
+    /// False inside a function that a script has called.
+    pub(super) is_outermost: bool,
+}
+
+impl Session {
+    /// Lends the session's calculator to `work`.
+    pub fn calculate<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
+        self.call(|it| it.limits().clone().unmetered(|| work(&mut Calculator { it, is_outermost: true })))
+    }
+}
+
+/// Every method fails as a statement would, and also for a value that is held in another session.
+#[allow(clippy::missing_errors_doc)]
+impl Calculator<'_> {
+    /// Does some work on the session's account, and leaves to `keep` to copy the result out of that.
+    fn statement<T, Kept>(
+        &mut self,
+        work: impl FnOnce(&mut Interpreter) -> Run<T>,
+        keep: impl FnOnce(&mut Interpreter, &T) -> Run<Kept>,
+    ) -> Result<Kept, Error> {
+        let (limits, it) = (self.it.limits().clone(), &mut *self.it);
+        limits.metered(|| {
+            it.state::<Holdings>().free_released();
+            if self.is_outermost {
+                script::begin_outermost(it);
+                it.output.doubts = Default::default();
+            }
+            let kept = work(it).and_then(|done| limits.unmetered(|| keep(it, &done)));
+            if self.is_outermost {
+                it.engine.budget.end_statement();
+            }
+            kept.map_err(|failure| {
+                let diagnostic = failure.into_diagnostic();
+                if diagnostic.severity == Severity::Limit {
+                    it.tidy_soon();
+                }
+                limits.unmetered(|| it.output.error(&diagnostic))
+            })
+        })
+    }
+
+    fn value(&mut self, work: impl FnOnce(&mut Interpreter) -> Run<Value>) -> Result<Datum, Error> {
+        self.statement(work, given)
+    }
+
+    fn about<T: Clone>(
+        &mut self,
+        datum: &Datum,
+        question: impl FnOnce(&mut Interpreter, &Value) -> Run<T>,
+    ) -> Result<T, Error> {
+        self.statement(|it| taken(it, datum).and_then(|value| question(it, &value)), |_, found| Ok(found.clone()))
+    }
+
+    /// Runs a script, which errors call `name`, and gives its last result. A position is not searched for that.
+    /// The listener hears of all but results and the error.
+    pub fn run(&mut self, name: &str, text: &str) -> Result<Datum, Error> {
+        let is_outermost = self.is_outermost;
+        self.value(|it| script::last_result(it, Source::new(name, text), is_outermost))
+    }
+
+    /// The value of one expression, which may have no effect, not even on `ans`.
+    pub fn evaluate(&mut self, expression: &str) -> Result<Datum, Error> {
+        self.value(|it| {
+            let (source, id) = it.output.add_passing_source(Source::new("<input>", expression));
+            match &Statements::new(&source.text, id).map(|one| one.tree).collect::<Result<Vec<_>, _>>()?[..] {
+                [tree] => preview::quietly(it, tree).at(tree.span),
+                _ => fail("this must be one expression"),
+            }
+        })
+    }
+
+    /// Calls a function, a ruleset or a heap game. The last arguments have `names`.
+    pub fn call(&mut self, function: &Datum, arguments: &[Datum], names: &[String]) -> Result<Datum, Error> {
+        self.value(|it| taken(it, function).and_then(|function| call(it, &function, arguments, names)))
+    }
+
+    /// The same for the built-in function of that name, even if a variable hides it.
+    pub fn apply(&mut self, function: &str, arguments: &[Datum], names: &[String]) -> Result<Datum, Error> {
+        self.value(|it| built_in(it, function).and_then(|function| call(it, &function, arguments, names)))
+    }
+
+    /// What a name means where no variable hides it: a function, an outcome, a player or a named game.
+    pub fn built_in(&mut self, name: &str) -> Result<Datum, Error> {
+        self.value(|it| built_in(it, name))
+    }
+
+    /// `a` and `b` with an arithmetic operator or a comparison between them, such as `+`, `**`, `<=` or `||`.
+    pub fn operate(&mut self, sign: &str, a: &Datum, b: &Datum) -> Result<Datum, Error> {
+        self.value(|it| {
+            let (a, b) = (taken(it, a)?, taken(it, b)?);
+            match symbols::infix(sign) {
+                Some(Infix::Arithmetic(operator)) => it.operate(operator, a, &b),
+                Some(Infix::Compare(comparison)) => it.compare(comparison, &a, &b).map(Value::Truth),
+                _ => fail(format!("`{sign}` is no operator")),
+            }
+        })
+    }
+
+    /// `-a`
+    pub fn negate(&mut self, a: &Datum) -> Result<Datum, Error> {
+        self.value(|it| taken(it, a).and_then(|a| it.prefix(Prefix::Minus, &a)))
+    }
+
+    /// The value of a variable, if it has one.
+    pub fn variable(&mut self, name: &str) -> Result<Option<Datum>, Error> {
+        self.statement(
+            |it| Ok(it.globals.get(&it.globals.names, name).cloned()),
+            |it, value| value.as_ref().map(|value| given(it, value)).transpose(),
+        )
+    }
+
+    /// Gives a variable a value.
+    pub fn assign(&mut self, name: &str, value: &Datum) -> Result<(), Error> {
+        self.about(value, |it, value| {
+            stored::insist_on_name(name)?;
+            it.assign(&it.globals.names.clone(), name, value.clone());
+            Ok(())
+        })
+    }
+
+    /// A function for scripts to call. Its results may be remembered, so they must depend on its arguments alone.
+    pub fn function(
+        &mut self,
+        name: &str,
+        body: impl Fn(&mut Calculator, Vec<Datum>) -> Result<Datum, Error> + Send + Sync + 'static,
+    ) -> Held {
+        hold(self.it, &Value::object(Foreign { name: name.into(), body: Box::new(body) }))
+    }
+
+    /// Whether this is the session that holds the value.
+    pub fn holds(&mut self, held: &Held) -> bool {
+        self.it.state::<Holdings>().get(held).is_some()
+    }
+
+    /// The value as a result: in one format or else in all, and cut after about so many bytes.
+    pub fn show(&mut self, value: &Datum, format: Option<Format>, shorten_to: Option<usize>) -> Result<Answer, Error> {
+        self.about(value, |it, value| kinds::answer(it, value, format, shorten_to))
+    }
+
+    /// A number that is the same, in any session, for values that a set would not tell apart.
+    pub fn hash(&mut self, value: &Datum) -> Result<u64, Error> {
+        self.about(value, |it, value| {
+            let of = |value: &Value| rustc_hash::FxBuildHasher.hash_one(display::shortened(it, value, HASHED_BYTES));
+            let Value::Position(position, _) = value else { return Ok(of(value)) };
+            Ok(position.summands().iter().map(|summand| of(&it.written(summand.clone()))).fold(0, u64::wrapping_add))
+        })
+    }
+
+    /// The value as `save` would write it, but with a position kept as one.
+    pub fn store(&mut self, value: &Datum) -> Result<String, Error> {
+        self.about(value, |it, value| {
+            let value =
+                if let Value::Position(position, _) = value { it.written(position.clone()) } else { value.clone() };
+            stored::script(it, &value, Path::new(""))
+        })
+    }
+
+    /// The value that [`Calculator::store`] wrote, in any session that has the rulesets which it uses.
+    pub fn restore(&mut self, text: &str) -> Result<Datum, Error> {
+        self.value(|it| stored::value_of(it, Source::new("<stored>", text)))
+    }
+
+    /// A position's pictures and moves. Nothing is searched for this.
+    pub fn view(&mut self, position: &Datum) -> Result<View, Error> {
+        self.about(position, explore::view)
+    }
+
+    /// What perfect play holds for Left if Left starts, and for Right if Right does.
+    pub fn prospects(&mut self, position: &Datum, is_misere: bool) -> Result<[Prospect; 2], Error> {
+        self.about(position, |it, position| explore::prospects(it, position, is_misere))
+    }
+
+    /// The move that `play` would make, if there is any.
+    pub fn best_move(&mut self, position: &Datum, mover: Mover, is_misere: bool) -> Result<Option<Choice>, Error> {
+        self.about(position, |it, position| explore::best_move(it, position, mover, is_misere))
+    }
+}
+
+fn built_in(it: &mut Interpreter, name: &str) -> Run<Value> {
+    let found = builtins::lookup(name).or_else(|| (it.language.named_game)(it, name));
+    Ok(found.ok_or_else(|| Diagnostic::new(format!("`{name}` is not built in")))?)
+}
+
+fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[String]) -> Run<Value> {
+    if names.len() > arguments.len() {
+        return fail("there are more names than arguments");
+    }
+    let arguments = arguments.iter().map(|argument| taken(it, argument)).collect::<Run<Vec<_>>>()?;
+    it.call_with_names(function, &mut arguments.into_iter(), names)
+}

@@ -1,0 +1,199 @@
+//! Values on their way between a program and its session.
+
+use crate::diagnostic::Diagnostic;
+use crate::eval::kind::Abilities;
+use crate::eval::value::collections::Map;
+use crate::eval::value::range::range;
+use crate::eval::{Interpreter, Run, State, Value};
+use crate::number::{IBig, RBig, UBig};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// Collections that lie deeper than this stay held, so that a program can walk a datum on its own stack.
+const DEEPEST: usize = 100;
+
+/// A value that a [`Calculator`](crate::Calculator) takes or gives: plain data, or else a hold on it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Datum {
+    /// What a statement gives.
+    #[default]
+    Nothing,
+    /// `true` or `false`.
+    Truth(bool),
+    /// A small integer.
+    Integer(i64),
+    /// Any other rational number. The least significant bytes come first.
+    Fraction {
+        /// In two's complement.
+        numerator: Vec<u8>,
+        /// Without a sign.
+        denominator: Vec<u8>,
+    },
+    /// A string.
+    Text(String),
+    /// The integers from a first to at most a last, by a step.
+    Range([i64; 3]),
+    /// A list.
+    List(Vec<Datum>),
+    /// A set, in the order in which it prints.
+    Set(Vec<Datum>),
+    /// Keys and their values.
+    Map(Vec<(Datum, Datum)>),
+    /// A game, a position, a function, or anything else that stays in its session.
+    Held(Held),
+}
+
+/// Keeps a value in its session, until the last clone is dropped or the session is reset.
+#[derive(Clone)]
+pub struct Held(Arc<Ticket>);
+
+/// The places whose tickets have been dropped. It also tells one session's tickets from another's.
+type Released = Arc<Mutex<Vec<usize>>>;
+
+struct Ticket {
+    place: usize,
+    released: Released,
+    kind: &'static str,
+    abilities: Abilities,
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.released.lock().push(self.place);
+    }
+}
+
+impl Held {
+    /// A word such as `nimber`, `game`, `position`, `outcome`, `table` or `function`.
+    #[must_use]
+    pub fn kind(&self) -> &'static str {
+        self.0.kind
+    }
+
+    /// Whether it has a place in the order of games, or can be played.
+    #[must_use]
+    pub fn is_game(&self) -> bool {
+        self.0.abilities.compares_with_games || self.0.abilities.keeps_its_moves
+    }
+
+    /// Whether it can be [called](crate::Calculator::call).
+    #[must_use]
+    pub fn is_callable(&self) -> bool {
+        self.0.abilities.is_callable
+    }
+}
+
+impl std::fmt::Debug for Held {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_tuple("Held").field(&self.0.kind).finish()
+    }
+}
+
+#[derive(Default)]
+pub struct Holdings {
+    values: Vec<Value>,
+    vacant: Vec<usize>,
+    released: Released,
+}
+
+impl State for Holdings {
+    fn tidy(&mut self, keep: &mut dyn FnMut(&Value)) {
+        self.values.iter().for_each(keep);
+    }
+}
+
+impl Holdings {
+    /// Values are dropped here and not with their tickets, so that the session's account gets the memory back.
+    pub fn free_released(&mut self) {
+        let first = self.vacant.len();
+        self.vacant.append(&mut self.released.lock());
+        self.vacant[first..].iter().for_each(|&place| self.values[place] = Value::Nothing);
+    }
+
+    pub fn get(&self, Held(ticket): &Held) -> Option<&Value> {
+        Arc::ptr_eq(&ticket.released, &self.released).then(|| &self.values[ticket.place])
+    }
+}
+
+pub fn hold(it: &mut Interpreter, value: &Value) -> Held {
+    let (holdings, kind) = (it.state::<Holdings>(), value.kind());
+    let place = holdings.vacant.pop().unwrap_or(holdings.values.len());
+    holdings.values.resize_with(holdings.values.len().max(place + 1), Value::default);
+    holdings.values[place] = value.clone();
+    let ticket = Ticket { place, released: holdings.released.clone(), kind: kind.name(), abilities: kind.abilities() };
+    Held(ticket.into())
+}
+
+/// Gives a value to the program. What that allocates is the program's, but it may not pass the session's limit.
+pub fn given(it: &mut Interpreter, value: &Value) -> Run<Datum> {
+    let limits = it.limits().clone();
+    let mut room = limits.max_memory();
+    limits.unmetered(|| datum(it, value, 0, &mut room))
+}
+
+fn datum(it: &mut Interpreter, value: &Value, depth: usize, room: &mut usize) -> Run<Datum> {
+    it.engine.budget.tick()?;
+    // Lists may share their parts, and so be far larger than the memory that they take.
+    *room = room.checked_sub(size_of::<Datum>() + value.bulk()).ok_or(crate::budget::Halt::Memory)?;
+    let mut inner = |it: &mut Interpreter, item: &Value| datum(it, item, depth + 1, room);
+    let small = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|_| x.is_int());
+    Ok(match value {
+        Value::Nothing => Datum::Nothing,
+        Value::Truth(truth) => Datum::Truth(*truth),
+        Value::Integer(n) => Datum::Integer(*n),
+        Value::Number(x) => Datum::Fraction {
+            numerator: x.numerator().to_le_bytes().into(),
+            denominator: x.denominator().to_le_bytes().into(),
+        },
+        Value::Text(text) => Datum::Text(text.as_str().into()),
+        Value::Range(it) if let [Some(first), Some(last), Some(step)] = [&it.first, &it.last, &it.step].map(small) => {
+            Datum::Range([first, last, step])
+        }
+        Value::List(items) if depth < DEEPEST => {
+            Datum::List(items.iter().map(|item| inner(it, item)).collect::<Run<_>>()?)
+        }
+        Value::Set(set) if depth < DEEPEST => {
+            let members = it.limits().metered(|| set.listed(&it.engine))?;
+            Datum::Set(members.iter().map(|member| inner(it, member)).collect::<Run<_>>()?)
+        }
+        Value::Map(map) if depth < DEEPEST => {
+            let entries = map.entries().iter().map(|(key, item)| Ok((inner(it, key)?, inner(it, item)?)));
+            Datum::Map(entries.collect::<Run<_>>()?)
+        }
+        _ => Datum::Held(hold(it, value)),
+    })
+}
+
+/// Takes a value from the program.
+pub fn taken(it: &mut Interpreter, datum: &Datum) -> Run<Value> {
+    let all = |it: &mut Interpreter, items: &[Datum]| {
+        it.reserve_values(items.len())?;
+        it.deeper(|it| items.iter().map(|item| taken(it, item)).collect::<Run<Vec<_>>>())
+    };
+    Ok(match datum {
+        Datum::Nothing => Value::Nothing,
+        Datum::Truth(truth) => Value::Truth(*truth),
+        Datum::Integer(n) => Value::Integer(*n),
+        Datum::Fraction { numerator, denominator } => {
+            it.engine.budget.reserve(numerator.len() + denominator.len())?;
+            let parts = [IBig::from_le_bytes(numerator).into(), UBig::from_le_bytes(denominator).into()];
+            let [numerator, denominator]: [Value; 2] = parts;
+            it.operate(crate::syntax::tree::Operator::Divide, numerator, &denominator)?
+        }
+        Datum::Text(text) => text.as_str().into(),
+        Datum::Range(parts) => range(&it.engine.budget, &parts.map(Value::Integer))?,
+        Datum::List(items) => all(it, items)?.into(),
+        Datum::Set(members) => {
+            let members = all(it, members)?;
+            it.set_of(members)?
+        }
+        Datum::Map(entries) => {
+            let entry = |(key, item): &(Datum, Datum)| it.deeper(|it| Ok((taken(it, key)?, taken(it, item)?)));
+            Map::value(entries.iter().map(entry).collect::<Run<_>>()?)
+        }
+        Datum::Held(held) => it.state::<Holdings>().get(held).cloned().ok_or_else(|| {
+            Diagnostic::new(format!("this {} belongs to another session, or to one that was reset", held.kind()))
+        })?,
+    })
+}

@@ -1,0 +1,91 @@
+//! A sheet's blanks one by one, for a front end that has a box for each.
+
+use super::Sheet;
+use super::marking::Survey;
+use super::template::Template;
+use crate::check::written::Blank as Role;
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::event::Error;
+use crate::event::exercise::Blank;
+use crate::syntax::Statements;
+use crate::syntax::tokens::{Kind, tokens};
+use itertools::Itertools;
+
+/// A blank, with the statement that it is in.
+pub struct Gap<'a> {
+    pub span: Span,
+    pub blank: Blank,
+    statement: &'a Template,
+}
+
+impl Gap<'_> {
+    fn is_used_by(&self, statement: &Template) -> bool {
+        self.statement.powers.assigned.iter().any(|name| statement.mentions.contains(name))
+    }
+
+    /// Why this text cannot stand in the blank, if it would not leave its statement whole.
+    pub fn misfit(&self, sheet: &Source, answer: &str) -> Option<Error> {
+        let ends_statement = |kind| matches!(kind, Kind::Comment | Kind::LineBreak);
+        let Span { start, end, .. } = self.statement.extent;
+        let (before, after) =
+            (Span { end: self.span.start, start, ..self.span }, Span { start: self.span.end, end, ..self.span });
+        let filled = [sheet.slice(before), answer, sheet.slice(after)].concat();
+        let fault = match Statements::new(&filled, 0).map(|statement| statement.tree).collect::<Result<Vec<_>, _>>() {
+            // The answer's own fault is clearer than what it makes of the sheet's text.
+            Err(fault) => match Statements::new(answer, 0).find_map(|statement| statement.tree.err()) {
+                Some(own) if !self.blank.is_relation => *own,
+                _ => *fault,
+            },
+            Ok(all) if all.len() == 1 && !tokens(answer).any(|token| ends_statement(token.kind)) => return None,
+            Ok(_) => Diagnostic::new("an answer is one expression, with no comment"),
+        };
+        Some(Error::of(&Diagnostic { labels: Vec::new(), ..fault }, &[]))
+    }
+}
+
+impl Sheet {
+    /// In the order of the text.
+    pub fn gaps(&self) -> Vec<Gap<'_>> {
+        let all = self.statements.iter().flat_map(|statement| statement.blanks.iter().map(move |it| (statement, it)));
+        let gaps = all.enumerate().map(|(index, (statement, (span, role)))| {
+            let name = statement.powers.assigned.first().filter(|_| statement.is_assignment).cloned();
+            Gap { span: *span, blank: Blank { index, name, is_relation: matches!(role, Role::Relation) }, statement }
+        });
+        gaps.collect()
+    }
+
+    /// The first question that uses the variable which a blank is.
+    pub fn first_user(&self, gap: &Gap, survey: &Survey) -> Option<usize> {
+        survey.questions.iter().position(|set| {
+            let statement = &self.statements[set.template];
+            statement.extent.start >= gap.span.end && gap.is_used_by(statement)
+        })
+    }
+
+    /// The blanks that could have caused an error in the statement on that line: its own, or else those that it uses.
+    pub fn suspects(&self, line: usize, is_filled: &dyn Fn(usize) -> bool) -> Vec<usize> {
+        let Some(statement) = self.statements.iter().rfind(|statement| statement.line <= line) else {
+            return Vec::new();
+        };
+        let filled = self.gaps().into_iter().filter(|gap| is_filled(gap.blank.index));
+        let (own, others): (Vec<_>, Vec<_>) = filled.partition(|gap| gap.statement.line == statement.line);
+        let used = others.into_iter().filter(|gap| gap.statement.line < line && gap.is_used_by(statement));
+        if own.is_empty() { used.collect() } else { own }.iter().map(|gap| gap.blank.index).collect()
+    }
+}
+
+/// The sheet with the answers put in. A refused one would stop the marking, so it goes in a comment at the end.
+pub fn filled(sheet: &Source, gaps: &[Gap], answers: &[&str], refusals: &[Option<Error>]) -> String {
+    let (mut text, mut copied, mut notes) = (String::new(), 0, String::new());
+    for ((gap, answer), refusal) in gaps.iter().zip(answers).zip(refusals).filter(|((_, answer), _)| !answer.is_empty())
+    {
+        if refusal.is_some() {
+            let (line, answer) = (sheet.line_at(gap.span.start as usize).0, answer.split_whitespace().join(" "));
+            notes += &format!("\n## Left out of line {line}, since it has an error: {answer}");
+        } else {
+            text.extend([&sheet.text[copied..gap.span.start as usize], answer]);
+            copied = gap.span.end as usize;
+        }
+    }
+    text + &sheet.text[copied..] + &notes + if notes.is_empty() { "" } else { "\n" }
+}

@@ -1,0 +1,190 @@
+//! Answers the page's requests, one for each call of `serve`. `src/engine/protocol.ts` gives their types.
+
+mod commands;
+mod editing;
+mod host;
+mod outputs;
+mod page;
+
+use cgt_lang::{Calculator, Cause, Datum, Error, Exercise, Mover, Session};
+use outputs::{Fault, Output, Shown};
+use page::Message;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::cell::RefCell;
+use std::time::Duration;
+
+#[global_allocator]
+static ALLOCATOR: cgt_lang::Allocator = cgt_lang::Allocator;
+
+/// More than the browser's own stack could ever fill, so that it is one piece.
+const STACK: usize = 8 << 20;
+/// The bytes of a result in a worksheet, and of a value beside a move.
+const LONGEST_RESULT: usize = 200_000;
+const LONGEST_VALUE: usize = 600;
+
+#[derive(Deserialize)]
+struct Request {
+    #[serde(flatten)]
+    task: Task,
+    /// For each statement.
+    seconds: Option<f64>,
+    bytes: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+struct SheetText {
+    name: String,
+    text: String,
+    student: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+enum Task {
+    Tokens { text: String },
+    Unfinished { text: String },
+    Entries { name: String },
+    Decode { name: String },
+    Run { text: String, lines: Vec<String>, is_quiet: bool },
+    Reset,
+    Preview { text: String },
+    Complete { before: String },
+    Help { word: String },
+    View { code: String },
+    Measure { code: String, measure: String, is_misere: bool },
+    Prospects { code: String, is_misere: bool },
+    Best { code: String, mover: Mover, is_misere: bool },
+    Exercise { sheet: SheetText },
+    Mark { sheet: SheetText, answers: Vec<String>, hides_answers: bool },
+}
+
+struct Engine {
+    session: Session,
+    runs: usize,
+    /// The sheet that was last set out.
+    exercise: Option<(SheetText, Exercise)>,
+}
+
+impl Engine {
+    fn new() -> Engine {
+        let mut session = Session::with_host(host::Browser);
+        session.settings().shorten_to = Some(LONGEST_RESULT);
+        host::INTERRUPTER.set(Some(session.interrupter()));
+        Engine { session, runs: 0, exercise: None }
+    }
+
+    fn variables(&self) -> Vec<(String, String)> {
+        self.session.variables().into_iter().filter(|(name, _)| name != "ans").collect()
+    }
+
+    /// Gives the prompt of a game that waits for a move, if one does. A quiet run searches no position just to show it.
+    fn run(&mut self, text: String, lines: Vec<String>, is_quiet: bool) -> Option<String> {
+        if let Some(command) = text.trim().strip_prefix(':') {
+            let printed = commands::run(&mut self.session, command);
+            printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
+            return None;
+        }
+        self.runs += 1;
+        let name = format!("input {}", self.runs);
+        let source = [name.clone(), text.clone()];
+        self.session.listen(move |event| {
+            let waits = host::PROMPT.with_borrow(Option::is_some);
+            Output::of(event, [&source[0], &source[1]]).filter(|_| !waits).into_iter().for_each(Output::send);
+            Ok(())
+        });
+        host::LINES.set(lines.into());
+        if is_quiet {
+            drop(self.session.calculate(|calculator| calculator.run(&name, &text)));
+        } else {
+            self.session.run(&name, &text);
+        }
+        host::PROMPT.take()
+    }
+
+    fn about(
+        &mut self,
+        code: &str,
+        question: impl FnOnce(&mut Calculator, Datum) -> Result<Value, Error>,
+    ) -> Result<Value, Error> {
+        self.session.listen(|_| Ok(()));
+        self.session
+            .calculate(|calculator| calculator.evaluate(code).and_then(|position| question(calculator, position)))
+    }
+
+    fn set_out(&mut self, sheet: SheetText) -> Result<Exercise, Error> {
+        if let Some((_, exercise)) = self.exercise.as_ref().filter(|(last, _)| *last == sheet) {
+            return Ok(exercise.clone());
+        }
+        let exercise = self.session.exercise(&sheet.name, &sheet.text, sheet.student.as_deref())?;
+        Ok(self.exercise.insert((sheet, exercise)).1.clone())
+    }
+
+    fn answer(&mut self, task: Task) -> Result<Value, Error> {
+        Ok(match task {
+            Task::Tokens { text } => editing::tokens(&text),
+            Task::Unfinished { text } => cgt_lang::is_unfinished(&text).into(),
+            Task::Entries { name } => editing::entries(&self.session.read_script(name.as_ref())?).into(),
+            Task::Decode { name } => self.session.read_script(name.as_ref())?.into(),
+            Task::Run { text, lines, is_quiet } => {
+                let before = self.variables();
+                let prompt = self.run(text, lines, is_quiet);
+                json!({ "prompt": prompt, "assigns": self.variables() != before })
+            }
+            Task::Reset => self.session.reset().into(),
+            Task::Preview { text } => self.session.preview(&text).into(),
+            Task::Complete { before } => {
+                let found = self.session.complete(&before);
+                let candidates: Value = found.candidates.iter().map(|it| json!([it.text, it.label])).collect();
+                json!({ "from": outputs::units(&before, found.start), "candidates": candidates })
+            }
+            Task::Help { word } => self.session.help(&word).into(),
+            Task::View { code } => self.about(&code, |calculator, position| Ok(json!(calculator.view(&position)?)))?,
+            Task::Measure { code, measure, is_misere } => self.about(&code, |calculator, position| {
+                let names = Vec::from_iter(is_misere.then(|| "misere".into()));
+                let measured = calculator.apply(&measure, &[position, Datum::Truth(true)][..=names.len()], &names)?;
+                Ok(json!(Shown::from(calculator.show(&measured, None, Some(LONGEST_VALUE))?)))
+            })?,
+            Task::Prospects { code, is_misere } => {
+                self.about(&code, |calculator, position| Ok(json!(calculator.prospects(&position, is_misere)?)))?
+            }
+            Task::Best { code, mover, is_misere } => {
+                self.about(&code, |calculator, position| Ok(json!(calculator.best_move(&position, mover, is_misere)?)))?
+            }
+            Task::Exercise { sheet } => json!(self.set_out(sheet)?),
+            Task::Mark { sheet, answers, hides_answers } => {
+                let exercise = self.set_out(sheet)?;
+                self.session.settings().hide_answers = hides_answers;
+                let marked = self.session.mark(&exercise, &answers);
+                self.session.settings().hide_answers = false;
+                json!(marked?)
+            }
+        })
+    }
+
+    fn serve(&mut self, request: &[u8]) -> Result<Value, Error> {
+        let Request { task, seconds, bytes } = serde_json::from_slice(request)
+            .map_err(|error| Error::new(Cause::Input, &format!("the page's request cannot be read: {error}"), None))?;
+        let settings = self.session.settings();
+        (settings.timeout, settings.max_memory) = (seconds.map(Duration::from_secs_f64), bytes);
+        self.answer(task)
+    }
+}
+
+thread_local! {
+    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new());
+}
+
+// SAFETY: nothing else in the module has this name.
+#[unsafe(no_mangle)]
+extern "C" fn serve() {
+    stacker::grow(STACK, || {
+        host::begin_request();
+        let request = page::send(&Message::Request).unwrap_or_default();
+        let reply = match ENGINE.with_borrow_mut(|engine| engine.serve(&request)) {
+            Ok(value) => json!({ "value": value }),
+            Err(error) => json!({ "fault": Fault::new(&error, None) }),
+        };
+        page::send(&Message::Reply { reply });
+    });
+}

@@ -1,0 +1,88 @@
+// Asking a worker, one task at a time.
+
+import { module } from "./module";
+import type { Fault, Files, FromWorker, Output, Progress, Reply, ReplyTo, Tasks, ToWorker } from "./protocol";
+
+export interface Terms {
+  /** The time that each statement may take. */
+  seconds?: number;
+  signal?: AbortSignal;
+  files?: Files;
+  hear?(outputs: Output[], progress?: Progress): void;
+}
+
+/** A worker that takes longer than this to notice a stop is replaced. */
+const MILLISECONDS_TO_STOP = 2000;
+const GIGABYTES = (navigator as { deviceMemory?: number }).deviceMemory ?? 2;
+const BYTES = Math.min(1, GIGABYTES / 4) * 2 ** 30;
+
+const INTERRUPTED: Fault = { cause: "interrupted", message: "interrupted" };
+const LOST: Fault = {
+  cause: "crash",
+  message: "the engine stopped working",
+  help: "run this again, or reload the page",
+};
+
+export class Engine {
+  /** Goes up whenever the variables have been lost with a worker. */
+  generation = 0;
+  private worker: Worker | undefined;
+  private last: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+
+  get isBusy(): boolean {
+    return this.waiting > 0;
+  }
+
+  ask<Type extends keyof Tasks>(type: Type, task: Tasks[Type][0], terms: Terms = {}): Promise<ReplyTo<Type>> {
+    this.waiting += 1;
+    const reply = this.last
+      .then(() => this.perform({ type, ...task, seconds: terms.seconds, bytes: BYTES }, terms))
+      .catch(() => ({ fault: LOST }))
+      .finally(() => this.waiting--);
+    this.last = reply;
+    return reply as Promise<ReplyTo<Type>>;
+  }
+
+  private async start(): Promise<Worker> {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.postMessage({ module: await module } satisfies ToWorker);
+    return worker;
+  }
+
+  private async perform(request: object, { signal, files, hear }: Terms): Promise<Reply<unknown>> {
+    this.worker ??= await this.start();
+    if (signal?.aborted) return { fault: INTERRUPTED };
+    const worker = this.worker;
+    // The worker has leave to go on for as long as this address works.
+    const leave = URL.createObjectURL(new Blob());
+    return new Promise((resolve) => {
+      let deadline: number | undefined;
+      const finish = (reply: Reply<unknown>, isLost: boolean) => {
+        clearTimeout(deadline);
+        signal?.removeEventListener("abort", stop);
+        URL.revokeObjectURL(leave);
+        if (isLost && this.worker === worker) {
+          worker.terminate();
+          [this.worker, this.generation] = [undefined, this.generation + 1];
+        }
+        resolve(reply);
+      };
+      const stop = () => {
+        URL.revokeObjectURL(leave);
+        deadline = window.setTimeout(() => finish({ fault: INTERRUPTED }, true), MILLISECONDS_TO_STOP);
+      };
+      signal?.addEventListener("abort", stop);
+      worker.onerror = () => finish({ fault: LOST }, true);
+      worker.onmessage = ({ data: { outputs, progress, reply } }: MessageEvent<FromWorker>) => {
+        hear?.(outputs, progress);
+        if (reply) finish(reply, reply.fault?.cause === "crash");
+      };
+      worker.postMessage({ request, files, leave } satisfies ToWorker);
+    });
+  }
+}
+
+/** The worksheet's variables are in the first. Sheets and the manual use the second, and so never wait for it. */
+export const engine = new Engine();
+export const spareEngine = new Engine();

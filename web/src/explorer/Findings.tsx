@@ -1,0 +1,88 @@
+// What is known of the position, and of each move.
+
+import type { VNode } from "preact";
+import type { Mover, Prospect, Reply, Shown, View } from "../engine/protocol";
+import { Formula, Scroller } from "../parts/Markup";
+import { type Analysis, type Move, movesOf, prospectOf } from "./analysis";
+import { NAMES } from "./state";
+
+const VERBS: Record<Prospect, string> = { win: "wins", draw: "draws", loss: "loses" };
+
+function Value({ shown }: { shown: Shown }): VNode {
+  return shown.isShortened ? <span class="long">{shown.unicode}</span> : <Formula shown={shown} />;
+}
+
+function Fact({ name, reply, isDone }: { name: string; reply: Reply<Shown> | undefined; isDone: boolean }): VNode {
+  const missing = reply?.fault?.cause === "input" ? "none" : isDone || reply ? "not found yet" : "…";
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd data-text={reply?.value?.text} title={reply?.fault?.message}>
+        <Scroller>{reply?.value ? <Value shown={reply.value} /> : <span class="hint">{missing}</span>}</Scroller>
+      </dd>
+    </div>
+  );
+}
+
+export function Facts({ analysis, isMisere }: { analysis: Analysis; isMisere: boolean }): VNode {
+  const { code, value, outcome, temperature, isDone } = analysis;
+  const [left, right] = analysis.prospects.get(code) ?? [];
+  return (
+    <div aria-live="polite">
+      <dl class="facts">
+        {!isMisere && <Fact name="Value" reply={value} isDone={isDone} />}
+        <Fact name={isMisere ? "Misère outcome" : "Outcome"} reply={outcome} isDone={isDone} />
+        {!isMisere && <Fact name="Temperature" reply={temperature} isDone={isDone} />}
+      </dl>
+      <p class="verdict">
+        {left &&
+          right &&
+          (left === right
+            ? `Whoever starts ${VERBS[left]}.`
+            : `Starting, Left ${VERBS[left]} and Right ${VERBS[right]}.`)}
+      </p>
+    </div>
+  );
+}
+
+interface Props {
+  analysis: Analysis;
+  view: View;
+  mover: Mover;
+  heading: string;
+  make(move: Move): void;
+  point(move: Move | undefined): void;
+}
+
+export function MoveList({ analysis, view, mover, heading, make, point }: Props): VNode {
+  const [moves, { count }] = [movesOf(view, mover), view.sides[mover === "left" ? 0 : 1]];
+  const row = (move: Move, index: number) => {
+    const [prospect, value] = [prospectOf(analysis, move), analysis.values.get(move.code)];
+    const pointing = {
+      onMouseEnter: () => point(move),
+      onFocus: () => point(move),
+      onMouseLeave: () => point(undefined),
+      onBlur: () => point(undefined),
+    };
+    return (
+      <li key={index}>
+        <button type="button" class={prospect} onClick={() => make(move)} {...pointing}>
+          <span class="words">{move.words}</span> {value && <Value shown={value} />}{" "}
+          {prospect && prospect !== "loss" && <strong>{prospect === "win" ? "✓ wins" : "draws"}</strong>}
+        </button>
+      </li>
+    );
+  };
+  return (
+    <section class={`moves ${view.is_impartial ? "" : mover}`}>
+      <h2>{heading}</h2>
+      {moves.length === 0 && <p class="hint">{view.is_impartial ? "Nobody has a" : `${NAMES[mover]} has no`} move.</p>}
+      <ul>{moves.map(row)}</ul>
+      {String(moves.length) !== count && (
+        <p class="hint">
+          These are {moves.length} of {count} moves.
+        </p>
+      )}
+    </section>
+  );
+}

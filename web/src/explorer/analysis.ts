@@ -1,0 +1,114 @@
+// Asking the engine about a position, the cheap things first.
+
+import { useEffect, useState } from "preact/hooks";
+import { engine, type Terms } from "../engine/client";
+import type { Choice, Fault, Mover, Progress, Prospect, Reply, Shown, View } from "../engine/protocol";
+import { restore } from "../worksheet/runner";
+
+/** The seconds that a question gets until the user asks for more. */
+const PATIENCE = { view: 10, position: 2, move: 1 };
+
+export interface Analysis {
+  code: string;
+  view?: Reply<View>;
+  outcome?: Reply<Shown>;
+  value?: Reply<Shown>;
+  temperature?: Reply<Shown>;
+  /** Of the position and of its options, by their code. */
+  prospects: Map<string, [Prospect, Prospect]>;
+  values: Map<string, Shown>;
+  progress?: Progress;
+  isDone: boolean;
+  /** Whether anything was given up for want of time. */
+  wantsTime: boolean;
+}
+
+export interface Move extends Choice {
+  mover: Mover;
+}
+
+export function movesOf({ sides }: View, mover: Mover): Move[] {
+  return sides[mover === "left" ? 0 : 1].choices.map((choice) => ({ ...choice, mover }));
+}
+
+/** What a move holds for its mover, which is the opposite of what the other player then has. */
+export function prospectOf({ prospects }: Analysis, { code, mover }: Move): Prospect | undefined {
+  const reply = prospects.get(code)?.[mover === "left" ? 1 : 0];
+  return reply && ({ win: "loss", draw: "draw", loss: "win" } as const)[reply];
+}
+
+interface Question {
+  code: string;
+  isMisere: boolean;
+  isPatient: boolean;
+  /** False while a game is played, where values would give it away. */
+  wantsValues: boolean;
+}
+
+async function analyse(found: Analysis, question: Question, signal: AbortSignal, redraw: () => void): Promise<void> {
+  const { code, isMisere, isPatient, wantsValues } = question;
+  const terms = (seconds: number): Terms => ({
+    seconds: isPatient ? undefined : seconds,
+    signal,
+    hear(_, progress) {
+      found.progress = progress;
+      redraw();
+    },
+  });
+  const isLate = ({ fault }: { fault?: Fault }) => {
+    const isCut = fault !== undefined && ["limit", "interrupted", "crash"].includes(fault.cause);
+    found.wantsTime ||= isCut;
+    return isCut;
+  };
+  const measure = (code: string, measure: "value" | "outcome" | "temperature", seconds: number) =>
+    engine.ask("measure", { code, measure, isMisere }, terms(seconds));
+  const foresee = async (code: string, seconds: number) => {
+    const reply = await engine.ask("prospects", { code, isMisere }, terms(seconds));
+    if (reply.value) found.prospects.set(code, reply.value);
+    return reply;
+  };
+
+  await restore();
+  found.view = await engine.ask("view", { code }, terms(PATIENCE.view));
+  if (!found.view.value || !wantsValues) return;
+  const options = new Set(found.view.value.sides.flatMap((side) => side.choices.map((choice) => choice.code)));
+  found.outcome = await measure(code, "outcome", PATIENCE.position);
+  if (isLate(found.outcome)) return;
+  await foresee(code, PATIENCE.position);
+  if (!isMisere) found.value = await measure(code, "value", PATIENCE.position);
+  if (found.value && !isLate(found.value)) found.temperature = await measure(code, "temperature", PATIENCE.position);
+  for (const option of options) if (isLate(await foresee(option, PATIENCE.move))) return;
+  for (const option of found.value?.value ? options : []) {
+    const reply = await measure(option, "value", PATIENCE.move);
+    if (isLate(reply)) return;
+    if (reply.value) found.values.set(option, reply.value);
+  }
+}
+
+/** The analysis so far, and a way to stop it. Until a new position can be drawn, it is that of the last one. */
+export function useAnalysis({ code, isMisere, isPatient, wantsValues }: Question): [Analysis | undefined, () => void] {
+  const [shown, show] = useState<[Analysis | undefined, () => void]>([undefined, () => undefined]);
+  useEffect(() => {
+    if (code === "") return show([undefined, () => undefined]);
+    const found: Analysis = { code, prospects: new Map(), values: new Map(), isDone: false, wantsTime: false };
+    const stopper = new AbortController();
+    let [isDue, isWanted] = [false, true];
+    const redraw = () => {
+      if (isDue) return;
+      isDue = true;
+      requestAnimationFrame(() => {
+        isDue = false;
+        if (isWanted && (found.view || found.progress)) show([{ ...found }, () => stopper.abort()]);
+      });
+    };
+    void analyse(found, { code, isMisere, isPatient, wantsValues }, stopper.signal, redraw).then(() => {
+      found.isDone = true;
+      redraw();
+    });
+    return () => {
+      isWanted = false;
+      stopper.abort();
+    };
+  }, [code, isMisere, isPatient, wantsValues]);
+  return shown;
+}

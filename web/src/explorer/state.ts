@@ -1,0 +1,75 @@
+// What the explorer is showing. It is stored, so that a drawing or a game in progress survives a reload.
+
+import type { Mover } from "../engine/protocol";
+import { go } from "../store/route";
+import { Stored } from "../store/stored";
+import { codeOf, type Draft, GAMES, type Game } from "./drafts";
+
+export type Mode = "draw" | "explore" | "play";
+
+export interface Step {
+  mover: Mover;
+  words: string;
+  /** The position after it. */
+  code: string;
+}
+
+export interface State {
+  /** The game's title. */
+  game: string;
+  /** By title, for each game that has been drawn on. */
+  drafts: Record<string, Draft>;
+  /** The name of the user's own ruleset. */
+  ruleset: string;
+  isMisere: boolean;
+  mode: Mode;
+  steps: Step[];
+  /** In a game against the engine. */
+  person: Mover;
+  starts: boolean;
+}
+
+const ALL = Object.values(GAMES).flat();
+
+export const stored = Stored.at<State>("explorer", () => ({
+  game: "Domineering",
+  drafts: {},
+  ruleset: "",
+  isMisere: false,
+  mode: "draw",
+  steps: [],
+  person: "left",
+  starts: true,
+}));
+
+export function change(changes: Partial<State>): void {
+  stored.update((state) => ({ ...state, ...changes }));
+}
+
+export function gameOf(state: State): Game {
+  const game = (ALL.find(({ title }) => title === state.game) ?? ALL[0]) as Game;
+  return { ...game, ...state.drafts[game.title] };
+}
+
+export function redraw(draft: Draft): void {
+  stored.update((state) => ({ ...state, steps: [], drafts: { ...state.drafts, [state.game]: draft } }));
+}
+
+/** The position as it was drawn. It is empty while something is still to be typed. */
+export function startOf(state: State): string {
+  const game = gameOf(state);
+  const call = game.call ?? state.ruleset.trim();
+  return call === "" && game.kind !== "typed" ? "" : codeOf(game, call, !game.call).trim();
+}
+
+export function opponent(mover: Mover): Mover {
+  return mover === "left" ? "right" : "left";
+}
+
+export const NAMES: Record<Mover, string> = { left: "Left", right: "Right" };
+
+export function explore(code: string): void {
+  change({ game: ALL.find(({ kind }) => kind === "typed")?.title, mode: "explore" });
+  redraw({ kind: "typed", drawing: code });
+  go("explorer");
+}

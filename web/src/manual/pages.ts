@@ -1,0 +1,90 @@
+// The manual's pages, which are the project's own Markdown.
+
+import { marked, type Token } from "marked";
+import MiniSearch from "minisearch";
+import readme from "../../../README.md?raw";
+
+const texts = import.meta.glob<string>("../../../docs/*.md", { query: "?raw", import: "default", eager: true });
+const images = import.meta.glob<string>("../../../docs/*.{svg,png}", { query: "?url", import: "default", eager: true });
+
+export interface Page {
+  name: string;
+  title: string;
+  summary: string;
+  text: string;
+}
+
+/** In the order of the README's table. */
+export const PAGES: Page[] = [...readme.matchAll(/^\| \[(.+)\]\(docs\/(.+)\.md\) \| (.+) \|$/gm)].map(
+  ([, title = "", name = "", summary = ""]) => ({
+    name,
+    title,
+    summary,
+    text: texts[`../../../docs/${name}.md`] ?? "",
+  }),
+);
+
+/** A heading's name in a link, as the pages' own links spell it. */
+export function anchorOf(heading: string): string {
+  return heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_ -]/gu, "")
+    .replaceAll(" ", "-");
+}
+
+/** Points links and images at the site's own copies. A link to anything else becomes its text. */
+export function relink(fragment: DocumentFragment, page: string): void {
+  for (const link of fragment.querySelectorAll("a")) {
+    const [, name = page, anchor = ""] = /^(?:([\w-]+)\.md)?(?:#(.*))?$/.exec(link.getAttribute("href") ?? "") ?? [
+      0,
+      "",
+    ];
+    if (name) link.href = `#manual/${name}/${anchor}`;
+    else link.replaceWith(...link.childNodes);
+  }
+  for (const heading of fragment.querySelectorAll("h1, h2, h3, h4"))
+    heading.id = `manual-${anchorOf(heading.textContent)}`;
+  for (const header of fragment.querySelectorAll("th:empty")) header.replaceWith(document.createElement("td"));
+}
+
+export function blocksOf({ text }: Page): Token[] {
+  const image = (whole: string, file: string) => `](${images[`../../../docs/${file}`] ?? whole})`;
+  return marked.lexer(text.replace(/\]\(([\w-]+\.(?:svg|png))\)/g, image));
+}
+
+export interface Section {
+  id: number;
+  address: string;
+  page: string;
+  heading: string;
+  text: string;
+}
+
+function sections(): Section[] {
+  const all = PAGES.flatMap((page) => {
+    const own: Omit<Section, "id">[] = [];
+    for (const block of blocksOf(page)) {
+      const heading = block.type === "heading" ? String(block.text).replaceAll("`", "") : undefined;
+      const last = own.at(-1);
+      if (heading)
+        own.push({ address: `#manual/${page.name}/${anchorOf(heading)}`, page: page.title, heading, text: "" });
+      else if (last) last.text += block.raw.replace(/\]\([^)]*\)|```\w*|[`[]|\|-[-|]*/g, "");
+    }
+    return own;
+  });
+  return all.map((section, id) => ({ ...section, id }));
+}
+
+let index: [Section[], MiniSearch<Section>] | undefined;
+
+export function search(query: string): Section[] {
+  if (!index) {
+    const processTerm = (term: string) => term.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+    index = [sections(), new MiniSearch<Section>({ fields: ["heading", "text"], processTerm })];
+    index[1].addAll(index[0]);
+  }
+  const [all, searcher] = index;
+  const found = searcher.search(query, { boost: { heading: 3 }, prefix: true, fuzzy: 0.15, combineWith: "AND" });
+  // Signs are no words, so they are looked for as they stand.
+  return found.length > 0 ? found.flatMap(({ id }) => all[id] ?? []) : all.filter(({ text }) => text.includes(query));
+}

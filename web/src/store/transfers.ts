@@ -1,0 +1,24 @@
+// Ways out of the page: downloads and the clipboard.
+
+export function download(name: string, text: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Says whether the text is on the clipboard. Where a page may not put it there, the user is shown it to copy. */
+export async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    prompt("Copy this:", text);
+    return false;
+  }
+}
+
+export function scriptName(name: string): string {
+  return name.endsWith(".cgt") ? name : `${name}.cgt`;
+}

@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { test as base, expect } from "@playwright/test";
+
+/** Every test also fails on an uncaught error, or a request that leaves the site. */
+export const test = base.extend({
+  context: async ({ context, baseURL }, use) => {
+    const faults = [];
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("request", (request) => {
+      if (!request.url().startsWith(baseURL) && !request.url().startsWith("blob:")) faults.push(request.url());
+    });
+    await use(context);
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Types in the last entry and runs it, and gives that entry. */
+export async function start(page, code) {
+  await page.locator(".entry .cm-content").last().click();
+  const entry = page.locator(".entry").nth((await page.locator(".entry").count()) - 1);
+  await page.keyboard.insertText(code);
+  await page.keyboard.press("Control+Enter");
+  return entry;
+}
+
+export async function run(page, code) {
+  const entry = await start(page, code);
+  await expect(page.locator(".entry .progress, .entry .waiting")).toHaveCount(0);
+  return entry;
+}
+
+export async function expectValue(page, code, text) {
+  await expect((await start(page, code)).locator(".result").last()).toHaveAttribute("data-text", text);
+}
+
+export function button(place, name) {
+  return place.getByRole("button", { name, exact: typeof name === "string" });
+}
+
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+}
+
+export function choose(page, name, content) {
+  return page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+}
+
+export function clipboard(page) {
+  return page.evaluate(() => navigator.clipboard.readText());
+}

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { brotliCompressSync, constants } from "node:zlib";
+import { defineConfig, type Plugin } from "vite";
+
+/** Packing takes many seconds, so it is done only for a new engine. */
+const packedEngine: Plugin = {
+  name: "packed-engine",
+  buildStart() {
+    const engine = "engine/target/wasm32-unknown-unknown/release/cgt_web.wasm";
+    const packed = "engine/target/engine.wasm.brotli";
+    if (existsSync(packed) && statSync(packed).mtimeMs > statSync(engine).mtimeMs) return;
+    writeFileSync(packed, brotliCompressSync(readFileSync(engine), { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }));
+  },
+};
+
+/** Every browser that runs the engine reads WOFF2, so KaTeX's other two formats are left out. */
+const onlyWoff2: Plugin = {
+  name: "only-woff2",
+  enforce: "pre",
+  transform: (code, id) =>
+    /katex.*\.css$/.test(id) ? code.replace(/,\s*url\([^)]*\.(woff|ttf)\) format\([^)]*\)/g, "") : undefined,
+};
+
+/** Tells the service worker the names of the site's files, and a digest that changes when any does. */
+const offline: Plugin = {
+  name: "offline",
+  enforce: "post",
+  generateBundle(_, bundle) {
+    const { "offline.js": worker, ...others } = bundle;
+    const digest = createHash("sha256");
+    for (const file of Object.values(others)) digest.update(file.type === "chunk" ? file.code : file.source);
+    const site = JSON.stringify({ files: Object.keys(others), digest: digest.digest("hex") });
+    if (worker?.type === "chunk") worker.code = `const SITE = ${site};\n${worker.code}`;
+  },
+};
+
+export default defineConfig({
+  base: "./",
+  plugins: [packedEngine, onlyWoff2, offline],
+  server: { fs: { allow: [".."] } },
+  build: {
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    rollupOptions: {
+      input: { index: "index.html", offline: "src/offline.ts" },
+      output: { entryFileNames: ({ name }) => (name === "offline" ? "offline.js" : "assets/[name]-[hash].js") },
+    },
+  },
+});
