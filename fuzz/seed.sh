@@ -3,7 +3,7 @@
 set -e
 cd "$(dirname "$0")/.."
 export LC_ALL=C
-mkdir -p fuzz/corpus/parser fuzz/corpus/evaluator fuzz/corpus/boards
+mkdir -p fuzz/corpus/parser fuzz/corpus/evaluator fuzz/corpus/boards fuzz/corpus/sheets
 
 # One seed for each example of the docs, row of a table of cases, and paragraph of a script.
 awk '
@@ -27,13 +27,20 @@ for number in $(seq 200); do
   { printf 1; head -c 24 /dev/urandom; } > "fuzz/corpus/evaluator/recipe$number"
 done
 count=0
-for reader in $(seq 0 17); do
-  for board in '..#|...' 'xo.|.ox' 'TT.FF' '0.137' 'BRG' 'LRRL' '@Hi'; do
+for reader in $(seq 0 29); do
+  for board in '..#|...' 'xo.|.ox' 'TT.FF' '0.137' 'BRG' 'LRRL' 'THH' 'Bw'; do
     count=$((count + 1))
-    printf "\\$(printf %o "$reader")\\$((count % 5))%s" "$board" > "fuzz/corpus/boards/seed$count"
+    printf '%b%s' "\\0$(printf %o "$reader")\\0$((count % 8))" "$board" > "fuzz/corpus/boards/seed$count"
   done
 done
 
+# Each question of the course, as a sheet with a few answers.
+grep -h '?' examples/course/*.cgt | grep -v '^#' | while IFS= read -r question; do
+  count=$((count + 1))
+  printf '# A sheet\nseed(?)\nn = random(9)\n%s\n@{0|*}@<' "$question" > "fuzz/corpus/sheets/seed$count"
+done
+
+# shellcheck disable=SC2016 # The backquote is Markdown's.
 {
   sed -n 's/^### `\([a-z_]*(\).*/\1/p' docs/functions.md
   grep -oh '"[^" ]\{1,12\}"' grammar/cgt.pest | tr -d '"'

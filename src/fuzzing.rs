@@ -1,11 +1,10 @@
 //! What the targets in `fuzz/` call. It exists only under `cargo fuzz`, and panics where a promise is broken.
 
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::eval::Value;
 use crate::position::grid::Grid;
 use crate::render::escape::json;
 use crate::syntax::Statements;
-use crate::{Error, Event, Format, NativeHost, Sandbox, Session, Style, builtins, files};
+use crate::{Cause, Error, Event, Format, NativeHost, Sandbox, Session, Style, files};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,15 +32,20 @@ pub fn read_grid(text: &str, allowed: Option<&str>) {
     }
 }
 
-/// Runs a script that can reach no file, for a short time, and returns its results. `format` counts round the formats.
+/// It can reach no file, and has only a short time.
+fn session() -> Session {
+    let mut session = Session::with_host(NativeHost::new().with_files(Sandbox));
+    let settings = session.settings();
+    (settings.keep_going, settings.threads, settings.max_memory) = (true, Some(1), Some(MAX_MEMORY));
+    session.interpreter.limits().allow(Some(PATIENCE));
+    session
+}
+
+/// Runs a script, and returns its results. `format` counts round the formats.
 pub fn evaluate(text: &str, format: usize) -> Vec<String> {
     let formats = [Format::Text, Format::Unicode, Format::Latex, Format::Json];
-    let (format, mut session) =
-        (formats[format % formats.len()], Session::with_host(NativeHost::new().with_files(Sandbox)));
-    let settings = session.settings();
-    (settings.format, settings.keep_going, settings.threads, settings.max_memory) =
-        (Some(format), true, Some(1), Some(MAX_MEMORY));
-    session.interpreter.limits().allow(Some(PATIENCE));
+    let (format, mut session) = (formats[format % formats.len()], session());
+    session.settings().format = Some(format);
     let result = |event: Event| {
         assert_printable(&json(&event));
         match event {
@@ -58,13 +62,32 @@ pub fn evaluate(text: &str, format: usize) -> Vec<String> {
     session.events(text).into_iter().filter_map(result).collect()
 }
 
-/// The name and the parameters of each built-in function.
-pub fn functions() -> Vec<(&'static str, &'static [&'static str])> {
-    let row = |name| match builtins::lookup(name)? {
-        Value::Builtin(builtin) if builtin.name == name => Some((name, builtin.parameters)),
-        _ => None,
-    };
-    builtins::names().filter_map(row).collect()
+/// Sets out a sheet, and marks some answers. A blank may be given any text, and the script must still read.
+pub fn mark(sheet: &str, answers: &[&str]) {
+    let mut session = session();
+    let Ok(exercise) = session.exercise("<fuzz>", sheet, Some("a student")) else { return };
+    for passage in &exercise.passages {
+        assert!(!passage.html.contains("<script"), "markup from the sheet: {}", passage.html);
+    }
+    if let Ok(marked) = session.mark(&exercise, answers) {
+        assert_eq!(Statements::new(&marked.script, 0).filter(|statement| statement.tree.is_err()).count(), 0);
+    }
+}
+
+/// A value must be the same when it has been stored and restored, and a position's moves must be positions.
+pub fn handle(script: &str) {
+    session().calculate(|calculator| {
+        let value = calculator.run("<fuzz>", script).ok()?;
+        drop(calculator.show(&value, None, Some(10_000)));
+        let sees_rulesets = calculator.has_own_rules(&value).ok()?;
+        let stored = calculator.store(&value).ok().map(|text| calculator.restore(&text, sees_rulesets));
+        let view = calculator.view(&value).ok();
+        let choices = view.iter().flat_map(|view| &view.sides).flat_map(|side| side.choices.first());
+        let reread = stored.into_iter().chain(choices.map(|choice| calculator.evaluate(&choice.code)));
+        let fault = reread.filter_map(Result::err).find(|error| error.cause() == Cause::Input);
+        assert!(fault.is_none(), "it does not read back: {fault:?}");
+        Some(())
+    });
 }
 
 fn render(diagnostic: &Diagnostic, sources: &[Arc<Source>]) {

@@ -64,7 +64,7 @@ mod theory;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{main, main_within};
 pub use event::exercise::{Blank, Grade, Marked, Passage, Standing};
 pub use event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
 pub use event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};

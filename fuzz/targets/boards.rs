@@ -23,6 +23,18 @@ const READERS: &[&str] = &[
     "hackenbush(EDGES)",
     "col(PAIRS)",
     "snort(PAIRS)",
+    "node_kayles(PAIRS)",
+    "arc_kayles(PAIRS)",
+    "childish_hackenbush(EDGES)",
+    "snort(graph6(TEXT))",
+    "push(TEXT)",
+    "shove(TEXT)",
+    "ski_jumps(TEXT)",
+    "elephants_and_rhinos(TEXT)",
+    "turning_turtles(TEXT)",
+    "turning_corners(TEXT)",
+    "backsliding_toads_and_frogs(TEXT)",
+    "parse(TEXT)",
 ];
 
 /// Each that answers with a truth is a law.
@@ -34,6 +46,8 @@ const QUESTIONS: &[&str] = &[
     "show(p)",
     "misere_outcome(p)",
     "explain p",
+    "misere_outcome(p) == misere_outcome(misere_form(p))",
+    "outcome(p + p - p) == outcome(p)",
 ];
 
 fn quoted(text: &str) -> String {
@@ -61,4 +75,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .replace("TEXT", &quoted(&text));
     let script = format!("p = {position}\n{}", QUESTIONS[usize::from(*question) % QUESTIONS.len()]);
     assert!(fuzzing::evaluate(&script, 0).iter().all(|result| result != "false"), "a law fails: {script}");
+    fuzzing::handle(&position);
 });

@@ -5,7 +5,8 @@ use cgt_lang::fuzzing;
 use libfuzzer_sys::arbitrary::{Arbitrary, Result, Unstructured};
 use std::sync::LazyLock;
 
-static FUNCTIONS: LazyLock<Vec<(&str, &[&str])>> = LazyLock::new(fuzzing::functions);
+static FUNCTIONS: LazyLock<Vec<(&str, &[&str])>> =
+    LazyLock::new(|| cgt_lang::functions().map(|function| (function.name, function.parameters)).collect());
 static VALUES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../odd-values.txt").lines().collect());
 
 const OPERATORS: &[&str] =
@@ -28,14 +29,33 @@ const FORMS: &[&str] = &[
     "[_ for x in _]",
     "x -> _",
     "form((_) + (_))",
+    "{(_) | pass}",
+    "g:{(_), g | {g | (_)}}",
+    "(_) & (_)",
+    "(_) * omega ** (_)",
+    "working(_)",
 ];
-const STATEMENTS: &[&str] =
-    &["_", "_", "_", "_", "x = _", "explain _", "check (_) == (_)", "check _", "[x, y] = _", "x[_] = _", "x += _"];
+const STATEMENTS: &[&str] = &[
+    "_",
+    "_",
+    "_",
+    "_",
+    "x = _",
+    "explain _",
+    "check (_) == (_)",
+    "check _",
+    "[x, y] = _",
+    "x[_] = _",
+    "x += _",
+    "check (_) == (_), _, points = _, written = true",
+    "check (_) ? (_)",
+];
 
 #[derive(Debug)]
 struct Script {
     format: usize,
     text: String,
+    is_recipe: bool,
 }
 
 fn filled(form: &str, recipe: &mut Unstructured, depth: usize) -> Result<String> {
@@ -81,10 +101,14 @@ impl Arbitrary<'_> for Script {
         while !recipe.is_empty() && text.len() < 1000 {
             text += &(filled(recipe.choose(STATEMENTS)?, recipe, 0)? + "\n");
         }
-        Ok(Script { format: choice / 2, text })
+        Ok(Script { format: choice / 2, text, is_recipe: choice % 2 == 1 })
     }
 }
 
 libfuzzer_sys::fuzz_target!(|script: Script| {
     fuzzing::evaluate(&script.text, script.format);
+    // Only a recipe is sure not to give built-in names other meanings.
+    if script.is_recipe {
+        fuzzing::handle(&script.text);
+    }
 });

@@ -19,6 +19,7 @@ use crate::support::sort::sort_by_key;
 use crate::{Ending, Format, Session, files};
 use arguments::{Arguments, Command, Options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -29,11 +30,18 @@ const INTERRUPTED: u8 = Severity::Interrupted.exit_status();
 
 /// Runs the `cgt` program on the process's arguments.
 pub fn main() -> ExitCode {
+    main_within(Vec::new(), std::env::args_os().collect()).into()
+}
+
+/// The same inside another program, such as Python. `launcher` is the command line that would start it again.
+#[must_use]
+pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     ending::survive_file_size_limit();
-    marking::serve_if_child();
-    let matches = Arguments::command().get_matches();
+    marking::serve_if_child(&arguments);
+    marking::LAUNCHER.get_or_init(|| launcher);
+    let matches = Arguments::command().get_matches_from(arguments);
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    ExitCode::from(match &arguments.command {
+    match &arguments.command {
         Some(Command::Handout(handout)) => teaching::handout(handout, &arguments.options),
         _ if arguments.options.format.as_deref() == Some(arguments::HTML) => complain("only `cgt handout` writes HTML"),
         Some(Command::Assign { sheet, folder, class }) => teaching::assign(sheet, folder, class, &arguments.options),
@@ -49,7 +57,7 @@ pub fn main() -> ExitCode {
             print(format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
         }
         Some(Command::Help { words }) => describe(&words.join(" ")),
-    })
+    }
 }
 
 fn describe(subject: &str) -> u8 {

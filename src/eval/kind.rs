@@ -105,6 +105,11 @@ pub trait Kind: Any + Send + Sync {
         Ok(None)
     }
 
+    /// Whether calling it runs code outside the interpreter, which only the session's own thread may do.
+    fn calls_out(&self) -> bool {
+        false
+    }
+
     /// The content of a file of that form, if it has one of its own.
     fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
         Ok(None)

@@ -93,6 +93,11 @@ fn variant_of(arguments: &[Value], era: Option<&Arc<Closure>>) -> u64 {
 }
 
 impl Scripted {
+    /// Whether its rules are the library's.
+    pub fn is_built_in(&self) -> bool {
+        self.closure.function.source.is_built_in
+    }
+
     pub(super) fn position(closure: Arc<Closure>, arguments: Key) -> Position {
         Position::new(Scripted { closure, arguments, era: None })
     }

@@ -96,27 +96,24 @@ impl Workspace {
         let word = word.strip_suffix("()").unwrap_or(word);
         match help::page(&self.session, word) {
             Some(page) => self.say(&page),
-            None => self.refuse(format!("there is no help on `{word}`"), "`:help functions` lists every function"),
+            None => self.as_anywhere(&format!("help {word}"), Workspace::say),
+        }
+    }
+
+    /// Runs a command that the session knows.
+    fn as_anywhere(&mut self, command: &str, tell: fn(&Workspace, &str) -> Ending) -> Ending {
+        match self.session.command(command) {
+            Ok(text) => tell(self, &text),
+            Err(error) => self.complain(error),
         }
     }
 
     fn vars(&mut self, _: &str) -> Ending {
-        let lines: Vec<_> = self.session.variables().iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        if lines.is_empty() {
-            self.note("no variables yet; make one with `G = {1 | 0}`")
-        } else {
-            self.say(&lines.join("\n"))
-        }
+        self.as_anywhere("vars", if self.session.variables().is_empty() { Workspace::note } else { Workspace::say })
     }
 
     fn source(&mut self, name: &str) -> Ending {
-        match self.session.definition(name) {
-            Some(definition) => self.say(&definition),
-            None if matches!(&crate::highlight(name)[..], [token] if token.highlight == crate::Highlight::Builtin) => {
-                self.refuse(format!("`{name}` is built in"), format!("`:help {name}` describes it"))
-            }
-            None => self.refuse(format!("you have no function called `{name}`"), "`:vars` lists what you have defined"),
-        }
+        self.as_anywhere(&format!("source {name}"), Workspace::say)
     }
 
     fn full(&mut self, _: &str) -> Ending {
@@ -163,8 +160,7 @@ impl Workspace {
     }
 
     fn forget(&mut self, _: &str) -> Ending {
-        self.session.reset();
-        self.note("all variables are forgotten")
+        self.as_anywhere("reset", Workspace::note)
     }
 
     fn quit(&mut self, _: &str) -> Ending {

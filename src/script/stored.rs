@@ -4,13 +4,14 @@ use crate::budget::Halt;
 use crate::diagnostic::Source;
 use crate::eval::kind::Stored;
 use crate::eval::positions::{Manner, Shown};
+use crate::eval::scripted::Scripted;
 use crate::eval::variables::Names;
 use crate::eval::{Interpreter, Locate, Run, Value, compile, display, fail, fail_with_help};
 use crate::files;
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::Kind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
 
 pub const HEADING: &str = "# cgt saved value, format ";
@@ -128,26 +129,44 @@ fn as_shown(it: &mut Interpreter, value: &Value) -> Run<Value> {
 }
 
 /// Runs a script that `save` wrote. It has names of its own, so that its parts replace none of the user's, and a
-/// user's `N` or `tiny` does not change what it means. It sees only the user's rulesets.
-fn bindings(it: &mut Interpreter, source: Source) -> Run<Vec<(String, Value)>> {
+/// user's `N` or `tiny` does not change what it means.
+fn bindings(it: &mut Interpreter, source: Source, private: Names) -> Run<Vec<(String, Value)>> {
     if source.text.strip_prefix(HEADING).and_then(|rest| rest.split_whitespace().next()) != Some(FORMAT) {
         return fail_with_help("this value was saved in a format that this cgt does not know", "use a newer cgt");
     }
-    let private = rulesets_only(it);
     super::execute(it, source, &private)?;
     Ok(it.globals.assigned(&private).into_iter().filter(|(name, value)| !is_part(name) && !is_ruleset(value)).collect())
 }
 
-/// Gives the user the variable that a saved script binds.
+/// Gives the user the variable that a saved script binds. The script sees only the user's rulesets.
 pub fn load(it: &mut Interpreter, source: Source) -> Run<()> {
-    let users = it.globals.names.clone();
-    bindings(it, source)?.into_iter().for_each(|(name, value)| it.assign(&users, &name, value));
+    let (users, private) = (it.globals.names.clone(), rulesets_only(it));
+    bindings(it, source, private)?.into_iter().for_each(|(name, value)| it.assign(&users, &name, value));
     Ok(())
 }
 
 /// The value that it binds.
-pub fn value_of(it: &mut Interpreter, source: Source) -> Run<Value> {
-    Ok(bindings(it, source)?.pop().map(|(_, value)| value).unwrap_or_default())
+pub fn value_of(it: &mut Interpreter, source: Source, sees_rulesets: bool) -> Run<Value> {
+    let private = if sees_rulesets { rulesets_only(it) } else { Names::default() };
+    Ok(bindings(it, source, private)?.pop().map(|(_, value)| value).unwrap_or_default())
+}
+
+/// Whether reading the value back would need a ruleset of the user's.
+pub fn has_own_rules(value: &Value) -> bool {
+    let (mut pending, mut seen) = (vec![value.clone()], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        match &value {
+            Value::Position(position, _) if position.rules::<Scripted>().is_some_and(|rules| !rules.is_built_in()) => {
+                return true;
+            }
+            Value::Function(_) => {}
+            _ if value.address().is_some_and(|address| seen.insert(address)) => {
+                value.kind().trace(&mut |part| pending.push(part.clone()))
+            }
+            _ => {}
+        }
+    }
+    false
 }
 
 /// The value that some printed text stands for, whatever the user has since done with built-in names.

@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::{Interpreter, Locate, Run, Value, display, fail};
 use crate::event::view::{Choice, Mover, Prospect, View};
 use crate::event::{Answer, Error, Format};
+use crate::kinds::table::Table;
 use crate::play::explore;
 use crate::script::{self, preview, stored};
 use crate::syntax::Statements;
@@ -191,9 +192,27 @@ impl Calculator<'_> {
         })
     }
 
-    /// The value that [`Calculator::store`] wrote, in any session that has the rulesets which it uses.
-    pub fn restore(&mut self, text: &str) -> Result<Datum, Error> {
-        self.value(|it| stored::value_of(it, Source::new("<stored>", text)))
+    /// Whether it has a position of a ruleset that is not built in, whose name may mean something else in another session.
+    pub fn has_own_rules(&mut self, value: &Datum) -> Result<bool, Error> {
+        self.about(value, |_, value| Ok(stored::has_own_rules(value)))
+    }
+
+    /// The value that [`Calculator::store`] wrote, in any session. Only one that `has_own_rules` sees this session's.
+    pub fn restore(&mut self, text: &str, has_own_rules: bool) -> Result<Datum, Error> {
+        self.value(|it| stored::value_of(it, Source::new("<stored>", text), has_own_rules))
+    }
+
+    /// A table's rows, the headers of its rows, those of its columns, and its corner. All but the first may be nothing.
+    pub fn table(&mut self, table: &Datum) -> Result<Datum, Error> {
+        self.value(|it| match taken(it, table)?.as_object::<Table>().cloned() {
+            Some(Table { cells, row_headers, column_headers, corner }) => {
+                Ok([Some(cells), row_headers, column_headers, corner]
+                    .into_iter()
+                    .map(Option::unwrap_or_default)
+                    .collect())
+            }
+            None => fail("this is no table"),
+        })
     }
 
     /// A position's pictures and moves. Nothing is searched for this.

@@ -56,6 +56,10 @@ impl Kind for Foreign {
 
     fn trace(&self, _: &mut dyn FnMut(&Value)) {}
 
+    fn calls_out(&self) -> bool {
+        true
+    }
+
     fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
         let limits = it.limits().clone();
         let called = limits.unmetered(|| {

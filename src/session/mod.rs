@@ -2,6 +2,7 @@
 
 mod assistance;
 mod calculator;
+mod commands;
 #[cfg(test)]
 mod compiling_tests;
 mod completion;

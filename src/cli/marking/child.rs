@@ -19,6 +19,7 @@ use crate::script::import;
 use crate::sheet::Sheet;
 use crate::sheet::marking::{self, Marking};
 use crate::sheet::scores::{LABEL_LENGTH, Lines, Mark};
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -95,8 +96,8 @@ impl Marker {
 }
 
 /// If this process is a child of `cgt check`, does its job and exits.
-pub fn serve_if_child() {
-    if std::env::args_os().nth(1).is_none_or(|argument| argument != CHILD_ARGUMENT) {
+pub fn serve_if_child(arguments: &[OsString]) {
+    if arguments.get(1).is_none_or(|argument| argument != CHILD_ARGUMENT) {
         return;
     }
     let job = io::stdin().lines().next().and_then(|line| serde_json::from_str(&line.ok()?).ok());

@@ -28,7 +28,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 
 pub use child::serve_if_child;
-pub use process::try_end_children;
+pub use process::{LAUNCHER, try_end_children};
 
 /// The scripts that the paths stand for, a folder's in order of name. What cannot be read is kept, to get its row.
 pub fn scripts(paths: &[PathBuf]) -> Vec<PathBuf> {

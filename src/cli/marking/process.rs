@@ -42,6 +42,18 @@ pub fn keep_threads_small() {
     }
 }
 
+/// The command line that starts this program, unless that is just its executable.
+pub static LAUNCHER: OnceLock<Vec<std::ffi::OsString>> = OnceLock::new();
+
+fn launcher() -> io::Result<Command> {
+    let Some([program, arguments @ ..]) = LAUNCHER.get().map(Vec::as_slice) else {
+        return executable().map(Command::new);
+    };
+    let mut command = Command::new(program);
+    command.args(arguments);
+    Ok(command)
+}
+
 /// Found once, because Linux gives another name after an upgrade has replaced the file.
 fn executable() -> io::Result<&'static PathBuf> {
     static PATH: OnceLock<PathBuf> = OnceLock::new();
@@ -145,7 +157,7 @@ impl Process {
     /// The first `repeated_bytes` of the child's report are left out.
     pub fn start(job: &Job, repeated_bytes: usize, import_listener: Option<mpsc::Sender<PathBuf>>) -> io::Result<Self> {
         let line = serde_json::to_string(job)? + "\n";
-        let mut command = Command::new(executable()?);
+        let mut command = launcher()?;
         // The path is there for whoever lists the processes.
         command.arg(CHILD_ARGUMENT).arg(&job.script.path).stdin(Stdio::piped()).stdout(Stdio::piped());
         let (id, pipes) = {

@@ -23,6 +23,7 @@ const TOIL_PER_ITEM: usize = 128;
 pub(super) fn holds_code(value: &Value) -> bool {
     holds(value, |part| match part {
         Value::Position(position, _) => position.rules::<Scripted>().is_some(),
+        Value::Object(object) => object.calls_out(),
         _ => matches!(part, Value::Function(_) | Value::Builtin(_)),
     })
 }

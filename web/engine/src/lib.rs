@@ -1,6 +1,5 @@
 //! Answers the page's requests, one for each call of `serve`. `src/engine/protocol.ts` gives their types.
 
-mod commands;
 mod editing;
 mod host;
 mod outputs;
@@ -81,7 +80,7 @@ impl Engine {
     /// Gives the prompt of a game that waits for a move, if one does. A quiet run searches no position just to show it.
     fn run(&mut self, text: String, lines: Vec<String>, is_quiet: bool) -> Option<String> {
         if let Some(command) = text.trim().strip_prefix(':') {
-            let printed = commands::run(&mut self.session, command);
+            let printed = self.session.command(command);
             printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
             return None;
         }

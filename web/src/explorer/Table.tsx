@@ -77,6 +77,8 @@ export function Table({ game, view, moves, marked, make }: Props): VNode {
     pieces: pieces.map((it): Spot => ({ ...it, summand })),
   }));
   const pictures = whole ? [{ title: "The position", pieces: whole }] : isHeaps ? [stacked(parts)] : parts;
+  // The other captions are lists, which repeat the picture for a terminal's sake.
+  const sentences = [...new Set(view.parts.flatMap((part) => part.captions))].filter((text) => text.endsWith("."));
   return (
     <>
       <div class="parts">
@@ -95,7 +97,7 @@ export function Table({ game, view, moves, marked, make }: Props): VNode {
           </button>
         ))}
       </div>
-      <p class="hint">{[...new Set(view.parts.flatMap((part) => part.captions))].join(" ")}</p>
+      <p class="hint">{sentences.join(" ")}</p>
     </>
   );
 }

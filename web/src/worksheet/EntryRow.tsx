@@ -126,7 +126,7 @@ export function EntryRow({ sheet, entry: { id, text }, number, last, running, is
         <Editor
           text={text}
           label={`Entry ${number}`}
-          example={number === 1 ? "Type a game, such as {0 | *}, and press Enter" : ""}
+          example={number === 1 ? "Type a game: {0 | *}" : ""}
           faults={faults}
           onChange={change}
           onRun={enter}

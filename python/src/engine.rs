@@ -1,0 +1,264 @@
+//! A session for Python's threads to share. All work is done without the GIL.
+
+use crate::conversion::{Held, datum, exception, object, shown};
+use crate::user::{Person, User};
+use cgt_lang::{Calculator, Cause, Datum, Error, Format, NativeHost, Session};
+use parking_lot::ReentrantMutex;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple, PyWeakrefMethods, PyWeakrefReference};
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A thread that waits for another's statement looks for Ctrl-C this often.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// The calculator of a statement that has called a Python function, so that the function can calculate too.
+trait Loan {
+    fn lend(&mut self, to: &Arc<User>, work: &mut dyn FnMut(&mut Calculator));
+}
+
+impl Loan for (&Arc<User>, &mut Calculator<'_>) {
+    fn lend(&mut self, to: &Arc<User>, work: &mut dyn FnMut(&mut Calculator)) {
+        if Arc::ptr_eq(self.0, to) {
+            work(self.1);
+        }
+    }
+}
+
+struct Lent<'a>(&'a mut (dyn Loan + 'a));
+
+impl<'a> scoped_tls_hkt::ReborrowMut<'a> for Lent<'_> {
+    type Result = Lent<'a>;
+
+    fn reborrow_mut(&'a mut self) -> Lent<'a> {
+        Lent(self.0)
+    }
+}
+
+scoped_tls_hkt::scoped_thread_local!(static mut LOAN: for<'a> Lent<'a>);
+
+#[pyclass(frozen, weakref, module = "cgt_lang._native")]
+pub struct Engine {
+    /// Other threads wait their turn. This one would wait for ever, and so is refused by the cell.
+    session: ReentrantMutex<RefCell<Session>>,
+    user: Arc<User>,
+    /// Tells it from every other session, even in a pickle.
+    #[pyo3(get)]
+    token: String,
+}
+
+type Object<'py> = Bound<'py, PyAny>;
+
+impl Engine {
+    fn with_session<T: Send>(&self, py: Python, work: impl Send + FnOnce(&mut Session) -> T) -> PyResult<T> {
+        py.detach(|| {
+            let session = loop {
+                match self.session.try_lock_for(PATIENCE) {
+                    Some(session) => break session,
+                    None => Python::attach(|py| py.check_signals())?,
+                }
+            };
+            let busy = |_| PyRuntimeError::new_err("this session is in the middle of a statement; use another");
+            let session = &mut *session.try_borrow_mut().map_err(busy)?;
+            let done = catch_unwind(AssertUnwindSafe(|| work(session))).map_err(|_| {
+                session.reset();
+                PyRuntimeError::new_err("cgt has a fault of its own, and this session has been reset; please report it")
+            });
+            self.user.raised.lock().take().map_or(done, Err)
+        })
+    }
+
+    fn calculate<T: Send>(
+        &self,
+        py: Python,
+        work: impl Send + FnOnce(&mut Calculator) -> Result<T, Error>,
+    ) -> PyResult<T> {
+        let (mut work, mut done) = (Some(work), None);
+        if LOAN.is_set() {
+            let mut borrower = |calculator: &mut Calculator| done = work.take().map(|work| work(calculator));
+            py.detach(|| LOAN.with(|Lent(loan)| loan.lend(&self.user, &mut borrower)));
+            if done.is_some() {
+                self.user.raised.lock().take().map_or(Ok(()), Err)?;
+            }
+        }
+        if let Some(work) = work {
+            done = Some(self.with_session(py, |session| session.calculate(work))?);
+        }
+        raising(py, done.expect("the work was done by one or the other"))
+    }
+
+    fn value<'py>(
+        engine: &Bound<'py, Engine>,
+        work: impl Send + FnOnce(&mut Calculator) -> Result<Datum, Error>,
+    ) -> PyResult<Object<'py>> {
+        object(engine, engine.get().calculate(engine.py(), work)?)
+    }
+
+    fn about<T: Send>(
+        engine: &Bound<Engine>,
+        value: &Object,
+        work: impl Send + FnOnce(&mut Calculator, &Datum) -> Result<T, Error>,
+    ) -> PyResult<T> {
+        let value = datum(engine, value)?;
+        engine.get().calculate(engine.py(), |calculator| work(calculator, &value))
+    }
+}
+
+fn raising<T>(py: Python, result: Result<T, Error>) -> PyResult<T> {
+    result.or_else(|error| Err(PyErr::from_value(exception(py, &error, false)?)))
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(listener: Py<PyAny>, token: String) -> Engine {
+        let user = User::new(listener);
+        let mut session = Session::with_host(NativeHost::new().with_user(Person(user.clone())));
+        user.interrupter.get_or_init(|| session.interrupter());
+        let hearer = user.clone();
+        session.listen(move |event| hearer.hear(event));
+        Engine { session: RefCell::new(session).into(), user, token }
+    }
+
+    fn limit(
+        &self,
+        py: Python,
+        timeout: Option<f64>,
+        max_memory: Option<usize>,
+        threads: Option<usize>,
+    ) -> PyResult<()> {
+        let timeout = timeout.map(Duration::try_from_secs_f64).transpose();
+        let timeout = timeout.map_err(|_| PyValueError::new_err("a timeout is a number of seconds, or None"))?;
+        self.with_session(py, |session| {
+            let settings = session.settings();
+            (settings.timeout, settings.max_memory, settings.threads) = (timeout, max_memory, threads);
+        })
+    }
+
+    fn interrupt(&self) {
+        self.user.interrupter.get().map(cgt_lang::Interrupter::interrupt);
+    }
+
+    fn evaluate<'py>(engine: &Bound<'py, Engine>, name: &str, text: &str) -> PyResult<Object<'py>> {
+        Engine::value(engine, |calculator| calculator.run(name, text))
+    }
+
+    /// Runs it as the prompt would, so that the listener hears of each result and error.
+    fn run(&self, py: Python, name: &str, text: &str, shorten_to: usize) -> PyResult<()> {
+        self.with_session(py, |session| {
+            session.settings().shorten_to = Some(shorten_to);
+            session.run(name, text);
+        })
+    }
+
+    fn command(&self, py: Python, command: &str) -> PyResult<String> {
+        raising(py, self.with_session(py, |session| session.command(command))?)
+    }
+
+    /// The number of characters that stay, and what could follow them.
+    fn complete(&self, py: Python, before: &str) -> PyResult<(usize, Vec<String>)> {
+        let found = self.with_session(py, |session| session.complete(before))?;
+        Ok((before[..found.start].chars().count(), found.candidates.into_iter().map(|it| it.text).collect()))
+    }
+
+    fn help(&self, py: Python, word: &str) -> PyResult<Option<String>> {
+        self.with_session(py, |session| session.help(word))
+    }
+
+    fn names(&self, py: Python) -> PyResult<Vec<String>> {
+        self.with_session(py, |session| session.variables().into_iter().map(|(name, _)| name).collect())
+    }
+
+    fn variable<'py>(engine: &Bound<'py, Engine>, name: &str) -> PyResult<Option<Object<'py>>> {
+        let found = engine.get().calculate(engine.py(), |calculator| calculator.variable(name))?;
+        found.map(|value| object(engine, value)).transpose()
+    }
+
+    fn assign(engine: &Bound<Engine>, name: &str, value: &Object) -> PyResult<()> {
+        Engine::about(engine, value, |calculator, value| calculator.assign(name, value))
+    }
+
+    fn built_in<'py>(engine: &Bound<'py, Engine>, name: &str) -> PyResult<Object<'py>> {
+        Engine::value(engine, |calculator| calculator.built_in(name))
+    }
+
+    /// `function` is a value, or the name of a built-in.
+    fn call<'py>(
+        engine: &Bound<'py, Engine>,
+        function: &Object,
+        arguments: &Bound<PyTuple>,
+        named: &Bound<PyDict>,
+    ) -> PyResult<Object<'py>> {
+        let (function, mut names) = (datum(engine, function)?, Vec::new());
+        let mut data = arguments.iter().map(|argument| datum(engine, &argument)).collect::<PyResult<Vec<_>>>()?;
+        for (name, argument) in named.iter().filter(|(_, argument)| !argument.is_none()) {
+            // Python reserves `from`.
+            names.push(name.extract::<String>()?.trim_end_matches('_').to_owned());
+            data.push(datum(engine, &argument)?);
+        }
+        Engine::value(engine, |calculator| match &function {
+            Datum::Text(name) => calculator.apply(name, &data, &names),
+            _ => calculator.call(&function, &data, &names),
+        })
+    }
+
+    fn operate<'py>(engine: &Bound<'py, Engine>, sign: &str, a: &Object, b: &Object) -> PyResult<Object<'py>> {
+        let (a, b) = (datum(engine, a)?, datum(engine, b)?);
+        Engine::value(engine, |calculator| calculator.operate(sign, &a, &b))
+    }
+
+    fn negate<'py>(engine: &Bound<'py, Engine>, value: &Object) -> PyResult<Object<'py>> {
+        object(engine, Engine::about(engine, value, |calculator, value| calculator.negate(value))?)
+    }
+
+    fn table<'py>(engine: &Bound<'py, Engine>, value: &Object) -> PyResult<Object<'py>> {
+        object(engine, Engine::about(engine, value, |calculator, value| calculator.table(value))?)
+    }
+
+    fn function(engine: &Bound<Engine>, name: &str, function: Py<PyAny>) -> PyResult<Held> {
+        // The session holds the function, so the function must not hold the session.
+        let (owner, user) = (PyWeakrefReference::new(engine)?.unbind(), engine.get().user.clone());
+        let body = move |calculator: &mut Calculator, arguments: Vec<Datum>| {
+            let call = |py: Python| {
+                let engine = owner.bind(py).upgrade_as::<Engine>()?.expect("a session that is running exists");
+                let arguments = arguments.into_iter().map(|it| object(&engine, it)).collect::<PyResult<Vec<_>>>()?;
+                datum(&engine, &function.bind(py).call1(PyTuple::new(py, arguments)?)?)
+            };
+            let result = LOAN.set(Lent(&mut (&user, calculator)), || user.attempt(call));
+            // As an interruption, it is never taken for an answer, or tried again.
+            result.ok_or_else(|| Error::new(Cause::Interrupted, "a Python function raised an exception", None))
+        };
+        let held = engine.get().calculate(engine.py(), |calculator| Ok(calculator.function(name, body)))?;
+        Ok(Held { held, engine: engine.clone().unbind() })
+    }
+
+    fn text(engine: &Bound<Engine>, value: &Object, shorten_to: Option<usize>) -> PyResult<String> {
+        Engine::about(engine, value, |calculator, value| {
+            Ok(calculator.show(value, Some(Format::Text), shorten_to)?.text)
+        })
+    }
+
+    fn show<'py>(engine: &Bound<'py, Engine>, value: &Object, shorten_to: usize) -> PyResult<Object<'py>> {
+        shown(
+            engine.py(),
+            &Engine::about(engine, value, |calculator, value| calculator.show(value, None, Some(shorten_to)))?,
+        )
+    }
+
+    fn hash(engine: &Bound<Engine>, value: &Object) -> PyResult<u64> {
+        Engine::about(engine, value, |calculator, value| calculator.hash(value))
+    }
+
+    fn store(engine: &Bound<Engine>, value: &Object) -> PyResult<(String, bool)> {
+        Engine::about(engine, value, |calculator, value| {
+            Ok((calculator.store(value)?, calculator.has_own_rules(value)?))
+        })
+    }
+
+    fn restore<'py>(engine: &Bound<'py, Engine>, text: &str, has_own_rules: bool) -> PyResult<Object<'py>> {
+        Engine::value(engine, |calculator| calculator.restore(text, has_own_rules))
+    }
+}

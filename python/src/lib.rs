@@ -1,0 +1,40 @@
+//! The module `cgt_lang._native`. What users see is in the Python files beside it.
+
+mod conversion;
+mod engine;
+mod user;
+
+#[global_allocator]
+static ALLOCATOR: cgt_lang::Allocator = cgt_lang::Allocator;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+    use std::ffi::OsString;
+
+    #[pymodule_export]
+    use crate::{conversion::Held, engine::Engine};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    type Words = &'static [&'static str];
+
+    #[pyfunction]
+    fn functions() -> Vec<(&'static str, Words, Words, String)> {
+        cgt_lang::functions().map(|row| (row.name, row.aliases, row.parameters, row.help)).collect()
+    }
+
+    #[pyfunction]
+    fn is_unfinished(text: &str) -> bool {
+        cgt_lang::is_unfinished(text)
+    }
+
+    #[pyfunction]
+    fn main(py: Python, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+        let status = py.detach(|| cgt_lang::main_within(launcher, arguments));
+        // Rust does this only at the end of a program of its own.
+        drop(std::io::Write::flush(&mut std::io::stdout()));
+        status
+    }
+}

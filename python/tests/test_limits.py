@@ -1,0 +1,70 @@
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import cgt_lang as cgt
+
+HARD = "outcome(domineering(11, 11))"
+
+
+@pytest.mark.parametrize("code", [HARD, "while true do end"])
+def test_ctrl_c_interrupts_and_keeps_the_variables(code):
+    session = cgt.Session()
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        session.eval(f"G = ^; {code}")
+    assert str(session["G"] + session["G"]) == "^^"
+
+
+def test_other_threads_run_during_a_search_and_can_stop_it():
+    session = cgt.Session()
+    with ThreadPoolExecutor() as pool:
+        search = pool.submit(session.eval, HARD)
+        while not search.done():
+            time.sleep(0.1)
+            session.interrupt()
+    assert isinstance(search.exception(), cgt.Interrupted) and session.eval("1 + 1") == 2
+
+
+def test_threads_take_turns_at_one_session():
+    session = cgt.Session()
+    session["total"] = 0
+    threads = [threading.Thread(target=lambda: [session.eval("total += 1") for _ in range(300)]) for _ in range(4)]
+    for action in (threading.Thread.start, threading.Thread.join):
+        for thread in threads:
+            action(thread)
+    assert session["total"] == 1200
+
+
+def test_only_the_sessions_own_memory_counts():
+    session, other = cgt.Session(max_memory=20 << 20), cgt.Session()
+    ballast = bytearray(b"x" * (100 << 20))
+    other.eval("big = list(1..5000000)")
+    for _ in range(30):
+        assert len(session.eval("list(1..100000)")) == 100000
+        session["given"] = list(range(100000))
+    with pytest.raises(cgt.LimitError):
+        session.eval("x = list(1..5000000)")
+    assert ballast
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "f(n) = 1 + f(n + 1); f(0)",
+        "(" * 100000,
+        "x = [1]; while true do x = x + x end",
+        "x = [1]; for i in 1..90 do x = [x, x] end; x",
+        "2 ** 2 ** 40",
+        HARD,
+    ],
+    ids=lambda code: code[:20],
+)
+def test_a_scripts_fault_is_only_an_exception(code):
+    session = cgt.Session(timeout=2, max_memory=200 << 20)
+    with pytest.raises(cgt.Error):
+        session.eval(code)
+    assert session.eval("* + *") == 0

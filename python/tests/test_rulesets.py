@@ -1,0 +1,92 @@
+import pickle
+
+import pytest
+
+import cgt_lang as cgt
+
+
+@pytest.fixture
+def session():
+    return cgt.Session()
+
+
+def test_an_impartial_ruleset_splits_into_sums(session):
+    @session.ruleset
+    def pins(n):
+        """Kayles again."""
+        for taken in (1, 2):
+            yield from (pins(k) + pins(n - taken - k) for k in range(n - taken + 1))
+
+    assert [pins(n).grundy() for n in range(40)] == [cgt.kayles(n).grundy() for n in range(40)]
+    assert pins(5).misere_outcome() == cgt.kayles(5).misere_outcome()
+    assert session.eval("pins(7) ^ pins(1)") == cgt.eval("*3") and pins.__doc__ == "Kayles again."
+    assert repr(pickle.loads(pickle.dumps(pins(n=3)))) == "pins(3)"
+
+
+def test_a_partizan_ruleset_gets_its_arguments_as_they_were_given(session):
+    @session.ruleset(partizan=True)
+    def dominoes(cells):
+        def options(down, across):
+            pairs = [{(r, c), (r + down, c + across)} for r, c in cells]
+            return [dominoes(cells - pair) for pair in pairs if pair <= cells]
+
+        return options(1, 0), options(0, 1)
+
+    assert dominoes(frozenset((r, c) for r in range(3) for c in range(4))) == cgt.domineering(3, 4)
+
+
+def test_moves_have_names_and_play_may_loop(session):
+    @session.ruleset(loopy=True)
+    def wait(n):
+        return {"pass": wait(n), **({"take": wait(n - 1)} if n else {})} if n else {}
+
+    assert wait(2).outcome() == cgt.D and set(wait(1).named_moves()) == {"pass", "take"}
+
+
+def test_long_play_and_searches_inside_the_rules_work(session):
+    @session.ruleset
+    def countdown(n):
+        assert n > 5 or cgt.nim(n).grundy() == session.nim(n).grundy() == n
+        return [countdown(n - 1)] if n else []
+
+    assert countdown(30001).outcome() == cgt.N
+
+
+def test_a_python_function_inside_compiled_rules_is_called_in_its_own_session(session):
+    session["order"] = lambda k: session.abs(k)
+    session.eval(
+        "ruleset down(a, b); moves = [down(k, b) for k in map(order, 0..a - 1)] + [down(a, k) for k in 0..b - 1]; end"
+    )
+    assert session.eval("grundy(down(50, 41))") == 50 ^ 41
+
+
+def test_an_exception_in_the_rules_is_raised_as_it_is_and_nothing_wrong_is_kept(session):
+    broken = True
+
+    @session.ruleset
+    def heap(n):
+        if n == 2 and broken:
+            raise ZeroDivisionError("mine")
+        return [heap(k) for k in range(n)]
+
+    with pytest.raises(ZeroDivisionError, match="mine"):
+        heap(5).grundy()
+    broken = False
+    assert heap(5).grundy() == 5
+
+
+@pytest.mark.parametrize(
+    "rules, advice",
+    [(lambda n: None, "list of options"), (lambda n: ([], []), "partizan=True"), (lambda n: [0.5], "exact")],
+)
+def test_slips_in_the_rules_get_advice(session, rules, advice):
+    with pytest.raises(TypeError, match=advice):
+        session.ruleset(rules, name="slip")(1).grundy()
+
+
+def test_rules_that_loop_or_meddle_are_errors(session):
+    stuck = session.ruleset(lambda n: [stuck(n)], name="stuck")
+    with pytest.raises(cgt.Error, match="loop"):
+        stuck(1).grundy()
+    with pytest.raises(RuntimeError, match="middle of a statement"):
+        session.ruleset(lambda n: session.reset(), name="meddling")(1).grundy()
