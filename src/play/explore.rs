@@ -221,9 +221,9 @@ mod tests {
             ["nim(2, 1) + {1|0}", "-cutcake(2, 3) + ^", "ski_jumps(\"L..|..R\")", "form({0, -1|*} + 1)", "on"]
         {
             let view = view("", position);
-            for (side, options) in view.sides.iter().zip(["left_options", "right_options"]) {
+            for (side, player) in view.sides.iter().zip(["left", "right"]) {
                 for choice in &side.choices {
-                    let claim = format!("any([x == ({}) for x in {options}({position})])", choice.code);
+                    let claim = format!("any([x == ({}) for x in moves({position}, {player})])", choice.code);
                     assert_eq!(Session::new().evaluate(&claim).unwrap(), ["true"], "{claim}");
                 }
             }

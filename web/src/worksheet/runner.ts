@@ -80,7 +80,10 @@ async function perform(id: string, entry: string, text: string, manner: Manner, 
   await catchUp(id, signal, entry);
   if (signal.aborted) return false;
   const before = runs(id).value[entry];
-  const stopped: Output = { kind: "note", text: "This had not finished when the page was closed." };
+  const stopped: Output = {
+    kind: "note",
+    text: "This did not finish here. The page was closed, or it runs in another tab.",
+  };
   const run: Run = {
     id: newId(),
     text,
@@ -89,8 +92,10 @@ async function perform(id: string, entry: string, text: string, manner: Manner, 
     outputs: [stopped],
     replay: "briefly",
   };
-  const keep = (kept: Run) => runs(id).update((all) => ({ ...all, [entry]: kept }));
-  loaded.runs.add(run.id);
+  const keep = (kept: Run) => {
+    loaded.runs.add(kept.id);
+    runs(id).update((all) => ({ ...all, [entry]: kept }));
+  };
   keep(run);
 
   const [began, { generation }] = [performance.now(), engine];
@@ -110,7 +115,14 @@ async function perform(id: string, entry: string, text: string, manner: Manner, 
   const isQuick = performance.now() - began < 1000 * QUICK_SECONDS;
   // A second run of the same text changes no variable, but the first may have.
   const matters = isQuick || (value?.assigns ?? true) || (before?.text === text && before.replay !== "never");
-  keep({ ...run, outputs, prompt: value?.prompt ?? null, replay: !matters ? "never" : isCut ? "briefly" : "whole" });
+  // Another tab may have run it only briefly so far, and knows by the new name that there is more.
+  keep({
+    ...run,
+    id: newId(),
+    outputs,
+    prompt: value?.prompt ?? null,
+    replay: !matters ? "never" : isCut ? "briefly" : "whole",
+  });
   const saved = outputs.filter((output) => output.kind === "file").slice(0, MOST_DOWNLOADS);
   if (manner.downloads) for (const file of saved) download(file.name, file.text);
   return !isCut;
