@@ -13,7 +13,7 @@ from ._errors import Error as Error
 from ._errors import LimitError as LimitError
 from ._errors import CheckError as CheckError
 from ._errors import Interrupted as Interrupted
-from ._errors import ReadingWarning as ReadingWarning
+from ._errors import Doubt as Doubt
 
 __version__: builtins.str
 _usual: Session

@@ -36,6 +36,8 @@ class Builtin(NamedTuple):
 
 
 BUILTINS = [Builtin([name, *aliases], parameters, page) for name, aliases, parameters, page in _native.functions()]
+NAMES: dict[Callable[..., Any], str] = {}
+"""The built-in that each function, or method of a session, stands for when it is an argument."""
 
 
 def _home(arguments: tuple[Any, ...], depth: int = 3) -> Engine | None:
@@ -59,6 +61,7 @@ def as_function(builtin: Builtin) -> Callable[..., Any]:
     def function(*arguments: Any, **named: Any) -> Any:
         return (_home(arguments) or _engines.usual).call(name, arguments, named)
 
+    NAMES[function] = name
     return builtin.describing(function, builtin.signature())
 
 
@@ -69,5 +72,7 @@ def add_methods(kind: type, make: Callable[[str], Callable[..., Any]], is_first_
         if not is_first_argument:
             signature = Signature([Parameter("self", Parameter.POSITIONAL_ONLY), *signature.parameters.values()])
         method = builtin.describing(make(builtin.names[0]), signature)
+        if not is_first_argument:
+            NAMES[method] = builtin.names[0]
         for name in builtin.names:
             setattr(kind, name, method)

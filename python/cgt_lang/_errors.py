@@ -33,11 +33,11 @@ class CheckError(Error, AssertionError):
     """A `check` did not pass."""
 
 
-class ReadingWarning(Report, UserWarning):
-    """Something has two readings."""
+class Doubt(Report, UserWarning):
+    """Something has two readings, or is only seen and not proved."""
 
 
-_KINDS = {"Limit": LimitError, "Interrupted": Interrupted, "Check": CheckError, "Doubt": ReadingWarning}
+_KINDS = {"Limit": LimitError, "Interrupted": Interrupted, "Check": CheckError, "Doubt": Doubt}
 
 
 def exception(cause: str, report: str, message: str, advice: str | None, place: tuple[int, int] | None) -> Report:

@@ -6,10 +6,11 @@ import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from . import _display, _engines
-from ._builtins import add_methods
+from ._builtins import NAMES, add_methods
 from ._errors import Error, Interrupted, LimitError
 from ._native import Engine, Held
 
@@ -39,6 +40,9 @@ class Value(ValueMethods):
 
     def __repr__(self) -> str:
         return self._held.engine.text(self._held, _LONGEST_REPR)
+
+    def __format__(self, layout: str) -> str:
+        return format(str(self), layout)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return self._held.engine.show(self._held, _display.LONGEST).bundle()
@@ -108,6 +112,9 @@ class Game(Value):
 
     def __neg__(self) -> Any:
         return self._held.engine.negate(self._held)
+
+    def __abs__(self) -> Any:
+        return self.abs()
 
     def __pos__(self) -> "Game":
         return self
@@ -203,6 +210,8 @@ def adapt(engine: Engine, thing: object) -> object:
         raise TypeError(f"cgt is exact, so write {thing!r} as an int or a fractions.Fraction")
     if isinstance(thing, Mapping):
         return dict(thing)
+    if isinstance(function := getattr(thing, "__func__", thing), FunctionType) and function in NAMES:
+        return engine.built_in(NAMES[function])
     if callable(thing):
         return engine.function(getattr(thing, "__name__", type(thing).__name__), thing)
     if isinstance(thing, Iterable) and not isinstance(thing, bytes | bytearray):

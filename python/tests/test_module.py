@@ -133,6 +133,18 @@ def test_every_built_in_is_a_function_and_a_method_with_its_help(session):
     assert cgt.nim(1, 1).outcome(misere=True) == cgt.N
 
 
+def test_functions_of_either_language_are_arguments(session):
+    assert cgt.period(cgt.kayles) == session.period(session.kayles) == 12
+    with pytest.warns(cgt.Doubt, match="not proved"):
+        assert cgt.period(lambda n: n % 3) == 3
+    assert cgt.sort([3, 1, 2], key=lambda n: -n) == [3, 2, 1]
+
+
+def test_a_value_has_its_working():
+    assert "nim sum" in str(cgt.nim(3, 4).working())
+    assert "last move loses" in f"{cgt.working(cgt.nim(1, 1), misere=True):>1}"
+
+
 def test_a_star_import_leaves_pythons_own_names():
     names = {}
     exec("from cgt_lang import *", names)
@@ -185,7 +197,7 @@ def test_errors_carry_their_reports(session, capsys):
     assert "grundy" in error.help and "^^^^^^" in str(error) and capsys.readouterr().out == "1\n"
     with pytest.raises(cgt.CheckError, match="too small"):
         session.eval("check {0|1} == 1/4")
-    with warnings.catch_warnings(), pytest.raises(cgt.ReadingWarning):
+    with warnings.catch_warnings(), pytest.raises(cgt.Doubt):
         warnings.simplefilter("error")
         session.eval("2^10")
     assert session["x"] == 1

@@ -188,6 +188,7 @@ fn cycle(call: &mut Call) -> Run<Cycle<UBig>> {
         }
         Value::List(_) | Value::Range(_) => seen_in_list(call, length)?,
         Value::Function(_) | Value::Builtin(_) => seen_in_function(call, &subject, length)?,
+        Value::Object(function) if function.calls_out() => seen_in_function(call, &subject, length)?,
         other => return Err(call.needs("a heap ruleset such as `kayles`, a function or a list", other, 0)),
     };
     let warning = Diagnostic::new(format!("this period is seen in the first {length} values, but is not proved"));

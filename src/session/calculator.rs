@@ -4,6 +4,7 @@ use super::datum::{Holdings, given, hold, taken};
 use super::foreign::Foreign;
 use super::{Datum, Held, Session};
 use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::eval::builtin::Reading;
 use crate::eval::{Interpreter, Locate, Run, Value, display, fail};
 use crate::event::view::{Choice, Mover, Prospect, View};
 use crate::event::{Answer, Error, Format};
@@ -14,6 +15,7 @@ use crate::syntax::Statements;
 use crate::syntax::symbols::{self, Infix};
 use crate::syntax::tree::Prefix;
 use crate::{builtins, kinds};
+use itertools::Itertools;
 use std::hash::BuildHasher;
 use std::path::Path;
 
@@ -241,5 +243,13 @@ fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[St
         return fail("there are more names than arguments");
     }
     let arguments = arguments.iter().map(|argument| taken(it, argument)).collect::<Run<Vec<_>>>()?;
+    let function = &match function {
+        // It needs an expression to explain, and is given a variable.
+        Value::Builtin(builtin) if builtin.reading == Reading::Explained => {
+            let parameters = builtin.parameter_names().take(arguments.len().max(1)).join(", ");
+            stored::read_back(it, Source::new("<call>", format!("({parameters}) -> {}({parameters})", builtin.name)))?
+        }
+        other => other.clone(),
+    };
     it.call_with_names(function, &mut arguments.into_iter(), names)
 }
