@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +29,19 @@ def test_other_threads_run_during_a_search_and_can_stop_it():
             time.sleep(0.1)
             session.interrupt()
     assert isinstance(search.exception(), cgt.Interrupted) and session.eval("1 + 1") == 2
+
+
+def test_the_process_survives_a_limit_on_its_addresses():
+    script = """
+import resource, cgt_lang
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+for code in ["x = [1]; for i in 1..90 do x = [x, x] end; x", "x = [1]; while true do x = x + x end"]:
+    try:
+        cgt_lang.Session().eval(code)
+    except cgt_lang.LimitError:
+        print("refused")
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "refused\n" * 2
 
 
 def test_threads_take_turns_at_one_session():

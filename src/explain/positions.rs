@@ -26,7 +26,7 @@ pub(super) struct Survey<'a> {
 /// One move to each position, or one for each name that a ruleset gives to a move there.
 pub(super) fn distinct(position: &Position, moves: Vec<Move>) -> Vec<Move> {
     let name = |one: &Move| one.words.clone().filter(|_| is_scripted(&position.summands()[one.summand]));
-    moves.into_iter().unique_by(|one| (one.made_in(position), name(one))).collect()
+    moves.into_iter().unique_by(|one| (one.change_in(position), name(one))).collect()
 }
 
 pub fn explain_position(it: &mut Interpreter, position: &Position, method: Method) -> Run<Working> {

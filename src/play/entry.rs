@@ -64,7 +64,7 @@ impl Match<'_> {
         };
         let fits = choices.involving(&[]).into_iter().filter_map(|candidate| Some((fit(&candidate.1)?, candidate)));
         let best = fits.min_set_by_key(|(is_loose, _)| *is_loose).into_iter().map(|(_, candidate)| candidate);
-        best.unique_by(|(_, one)| one.made_in(&self.position)).collect()
+        best.unique_by(|(_, one)| one.change_in(&self.position)).collect()
     }
 
     /// The moves that fit the line best. Those that lead to the same position count as one.
@@ -94,7 +94,7 @@ impl Match<'_> {
         if fitting.is_empty() {
             fitting = self.by_position(line, candidates);
         }
-        Ok(fitting.into_iter().unique_by(|(_, one)| one.made_in(&self.position)).collect())
+        Ok(fitting.into_iter().unique_by(|(_, one)| one.change_in(&self.position)).collect())
     }
 
     fn by_words(&self, typed: &[String], candidates: &[Numbered]) -> Vec<Numbered> {

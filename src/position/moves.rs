@@ -21,6 +21,11 @@ impl Move {
     pub fn made_in(&self, position: &Position) -> Position {
         position.with_summand(self.summand, self.to.clone())
     }
+
+    /// What it replaces, and with what. Unlike the whole position, this tells moves apart without copying a long sum.
+    pub fn change_in(&self, position: &Position) -> [Position; 2] {
+        [position.summands()[self.summand].clone(), self.to.clone()]
+    }
 }
 
 impl Search<'_> {

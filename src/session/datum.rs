@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 /// Collections that lie deeper than this stay held, so that a program can walk a datum on its own stack.
 const DEEPEST: usize = 100;
+/// About what a small collection or a ticket takes, with its spare capacity.
+const BYTES_PER_ALLOCATION: usize = 256;
 
 /// A value that a [`Calculator`](crate::Calculator) takes or gives: plain data, or else a hold on it.
 #[derive(Clone, Debug, Default)]
@@ -125,17 +127,19 @@ pub fn hold(it: &mut Interpreter, value: &Value) -> Held {
     Held(ticket.into())
 }
 
-/// Gives a value to the program. What that allocates is the program's, but it may not pass the session's limit.
+/// Gives a value to the program. What that allocates is the program's, which will make a copy of its own, so it may take
+/// only half of the session's limit.
 pub fn given(it: &mut Interpreter, value: &Value) -> Run<Datum> {
     let limits = it.limits().clone();
-    let mut room = limits.max_memory();
+    let mut room = limits.max_memory() / 2;
     limits.unmetered(|| datum(it, value, 0, &mut room))
 }
 
 fn datum(it: &mut Interpreter, value: &Value, depth: usize, room: &mut usize) -> Run<Datum> {
     it.engine.budget.tick()?;
     // Lists may share their parts, and so be far larger than the memory that they take.
-    *room = room.checked_sub(size_of::<Datum>() + value.bulk()).ok_or(crate::budget::Halt::Memory)?;
+    let overhead = if value.address().is_some() { BYTES_PER_ALLOCATION } else { 0 };
+    *room = room.checked_sub(size_of::<Datum>() + value.bulk() + overhead).ok_or(crate::budget::Halt::Memory)?;
     let mut inner = |it: &mut Interpreter, item: &Value| datum(it, item, depth + 1, room);
     let small = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|_| x.is_int());
     Ok(match value {
