@@ -93,5 +93,5 @@ fn misere_play_has_a_working_of_its_own() {
 #[test]
 fn the_working_for_many_heaps_needs_no_copy_of_them_for_each_move() {
     let run = crate::support::cgt(&["--max-memory", "100M", "-e", "explain nim(list(1..20000))"]);
-    assert!(run.clean().ends_with("Answer: *20000\n"));
+    assert!(run.clean().contains("The value is *20000"));
 }
