@@ -26,7 +26,8 @@ thread_local! {
 }
 
 fn stack_position() -> usize {
-    std::ptr::from_ref(std::hint::black_box(&mut 0u8)).addr()
+    let local = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&local)).addr()
 }
 
 pub fn begin_request() {

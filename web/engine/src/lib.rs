@@ -130,7 +130,10 @@ impl Engine {
                 let prompt = self.run(text, lines, is_quiet);
                 json!({ "prompt": prompt, "assigns": self.variables() != before })
             }
-            Task::Reset => self.session.reset().into(),
+            Task::Reset => {
+                self.session.reset();
+                Value::Null
+            }
             Task::Preview { text } => self.session.preview(&text).into(),
             Task::Complete { before } => {
                 let found = self.session.complete(&before);
