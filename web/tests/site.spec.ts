@@ -69,7 +69,7 @@ for (const [colorScheme, width] of [
     await page.goto("#explorer");
     await inspect(".moves .win");
     await page.getByLabel("Game").selectOption("Hackenbush");
-    await inspect(".scene .edge");
+    await inspect(".spot.edge");
     await button(page, "Play").click();
     await inspect(".turn");
     for (const [address, ready] of [

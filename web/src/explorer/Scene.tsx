@@ -148,6 +148,8 @@ export function Scene({ label, pieces, emphasis, click }: Props): VNode | null {
             onKeyDown={(event) => press(event, spot)}
           >
             {outline(spot, "target", 2)}
+            {/* An upright line has no width of its own, and would count as hidden. */}
+            <circle cx={middle(spot)[0]} cy={middle(spot)[1]} r={RADIUS} fill="none" />
           </g>
         ))}
       </g>
