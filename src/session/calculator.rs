@@ -166,11 +166,6 @@ impl Calculator<'_> {
         hold(self.it, &Value::object(Foreign { name: name.into(), body: Box::new(body) }))
     }
 
-    /// Whether this is the session that holds the value.
-    pub fn holds(&mut self, held: &Held) -> bool {
-        self.it.state::<Holdings>().get(held).is_some()
-    }
-
     /// The value as a result: in one format or else in all, and cut after about so many bytes.
     pub fn show(&mut self, value: &Datum, format: Option<Format>, shorten_to: Option<usize>) -> Result<Answer, Error> {
         self.about(value, |it, value| kinds::answer(it, value, format, shorten_to))

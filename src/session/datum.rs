@@ -113,7 +113,7 @@ impl Holdings {
         self.vacant[first..].iter().for_each(|&place| self.values[place] = Value::Nothing);
     }
 
-    pub fn get(&self, Held(ticket): &Held) -> Option<&Value> {
+    fn get(&self, Held(ticket): &Held) -> Option<&Value> {
         Arc::ptr_eq(&ticket.released, &self.released).then(|| &self.values[ticket.place])
     }
 }

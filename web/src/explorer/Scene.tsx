@@ -10,7 +10,7 @@ export interface Spot extends Piece {
   summand?: number;
 }
 
-export type Emphasis = "picked" | "possible" | "hinted" | "winning" | undefined;
+export type Emphasis = "picked" | "possible" | "hinted" | undefined;
 
 interface Props {
   label: string;

@@ -158,7 +158,7 @@ export function EntryRow({ sheet, entry: { id, text }, number, last, running, is
         outputs={isStarting && running.outputs.length === 0 ? [] : outputs}
         explore={isFresh && looksPlayable(text, outputs) ? () => explore(text.trim()) : undefined}
       />
-      {last && isFresh && last.lines.length + Number(last.prompt !== null) > 0 && (last.prompt !== null || running) && (
+      {last && isFresh && (last.prompt !== null || (running && last.lines.length > 0)) && (
         <MoveLine prompt={last.prompt ?? ""} send={(line) => run(sheet, id, { lines: [...last.lines, line] })} />
       )}
       {running && (

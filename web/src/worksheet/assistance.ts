@@ -55,7 +55,7 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
 }
 
 /** The name or keyword at a place, or else the sign before it. */
-export function wordAt(state: EditorState, at: number): { word: string; from: number; to: number } {
+function wordAt(state: EditorState, at: number): { word: string; from: number; to: number } {
   const isWord = (highlight: string) => ["builtin", "keyword", "name"].includes(highlight);
   const token = state.field(tokens).find(([from, to, highlight]) => isWord(highlight) && from <= at && at <= to);
   const [from, to] = token ?? [Math.max(0, at - 1), at];
