@@ -1,4 +1,4 @@
-use super::{Call, Topic, function};
+use super::{Call, Gives, Topic, function};
 use crate::eval::Interpreter;
 use crate::eval::Value;
 use crate::eval::compile::gathering::Needs;
@@ -27,12 +27,14 @@ pub static TOPIC: Topic = Topic {
         function("list", &["items?"], "The items as a list.", |call| {
             Ok(Value::List(call.optional(0, Call::items)?.unwrap_or_default()))
         })
+        .gives(Gives::Members)
         .examples(&[("list(1..3)", "[1, 2, 3]")]),
         function("set", &["items?"], "The items as a set.", |call| {
             call.it.set_of(call.optional(0, Call::items)?.unwrap_or_default().iter().cloned())
         })
         .words("unique distinct")
         .needs(Needs::Distinct)
+        .gives(Gives::Members)
         .examples(&[("set([2, 1, 2])", "{1, 2}")]),
         function(
             "dict",
@@ -41,24 +43,30 @@ pub static TOPIC: Topic = Topic {
             dict,
         )
         .words("dictionary")
+        .gives(Gives::Members)
         .examples(&[("d = dict([[1, *]]); d[2] = ^; d", "dict([[1, *], [2, ^]])")]),
         function("keys", &["map"], "A map's keys, in the order in which they were added.", |call| {
             Ok(map(call)?.entries().keys().cloned().collect())
         })
+        .gives(Gives::Members)
         .examples(&[("keys(dict([[1, *]]))", "[1]")]),
         function("values", &["map"], "A map's values.", |call| Ok(map(call)?.entries().values().cloned().collect()))
+            .gives(Gives::Members)
             .examples(&[("values(dict([[1, *]]))", "[*]")]),
         function("items", &["map"], "A map's pairs of key and value.", |call| Ok(map(call)?.pairs()))
+            .gives(Gives::Members)
             .examples(&[("items(dict([[1, *]]))", "[[1, *]]")]),
         function("get", &["map", "key", "default"], "The value at `key`, or `default` if there is none.", |call| {
             Ok(map(call)?.entries().get(&call.arguments[1]).unwrap_or(&call.arguments[2]).clone())
         })
+        .gives(Gives::Members)
         .examples(&[("get(dict(), 1, 0)", "0")]),
         function("union", &["sets..."], "The set of what is in any of the collections.", |call| {
             let lists = sets(call)?;
             call.it.set_of(lists.iter().flat_map(|list| list.iter().cloned()))
         })
         .tagged(&InPlace(union_in_place))
+        .gives(Gives::Members)
         .examples(&[("union({1, 2}, [2, 3])", "{1, 2, 3}")]),
         function("intersection", &["sets..."], "The set of what is in all of the collections.", |call| {
             let mut sets = sets(call)?.into_iter();
@@ -69,6 +77,7 @@ pub static TOPIC: Topic = Topic {
                 call.it.operate(Operator::Subtract, common, &missing)
             })
         })
+        .gives(Gives::Members)
         .examples(&[("intersection({1, 2}, {2, 3})", "{2}")]),
         function("any", &["truths"], "Whether at least one is true.", |call| Ok(has_truth(call, true)?.into()))
             .words("exists")
@@ -85,6 +94,7 @@ pub static TOPIC: Topic = Topic {
         )
         .also(&["sorted"])
         .words("order")
+        .gives(Gives::Members)
         .examples(&[
             ("sort([1, ^, -1/2])", "[-1/2, ^, 1]"),
             ("sort([1, -3, 2], key = abs, reverse = true)", "[-3, 2, 1]"),
@@ -94,6 +104,7 @@ pub static TOPIC: Topic = Topic {
             _ => Ok(call.items(0)?.iter().rev().cloned().collect()),
         })
         .also(&["reversed"])
+        .gives(Gives::Members)
         .examples(&[("reverse(1..3)", "[3, 2, 1]")]),
         function(
             "range",
@@ -111,6 +122,7 @@ pub static TOPIC: Topic = Topic {
                 gather(call, items.iter().enumerate().map(|(index, item)| vec![(&start + index).into(), item.clone()]))
             },
         )
+        .gives(Gives::Members)
         .examples(&[("enumerate([*, ^])", "[[1, *], [2, ^]]")]),
         function("zip", &["lists..."], "The first items together, then the second, until one list ends.", |call| {
             let mut lists = call.rest.iter().map(|list| call.it.iterate(list)).collect::<Run<Vec<_>>>()?;
@@ -121,6 +133,7 @@ pub static TOPIC: Topic = Topic {
                 }),
             )
         })
+        .gives(Gives::Members)
         .examples(&[("zip(1..2, [*, ^])", "[[1, *], [2, ^]]")]),
         function(
             "map",
@@ -128,9 +141,10 @@ pub static TOPIC: Topic = Topic {
             "The list of `f(x)` for each item. The arguments may come in either order.",
             |call| {
                 let (f, items) = function_and_items(call)?;
-                items.iter().map(|item| call.it.call(&f, [item.clone()])).collect()
+                items.iter().map(|item| call.apply(&f, [item.clone()])).collect()
             },
         )
+        .gives(Gives::Members)
         .examples(&[("map(birthday, [0, ^])", "[0, 2]")]),
         function(
             "filter",
@@ -150,6 +164,7 @@ pub static TOPIC: Topic = Topic {
                     .collect()
             },
         )
+        .gives(Gives::Members)
         .examples(&[("born_by(1).filter(is_number)", "[0, -1, 1]")]),
         function(
             "reduce",
@@ -159,10 +174,11 @@ pub static TOPIC: Topic = Topic {
                 let (f, items) = function_and_items(call)?;
                 let mut items = call.given(2).into_iter().chain(items.iter().cloned());
                 let Some(first) = items.next() else { return fail("`reduce` needs an item, or a `start`") };
-                items.try_fold(first, |total, item| call.it.call(&f, [total, item]))
+                items.try_fold(first, |total, item| call.apply(&f, [total, item]))
             },
         )
         .words("fold")
+        .gives(Gives::Members)
         .examples(&[("reduce((a, b) -> a:b, [1, -1, 1])", "3/4")]),
         function("count", &["items", "x"], "How many items equal `x`, or how often a string holds `x`.", |call| {
             Ok(occurrences(call)?.len().into())
@@ -182,12 +198,14 @@ pub static TOPIC: Topic = Topic {
             })
         })
         .words("concatenate")
+        .gives(Gives::Members)
         .examples(&[("flatten([[1], [2, 3]])", "[1, 2, 3]")]),
         function("combinations", &["items", "k"], "Every way to choose `k` of the items, in order.", |call| {
             let (items, k) = (call.items(0)?, call.count(1)?);
             gather(call, items.iter().cloned().combinations(k.min(items.len() + 1)))
         })
         .words("subsets choose")
+        .gives(Gives::Members)
         .examples(&[("combinations(1..3, 2)", "[[1, 2], [1, 3], [2, 3]]")]),
         function("permutations", &["items", "k?"], "Every arrangement of the items, or of `k` of them.", |call| {
             let items = call.items(0)?;
@@ -199,6 +217,7 @@ pub static TOPIC: Topic = Topic {
                     .permutations(call.optional(1, Call::count)?.map_or(items.len(), |k| k.min(items.len() + 1))),
             )
         })
+        .gives(Gives::Members)
         .examples(&[("permutations([1, 2])", "[[1, 2], [2, 1]]")]),
     ],
 };

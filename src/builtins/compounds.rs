@@ -115,8 +115,9 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn compound(call: &mut Call, rule: Rule) -> Run<Value> {
-    let parts = (0..call.arguments.len()).map(|index| call.position(index)).collect::<Run<_>>()?;
-    Ok(Position::new(Compound { rule, parts }).into())
+    let parts = (0..call.arguments.len()).map(|index| call.position(index)).collect::<Run<Vec<_>>>()?;
+    let provenance = Position::joint_provenance(&parts);
+    Ok(Position::new(Compound { rule, parts }).made_from(provenance).into())
 }
 
 /// A loopy game fails every such test.

@@ -1,7 +1,7 @@
 //! Bits, primes, and lists of all the cases of a size.
 
 use super::graphs::fault;
-use super::{Call, Topic, arithmetic, function};
+use super::{Call, Gives, Topic, arithmetic, function};
 use crate::eval::Value;
 use crate::eval::failure::Run;
 use crate::number::{IBig, UBig, counting};
@@ -68,6 +68,7 @@ pub static CASES: Topic = Topic {
             items.iter().cloned().powerset().map(subset).collect()
         })
         .words("powerset")
+        .gives(Gives::Members)
         .examples(&[("subsets([1, 2])", "[[], [1], [2], [1, 2]]")]),
         function(
             "words",

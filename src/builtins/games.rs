@@ -1,5 +1,5 @@
 use super::loopy::{self, loopy_argument};
-use super::{Call, Topic, function};
+use super::{Call, Gives, Topic, function};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
 use crate::eval::failure::Run;
@@ -23,6 +23,7 @@ pub static TOPIC: Topic = Topic {
             .also(&["canonical_form"])
             .words("simplify")
             .tagged(&Method::Value)
+            .gives(Gives::CanonicalForms)
             .examples(&[("value({0, * | *2})", "^*3")]),
         function(
             "outcome",
@@ -57,11 +58,13 @@ pub static TOPIC: Topic = Topic {
             options(call, Player::Left)
         })
         .tagged(&Method::Options)
+        .gives(Gives::CanonicalForms)
         .examples(&[("left_options(^*)", "[0, *]")]),
         function("right_options", &["G"], "Right's options in the canonical form, as a list.", |call| {
             options(call, Player::Right)
         })
         .tagged(&Method::Options)
+        .gives(Gives::CanonicalForms)
         .examples(&[("right_options(1/2)", "[1]")]),
         function(
             "followers",
@@ -76,6 +79,7 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .words("subpositions")
+        .gives(Gives::CanonicalForms)
         .examples(&[("followers(^)", "[0, *, ^]")]),
         function("born_by", &["day"], "Every value born by a day from 0 to 3, the earliest first.", |call| match call
             .count(0)?
@@ -86,6 +90,7 @@ pub static TOPIC: Topic = Topic {
                 .help("the last day that can be listed is 3")
                 .into()),
         })
+        .gives(Gives::CanonicalForms)
         .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
         function("is_number", &["G"], "Whether the value is a number.", |call| Ok(is_number(&value(call)?).into()))
             .examples(&[("is_number({0 | 1})", "true")]),
@@ -126,10 +131,12 @@ pub static TOPIC: Topic = Topic {
         function("tiny", &["G"], "`{0 || 0 | -G}`.", |call| {
             crate::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
         })
+        .gives(Gives::CanonicalForms)
         .examples(&[("{0 || 0 | -2}", "tiny(2)"), ("tiny(0)", "^")]),
         function("miny", &["G"], "`{G | 0 || 0}`, the negative of `tiny(G)`.", |call| {
             crate::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
         })
+        .gives(Gives::CanonicalForms)
         .examples(&[("miny(2) + tiny(2)", "0")]),
     ],
 };

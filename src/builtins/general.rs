@@ -1,5 +1,5 @@
 use super::arguments::blame;
-use super::{Call, Reading, Topic, function};
+use super::{Call, Gives, Reading, Topic, function};
 use crate::check::questions::{self, Questions, folded_name};
 use crate::eval::display;
 use crate::eval::failure::{Run, fail, fail_with_help};
@@ -51,7 +51,8 @@ pub static TOPIC: Topic = Topic {
             (1..items.len()).for_each(|last| items.swap(last, generator.u64(..=last as u64) as usize));
             Ok(items.into())
         })
-        .examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
+        .gives(Gives::Members)
+.examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
         function(
             "seed",
             &["n"],

@@ -11,7 +11,7 @@ use crate::kinds::heap_game::heap_game;
 use crate::kinds::misere_form::form_of;
 use crate::kinds::quotient::Presented;
 use crate::kinds::tex::Tex;
-use crate::position::Position;
+use crate::position::Provenance;
 use crate::position::misere::Shortfall;
 use crate::render::{self, Notation, Writer};
 use crate::theory::misere::{Effort, Form, Id, Store};
@@ -44,7 +44,7 @@ pub static TOPIC: Topic = Topic {
                 if let Value::Text(text) = &call.arguments[0] {
                     return blame(0, genus::parse(text.as_str())).map(Value::object);
                 }
-                let position = position(call)?;
+                let position = call.position(0)?;
                 blame(0, call.it.search(|search| search.genus(&position))).map(Value::object)
             },
         )
@@ -56,7 +56,7 @@ pub static TOPIC: Topic = Topic {
             &["p"],
             "The one Nim heap beside which whoever starts loses in misère play.",
             |call| {
-                let position = position(call)?;
+                let position = call.position(0)?;
                 super::play::misere_grundy(call, &position)
             },
         )
@@ -141,14 +141,8 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-fn position(call: &mut Call) -> Run<Position> {
-    let position = call.position(0)?;
-    call.doubt_reduced(0);
-    Ok(position)
-}
-
 fn form(call: &mut Call) -> Run<Form> {
-    let position = position(call)?.into();
+    let position = call.position(0)?.into();
     blame(0, form_of(call.it, &position))
 }
 
@@ -158,7 +152,7 @@ fn test(
     for_nim: fn(usize) -> bool,
     holds: fn(&mut Store, &Budget, Id) -> Computed<bool>,
 ) -> Run<Value> {
-    let position = position(call)?;
+    let position = call.position(0)?;
     let heaps: Option<Vec<_>> = position.summands().iter().map(|part| part.as_nimber(&call.it.engine)).collect();
     if let Some(heaps) = heaps {
         return Ok(for_nim(heaps.iter().filter(|&heap| *heap > 1u8.into()).count()).into());
@@ -194,7 +188,7 @@ fn unfinished(Shortfall { halt, order, last }: Shortfall, has_heaps: bool) -> Fa
 
 fn quotient(call: &mut Call) -> Run<Value> {
     let subject = call.arguments[0].clone();
-    // As a literal in a misère question, the number has been made a position.
+    // In a misère question, a sum of numbers has been kept as a position.
     call.arguments[1] = call.it.evaluated(&call.arguments[1])?;
     let last = call.optional(1, Call::count)?;
     let (found, written) = match (heap_game(&subject), last) {
@@ -204,7 +198,11 @@ fn quotient(call: &mut Call) -> Run<Value> {
         }
         (None, Some(last)) if subject.kind().abilities().is_callable => {
             call.it.reserve_values(last)?;
-            let heap = |size: usize| call.it.call(&subject, [size.into()]).and_then(|heap| call.it.position(&heap));
+            let heap = |size: usize| {
+                let heap =
+                    call.it.call_with_names(&subject, &mut [size.into()].into_iter(), &[], Provenance::WRITTEN)?;
+                call.it.position_from(&heap, call.it.made(&heap))
+            };
             let heaps = (0..=last).map(heap).collect::<Run<_>>()?;
             let name = match &subject {
                 Value::Builtin(builtin) => builtin.name,
@@ -213,7 +211,7 @@ fn quotient(call: &mut Call) -> Run<Value> {
             (call.it.search(|search| search.quotient_of(heaps))?, name.into())
         }
         (None, None) if subject.is_playable() => {
-            let position = position(call)?;
+            let position = call.position(0)?;
             let written = display::text(call.it, &call.it.written(position.clone()), Notation::Text)?;
             (blame(0, call.it.search(|search| search.quotient_of(vec![position])))?, written)
         }

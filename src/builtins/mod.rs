@@ -32,7 +32,7 @@ mod theory;
 mod unknown;
 mod writing;
 
-use crate::eval::builtin::{Reading, function};
+use crate::eval::builtin::{Gives, Reading, function};
 use crate::eval::{Builtin, Call, Language, Value, arguments};
 use crate::kinds::draws::{DRAWN, INFINITY, Infinity};
 use crate::kinds::game;

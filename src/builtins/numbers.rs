@@ -1,9 +1,11 @@
-use super::{Call, Topic, arithmetic, function, ordinals};
+use super::{Call, Gives, Reading, Topic, arithmetic, function, ordinals};
 use crate::eval::Value;
 use crate::eval::compile::gathering::Needs;
 use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::provenance;
 use crate::explain::Method;
 use crate::number::{IBig, RBig, UBig, rational};
+use crate::position::{Position, Provenance};
 use crate::syntax::tree::Operator;
 use crate::theory::ordinal::Surreal;
 use crate::theory::short::Relation;
@@ -83,7 +85,8 @@ pub static TOPIC: Topic = Topic {
         )
         .words("smallest minimum")
         .needs(Needs::Least)
-        .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
+        .gives(Gives::Members)
+.examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
         function(
             "max",
             &["values...", "key?"],
@@ -92,11 +95,14 @@ pub static TOPIC: Topic = Topic {
         )
         .words("largest maximum")
         .needs(Needs::Greatest)
-        .examples(&[("max(^, *, 1)", "1")]),
+        .gives(Gives::Members)
+.examples(&[("max(^, *, 1)", "1")]),
         function("sum", &["values..."], "The sum of numbers, games or positions.", sum)
             .words("add total")
             .needs(Needs::Sum)
-            .examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
+            .reading(Reading::Summands)
+            .gives(Gives::Members)
+.examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
         function("product", &["values..."], "The product of numbers, or of nimbers.", |call| {
             fold(call, Operator::Multiply, 1)
         })
@@ -244,18 +250,25 @@ fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {
 }
 
 fn sum(call: &mut Call) -> Run<Value> {
-    // Adding positions one by one would copy the growing sum each time.
-    if !matches!(call.rest[..], [Value::Range(_)])
-        && let items = call.spread()?
-        && items.iter().any(|item| matches!(item, Value::Position(..)))
-    {
-        let summands = items.iter().map(|item| call.it.position(item)).collect::<Run<Vec<_>>>()?;
-        call.it.reserve_values(summands.iter().map(|summand| summand.summands().len()).sum())?;
-        let mut sum = Value::from(crate::position::Position::sum(summands));
-        sum.mark_reduced(items.iter().any(|item| item.may_be_reduced() && *item != Value::Integer(0)));
-        return Ok(sum);
+    if let [Value::Range(_)] = call.rest[..] {
+        call.made = Provenance::UNKNOWN;
+        return fold(call, Operator::Add, 0);
     }
-    fold(call, Operator::Add, 0)
+    let (items, given) = (call.spread()?, call.provenance);
+    // Adding positions one by one would copy the growing sum each time.
+    if items.iter().any(|item| matches!(item, Value::Position(..))) {
+        let summands = items.iter().map(|item| call.it.position_from(item, given)).collect::<Run<Vec<_>>>()?;
+        call.it.reserve_values(summands.iter().map(|summand| summand.summands().len()).sum())?;
+        return Ok(Position::sum(summands).into());
+    }
+    let mut terms = items.iter().map(|item| (item.clone(), provenance::of(item, given)));
+    let first = terms.next().unwrap_or((Value::Integer(0), Provenance::WRITTEN));
+    let total;
+    (total, call.made) = terms.try_fold(first, |total, term| {
+        call.it.engine.budget.tick()?;
+        call.it.combine(Operator::Add, [total, term], Provenance::UNKNOWN)
+    })?;
+    Ok(total)
 }
 
 fn extreme(call: &mut Call, better: Relation) -> Run<Value> {

@@ -1,4 +1,5 @@
-use super::{Call, Reading, Topic, function};
+use super::arguments::blame;
+use super::{Call, Gives, Reading, Topic, function};
 use crate::check::answers::{MovesAsked, set_of_moves};
 use crate::eval::Value;
 use crate::eval::failure::{Run, fail, fail_with_help};
@@ -56,7 +57,8 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .words("options legal")
-        .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
+        .gives(Gives::Members)
+.examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
         function(
             "winning_moves",
             &["p", "player?", "misere?"],
@@ -70,7 +72,8 @@ pub static TOPIC: Topic = Topic {
         )
         .words("best strategy")
         .tagged(&Method::Moves)
-        .examples(&[
+        .gives(Gives::Members)
+.examples(&[
             ("winning_moves(nim(3, 4, 5))", "{nim(1, 4, 5)}"),
             ("winning_moves(nim(1, 2), misere = true)", "{nim(1)}"),
         ]),
@@ -91,10 +94,7 @@ pub static TOPIC: Topic = Topic {
             "is_canonical",
             &["p"],
             "Whether a form or position has no dominated or reversible option anywhere.",
-            |call| {
-                let position = call.literal_position(0)?;
-                Ok(call.it.search(|search| search.is_canonical(&position))?.into())
-            },
+            is_canonical,
         )
         .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
         function(
@@ -110,7 +110,8 @@ pub static TOPIC: Topic = Topic {
             Ok(unnamed(call)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
         })
         .words("parts components")
-        .examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
+        .gives(Gives::Members)
+.examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
         function(
             "args",
             &["p"],
@@ -121,37 +122,23 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-impl Call<'_> {
-    /// A position, for a question that depends on more than its value.
-    pub fn literal_position(&mut self, index: usize) -> Run<Position> {
-        match &self.arguments[index] {
-            plain if plain.compares_with_games() && !matches!(plain, Value::Position(..)) => {
-                let message =
-                    format!("`{}` depends on how a game is written, and this is only a value", self.builtin.name);
-                super::arguments::blame(
-                    index,
-                    fail_with_help(message, "write `form(...)` around the brackets, to keep them as they are"),
-                )
-            }
-            _ => self.position(index),
-        }
+fn is_canonical(call: &mut Call) -> Run<Value> {
+    if call.arguments[0].compares_with_games() && !matches!(call.arguments[0], Value::Position(..)) {
+        let message = "`is_canonical` depends on how a game is written, and this is only a value";
+        return blame(0, fail_with_help(message, "write `form(...)` around the brackets, to keep them as they are"));
     }
-
-    pub fn misere_position(&mut self, index: usize) -> Run<Position> {
-        let position = self.literal_position(index)?;
-        self.doubt_reduced(index);
-        Ok(position)
-    }
+    let position = call.position(0)?;
+    Ok(call.it.search(|search| search.is_canonical(&position))?.into())
 }
 
 pub fn misere_outcome(call: &mut Call) -> Run<Value> {
-    let position = call.misere_position(0)?;
+    let position = call.position(0)?;
     Ok(Value::Outcome(call.it.search(|search| search.outcome(&position, Convention::Misere))?))
 }
 
 fn grundy(call: &mut Call) -> Run<Value> {
     if call.flag(1)? {
-        return call.misere_position(0).and_then(|position| misere_grundy(call, &position));
+        return call.position(0).and_then(|position| misere_grundy(call, &position));
     }
     let (heap, why, help) = if let Value::Position(position, _) = call.arguments[0].clone()
         && position.nature() == Nature::Loopy
@@ -167,7 +154,7 @@ fn grundy(call: &mut Call) -> Run<Value> {
     } else if is_loopy(&call.arguments[0]) {
         (None, "a loopy value does not keep the moves that Smith's rule needs", "write the game as a `loopy ruleset`")
     } else {
-        call.arguments[0] = super::arguments::blame(0, call.it.evaluated(&call.arguments[0]))?;
+        call.arguments[0] = blame(0, call.it.evaluated(&call.arguments[0]))?;
         if let Some(heap) = ordinal_nimber::as_transfinite(&call.arguments[0]) {
             return Ok(surreal::value_of(heap.clone().into()));
         }
@@ -199,8 +186,8 @@ pub(super) fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
 }
 
 /// The way of playing that a question about winning moves asks for.
-pub(super) fn convention(call: &mut Call) -> Run<Convention> {
-    if call.flag(2)? { call.misere_position(0).map(|_| Convention::Misere) } else { Ok(Convention::Normal) }
+pub(super) fn convention(call: &Call) -> Run<Convention> {
+    Ok(if call.flag(2)? { Convention::Misere } else { Convention::Normal })
 }
 
 /// The first argument, as rules that look into an option see it whether or not it has been named.

@@ -1,7 +1,7 @@
 //! What a study of a new game needs: symmetries, reachable positions, data from files, and text for a paper.
 
 use super::graphs::fault;
-use super::{Call, Topic, function};
+use super::{Call, Gives, Topic, function};
 use crate::eval::arguments::blame;
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Map;
@@ -49,6 +49,7 @@ pub static TOPIC: Topic = Topic {
             positions,
         )
         .words("reachable subpositions")
+        .gives(Gives::Members)
         .examples(&[("len(positions(nim(3)))", "4")]),
         function(
             "written",
@@ -57,6 +58,7 @@ pub static TOPIC: Topic = Topic {
             |call| written(call.it, &call.arguments[0]),
         )
         .words("show display print name position instead")
+        .gives(Gives::Members)
         .examples(&[("written([nim(1, 1), nim(2, 2)])", "[nim(1, 1), nim(2, 2)]")]),
         function("latex", &["x"], "A value as LaTeX, in a string.", |call| {
             Ok(display::text(call.it, &call.arguments[0], Notation::Latex)?.into())
@@ -81,7 +83,10 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("lines(\"a\" + chr(10) + \"b\")", "[\"a\", \"b\"]")]),
         function("parse", &["text"], "The number or game that a string spells. No code is run.", |call| {
             let text = call.text(0)?;
-            blame(0, spelled::value(call.it, text))
+            let value = blame(0, spelled::value(call.it, text))?;
+            // The place inside the string could not be shown.
+            call.made.fidelity = call.it.made(&value).fidelity;
+            Ok(value)
         })
         .words("convert")
         .examples(&[("parse(\"{0|*}\") + ^", "^^")]),
@@ -101,7 +106,8 @@ fn positions(call: &mut Call) -> Run<Value> {
         next += 1;
     }
     call.it.reserve_values(2 * found.len())?;
-    call.it.set_of(found.into_iter().map(|position| call.it.written(position)))
+    let found: Vec<_> = found.into_iter().map(|position| call.written(position)).collect();
+    call.it.set_of(found)
 }
 
 fn written(it: &mut Interpreter, value: &Value) -> Run<Value> {

@@ -2,7 +2,7 @@
 
 use super::graphs::fault;
 use super::play::{convention, position_and_player};
-use super::{Call, Topic, function};
+use super::{Call, Gives, Topic, function};
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Map;
 use crate::eval::{Value, display};
@@ -33,7 +33,8 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .words("words options legal label")
-        .examples(&[
+        .gives(Gives::Members)
+.examples(&[
             ("keys(named_moves(chomp(2, 2)))", "[\"bite b1\", \"bite a2\", \"bite b2\"]"),
             ("named_moves(chomp(2, 2))[\"bite b2\"]", "chomp([2, 1])"),
         ]),
@@ -51,7 +52,8 @@ pub static TOPIC: Topic = Topic {
         )
         .words("words best strategy label")
         .tagged(&Method::Moves)
-        .examples(&[
+        .gives(Gives::Members)
+.examples(&[
             ("keys(named_winning_moves(chomp(3, 3)))", "[\"bite b2\"]"),
             ("\"take 2 from the heap of 3\" in named_winning_moves(nim(3, 4, 5))", "true"),
         ]),
@@ -117,7 +119,7 @@ fn by_name(call: &mut Call, position: &Position, moves: &[Move]) -> Run<Value> {
                 key = format!("{name} ({count})");
             }
             uses.insert(key.clone(), 1);
-            entries.push((Value::from(key), call.it.written(option)));
+            entries.push((Value::from(key), call.written(option)));
         }
     }
     Ok(Map::value(entries.into_iter().collect()))

@@ -3,6 +3,7 @@
 use crate::eval::{Interpreter, Run, Value};
 use crate::kinds::genus::as_genus;
 use crate::kinds::misere_form::form_of;
+use crate::position::Provenance;
 use crate::theory::misere::Genus;
 
 /// The first place in which two genera differ, as the rest of a sentence.
@@ -29,7 +30,8 @@ pub(super) fn difference(it: &mut Interpreter, answer: &Value, truth: &Value) ->
         return Ok(None);
     }
     let mut genus = |side| -> Run<Genus> {
-        let form = form_of(it, side)?;
+        // A reduced value has been refused already, when the two were compared.
+        let form = it.with_operands(Provenance::WRITTEN, |it| form_of(it, side))?;
         Ok(form.store().genus(&it.engine.budget, form.id)?)
     };
     let same_genus = "has the expected genus, but some other game tells it from the expected one";

@@ -160,11 +160,11 @@ fn as_meant(it: &mut Interpreter, comparison: Comparison, mut sides: [Value; 2],
 }
 
 fn decide(it: &mut Interpreter, claim: &Claim, check: &mut Check) -> Run<()> {
-    let mut left = claim.first.run(it)?;
+    let (mut left, mut of_left) = claim.first.traced(it)?;
     let mut holds = !claim.links.is_empty() || left.truth()?;
     for (&(comparison, ref operand, answer), places) in claim.links.iter().zip(claim.operands.windows(2)) {
-        let mut right = operand.run(it)?;
-        let mut compared = it.compare(comparison, &left, &right);
+        let (mut right, of_right) = operand.traced(it)?;
+        let mut compared = it.with_operands(of_left.and(of_right), |it| it.compare(comparison, &left, &right));
         if !matches!(compared, Ok(true))
             && [&left, &right].iter().any(|side| side.is_text() || matches!(side, Value::Set(_)))
         {
@@ -172,7 +172,7 @@ fn decide(it: &mut Interpreter, claim: &Claim, check: &mut Check) -> Run<()> {
             compared = it.compare(comparison, &left, &right);
         }
         if let Ok(true) = compared {
-            left = right;
+            (left, of_left) = (right, of_right);
             continue;
         }
         let sides = [left, right];

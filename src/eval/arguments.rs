@@ -78,18 +78,21 @@ impl Call<'_> {
     }
 
     pub fn position(&mut self, index: usize) -> Run<Position> {
-        blame(index, self.it.position(&self.arguments[index]))
+        blame(index, self.it.position_from(&self.arguments[index], self.provenance))
     }
 
-    /// Warns if the game to be played in misère is, or has a part that is, only a value.
-    pub fn doubt_reduced(&mut self, index: usize) {
-        if self.arguments[index].may_be_reduced() {
-            let warning = Diagnostic::new(
-                "a part of this game was reduced as in normal play, which can change who wins in misère",
-            );
-            let help = "write `form(...)` around it where it is made, as in `G = form(*2 + *2)`";
-            self.it.output.warn("reduced in misère", warning.help(help));
-        }
+    /// Calls a function on values that are among the arguments, or that earlier calls gave.
+    pub fn apply(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Run<Value> {
+        let result =
+            self.it.call_with_names(callee, &mut arguments.into_iter(), &[], self.provenance.and(self.made))?;
+        self.made = self.made.and(self.it.made(&result));
+        Ok(result)
+    }
+
+    /// [`Interpreter::written`](super::Interpreter::written), for a part of the result.
+    pub fn written(&mut self, position: Position) -> Value {
+        self.made = self.made.and(position.provenance());
+        self.it.written(position)
     }
 
     pub fn player(&self, index: usize) -> Run<Player> {

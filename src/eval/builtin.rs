@@ -3,6 +3,7 @@
 use super::compile::gathering::Needs;
 use super::function::{arrange, missing_argument};
 use super::{Interpreter, Run, Value};
+use crate::position::Provenance;
 use smallvec::SmallVec;
 use std::any::Any;
 
@@ -18,6 +19,7 @@ pub struct Builtin {
     /// Code, and what it prints. A test runs them all.
     pub examples: &'static [(&'static str, &'static str)],
     pub reading: Reading,
+    pub gives: Gives,
     /// Whether it works on numbers or nimbers, so that a position stands for its value.
     pub is_arithmetic: bool,
     /// What it needs of a comprehension that is its only argument.
@@ -33,8 +35,21 @@ pub enum Reading {
     AsWritten,
     /// As written, for misère play.
     Misere,
+    /// As its summands, which are kept as written if the call itself is.
+    Summands,
     /// The first is not just evaluated, but explained.
     Explained,
+}
+
+/// Where the numbers and games in a function's result come from, which misère play needs to know.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gives {
+    /// It works them out, perhaps by reducing a game.
+    Results,
+    /// They are the canonical forms that it was asked for.
+    CanonicalForms,
+    /// They are among its arguments, or come from [`Call::apply`] or [`Call::written`].
+    Members,
 }
 
 /// The parameter that asks for misère play. Where it is true, the other arguments are read as they are written.
@@ -47,6 +62,9 @@ pub struct Call<'a> {
     pub arguments: SmallVec<[Value; 4]>,
     /// What a variadic first parameter took.
     pub rest: SmallVec<[Value; 4]>,
+    /// That of the arguments together, and that of the result.
+    pub provenance: Provenance,
+    pub made: Provenance,
 }
 
 pub const fn function(
@@ -63,6 +81,7 @@ pub const fn function(
         words: "",
         examples: &[],
         reading: Reading::Values,
+        gives: Gives::Results,
         is_arithmetic: false,
         needs: Needs::Everything,
         tag: None,
@@ -77,6 +96,10 @@ impl Builtin {
 
     pub const fn reading(self, reading: Reading) -> Builtin {
         Builtin { reading, ..self }
+    }
+
+    pub const fn gives(self, gives: Gives) -> Builtin {
+        Builtin { gives, ..self }
     }
 
     pub const fn needs(self, needs: Needs) -> Builtin {
@@ -117,7 +140,13 @@ impl Builtin {
     }
 }
 
-pub(super) fn call(it: &mut Interpreter, builtin: &'static Builtin, start: usize, names: &[String]) -> Run<Value> {
+pub(super) fn call(
+    it: &mut Interpreter,
+    builtin: &'static Builtin,
+    start: usize,
+    names: &[String],
+    provenance: Provenance,
+) -> Run<Value> {
     let mut rest = SmallVec::new();
     if builtin.is_variadic() {
         rest.extend(it.frames.stack.drain(start..it.frames.stack.len() - names.len()));
@@ -140,5 +169,13 @@ pub(super) fn call(it: &mut Interpreter, builtin: &'static Builtin, start: usize
         return missing_argument(&builtin.signature(), name);
     }
     arguments.iter().chain(&rest).try_for_each(|argument| it.handle(argument))?;
-    (builtin.run)(&mut Call { it, builtin, arguments, rest })
+    let made = match builtin.gives {
+        Gives::Results => Provenance::UNKNOWN,
+        Gives::CanonicalForms => Provenance::WRITTEN,
+        Gives::Members => provenance,
+    };
+    let mut call = Call { it, builtin, arguments, rest, provenance, made };
+    let result = (builtin.run)(&mut call);
+    call.it.frames.made = call.made;
+    result
 }

@@ -5,11 +5,12 @@ use super::variables::{Lookup, Place};
 use super::{Interpreter, Locate, Run, Value, fail};
 use crate::budget::with_stack;
 use crate::diagnostic::Span;
+use crate::position::Provenance;
 use std::sync::Arc;
 
 type Body = Box<dyn Fn(&mut Interpreter) -> Run<Value> + Send + Sync>;
 
-/// Constants and locals are read without a call.
+/// Constants and locals are read without a call. A closure leaves the provenance of its result in `Frames::made`.
 pub enum Code {
     Constant(Value),
     Local(usize, Arc<Lookup>),
@@ -49,13 +50,16 @@ impl Code {
     /// Runs a top-level statement, which has so many variables of its own.
     pub fn run_statement(&self, it: &mut Interpreter, slots: usize) -> Run<Value> {
         let start = it.frames.stack.len();
-        it.frames.stack.resize_with(start + slots, || Value::Unset);
+        it.frames.open(start, slots);
         let outer = std::mem::replace(&mut it.frames.base, start);
-        let result = self.run(it);
+        let result = self.last(it);
         it.frames.base = outer;
         it.frames.stack.truncate(start);
         if start == 0 {
             it.frames.stack.shrink_to(1024);
+            // An outer statement with no variables needs none of these.
+            it.frames.provenances.clear();
+            it.frames.provenances.shrink_to(1024);
         }
         result
     }
@@ -71,29 +75,29 @@ pub enum Target {
 
 impl Target {
     #[inline]
-    pub fn bind(&self, it: &mut Interpreter, value: Value) -> Run<()> {
+    pub fn bind(&self, it: &mut Interpreter, value: Value, provenance: Provenance) -> Run<()> {
         match self {
-            Target::Place(Place::Slot(slot)) => it.frames.stack[it.frames.base + slot] = value,
-            Target::Place(place) => drop(it.swap(place, value)),
-            Target::Fresh(slot) => it.frames.stack[it.frames.base + slot] = it.capture(value),
-            Target::List(parts, span) => return it.deeper(|it| unpack(it, parts, &value)).at(*span),
+            Target::Place(Place::Slot(slot)) => drop(it.frames.set(*slot, value, provenance)),
+            Target::Place(place) => drop(it.store(place, value, provenance)),
+            Target::Fresh(slot) => it.frames.stack[it.frames.base + slot] = it.capture(value, provenance),
+            Target::List(parts, span) => return it.deeper(|it| unpack(it, parts, &value, provenance)).at(*span),
         }
         Ok(())
     }
 }
 
-fn unpack(it: &mut Interpreter, parts: &[Target], value: &Value) -> Run<()> {
+fn unpack(it: &mut Interpreter, parts: &[Target], value: &Value, provenance: Provenance) -> Run<()> {
     if let Value::Unanswered = value {
-        return parts.iter().try_for_each(|part| part.bind(it, Value::Unanswered));
+        return parts.iter().try_for_each(|part| part.bind(it, Value::Unanswered, provenance));
     }
     if let Value::List(list) = value
         && list.len() == parts.len()
     {
-        return parts.iter().zip(list.iter()).try_for_each(|(part, item)| part.bind(it, item.clone()));
+        return parts.iter().zip(list.iter()).try_for_each(|(part, item)| part.bind(it, item.clone(), provenance));
     }
     match length(value) {
         Some(length) if length == parts.len().into() => {
-            parts.iter().zip(it.iterate(value)?).try_for_each(|(part, item)| part.bind(it, item))
+            parts.iter().zip(it.iterate(value)?).try_for_each(|(part, item)| part.bind(it, item, provenance))
         }
         Some(length) => {
             fail(format!("this pattern has {} parts, but the {} has {length}", parts.len(), value.kind().name()))

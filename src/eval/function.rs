@@ -9,6 +9,7 @@ use super::variables::Global;
 use super::{Code, Failure, Interpreter, Run, Value, advice, builtin, fail, pure, scripted};
 use crate::budget::{Halt, dispose};
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::position::Provenance;
 use crate::syntax::tree::Definition;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -111,19 +112,21 @@ impl Function {
 impl Interpreter {
     /// Calls a function, as built-ins do with those that they are given.
     pub fn call(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Run<Value> {
-        self.call_with_names(callee, &mut arguments.into_iter(), &[])
+        self.call_with_names(callee, &mut arguments.into_iter(), &[], Provenance::UNKNOWN)
     }
 
-    /// The same, where the last arguments have `names`.
+    /// The same, where the last arguments have `names`, and all together have the provenance `given`.
     pub fn call_with_names(
         &mut self,
         callee: &Value,
         arguments: &mut dyn Iterator<Item = Value>,
         names: &[String],
+        given: Provenance,
     ) -> Run<Value> {
         let start = self.frames.stack.len();
         self.frames.stack.extend(arguments);
-        let result = self.deeper(|it| apply(it, callee, start, names));
+        let result =
+            self.deeper(|it| it.with_operands(Provenance::UNKNOWN, |it| apply(it, callee, start, names, given)));
         self.frames.stack.truncate(start);
         result.map_err(|mut failure| {
             failure.0.iter_mut().for_each(|error| error.blame = None);
@@ -134,7 +137,13 @@ impl Interpreter {
 
 /// Calls `callee` on the top of the stack, whose last values have `names`. The caller takes them off.
 #[inline]
-pub(super) fn apply(it: &mut Interpreter, callee: &Value, start: usize, names: &[String]) -> Run<Value> {
+pub(super) fn apply(
+    it: &mut Interpreter,
+    callee: &Value,
+    start: usize,
+    names: &[String],
+    given: Provenance,
+) -> Run<Value> {
     match callee {
         Value::Function(closure) => {
             let function = &closure.function;
@@ -142,12 +151,19 @@ pub(super) fn apply(it: &mut Interpreter, callee: &Value, start: usize, names: &
                 let parameters: Vec<&str> = function.parameters.iter().map(|it| it.name.as_str()).collect();
                 arrange(it, &parameters, start, names, &|| function.signature())?;
             }
-            if closure.is_ruleset() { scripted::position(it, closure, start) } else { call_closure(it, closure, start) }
+            if closure.is_ruleset() {
+                scripted::position(it, closure, start)
+            } else {
+                call_closure(it, closure, start, given)
+            }
         }
-        Value::Builtin(row) => builtin::call(it, row, start, names),
+        Value::Builtin(row) => builtin::call(it, row, start, names, given),
         other if other.kind().abilities().is_callable && names.is_empty() => {
             let arguments = it.frames.stack.split_off(start);
-            other.kind().call(it, &arguments)?.map_or_else(|| advice::not_callable(other), Ok)
+            // A kind that knows the provenance of its result says so.
+            it.frames.made = Provenance::UNKNOWN;
+            let result = it.with_operands(given, |it| other.kind().call(it, &arguments))?;
+            result.map_or_else(|| advice::not_callable(other), Ok)
         }
         other => advice::not_callable(other),
     }
@@ -182,9 +198,9 @@ pub(super) fn arrange(
 }
 
 /// Calls a closure on the arguments that lie on the stack from `start`, one for each parameter.
-fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> Run<Value> {
+fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize, given: Provenance) -> Run<Value> {
     if closure.memo.get().is_none() && closure.calls_in_progress.load(Relaxed) == 0 || !it.options.remembers() {
-        return in_frame(it, closure, start, run_body);
+        return in_frame(it, closure, start, given, run_body);
     }
     let memo = closure.memo.get_or_init(|| it.watch.new_memo());
     it.watch.uses(memo.channel);
@@ -193,7 +209,7 @@ fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> R
     it.frames.stack.extend(era.map(Value::Function));
     let hash = memo::hash_of(&it.frames.stack[start..]);
     if let Some(known) = memo.get(&it.watch, hash, &it.frames.stack[start..]) {
-        return Ok(known);
+        return Ok(it.give(known));
     }
     let key = Key::from(&it.frames.stack[start..]);
     it.frames.stack.truncate(end);
@@ -203,20 +219,21 @@ fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> R
     {
         // It is remembered there, but a large one would be copied out for each call.
         if value.address().is_some() {
-            memo.insert(&it.watch, &it.engine.budget, hash, key, value.clone())?;
+            memo.insert(&it.watch, &it.engine.budget, hash, key, (value.clone(), Provenance::UNKNOWN))?;
         }
-        return Ok(value);
+        return Ok(it.give((value, Provenance::UNKNOWN)));
     }
     let (before, closures) = ((it.output.effects, it.watch.epoch(memo.channel)), Arc::strong_count(&it.watch.closures));
     let outer = it.watch.enter(memo.channel);
-    let result = in_frame(it, closure, start, run_body);
+    // The result will serve for arguments of any provenance.
+    let result = in_frame(it, closure, start, Provenance::UNKNOWN, run_body);
     it.watch.leave(outer);
     let value = result?;
     // A function is the same only as itself, so a call that hands out a new one must do so each time.
     it.frames.stack.truncate(end);
     let may_be_new = Arc::strong_count(&it.watch.closures) > closures && value.may_hold_functions();
     if before == (it.output.effects, it.watch.epoch(memo.channel)) && !may_be_new {
-        memo.insert(&it.watch, &it.engine.budget, hash, key, value.clone())?;
+        memo.insert(&it.watch, &it.engine.budget, hash, key, (value.clone(), it.frames.made))?;
     }
     Ok(value)
 }
@@ -232,7 +249,7 @@ fn run_body(it: &mut Interpreter, function: &Function) -> Run<Value> {
 
 #[inline]
 fn until_return(it: &mut Interpreter, code: &Code) -> Run<Value> {
-    match code.run(it) {
+    match code.last(it) {
         Err(Failure(None)) => Ok(returned(it)),
         result => result,
     }
@@ -244,6 +261,7 @@ pub(super) fn in_frame<T>(
     it: &mut Interpreter,
     closure: &Closure,
     start: usize,
+    given: Provenance,
     work: impl FnOnce(&mut Interpreter, &Function) -> Run<T>,
 ) -> Run<T> {
     if it.frames.depth >= MAX_CALL_DEPTH {
@@ -251,20 +269,20 @@ pub(super) fn in_frame<T>(
     }
     let function = &*closure.function;
     if 2 * (start + function.slots) > it.frames.stack.capacity() {
-        it.reserve_values(3 * (start + function.slots))?;
+        it.engine.budget.reserve(3 * (start + function.slots) * (size_of::<Value>() + size_of::<Provenance>()))?;
         it.frames.stack.reserve(3 * (start + function.slots));
     }
-    it.frames.stack.resize_with(start + function.slots, || Value::Unset);
+    it.frames.open(start, function.slots);
     for ((_, own), variable) in function.captures.iter().zip(&closure.captured) {
         it.frames.stack[start + own] = variable.clone();
     }
     for slot in &function.shared_slots {
-        it.frames.stack[start + slot] = it.capture(Value::Unset);
+        it.frames.stack[start + slot] = it.capture(Value::Unset, Provenance::UNKNOWN);
     }
     let outer = std::mem::replace(&mut it.frames.base, start);
     it.frames.depth += 1;
     closure.count_call(1);
-    let result = it.deeper(|it| bind_parameters(it, function).and_then(|()| work(it, function)));
+    let result = it.deeper(|it| bind_parameters(it, function, given).and_then(|()| work(it, function)));
     closure.count_call(-1);
     it.frames.depth -= 1;
     it.frames.base = outer;
@@ -273,17 +291,19 @@ pub(super) fn in_frame<T>(
 }
 
 #[inline]
-fn bind_parameters(it: &mut Interpreter, function: &Function) -> Run<()> {
+fn bind_parameters(it: &mut Interpreter, function: &Function, given: Provenance) -> Run<()> {
     for (slot, parameter) in (it.frames.base..).zip(&function.parameters) {
+        it.frames.provenances[slot] = given;
         if let Value::Unset = it.frames.stack[slot] {
             let Some(default) = &parameter.default else {
                 return missing_argument(&function.signature(), &parameter.name);
             };
             // A `return` in a default gives the default's value.
             it.frames.stack[slot] = until_return(it, default)?;
+            it.frames.provenances[slot] = it.frames.made;
         }
         if let Some(target) = &parameter.target {
-            target.bind(it, it.frames.stack[slot].clone())?;
+            target.bind(it, it.frames.stack[slot].clone(), it.frames.provenances[slot])?;
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use super::variables::Globals;
 use super::{Builtin, Run, Value};
 use crate::budget::{Computed, Limits};
 use crate::event::Format;
-use crate::position::Solver;
+use crate::position::{Provenance, Solver};
 use crate::syntax::tree::Special;
 use crate::theory::short::Engine;
 use std::any::Any;
@@ -136,6 +136,11 @@ pub(super) enum Jump {
 pub(super) struct Frames {
     /// Their variables. Those of the innermost start at `base`.
     pub stack: Vec<Value>,
+    /// That of each variable in the stack that has a value.
+    pub provenances: Vec<Provenance>,
+    /// That of the latest result, and of the operands of the operator in hand. See `provenance.rs`.
+    pub made: Provenance,
+    pub operands: Provenance,
     pub base: usize,
     pub depth: usize,
     pub jump: Jump,
@@ -144,6 +149,23 @@ pub(super) struct Frames {
     pub era: Option<Era>,
     /// Why the innermost rules are being run.
     pub purpose: Purpose,
+}
+
+impl Frames {
+    /// Makes room for a frame that starts at `start`.
+    #[inline]
+    pub fn open(&mut self, start: usize, slots: usize) {
+        self.stack.resize_with(start + slots, || Value::Unset);
+        if self.provenances.len() < start + slots {
+            self.provenances.resize(start + slots, Provenance::UNKNOWN);
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: usize, value: Value, provenance: Provenance) -> Value {
+        self.provenances[self.base + slot] = provenance;
+        std::mem::replace(&mut self.stack[self.base + slot], value)
+    }
 }
 
 impl Interpreter {

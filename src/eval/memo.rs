@@ -4,9 +4,11 @@
 //! Functions that share a channel only forget too often.
 
 use super::Value;
+use super::provenance::Traced;
 use super::value::likeness::{Note, are_identical, variant};
 use super::variables::Variable;
 use crate::budget::{Budget, Cache, Computed, Limits};
+use crate::position::Provenance;
 use hashbrown::HashTable;
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxBuildHasher;
@@ -24,7 +26,7 @@ pub type Key = SmallVec<[Value; 2]>;
 struct Entry {
     hash: u64,
     arguments: Key,
-    result: Value,
+    result: Traced,
     /// Whether it has been made or used since the last tidying.
     is_recent: bool,
 }
@@ -65,7 +67,7 @@ impl Memo {
     }
 
     #[inline]
-    pub fn get(&self, watch: &Watch, hash: u64, arguments: &[Value]) -> Option<Value> {
+    pub fn get(&self, watch: &Watch, hash: u64, arguments: &[Value]) -> Option<Traced> {
         let mut results = self.results(watch);
         let is_it = |entry: &Entry| entry.hash == hash && are_identical(&entry.arguments, arguments);
         let entry = results.entries.find_mut(hash, is_it)?;
@@ -73,7 +75,7 @@ impl Memo {
         Some(entry.result.clone())
     }
 
-    pub fn insert(&self, watch: &Watch, budget: &Budget, hash: u64, arguments: Key, result: Value) -> Computed<()> {
+    pub fn insert(&self, watch: &Watch, budget: &Budget, hash: u64, arguments: Key, result: Traced) -> Computed<()> {
         let mut results = self.results(watch);
         if results.entries.len() == results.entries.capacity() {
             let growth = 2 * size_of::<Entry>() * results.entries.len();
@@ -88,7 +90,7 @@ impl Memo {
         let entries = &mut self.results(watch).entries;
         entries.retain(|entry| std::mem::take(&mut entry.is_recent));
         entries.shrink_to_fit(|entry| entry.hash);
-        entries.iter().flat_map(|entry| entry.arguments.iter().chain([&entry.result])).for_each(keep);
+        entries.iter().flat_map(|entry| entry.arguments.iter().chain([&entry.result.0])).for_each(keep);
     }
 }
 
@@ -162,11 +164,11 @@ impl Watch {
 
     /// Gives a variable a value, and returns the old one.
     #[inline]
-    pub fn write(&mut self, variable: &mut Variable, value: Value) -> Value {
+    pub fn write(&mut self, variable: &mut Variable, value: Value, provenance: Provenance) -> Value {
         if variable.watchers != 0 {
             self.forget(variable.watchers);
         }
-        std::mem::replace(variable, value.into()).value
+        std::mem::replace(variable, Variable { value, watchers: 0, provenance }).value
     }
 
     fn forget(&mut self, mut stale: u64) {

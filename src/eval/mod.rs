@@ -19,6 +19,7 @@ mod memo;
 pub mod operators;
 pub mod output;
 pub mod positions;
+pub mod provenance;
 pub mod pure;
 mod retired;
 pub mod scripted;

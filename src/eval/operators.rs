@@ -134,13 +134,13 @@ impl Interpreter {
                 self.handle(b)?;
                 Arc::make_mut(set).remove(unwanted);
             }
-            (Operator::Add | Operator::Subtract, Value::Position(sum, manner), _)
+            (Operator::Add | Operator::Subtract, Value::Position(sum, shown), _)
                 if b.is_short_game() && !is_object(b) =>
             {
                 let more = self.position(b)?;
                 let more = if operator == Operator::Add { more } else { more.negative(&self.engine)? };
                 sum.add(&more, &self.engine.budget)?;
-                manner.shown = Shown::AsValue;
+                *shown = Shown::AsValue;
             }
             (Operator::Add, Value::Range(_), Value::List(_) | Value::Range(_)) => {
                 *a = Value::List(self.items(a)?);

@@ -60,6 +60,8 @@ pub struct Output {
     pub exhibits: Option<Vec<Vec<Value>>>,
     /// Sources that can be replaced once nothing else holds them.
     passing: VecDeque<u32>,
+    /// How often each has been replaced, if it ever has.
+    generations: Vec<u16>,
     limits: Arc<Limits>,
 }
 
@@ -78,12 +80,18 @@ impl Output {
             doubts,
             exhibits,
             passing,
+            generations: Vec::new(),
             limits,
         }
     }
 
     pub fn source(&self, span: Span) -> &Arc<Source> {
         &self.sources[span.source as usize]
+    }
+
+    /// Tells the span's source from the others that have had its number.
+    pub fn generation(&self, span: Span) -> u16 {
+        self.generations.get(span.source as usize).copied().unwrap_or_default()
     }
 
     pub fn add_source(&mut self, source: Source) -> (Arc<Source>, u32) {
@@ -100,6 +108,8 @@ impl Output {
             self.passing.push_back(id);
             if let Some(unused) = Arc::get_mut(&mut self.sources[id as usize]) {
                 *unused = source;
+                self.generations.resize(self.sources.len(), 0);
+                self.generations[id as usize] = self.generations[id as usize].wrapping_add(1);
                 return (self.sources[id as usize].clone(), id);
             }
         }

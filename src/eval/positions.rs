@@ -8,7 +8,7 @@ use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::position::loopy::Valued;
 use crate::position::misere::Formed;
-use crate::position::{Context, Nature, Position, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
+use crate::position::{Context, Nature, Position, Provenance, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
 use crate::theory::loopy::Theory;
 use crate::theory::ordinal::OrdinalNimber;
 use crate::theory::short::{Dyadic, Engine, Game};
@@ -21,34 +21,6 @@ pub enum Shown {
     AsValue,
     /// As in a set, or when taken from one.
     AsWritten,
-}
-
-/// What a value says of its position, besides which one it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Manner {
-    pub shown: Shown,
-    /// Whether a value that had been reduced became a part of it. See `compile/as_written.rs`.
-    pub has_reduced_part: bool,
-}
-
-impl From<Shown> for Manner {
-    fn from(shown: Shown) -> Manner {
-        Manner { shown, has_reduced_part: false }
-    }
-}
-
-impl Value {
-    /// Whether it is, or has a part that is, a value that may have been reduced.
-    pub fn may_be_reduced(&self) -> bool {
-        !matches!(self, Value::Position(_, Manner { has_reduced_part: false, .. })) && !self.keeps_its_moves()
-    }
-
-    #[inline]
-    pub fn mark_reduced(&mut self, has_reduced: bool) {
-        if let Value::Position(_, Manner { has_reduced_part, .. }) = self {
-            *has_reduced_part |= has_reduced;
-        }
-    }
 }
 
 const CYCLE_SHOWN: usize = 8;
@@ -80,7 +52,7 @@ impl Context for Interpreter {
 
 impl From<Position> for Value {
     fn from(position: Position) -> Value {
-        Value::Position(position, Shown::AsValue.into())
+        Value::Position(position, Shown::AsValue)
     }
 }
 
@@ -106,7 +78,7 @@ fn is_lazy(value: &Value, seen: &mut FxHashSet<*const ()>, budget: &Budget) -> C
         Ok(false)
     };
     match value {
-        Value::Position(_, manner) => Ok(manner.shown == Shown::AsValue),
+        Value::Position(_, shown) => Ok(*shown == Shown::AsValue),
         Value::List(list) => any_of(&mut list.iter()),
         Value::Map(map) => any_of(&mut map.entries().values()),
         _ => Ok(false),
@@ -138,10 +110,14 @@ impl Interpreter {
     /// Asks the solver something.
     pub fn search<T>(&mut self, question: impl FnOnce(&mut Search) -> Searched<T>) -> Run<T> {
         self.watch.uses(RULESETS);
+        // Rules may ask questions of their own, which have nothing to do with the one that is running them.
+        let outer = (self.solver.reads_forms.take(), std::mem::take(&mut self.frames.operands), self.frames.made);
         let mut search = Search::new(self);
         let answer = question(&mut search);
         let runaway = answer.as_ref().err().and_then(|_| search.deepest()).filter(|(depth, _)| *depth >= RUNAWAY_DEPTH);
         drop(search);
+        self.solver.reads_forms.set(outer.0);
+        (self.frames.operands, self.frames.made) = (outer.1, outer.2);
         let answer = answer.map_err(|trouble| match (trouble, runaway) {
             (Trouble::Halt(halt), Some((depth, position))) => Trouble::Runaway(halt, depth, position),
             (trouble, _) => trouble,
@@ -154,6 +130,7 @@ impl Interpreter {
             }
             Trouble::Halt(halt) => halt.into(),
             Trouble::Inapplicable(message, help) => Diagnostic::new(message).help(help).into(),
+            Trouble::Reduced(provenance) => self.refusal(provenance),
             Trouble::Rule(failure) => failure.downcast::<Failure>().map_or(Failure::JUMP, |failure| *failure),
             Trouble::Cycle(cycle) => {
                 let shown = |position: &Position| display::shortened(self, &self.written(position.clone()), 60);
@@ -168,17 +145,19 @@ impl Interpreter {
         })
     }
 
-    /// A position, or a game as one.
+    /// A position, or a game as one. Outside an operator, nothing is known of where a game came from.
     pub fn position(&mut self, value: &Value) -> Run<Position> {
-        if let Value::Position(position, _) = value {
-            Ok(position.clone())
-        } else if let Value::Object(object) = value
-            && let Some(position) = object.position()
-        {
-            Ok(position)
-        } else {
-            Ok(Position::plain(self.game(value)?))
-        }
+        self.position_from(value, self.frames.operands)
+    }
+
+    /// The same, for a value that came by a road with this provenance.
+    pub fn position_from(&mut self, value: &Value, road: Provenance) -> Run<Position> {
+        let position = match value {
+            Value::Position(position, _) => return Ok(position.clone()),
+            Value::Object(object) if let Some(position) = object.position() => position,
+            _ => Position::plain(self.game(value)?),
+        };
+        Ok(position.made_from(super::provenance::of(value, road)))
     }
 
     /// A position that prints as it would be typed. A plain value is just that value.
@@ -190,7 +169,7 @@ impl Interpreter {
         } else if let Some(Formed(form)) = position.rules() {
             Value::object(form.clone())
         } else {
-            Value::Position(position, Shown::AsWritten.into())
+            Value::Position(position, Shown::AsWritten)
         }
     }
 
@@ -225,7 +204,7 @@ impl Interpreter {
             return Ok(known.clone());
         }
         let result = self.deeper(|it| match value {
-            Value::Position(_, Manner { shown: Shown::AsValue, .. }) => it.evaluated(value),
+            Value::Position(_, Shown::AsValue) => it.evaluated(value),
             Value::List(list) => list.iter().map(|item| it.without_lazy(item, done)).collect(),
             Value::Map(map) => Ok(Map::value(
                 map.entries()

@@ -13,7 +13,9 @@ use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::number::UBig;
 use crate::position::loopy::{Atlas, Node};
-use crate::position::{Context, Convention, Moves, Nature, Position, Ruleset, Searched, Solver, Trouble, Written};
+use crate::position::{
+    Context, Convention, Moves, Nature, Position, Provenance, Ruleset, Searched, Solver, Trouble, Written,
+};
 use crate::theory::short::{Engine, Game, Player};
 use rustc_hash::FxBuildHasher;
 use std::any::Any;
@@ -137,7 +139,9 @@ impl Scripted {
         let outer = it.watch.enter(RULESETS);
         let era = self.era.as_ref().or(self.closure.retired.get().map(|_| &self.closure));
         let outer_purpose = std::mem::replace(&mut it.frames.purpose, purpose);
-        let said = retired::in_era(it, era, |it| in_frame(it, &self.closure, start, work)).at(function.span);
+        // The arguments are values: the position is the same one, however they were written.
+        let run = |it: &mut Interpreter| in_frame(it, &self.closure, start, Provenance::UNKNOWN, work);
+        let said = retired::in_era(it, era, run).at(function.span);
         it.frames.purpose = outer_purpose;
         it.watch.leave(outer);
         it.frames.stack.truncate(start);
@@ -268,7 +272,7 @@ impl Ruleset for Scripted {
 pub(super) fn position(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> Run<Value> {
     if it.frames.stack[start..].iter().any(|argument| matches!(argument, Value::Unset)) {
         let count = closure.function.parameters.len();
-        in_frame(it, closure, start, |_, _| Ok(()))?;
+        in_frame(it, closure, start, Provenance::UNKNOWN, |_, _| Ok(()))?;
         it.frames.stack.truncate(start + count);
     }
     let arguments = &it.frames.stack[start..];
@@ -298,7 +302,7 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
     match function.body.run(it) {
         Err(Failure(None)) => match returned(it) {
             Value::Nothing => {}
-            other if other.is_playable() => return Ok(Said::SameAs(it.position(&other)?)),
+            other if other.is_playable() => return Ok(Said::SameAs(it.position_from(&other, it.frames.made)?)),
             other => {
                 return fail_with_help(
                     format!("a ruleset returns a position or a game, not {}", other.described()),
@@ -308,12 +312,13 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
         },
         finished => drop(finished?),
     }
-    let bound = function
-        .bindings
-        .iter()
-        .flatten()
-        .map(|place| place.as_ref().map_or(Value::Unset, |place| it.swap(place, Value::Unset)));
-    let bound: Vec<Value> = bound.collect();
+    let mut take = |place: &Place| {
+        drop(it.peek(place));
+        (it.frames.made, it.clear(place))
+    };
+    let unset = || (Provenance::UNKNOWN, Value::Unset);
+    let (roads, bound): (Vec<_>, Vec<_>) =
+        function.bindings.iter().flatten().map(|place| place.as_ref().map_or_else(unset, &mut take)).unzip();
     match bound.iter().map(|options| !matches!(options, Value::Unset)).collect::<Vec<_>>()[..] {
         [true, true, false] | [false, false, true] => {}
         [false, false, false] => {
@@ -331,7 +336,7 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
         }
     }
     let mut sides: [Vec<Position>; 3] = Default::default();
-    for ((side, options), name) in sides.iter_mut().zip(&bound).zip(BINDINGS) {
+    for (side, options, road, name) in itertools::izip!(&mut sides, &bound, roads, BINDINGS) {
         match options {
             Value::Unset => {}
             Value::Unanswered => return Err(super::variables::unanswered()),
@@ -342,6 +347,9 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
                 );
             }
             _ => {
+                // A set may have dropped a position with a reduced part, as being the same as one without.
+                let of_all =
+                    if matches!(options, Value::Set(_)) && road.is_reduced() { road } else { Provenance::WRITTEN };
                 let options = it.items(options)?;
                 if let Some(other) = options.iter().find(|option| !option.is_playable()) {
                     return fail(format!(
@@ -352,7 +360,8 @@ fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
                 if name == "moves" {
                     warn_of_numbers(it, function, &options);
                 }
-                *side = options.iter().map(|option| it.position(option)).collect::<Run<_>>()?;
+                let position = |option| Ok(it.position_from(option, road)?.made_from(of_all));
+                *side = options.iter().map(position).collect::<Run<_>>()?;
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::function::Closure;
 use super::{Failure, Interpreter, Run, Value, retired};
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::position::Provenance;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
@@ -15,13 +16,12 @@ pub struct Variable {
     pub value: Value,
     /// The remembering functions whose results depend on this.
     pub(super) watchers: u64,
-    /// Whether its value was written out, so that nothing was reduced to make it.
-    pub(super) is_literal: bool,
+    pub(super) provenance: Provenance,
 }
 
 impl From<Value> for Variable {
     fn from(value: Value) -> Variable {
-        Variable { value, watchers: 0, is_literal: false }
+        Variable { value, watchers: 0, provenance: Provenance::UNKNOWN }
     }
 }
 
@@ -70,6 +70,11 @@ impl Globals {
 
     pub fn get(&self, names: &Names, name: &str) -> Option<&Value> {
         Some(&self[names.0.lock().get(name)?].value).filter(|value| !matches!(value, Value::Unset))
+    }
+
+    /// That of the value of a name.
+    pub fn provenance(&self, names: &Names, name: &str) -> Provenance {
+        names.0.lock().get(name).map(|global| self[global].provenance).unwrap_or_default()
     }
 
     /// The names that have values, in the order in which they were first mentioned.
@@ -145,6 +150,8 @@ pub struct Lookup {
     pub builtin: Option<Value>,
     pub name: String,
     pub span: Span,
+    /// The place that a provenance gets if it has none.
+    pub site: Provenance,
     /// A local name that is spelt nearly the same.
     pub similar: Option<String>,
 }
@@ -156,19 +163,23 @@ pub fn unanswered() -> Failure {
 
 impl Interpreter {
     /// A new local for closures to share.
-    pub(super) fn capture(&self, value: Value) -> Value {
-        Value::Shared(Captured { variable: Mutex::new(value.into()), born: self.watch.depth }.into())
+    pub(super) fn capture(&self, value: Value, provenance: Provenance) -> Value {
+        let variable = Mutex::new(Variable { value, watchers: 0, provenance });
+        Value::Shared(Captured { variable, born: self.watch.depth }.into())
     }
 
+    /// What a variable holds, as the result of the code in hand.
     #[inline]
     pub(super) fn peek(&mut self, place: &Place) -> Value {
-        match place {
-            Place::Global(global) => self.watch.read(&mut self.globals[global], 0),
+        let read = |variable: &mut Variable, born| (self.watch.read(variable, born), variable.provenance);
+        let held = match place {
+            Place::Global(global) => read(&mut self.globals[global], 0),
             Place::Slot(slot) | Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {
-                Value::Shared(captured) => self.watch.read(&mut captured.variable.lock(), captured.born),
-                value => value.clone(),
+                Value::Shared(captured) => read(&mut captured.variable.lock(), captured.born),
+                value => (value.clone(), self.frames.provenances[self.frames.base + slot]),
             },
-        }
+        };
+        self.give(held)
     }
 
     pub fn read(&mut self, lookup: &Lookup) -> Run<Value> {
@@ -176,11 +187,11 @@ impl Interpreter {
             match self.peek(place) {
                 Value::Unset => {}
                 Value::Unanswered => return Err(unanswered().or_at(lookup.span)),
-                value => return Ok(value),
+                value => return Ok(self.give((value, self.frames.made.or_at(lookup.site)))),
             }
         }
         match &lookup.builtin {
-            Some(builtin) => Ok(builtin.clone()),
+            Some(builtin) => Ok(self.give((builtin.clone(), Provenance::WRITTEN))),
             None => Err(self.unknown_name(lookup).at(lookup.span).into()),
         }
     }
@@ -205,15 +216,21 @@ impl Interpreter {
         }
     }
 
+    /// Takes a variable's value away.
+    #[inline]
+    pub fn clear(&mut self, place: &Place) -> Value {
+        self.store(place, Value::Unset, Provenance::UNKNOWN)
+    }
+
     /// Puts `value` in a variable, and returns what was there.
     #[inline]
-    pub fn swap(&mut self, place: &Place, value: Value) -> Value {
+    pub fn store(&mut self, place: &Place, value: Value, provenance: Provenance) -> Value {
         let is_assigned = !matches!(value, Value::Unset);
         let old = match place {
-            Place::Slot(slot) => return std::mem::replace(&mut self.frames.stack[self.frames.base + slot], value),
-            Place::Global(global) => self.watch.write(&mut self.globals[global], value),
+            Place::Slot(slot) => return self.frames.set(*slot, value, provenance),
+            Place::Global(global) => self.watch.write(&mut self.globals[global], value, provenance),
             Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {
-                Value::Shared(captured) => self.watch.write(&mut captured.variable.lock(), value),
+                Value::Shared(captured) => self.watch.write(&mut captured.variable.lock(), value, provenance),
                 _ => Value::Unset,
             },
         };
@@ -228,9 +245,9 @@ impl Interpreter {
     }
 
     /// Gives a top-level name a value.
-    pub fn assign(&mut self, names: &Names, name: &str, value: Value) {
+    pub fn assign(&mut self, names: &Names, name: &str, value: Value, provenance: Provenance) {
         let global = self.globals.named(names, name);
-        self.swap(&Place::Global(global), value);
+        self.store(&Place::Global(global), value, provenance);
     }
 
     #[cold]

@@ -378,7 +378,7 @@ impl Chooser<'_> {
                 super::periods::explain(self.it, &mut self.working, game, limit).map(|()| true)
             }
             (_, game) if call.is_misere() && game.is_playable() => {
-                let position = self.it.position(game)?;
+                let position = self.it.position_from(game, first.provenance)?;
                 self.working.steps.extend(super::misere::explain(self.it, &position, method)?.steps);
                 Ok(true)
             }

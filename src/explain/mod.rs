@@ -18,10 +18,12 @@ use crate::eval::compile::calls::{Keeping, Site, given};
 use crate::eval::compile::loopy::{Loops, PASS, Written};
 use crate::eval::compile::{Compiler, add_option};
 use crate::eval::kind::{Abilities, FileForm, Kind as ValueKind, Record, Stored};
+use crate::eval::provenance::Traced;
 use crate::eval::variables::Place;
 use crate::eval::{Builtin, Code, Interpreter, Locate, Run, Value, display, fail_with_help};
 use crate::explain::working::{Phrase, Piece, Working, phrase};
 use crate::kinds;
+use crate::position::Provenance;
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::{Argument, Collection, Comparison, Expr, Kind, Operator, Prefix};
@@ -91,12 +93,22 @@ enum Plan {
 /// An expression that has been evaluated.
 pub struct Evaluated {
     pub value: Value,
+    provenance: Provenance,
     pub span: Span,
     pub outline: Option<Outline>,
     pub parts: Vec<Evaluated>,
 }
 
 impl Evaluated {
+    /// One that is known only by its value.
+    fn whole((value, provenance): Traced, span: Span) -> Evaluated {
+        Evaluated { value, provenance, span, outline: None, parts: Vec::new() }
+    }
+
+    fn traced(&self) -> Traced {
+        (self.value.clone(), self.provenance)
+    }
+
     /// The built-in function that it calls, under whatever name, and the arguments.
     pub fn builtin_call(&self) -> Option<(&'static Builtin, &[Evaluated])> {
         match (&self.outline, &self.parts[..]) {
@@ -216,7 +228,7 @@ pub fn compile(compiler: &mut Compiler, subject: &Expr, is_misere: Option<&Expr>
             kinds::show(it, &explanation, None, span).at(span)?;
         }
         if let Some(ans) = ans.as_ref().filter(|_| !matches!(subject.value, Value::Nothing)) {
-            it.swap(ans, subject.value);
+            it.store(ans, subject.value, subject.provenance);
         }
         Ok(Value::Nothing)
     }))
@@ -325,20 +337,18 @@ fn plan(compiler: &mut Compiler, expr: &Expr, mut levels: usize) -> Run<Plan> {
 
 fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
     let (outline, plans, span) = match plan {
-        Plan::Whole(code, span) => {
-            return Ok(Evaluated { value: code.run(it)?, span: *span, outline: None, parts: Vec::new() });
-        }
+        Plan::Whole(code, span) => return Ok(Evaluated::whole(code.traced(it)?, *span)),
         Plan::Question(callee, site, span) => {
             let callee = callee.run(it)?;
-            let values = [(callee.clone(), *span)].into_iter().chain(site.arguments(it, &callee)?);
-            let parts =
-                values.map(|(value, span)| Evaluated { value, span, outline: None, parts: Vec::new() }).collect();
+            let (arguments, given) = site.arguments(it, &callee)?;
+            let values = [(callee, *span)].into_iter().chain(arguments);
+            let parts = values.map(|(value, span)| Evaluated::whole((value, given), span)).collect();
             return finish_call(it, parts, &site.names, *span);
         }
         Plan::Loops(loops, span) => {
             let written = loops.run(it)?;
-            let value = (it.language.loops)(it, &written).at(*span)?;
-            return Ok(Evaluated { value, span: *span, outline: Some(Outline::Loops(written)), parts: Vec::new() });
+            let whole = Evaluated::whole(((it.language.loops)(it, &written).at(*span)?, it.site(*span)), *span);
+            return Ok(Evaluated { outline: Some(Outline::Loops(written)), ..whole });
         }
         Plan::Variable(plans) => {
             let (variable, brackets) = (follow(it, &plans[0])?, follow(it, &plans[1]).ok());
@@ -346,48 +356,50 @@ fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
         }
         Plan::Parts(outline, plans, span) => (outline, plans, *span),
     };
-    let (mut parts, mut value) = (Vec::<Evaluated>::new(), Value::Nothing);
+    let (mut parts, mut made, site) = (Vec::<Evaluated>::new(), Traced::default(), it.site(span));
     for (index, plan) in plans.iter().enumerate() {
         let part = follow(it, plan)?;
-        value = match (outline, parts.last()) {
-            (Outline::Chain(operators), Some(_)) => it.operate(operators[index - 1], value, &part.value).at(span)?,
-            (Outline::Compare(signs), Some(last)) => {
-                it.compare(signs[index - 1], &last.value, &part.value).at(span)?.into()
+        made = match (outline, parts.last()) {
+            (Outline::Chain(operators), Some(_)) => {
+                it.combine(operators[index - 1], [made, part.traced()], site).at(span)?
             }
-            _ => part.value.clone(),
+            (Outline::Compare(signs), Some(last)) => (
+                it.compare_traced(signs[index - 1], &last.traced(), &part.traced()).at(span)?.into(),
+                Provenance::WRITTEN,
+            ),
+            _ => part.traced(),
         };
         parts.push(part);
-        if matches!((outline, &value), (Outline::Compare(_), Value::Truth(false))) && index > 0 {
+        if matches!((outline, &made.0), (Outline::Compare(_), Value::Truth(false))) && index > 0 {
             break;
         }
     }
     match outline {
         Outline::Brackets(on_left) => {
-            value = {
-                let sides = sides(it, &parts, *on_left)?;
-                (it.language.brackets)(it, &sides)
-            }
-            .at(span)?
+            let sides = sides(it, &parts, *on_left)?;
+            let value = (it.language.brackets)(it, &sides).at(span)?;
+            made = (value.clone(), it.of_brackets(&sides, joint_provenance(&parts), &value, site));
         }
         Outline::Call(names) => return finish_call(it, parts, names, span),
-        Outline::Negative => value = it.prefix(Prefix::Minus, &value).at(span)?,
+        Outline::Negative => made = it.prefix_traced(Prefix::Minus, made, site).at(span)?,
         Outline::Each => {
-            value = value
-                .as_slice()
-                .iter()
-                .map(|item| it.call(&parts[0].value, [item.clone()]))
-                .collect::<Run<_>>()
-                .at(span)?
+            let results = made.0.as_slice().iter().map(|item| it.call(&parts[0].value, [item.clone()]));
+            made = (results.collect::<Run<_>>().at(span)?, site);
         }
         Outline::Loops(_) | Outline::Chain(_) | Outline::Compare(_) => {}
     }
-    Ok(Evaluated { value, span, outline: Some(outline.clone()), parts })
+    Ok(Evaluated { outline: Some(outline.clone()), parts, ..Evaluated::whole(made, span) })
+}
+
+fn joint_provenance(parts: &[Evaluated]) -> Provenance {
+    parts.iter().fold(Provenance::WRITTEN, |joint, part| joint.and(part.provenance))
 }
 
 fn finish_call(it: &mut Interpreter, parts: Vec<Evaluated>, names: &[String], span: Span) -> Run<Evaluated> {
     let arguments = &mut parts[1..].iter().map(|argument| argument.value.clone());
-    let result = it.call_with_names(&parts[0].value, arguments, names);
-    Ok(Evaluated { value: result.at(span)?, span, outline: Some(Outline::Call(names.into())), parts })
+    let result = it.call_with_names(&parts[0].value, arguments, names, joint_provenance(&parts[1..])).at(span)?;
+    let provenance = it.made(&result).or_at(it.site(span));
+    Ok(Evaluated { outline: Some(Outline::Call(names.into())), parts, ..Evaluated::whole((result, provenance), span) })
 }
 
 /// The options in game brackets.

@@ -24,6 +24,8 @@ pub fn form_of(it: &mut Interpreter, value: &Value) -> Run<Form> {
 
 /// `*[...]`: one member is the game itself, and several are its options.
 pub fn literal(it: &mut Interpreter, members: &Value) -> Run<Value> {
+    // Like any operand, this zero is refused if the members are what is left of a reduction.
+    form_of(it, &Value::Integer(0))?;
     member(it, if let [only] = members.as_slice() { only } else { members }).map(Value::object)
 }
 

@@ -159,7 +159,7 @@ impl From<&Argument> for Value {
         match argument {
             Argument::Integer(n) => n.clone().into(),
             Argument::Ordinal(size) => super::surreal::value_of(size.clone().into()),
-            Argument::Position(position) => Value::Position(position.clone(), Shown::AsWritten.into()),
+            Argument::Position(position) => Value::Position(position.clone(), Shown::AsWritten),
             Argument::Text(text) => text.as_str().into(),
             Argument::List(items) => items.iter().collect(),
             Argument::Graph(graph) => Value::object(graph.clone()),

@@ -54,9 +54,7 @@ pub fn play(call: &mut Call) -> Run<Value> {
     };
     let convention = if call.flag(3)? { Convention::Misere } else { Convention::Normal };
     call.it.output.effect()?;
-    if convention == Convention::Misere {
-        call.doubt_reduced(0);
-    }
+    call.it.search(|search| search.begin(&position, convention))?;
     let position = with_heaps_above(&call.it.engine, &position, LARGEST_LISTED_NIMBER);
     Match { it: call.it, person, convention, position, history: Vec::new() }.run(first)?;
     Ok(Value::Nothing)

@@ -17,6 +17,7 @@ mod moves;
 mod normal;
 mod notes;
 mod outcome;
+mod provenance;
 mod ruleset;
 pub mod rulesets;
 mod search;
@@ -38,6 +39,7 @@ use std::sync::Arc;
 pub use choices::Choices;
 pub use moves::Move;
 pub use outcome::Convention;
+pub use provenance::Provenance;
 pub use ruleset::{Argument, Counters, Moves, Nature, Ruleset, Written};
 pub use search::{Context, MAX_GAME_LENGTH, RUNAWAY_DEPTH, Search, Searched, Trouble};
 pub use solver::Solver;
@@ -46,15 +48,19 @@ pub use solver::Solver;
 #[derive(Clone)]
 pub struct Position(Arc<Node>);
 
+#[derive(Clone)]
 struct Node {
     shape: Shape,
     digest: u64,
     /// See [`Ruleset::variant`].
     variant: u64,
+    /// Set if a part of it, even one that was dropped as zero, is not as it was written. Sameness ignores this.
+    doubt: Option<Box<Provenance>>,
 }
 
+#[derive(Clone)]
 pub enum Shape {
-    Rules(Box<dyn Ruleset>),
+    Rules(Arc<dyn Ruleset>),
     /// A value, with the moves of its canonical form.
     Plain(Game),
     /// Options as written, which are not those of a canonical form.
@@ -104,21 +110,42 @@ impl Position {
             Shape::Sum(summands) => joint_variant(0, summands),
             Shape::Negative(position) => position.variant(),
         };
-        Position(Arc::new(Node { shape, digest, variant }))
+        Position(Arc::new(Node { shape, digest, variant, doubt: None }))
     }
 
     pub fn new(rules: impl Ruleset) -> Position {
-        Position::from_shape(Shape::Rules(Box::new(rules)))
+        Position::from_shape(Shape::Rules(Arc::new(rules)))
     }
 
     pub fn plain(game: Game) -> Position {
         Position::from_shape(Shape::Plain(game))
     }
 
+    /// The least faithful of its parts'.
+    #[inline]
+    pub fn provenance(&self) -> Provenance {
+        self.0.doubt.as_deref().copied().unwrap_or(Provenance::WRITTEN)
+    }
+
+    /// The same position, made from something of this provenance.
+    #[inline]
+    pub fn made_from(mut self, provenance: Provenance) -> Position {
+        if provenance.fidelity > self.provenance().fidelity {
+            Arc::make_mut(&mut self.0).doubt = Some(provenance.into());
+        }
+        self
+    }
+
+    /// The least faithful provenance among them.
+    pub fn joint_provenance<'a>(positions: impl IntoIterator<Item = &'a Position>) -> Provenance {
+        positions.into_iter().fold(Provenance::WRITTEN, |joint, position| joint.and(position.provenance()))
+    }
+
     /// Sums are flat, and an empty heap or a zero is no summand.
     pub fn sum(positions: impl IntoIterator<Item = Position>) -> Position {
-        let (mut summands, mut empty) = (Vec::new(), None);
+        let (mut summands, mut empty, mut provenance) = (Vec::new(), None, Provenance::WRITTEN);
         for position in positions {
+            provenance = provenance.and(position.provenance());
             match position.shape() {
                 Shape::Sum(inner) => summands.extend_from_slice(inner),
                 Shape::Plain(Game::ZERO) => {}
@@ -126,11 +153,12 @@ impl Position {
                 _ => summands.push(position),
             }
         }
-        match summands.len() {
+        let sum = match summands.len() {
             0 => empty.unwrap_or_else(|| Position::plain(Game::ZERO)),
             1 => summands.swap_remove(0),
             _ => Position::from_shape(Shape::Sum(summands)),
-        }
+        };
+        sum.made_from(provenance)
     }
 
     /// [`Position::sum`] for as many positions as a user cares to give.
@@ -145,12 +173,13 @@ impl Position {
 
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
-        let more = other.summands();
-        if let Some(Node { shape: Shape::Sum(summands), digest, variant }) = Arc::get_mut(&mut self.0) {
+        let (more, provenance) = (other.summands(), self.provenance().and(other.provenance()));
+        if let Some(Node { shape: Shape::Sum(summands), digest, variant, doubt }) = Arc::get_mut(&mut self.0) {
             budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
             summands.extend_from_slice(more);
             *digest = digest.wrapping_add(unordered_digest(more));
             *variant = joint_variant(*variant, more);
+            *doubt = (!provenance.is_written()).then(|| provenance.into());
         } else {
             budget.reserve(2 * (size_of_val(self.summands()) + size_of_val(more)))?;
             *self = Position::sum([self.clone(), other.clone()]);
@@ -159,7 +188,7 @@ impl Position {
     }
 
     pub fn negative(&self, engine: &Engine) -> Computed<Position> {
-        Ok(match self.shape() {
+        let negative = match self.shape() {
             Shape::Rules(rules) if rules.is_impartial() => self.clone(),
             Shape::Plain(game) => Position::plain(engine.negative(*game)?),
             Shape::Sum(summands) => {
@@ -168,7 +197,8 @@ impl Position {
             }
             Shape::Negative(position) => position.clone(),
             Shape::Rules(_) | Shape::Form(_) => Position::from_shape(Shape::Negative(self.clone())),
-        })
+        };
+        Ok(negative.made_from(self.provenance()))
     }
 
     #[inline]
@@ -193,6 +223,10 @@ impl Position {
 
     /// Whether no script can tell the two apart, even by the order of their summands.
     pub fn is_identical(&self, other: &Position) -> bool {
+        self.provenance().fidelity == other.provenance().fidelity && self.has_identical_shape(other)
+    }
+
+    fn has_identical_shape(&self, other: &Position) -> bool {
         let all =
             |a: &[Position], b: &[Position]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_identical(b));
         Arc::ptr_eq(&self.0, &other.0)
@@ -216,7 +250,7 @@ impl Position {
     /// Whether the two are sure to have one game tree, so that what a search finds of one holds for the other.
     #[inline]
     fn plays_like(&self, other: &Position) -> bool {
-        if self.variant() | other.variant() == 0 { self == other } else { self.is_identical(other) }
+        if self.variant() | other.variant() == 0 { self == other } else { self.has_identical_shape(other) }
     }
 
     /// The position as one of the ruleset `R`, if it is.
@@ -275,12 +309,10 @@ impl Position {
     /// The sum with one summand replaced.
     pub fn with_summand(&self, index: usize, replacement: Position) -> Position {
         let summands = self.summands();
-        if summands.len() == 1 {
-            return replacement;
-        }
-        Position::sum(
-            summands[..index].iter().cloned().chain([replacement]).chain(summands[index + 1..].iter().cloned()),
-        )
+        let (before, after) = (summands[..index].iter().cloned(), summands[index + 1..].iter().cloned());
+        let sum =
+            if summands.len() == 1 { replacement } else { Position::sum(before.chain([replacement]).chain(after)) };
+        sum.made_from(self.provenance())
     }
 
     /// The position under any minus sign, and the player whose moves there are `player`'s here.

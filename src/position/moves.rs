@@ -98,6 +98,7 @@ impl Search<'_> {
         convention: Convention,
         in_words: bool,
     ) -> Searched<Vec<Move>> {
+        self.begin(position, convention)?;
         match position.nature() {
             Nature::Short => {}
             Nature::Loopy => return self.winning_loopy_moves(position, player, convention, in_words),

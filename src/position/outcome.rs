@@ -45,6 +45,11 @@ impl Answer {
 }
 
 impl Search<'_> {
+    /// Begins a question about the position, in one way of playing.
+    pub fn begin(&self, position: &Position, convention: Convention) -> Searched<()> {
+        if convention == Convention::Misere { self.insist_on_form(position) } else { Ok(()) }
+    }
+
     pub fn outcome(&mut self, position: &Position, convention: Convention) -> Searched<Outcome> {
         let left = self.wins(position, Player::Left, convention)?;
 
@@ -61,6 +66,7 @@ impl Search<'_> {
     }
 
     pub fn fate(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<Fate> {
+        self.begin(position, convention)?;
         let wins = match position.nature() {
             Nature::Short => self.wins(position, player, convention)?,
             Nature::Loopy => return self.loopy_fate(position, player, convention),
@@ -71,6 +77,7 @@ impl Search<'_> {
 
     /// Whether `player` wins, moving first. A draw is an error.
     pub fn wins(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<bool> {
+        self.begin(position, convention)?;
         let (mut frames, known) =
             (Vec::new(), self.notebook(["normal winners", "misère winners"][convention as usize]));
         // What the last position opened or closed is worth to its mover; `None` just after a frame is pushed.

@@ -2,7 +2,7 @@
 
 use super::notes::Notes;
 use super::ruleset::Found;
-use super::{ByTree, Moves, Nature, Position, Shape, Solver};
+use super::{ByTree, Moves, Nature, Position, Provenance, Shape, Solver};
 use crate::budget::Halt;
 use crate::number::UBig;
 use crate::theory::loopy::Theory;
@@ -35,6 +35,8 @@ pub enum Trouble {
     Cycle(Vec<Position>),
     /// The question has no answer for this position: why not, and what to do.
     Inapplicable(&'static str, &'static str),
+    /// The question depends on forms, and has met a game that is not as it was written.
+    Reduced(Provenance),
     /// An error of the context's own, from a user's rules.
     Rule(Box<dyn Any + Send>),
 }
@@ -45,6 +47,10 @@ impl From<Halt> for Trouble {
     fn from(halt: Halt) -> Trouble {
         Trouble::Halt(halt)
     }
+}
+
+fn refuse_doubt(provenance: Provenance) -> Searched<()> {
+    if provenance.is_written() { Ok(()) } else { Err(Trouble::Reduced(provenance)) }
 }
 
 pub struct Search<'a> {
@@ -88,6 +94,12 @@ impl<'a> Search<'a> {
     pub(super) fn notebook<T: Copy + Send + 'static>(&self, title: &'static str) -> Notebook<T> {
         let notes = self.solver().workspace(&title, || Notes::new(self.engine().budget.limits()));
         Notebook { notes: Arc::clone(&notes), epoch: self.epoch }
+    }
+
+    /// Begins a question that depends on the position's form. From here on, no option may be a reduced value either.
+    pub fn insist_on_form(&self, position: &Position) -> Searched<()> {
+        self.solver().reads_forms.set(true);
+        refuse_doubt(position.provenance())
     }
 
     /// Steps into a position, unless play has come round to it.
@@ -151,7 +163,11 @@ impl<'a> Search<'a> {
             }
             Shape::Sum(_) | Shape::Negative(_) => {}
         }
-        Ok(moves.found)
+        let found = moves.found;
+        if self.solver().reads_forms.get() {
+            refuse_doubt(Position::joint_provenance(found.options.iter().flatten().chain(&found.same_as)))?;
+        }
+        Ok(found)
     }
 
     /// The position with exactly these options. If they are a canonical form's, that is the plain value.
@@ -160,6 +176,7 @@ impl<'a> Search<'a> {
             let help = "write the game as a `loopy ruleset`, or leave out `form` for its value";
             return Err(Trouble::Inapplicable("brackets are kept as written only if their options are short", help));
         }
+        let provenance = Position::joint_provenance(sides.iter().flatten());
         let sides = sides.map(|side| side.into_iter().unique_by(|option| ByTree(option.clone())).collect_vec());
         let plain = |side: &Vec<Position>| {
             side.iter()
@@ -169,17 +186,17 @@ impl<'a> Search<'a> {
         if let (Some(left), Some(right)) = (plain(&sides[0]), plain(&sides[1])) {
             let game = self.engine().game_of(&left, &right)?;
             if self.has_options(game, [&left, &right])? {
-                return Ok(Position::plain(game));
+                return Ok(Position::plain(game).made_from(provenance));
             }
         }
         // Sharing keeps the comparison of deep forms short.
-        let form = Position::from_shape(Shape::Form(sides));
+        let form = Position::from_shape(Shape::Form(sides)).made_from(provenance);
         let key = [form.digest(), form.variant()];
         Ok(self.solver().intern_with(key, |known| known.is_identical(&form), || form.clone()))
     }
 
     /// Whether these, which may not repeat, are the canonical options of `game`.
-    pub(super) fn has_options(&self, game: Game, sides: [&[Game]; 2]) -> Searched<bool> {
+    pub fn has_options(&self, game: Game, sides: [&[Game]; 2]) -> Searched<bool> {
         for (player, side) in Player::BOTH.into_iter().zip(sides) {
             let canonical = self.engine().options(game, player)?;
             if canonical.len() != side.len() || !canonical.iter().all(|option| side.contains(option)) {

@@ -34,6 +34,8 @@ pub struct Solver {
     shared: Arc<Shared>,
     /// The positions being searched, outermost first.
     pub(super) path: RefCell<IndexSet<ByTree, FxBuildHasher>>,
+    /// Whether the question in hand depends on the forms of games, as one of misère play does.
+    pub reads_forms: Cell<bool>,
     /// The epoch from which stamps count.
     first_epoch: Cell<u64>,
 }
@@ -42,7 +44,8 @@ impl Solver {
     pub fn new(limits: &Limits) -> Solver {
         let shared = Arc::<Shared>::default();
         limits.register(Arc::<Shared>::downgrade(&shared));
-        Solver { threads: None, shared, path: RefCell::default(), first_epoch: Cell::new(0) }
+        let (path, reads_forms, first_epoch) = Default::default();
+        Solver { threads: None, shared, path, reads_forms, first_epoch }
     }
 
     /// An epoch in the 32 bits that a note has for it. Before those run out, all notes are dropped.

@@ -160,7 +160,8 @@ pub fn last_result(it: &mut Interpreter, source: Source, is_outermost: bool) -> 
         ran.map(|is_result| has_result || is_result)
     });
     (it.output.doubts, it.options.returns_results) = outer;
-    Ok(has_result?.then(|| it.globals.get(&names, "ans").cloned()).flatten().unwrap_or_default())
+    let last = has_result?.then(|| it.globals.get(&names, "ans").cloned()).flatten().unwrap_or_default();
+    Ok(it.give((last, it.globals.provenance(&names, "ans"))))
 }
 
 fn begin(it: &mut Interpreter, statement: Statement) -> Run<Expr> {
@@ -183,6 +184,7 @@ fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: 
         it.state::<check::questions::Questions>().awaits_seed = true;
     }
     let value = value?;
+    let provenance = it.made(&value);
     if let Value::Nothing = value {
         return Ok(false);
     }
@@ -194,7 +196,7 @@ fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: 
     let shown = if is_shown { kinds::show(it, &value, it.options.shorten_to, span) } else { Ok(()) };
     // A second try would need the old value.
     if !is_out_of_memory(&shown) {
-        it.assign(names, "ans", value);
+        it.assign(names, "ans", value, provenance);
     }
     shown.at(span).map(|()| true)
 }

@@ -3,11 +3,12 @@
 use crate::budget::Halt;
 use crate::diagnostic::Source;
 use crate::eval::kind::Stored;
-use crate::eval::positions::{Manner, Shown};
+use crate::eval::positions::Shown;
 use crate::eval::scripted::Scripted;
 use crate::eval::variables::Names;
 use crate::eval::{Interpreter, Locate, Run, Value, compile, display, fail, fail_with_help};
 use crate::files;
+use crate::position::Provenance;
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::Kind;
@@ -121,11 +122,7 @@ impl Parts {
 /// A position that prints as its value is saved as that.
 fn as_shown(it: &mut Interpreter, value: &Value) -> Run<Value> {
     it.engine.budget.tick()?;
-    if let Value::Position(_, Manner { shown: Shown::AsValue, .. }) = value {
-        it.evaluated(value)
-    } else {
-        Ok(value.clone())
-    }
+    if let Value::Position(_, Shown::AsValue) = value { it.evaluated(value) } else { Ok(value.clone()) }
 }
 
 /// Runs a script that `save` wrote. It has names of its own, so that its parts replace none of the user's, and a
@@ -141,7 +138,9 @@ fn bindings(it: &mut Interpreter, source: Source, private: Names) -> Run<Vec<(St
 /// Gives the user the variable that a saved script binds. The script sees only the user's rulesets.
 pub fn load(it: &mut Interpreter, source: Source) -> Run<()> {
     let (users, private) = (it.globals.names.clone(), rulesets_only(it));
-    bindings(it, source, private)?.into_iter().for_each(|(name, value)| it.assign(&users, &name, value));
+    bindings(it, source, private)?
+        .into_iter()
+        .for_each(|(name, value)| it.assign(&users, &name, value, Provenance::WRITTEN));
     Ok(())
 }
 
@@ -185,7 +184,7 @@ fn is_ruleset(value: &Value) -> bool {
 fn rulesets_only(it: &mut Interpreter) -> Names {
     let names = Names::default();
     for (name, ruleset) in it.globals.assigned(&it.globals.names).into_iter().filter(|(_, value)| is_ruleset(value)) {
-        it.assign(&names, &name, ruleset);
+        it.assign(&names, &name, ruleset, Provenance::WRITTEN);
     }
     names
 }

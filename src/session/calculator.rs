@@ -10,6 +10,7 @@ use crate::event::view::{Choice, Mover, Prospect, View};
 use crate::event::{Answer, Error, Format};
 use crate::kinds::table::Table;
 use crate::play::explore;
+use crate::position::Provenance;
 use crate::script::{self, preview, stored};
 use crate::syntax::Statements;
 use crate::syntax::symbols::{self, Infix};
@@ -39,12 +40,15 @@ pub struct Calculator<'a> {
     pub(super) it: &'a mut Interpreter,
     /// False inside a function that a script has called.
     pub(super) is_outermost: bool,
+    pub(super) has_reduced: bool,
 }
 
 impl Session {
     /// Lends the session's calculator to `work`.
     pub fn calculate<T>(&mut self, work: impl FnOnce(&mut Calculator) -> T) -> T {
-        self.call(|it| it.limits().clone().unmetered(|| work(&mut Calculator { it, is_outermost: true })))
+        self.call(|it| {
+            it.limits().clone().unmetered(|| work(&mut Calculator { it, is_outermost: true, has_reduced: false }))
+        })
     }
 }
 
@@ -79,7 +83,18 @@ impl Calculator<'_> {
     }
 
     fn value(&mut self, work: impl FnOnce(&mut Interpreter) -> Run<Value>) -> Result<Datum, Error> {
-        self.statement(work, given)
+        let traced = |it: &mut Interpreter| work(it).map(|value| (it.made(&value), value));
+        let datum;
+        (datum, self.has_reduced) =
+            self.statement(traced, |it, (road, value)| Ok((given(it, value, *road)?, road.is_reduced())))?;
+        Ok(datum)
+    }
+
+    /// Whether the numbers in the last value that it gave may be what is left of sums or brackets, as the 0 of `*2 + *2` is.
+    /// Give such a number back as [`Datum::Reduced`], and misère play will refuse it, rather than answer for another game.
+    #[must_use]
+    pub fn has_reduced(&self) -> bool {
+        self.has_reduced
     }
 
     fn about<T: Clone>(
@@ -87,7 +102,11 @@ impl Calculator<'_> {
         datum: &Datum,
         question: impl FnOnce(&mut Interpreter, &Value) -> Run<T>,
     ) -> Result<T, Error> {
-        self.statement(|it| taken(it, datum).and_then(|value| question(it, &value)), |_, found| Ok(found.clone()))
+        let ask = |it: &mut Interpreter| {
+            let (value, provenance) = taken(it, datum)?;
+            it.with_operands(provenance, |it| question(it, &value))
+        };
+        self.statement(ask, |_, found| Ok(found.clone()))
     }
 
     /// Runs a script, which errors call `name`, and gives its last result. A position is not searched for that.
@@ -110,7 +129,7 @@ impl Calculator<'_> {
 
     /// Calls a function, a ruleset or a heap game. The last arguments have `names`.
     pub fn call(&mut self, function: &Datum, arguments: &[Datum], names: &[String]) -> Result<Datum, Error> {
-        self.value(|it| taken(it, function).and_then(|function| call(it, &function, arguments, names)))
+        self.value(|it| taken(it, function).and_then(|(function, _)| call(it, &function, arguments, names)))
     }
 
     /// The same for the built-in function of that name, even if a variable hides it.
@@ -120,7 +139,7 @@ impl Calculator<'_> {
 
     /// What a name means where no variable hides it: a function, an outcome, a player or a named game.
     pub fn built_in(&mut self, name: &str) -> Result<Datum, Error> {
-        self.value(|it| built_in(it, name))
+        self.value(|it| built_in(it, name).map(|value| it.give((value, Provenance::WRITTEN))))
     }
 
     /// `a` and `b` with an arithmetic operator or a comparison between them, such as `+`, `**`, `<=` or `||`.
@@ -128,8 +147,10 @@ impl Calculator<'_> {
         self.value(|it| {
             let (a, b) = (taken(it, a)?, taken(it, b)?);
             match symbols::infix(sign) {
-                Some(Infix::Arithmetic(operator)) => it.operate(operator, a, &b),
-                Some(Infix::Compare(comparison)) => it.compare(comparison, &a, &b).map(Value::Truth),
+                Some(Infix::Arithmetic(operator)) => {
+                    it.combine(operator, [a, b], Provenance::UNKNOWN).map(|result| it.give(result))
+                }
+                Some(Infix::Compare(comparison)) => it.compare_traced(comparison, &a, &b).map(Value::Truth),
                 _ => fail(format!("`{sign}` is no operator")),
             }
         })
@@ -137,22 +158,27 @@ impl Calculator<'_> {
 
     /// `-a`
     pub fn negate(&mut self, a: &Datum) -> Result<Datum, Error> {
-        self.value(|it| taken(it, a).and_then(|a| it.prefix(Prefix::Minus, &a)))
+        self.value(|it| {
+            let negative = taken(it, a).and_then(|a| it.prefix_traced(Prefix::Minus, a, Provenance::UNKNOWN))?;
+            Ok(it.give(negative))
+        })
     }
 
     /// The value of a variable, if it has one.
     pub fn variable(&mut self, name: &str) -> Result<Option<Datum>, Error> {
-        self.statement(
-            |it| Ok(it.globals.get(&it.globals.names, name).cloned()),
-            |it, value| value.as_ref().map(|value| given(it, value)).transpose(),
-        )
+        let found = self.value(|it| {
+            let (globals, names) = (&it.globals, &it.globals.names);
+            let held = (globals.get(names, name).cloned().unwrap_or_default(), globals.provenance(names, name));
+            Ok(it.give(held))
+        })?;
+        Ok(self.it.globals.get(&self.it.globals.names, name).map(|_| found))
     }
 
     /// Gives a variable a value.
     pub fn assign(&mut self, name: &str, value: &Datum) -> Result<(), Error> {
         self.about(value, |it, value| {
             stored::insist_on_name(name)?;
-            it.assign(&it.globals.names.clone(), name, value.clone());
+            it.assign(&it.globals.names.clone(), name, value.clone(), it.operands());
             Ok(())
         })
     }
@@ -163,7 +189,7 @@ impl Calculator<'_> {
         name: &str,
         body: impl Fn(&mut Calculator, Vec<Datum>) -> Result<Datum, Error> + Send + Sync + 'static,
     ) -> Held {
-        hold(self.it, &Value::object(Foreign { name: name.into(), body: Box::new(body) }))
+        hold(self.it, &Value::object(Foreign { name: name.into(), body: Box::new(body) }), Provenance::WRITTEN)
     }
 
     /// The value as a result: in one format or else in all, and cut after about so many bytes.
@@ -196,17 +222,18 @@ impl Calculator<'_> {
 
     /// The value that [`Calculator::store`] wrote, in any session. Only one that `has_own_rules` sees this session's.
     pub fn restore(&mut self, text: &str, has_own_rules: bool) -> Result<Datum, Error> {
-        self.value(|it| stored::value_of(it, Source::new("<stored>", text), has_own_rules))
+        self.value(|it| {
+            let value = stored::value_of(it, Source::new("<stored>", text), has_own_rules)?;
+            Ok(it.give((value, Provenance::WRITTEN)))
+        })
     }
 
     /// A table's rows, the headers of its rows, those of its columns, and its corner. All but the first may be nothing.
     pub fn table(&mut self, table: &Datum) -> Result<Datum, Error> {
-        self.value(|it| match taken(it, table)?.as_object::<Table>().cloned() {
+        self.value(|it| match taken(it, table)?.0.as_object::<Table>().cloned() {
             Some(Table { cells, row_headers, column_headers, corner }) => {
-                Ok([Some(cells), row_headers, column_headers, corner]
-                    .into_iter()
-                    .map(Option::unwrap_or_default)
-                    .collect())
+                let parts = [Some(cells), row_headers, column_headers, corner].map(Option::unwrap_or_default);
+                Ok(it.give((parts.into_iter().collect(), Provenance::UNKNOWN)))
             }
             None => fail("this is no table"),
         })
@@ -238,6 +265,7 @@ fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[St
         return fail("there are more names than arguments");
     }
     let arguments = arguments.iter().map(|argument| taken(it, argument)).collect::<Run<Vec<_>>>()?;
+    let given = arguments.iter().fold(Provenance::WRITTEN, |joint, (_, provenance)| joint.and(*provenance));
     let function = &match function {
         // It needs an expression to explain, and is given a variable.
         Value::Builtin(builtin) if builtin.reading == Reading::Explained => {
@@ -246,5 +274,5 @@ fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[St
         }
         other => other.clone(),
     };
-    it.call_with_names(function, &mut arguments.into_iter(), names)
+    it.call_with_names(function, &mut arguments.into_iter().map(|(value, _)| value), names, given)
 }

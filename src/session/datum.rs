@@ -2,10 +2,12 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::kind::Abilities;
+use crate::eval::provenance::{self, Traced};
 use crate::eval::value::collections::Map;
 use crate::eval::value::range::range;
 use crate::eval::{Interpreter, Run, State, Value};
 use crate::number::{IBig, RBig, UBig};
+use crate::position::Provenance;
 use parking_lot::Mutex;
 use std::sync::Arc;
 
@@ -44,6 +46,9 @@ pub enum Datum {
     Map(Vec<(Datum, Datum)>),
     /// A game, a position, a function, or anything else that stays in its session.
     Held(Held),
+    /// A number that is the value of a sum or of brackets, so that misère play must refuse it. A calculator takes this but
+    /// never gives it: see [`Calculator::has_reduced`](crate::Calculator::has_reduced).
+    Reduced(Box<Datum>),
 }
 
 /// Keeps a value in its session, until the last clone is dropped or the session is reset.
@@ -94,14 +99,14 @@ impl std::fmt::Debug for Held {
 
 #[derive(Default)]
 pub struct Holdings {
-    values: Vec<Value>,
+    values: Vec<Traced>,
     vacant: Vec<usize>,
     released: Released,
 }
 
 impl State for Holdings {
     fn tidy(&mut self, keep: &mut dyn FnMut(&Value)) {
-        self.values.iter().for_each(keep);
+        self.values.iter().for_each(|(value, _)| keep(value));
     }
 }
 
@@ -110,37 +115,37 @@ impl Holdings {
     pub fn free_released(&mut self) {
         let first = self.vacant.len();
         self.vacant.append(&mut self.released.lock());
-        self.vacant[first..].iter().for_each(|&place| self.values[place] = Value::Nothing);
+        self.vacant[first..].iter().for_each(|&place| self.values[place] = Traced::default());
     }
 
-    fn get(&self, Held(ticket): &Held) -> Option<&Value> {
+    fn get(&self, Held(ticket): &Held) -> Option<&Traced> {
         Arc::ptr_eq(&ticket.released, &self.released).then(|| &self.values[ticket.place])
     }
 }
 
-pub fn hold(it: &mut Interpreter, value: &Value) -> Held {
+pub fn hold(it: &mut Interpreter, value: &Value, provenance: Provenance) -> Held {
     let (holdings, kind) = (it.state::<Holdings>(), value.kind());
     let place = holdings.vacant.pop().unwrap_or(holdings.values.len());
-    holdings.values.resize_with(holdings.values.len().max(place + 1), Value::default);
-    holdings.values[place] = value.clone();
+    holdings.values.resize_with(holdings.values.len().max(place + 1), Traced::default);
+    holdings.values[place] = (value.clone(), provenance);
     let ticket = Ticket { place, released: holdings.released.clone(), kind: kind.name(), abilities: kind.abilities() };
     Held(ticket.into())
 }
 
 /// Gives a value to the program. What that allocates is the program's, which will make a copy of its own, so it may take
 /// only half of the session's limit.
-pub fn given(it: &mut Interpreter, value: &Value) -> Run<Datum> {
+pub fn given(it: &mut Interpreter, value: &Value, road: Provenance) -> Run<Datum> {
     let limits = it.limits().clone();
     let mut room = limits.max_memory() / 2;
-    limits.unmetered(|| datum(it, value, 0, &mut room))
+    limits.unmetered(|| datum(it, value, road, 0, &mut room))
 }
 
-fn datum(it: &mut Interpreter, value: &Value, depth: usize, room: &mut usize) -> Run<Datum> {
+fn datum(it: &mut Interpreter, value: &Value, road: Provenance, depth: usize, room: &mut usize) -> Run<Datum> {
     it.engine.budget.tick()?;
     // Lists may share their parts, and so be far larger than the memory that they take.
     let overhead = if value.address().is_some() { BYTES_PER_ALLOCATION } else { 0 };
     *room = room.checked_sub(size_of::<Datum>() + value.bulk() + overhead).ok_or(crate::budget::Halt::Memory)?;
-    let mut inner = |it: &mut Interpreter, item: &Value| datum(it, item, depth + 1, room);
+    let mut inner = |it: &mut Interpreter, item: &Value| datum(it, item, road, depth + 1, room);
     let small = |x: &RBig| i64::try_from(x.numerator()).ok().filter(|_| x.is_int());
     Ok(match value {
         Value::Nothing => Datum::Nothing,
@@ -165,15 +170,20 @@ fn datum(it: &mut Interpreter, value: &Value, depth: usize, room: &mut usize) ->
             let entries = map.entries().iter().map(|(key, item)| Ok((inner(it, key)?, inner(it, item)?)));
             Datum::Map(entries.collect::<Run<_>>()?)
         }
-        _ => Datum::Held(hold(it, value)),
+        _ => Datum::Held(hold(it, value, provenance::of(value, road))),
     })
 }
 
-/// Takes a value from the program.
-pub fn taken(it: &mut Interpreter, datum: &Datum) -> Run<Value> {
-    let all = |it: &mut Interpreter, items: &[Datum]| {
+/// Takes a value from the program. A number of the program's own stands for its canonical form.
+pub fn taken(it: &mut Interpreter, datum: &Datum) -> Run<Traced> {
+    let mut provenance = Provenance::WRITTEN;
+    Ok((value(it, datum, &mut provenance)?, provenance))
+}
+
+fn value(it: &mut Interpreter, datum: &Datum, joint: &mut Provenance) -> Run<Value> {
+    let mut all = |it: &mut Interpreter, items: &[Datum]| {
         it.reserve_values(items.len())?;
-        it.deeper(|it| items.iter().map(|item| taken(it, item)).collect::<Run<Vec<_>>>())
+        it.deeper(|it| items.iter().map(|item| value(it, item, joint)).collect::<Run<Vec<_>>>())
     };
     Ok(match datum {
         Datum::Nothing => Value::Nothing,
@@ -193,11 +203,20 @@ pub fn taken(it: &mut Interpreter, datum: &Datum) -> Run<Value> {
             it.set_of(members)?
         }
         Datum::Map(entries) => {
-            let entry = |(key, item): &(Datum, Datum)| it.deeper(|it| Ok((taken(it, key)?, taken(it, item)?)));
+            let entry =
+                |(key, item): &(Datum, Datum)| it.deeper(|it| Ok((value(it, key, joint)?, value(it, item, joint)?)));
             Map::value(entries.iter().map(entry).collect::<Run<_>>()?)
         }
-        Datum::Held(held) => it.state::<Holdings>().get(held).cloned().ok_or_else(|| {
-            Diagnostic::new(format!("this {} belongs to another session, or to one that was reset", held.kind()))
-        })?,
+        Datum::Held(held) => {
+            let (value, provenance) = it.state::<Holdings>().get(held).cloned().ok_or_else(|| {
+                Diagnostic::new(format!("this {} belongs to another session, or to one that was reset", held.kind()))
+            })?;
+            *joint = joint.and(provenance);
+            value
+        }
+        Datum::Reduced(number) => {
+            *joint = joint.and(Provenance::REDUCED);
+            it.deeper(|it| value(it, number, joint))?
+        }
     })
 }

@@ -61,12 +61,14 @@ impl Kind for Foreign {
     }
 
     fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
-        let limits = it.limits().clone();
+        let (limits, road) = (it.limits().clone(), it.operands());
         let called = limits.unmetered(|| {
-            let arguments = arguments.iter().map(|argument| given(it, argument)).collect::<Run<_>>()?;
-            let result = (self.body)(&mut Calculator { it, is_outermost: false }, arguments);
+            let arguments = arguments.iter().map(|argument| given(it, argument, road)).collect::<Run<_>>()?;
+            let result = it.with_operands(Default::default(), |it| {
+                (self.body)(&mut Calculator { it, is_outermost: false, has_reduced: road.is_reduced() }, arguments)
+            });
             limits.metered(|| match &result {
-                Ok(datum) => taken(it, datum),
+                Ok(datum) => taken(it, datum).map(|result| it.give(result)),
                 Err(error) => Err(diagnostic(error).into()),
             })
         });

@@ -5,6 +5,7 @@ use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::eval::{Interpreter, Run, display};
 use crate::event::{Answer, Error, Value};
+use crate::position::Provenance;
 use crate::render::escape;
 use crate::script::stored;
 use crate::{builtins, kinds};
@@ -54,7 +55,7 @@ impl Session {
             let refusal = || Diagnostic::new(format!("this {} cannot be given to a session", value.kind()));
             let (code, names) = (code(&value).ok_or_else(refusal)?, it.globals.names.clone());
             let made = stored::read_back(it, Source::new("<set>", code))?;
-            it.assign(&names, name, made);
+            it.assign(&names, name, made, Provenance::WRITTEN);
             Ok(())
         })
     }

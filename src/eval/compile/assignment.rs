@@ -5,29 +5,36 @@ use super::in_place::are_joinable;
 use crate::diagnostic::{Severity, Span};
 use crate::eval::code::Target;
 use crate::eval::indexing::small_offset;
+use crate::eval::provenance;
 use crate::eval::variables::Place;
 use crate::eval::{Code, Interpreter, Locate, Run, Value, operators};
+use crate::position::Provenance;
 use crate::syntax::tree::{Expr, Kind, Operator, Pattern};
 use std::sync::Arc;
 
-/// Changes the part of `whole` that `indices` lead to. After an error, `whole` is as it was.
+/// Changes the part of `whole` that `indices` lead to, and gives its new provenance. After an error, `whole` is as it was.
 fn update(
     it: &mut Interpreter,
     whole: &mut Value,
     indices: &[Value],
     operator: Option<Operator>,
+    [of_whole, of_operand, site]: [Provenance; 3],
     operand: Value,
-) -> Run<()> {
+) -> Run<Provenance> {
     let mut part = whole;
     for (position, index) in indices.iter().enumerate() {
         part = it.item_mut(part, index, operator.is_none() && position + 1 == indices.len())?;
     }
-    match operator {
-        None => *part = operand,
-        Some(operator) if it.extend(operator, part, &operand)? => {}
-        Some(operator) => *part = it.operate(operator, part.clone(), &operand)?,
-    }
-    Ok(())
+    let of_part = provenance::of(part, of_whole);
+    let (value, provenance) = match operator {
+        None => (operand, of_operand),
+        Some(operator) if it.with_operands(of_operand, |it| it.extend(operator, part, &operand))? => {
+            return Ok(of_part.and(of_operand));
+        }
+        Some(operator) => it.combine(operator, [(part.clone(), of_part), (operand, of_operand)], site)?,
+    };
+    *part = value;
+    Ok(provenance)
 }
 
 /// Whether the part of `whole` that `indices` lead to is the very collection `part`, and no mere copy.
@@ -76,14 +83,12 @@ impl Compiler<'_> {
         }
         let code = if let Pattern::Name(name) = pattern { self.new_value(name, value)? } else { self.compile(value)? };
         let target = self.assigned(pattern);
-        let literal = if let Pattern::Name(name) = pattern { self.note_literal(name, value) } else { None };
         Ok(Code::new(move |it| {
             let value = match code.run(it) {
                 Err(failure) if failure.is(Severity::Unanswered) => Value::Unanswered,
                 value => value?,
             };
-            target.bind(it, value)?;
-            literal.iter().for_each(|variable| it.globals[variable].is_literal = true);
+            target.bind(it, value, code.road(it))?;
             Ok(Value::Nothing)
         }))
     }
@@ -96,7 +101,7 @@ impl Compiler<'_> {
         value: &Expr,
         [name_span, span]: [Span; 2],
     ) -> Run<Code> {
-        let origins = [self.origin_of_name(name), self.origin(value)];
+        let site = self.it.site(span);
         let indices = self.compile_all(indices)?;
         // In `m[k] = get(m, k, []) + [x]` the sum is put off, since it may turn out to be `m[k] += [x]`.
         let (value, addition) = match (&value.kind, operator) {
@@ -104,8 +109,7 @@ impl Compiler<'_> {
                 if let [link] = &links[..]
                     && link.operator == Operator::Add =>
             {
-                let origins = [self.origin(first), self.origin(&link.operand)];
-                (self.compile(first)?, Some((self.compile(&link.operand)?, origins, first.span.to(link.operand.span))))
+                (self.compile(first)?, Some((self.compile(&link.operand)?, first.span.to(link.operand.span))))
             }
             _ => (self.compile(value)?, None),
         };
@@ -116,45 +120,45 @@ impl Compiler<'_> {
             None
         };
         Ok(Code::new(move |it| {
-            let (mut operand, mut put_off) = (value.run(it)?, None);
-            if let Some((more, origins, span)) = &addition {
-                let more = more.run(it)?;
-                if are_joinable(&operand, &more) {
+            let (mut operand, mut put_off) = (value.traced(it)?, None);
+            if let Some((more, span)) = &addition {
+                let more = more.traced(it)?;
+                if are_joinable(&operand.0, &more.0) {
                     put_off = Some((more, *span));
                 } else {
-                    let has_reduced = origins[0].has_reduced(it, &operand) || origins[1].has_reduced(it, &more);
-                    operand = it.operate(Operator::Add, operand, &more).at(*span)?;
-                    operand.mark_reduced(has_reduced);
+                    operand = it.combine(Operator::Add, [operand, more], site).at(*span)?;
                 }
             }
-            if let (Some((slot, operator)), Value::Integer(b)) = (word_slot, &operand)
+            if let (Some((slot, operator)), Value::Integer(b)) = (word_slot, &operand.0)
                 && let Value::Integer(a) = &mut it.frames.stack[it.frames.base + slot]
                 && let Some(result) = operators::on_words(operator, *a, *b)
             {
                 *a = result;
+                let held = &mut it.frames.provenances[it.frames.base + slot];
+                *held = provenance::of_arithmetic(operator, held.and(operand.1), site);
                 std::mem::forget(operand);
                 return Ok(Value::Nothing);
             }
             let indices =
                 indices.iter().map(|(index, _)| index.run(it)).collect::<Run<smallvec::SmallVec<[Value; 2]>>>()?;
-            let mut whole = it.read(&lookup)?;
-            let (operator, operand) = match put_off {
+            let (mut whole, before) = provenance::settled((it.read(&lookup)?, it.frames.made));
+            let (operator, (operand, given)) = match put_off {
                 None => (operator, operand),
-                Some((more, _)) if holds(&whole, &indices, &operand) => {
+                Some((more, _)) if holds(&whole, &indices, &operand.0) => {
                     drop(operand);
                     (Some(Operator::Add), more)
                 }
-                Some((more, span)) => (None, it.operate(Operator::Add, operand, &more).at(span)?),
+                Some((more, span)) => (None, it.combine(Operator::Add, [operand, more], site).at(span)?),
             };
-            let has_reduced = operator.is_some_and(|operator| {
-                origins[0].spoils(it, operator, &whole) || origins[1].spoils(it, operator, &operand)
-            });
             // With the variable's own reference gone, an unshared collection changes in place.
-            it.swap(&place, Value::Unset);
-            let updated = update(it, &mut whole, &indices, operator, operand);
-            whole.mark_reduced(has_reduced);
-            it.swap(&place, whole);
-            updated.at(span).map(|()| Value::Nothing)
+            it.clear(&place);
+            let updated = update(it, &mut whole, &indices, operator, [before, given, site], operand);
+            it.store(
+                &place,
+                whole,
+                updated.as_ref().map_or(before, |part| if indices.is_empty() { *part } else { before.and(*part) }),
+            );
+            updated.at(span).map(|_| Value::Nothing)
         }))
     }
 }

@@ -1,11 +1,12 @@
 //! Compiling calls, and pointing errors at the argument at fault.
 
 use super::Compiler;
-use super::as_written::is_literal;
+use super::as_written::sum_as_written;
 use crate::diagnostic::{Blame, Span};
 use crate::eval::builtin::{MISERE, Reading};
 use crate::eval::function::apply;
 use crate::eval::{Builtin, Code, Failure, Interpreter, Locate, Run, Value, display};
+use crate::position::Provenance;
 use crate::syntax::place_in_string;
 use crate::syntax::tree::{Argument, Collection, Expr, Kind};
 
@@ -14,7 +15,6 @@ struct Written {
     code: Code,
     span: Span,
     is_string: bool,
-    is_literal: bool,
     /// Where the members are, if it is a list written in place.
     members: Vec<Span>,
 }
@@ -24,7 +24,8 @@ pub struct Site {
     /// The names of the last arguments.
     pub names: Vec<String>,
     keeping: Option<Keeping>,
-    span: Span,
+    /// Where the call is.
+    place: Provenance,
 }
 
 /// An argument, and its name if it has one.
@@ -61,11 +62,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
-        let (builtin, callee) = (self.builtin_named(callee), self.compile(callee)?);
+        let (builtin, is_kept_sum, callee) = (self.builtin_named(callee), self.may_keep_form, self.compile(callee)?);
         let site = self.site(builtin, &given(arguments), span)?;
         Ok(Code::new(move |it| {
             let (callee, start) = (callee.run(it)?, it.frames.stack.len());
-            let result = site.call(it, &callee, start);
+            let result = match is_kept_sum {
+                true => site.sum(it, &callee, start),
+                false => site.push(it, &callee).and_then(|given| site.apply(it, &callee, start, given)),
+            };
             it.frames.stack.truncate(start);
             result
         }))
@@ -83,19 +87,19 @@ impl Compiler<'_> {
 
     pub fn site(&mut self, builtin: Option<&'static Builtin>, arguments: &[Given], span: Span) -> Run<Site> {
         let keeping = builtin.and_then(|builtin| Keeping::of(builtin, arguments));
-        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, span };
+        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, place: self.it.site(span) };
+        let may_keep_form = keeping.is_some() || self.may_keep_form;
         for &(name, value) in arguments {
             let members = if let Kind::Collection(Collection::List, members) = &value.kind {
                 members.iter().map(|member| member.span).collect()
             } else {
                 Vec::new()
             };
-            self.may_keep_form = keeping.is_some();
+            self.may_keep_form = may_keep_form;
             site.arguments.push(Written {
                 code: self.compile(value)?,
                 span: value.span,
                 is_string: matches!(value.kind, Kind::Text(_)),
-                is_literal: keeping.is_some() && is_literal(value),
                 members,
             });
             site.names.extend(name.map(String::from));
@@ -107,34 +111,56 @@ impl Compiler<'_> {
 
 impl Site {
     /// Only for locating errors, in a call whose one argument is worked out elsewhere.
-    pub(super) fn of_computed(argument: Span, span: Span) -> Site {
+    pub(super) fn of_computed(argument: Span, place: Provenance) -> Site {
         let code = Code::Constant(Value::Nothing);
-        let written = Written { code, span: argument, is_string: false, is_literal: false, members: Vec::new() };
-        Site { arguments: vec![written], names: Vec::new(), keeping: None, span }
+        let written = Written { code, span: argument, is_string: false, members: Vec::new() };
+        Site { arguments: vec![written], names: Vec::new(), keeping: None, place }
     }
 
+    /// Calls it on the arguments that lie on the stack from `start`, and have the provenance `given`.
     #[inline]
-    fn call(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
-        self.push(it, callee)?;
-        apply(it, callee, start, &self.names).map_err(|failure| self.locate(it, failure, callee, start))
+    pub(super) fn apply(&self, it: &mut Interpreter, callee: &Value, start: usize, given: Provenance) -> Run<Value> {
+        let result =
+            apply(it, callee, start, &self.names, given).map_err(|failure| self.locate(it, failure, callee, start));
+        it.frames.made = it.frames.made.or_at(self.place);
+        result
     }
 
-    /// The values of the arguments, each with its place.
-    pub fn arguments(&self, it: &mut Interpreter, callee: &Value) -> Run<Vec<(Value, Span)>> {
+    /// A call of `sum` inside an argument that may be read as it is written.
+    fn sum(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
+        let outer = it.frames.as_written;
+        it.frames.as_written &= matches!(callee, Value::Builtin(called) if called.reading == Reading::Summands);
+        let given = self.push(it, callee);
+        let (is_kept, given) = (std::mem::replace(&mut it.frames.as_written, outer) && self.names.is_empty(), given?);
+        let terms = it.frames.stack[start..].to_vec();
+        match is_kept
+            .then(|| it.with_operands(given, |it| sum_as_written(it, &terms)))
+            .transpose()
+            .at(self.place.span)?
+        {
+            Some(Some(sum)) => Ok(sum),
+            _ => self.apply(it, callee, start, given),
+        }
+    }
+
+    /// The values of the arguments, each with its place, and their provenance.
+    pub fn arguments(&self, it: &mut Interpreter, callee: &Value) -> Run<(Vec<(Value, Span)>, Provenance)> {
         let start = it.frames.stack.len();
         let pushed = self.push(it, callee);
         let values =
             it.frames.stack.split_off(start).into_iter().zip(self.arguments.iter().map(|argument| argument.span));
-        pushed.map(|()| values.collect())
+        pushed.map(|given| (values.collect(), given))
     }
 
+    /// Puts the arguments on the stack, and gives their provenance.
     #[inline]
-    fn push(&self, it: &mut Interpreter, callee: &Value) -> Run<()> {
+    fn push(&self, it: &mut Interpreter, callee: &Value) -> Run<Provenance> {
         let Some(Keeping { builtin, flag }) = self.keeping else {
-            return self
-                .arguments
-                .iter()
-                .try_for_each(|argument| argument.code.run(it).map(|value| it.frames.stack.push(value)));
+            return self.arguments.iter().try_fold(Provenance::WRITTEN, |given, argument| {
+                let (value, provenance) = argument.code.traced(it)?;
+                it.frames.stack.push(value);
+                Ok(given.and(provenance))
+            });
         };
         let is_builtin = matches!(callee, Value::Builtin(called) if std::ptr::eq(*called, builtin));
         let outer = std::mem::replace(&mut it.frames.as_written, false);
@@ -144,20 +170,17 @@ impl Site {
     }
 
     /// The flag is evaluated first, since the other arguments depend on it.
-    fn push_as_written(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<()> {
+    fn push_as_written(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<Provenance> {
         let flag_value = flag.map(|index| self.arguments[index].code.run(it)).transpose()?;
         it.frames.as_written = is_builtin && flag_value.as_ref().is_none_or(|flag| *flag == Value::Truth(true));
-        for (index, argument) in self.arguments.iter().enumerate() {
-            let mut value = match &flag_value {
-                Some(value) if flag == Some(index) => value.clone(),
-                _ => argument.code.run(it)?,
+        self.arguments.iter().enumerate().try_fold(Provenance::WRITTEN, |given, (index, argument)| {
+            let (value, provenance) = match &flag_value {
+                Some(value) if flag == Some(index) => (value.clone(), Provenance::WRITTEN),
+                _ => argument.code.traced(it)?,
             };
-            if it.frames.as_written && argument.is_literal && value.compares_with_games() {
-                value = it.position(&value).at(argument.span)?.into();
-            }
             it.frames.stack.push(value);
-        }
-        Ok(())
+            Ok(given.and(provenance))
+        })
     }
 
     #[cold]
@@ -166,10 +189,14 @@ impl Site {
         if let (Value::Function(closure), false) = (callee, error.labels.is_empty()) {
             let function = &closure.function;
             let arguments = it.frames.stack.iter().skip(start).take(function.parameters.len());
-            error.add_call(|| display::brief_call(it, function.title(), arguments), self.span, it.frames.depth == 0);
+            error.add_call(
+                || display::brief_call(it, function.title(), arguments),
+                self.place.span,
+                it.frames.depth == 0,
+            );
         }
         let blamed = error.blame.take().and_then(|blame| self.blamed(it, blame, callee));
-        failure.or_at(blamed.unwrap_or(self.span))
+        failure.or_at(blamed.unwrap_or(self.place.span))
     }
 
     fn blamed(&self, it: &Interpreter, blame: Blame, callee: &Value) -> Option<Span> {

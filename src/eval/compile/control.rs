@@ -5,12 +5,12 @@ use super::calls::Site;
 use super::gathering::{Gathering, Needs, Stopping, has_no_effect, only_calls};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::code::Target;
-use crate::eval::function::apply;
 use crate::eval::interpreter::Jump;
 use crate::eval::value::collections::Items;
 use crate::eval::value::range::range;
 use crate::eval::variables::Place;
 use crate::eval::{Code, Failure, Interpreter, Locate, Run, Value, fail};
+use crate::position::Provenance;
 use crate::syntax::tree::{Argument, Clause, Collection, Expr, Kind};
 
 /// What a loop runs over. A range written in place needs no value.
@@ -25,10 +25,14 @@ enum Step {
 }
 
 impl Sequence {
+    /// The items, and their provenance.
     #[inline]
-    fn start(&self, it: &mut Interpreter) -> Run<Items> {
-        match self {
-            Sequence::Any(code, span) => code.run(it).and_then(|value| it.iterate(&value).at(*span)),
+    fn start(&self, it: &mut Interpreter) -> Run<(Items, Provenance)> {
+        let items = match self {
+            Sequence::Any(code, span) => {
+                let (value, provenance) = code.traced(it)?;
+                return Ok((it.iterate(&value).at(*span)?, provenance));
+            }
             Sequence::Between(first, last, span) => match (first.run(it)?, last.run(it)?) {
                 (Value::Integer(first), Value::Integer(last))
                     if (first.unsigned_abs() | last.unsigned_abs()) >> 62 == 0 =>
@@ -37,7 +41,8 @@ impl Sequence {
                 }
                 (first, last) => it.iterate(&range(&it.engine.budget, &[first, last, Value::Integer(1)]).at(*span)?),
             },
-        }
+        };
+        Ok((items?, Provenance::WRITTEN))
     }
 }
 
@@ -45,7 +50,7 @@ impl Sequence {
 #[inline(always)]
 fn for_each(
     it: &mut Interpreter,
-    items: Items,
+    (items, provenance): (Items, Provenance),
     target: &Target,
     mut step: impl FnMut(&mut Interpreter) -> Run<bool>,
 ) -> Run<()> {
@@ -53,6 +58,7 @@ fn for_each(
         // Counting in place, without making values, more than doubles the speed of a tight loop.
         (Items::Integers { mut next, step: stride, left }, Target::Place(Place::Slot(slot))) => {
             for _ in 0..left {
+                it.frames.provenances[it.frames.base + slot] = provenance;
                 match &mut it.frames.stack[it.frames.base + slot] {
                     Value::Integer(counter) => *counter = next,
                     other => *other = Value::Integer(next),
@@ -66,7 +72,7 @@ fn for_each(
         (items, _) => {
             for item in items {
                 it.handle(&item)?;
-                target.bind(it, item)?;
+                target.bind(it, item, provenance)?;
                 if !step(it)? {
                     break;
                 }
@@ -96,7 +102,7 @@ fn pass(it: &mut Interpreter, body: &Code, span: Span) -> Run<bool> {
 /// Says whether more items are wanted.
 fn comprehend(it: &mut Interpreter, steps: &[Step], item: &Code, found: &mut Gathering) -> Run<bool> {
     match steps {
-        [] => item.run(it).and_then(|item| found.take(it, item)),
+        [] => item.traced(it).and_then(|item| found.take(it, item)),
         [Step::If(test, span), rest @ ..] if test.run(it)?.truth().at(*span)? => comprehend(it, rest, item, found),
         [Step::If(..), ..] => Ok(true),
         [Step::For(target, sequence), rest @ ..] => {
@@ -125,6 +131,7 @@ impl Comprehension {
         if gathering.must_restart {
             return self.run(it, Needs::Everything, &Stopping::Never);
         }
+        it.frames.made = gathering.provenance;
         super::collect(it, self.collection, gathering.found).at(self.span)
     }
 }
@@ -168,7 +175,7 @@ impl Compiler<'_> {
             Kind::Block(statements) if statements.len() == 1 => self.compile(&statements[0])?,
             Kind::Block(statements) => {
                 let statements = self.compile_all(statements)?;
-                Code::new(move |it| statements.iter().try_fold(Value::Nothing, |_, (statement, _)| statement.run(it)))
+                Code::new(move |it| statements.iter().try_fold(Value::Nothing, |_, (statement, _)| statement.last(it)))
             }
             Kind::If(branches, otherwise) => {
                 let branches = branches
@@ -180,10 +187,10 @@ impl Compiler<'_> {
                 Code::new(move |it| {
                     for (test, span, body) in &branches {
                         if test.run(it)?.truth().at(*span)? {
-                            return body.run(it);
+                            return body.last(it);
                         }
                     }
-                    otherwise.run(it)
+                    otherwise.last(it)
                 })
             }
             Kind::Assign(pattern, value) => self.assignment(pattern, value)?,
@@ -207,7 +214,7 @@ impl Compiler<'_> {
                 Code::new(move |it| {
                     let (items, height) = (sequence.start(it)?, it.frames.stack.len());
                     // On the stack, the items still to come are safe from a tidying.
-                    if let Items::Listed { list, .. } = &items {
+                    if let Items::Listed { list, .. } = &items.0 {
                         it.frames.stack.push(Value::List(list.clone()));
                     }
                     let result = for_each(it, items, &target, |it| pass(it, &body, span));
@@ -219,7 +226,7 @@ impl Compiler<'_> {
             Kind::Return(value) => {
                 let value = value.as_deref().map_or(Ok(Code::Constant(Value::Nothing)), |value| self.compile(value))?;
                 Code::new(move |it| {
-                    it.frames.jump = Jump::Return(value.run(it)?);
+                    it.frames.jump = Jump::Return(value.last(it)?);
                     Err(Failure::JUMP)
                 })
             }
@@ -249,7 +256,8 @@ impl Compiler<'_> {
                 .at(span)
                 .into());
         }
-        let (mut steps, mut declared) = (Vec::new(), Vec::new());
+        let (mut steps, mut declared, may_keep_form) =
+            (Vec::new(), Vec::new(), std::mem::take(&mut self.may_keep_form));
         for clause in clauses {
             steps.push(match clause {
                 Clause::If(test) => Step::If(self.compile(test)?, test.span),
@@ -266,6 +274,7 @@ impl Compiler<'_> {
                 }
             });
         }
+        self.may_keep_form = may_keep_form;
         let item = self.compile(item)?;
         declared.iter().for_each(|name| self.scope().undeclare(name));
         Ok(Comprehension { collection, steps, item, span })
@@ -273,7 +282,8 @@ impl Compiler<'_> {
 
     /// Compiles a call such as `any(... for ...)`, whose function needs only some of the items. `None` for other calls.
     pub(super) fn gathering_call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Option<Code>> {
-        let builtin = self.builtin_named(callee).filter(|builtin| builtin.needs != Needs::Everything);
+        let builtin =
+            self.builtin_named(callee).filter(|builtin| builtin.needs != Needs::Everything && !self.may_keep_form);
         let (Some(builtin), [Argument { name: None, value }]) = (builtin, arguments) else { return Ok(None) };
         let Kind::Comprehension(Collection::List, item, clauses) = &value.kind else { return Ok(None) };
         let callee = self.compile(callee)?;
@@ -289,7 +299,7 @@ impl Compiler<'_> {
             }
             () => Stopping::Never,
         };
-        let site = Site::of_computed(value.span, span);
+        let site = Site::of_computed(value.span, self.it.site(span));
         Ok(Some(Code::new(move |it| {
             let (callee, start) = (callee.run(it)?, it.frames.stack.len());
             let needs = match callee {
@@ -297,8 +307,9 @@ impl Compiler<'_> {
                 _ => Needs::Everything,
             };
             let items = comprehension.run(it, needs, &stopping)?;
+            let given = it.made(&items);
             it.frames.stack.push(items);
-            let result = apply(it, &callee, start, &[]).map_err(|failure| site.locate(it, failure, &callee, start));
+            let result = site.apply(it, &callee, start, given);
             it.frames.stack.truncate(start);
             result
         })))

@@ -1,7 +1,9 @@
 //! Taking a comprehension's items one at a time, and keeping only those that its consumer needs.
 
+use crate::eval::provenance::Traced;
 use crate::eval::variables::Lookup;
 use crate::eval::{Interpreter, Run, Value};
+use crate::position::Provenance;
 use crate::syntax::tree::{Expr, Kind};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -45,6 +47,8 @@ pub(super) struct Gathering<'a> {
     needs: Needs,
     stopping: &'a Stopping,
     pub(super) found: Vec<Value>,
+    /// That of all the items together.
+    pub(super) provenance: Provenance,
     seen: FxHashSet<Value>,
     /// A sum of positions keeps each term as it was written, so its integers must not be added up after all.
     pub(super) must_restart: bool,
@@ -55,12 +59,14 @@ impl<'a> Gathering<'a> {
         // A total may have to be undone by starting again, which only a comprehension with no effect can do.
         let needs =
             if needs == Needs::Sum && !matches!(stopping, Stopping::Always) { Needs::Everything } else { needs };
-        Gathering { needs, stopping, found: Vec::new(), seen: FxHashSet::default(), must_restart: false }
+        let (found, seen, must_restart) = Default::default();
+        Gathering { needs, stopping, found, provenance: Provenance::WRITTEN, seen, must_restart }
     }
 
     /// Says whether to go on.
     #[inline]
-    pub(super) fn take(&mut self, it: &mut Interpreter, item: Value) -> Run<bool> {
+    pub(super) fn take(&mut self, it: &mut Interpreter, (item, provenance): Traced) -> Run<bool> {
+        self.provenance = self.provenance.and(provenance);
         match (self.needs, &mut self.found[..], &item) {
             (Needs::FirstOtherThan(usual), [], Value::Truth(truth)) if *truth == usual => {}
             (Needs::FirstOtherThan(_), [], _) => {
@@ -71,7 +77,10 @@ impl<'a> Gathering<'a> {
                 });
             }
             (Needs::FirstOtherThan(_), ..) => {}
-            (Needs::Sum, [Value::Integer(total)], Value::Integer(n)) if total.checked_add(*n).is_some() => *total += n,
+            (Needs::Sum, [Value::Integer(total)], Value::Integer(n)) if total.checked_add(*n).is_some() => {
+                *total += n;
+                self.provenance = self.provenance.and(Provenance::UNKNOWN);
+            }
             (Needs::Sum, _, Value::Position(..)) => {
                 self.must_restart = true;
                 return Ok(false);

@@ -6,7 +6,7 @@
 use super::Compiler;
 use super::calls::given;
 use crate::diagnostic::Span;
-use crate::eval::function::apply;
+use crate::eval::provenance::{self, Traced};
 use crate::eval::variables::Place;
 use crate::eval::{Code, Interpreter, Locate, Run, Value, operators};
 use crate::syntax::tree::{Argument, Expr, Kind, Link, Operator};
@@ -19,17 +19,17 @@ pub struct InPlace(pub fn(&mut Interpreter, &mut Value, &[Value]) -> Run<bool>);
 fn hand_over(
     it: &mut Interpreter,
     place: &Place,
-    value: &mut Value,
+    (value, provenance): &mut Traced,
     change: impl FnOnce(&mut Interpreter, &mut Value) -> Run<bool>,
 ) -> Run<bool> {
     if !matches!(value, Value::List(_) | Value::Text(_) | Value::Set(_) | Value::Position(..)) {
         return Ok(false);
     }
     // Until a function has assigned the name, the value is that of an outer variable.
-    let was_set = !matches!(it.swap(place, Value::Unset), Value::Unset);
+    let was_set = !matches!(it.clear(place), Value::Unset);
     let changed = change(it, value);
     if was_set && !matches!(changed, Ok(true)) {
-        it.swap(place, value.clone());
+        it.store(place, value.clone(), *provenance);
     }
     changed
 }
@@ -62,10 +62,11 @@ impl Compiler<'_> {
                 let (indexing, place, span) =
                     (self.indexing(collection, index)?, self.assigned_place(name), value.span);
                 Ok(Code::new(move |it| {
-                    let (mut whole, slice) = indexing.operands(it)?;
+                    let (whole, slice) = indexing.operands(it)?;
+                    let mut whole = (whole, it.frames.made);
                     match hand_over(it, &place, &mut whole, |it, whole| it.trim(whole, &slice)).at(span)? {
-                        true => Ok(whole),
-                        false => it.index(&whole, &slice).at(span),
+                        true => Ok(whole.0),
+                        false => it.index(&whole.0, &slice).at(span),
                     }
                 }))
             }
@@ -81,44 +82,47 @@ impl Compiler<'_> {
     }
 
     fn sum_in_place(&mut self, name: &str, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
-        let operands = [first].into_iter().chain(links.iter().map(|link| &link.operand));
-        let origins: Vec<_> = operands.map(|operand| self.origin(operand)).collect();
         let (start, links, place) = (self.compile(first)?, self.links(first, links)?, self.assigned_place(name));
+        let sites = self.sites(&links);
         Ok(Code::new(move |it| {
-            let (mut total, mut next, mut ahead) = (start.run(it)?, 0, None);
+            let (mut total, mut next, mut ahead) = (start.traced(it)?, 0, None);
             while let Some(&(operator, ref code, span)) = links.get(next) {
                 let index = next;
-                let mut operand = ahead.take().map_or_else(|| code.run(it), Ok)?;
+                let mut operand = ahead.take().map_or_else(|| code.traced(it), Ok)?;
                 next += 1;
-                if let (Value::Integer(a), Value::Integer(b)) = (&mut total, &operand)
+                if let (Value::Integer(a), Value::Integer(b)) = (&mut total.0, &operand.0)
                     && let Some(result) = operators::on_words(operator, *a, *b)
                 {
                     *a = result;
+                    total.1 = provenance::of_arithmetic(operator, total.1.and(operand.1), sites[index]);
                     continue;
                 }
                 // `xs + a + b` is `xs + (a + b)`, which leaves `xs` alone until the last step.
                 while operator == Operator::Add
-                    && are_joinable(&total, &operand)
+                    && are_joinable(&total.0, &operand.0)
                     && let Some((Operator::Add, code, span)) = links.get(next)
                 {
-                    let more = code.run(it)?;
-                    if !are_joinable(&operand, &more) {
+                    let more = code.traced(it)?;
+                    if !are_joinable(&operand.0, &more.0) {
                         ahead = Some(more);
                         break;
                     }
-                    operand = it.operate(operator, operand, &more).at(*span)?;
+                    operand = it.combine(operator, [operand, more], sites[next]).at(*span)?;
                     next += 1;
                 }
-                let has_reduced = (if index == 0 { &origins[0] } else { &super::Origin::Computed })
-                    .spoils(it, operator, &total)
-                    || origins[index + 1].spoils(it, operator, &operand);
-                let extend = |it: &mut Interpreter, total: &mut Value| it.extend(operator, total, &operand);
-                if !(index == 0 && next == links.len() && hand_over(it, &place, &mut total, extend).at(span)?) {
-                    total = it.operate(operator, total, &operand).at(span)?;
-                }
-                total.mark_reduced(has_reduced);
+                let (is_whole, before) = (index == 0 && next == links.len(), total.1);
+                let operate = |it: &mut Interpreter, total: Value, operand: &Value| {
+                    let mut total = (total, before);
+                    let extend = |it: &mut Interpreter, total: &mut Value| it.extend(operator, total, operand);
+                    if is_whole && hand_over(it, &place, &mut total, extend)? {
+                        Ok(total.0)
+                    } else {
+                        it.operate(operator, total.0, operand)
+                    }
+                };
+                total = it.combine_by(operator, [total, operand], sites[index], operate).at(span)?;
             }
-            Ok(total)
+            Ok(it.give(total))
         }))
     }
 
@@ -127,17 +131,18 @@ impl Compiler<'_> {
         let (site, place) = (self.site(builtin, &given(arguments), span)?, self.assigned_place(name));
         Ok(Code::new(move |it| {
             let (callee, start) = (callee.run(it)?, it.frames.stack.len());
-            let mut values: Vec<Value> = site.arguments(it, &callee)?.into_iter().map(|(value, _)| value).collect();
+            let (values, given) = site.arguments(it, &callee)?;
+            let mut values = values.into_iter().map(|(value, _)| value);
+            let (mut first, rest) = ((values.next().unwrap_or_default(), given), values.collect::<Vec<_>>());
             if let Value::Builtin(builtin) = &callee
                 && let Some(InPlace(change)) = builtin.tag()
-                && let [first, rest @ ..] = &mut values[..]
-                && hand_over(it, &place, first, |it, first| change(it, first, rest))
+                && hand_over(it, &place, &mut first, |it, first| change(it, first, &rest))
                     .map_err(|failure| site.locate(it, failure, &callee, start))?
             {
-                return Ok(values.swap_remove(0));
+                return Ok(it.give(first));
             }
-            it.frames.stack.extend(values);
-            let result = apply(it, &callee, start, &[]).map_err(|failure| site.locate(it, failure, &callee, start));
+            it.frames.stack.extend([first.0].into_iter().chain(rest));
+            let result = site.apply(it, &callee, start, given);
             it.frames.stack.truncate(start);
             result
         }))

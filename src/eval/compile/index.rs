@@ -13,10 +13,11 @@ pub(super) struct Indexing {
 }
 
 impl Indexing {
-    /// The collection and the index.
+    /// The collection and the index. What is picked out will have the provenance of the collection.
     #[inline(always)]
     pub(super) fn operands(&self, it: &mut Interpreter) -> Run<(Value, Value)> {
-        let (collection, mut index) = (self.collection.run(it)?, self.index.run(it)?);
+        let (collection, mut index) = (self.collection.traced(it)?, self.index.run(it)?);
+        let collection = it.give(collection);
         if let Some(span) = self.open_slice {
             index = it.to_the_end(&collection, index).at(span)?;
         }

@@ -128,13 +128,17 @@ impl Compiler<'_> {
     }
 
     pub(super) fn labelled(&mut self, labelled: &Expr) -> Run<Code> {
-        let (loops, span) = (self.loops(labelled)?, labelled.span);
-        Ok(Code::new(move |it| loops.run(it).and_then(|written| (it.language.loops)(it, &written).at(span))))
+        let (loops, span, site) = (self.loops(labelled)?, labelled.span, self.it.site(labelled.span));
+        Ok(Code::new(move |it| {
+            let game = loops.run(it).and_then(|written| (it.language.loops)(it, &written).at(span))?;
+            Ok(it.give((game, site)))
+        }))
     }
 
     pub(super) fn sides(&mut self, onside: &Expr, offside: &Expr, span: Span) -> Run<Code> {
         let are_numerals = [onside, offside].iter().all(|side| matches!(side.kind, Kind::Number(_)));
         let (onside, offside) = (self.compile(onside)?, self.compile(offside)?);
+        let site = self.it.site(span);
         Ok(Code::new(move |it| {
             let sides = [onside.run(it)?, offside.run(it)?];
             if let Some(other) = sides.iter().find(|side| !side.compares_with_games()) {
@@ -151,7 +155,7 @@ impl Compiler<'_> {
                 let help = "for the bits that two naturals share, write `bit_and(a, b)`";
                 it.output.warn("sides", warning.help(help));
             }
-            Ok(game)
+            Ok(it.give((game, site)))
         }))
     }
 }

@@ -14,14 +14,15 @@ mod scope;
 mod terms;
 
 use super::builtin::Reading;
+use super::provenance::{self, Traced};
 use super::value::collections::Map;
 use super::value::range::range;
 use super::variables::{Global, Lookup, Names, Place, unanswered};
 use super::{Code, Interpreter, Locate, Run, Value, advice, fail_with_help, operators};
 use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::position::Provenance;
 use crate::syntax::tree::{Clause, Collection, Comparison, Connective, Expr, Kind, Link, Operator, Pattern};
-use as_written::Origin;
 use gathering::{Needs, Stopping};
 use scope::Scope;
 use std::sync::Arc;
@@ -139,8 +140,14 @@ impl Compiler<'_> {
         self.it.engine.budget.tick()?;
         self.depth += 1;
         let outer = (self.may_keep_form, self.may_tidy);
-        self.may_keep_form &=
-            matches!(expr.kind, Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..));
+        self.may_keep_form = self.may_keep_form
+            && match &expr.kind {
+                Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..) | Kind::Comprehension(..) => {
+                    true
+                }
+                Kind::Call(callee, _) => self.builtin_named(callee).is_some_and(|it| it.reading == Reading::Summands),
+                _ => false,
+            };
         self.may_tidy &= matches!(expr.kind, Kind::Block(_) | Kind::If(..) | Kind::For(..) | Kind::While(..));
         let code = with_stack(|| self.by_kind(expr));
         (self.may_keep_form, self.may_tidy) = outer;
@@ -149,7 +156,7 @@ impl Compiler<'_> {
             return code;
         }
         let checkpoint = Checkpoint(code?);
-        Ok(Code::new(move |it| it.deeper(|it| checkpoint.0.run(it))))
+        Ok(Code::new(move |it| it.deeper(|it| checkpoint.0.last(it))))
     }
 
     fn compile_all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Run<Vec<(Code, Span)>> {
@@ -157,7 +164,7 @@ impl Compiler<'_> {
     }
 
     fn by_kind(&mut self, expr: &Expr) -> Run<Code> {
-        let span = expr.span;
+        let (span, site) = (expr.span, self.it.site(expr.span));
         Ok(match &expr.kind {
             Kind::Number(x) => Code::Constant(x.clone().into()),
             Kind::Text(text) => Code::Constant(text.as_str().into()),
@@ -170,26 +177,28 @@ impl Compiler<'_> {
                     _ => Code::new(move |it| it.read(&lookup)),
                 }
             }
-            &Kind::Special(special, ref argument) => {
-                self.unary(argument, span, move |it, value| (it.language.special)(it, special, &value))?
-            }
+            &Kind::Special(special, ref argument) => self.unary(argument, span, move |it, (value, provenance)| {
+                // A number here counts something, unless it is what is left of a game.
+                let members = if provenance.is_reduced() { provenance } else { Provenance::WRITTEN };
+                Ok((it.with_operands(members, |it| (it.language.special)(it, special, &value))?, Provenance::WRITTEN))
+            })?,
             &Kind::Prefix(prefix, ref operand) => {
-                let (may_keep_form, origin) = (self.may_keep_form, self.origin(operand));
-                self.unary(operand, span, move |it, value| {
-                    let mut result = match may_keep_form && it.frames.as_written {
-                        true => as_written::prefix_as_written(it, prefix, &value)?,
-                        false => it.prefix(prefix, &value)?,
-                    };
-                    result.mark_reduced(origin.has_reduced(it, &value));
-                    Ok(result)
+                let may_keep_form = self.may_keep_form;
+                self.unary(operand, span, move |it, (value, provenance)| match may_keep_form && it.frames.as_written {
+                    true => Ok((
+                        it.with_operands(provenance, |it| as_written::prefix_as_written(it, prefix, &value))?,
+                        provenance,
+                    )),
+                    false => it.prefix_traced(prefix, (value, provenance), site),
                 })?
             }
             Kind::RunTogether(parts) => {
                 let parts = self.compile_all(parts)?;
                 Code::new(move |it| {
-                    parts.iter().try_fold(Value::Integer(0), |sum, (part, _)| {
+                    let value = parts.iter().try_fold(Value::Integer(0), |sum, (part, _)| {
                         part.run(it).and_then(|part| it.operate(Operator::Add, sum, &part).at(span))
-                    })
+                    })?;
+                    Ok(it.give((value, Provenance::WRITTEN)))
                 })
             }
             Kind::Game(sides) => self.game(sides, span)?,
@@ -199,10 +208,13 @@ impl Compiler<'_> {
             &Kind::Collection(collection, ref items) => {
                 let items = self.compile_all(items)?;
                 Code::new(move |it| {
-                    let mut values = Vec::with_capacity(items.len());
+                    let (mut values, mut joint) = (Vec::with_capacity(items.len()), Provenance::WRITTEN);
                     for (item, _) in &items {
-                        values.push(item.run(it)?);
+                        let (value, provenance) = item.traced(it)?;
+                        values.push(value);
+                        joint = joint.and(provenance);
                     }
+                    it.frames.made = joint;
                     collect(it, collection, values)
                 })
             }
@@ -272,42 +284,44 @@ impl Compiler<'_> {
         &mut self,
         operand: &Expr,
         span: Span,
-        apply: impl Fn(&mut Interpreter, Value) -> Run<Value> + Send + Sync + 'static,
+        apply: impl Fn(&mut Interpreter, Traced) -> Run<Traced> + Send + Sync + 'static,
     ) -> Run<Code> {
         let operand = self.compile(operand)?;
-        Ok(Code::new(move |it| operand.run(it).and_then(|value| apply(it, value).at(span))))
+        Ok(Code::new(move |it| {
+            let result = operand.traced(it).and_then(|operand| apply(it, operand).at(span))?;
+            Ok(it.give(result))
+        }))
     }
 
     fn game(&mut self, sides: &[Vec<Expr>; 2], span: Span) -> Run<Code> {
-        let may_keep_form = self.may_keep_form;
+        let (may_keep_form, site) = (self.may_keep_form, self.it.site(span));
         let mut side = |options: &[Expr]| -> Run<Vec<_>> {
-            options.iter().map(|option| Ok((self.option(option)?, self.origin(option), option.span))).collect()
+            options.iter().map(|option| Ok((self.option(option)?, option.span))).collect()
         };
         let sides = [side(&sides[0])?, side(&sides[1])?];
         Ok(Code::new(move |it| {
-            let (mut options, mut has_reduced) = ([Vec::new(), Vec::new()], false);
+            let (mut options, mut joint) = ([Vec::new(), Vec::new()], Provenance::WRITTEN);
             let mut passes = [false; 2];
             for ((side, options), passes) in sides.iter().zip(&mut options).zip(&mut passes) {
-                for (option, origin, span) in side {
-                    let first = options.len();
-                    match option.run(it)? {
+                for (option, span) in side {
+                    let (option, provenance) = option.traced(it)?;
+                    joint = joint.and(provenance);
+                    match option {
                         Value::Unset => *passes = true,
                         option => add_option(it, options, option).at(*span)?,
                     }
-                    has_reduced |=
-                        may_keep_form && options[first..].iter().any(|option| origin.has_reduced(it, option));
                 }
             }
-            let mut game = if passes != [false; 2] {
-                loopy::with_passes(it, options, passes)
+            let game = if passes != [false; 2] {
+                (loopy::with_passes(it, options, passes).at(span)?, site)
             } else if may_keep_form && it.frames.as_written {
-                as_written::form_of(it, &options)
+                (it.with_operands(joint, |it| as_written::form_of(it, &options)).at(span)?, joint)
             } else {
-                (it.language.brackets)(it, &options)
-            }
-            .at(span)?;
-            game.mark_reduced(has_reduced);
-            Ok(game)
+                let value = (it.language.brackets)(it, &options).at(span)?;
+                let provenance = it.of_brackets(&options, joint, &value, site);
+                (value, provenance)
+            };
+            Ok(it.give(game))
         }))
     }
 
@@ -325,6 +339,11 @@ impl Compiler<'_> {
             .collect()
     }
 
+    /// Where each link's result is made.
+    fn sites<T>(&self, links: &[(T, Code, Span)]) -> Vec<Provenance> {
+        links.iter().map(|&(_, _, span)| self.it.site(span)).collect()
+    }
+
     /// The place of a nim sum's `^` that has no space on either side.
     fn run_together_caret(&self, link: &Link<Operator>) -> Option<Span> {
         let (source, Span { start, end, .. }) = (self.it.output.source(link.span), link.span);
@@ -334,18 +353,18 @@ impl Compiler<'_> {
     }
 
     fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
-        let operands = [first].into_iter().chain(links.iter().map(|link| &link.operand));
-        let origins: Vec<Origin> = operands.map(|operand| self.origin(operand)).collect();
         let carets: Vec<Option<Span>> = links.iter().map(|link| self.run_together_caret(link)).collect();
         let (start, links, may_keep_form) = (self.compile(first)?, self.links(first, links)?, self.may_keep_form);
+        let sites = self.sites(&links);
         Ok(Code::new(move |it| {
-            let mut total = start.run(it)?;
-            for (index, &(operator, ref operand, span)) in links.iter().enumerate() {
-                let operand = operand.run(it)?;
+            let (mut total, mut road) = (start.run(it)?, start.road(it));
+            for (index, &(operator, ref code, span)) in links.iter().enumerate() {
+                let (operand, operand_road) = (code.run(it)?, code.road(it));
                 if let (Value::Integer(a), Value::Integer(b), false) = (&mut total, &operand, may_keep_form)
                     && let Some(result) = operators::on_words(operator, *a, *b)
                 {
                     *a = result;
+                    road = provenance::of_arithmetic(operator, road.and(operand_road), sites[index]);
                     // An integer owns nothing, and forgetting it saves a call.
                     std::mem::forget(operand);
                     continue;
@@ -353,26 +372,26 @@ impl Compiler<'_> {
                 if let Some(caret) = carets[index] {
                     super::advice::doubt_caret(&total, &operand).at(caret)?;
                 }
-                let so_far = if index == 0 { &origins[0] } else { &Origin::Computed };
-                let has_reduced =
-                    so_far.spoils(it, operator, &total) || origins[index + 1].spoils(it, operator, &operand);
-                total = match may_keep_form && it.frames.as_written {
-                    true => as_written::operate_as_written(it, operator, total, &operand).at(span)?,
-                    false => it.operate(operator, total, &operand).at(span)?,
-                };
-                total.mark_reduced(has_reduced);
+                let operands = [(total, road), (operand, operand_road)].map(provenance::settled);
+                (total, road) = match may_keep_form && it.frames.as_written {
+                    true => it.combine_by(operator, operands, sites[index], |it, a, b| {
+                        as_written::operate_as_written(it, operator, a, b)
+                    }),
+                    false => it.combine(operator, operands, sites[index]),
+                }
+                .at(span)?;
             }
-            Ok(total)
+            Ok(it.give((total, road)))
         }))
     }
 
     fn comparisons(&mut self, first: &Expr, links: &[Link<Comparison>]) -> Run<Code> {
         let (start, links) = (self.compile(first)?, self.links(first, links)?);
         Ok(Code::new(move |it| {
-            let mut left = start.run(it)?;
+            let mut left = start.traced(it)?;
             for (comparison, operand, span) in &links {
-                let right = operand.run(it)?;
-                let holds = match (&left, &right) {
+                let right = operand.traced(it)?;
+                let holds = match (&left.0, &right.0) {
                     (Value::Integer(a), Value::Integer(b))
                         if let Some(holds) = operators::compare_words(*comparison, *a, *b) =>
                     {
@@ -381,7 +400,7 @@ impl Compiler<'_> {
                     (Value::Text(a), Value::Text(b)) if *comparison == Comparison::Equal && a.characters() == 1 => {
                         Arc::ptr_eq(a, b) || a.as_str() == b.as_str()
                     }
-                    _ => it.compare(*comparison, &left, &right).at(*span)?,
+                    _ => it.compare_traced(*comparison, &left, &right).at(*span)?,
                 };
                 if !holds {
                     return Ok(false.into());

@@ -28,7 +28,7 @@ impl Compiler<'_> {
             return body;
         }
         Code::new(move |it| {
-            body.run(it).map_err(|mut failure| {
+            body.last(it).map_err(|mut failure| {
                 if let Some(error) = failure.0.as_mut().filter(|error| error.severity == Severity::Error)
                     && let Some(place) = error.calls.last().map(|call| call.1).or(error.labels.first().map(|at| at.0))
                     && let Some(note) = hidden_outcome(it, &mentions, place)

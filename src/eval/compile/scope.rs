@@ -31,8 +31,6 @@ pub struct Scope {
     pub globals: FxHashMap<String, Global>,
     /// The mentions of `L`, `R`, `N` and `P`.
     pub outcome_names: Vec<Arc<Lookup>>,
-    /// The local names that were last assigned a value written out.
-    pub literals: FxHashSet<String>,
 }
 
 impl Scope {
@@ -102,7 +100,8 @@ impl Scope {
 impl Compiler<'_> {
     pub(super) fn resolve(&mut self, name: &str, span: Span) -> Lookup {
         let Compiler { scopes, names, it, .. } = self;
-        let mut lookup = Lookup { places: Vec::new(), builtin: None, name: name.into(), span, similar: None };
+        let (places, site) = (Vec::new(), it.site(span));
+        let mut lookup = Lookup { places, builtin: None, name: name.into(), span, site, similar: None };
         for level in (0..scopes.len()).rev() {
             let (outer, inner) = scopes.split_at_mut(level + 1);
             for binding in outer[level].bindings.get(name).into_iter().flatten().rev() {

@@ -19,7 +19,7 @@ impl Compiler<'_> {
         let (spans, option, name) = ([option.span, name.span], self.compile(option)?, self.compile(name)?);
         Ok(Code::new(move |it| match it.frames.purpose {
             Purpose::Names => with_name(it, [&option, &name], spans),
-            _ => option.run(it),
+            _ => option.last(it),
         }))
     }
 

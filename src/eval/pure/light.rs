@@ -286,6 +286,8 @@ pub struct Heap {
     /// The part of [`Heap::toil`] that is not in the heap any more, or never was.
     past_toil: Cell<usize>,
     pub(super) graphs: Vec<Arc<SmallGraph>>,
+    /// Whether a sum must not drop a zero. It may be a game that was reduced, which only the interpreter knows.
+    pub(super) keeps_zeros: bool,
 }
 
 static ASCII: [u8; 128] = {

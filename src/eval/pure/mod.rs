@@ -70,9 +70,9 @@ struct Workshop {
     is_recent: bool,
 }
 
-/// The workshops that are not at work, by channel.
+/// The workshops that are not at work, by channel and by whether they are for misère play.
 #[derive(Default)]
-struct Idle(Mutex<FxHashMap<usize, Box<Workshop>>>);
+struct Idle(Mutex<FxHashMap<(usize, bool), Box<Workshop>>>);
 
 impl Cache for Idle {
     fn shed(&self) -> usize {
@@ -111,7 +111,7 @@ impl Workshops {
             let holds_values = machine.heap.has_heavies() || machine.memory.table.has_heavies();
             std::mem::take(is_recent) && channel != RULESETS && !holds_games && !holds_values
         };
-        self.idle.iter().for_each(|idle| idle.0.lock().retain(|&channel, workshop| may_stay(channel, workshop)));
+        self.idle.iter().for_each(|idle| idle.0.lock().retain(|&(channel, _), workshop| may_stay(channel, workshop)));
     }
 }
 
@@ -191,9 +191,11 @@ fn attempt<T>(
         it.engine.budget.limits().register(Arc::<Idle>::downgrade(&idle));
         idle
     });
-    let (known, epoch) = (idle.0.lock().remove(&channel), it.watch.epoch(channel));
+    let reads_forms = channel == RULESETS && it.solver.reads_forms.get();
+    let (known, epoch) = (idle.0.lock().remove(&(channel, reads_forms)), it.watch.epoch(channel));
     let known = known.filter(|known| known.epoch == epoch && known.program.routines.len() < MOST_ROUTINES);
     let mut workshop = known.unwrap_or_else(|| Workshop { epoch, ..Workshop::default() }.into());
+    workshop.machine.heap.keeps_zeros = reads_forms;
     let (was_previewing, effects) = (std::mem::replace(&mut it.output.is_previewing, true), it.output.effects);
     let outer = it.watch.enter(channel);
     let (routines, toil, steps) = (workshop.program.compiled, workshop.machine.heap.toil(), workshop.machine.steps());
@@ -215,7 +217,7 @@ fn attempt<T>(
     if is_sound && !is_too_large {
         workshop.is_recent = true;
         workshop.clear_up();
-        it.workshops.idle.as_ref().map(|idle| idle.0.lock().insert(channel, workshop));
+        it.workshops.idle.as_ref().map(|idle| idle.0.lock().insert((channel, reads_forms), workshop));
     }
     #[cfg(test)]
     (it.workshops.answers += usize::from(result.is_ok()));
@@ -241,7 +243,7 @@ pub fn call(
             None => machine.run(it, program, &mut at, &mut Tally::default())?,
         };
         let Pause::Returned(result) = result else { return Err(Stop::GaveUp) };
-        // A position notes whether a part of it was reduced, which is not followed here.
+        // A position carries the provenance of its parts, which is not followed here.
         let has_no_position = |result: &Value| !holds(result, |part| matches!(part, Value::Position(..)));
         machine.heap.export(result).filter(has_no_position).ok_or(Stop::GaveUp)
     })

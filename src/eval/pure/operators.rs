@@ -81,6 +81,7 @@ impl Heap {
         for &game in rest {
             match game {
                 Light::Position(_) => self.items.push(game),
+                Light::Integer(0) if self.keeps_zeros => return None,
                 Light::Integer(0) => {}
                 Light::Integer(_) | Light::Nimber(_) | Light::Game(_) => self.items.push(game),
                 Light::Heavy(place) if self.heavy(place).is_short_game() => self.items.push(game),

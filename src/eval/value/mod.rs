@@ -6,7 +6,7 @@ pub mod range;
 
 use super::function::Closure;
 use super::kind::{Kind, Object};
-use super::positions::Manner;
+use super::positions::Shown;
 use super::variables::{Captured, Outer};
 use super::{Builtin, Run, fail_with_help};
 use crate::number::{IBig, RBig, UBig, rational};
@@ -39,7 +39,7 @@ pub enum Value {
     Map(Arc<Map>),
     Function(Arc<Closure>),
     Builtin(&'static Builtin),
-    Position(Position, Manner),
+    Position(Position, Shown),
     /// Boxed twice, so that a value stays two words long.
     Object(Arc<Box<dyn Object>>),
     /// The rest are found only in variables: no value yet, a `?`, and a local that closures share.

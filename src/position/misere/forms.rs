@@ -103,6 +103,7 @@ impl Search<'_> {
     }
 
     pub fn misere_form(&mut self, position: &Position) -> Searched<Form> {
+        self.insist_on_form(position)?;
         let (position, zero) = (self.split(position)?, self.engine().misere.zero());
         let (notes, mut numbers) = (self.notebook::<Id>("misère forms"), Numbers::default());
         let known = |search: &Self, part: &Position| match part.as_nimber(search.engine()) {
@@ -121,6 +122,7 @@ impl Search<'_> {
     }
 
     pub fn genus(&mut self, position: &Position) -> Searched<Genus> {
+        self.insist_on_form(position)?;
         let heaps = position.summands().iter().map(|summand| summand.as_nimber(self.engine()));
         if let Some(heaps) = heaps.collect::<Option<Vec<_>>>() {
             return Ok(Genus::of_nim(&heaps));

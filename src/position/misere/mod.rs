@@ -41,6 +41,7 @@ impl Search<'_> {
 
     /// The one Nim heap whose sum with the position is lost by whoever starts; `None` if some follower is partizan.
     pub fn misere_grundy(&mut self, position: &Position) -> Searched<Option<UBig>> {
+        self.insist_on_form(position)?;
         if let Some(value) = self.misere_grundy_of_nimbers(position) {
             return Ok(Some(value));
         }

@@ -102,6 +102,7 @@ impl Search<'_> {
     pub fn quotient_of(&mut self, roots: Vec<Position>) -> Searched<Result<Quotient, Shortfall>> {
         let (mut builder, mut numbers, mut failure) = (Builder::new(Effort::Full), Numbers::default(), None);
         for (index, root) in roots.iter().enumerate() {
+            self.insist_on_form(root)?;
             let (monoid, root) = (builder.monoid.clone(), self.split(root)?);
             let add = |search: &Self, _: &Position, options: Vec<Parts>| {
                 Ok(builder.add(&search.engine().budget, options).map_err(|unsolved| failure = Some(unsolved)).ok())
@@ -117,6 +118,7 @@ impl Search<'_> {
 
     /// The element of each summand, if the quotient covers them all.
     pub fn elements_in(&mut self, quotient: &Quotient, position: &Position) -> Searched<Option<Vec<Element>>> {
+        self.insist_on_form(position)?;
         let mut elements = Vec::new();
         for summand in position.summands() {
             let element = match (&quotient.pretending, heaps::as_heap(summand)) {

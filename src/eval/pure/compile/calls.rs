@@ -180,7 +180,7 @@ impl<'a> Compiler<'a, '_> {
             (_, None) => arguments.iter().map(|&(_, argument)| self.held(argument)).collect(),
         };
         let slow: Slow = Box::new(move |it, arguments| {
-            it.call_with_names(&Value::Builtin(builtin), &mut arguments.iter().cloned(), &names)
+            it.call_with_names(&Value::Builtin(builtin), &mut arguments.iter().cloned(), &names, Default::default())
         });
         self.apply_to(&registers, to, quick.unwrap_or(NEVER), slow);
         mark.inspect(|&mark| self.emit(Instruction::Tidy { mark, result: to }));
