@@ -45,7 +45,7 @@ def methods(name: str, is_first_argument: bool) -> str:
 def package() -> str:
     homes = {
         name: module
-        for module in ("_errors", "_session", "_values")
+        for module in ("_errors", "_sameness", "_session", "_values")
         for name in vars(sys.modules[f"cgt_lang.{module}"])
     }
     homes |= {kind.__name__: "_errors" for kind in CLASSES if issubclass(kind, Exception)}

@@ -48,30 +48,29 @@ pub fn reason(error: &std::io::Error) -> String {
         return format!("{document}; {}", document.advice);
     }
     let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
-}
-
-/// The UTF-16 in which these bytes start, and the length of its mark. Without one, the zero halves of two
-/// characters in ASCII tell.
-pub fn utf16(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usize)> {
-    match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => Some((encoding_rs::UTF_16LE, 0)),
-        [0, 1..=127, 0, 1..=127, ..] => Some((encoding_rs::UTF_16BE, 0)),
-        _ => encoding_rs::Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != encoding_rs::UTF_8),
+    if text.starts_with(NOT_UNICODE) {
+        text
+    } else {
+        text.split(" (os error").next().unwrap_or_default().to_lowercase()
     }
 }
 
-/// UTF-8 or UTF-16. Bytes that are not UTF-8 are read as Windows-1252, which extends Latin-1.
-pub fn decode(bytes: &[u8]) -> String {
-    if let Some((encoding, mark)) = utf16(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-    }
-    text
+pub const NOT_UNICODE: &str = "it is not text in UTF-8";
+pub const SAVE_AS_UTF8: &str =
+    "save it again with the encoding UTF-8, which is in the editor's Save As; in a spreadsheet, choose CSV UTF-8";
+
+/// The text of a file in UTF-8, or in UTF-16 with its mark. Another encoding cannot be known, so it is not guessed.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed && !text.contains('\0')).then(|| text.into_owned())
+}
+
+/// The lines of a text, which may end in LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n').flat_map(|line| {
+        let line = line.strip_suffix('\n').unwrap_or(line);
+        line.strip_suffix('\r').unwrap_or(line).split('\r')
+    })
 }
 
 pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnostic>> {
@@ -90,12 +89,7 @@ pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnosti
             .severity(Severity::Limit)
             .into());
     }
-    let text = decode(&bytes);
-    if text.contains('\0') {
-        return Err(Diagnostic::new(format!("`{name}` is not a text file"))
-            .help("save the script as plain text, in UTF-8")
-            .into());
-    }
+    let text = decode(&bytes).ok_or_else(|| unreadable(NOT_UNICODE.into()).help(SAVE_AS_UTF8))?;
     let mut source = Source::new(name, text);
     source.path = Some(path.into());
     Ok(source)

@@ -13,7 +13,7 @@ const MAX_MEMORY: usize = 768 << 20;
 
 /// Parses the bytes of a file, and renders whatever is said about them.
 pub fn parse(bytes: &[u8]) {
-    let sources = [Arc::new(Source::new("<fuzz>", files::decode(bytes)))];
+    let sources = [Arc::new(Source::new("<fuzz>", files::decode(bytes).unwrap_or_default()))];
     for statement in Statements::new(&sources[0].text, 0) {
         assert!(sources[0].text.is_char_boundary(statement.end), "a statement ends inside a character");
         let error = statement.tree.as_ref().err().map(|error| &**error);

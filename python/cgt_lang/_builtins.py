@@ -1,7 +1,7 @@
 """The built-in functions as Python's, made from the engine's own table."""
 
 import keyword
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from inspect import Parameter, Signature
 from typing import Any, NamedTuple
 
@@ -45,10 +45,10 @@ def _home(arguments: tuple[Any, ...], depth: int = 3) -> Engine | None:
     for argument in arguments:
         if type(argument) is int:
             continue
-        held = getattr(argument, "_held", None)
+        held = getattr(getattr(argument, "position", argument), "_held", None)
         if isinstance(held, Held):
             return held.engine
-        if depth > 0 and isinstance(argument, list | tuple | set | frozenset):
+        if depth > 0 and isinstance(argument, list | tuple | Set):
             found = _home(tuple(member for member, _ in zip(argument, range(8), strict=False)), depth - 1)
             if found is not None:
                 return found

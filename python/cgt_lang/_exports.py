@@ -6,10 +6,11 @@ from typing import Any
 from . import _engines, _native
 from ._builtins import BUILTINS, as_function
 from ._errors import CheckError, Doubt, Error, Interrupted, LimitError
+from ._sameness import PositionMap, PositionSet
 from ._session import Session, usual_session
-from ._values import Function, Game, Position, Table, Value
+from ._values import Function, Game, Key, Position, Table, Value
 
-CLASSES = (Session, Value, Game, Position, Table, Function, Error, LimitError, CheckError, Interrupted, Doubt)
+CLASSES = (Session, Value, Game, Position, Key, PositionSet, PositionMap, Table, Function, Error, LimitError, CheckError, Interrupted, Doubt)
 SESSION_METHODS = ("eval", "limit", "ruleset")
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ._native import Engine
-from ._values import Function, frozen
+from ._sameness import frozen
+from ._values import Function
 
 
 def _side(options: Iterable[Any]) -> list[Any]:

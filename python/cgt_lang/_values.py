@@ -4,7 +4,7 @@ import numbers
 import operator
 import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from . import _display, _engines
 from ._builtins import NAMES, add_methods
 from ._errors import Error, Interrupted, LimitError
 from ._native import Engine, Held
+from ._reduced import ReducedGame
 
 if TYPE_CHECKING:
     from ._typed import ValueMethods
@@ -20,6 +21,9 @@ else:
     ValueMethods = object
 
 _LONGEST_REPR = 2000
+_SPELLED_KINDS = ("genus", "element", "LaTeX text")
+"""Those that are equal to the strings that spell them."""
+_LONGEST_ARRAY_LISTED = 2**16
 
 
 class Value(ValueMethods):
@@ -51,14 +55,21 @@ class Value(ValueMethods):
         if callable(other) and not isinstance(other, Value):
             return NotImplemented
         try:
-            return bool(self._held.engine.operate("==", self._held, other))
+            is_equal = bool(self._held.engine.operate("==", self._held, other))
         except (LimitError, Interrupted):
             raise
         except (Error, TypeError):
             # Python expects any two things to be comparable.
             return NotImplemented
+        if is_equal and isinstance(other, str) and hash(other) != hash(self):
+            raise TypeError(f"in Python this {self.kind} cannot be equal to the string {other!r}; compare its `str`")
+        return is_equal
 
     def __hash__(self) -> int:
+        if self.kind in _SPELLED_KINDS:
+            # A quotient's identity is equal to the number 1.
+            text = str(self)
+            return 1 if (self.kind, text) == ("element", "1") else hash(text)
         return self._held.engine.hash(self._held)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -67,7 +78,7 @@ class Value(ValueMethods):
             text, has_own_rules = engine.store(self._held)
         except Error as error:
             raise pickle.PicklingError(error.message) from error
-        return restore, (text, engine.token if has_own_rules else None)
+        return load, (text, engine.token if has_own_rules else None, self._held.is_as_written)
 
     def __copy__(self) -> "Value":
         return self
@@ -131,11 +142,17 @@ class Game(Value):
 class Position(Game):
     """A ruleset with its arguments, or a sum of such. It is searched only when something is asked of it.
 
-    `str` gives its value, and `repr` its call. As in cgt, `==` compares values, but a set or a dict tells different
-    positions apart.
+    `str` gives its value, and `repr` its call. As in cgt, `==` compares values, so it cannot be hashed. In a set or as a
+    key, use its `key` to hold positions apart, or its `value()` to merge the equal ones.
     """
 
     __slots__ = ()
+    __hash__ = None  # type: ignore[assignment]
+
+    @property
+    def key(self) -> "Key":
+        """What stands for it in a set or a dict."""
+        return Key(self)
 
     def __repr__(self) -> str:
         return self._held.engine.text(self.written(), _LONGEST_REPR)
@@ -145,6 +162,33 @@ class Position(Game):
         return self.show()._repr_mimebundle_() | {"text/plain": repr(self)}  # type: ignore[no-any-return]
 
 
+class Key:
+    """Two are equal if their positions have the same ruleset and arguments, or the same summands in any order."""
+
+    __slots__ = ("_hash", "position")
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self._hash = position._held.engine.hash(position._held)
+
+    def __repr__(self) -> str:
+        return repr(self.position)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        other = other.position if isinstance(other, Key) else other
+        try:
+            return isinstance(other, Position) and self.position._held.engine.is_same(self.position, other)
+        except TypeError:
+            # Its ruleset is another session's.
+            return False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Key, (self.position,)
+
+
 class Table(Value):
     """A table. `pandas.DataFrame(table)` takes its rows."""
 
@@ -152,10 +196,12 @@ class Table(Value):
 
     def rows(self) -> list[dict[Any, Any]]:
         """A dict for each row, by the columns' headers or else their numbers from 1. A row's own header comes first."""
+        from ._sameness import keyed
+
         cells, sides, tops, corner = self._held.engine.table(self._held)
-        names = [frozen(top) for top in tops] if tops else list(range(1, 1 + max(map(len, cells), default=0)))
+        names = [keyed(top) for top in tops] if tops else list(range(1, 1 + max(map(len, cells), default=0)))
         if sides is not None:
-            names.insert(0, "" if corner is None else frozen(corner))
+            names.insert(0, "" if corner is None else keyed(corner))
             cells = [[side, *row] for side, row in zip(sides, cells, strict=True)]
         if len(set(names)) < len(names):
             names = [name if name not in names[:place] else f"{name}.{place}" for place, name in enumerate(names)]
@@ -180,42 +226,90 @@ def wrap(held: Held, kind: str, is_game: bool, is_callable: bool) -> Value:
     return Function(held) if is_callable else Table(held) if kind == "table" else Value(held)
 
 
-def restore(text: str, token: str | None) -> Any:
+def _copied(engine: Engine, text: str, has_own_rules: bool, is_as_written: bool) -> Any:
+    value = engine.restore(text, has_own_rules)
+    return value if is_as_written else engine.call("written", (ReducedGame(value),), {})
+
+
+def load(text: str, token: str | None, is_as_written: bool) -> Any:
     """Pickles name this function, so it must stay. A position with rules of the user's goes back to their session."""
     engine = _engines.by_token.get(token or _engines.usual.token)
     if engine is None:
         raise pickle.UnpicklingError("this position's ruleset is in a session that no longer exists")
-    return engine.restore(text, token is not None)
+    return _copied(engine, text, token is not None, is_as_written)
+
+
+def _unpickler() -> tuple[int, int]:
+    """Tells apart the calls from outside to this module and to `pickle`: the caller's frame, and its instruction."""
+    frame = sys._getframe()
+    while frame.f_back and (frame.f_globals is globals() or "pickle" in frame.f_globals.get("__name__", "").split(".")):
+        frame = frame.f_back
+    return id(frame), frame.f_lasti
+
+
+class _RestoredPosition(Position):
+    """A pickle of format 1 may hold positions in sets and as keys, so these can be hashed while it is being read."""
+
+    __slots__ = ("_reader",)
+
+    def __init__(self, held: Held) -> None:
+        super().__init__(held)
+        self._reader = _unpickler()
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        if _unpickler() != self._reader:
+            raise TypeError("unhashable type: 'Position'")
+        return hash(self.key)
+
+
+def restore(text: str, token: str | None) -> Any:
+    """Pickles of format 1 name this function, so it must stay."""
+    value = load(text, token, True)
+    return _RestoredPosition(value._held) if isinstance(value, Position) else value
+
+
+def __getattr__(name: str) -> object:
+    """They also name `FrozenDict` as being here."""
+    if name == "FrozenDict":
+        from ._sameness import FrozenDict
+
+        return FrozenDict
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def adapt(engine: Engine, thing: object) -> object:
     """Something that the native module can take in its place."""
-    networkx = sys.modules.get("networkx")
+    networkx, pandas = sys.modules.get("networkx"), sys.modules.get("pandas")
+    if isinstance(thing, Key):
+        return thing.position
     if isinstance(thing, Held):
         text, has_own_rules = thing.engine.store(thing)
         if has_own_rules:
             raise TypeError("a position of your own ruleset can be used only in the session that has the ruleset")
-        return engine.restore(text, False)
+        return _copied(engine, text, False, thing.is_as_written)
     if networkx is not None and isinstance(thing, networkx.Graph):
         if thing.is_directed() or thing.is_multigraph():
             raise TypeError("cgt's graphs are simple and undirected; convert this one with networkx.Graph(g)")
         return engine.call("graph", (list(thing.nodes), list(thing.edges)), {})
+    if pandas is not None and isinstance(thing, pandas.DataFrame):
+        is_numbered = thing.index.equals(pandas.RangeIndex(len(thing))) and thing.index.name is None
+        headers = {"columns": thing.columns} | ({} if is_numbered else {"rows": thing.index, "corner": thing.index.name})
+        return engine.call("table", (thing.itertuples(index=False, name=None),), headers)
     if hasattr(thing, "tolist"):
-        return thing.tolist()
+        # A large array is read a little at a time, so that the limits can stop it.
+        return iter(thing) if getattr(thing, "size", 0) > _LONGEST_ARRAY_LISTED else thing.tolist()
     if hasattr(thing, "__index__"):
         return operator.index(thing)
     if isinstance(thing, numbers.Rational):
         return Fraction(int(thing.numerator), int(thing.denominator))
     if isinstance(thing, numbers.Number):
         raise TypeError(f"cgt is exact, so write {thing!r} as an int or a fractions.Fraction")
-    if isinstance(thing, Mapping):
-        return dict(thing)
     if isinstance(function := getattr(thing, "__func__", thing), FunctionType) and function in NAMES:
         return engine.built_in(NAMES[function])
     if callable(thing):
         return engine.function(getattr(thing, "__name__", type(thing).__name__), thing)
     if isinstance(thing, Iterable) and not isinstance(thing, bytes | bytearray):
-        return list(thing)
+        return iter(thing)
     raise TypeError(f"cgt has no value for a {type(thing).__name__}")
 
 
@@ -227,27 +321,3 @@ def number(numerator: bytes, denominator: bytes) -> int | Fraction:
 def ends(numbers: range) -> list[int]:
     """A range as cgt has it, with its last number in it."""
     return [numbers.start, numbers.stop - (1 if numbers.step > 0 else -1), numbers.step]
-
-
-class FrozenDict(dict[Any, Any]):
-    """A map that is a member of a set, or a key."""
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self))
-
-
-def frozen(thing: Any) -> Any:
-    if isinstance(thing, list):
-        return tuple(map(frozen, thing))
-    return frozenset(thing) if isinstance(thing, set) else FrozenDict(thing) if isinstance(thing, dict) else thing
-
-
-def map_of(keys: list[Any], items: list[Any]) -> dict[Any, Any]:
-    made = dict(zip(map(frozen, keys), items, strict=True))
-    if len(made) < len(keys):
-        raise ValueError("Python cannot tell some of these members apart, as with 1 and true; ask for a list of them")
-    return made
-
-
-def set_of(members: list[Any]) -> set[Any]:
-    return set(map_of(members, members))

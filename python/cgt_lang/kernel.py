@@ -75,6 +75,11 @@ class CgtKernel(Kernel):
         self.cell = Cell(self)
         self.engine = _engines.start(self.cell)
 
+    @property
+    def kernel_info(self) -> Reply:
+        """ipykernel would claim a debugger if Python has one, and subshells that only its own kernel has."""
+        return dict(super().kernel_info) | {"debugger": False, "supported_features": []}
+
     async def do_execute(self, code: str, silent: bool, *_: Any, allow_stdin: bool = False, **__: Any) -> Reply:
         cell = self.cell
         cell.is_silent, cell.may_ask, cell.error = silent, allow_stdin, None

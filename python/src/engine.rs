@@ -1,9 +1,11 @@
 //! A session for Python's threads to share. All work is done without the GIL.
 
-use crate::conversion::{Held, datum, exception, object, shown};
+use crate::conversion::{Held, object, raising, shown};
+use crate::intake::{Intake, datum};
+use crate::turns::Turns;
 use crate::user::{Person, User};
 use cgt_lang::{Calculator, Cause, Datum, Error, Format, NativeHost, Session};
-use parking_lot::ReentrantMutex;
+use parking_lot::Mutex;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyWeakrefMethods, PyWeakrefReference};
@@ -12,8 +14,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A thread that waits for another's statement looks for Ctrl-C this often.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// The session's limits, for what is done before its turn comes.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub timeout: Option<Duration>,
+    pub max_memory: usize,
+}
 
 /// The calculator of a statement that has called a Python function, so that the function can calculate too.
 trait Loan {
@@ -43,7 +49,8 @@ scoped_tls_hkt::scoped_thread_local!(static mut LOAN: for<'a> Lent<'a>);
 #[pyclass(frozen, weakref, module = "cgt_lang._native")]
 pub struct Engine {
     /// Other threads wait their turn. This one would wait for ever, and so is refused by the cell.
-    session: ReentrantMutex<RefCell<Session>>,
+    session: Turns<RefCell<Session>>,
+    allowance: Mutex<Allowance>,
     user: Arc<User>,
     /// Tells it from every other session, even in a pickle.
     #[pyo3(get)]
@@ -53,16 +60,19 @@ pub struct Engine {
 type Object<'py> = Bound<'py, PyAny>;
 
 impl Engine {
+    pub fn allowance(&self) -> Allowance {
+        *self.allowance.lock()
+    }
+
     fn with_session<T: Send>(&self, py: Python, work: impl Send + FnOnce(&mut Session) -> T) -> PyResult<T> {
+        let timeout = self.allowance().timeout;
         py.detach(|| {
-            let session = loop {
-                match self.session.try_lock_for(PATIENCE) {
-                    Some(session) => break session,
-                    None => Python::attach(|py| py.check_signals())?,
-                }
-            };
+            let turn = self.session.take(timeout)?;
             let busy = |_| PyRuntimeError::new_err("this session is in the middle of a statement; use another");
-            let session = &mut *session.try_borrow_mut().map_err(busy)?;
+            let session = &mut *turn.guard.try_borrow_mut().map_err(busy)?;
+            if turn.is_after_fork {
+                session.renew_randomness();
+            }
             let done = catch_unwind(AssertUnwindSafe(|| work(session))).map_err(|_| {
                 session.reset();
                 PyRuntimeError::new_err("cgt has a fault of its own, and this session has been reset; please report it")
@@ -71,7 +81,7 @@ impl Engine {
         })
     }
 
-    fn calculate<T: Send>(
+    pub fn calculate<T: Send>(
         &self,
         py: Python,
         work: impl Send + FnOnce(&mut Calculator) -> Result<T, Error>,
@@ -94,21 +104,19 @@ impl Engine {
         engine: &Bound<'py, Engine>,
         work: impl Send + FnOnce(&mut Calculator) -> Result<Datum, Error>,
     ) -> PyResult<Object<'py>> {
-        object(engine, engine.get().calculate(engine.py(), work)?)
+        let traced = |calculator: &mut Calculator| Ok((work(calculator)?, calculator.has_reduced()));
+        let (value, has_reduced) = engine.get().calculate(engine.py(), traced)?;
+        object(engine, value, has_reduced)
     }
 
-    fn about<T: Send>(
-        engine: &Bound<Engine>,
-        value: &Object,
+    fn about<'py, T: Send>(
+        engine: &Bound<'py, Engine>,
+        value: &Object<'py>,
         work: impl Send + FnOnce(&mut Calculator, &Datum) -> Result<T, Error>,
     ) -> PyResult<T> {
         let value = datum(engine, value)?;
         engine.get().calculate(engine.py(), |calculator| work(calculator, &value))
     }
-}
-
-fn raising<T>(py: Python, result: Result<T, Error>) -> PyResult<T> {
-    result.or_else(|error| Err(PyErr::from_value(exception(py, &error, false)?)))
 }
 
 #[pymethods]
@@ -120,7 +128,8 @@ impl Engine {
         user.interrupter.get_or_init(|| session.interrupter());
         let hearer = user.clone();
         session.listen(move |event| hearer.hear(event));
-        Engine { session: RefCell::new(session).into(), user, token }
+        let allowance = Allowance { timeout: None, max_memory: session.max_memory() }.into();
+        Engine { session: Turns::new(session.into()), allowance, user, token }
     }
 
     fn limit(
@@ -132,10 +141,13 @@ impl Engine {
     ) -> PyResult<()> {
         let timeout = timeout.map(Duration::try_from_secs_f64).transpose();
         let timeout = timeout.map_err(|_| PyValueError::new_err("a timeout is a number of seconds, or None"))?;
-        self.with_session(py, |session| {
+        let max_memory = self.with_session(py, |session| {
             let settings = session.settings();
             (settings.timeout, settings.max_memory, settings.threads) = (timeout, max_memory, threads);
-        })
+            session.max_memory()
+        })?;
+        *self.allowance.lock() = Allowance { timeout, max_memory };
+        Ok(())
     }
 
     fn interrupt(&self) {
@@ -172,12 +184,11 @@ impl Engine {
         self.with_session(py, |session| session.variables().into_iter().map(|(name, _)| name).collect())
     }
 
-    fn variable<'py>(engine: &Bound<'py, Engine>, name: &str) -> PyResult<Option<Object<'py>>> {
-        let found = engine.get().calculate(engine.py(), |calculator| calculator.variable(name))?;
-        found.map(|value| object(engine, value)).transpose()
+    fn variable<'py>(engine: &Bound<'py, Engine>, name: &str) -> PyResult<Object<'py>> {
+        Engine::value(engine, |calculator| Ok(calculator.variable(name)?.unwrap_or_default()))
     }
 
-    fn assign(engine: &Bound<Engine>, name: &str, value: &Object) -> PyResult<()> {
+    fn assign<'py>(engine: &Bound<'py, Engine>, name: &str, value: &Object<'py>) -> PyResult<()> {
         Engine::about(engine, value, |calculator, value| calculator.assign(name, value))
     }
 
@@ -188,16 +199,17 @@ impl Engine {
     /// `function` is a value, or the name of a built-in.
     fn call<'py>(
         engine: &Bound<'py, Engine>,
-        function: &Object,
-        arguments: &Bound<PyTuple>,
-        named: &Bound<PyDict>,
+        function: &Object<'py>,
+        arguments: &Bound<'py, PyTuple>,
+        named: &Bound<'py, PyDict>,
     ) -> PyResult<Object<'py>> {
-        let (function, mut names) = (datum(engine, function)?, Vec::new());
-        let mut data = arguments.iter().map(|argument| datum(engine, &argument)).collect::<PyResult<Vec<_>>>()?;
+        let (mut intake, mut names) = (Intake::new(engine), Vec::new());
+        let function = intake.datum(function)?;
+        let mut data = arguments.iter().map(|argument| intake.datum(&argument)).collect::<PyResult<Vec<_>>>()?;
         for (name, argument) in named.iter().filter(|(_, argument)| !argument.is_none()) {
             // Python reserves `from`.
             names.push(name.extract::<String>()?.trim_end_matches('_').to_owned());
-            data.push(datum(engine, &argument)?);
+            data.push(intake.datum(&argument)?);
         }
         Engine::value(engine, |calculator| match &function {
             Datum::Text(name) => calculator.apply(name, &data, &names),
@@ -205,26 +217,34 @@ impl Engine {
         })
     }
 
-    fn operate<'py>(engine: &Bound<'py, Engine>, sign: &str, a: &Object, b: &Object) -> PyResult<Object<'py>> {
+    fn operate<'py>(
+        engine: &Bound<'py, Engine>,
+        sign: &str,
+        a: &Object<'py>,
+        b: &Object<'py>,
+    ) -> PyResult<Object<'py>> {
         let (a, b) = (datum(engine, a)?, datum(engine, b)?);
         Engine::value(engine, |calculator| calculator.operate(sign, &a, &b))
     }
 
-    fn negate<'py>(engine: &Bound<'py, Engine>, value: &Object) -> PyResult<Object<'py>> {
-        object(engine, Engine::about(engine, value, |calculator, value| calculator.negate(value))?)
+    fn negate<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>) -> PyResult<Object<'py>> {
+        let value = datum(engine, value)?;
+        Engine::value(engine, |calculator| calculator.negate(&value))
     }
 
-    fn table<'py>(engine: &Bound<'py, Engine>, value: &Object) -> PyResult<Object<'py>> {
-        object(engine, Engine::about(engine, value, |calculator, value| calculator.table(value))?)
+    fn table<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>) -> PyResult<Object<'py>> {
+        object(engine, Engine::about(engine, value, |calculator, value| calculator.table(value))?, false)
     }
 
     fn function(engine: &Bound<Engine>, name: &str, function: Py<PyAny>) -> PyResult<Held> {
         // The session holds the function, so the function must not hold the session.
         let (owner, user) = (PyWeakrefReference::new(engine)?.unbind(), engine.get().user.clone());
         let body = move |calculator: &mut Calculator, arguments: Vec<Datum>| {
+            let has_reduced = calculator.has_reduced();
             let call = |py: Python| {
                 let engine = owner.bind(py).upgrade_as::<Engine>()?.expect("a session that is running exists");
-                let arguments = arguments.into_iter().map(|it| object(&engine, it)).collect::<PyResult<Vec<_>>>()?;
+                let arguments =
+                    arguments.into_iter().map(|it| object(&engine, it, has_reduced)).collect::<PyResult<Vec<_>>>()?;
                 datum(&engine, &function.bind(py).call1(PyTuple::new(py, arguments)?)?)
             };
             let result = LOAN.set(Lent(&mut (&user, calculator)), || user.attempt(call));
@@ -235,24 +255,29 @@ impl Engine {
         Ok(Held { held, engine: engine.clone().unbind() })
     }
 
-    fn text(engine: &Bound<Engine>, value: &Object, shorten_to: Option<usize>) -> PyResult<String> {
+    fn text<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>, shorten_to: Option<usize>) -> PyResult<String> {
         Engine::about(engine, value, |calculator, value| {
             Ok(calculator.show(value, Some(Format::Text), shorten_to)?.text)
         })
     }
 
-    fn show<'py>(engine: &Bound<'py, Engine>, value: &Object, shorten_to: usize) -> PyResult<Object<'py>> {
+    fn show<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>, shorten_to: usize) -> PyResult<Object<'py>> {
         shown(
             engine.py(),
             &Engine::about(engine, value, |calculator, value| calculator.show(value, None, Some(shorten_to)))?,
         )
     }
 
-    fn hash(engine: &Bound<Engine>, value: &Object) -> PyResult<u64> {
+    fn hash<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>) -> PyResult<u64> {
         Engine::about(engine, value, |calculator, value| calculator.hash(value))
     }
 
-    fn store(engine: &Bound<Engine>, value: &Object) -> PyResult<(String, bool)> {
+    fn is_same<'py>(engine: &Bound<'py, Engine>, a: &Object<'py>, b: &Object<'py>) -> PyResult<bool> {
+        let b = datum(engine, b)?;
+        Engine::about(engine, a, |calculator, a| calculator.is_same(a, &b))
+    }
+
+    fn store<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>) -> PyResult<(String, bool)> {
         Engine::about(engine, value, |calculator, value| {
             Ok((calculator.store(value)?, calculator.has_own_rules(value)?))
         })

@@ -2,6 +2,8 @@
 
 mod conversion;
 mod engine;
+mod intake;
+mod turns;
 mod user;
 
 #[global_allocator]

@@ -60,7 +60,8 @@ pub struct Person(pub Arc<User>);
 
 impl Host for Person {
     fn seed(&self) -> u64 {
-        RandomState::new().hash_one(())
+        // The children of a fork inherit the keys.
+        RandomState::new().hash_one(std::process::id())
     }
 
     fn progress(&self, progress: Option<Progress>) {

@@ -16,7 +16,10 @@ class TestKernel(jupyter_kernel_test.KernelTests):
     code_stderr = "2^10"
     code_generate_error = "1 / 0"
     code_inspect_sample = "temperature"
-    completion_samples: ClassVar = [{"text": '"↑🎲" + birthd', "matches": {"birthday"}}]
+    completion_samples: ClassVar = [
+        {"text": '"↑🎲" + birthd', "matches": {"birthday"}},
+        {"text": ":he", "matches": {":help"}},
+    ]
     complete_code_samples: ClassVar = ["1", "def f(x)\n x\nend"]
     incomplete_code_samples: ClassVar = ["{0 |", "def f(x)"]
     code_execute_result: ClassVar = [
@@ -32,6 +35,10 @@ class TestKernel(jupyter_kernel_test.KernelTests):
         messages = []
         self.kc.execute_interactive(code, output_hook=messages.append, timeout=60, **options)
         return str([message["content"] for message in messages if message["msg_type"] != "execute_input"])
+
+    def test_it_claims_no_debugger(self):
+        content = self.kc.kernel_info(reply=True, timeout=60)["content"]
+        assert not content["debugger"] and "debugger" not in content["supported_features"]
 
     def test_an_interrupt_keeps_the_variables(self):
         def interrupt(message):

@@ -1,3 +1,5 @@
+import itertools
+import multiprocessing
 import signal
 import subprocess
 import sys
@@ -5,6 +7,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 
 import cgt_lang as cgt
@@ -83,3 +86,53 @@ def test_a_scripts_fault_is_only_an_exception(code):
     with pytest.raises(cgt.Error):
         session.eval(code)
     assert session.eval("* + *") == 0
+
+
+def test_an_argument_is_read_within_the_limits():
+    session, doubled = cgt.Session(max_memory=100 << 20), [0]
+    for _ in range(60):
+        doubled = [doubled, doubled]
+    assert session.len([[0] * 1000] * 200000) == 200000 and session.len(doubled) == 2
+    for huge in (itertools.count(), [0] * 10**7, numpy.broadcast_to(0, (10**6, 10**6)), "x" * 10**8):
+        with pytest.raises(cgt.LimitError, match="memory"):
+            session.len(huge)
+    with pytest.raises(cgt.LimitError, match="time limit"):
+        cgt.Session(timeout=0.05).len(itertools.count())
+
+
+def in_child(work):
+    context = multiprocessing.get_context("fork")
+    answers = context.SimpleQueue()
+
+    def report():
+        try:
+            answers.put(work())
+        except Exception as error:
+            answers.put(type(error))
+
+    context.Process(target=report).start()
+    return answers.get()
+
+
+@pytest.mark.parametrize("timeout, expected", [(0.2, cgt.LimitError), (None, RuntimeError)])
+def test_no_wait_for_a_session_is_endless(timeout, expected):
+    sessions, meeting = [cgt.Session(timeout=timeout) for _ in range(2)], threading.Barrier(2)
+
+    def cross(own):
+        return sessions[own].map(lambda _: (meeting.wait(), sessions[1 - own].eval("1"))[1], [0])
+
+    with ThreadPoolExecutor() as pool:
+        assert expected in {type(crossing.exception()) for crossing in [pool.submit(cross, own) for own in (0, 1)]}
+        held = pool.submit(sessions[0].map, lambda _: (meeting.wait(), meeting.wait()), [0])
+        meeting.wait()
+        assert in_child(lambda: sessions[0].eval("1")) is expected
+        meeting.wait()
+        held.exception()
+
+
+def test_forked_workers_draw_their_own_numbers_unless_seeded():
+    session = cgt.Session()
+    session.random(10)
+    assert len({in_child(lambda: session.random(10**18)) for _ in range(3)} | {session.random(10**18)}) == 4
+    session.seed(1)
+    assert in_child(lambda: session.random(10**18)) == session.random(10**18)

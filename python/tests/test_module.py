@@ -1,6 +1,8 @@
+import contextlib
 import copy
 import doctest
 import inspect
+import itertools
 import pickle
 import subprocess
 import sys
@@ -72,7 +74,7 @@ def test_positions_are_lazy_and_distinct_in_sets():
     huge = cgt.domineering(12, 12)
     assert repr(huge) == "domineering(12, 12)" and "image/svg+xml" in huge._repr_mimebundle_()
     assert len(cgt.nim(3, 5, 7).winning_moves()) == 3
-    assert hash(cgt.nim(1) + cgt.cram(2, 2)) == hash(cgt.cram(2, 2) + cgt.nim(1))
+    assert len({(cgt.nim(1) + cgt.cram(2, 2)).key, (cgt.cram(2, 2) + cgt.nim(1)).key, cgt.nim(1).key}) == 2
     assert str(cgt.domineering(2, 2)) == "+-1" and cgt.domineering(1, 2) == -1
 
 
@@ -93,10 +95,63 @@ def test_positions_are_lazy_and_distinct_in_sets():
 def test_values_pickle_into_another_process_and_mix_between_sessions(session, code):
     value = session.eval(code)
     for again in (pickle.loads(pickle.dumps(value)), copy.deepcopy(value), cgt.Session().list([value])[0]):
-        assert again == value and hash(again) == hash(value) and repr(again) == repr(value)
+        assert again == value and repr(again) == repr(value)
+        assert hash(getattr(again, "key", again)) == hash(getattr(value, "key", value))
     script = "import pickle, sys; print(repr(pickle.load(sys.stdin.buffer)))"
     printed = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(value), capture_output=True).stdout
     assert printed.decode().strip() == repr(value)
+
+
+def test_a_pickle_of_format_one_still_opens():
+    """The fixture is never to be written again: it stands for the pickles that people have kept."""
+    kept = (PROJECT / "python/tests/format-1.pickle").read_bytes()
+    for moves, names, position, game, nested in (pickle.loads(kept), pickle._loads(kept)):
+        assert len(moves) == 3 and cgt.winning_moves(cgt.nim(3, 5, 7)) == moves
+        assert names[cgt.nim(1, 2).key] == "a" and names[cgt.nim(3).key] == "b"
+        assert position == cgt.eval("{2|-1/2}") and repr(position) == "domineering(2, 3)" and str(game) == "^*"
+        assert nested == cgt.eval("{dict([[1, ^]])}")
+        with pytest.raises(TypeError, match="unhashable"):
+            hash(position)
+
+
+def test_what_is_equal_has_one_hash_or_none(session):
+    things = session.eval(
+        """[0, 1, *2, *[0], *[2], *[[2]], nim(2), kayles, octal("0.77"), genus(kayles(5)), "4^146", "4^1464", "*2#", "bc",
+        compact(*[[2]]), misere_quotient(kayles)(2, 5), misere_quotient(kayles)(0), dud, on + off, omega, inf, N, path(2)]"""
+    )
+    for a, b in itertools.product(things, repeat=2):
+        with contextlib.suppress(TypeError):
+            assert a != b or hash(a) == hash(b), (a, b)
+    assert things[9] == "4^146" and things[4] == things[2] and things[7] == things[8]
+    heaps = pandas.Series([cgt.kayles(n) for n in range(40)])
+    with pytest.raises(TypeError, match="unhashable"):
+        set(heaps)
+    assert heaps.map(cgt.value).nunique() == 8 and heaps.map(lambda heap: heap.key).nunique() == 40
+
+
+def test_sets_and_maps_hold_positions_apart(session):
+    moves = cgt.nim(3, 5, 7).winning_moves()
+    assert cgt.nim(2, 5, 7) in moves and cgt.nim(1, 1) not in moves and all(move == 0 for move in moves)
+    assert moves == cgt.PositionSet([*moves, *moves]) == {move.key for move in moves} == pickle.loads(pickle.dumps(moves))
+    assert len(moves | cgt.nim(1, 1).moves()) == 4 and cgt.len(moves) == 3 and cgt.grundy(cgt.nim(2).key) == 2
+    names = session.eval('dict([[nim(1, 2), "a"], [nim(3), "b"]])')
+    assert names[cgt.nim(2, 1)] == "a" and cgt.get(names, cgt.nim(3), 0) == "b" and cgt.nim(0, 4) not in names
+    assert len(session.eval("{[nim(1, 2)], [nim(3)], {nim(3)}}")) == 3
+
+
+def test_a_reduced_value_never_stands_in_for_a_form(session):
+    two, three = cgt.eval("[*2, *3]")
+    cgt.eval("G = *2 + *2")
+    reduced = [two + two, two + three, -(two + two) + 1, cgt.sum([two, two]), cgt.eval("G"), cgt.eval("[{*2|*2}]")[0]]
+    reduced += [cgt.eval("{-1/4|1} + 1/2"), pickle.loads(pickle.dumps(two + three)), session.eval("*2 + *2 + nim(1)")]
+    for game in reduced:
+        rules = cgt.ruleset(lambda n, game=game: [game], name="lone")
+        for position in (cgt.nim(1) + game, rules(0)):
+            with pytest.raises(cgt.Error, match=r"form\("):
+                position.misere_outcome()
+    assert reduced[0] == 0 and repr(reduced[6]) == "Fraction(1, 2)" and isinstance(reduced[0], int)
+    assert (cgt.form(two) + two + cgt.nim(1)).misere_outcome() == cgt.N == cgt.misere_outcome(cgt.value(two + two))
+    assert sum([cgt.nim(2), two]).misere_outcome() == cgt.P == cgt.ruleset(lambda n: [0], name="last")(0).misere_outcome()
 
 
 def test_a_name_never_takes_another_meaning_in_another_session(session):
@@ -170,6 +225,9 @@ def test_networkx_numpy_and_pandas_fit_in():
     )
     frame = pandas.DataFrame(cgt.table(lambda a, b: cgt.nim(a, b), [1, 2], [1, 2, 3], corner="a")).set_index("a")
     assert frame.map(str).to_dict("list") == {1: ["0", "*3"], 2: ["*3", "0"], 3: ["*2", "*"]}
+    plain = pandas.DataFrame({"n": [1, 2], "value": cgt.eval("[^, 1/2]")})
+    assert cgt.table(plain).rows() == plain.to_dict("records")
+    assert cgt.table(plain.set_index("n")).rows() == plain.to_dict("records")
 
 
 @pytest.mark.parametrize("thing", [0.5, object(), b"x", networkx.DiGraph([(1, 2)])])

@@ -10,7 +10,6 @@ use crate::theory::short::Player;
 
 pub static TOPIC: Topic = Topic {
     title: "Boards",
-    guarded: true,
     functions: &[
         function(
             "clobber",

@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
     title: "Lists, sets and maps",
-    guarded: false,
     functions: &[
         function("len", &["items"], "How many items or characters there are.", |call| {
             Ok(call.read(0, "a list, set, range, map or string", length)?.into())

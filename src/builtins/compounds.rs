@@ -12,7 +12,6 @@ use crate::theory::short::{Engine, Game, Name, Player, Small};
 
 pub static TOPIC: Topic = Topic {
     title: "Compounds, variants and shapes",
-    guarded: false,
     functions: &[
         function("conjunctive_sum", &["G", "H"], "The position in which a move is made in both games.", |call| {
             compound(call, Rule::Conjunctive)

@@ -10,7 +10,6 @@ use itertools::Itertools;
 
 pub static INTEGERS: Topic = Topic {
     title: "Bits and primes",
-    guarded: false,
     functions: &arithmetic([
         function("bit_and", &["a", "b"], "The binary digits that both integers have.", |call| {
             Ok((call.integer(0)? & call.integer(1)?).into())
@@ -56,7 +55,6 @@ pub static INTEGERS: Topic = Topic {
 
 pub static CASES: Topic = Topic {
     title: "Listing all cases",
-    guarded: false,
     functions: &[
         function("subsets", &["xs"], "All choices of some of the items, as lists, the shortest first.", |call| {
             let items = call.items(0)?;

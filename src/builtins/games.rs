@@ -7,9 +7,9 @@ use crate::explain::Method;
 use crate::kinds::draws;
 use crate::kinds::ordinal_nimber::{as_nimber, as_transfinite};
 use crate::kinds::quotient::Member;
-use crate::position::Convention;
 use crate::position::loopy::smith::Smith;
-use crate::syntax::tree::Special;
+use crate::position::{Convention, Nature};
+use crate::syntax::tree::{Operator, Special};
 use crate::theory::loopy::Fate;
 use crate::theory::misere::Form;
 use crate::theory::ordinal::Surreal;
@@ -17,7 +17,6 @@ use crate::theory::short::{Engine, Game, Player};
 
 pub static TOPIC: Topic = Topic {
     title: "Games",
-    guarded: true,
     functions: &[
         function("value", &["G"], "The canonical form.", value)
             .also(&["canonical_form"])
@@ -40,20 +39,36 @@ pub static TOPIC: Topic = Topic {
             "birthday",
             &["G"],
             "The height of the canonical form's tree. It is transfinite for a number such as 1/3.",
-            |call| {
-                loopy_argument(call)?;
-                if let Some(form) = call.arguments[0].as_object::<Form>() {
-                    return Ok(Value::Integer(form.store().birthday(form.id).into()));
-                }
-                if let Some(day) = super::ordinals::birthday(call)? {
-                    return Ok(day);
-                }
-                let game = call.game(0)?;
-                Ok(call.it.engine.birthday(game)?.into())
-            },
+            birthday,
         )
         .words("day born")
         .examples(&[("birthday(3/4)", "3"), ("birthday(omega - 1)", "omega + 1")]),
+        function(
+            "formal_birthday",
+            &["G"],
+            "The height of a position's own tree, or of that of a `form(...)`. For a value it is the `birthday`.",
+            |call| match call.arguments[0].clone() {
+                Value::Position(position, _) if position.nature() != Nature::Transfinite => {
+                    Ok(call.it.search(|search| search.formal_birthday(&position))?.into())
+                }
+                Value::Position(sum, _) => sum.summands().iter().try_fold(Value::Integer(0), |total, part| {
+                    // The natural sum of the heaps' ordinals.
+                    let part = if part.nature() == Nature::Short {
+                        part.clone().into()
+                    } else {
+                        call.it.evaluated(&part.clone().into())?
+                    };
+                    let height = call.it.call(&Value::Builtin(call.builtin), [part])?;
+                    call.it.operate(Operator::Add, total, &height)
+                }),
+                _ => birthday(call),
+            },
+        )
+        .words("height depth longest")
+        .examples(&[
+            ("[formal_birthday(form({-1 | 1})), birthday(form({-1 | 1}))]", "[2, 0]"),
+            ("formal_birthday(kayles(5))", "5"),
+        ]),
         function("left_options", &["G"], "Left's options in the canonical form, as a list.", |call| {
             options(call, Player::Left)
         })
@@ -153,6 +168,18 @@ fn value(call: &mut Call) -> Run<Value> {
     } else {
         call.on_game(|_, game| Ok(game))
     }
+}
+
+fn birthday(call: &mut Call) -> Run<Value> {
+    loopy_argument(call)?;
+    if let Some(form) = call.arguments[0].as_object::<Form>() {
+        return Ok(Value::Integer(form.store().birthday(form.id).into()));
+    }
+    if let Some(day) = super::ordinals::birthday(call)? {
+        return Ok(day);
+    }
+    let game = call.game(0)?;
+    Ok(call.it.engine.birthday(game)?.into())
 }
 
 fn outcome(call: &mut Call) -> Run<Value> {

@@ -12,7 +12,6 @@ use dashu_base::BitTest;
 
 pub static TOPIC: Topic = Topic {
     title: "General",
-    guarded: false,
     functions: &[
         function(
             "print",
@@ -103,11 +102,24 @@ fn print(call: &mut Call) -> Run<Value> {
     let text = Writer::text_of(&call.it.engine, notation, |writer| {
         writer.separated(&values, &separator, display::write_result)
     })?;
+    if notation == Notation::Latex && !call.it.options.silent {
+        call.it.output.warn_of_unset(&text, "use `--format unicode`");
+    }
     if call.it.options.silent { Ok(()) } else { call.it.output.print(text) }.map(|()| Value::Nothing)
 }
 
 #[derive(Default)]
-struct Random(Option<fastrand::Rng>);
+pub struct Random {
+    generator: Option<fastrand::Rng>,
+    is_seeded: bool,
+}
+
+impl Random {
+    /// Asks the host for another seed when one is next needed, unless the script has given its own.
+    pub fn renew(&mut self) {
+        self.generator.take_if(|_| !self.is_seeded);
+    }
+}
 
 impl State for Random {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
@@ -120,7 +132,7 @@ fn generator<'a>(call: &'a mut Call) -> Run<&'a mut fastrand::Rng> {
         return Err(crate::eval::variables::unanswered());
     }
     terms.draws += 1;
-    Ok(call.it.state::<Random>().0.get_or_insert_with(|| fastrand::Rng::with_seed(host.seed())))
+    Ok(call.it.state::<Random>().generator.get_or_insert_with(|| fastrand::Rng::with_seed(host.seed())))
 }
 
 fn seed(call: &mut Call) -> Run<Value> {
@@ -133,7 +145,7 @@ fn seed(call: &mut Call) -> Run<Value> {
     };
     call.it.output.effect()?;
     call.it.state::<Questions>().awaits_seed = false;
-    call.it.state::<Random>().0 = Some(fastrand::Rng::with_seed(seed));
+    *call.it.state() = Random { generator: Some(fastrand::Rng::with_seed(seed)), is_seeded: true };
     Ok(Value::Nothing)
 }
 

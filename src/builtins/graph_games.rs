@@ -12,7 +12,6 @@ const COLOURING: &[&str] = &["g", "blue?", "red?", "left_only?", "right_only?"];
 
 pub static TOPIC: Topic = Topic {
     title: "Games on graphs",
-    guarded: true,
     functions: &[
         function(
             "hackenbush",

@@ -10,7 +10,6 @@ use crate::position::{graph6, isomorphism};
 
 pub static TOPIC: Topic = Topic {
     title: "More on graphs",
-    guarded: false,
     functions: &[
         function(
             "canonical_graph",

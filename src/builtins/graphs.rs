@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
     title: "Graphs",
-    guarded: false,
     functions: &[
         function(
             "graph",

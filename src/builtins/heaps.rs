@@ -1,14 +1,12 @@
+use super::periods::cycle;
 use super::{Call, Topic, function};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
 use crate::eval::display;
-use crate::eval::failure::{Failure, Run};
+use crate::eval::failure::Run;
 use crate::explain::Method;
-use crate::kinds::heap_game::{heap_game, position};
-use crate::kinds::quotient::Presented;
+use crate::kinds::heap_game::position;
 use crate::number::{RBig, UBig};
-use crate::position::misere::Pretending;
-use crate::position::rulesets::heaps::periods::{self, Cycle};
 use crate::position::rulesets::heaps::{BadCode, DAWSONS_CHESS, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
 use crate::render::{Notation, Writer};
 use crate::support::sort::sorted;
@@ -16,7 +14,6 @@ use itertools::Itertools;
 
 pub static TOPIC: Topic = Topic {
     title: "Heap games",
-    guarded: false,
     functions: &[
         function(
             "kayles",
@@ -74,8 +71,8 @@ pub static TOPIC: Topic = Topic {
             &["ruleset", "limit?"],
             "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. They may gain \
              a `saltus` in each period. A period that is only seen, as for a list, a function or your own ruleset, \
-             comes with a warning. A misère quotient has a period too.",
-            |call| Ok(cycle(call)?.period.into()),
+             comes with a warning; a function's must hold for four times the values in which it was found. A misère quotient has a period too.",
+            |call| Ok(cycle(call)?.period),
         )
         .tagged(&Method::Period)
         .words("periodic repeat cycle")
@@ -84,15 +81,15 @@ pub static TOPIC: Topic = Topic {
             "preperiod",
             &["ruleset", "limit?"],
             "The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes.",
-            |call| Ok(cycle(call)?.preperiod.into()),
+            |call| Ok(cycle(call)?.preperiod),
         )
         .tagged(&Method::Period)
         .examples(&[("preperiod(kayles)", "71")]),
         function(
             "saltus",
             &["ruleset", "limit?"],
-            "What a heap game's Grundy values gain in each period. It takes what `period` takes.",
-            |call| Ok(cycle(call)?.saltus.into()),
+            "What a heap game's values gain in each period. It takes what `period` takes.",
+            |call| Ok(cycle(call)?.saltus),
         )
         .tagged(&Method::Period)
         .words("arithmetic periodic")
@@ -100,9 +97,6 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-/// How many values of a function are looked at first, and the last heap looked at unless a limit is given.
-const FIRST_SAMPLE: usize = 625;
-const SAMPLE_LIMIT: usize = 5000;
 /// Each heap of an all-but game takes a step for each amount up to the largest.
 const LARGEST_EXCEPTION: usize = 10_000;
 
@@ -155,86 +149,6 @@ fn octal(call: &mut Call) -> Run<Value> {
         Diagnostic::new(message).help("write a code such as \"0.137\", \"4.3\", \"0.3F\" or \"0.[3]\"").blaming(0, at)
     })?;
     Ok(Value::object(HeapGame::new(&format!("octal(\"{}\")", code.as_str().split_whitespace().join("")), rules)))
-}
-
-fn no_period(call: &Call, last: UBig) -> Failure {
-    Diagnostic::new(format!("no period was found in the heaps up to {last}"))
-        .severity(Severity::Limit)
-        .help(format!("look further with `{}(..., limit = {})`", call.builtin.name, (last * 10u8).max(100u8.into())))
-        .into()
-}
-
-fn cycle(call: &mut Call) -> Run<Cycle<UBig>> {
-    let (subject, limit) = (call.arguments[0].clone(), call.optional(1, Call::natural)?);
-    let length = call.optional(1, Call::count)?.map(|last| last.saturating_add(1));
-    let mut help = "periods are proved for the rulesets that `subtraction` and `octal` make";
-    let (cycle, length) = match &subject {
-        _ if let Some(game) = heap_game(&subject) => {
-            let (solver, budget) = (&call.it.solver, &call.it.engine.budget);
-            let last = match game.cycle(limit, solver, budget)? {
-                Ok(proved) => return Ok(proved),
-                Err(last) => last,
-            };
-            help = "so a heap beyond the table is not answered from it; a larger `limit` may prove it, or break it";
-            let seen = game.seen_cycle(&last, solver, budget)?;
-            (seen.ok_or_else(|| no_period(call, last.clone()))?, usize::try_from(last + 1u8).unwrap_or(usize::MAX))
-        }
-        _ if let Some(presented) = subject.as_object::<Presented>() => {
-            let Pretending::Heaps(_, _, Some(cycle)) = presented.quotient().pretending else {
-                let help = "ask for `misere_quotient(ruleset)`, with no number of heaps";
-                return Err(Diagnostic::new("this quotient has no proved period").help(help).blaming(0, None).into());
-            };
-            return Ok(cycle.widened());
-        }
-        Value::List(_) | Value::Range(_) => seen_in_list(call, length)?,
-        Value::Function(_) | Value::Builtin(_) => seen_in_function(call, &subject, length)?,
-        Value::Object(function) if function.calls_out() => seen_in_function(call, &subject, length)?,
-        other => return Err(call.needs("a heap ruleset such as `kayles`, a function or a list", other, 0)),
-    };
-    let warning = Diagnostic::new(format!("this period is seen in the first {length} values, but is not proved"));
-    call.it.output.warn("unproved period", warning.help(help));
-    Ok(cycle.widened())
-}
-
-/// The period with a saltus that is seen in natural numbers or nimbers.
-fn seen_rising(call: &Call, values: &[Value]) -> Run<Option<Cycle>> {
-    let heaps: Option<Vec<u64>> = values.iter().map(|value| value.as_heap()?.try_into().ok()).collect();
-    Ok(heaps.map(|heaps| periods::seen_rising(&heaps, &call.it.engine.budget)).transpose()?.flatten())
-}
-
-/// The period seen, and in how many values.
-fn seen_in_list(call: &mut Call, length: Option<usize>) -> Run<(Cycle, usize)> {
-    let items = call.items(0)?;
-    let values: Vec<_> =
-        items.iter().take(length.unwrap_or(usize::MAX)).map(|item| call.it.evaluated(item)).try_collect()?;
-    let cycle = periods::seen(&values, &call.it.engine.budget)?.or(seen_rising(call, &values)?).ok_or_else(|| {
-        Diagnostic::new(format!("no period was found in these {} values", values.len()))
-            .severity(Severity::Limit)
-            .help("give more values: the block must be seen twice, and fill the last quarter of the list")
-    })?;
-    Ok((cycle, values.len()))
-}
-
-/// Without a length, the sample doubles until a period has held for three times as long as it took to appear.
-fn seen_in_function(call: &mut Call, function: &Value, length: Option<usize>) -> Run<(Cycle, usize)> {
-    let (mut wanted, most) = (length.unwrap_or(FIRST_SAMPLE + 1), length.unwrap_or(SAMPLE_LIMIT + 1));
-    let mut values = Vec::new();
-    loop {
-        for heap in values.len()..wanted {
-            let value = call.it.call(function, [heap.into()])?;
-            let value = call.it.evaluated(&value)?;
-            call.it.push(&mut values, value)?;
-        }
-        match periods::seen(&values, &call.it.engine.budget)? {
-            Some(cycle) if wanted == most || 4 * (cycle.preperiod + cycle.period) <= wanted => {
-                return Ok((cycle, wanted));
-            }
-            None if wanted == most => {
-                return Ok((seen_rising(call, &values)?.ok_or_else(|| no_period(call, (most - 1).into()))?, wanted));
-            }
-            _ => wanted = (2 * wanted - 1).min(most),
-        }
-    }
 }
 
 #[cfg(test)]

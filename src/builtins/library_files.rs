@@ -11,11 +11,8 @@ use crate::eval::{Failure, Interpreter, Run, State, Value};
 use crate::script;
 
 /// `build.rs` makes the rows from the files' headers.
-pub static TOPIC: Topic = Topic {
-    title: "Games from the library",
-    guarded: false,
-    functions: &include!(concat!(env!("OUT_DIR"), "/library.rs")),
-};
+pub static TOPIC: Topic =
+    Topic { title: "Games from the library", functions: &include!(concat!(env!("OUT_DIR"), "/library.rs")) };
 
 /// The tag of a library game's row.
 struct File {

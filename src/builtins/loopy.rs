@@ -14,7 +14,6 @@ use itertools::Itertools;
 
 pub static TOPIC: Topic = Topic {
     title: "Loopy games",
-    guarded: false,
     functions: &[
         function("onside", &["G"], "What a game is worth if play that never ends is a win for Left.", |call| {
             side(call, Player::Left)

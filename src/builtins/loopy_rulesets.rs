@@ -6,7 +6,7 @@ use super::play::position_and_player;
 use super::{Call, Topic, function};
 use crate::eval::{Run, Value};
 use crate::explain::Method;
-use crate::kinds::draws::Infinity;
+use crate::kinds::infinity;
 use crate::position::Position;
 use crate::position::rulesets::backsliding::Backsliding;
 use crate::position::rulesets::fox_and_geese::{Cell, FoxAndGeese, USUAL_WIDTH};
@@ -17,7 +17,6 @@ const LARGEST_BOARD: u32 = 1000;
 
 pub static TOPIC: Topic = Topic {
     title: "Loopy rulesets",
-    guarded: false,
     functions: &[
         function(
             "remoteness",
@@ -27,7 +26,7 @@ pub static TOPIC: Topic = Topic {
             |call| {
                 let (position, player) = position_and_player(call)?;
                 let moves = call.it.search(|search| search.remoteness(&position, player))?.moves();
-                Ok(moves.map_or_else(|| Value::object(Infinity), |moves| Value::Integer(moves.into())))
+                Ok(moves.map_or_else(infinity::positive, |moves| Value::Integer(moves.into())))
             },
         )
         .words("length draw retrograde steinhaus")

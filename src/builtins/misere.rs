@@ -8,7 +8,7 @@ use crate::eval::{Failure, Run, Value, display, fail_with_help};
 use crate::explain::Method;
 use crate::kinds::genus;
 use crate::kinds::heap_game::heap_game;
-use crate::kinds::misere_form::form_of;
+use crate::kinds::misere_form::{form_of, spelling};
 use crate::kinds::quotient::Presented;
 use crate::kinds::tex::Tex;
 use crate::position::Provenance;
@@ -18,15 +18,14 @@ use crate::theory::misere::{Effort, Form, Id, Store};
 
 pub static TOPIC: Topic = Topic {
     title: "Misère play",
-    guarded: false,
     functions: &[
-        function("misere_form", &["p"], "The simplest game that equals an impartial one in misère play.", |call| {
+        function("misere_form", &["p"], "The simplest game that equals an impartial one in misère play. It also reads a string that `compact` has spelled.", |call| {
             form(call).map(Value::object)
         })
         .also(&["misere_canonical_form"])
         .reading(Reading::Misere)
         .tagged(&Method::MisereForm)
-        .examples(&[("misere_form(kayles(4))", "*[1]"), ("misere_form(*2 + *2)", "*[[2, 3]]")]),
+        .examples(&[("misere_form(kayles(4))", "*[1]"), ("misere_form(*2 + *2)", "*[[2, 3]]"), ("misere_form(\"*2#\")", "*[[2]]")]),
         function("compact", &["G"], "Conway's short spelling of a misère form, as text or as LaTeX.", |call| {
             let form = form(call)?;
             let spelled =
@@ -142,8 +141,9 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn form(call: &mut Call) -> Run<Form> {
-    let position = call.position(0)?.into();
-    blame(0, form_of(call.it, &position))
+    let game =
+        if spelling(&call.arguments[0]).is_some() { call.arguments[0].clone() } else { call.position(0)?.into() };
+    blame(0, form_of(call.it, &game))
 }
 
 /// A position of Nim may be too large for a form, and is judged by how many of its heaps are above 1.

@@ -5,7 +5,7 @@ mod collections;
 mod compounds;
 mod counting;
 mod games;
-mod general;
+pub mod general;
 mod graph_games;
 mod graph_tools;
 mod graphs;
@@ -20,6 +20,7 @@ mod misere;
 mod nimbers;
 mod numbers;
 mod ordinals;
+mod periods;
 mod pictures;
 mod play;
 mod quick;
@@ -34,8 +35,9 @@ mod writing;
 
 use crate::eval::builtin::{Gives, Reading, function};
 use crate::eval::{Builtin, Call, Language, Value, arguments};
-use crate::kinds::draws::{DRAWN, INFINITY, Infinity};
+use crate::kinds::draws::DRAWN;
 use crate::kinds::game;
+use crate::kinds::infinity::{self, INFINITY};
 use crate::kinds::loopy::NAMES;
 use crate::syntax::symbols::OMEGA;
 use crate::theory::ordinal::{Polynomial, Surreal};
@@ -46,7 +48,6 @@ use std::sync::LazyLock;
 pub static LANGUAGE: Language = Language {
     builtin: lookup,
     named_game: crate::kinds::loopy::named,
-    is_guarded,
     purity: quick::purity,
     unknown: unknown::help,
     special: game::special,
@@ -58,8 +59,6 @@ pub static LANGUAGE: Language = Language {
 pub struct Topic {
     title: &'static str,
     functions: &'static [Builtin],
-    /// Whether these names are so basic to the subject that `name(x) = ...` is more likely a forgotten `check`.
-    guarded: bool,
 }
 
 static TOPICS: &[&Topic] = &[
@@ -131,7 +130,7 @@ pub fn lookup(name: &str) -> Option<Value> {
         _ if let Some(&(drawn, _)) = DRAWN.iter().find(|(_, spellings)| spellings[..2].contains(&name)) => {
             Value::object(drawn)
         }
-        INFINITY => Value::object(Infinity),
+        INFINITY => infinity::positive(),
         _ if [OMEGA.ascii, OMEGA.unicode].contains(&name) => Value::object(Surreal::from(Polynomial::omega())),
         _ => Value::Builtin(find(name)?),
     })
@@ -140,33 +139,6 @@ pub fn lookup(name: &str) -> Option<Value> {
 pub fn names() -> impl Iterator<Item = &'static str> {
     let drawn = DRAWN.map(|(_, spellings)| spellings[0]);
     all().flat_map(Builtin::names).chain(CONSTANTS).chain(NAMES).chain(drawn).chain([INFINITY, OMEGA.ascii])
-}
-
-/// Whether redefining `name` without `def` deserves a warning. A name added to the table later must not be
-/// guarded, or scripts that already define it would start to warn.
-fn is_guarded(name: &str) -> bool {
-    const BASIC: [&str; 14] = [
-        "bin",
-        "floor",
-        "ceil",
-        "abs",
-        "gcd",
-        "min",
-        "max",
-        "sum",
-        "numerator",
-        "denominator",
-        "sign_expansion",
-        "len",
-        "sort",
-        "print",
-    ];
-    BASIC.contains(&name)
-        || TOPICS
-            .iter()
-            .filter(|topic| topic.guarded)
-            .flat_map(|topic| topic.functions)
-            .any(|builtin| builtin.name == name)
 }
 
 #[cfg(test)]

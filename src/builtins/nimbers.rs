@@ -14,7 +14,6 @@ use crate::theory::ordinal::field::Element;
 
 pub static TOPIC: Topic = Topic {
     title: "Nimbers",
-    guarded: true,
     functions: &arithmetic([
         function("mex", &["values..."], "The least natural number that is missing from some naturals or nimbers.", mex)
             .words("minimum excluded")

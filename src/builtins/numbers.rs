@@ -4,6 +4,7 @@ use crate::eval::compile::gathering::Needs;
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::provenance;
 use crate::explain::Method;
+use crate::kinds::infinity::{self, Infinity};
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::position::{Position, Provenance};
 use crate::syntax::tree::Operator;
@@ -13,7 +14,6 @@ use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
 
 pub static TOPIC: Topic = Topic {
     title: "Numbers",
-    guarded: false,
     functions: &arithmetic([
         function(
             "bin",
@@ -51,6 +51,7 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
         function("abs", &["x"], "A number without its sign.", |call| match call.arguments[0].as_object::<Surreal>() {
             Some(x) => Ok(Value::object(if x.sign().is_lt() { x.negative() } else { x.clone() })),
+            None if call.arguments[0].as_object::<Infinity>().is_some() => Ok(infinity::positive()),
             None => Ok(call.number(0)?.abs().into()),
         })
         .words("absolute")

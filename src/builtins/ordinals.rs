@@ -11,7 +11,6 @@ use crate::theory::ordinal::{self, MAX_ORDER_DEGREE, Polynomial, Surreal, Unknow
 
 pub static TOPIC: Topic = Topic {
     title: "Beyond the finite",
-    guarded: false,
     functions: &arithmetic([function(
         "is_ordinal",
         &["x"],

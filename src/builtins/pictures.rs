@@ -13,7 +13,6 @@ use crate::pictures::{Drawing, NAME_WIDTH, TITLE_WIDTH, heat_maps, label, plots,
 
 pub static TOPIC: Topic = Topic {
     title: "Pictures",
-    guarded: false,
     functions: &[
         function(
             "thermograph",

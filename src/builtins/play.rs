@@ -15,7 +15,6 @@ use crate::theory::short::Player;
 
 pub static TOPIC: Topic = Topic {
     title: "Play",
-    guarded: true,
     functions: &[
         function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap. A heap may be an ordinal.", |call| {
             let heaps = call.spread_as("heap sizes that are natural numbers", |size| match size.as_natural() {
@@ -65,7 +64,7 @@ pub static TOPIC: Topic = Topic {
             "The set of positions that a winning move leads to. With `misere = true`, the last move loses. \
              `named_winning_moves` gives their names.",
             |call| {
-                let (position, player, moves) = winning(call)?;
+                let (position, player, moves) = winning(call, false)?;
                 let options = call.it.search(|search| search.made_in(&position, &moves))?;
                 set_of_moves(call.it, options, MovesAsked { position, player, only_winning: true })
             },
@@ -80,11 +79,11 @@ pub static TOPIC: Topic = Topic {
         function(
             "count_winning_moves",
             &["p", "player?", "misere?"],
-            "How many moves win, counting those in equal summands apart.",
-            |call| Ok(winning(call)?.2.len().into()),
+            "How many moves win. Moves with different names count apart even if they reach one position, and so do those in equal summands.",
+            |call| Ok(winning(call, true)?.2.len().into()),
         )
         .tagged(&Method::Count)
-        .examples(&[("count_winning_moves(nim(7, 7, 7))", "3")]),
+        .examples(&[("count_winning_moves(nim(7, 7, 7))", "3"), ("count_winning_moves(node_kayles(complete(3)))", "3")]),
         function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", misere_outcome)
             .reading(Reading::Misere)
             .words("misère")
@@ -185,21 +184,16 @@ pub(super) fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
     }
 }
 
-/// The way of playing that a question about winning moves asks for.
-pub(super) fn convention(call: &Call) -> Run<Convention> {
-    Ok(if call.flag(2)? { Convention::Misere } else { Convention::Normal })
-}
-
 /// The first argument, as rules that look into an option see it whether or not it has been named.
 fn unnamed(call: &mut Call) -> Run<Position> {
     let position = call.position(0)?;
     Ok(without_names(&call.it.engine, position)?.0)
 }
 
-fn winning(call: &mut Call) -> Run<(Position, Player, Vec<Move>)> {
-    let convention = convention(call)?;
+pub(super) fn winning(call: &mut Call, in_words: bool) -> Run<(Position, Player, Vec<Move>)> {
+    let convention = if call.flag(2)? { Convention::Misere } else { Convention::Normal };
     let (position, player) = position_and_player(call)?;
-    let moves = call.it.search(|search| search.winning_moves(&position, player, convention, false))?;
+    let moves = call.it.search(|search| search.winning_moves(&position, player, convention, in_words))?;
     Ok((position, player, moves))
 }
 

@@ -6,6 +6,7 @@ use crate::eval::arguments::blame;
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Map;
 use crate::eval::{Interpreter, Value, display};
+use crate::files;
 use crate::position::grid::Grid;
 use crate::render::Notation;
 use crate::script::{import, spelled};
@@ -14,7 +15,6 @@ use rustc_hash::FxBuildHasher;
 
 pub static TOPIC: Topic = Topic {
     title: "Studying a game",
-    guarded: false,
     functions: &[
         function("transpose", &["b"], "A board with its rows as columns.", |call| {
             Ok(call.board(0, None)?.transposed().to_string().into())
@@ -68,16 +68,21 @@ pub static TOPIC: Topic = Topic {
         function("format", &["parts..."], "The first string, with the next value in place of each `{}`.", format)
             .words("formatted interpolate template printf")
             .examples(&[("format(\"G({}) = {}\", 3, *2)", "G(3) = *2")]),
-        function("read", &["path"], "The text of a file, which is found as `import` finds it.", |call| {
-            let name = call.text(0)?;
-            Ok(blame(0, import::text(call.it, &name))?.into())
-        })
+        function(
+            "read",
+            &["path"],
+            "The text of a file, which is found as `import` finds it. Blank lines at its end are left out.",
+            |call| {
+                let name = call.text(0)?;
+                Ok(blame(0, import::text(call.it, &name))?.into())
+            },
+        )
         .words("open load data")
         .examples(&[("graphs(file) = map(graph6, lines(read(file)))", "")]),
         function("lines", &["text"], "The lines of a text, without their endings.", |call| {
             let text = call.text(0)?;
-            call.it.reserve_values(4 * text.lines().count())?;
-            Ok(text.lines().collect())
+            call.it.reserve_values(4 * files::lines(&text).count())?;
+            Ok(files::lines(&text).collect())
         })
         .words("file")
         .examples(&[("lines(\"a\" + chr(10) + \"b\")", "[\"a\", \"b\"]")]),

@@ -8,7 +8,7 @@ use crate::eval::kind::{FileForm, Kind, Record};
 use crate::eval::{Interpreter, Value};
 use crate::files;
 use crate::kinds::table::Table;
-use crate::render::table::Cells;
+use crate::render::csv::{self, Cells};
 use crate::render::{Notation, escape, latex};
 use crate::script::{import, stored};
 use std::path::Path;
@@ -19,18 +19,22 @@ pub fn save(call: &mut Call) -> Run<Value> {
         return fail_with_help("under `cgt check`, a script writes no files", "run it as `cgt FILE` to save");
     }
     let name = call.text(1)?;
-    let cells = if call.flag(2)? { Cells::Exact } else { Cells::Plain };
+    let for_spreadsheet = call.optional(2, Call::flag)?;
     let (it, value, path) = (&mut *call.it, &call.arguments[0], Path::new(&name));
     let content = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("csv") => exported(it, value, FileForm::Csv(cells)),
-        _ if cells == Cells::Exact => {
+        Some("csv") if for_spreadsheet == Some(false) => exported(it, value, FileForm::Csv(Cells::Exact)),
+        Some("csv") => exported(it, value, FileForm::Csv(Cells::Protected)).map(csv::marked),
+        _ if for_spreadsheet == Some(true) => {
             return blame(
                 2,
                 fail_with_help("`spreadsheet` is for CSV files", "end the name with .csv, or leave it out"),
             );
         }
         Some("svg") => exported(it, value, FileForm::Svg),
-        Some("tex") => exported(it, value, FileForm::Tex).map(|content| latex::within_line_limit(&content).into()),
+        Some("tex") => exported(it, value, FileForm::Tex).map(|content| {
+            it.output.warn_of_unset(&content, "save it as .svg or .txt");
+            latex::within_line_limit(&content).into()
+        }),
         Some("json") => it.printable(value).and_then(|value| Ok(escape::json(&Record::of(&it.engine, &value)?))),
         Some("txt") => display::text(it, value, Notation::Text),
         Some("cgt") => stored::script(it, value, path),

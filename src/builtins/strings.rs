@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 
 pub static TOPIC: Topic = Topic {
     title: "Strings",
-    guarded: false,
     functions: &[
         function("str", &["x"], "A value as it prints in plain text.", |call| {
             Ok(display::text(call.it, &call.arguments[0], Notation::Text)?.into())

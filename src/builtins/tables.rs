@@ -12,7 +12,6 @@ use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
     title: "Tables and files",
-    guarded: false,
     functions: &[
         function(
             "table",
@@ -39,8 +38,7 @@ pub static TOPIC: Topic = Topic {
             "save",
             &["x", "path", "spreadsheet?"],
             "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` \
-             for `import` to read back. With `spreadsheet = true`, a CSV file is written so that a spreadsheet takes no \
-             fraction for a date and rounds no integer.",
+             for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no cell; `spreadsheet = false` gives a program the exact cells.",
             super::save::save,
         )
         .words("export write file store tikz latex spreadsheet excel")
@@ -83,6 +81,7 @@ pub fn from_arguments(call: &mut Call) -> Run<Table> {
     let source = call.arguments[0].clone();
     let mut table = match () {
         () if source.kind().abilities().is_callable => tabulate(call.it, &source, &rows, &columns)?,
+        () if let Some(table) = source.as_object::<Table>() => table.clone(),
         () if source.is_collection() => Table::of_rows(call.it, &source)?,
         () => return Err(call.needs("a function or a list of rows", &source, 0)),
     };
@@ -97,8 +96,8 @@ pub fn from_arguments(call: &mut Call) -> Run<Table> {
             return blame(index, fail_with_help(message, help));
         }
     }
-    table.row_headers = rows.map(|rows| headers(call.it, &rows)).transpose()?;
-    table.column_headers = columns.map(|columns| headers(call.it, &columns)).transpose()?;
+    table.row_headers = rows.map(|rows| headers(call.it, &rows)).transpose()?.or(table.row_headers);
+    table.column_headers = columns.map(|columns| headers(call.it, &columns)).transpose()?.or(table.column_headers);
     Ok(table)
 }
 

@@ -1,13 +1,13 @@
 //! A game in its own terms: moves by name, and the figures that a ruleset's `draw` can take.
 
 use super::graphs::fault;
-use super::play::{convention, position_and_player};
+use super::play::{position_and_player, winning};
 use super::{Call, Gives, Topic, function};
 use crate::eval::failure::Run;
 use crate::eval::value::collections::Map;
 use crate::eval::{Value, display};
 use crate::explain::Method;
-use crate::kinds::position::{move_in_words, winning_moves_by_name};
+use crate::kinds::position::move_in_words;
 use crate::number::UBig;
 use crate::pictures::drawing::{Panel, Picture, figure, pieces};
 use crate::position::diagram::Figure;
@@ -20,7 +20,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static TOPIC: Topic = Topic {
     title: "Naming moves and drawing positions",
-    guarded: false,
     functions: &[
         function(
             "named_moves",
@@ -44,9 +43,7 @@ pub static TOPIC: Topic = Topic {
             "A map from the name of each winning move to the position that it leads to. With `misere = true`, the last \
              move loses.",
             |call| {
-                let convention = convention(call)?;
-                let (position, player) = position_and_player(call)?;
-                let moves = winning_moves_by_name(call.it, &position, player, convention)?;
+                let (position, _, moves) = winning(call, true)?;
                 by_name(call, &position, &moves)
             },
         )

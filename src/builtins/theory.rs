@@ -10,7 +10,6 @@ use crate::theory::short::{Engine, Game, Player};
 
 pub static TEMPERATURE: Topic = Topic {
     title: "Temperature",
-    guarded: true,
     functions: &[
         function("left_stop", &["G"], "The number at which play stops if Left starts.", |call| {
             stop(call, Player::Left)
@@ -105,7 +104,6 @@ pub static TEMPERATURE: Topic = Topic {
 
 pub static INFINITESIMALS: Topic = Topic {
     title: "Infinitesimals",
-    guarded: true,
     functions: &[
         function("atomic_weight", &["G"], "How many ups an infinitesimal is worth, beside a remote star.", |call| {
             let weight = atomic_weight(call)?;
@@ -143,11 +141,18 @@ pub static INFINITESIMALS: Topic = Topic {
         })
         .words("multiply")
         .examples(&[("norton_product(1/2, ^)", "{^^*|v*}")]),
-        function("conway_product", &["G", "H"], "Conway's product of the two canonical forms.", |call| {
-            on_two(call, Engine::conway_product)
-        })
+        function(
+            "conway_product",
+            &["G", "H"],
+            "Conway's product, which can tell equal games apart. A position or a `form(...)` is used as it is, and \
+             bare brackets in canonical form.",
+            |call| {
+                let (a, b) = (call.position(0)?, call.position(1)?);
+                call.it.search(|search| search.conway_product(&a, &b)).map(|product| call.it.value(product))
+            },
+        )
         .words("multiply")
-        .examples(&[("conway_product(^, *)", "*2")]),
+        .examples(&[("conway_product(^, *)", "*2"), ("conway_product(form({0, -1 | 0, 1}), *)", "*2")]),
     ],
 };
 

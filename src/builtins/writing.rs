@@ -12,7 +12,6 @@ use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
     title: "Writing rulesets",
-    guarded: false,
     functions: &[
         function("board", &["m", "n"], "The empty board with m rows and n columns.", |call| {
             Ok(Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?.to_string().into())

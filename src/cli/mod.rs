@@ -61,9 +61,19 @@ pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
 }
 
 fn describe(subject: &str) -> u8 {
-    match crate::repl::help::page(&Session::new(), subject) {
+    let (session, mut program) = (Session::new(), Arguments::command());
+    program.build();
+    let page = match program.find_subcommand_mut(subject).map(clap::Command::render_help) {
+        // `check` is a statement too.
+        Some(usage) => {
+            Some(session.help(subject).map_or(usage.to_string(), |page| format!("{page}\n\n{usage}")).trim_end().into())
+        }
+        None if subject.starts_with("--") => Some(program.render_help().to_string().trim_end().into()),
+        None => crate::repl::help::page(&session, subject),
+    };
+    match page {
         Some(page) => print(page + "\n"),
-        None => complain(&format!("no function has to do with `{subject}`; `cgt help` lists them all")),
+        None => complain(&format!("no function or command has to do with `{subject}`; `cgt help` lists them all")),
     }
 }
 

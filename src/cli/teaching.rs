@@ -4,13 +4,14 @@ use super::arguments::{Class, HTML, HandoutArguments, Options};
 use super::{BAD_INPUT, complain, course, ending, last_resort, print};
 use crate::check::questions::folded_name;
 use crate::console::Console;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::Interpreter;
 use crate::eval::output::Stopped;
 use crate::event::{Cause, Error, Event, Format};
 use crate::files;
 use crate::handout::{self, Medium};
 use crate::host::native::NativeHost;
+use crate::render::latex;
 use crate::sheet::{Sheet, copies};
 use itertools::Itertools;
 use std::path::Path;
@@ -95,7 +96,11 @@ pub fn handout(arguments: &HandoutArguments, options: &Options) -> u8 {
     };
     let parts = copies(&arguments.sheet, &arguments.class, options)
         .and_then(|copies| copies.into_iter().map(part).collect::<Done<Vec<_>>>());
-    match (parts.map(|parts| handout::document(medium, &parts)), &arguments.output) {
+    let document = parts.map(|parts| handout::document(medium, &parts));
+    if let Some([message, help]) = document.as_deref().ok().and_then(latex::complaint_of_unset) {
+        report(&Diagnostic::new(message).severity(Severity::Warning).help(format!("use `--format html`; {help}")), &[]);
+    }
+    match (document, &arguments.output) {
         (Err(status), _) => status,
         (Ok(document), None) => print(document),
         (Ok(document), Some(path)) => {

@@ -1,43 +1,60 @@
 //! Standard input as a pipe or a file, whose lines a script shares with the games that it plays.
 
 use crate::files;
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 #[derive(Default)]
 pub struct Pipe {
     /// Lines that have been read from the system, and are still to be handed out.
     ahead: VecDeque<String>,
-    has_begun: bool,
-    is_buffered: bool,
+    /// The start of a line whose end has not arrived.
+    partial: String,
+    /// Made when the first bytes arrive.
+    decoder: Option<Decoder>,
+    has_ended: bool,
+    is_malformed: bool,
 }
 
 impl Pipe {
     /// The next line with its ending, or nothing at the end of input.
     pub fn line(&mut self) -> io::Result<String> {
-        if self.ahead.is_empty() {
-            let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-            let buffered = input.fill_buf()?.len();
-            if !self.has_begun
-                && let Some(document) = files::Document::starting(input.fill_buf()?)
-            {
-                return Err(io::Error::other(document));
-            }
-            // UTF-16 cannot be cut at a newline's byte, and never comes from a program that waits for answers.
-            if !std::mem::replace(&mut self.has_begun, true) && files::utf16(input.fill_buf()?).is_some() {
-                input.take(files::MAX_SCRIPT).read_to_end(&mut bytes)?;
-            } else if buffered > 0 {
-                input.take(files::MAX_SCRIPT).read_until(b'\n', &mut bytes)?;
-            }
-            self.is_buffered = bytes.len() < buffered;
-            self.unread(&files::decode(&bytes));
+        while self.ahead.is_empty() && !self.has_ended {
+            self.read()?;
         }
         Ok(self.ahead.pop_front().unwrap_or_default())
     }
 
+    /// Takes whatever has arrived, or waits for something. The lines before a fault are still handed out.
+    fn read(&mut self) -> io::Result<()> {
+        if self.is_malformed {
+            return Err(io::Error::other(format!("{}; {}", files::NOT_UNICODE, files::SAVE_AS_UTF8)));
+        }
+        let mut input = io::stdin().lock();
+        let bytes = input.fill_buf()?;
+        if let Some(document) = files::Document::starting(bytes).filter(|_| self.decoder.is_none()) {
+            return Err(io::Error::other(document));
+        }
+        let (decoder, is_last) = (self.decoder.get_or_insert_with(|| UTF_8.new_decoder()), bytes.is_empty());
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let (result, length) = decoder.decode_to_string_without_replacement(bytes, &mut text, is_last);
+        input.consume(length);
+        let sound = text.split('\0').next().unwrap_or_default();
+        self.is_malformed = result != DecoderResult::InputEmpty || sound.len() < text.len();
+        self.has_ended = is_last && !self.is_malformed;
+        for piece in sound.split_inclusive('\n').chain(self.has_ended.then_some("")) {
+            self.partial += piece;
+            if piece.ends_with('\n') || self.has_ended || self.partial.len() as u64 >= files::MAX_SCRIPT {
+                self.ahead.push_back(std::mem::take(&mut self.partial));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether more has arrived, so that reading on would not wait.
     pub fn has_more(&self) -> bool {
-        self.is_buffered || !self.ahead.is_empty()
+        !self.ahead.is_empty() || !self.partial.is_empty()
     }
 
     /// Makes these the next lines.

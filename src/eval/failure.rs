@@ -86,10 +86,9 @@ impl From<Halt> for Diagnostic {
                 "a Grundy value of this game is too large to tabulate",
                 "in a game that splits heaps, values go up to 65,535; ask for a smaller heap",
             ),
-            Halt::GameTooLong => (
-                "a line of play here is more than four million moves long",
-                "ask for something smaller; in a ruleset, see that every move leads to a smaller position",
-            ),
+            Halt::GameTooLong => {
+                ("a line of play here is more than four million moves long", "ask for something smaller")
+            }
             Halt::TextTooLong => (
                 "this value is too long to print",
                 "ask about it instead, or store it with its parts shared: save(G, \"G.cgt\")",

@@ -38,8 +38,6 @@ pub struct Language {
     pub builtin: fn(&str) -> Option<Value>,
     /// The same for the names of games that must be made in the session.
     pub named_game: fn(&mut Interpreter, &str) -> Option<Value>,
-    /// Whether `name(x) = ...` is more likely a `check` that lacks its word than a definition.
-    pub is_guarded: fn(&str) -> bool,
     /// What compiled code may do with a built-in function.
     pub purity: fn(&Builtin) -> Purity,
     /// What to say of a name that has no value, given the text after it and some names that have one.

@@ -7,7 +7,7 @@ use super::{Interpreter, Run, Value};
 use crate::budget::{Computed, Halt};
 use crate::event::{self, Field};
 use crate::position::Position;
-use crate::render::table::Cells;
+use crate::render::csv::Cells;
 use crate::render::{MAX_TEXT, Notation, Writer};
 use crate::support::hashing::Identity;
 use crate::syntax::tree::{Operator, Prefix};

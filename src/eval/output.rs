@@ -170,6 +170,13 @@ impl Output {
         Stopped
     }
 
+    /// Warns if some LaTeX has characters that pdfLaTeX cannot set. `instead` names a format that has them all.
+    pub fn warn_of_unset(&mut self, latex: &str, instead: &str) {
+        if let Some([message, help]) = crate::render::latex::complaint_of_unset(latex) {
+            self.warn("unset characters", Diagnostic::new(message).help(format!("{instead}; {help}")));
+        }
+    }
+
     /// Gives a warning, once for each statement and topic. One with no place points at the statement.
     pub fn warn(&mut self, topic: &'static str, warning: Diagnostic) {
         if self.is_previewing {

@@ -2,10 +2,11 @@
 
 use super::failure::{Failure, Run};
 use super::memo::RULESETS;
+use super::scripted::Scripted;
 use super::value::collections::Map;
 use super::{Interpreter, State, Value, advice, display};
-use crate::budget::{Budget, Computed};
-use crate::diagnostic::Diagnostic;
+use crate::budget::{Budget, Computed, Halt};
+use crate::diagnostic::{Diagnostic, Subject};
 use crate::position::loopy::Valued;
 use crate::position::misere::Formed;
 use crate::position::{Context, Nature, Position, Provenance, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
@@ -24,6 +25,8 @@ pub enum Shown {
 }
 
 const CYCLE_SHOWN: usize = 8;
+/// A loopy graph that is stopped at this size may well have no end.
+const RUNAWAY_GRAPH: usize = 1000;
 
 impl State for Theory {
     fn tidy(&mut self, keep: &mut dyn FnMut(&Value)) {
@@ -114,21 +117,46 @@ impl Interpreter {
         let outer = (self.solver.reads_forms.take(), std::mem::take(&mut self.frames.operands), self.frames.made);
         let mut search = Search::new(self);
         let answer = question(&mut search);
-        let runaway = answer.as_ref().err().and_then(|_| search.deepest()).filter(|(depth, _)| *depth >= RUNAWAY_DEPTH);
+        let (runaway, listed) = (answer.as_ref().err().and_then(|_| search.deepest()), search.listed);
         drop(search);
         self.solver.reads_forms.set(outer.0);
         (self.frames.operands, self.frames.made) = (outer.1, outer.2);
-        let answer = answer.map_err(|trouble| match (trouble, runaway) {
-            (Trouble::Halt(halt), Some((depth, position))) => Trouble::Runaway(halt, depth, position),
-            (trouble, _) => trouble,
-        });
         answer.map_err(|trouble| match trouble {
-            Trouble::Runaway(halt, depth, position) => {
-                let reached = display::shortened(self, &self.written(position), 60);
-                let help = format!("play had gone {depth} moves, to `{reached}`; see that the rules make it end");
-                Diagnostic::from(halt).help(help).into()
-            }
-            Trouble::Halt(halt) => halt.into(),
+            Trouble::Runaway(halt, depth, position) => self.with_progress(halt.into(), Some((depth, position)), listed),
+            trouble => self.with_progress(self.failure(trouble), runaway, listed),
+        })
+    }
+
+    /// Where a limit has stopped play that may have no end, says how far that had got. Nobody can tell whether it has one.
+    fn with_progress(&self, mut failure: Failure, deepest: Option<(usize, Position)>, listed: usize) -> Failure {
+        let Some(error) = &mut failure.0 else { return failure };
+        let Some(Subject::Halt(halt @ (Halt::Timeout | Halt::Memory | Halt::GameTooLong))) = error.subject else {
+            return failure;
+        };
+        let usual = Diagnostic::from(halt).help.unwrap_or_default();
+        if listed >= RUNAWAY_GRAPH {
+            error.help = Some(format!(
+                "a loopy game is solved only once all of its positions are listed, and {listed} had been; see that only \
+                 finitely many can be reached"
+            ));
+        } else if let Some((depth @ RUNAWAY_DEPTH.., position)) = deepest {
+            let is_users =
+                position.summands().iter().any(|part| part.rules().is_some_and(|it: &Scripted| !it.is_built_in()));
+            let reached = display::shortened(self, &self.written(position), 60);
+            let progress = format!("play had gone {depth} moves, to `{reached}`");
+            error.help = Some(match is_users {
+                true => format!(
+                    "{progress}. If it is meant to get there, {usual}; if not, the rules lack a case that stops it"
+                ),
+                false => format!("{progress}; {usual}"),
+            });
+        }
+        failure
+    }
+
+    fn failure(&self, trouble: Trouble) -> Failure {
+        match trouble {
+            Trouble::Halt(halt) | Trouble::Runaway(halt, ..) => halt.into(),
             Trouble::Inapplicable(message, help) => Diagnostic::new(message).help(help).into(),
             Trouble::Reduced(provenance) => self.refusal(provenance),
             Trouble::Rule(failure) => failure.downcast::<Failure>().map_or(Failure::JUMP, |failure| *failure),
@@ -142,7 +170,7 @@ impl Interpreter {
                             to loop, write `loopy ruleset`";
                 error.help(help).into()
             }
-        })
+        }
     }
 
     /// A position, or a game as one. Outside an operator, nothing is known of where a game came from.

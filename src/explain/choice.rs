@@ -415,9 +415,13 @@ impl Chooser<'_> {
                 self.inner_values([first])?;
                 self.apply(|working, engine| match (method, &games[..]) {
                     (Method::Cool, &[game, t]) => working.cooling(engine, game, t).map(drop),
-                    (Method::Freeze, &[game]) => {
-                        working.cooling(engine, game, engine.number(&engine.thermograph(game)?.temperature)).map(drop)
-                    }
+                    (Method::Freeze, &[game]) => working
+                        .cooling(
+                            engine,
+                            game,
+                            engine.number(&engine.thermograph(game)?.temperature.max(Default::default())),
+                        )
+                        .map(drop),
                     (Method::AtomicWeight, _) => working.atomic_weight(engine, games[0]),
                     _ => working.scaffolds(engine, games[0]),
                 })

@@ -69,11 +69,15 @@ impl Sider<'_> {
                     rows,
                 );
             }
+            let limit = with_theory(self.it, |theory, engine| theory.side(engine, &value, player))?;
             let words =
                 match rounds.iter().rev().next_tuple().map_or(rounds.len() == 1, |(last, before)| last == before) {
                     true => "The last round changes nothing, so the {} is {}.",
                     false if rounds.is_empty() => {
                         "An option's side is no stopper, so the {} is found from the graph: {}."
+                    }
+                    false if rounds.last().is_some_and(|last| last[0] == limit) => {
+                        "No later round changes `A`, so the {} is {}."
                     }
                     false if player == Player::Left => "The values go on falling. The {} is where they lead: {}.",
                     false => "The values go on rising. The {} is where they lead: {}.",

@@ -6,7 +6,6 @@ use crate::eval::failure::Run;
 use crate::eval::{Interpreter, Value};
 use crate::explain::working::positions::MOST_MOVES;
 use crate::explain::working::{Phrase, Piece, Working, phrase};
-use crate::kinds::position::winning_moves_by_name;
 use crate::number::UBig;
 use crate::position::misere::Quotient;
 use crate::position::rulesets::nim::with_heaps_above;
@@ -120,7 +119,7 @@ fn outcomes(survey: &mut Survey, position: &Position) -> Run<()> {
 fn winning(survey: &mut Survey, position: &Position) -> Run<()> {
     for mover in survey.movers(position)? {
         let (player, name) = (mover.unwrap_or(Player::Left), mover.map_or("The first player", Player::name));
-        let moves = winning_moves_by_name(survey.it, position, player, Convention::Misere)?;
+        let moves = survey.it.search(|search| search.winning_moves(position, player, Convention::Misere, true))?;
         if !moves.is_empty() {
             let words = phrase!("{} wins by moving to where the opponent loses going first:", name);
             table(survey, ("winning", words), position, &distinct(position, moves), outcome)?;

@@ -6,7 +6,7 @@ use crate::eval::Interpreter;
 use crate::eval::failure::Run;
 use crate::explain::working::positions::{Line, Listing, MOST_MOVES};
 use crate::explain::working::{Phrase, Working, phrase};
-use crate::kinds::position::{is_scripted, move_in_words, winning_moves_by_name};
+use crate::kinds::position::move_in_words;
 use crate::position::rulesets::hackenbush::Hackenbush;
 use crate::position::rulesets::nim::with_heaps_above;
 use crate::position::{Convention, Move, Nature, Position};
@@ -23,10 +23,9 @@ pub(super) struct Survey<'a> {
     pub working: Working,
 }
 
-/// One move to each position, or one for each name that a ruleset gives to a move there.
+/// One move to each position, or one for each name that a move there has.
 pub(super) fn distinct(position: &Position, moves: Vec<Move>) -> Vec<Move> {
-    let name = |one: &Move| one.words.clone().filter(|_| is_scripted(&position.summands()[one.summand]));
-    moves.into_iter().unique_by(|one| (one.change_in(position), name(one))).collect()
+    moves.into_iter().unique_by(|one| (one.change_in(position), one.words.clone())).collect()
 }
 
 pub fn explain_position(it: &mut Interpreter, position: &Position, method: Method) -> Run<Working> {
@@ -152,7 +151,10 @@ impl Survey<'_> {
     fn winning(&mut self, position: &Position) -> Run<()> {
         for mover in self.movers(position)? {
             let player = mover.unwrap_or(Player::Left);
-            let moves = distinct(position, winning_moves_by_name(self.it, position, player, Convention::Normal)?);
+            let moves = distinct(
+                position,
+                self.it.search(|search| search.winning_moves(position, player, Convention::Normal, true))?,
+            );
             let listing = self.listing(position, mover, &moves)?;
             self.working.winning_moves(listing);
             for one in moves.iter().take(MOST_MOVES).filter(|_| mover.is_none()) {

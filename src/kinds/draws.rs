@@ -1,7 +1,8 @@
-//! The answers that only play with draws has: five more outcomes, an endless remoteness, and Smith's infinite values.
+//! The answers that only play with draws has: five more outcomes, and Smith's infinite values.
 
+use super::infinity::INFINITY;
 use crate::budget::Computed;
-use crate::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::eval::kind::{Kind, Record, Stored};
 use crate::eval::{Interpreter, Run, Value, fail_with_help};
 use crate::position::loopy::smith::Smith;
 use crate::render::Writer;
@@ -70,58 +71,6 @@ impl Kind for Drawn {
     /// These come after the four without a draw.
     fn listing_order(&self, _: &Engine, other: &Value) -> Computed<Ordering> {
         Ok(Some(self.place()).cmp(&other.as_object().map(|other: &Drawn| other.place())))
-    }
-}
-
-/// The remoteness of a draw, `inf`. Called on a set, as in `inf{0, 2}`, it makes one of Smith's values.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Infinity;
-
-pub const INFINITY: &str = "inf";
-
-impl Kind for Infinity {
-    fn name(&self) -> &'static str {
-        "infinity"
-    }
-
-    fn abilities(&self) -> Abilities {
-        Abilities::CALLABLE
-    }
-
-    fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.word(INFINITY)
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
-    }
-
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
-
-    fn spelling(&self) -> Option<&str> {
-        Some("")
-    }
-
-    fn at_most(&self, _: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
-        let is_infinite = |side: &Value| side.as_object::<Infinity>().is_some();
-        Ok([a, b].iter().all(|side| side.is_number() || is_infinite(side)).then(|| is_infinite(b)))
-    }
-
-    fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
-        if let [exits] = arguments
-            && exits.is_collection()
-            && let Some(exits) = it.items(exits)?.iter().map(Value::as_heap).collect()
-        {
-            return Ok(Some(Smith::Infinite(exits).into()));
-        }
-        fail_with_help(
-            "`inf` takes a set of natural numbers",
-            "list the finite values of the options, as in `inf{0, 2}`",
-        )
     }
 }
 

@@ -16,8 +16,16 @@ use std::cmp::Ordering;
 /// A form that was born later is stored by its options, so that shared ones are written once.
 const SMALL_BIRTHDAY: u32 = 4;
 
-/// The form of a position, a nimber or a form.
+/// The text, if the value is a string or what `compact` gives.
+pub fn spelling(value: &Value) -> Option<&str> {
+    if let Value::Text(text) = value { Some(text.as_str()) } else { value.as_object().map(super::tex::Tex::plain) }
+}
+
+/// The form of a position, a nimber or a form; or the one that a string spells.
 pub fn form_of(it: &mut Interpreter, value: &Value) -> Run<Form> {
+    if let Some(text) = spelling(value) {
+        return super::compact::read(it, text);
+    }
     let position = it.position(value)?;
     it.search(|search| search.misere_form(&position))
 }
@@ -115,7 +123,10 @@ impl Kind for Form {
     }
 
     fn equal(&self, it: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
-        if ![a, b].iter().all(|side| is_operand(side) || matches!(side, Value::Position(..))) {
+        if ![a, b]
+            .iter()
+            .all(|side| is_operand(side) || matches!(side, Value::Position(..)) || spelling(side).is_some())
+        {
             return Ok(None);
         }
         Ok(Some(form_of(it, a)? == form_of(it, b)?))

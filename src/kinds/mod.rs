@@ -1,12 +1,14 @@
 //! The kinds of value. Each file says all that is particular to one: its operators, order and promotions, its text in
 //! each notation, its JSON, and how it is stored.
 
+mod compact;
 pub mod draws;
 pub mod function;
 pub mod game;
 pub mod genus;
 pub mod graph;
 pub mod heap_game;
+pub mod infinity;
 pub mod list;
 pub mod loopy;
 mod map;
@@ -65,6 +67,9 @@ pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit
 /// Gives a value as the result of the statement at `span`.
 pub fn show(it: &mut Interpreter, value: &Value, limit: Option<usize>, span: Span) -> Run<()> {
     let mut answer = answer(it, value, it.options.format, limit)?;
+    if it.options.format == Some(Format::Latex) {
+        it.output.warn_of_unset(&answer.latex, "use `--format unicode`");
+    }
     answer.line = it.output.source(span).line_at(span.start as usize).0;
     it.output.emit(&Event::Result(answer))
 }

@@ -12,14 +12,13 @@ use crate::number::IBig;
 use crate::position::compounds::Compound;
 use crate::position::loopy::Valued;
 use crate::position::misere::Formed;
-use crate::position::{Argument, Convention, Move, Position, Shape, Written};
+use crate::position::{Argument, Move, Position, Shape, Written};
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::{Operator, Prefix};
-use crate::theory::short::{Engine, Game, Player};
+use crate::theory::short::{Engine, Game};
 use dashu_base::UnsignedAbs;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 impl Kind for Position {
     fn name(&self) -> &'static str {
@@ -266,32 +265,6 @@ pub const NAME_BYTES: usize = 100;
 /// Whether a summand, or its negative, has rules that are written in the language.
 pub fn is_scripted(summand: &Position) -> bool {
     if let Shape::Negative(inner) = summand.shape() { inner } else { summand }.rules::<Scripted>().is_some()
-}
-
-/// The moves after which the opponent loses, in words. A ruleset may have several names for moves to one position.
-pub fn winning_moves_by_name(
-    it: &mut Interpreter,
-    position: &Position,
-    player: Player,
-    convention: Convention,
-) -> Run<Vec<Move>> {
-    it.search(|search| {
-        let mut moves = Vec::new();
-        for winning in search.winning_moves(position, player, convention, true)?.chunk_by(|a, b| a.summand == b.summand)
-        {
-            let (summand, targets) = (winning[0].summand, winning.iter().map(|one| &one.to).collect::<FxHashSet<_>>());
-            let part = &position.summands()[summand];
-            if is_scripted(part) && winning.iter().any(|one| one.words.is_some()) {
-                let all = search.moves(part, player, true)?.into_iter().filter(|one| targets.contains(&one.to));
-                moves.extend(
-                    all.unique_by(|one| (one.to.clone(), one.words.clone())).map(|one| Move { summand, ..one }),
-                );
-            } else {
-                moves.extend_from_slice(winning);
-            }
-        }
-        Ok(moves)
-    })
 }
 
 /// Whether the position is heaps of one game, where a move's words name the heap.

@@ -101,7 +101,9 @@ impl Named {
         let (quotient, size) = (&self.quotient, argument.as_natural());
         let element = match (argument, size) {
             (Value::Text(text), _) => return self.spelled(text.as_str()),
-            (_, Some(size)) if self.listed.len() > 1 || size.is_zero() => {
+            (_, Some(size))
+                if self.listed.len() > 1 || size.is_zero() || matches!(quotient.pretending, Pretending::Heaps(..)) =>
+            {
                 quotient.of_heap(&size).or_else(|| self.listed.get(usize::try_from(size).ok()?).copied())
             }
             (_, None) if argument.is_playable() => {

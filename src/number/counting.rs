@@ -3,12 +3,17 @@
 use super::UBig;
 use crate::budget::{Budget, Computed};
 use dashu_base::BitTest;
+use dashu_int::fast_div::ConstDivisor;
 
-const BASES: [u8; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
-/// The least composite that passes the Miller-Rabin test to all these bases (Sorenson and Webster).
+/// The primes below 128, of which the first thirteen decide any number below `FIRST_IMPOSTOR` (Sorenson and Webster).
+const BASES: [u8; 31] = [
+    2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 101, 103, 107, 109,
+    113, 127,
+];
+const DECIDING_BASES: usize = 13;
 const FIRST_IMPOSTOR: u128 = 3_317_044_064_679_887_385_961_981;
 
-/// `None` if neither answer could be proved.
+/// The Miller-Rabin test. `None` for a number that passes it, but is too large for that to be a proof.
 pub fn is_prime(budget: &Budget, n: &UBig) -> Computed<Option<bool>> {
     if *n < UBig::from(2u8) {
         return Ok(Some(false));
@@ -17,20 +22,22 @@ pub fn is_prime(budget: &Budget, n: &UBig) -> Computed<Option<bool>> {
         return Ok(Some(*n == UBig::from(base)));
     }
     budget.reserve(n.bit_len())?;
-    let last = n - UBig::ONE;
-    let twos = last.trailing_zeros().unwrap_or(0);
-    for base in BASES {
-        let (mut power, mut passes) = (UBig::ONE, false);
+    let (ring, last, is_decided) = (ConstDivisor::new(n.clone()), n - UBig::ONE, *n < UBig::from(FIRST_IMPOSTOR));
+    let (twos, one) = (last.trailing_zeros().unwrap_or(0), ring.reduce(1u8));
+    let minus_one = -&one;
+    for &base in if is_decided { &BASES[..DECIDING_BASES] } else { &BASES } {
+        let (base, mut power, mut passes) = (ring.reduce(base), one.clone(), false);
+        // The power is found a bit at a time, so that a huge number can be interrupted.
         for bit in (1..last.bit_len()).rev() {
             budget.spend(1 + n.bit_len() / 8)?;
-            power = power.sqr() * (if last.bit(bit) { base } else { 1 }) % n;
-            passes |= (bit == twos && power == UBig::ONE) || (bit <= twos && power == last);
+            power = if last.bit(bit) { power.sqr() * &base } else { power.sqr() };
+            passes |= (bit == twos && power == one) || (bit <= twos && power == minus_one);
         }
         if !passes {
             return Ok(Some(false));
         }
     }
-    Ok((*n < UBig::from(FIRST_IMPOSTOR)).then_some(true))
+    Ok(is_decided.then_some(true))
 }
 
 /// The divisors of a positive number, in increasing order.

@@ -18,7 +18,7 @@ use crate::kinds::tex::Tex;
 use crate::number::{RBig, rational};
 use crate::pictures::drawing::plot::Series;
 use crate::pictures::drawing::{Label, Panel, Picture, Title, Wording, chart};
-use crate::render::table::{self, Cells};
+use crate::render::csv::{self, Cells};
 use crate::render::{Notation, Writer};
 use crate::theory::short::thermograph::Thermograph;
 use crate::theory::short::{Engine, Game, Player};
@@ -112,7 +112,7 @@ fn csv<'a>(
     let rows = std::iter::once(Ok(header.iter().map(|&title| title.into()).collect())).chain(rows.map(row));
     Writer::text_of(engine, Notation::Text, |writer| {
         for batch in &rows.chunks(ROWS_AT_ONCE) {
-            writer.push(&table::csv(batch.collect::<Computed<Vec<_>>>()?, cells))?;
+            writer.push(&csv::records(batch.collect::<Computed<Vec<_>>>()?, cells))?;
         }
         Ok(())
     })

@@ -22,6 +22,11 @@ impl Move {
         position.with_summand(self.summand, self.to.clone())
     }
 
+    /// Tells it from the other moves in its summand. Two that reach one position differ only if their words do.
+    pub(super) fn identity(&self) -> (Position, Option<String>) {
+        (self.to.clone(), self.words.clone())
+    }
+
     /// What it replaces, and with what. Unlike the whole position, this tells moves apart without copying a long sum.
     pub fn change_in(&self, position: &Position) -> [Position; 2] {
         [position.summands()[self.summand].clone(), self.to.clone()]
@@ -90,7 +95,7 @@ impl Search<'_> {
         if budget.has_stack() { level(self) } else { budget.more_stack()?.run(|| level(self)) }
     }
 
-    /// The moves after which the opponent loses. Moves in one summand that lead to the same position count once.
+    /// The moves after which the opponent loses. Moves in one summand that lead to the same position count once, unless they have different words.
     pub fn winning_moves(
         &mut self,
         position: &Position,
@@ -125,7 +130,7 @@ impl Search<'_> {
                 candidates.extend(self.moves_in(position, index, player, target, in_words)?);
             }
             let first = winning.len();
-            for candidate in candidates.into_iter().unique_by(|candidate| ByTree(candidate.to.clone())) {
+            for candidate in candidates.into_iter().unique_by(|one| (ByTree(one.to.clone()), one.words.clone())) {
                 let after = match convention {
                     Convention::Normal => Position::sum([candidate.to.clone(), Position::plain(rest)]),
                     Convention::Misere => candidate.made_in(position),
@@ -135,7 +140,7 @@ impl Search<'_> {
                 }
             }
             let found = winning.split_off(first);
-            winning.extend(found.into_iter().unique_by(|one: &Move| one.to.clone()));
+            winning.extend(found.into_iter().unique_by(Move::identity));
         }
         Ok(winning)
     }

@@ -57,6 +57,8 @@ pub struct Search<'a> {
     pub(super) context: &'a mut dyn Context,
     pub(super) epoch: u32,
     path_start: usize,
+    /// If it has failed while listing a loopy graph, how many positions that had.
+    pub listed: usize,
 }
 
 /// A search's hold on the notes of one way of playing.
@@ -79,7 +81,7 @@ impl<T: Copy + Send + 'static> Notebook<T> {
 impl<'a> Search<'a> {
     pub fn new(context: &'a mut dyn Context) -> Search<'a> {
         let (path_start, epoch) = (context.solver().path.borrow().len(), context.solver().stamp(context.epoch()));
-        Search { epoch, path_start, context }
+        Search { epoch, path_start, context, listed: 0 }
     }
 
     pub fn engine(&self) -> &Engine {

@@ -131,7 +131,7 @@ impl Search<'_> {
                 winning.extend((left < size).then(|| Move { summand, to: heap(left), words: None }));
             } else if let Some(left) = left.as_natural() {
                 let candidates = self.moves_in(position, summand, player, Some(left.clone()), in_words)?;
-                for candidate in candidates.into_iter().unique_by(|candidate| candidate.to.clone()) {
+                for candidate in candidates.into_iter().unique_by(Move::identity) {
                     if self.transfinite_grundy(&candidate.to)?.as_natural().as_ref() == Some(&left) {
                         winning.push(candidate);
                     }

@@ -3,6 +3,7 @@
 use crate::syntax::symbols;
 use itertools::Itertools;
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
 /// TeX has 200,000 bytes for the current lines of all its open files.
 pub const LONGEST_LINE: usize = 199_000;
@@ -31,6 +32,14 @@ const ONLY_IN_T1: &str = "«»ÐÞðþĄąĐđĘęĮįŊŋŲųǪǫ˛‚„‹›
 const MISSING_LATIN: &str = "ĦħĸĿŀŉŦŧſ";
 const PUNCTUATION: &str = "‐‑‒–—―‖‘’“”†‡•…‰⁄€™←↑→↓⟨⟩";
 
+/// Combining marks above a letter and below it, each followed by TeX's accent for it.
+const ABOVE: &str =
+    "\u{300}` \u{301}' \u{302}^ \u{303}~ \u{304}= \u{306}u \u{307}. \u{308}\" \u{30a}r \u{30b}H \u{30c}v";
+const BELOW: &str = "\u{323}d \u{326}textcommabelow \u{327}c \u{331}b";
+/// Vietnamese has two marks for which TeX has no accent. Both are drawn with its apostrophe.
+const HOOK: char = '\u{309}';
+const HORN: char = '\u{31b}';
+
 /// How a character is set.
 #[derive(Clone, Copy, PartialEq)]
 enum Setting {
@@ -39,6 +48,8 @@ enum Setting {
     /// Raised or lowered, by one of `SMALL`.
     Small(usize),
     FromT1,
+    /// A Latin letter with marks that TeX can put on it.
+    Accented,
     /// Only if the document, or its engine, provides for it.
     IfKnown,
 }
@@ -49,6 +60,7 @@ fn setting(character: char) -> Setting {
         _ if let Some(way) = SMALL.iter().position(|(_, small)| small.contains(character)) => Setting::Small(way),
         _ if ONLY_IN_T1.contains(character) => Setting::FromT1,
         ..'\u{180}' if !MISSING_LATIN.contains(character) => Setting::AsItIs,
+        _ if accented(character).is_some() => Setting::Accented,
         _ if PUNCTUATION.contains(character) => Setting::AsItIs,
         _ => SIGNS
             .split_ascii_whitespace()
@@ -56,6 +68,62 @@ fn setting(character: char) -> Setting {
             .or_else(|| symbols::with_latex(character).map(|symbol| symbol.latex))
             .map_or(Setting::IfKnown, Setting::Formula),
     }
+}
+
+/// The letter built from TeX's accents, if it can be.
+fn accented(character: char) -> Option<String> {
+    let command = |table: &'static str, mark: char| table.split(' ').find_map(|entry| entry.strip_prefix(mark));
+    let parts: Vec<char> = [character].into_iter().nfd().collect();
+    let (&letter, marks) =
+        parts.split_first().filter(|(letter, marks)| letter.is_ascii_alphabetic() && !marks.is_empty())?;
+    let above = marks.iter().filter(|&&mark| mark == HOOK || command(ABOVE, mark).is_some()).collect_vec();
+    let mut set = if "ij".contains(letter) && !above.is_empty() { format!("\\{letter}") } else { letter.into() };
+    // How far the top of the letter so far is above that of an x, in hundredths of that height.
+    let mut rise = if letter.is_ascii_uppercase() || "bdfhklt".contains(letter) { 58 } else { 0 };
+    for (place, &mark) in above.into_iter().enumerate() {
+        // An accent cannot stand on another, so a second is laid over the letter.
+        let laid = |sign: String, rise: i32| {
+            format!(
+                "{{\\ooalign{{{set}\\crcr\\hidewidth\\raise{:.2}ex\\hbox{{{sign}}}\\hidewidth\\crcr}}}}",
+                f64::from(rise) / 100.0
+            )
+        };
+        set = match command(ABOVE, mark) {
+            Some(accent) if place == 0 => format!("\\{accent}{{{set}}}"),
+            Some(accent) => laid(format!("\\{accent}{{}}"), rise),
+            None => laid("'".into(), rise + 25),
+        };
+        rise += 50;
+    }
+    for &mark in marks.iter().filter(|&&mark| mark != HOOK && mark != HORN && command(ABOVE, mark).is_none()) {
+        set = format!("\\{}{{{set}}}", command(BELOW, mark)?);
+    }
+    let horn = if marks.contains(&HORN) { "\\kern-.16em{}'\\kern-.1em" } else { "" };
+    Some(format!("\\mbox{{{set}{horn}}}"))
+}
+
+/// The characters in some LaTeX for which plain pdfLaTeX will show a number.
+fn unset_characters(latex: &str) -> Vec<char> {
+    let numbered = latex.split("U+").skip(1).filter_map(|rest| {
+        // A number has four digits or five, and a letter may follow it.
+        let of_length = |length| char::from_u32(u32::from_str_radix(rest.get(..length)?, 16).ok()?);
+        of_length(5).filter(|_| rest.starts_with('1')).or_else(|| of_length(4))
+    });
+    numbered.filter(|&character| setting(character) == Setting::IfKnown).unique().collect()
+}
+
+/// What to tell the user of those, if there are any: the fault, and the start of the advice.
+pub fn complaint_of_unset(latex: &str) -> Option<[String; 2]> {
+    const SHOWN: usize = 8;
+    let unset = unset_characters(latex);
+    let first = numbered(*unset.first()?);
+    let listed =
+        unset.iter().take(SHOWN).map(|&character| format!("`{}`", super::escape::printable_char(character))).join(", ");
+    let more = if unset.len() > SHOWN { " and more" } else { "" };
+    Some([
+        format!("pdfLaTeX has no letter for {listed}{more}, and will show a number such as {first}"),
+        "outside pictures, XeLaTeX and LuaLaTeX can set any character that your font has".into(),
+    ])
 }
 
 /// The character, or its number if plain pdfLaTeX may have nothing for it.
@@ -70,7 +138,7 @@ fn numbered(character: char) -> String {
 /// Text mode's spelling of any text. It needs no package, and compiles with pdfLaTeX, XeLaTeX and LuaLaTeX.
 pub fn text(text: &str) -> String {
     let mut escaped = String::new();
-    for (setting, run) in &text.chars().chunk_by(|&character| setting(character)) {
+    for (setting, run) in &composed(text).chars().chunk_by(|&character| setting(character)) {
         match setting {
             Setting::AsItIs => run.for_each(|character| push_plain(&mut escaped, character)),
             Setting::Formula(formula) => run.for_each(|_| escaped.extend(["\\ensuremath{", formula, "}"])),
@@ -83,6 +151,7 @@ pub fn text(text: &str) -> String {
                 let run: String = run.collect();
                 escaped += &by_engine(&run, &format!("{{\\fontencoding{{T1}}\\selectfont {run}}}"));
             }
+            Setting::Accented => escaped.extend(run.filter_map(accented)),
             Setting::IfKnown => {
                 let run: String = run.collect();
                 escaped += &by_engine(&run, &run.chars().map(if_known).collect::<String>());
@@ -90,6 +159,11 @@ pub fn text(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// The text with each letter and its marks as one character, where Unicode has one.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }
 
 /// XeTeX and LuaTeX, which alone have `\Umathchar`, take any character as it is.

@@ -1,5 +1,6 @@
 //! How things look: games in three notations, and reports about source text.
 
+pub mod csv;
 pub mod escape;
 pub mod html;
 pub mod latex;

@@ -1,5 +1,6 @@
 //! Rows of text laid out as a table: aligned for a terminal, and as LaTeX, SVG and CSV.
 
+use super::csv::{self, Cells};
 use super::escape::{printable, xml};
 use super::{Notation, Writer, latex};
 use crate::budget::Computed;
@@ -9,9 +10,6 @@ use unicode_width::UnicodeWidthStr;
 const CHARACTER_WIDTH: usize = 9;
 const LINE_HEIGHT: usize = 22;
 const PADDING: usize = 9;
-/// The digits that a spreadsheet keeps of a number, and the length that Excel allows a string in a formula.
-const SPREADSHEET_DIGITS: usize = 15;
-const SPREADSHEET_STRING: usize = 255;
 
 /// Cells that are already written in the notation wanted. All rows are equally long.
 pub struct Layout {
@@ -32,55 +30,6 @@ fn row_lines(row: &[String]) -> impl Iterator<Item = Vec<String>> {
     let height = row.iter().map(|cell| cell.lines().count()).max().unwrap_or(0).max(1);
     let mut cells: Vec<_> = row.iter().map(|cell| lines(cell)).collect();
     (0..height).map(move |_| cells.iter_mut().map(|cell| cell.next().unwrap_or_default()).collect())
-}
-
-/// Whom the cells of a CSV file are written for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cells {
-    /// Any program. A spreadsheet runs none of them, but may take one for a date, or round it.
-    Plain,
-    /// A spreadsheet, which shows each as it is.
-    Exact,
-}
-
-impl Cells {
-    fn written(self, cell: &str) -> String {
-        let digits = cell.strip_prefix('-').unwrap_or(cell);
-        let is_small_integer = cell == "0"
-            || digits.len() <= SPREADSHEET_DIGITS
-                && digits.starts_with(|first| first != '0')
-                && digits.bytes().all(|byte| byte.is_ascii_digit());
-        if self == Cells::Plain || cell.is_empty() || is_small_integer {
-            defused(cell)
-        } else if cell.encode_utf16().count() > SPREADSHEET_STRING || cell.contains(char::is_control) {
-            format!("'{cell}")
-        } else {
-            // A formula that is nothing but a string is the one thing that no spreadsheet converts.
-            format!("=\"{}\"", cell.replace('"', "\"\""))
-        }
-    }
-}
-
-/// A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
-fn defused(cell: &str) -> String {
-    let is_negative_integer =
-        cell.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()));
-    let visible =
-        cell.trim_start_matches(|first: char| first.is_whitespace() || first.is_control() || first == '\u{feff}');
-    let could_run =
-        cell.starts_with(['\t', '\r', '\n']) || visible.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if could_run && !is_negative_integer { format!("'{cell}") } else { cell.into() }
-}
-
-/// Rows, all of one length, as CSV.
-pub fn csv<Row: AsRef<[String]>>(rows: impl IntoIterator<Item = Row>, cells: Cells) -> String {
-    let mut records = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        records
-            .write_record(row.as_ref().iter().map(|cell| cells.written(cell)))
-            .expect("rows of one length go to memory");
-    }
-    String::from_utf8_lossy(&records.into_inner().expect("memory takes every write")).into()
 }
 
 impl Layout {
@@ -204,6 +153,6 @@ impl Layout {
 
     pub fn write_csv(&self, writer: &mut Writer, cells: Cells) -> Computed<()> {
         writer.engine.budget.reserve(self.rows.iter().flatten().map(|cell| 3 * cell.len()).sum())?;
-        writer.push(&csv(&self.rows, cells))
+        writer.push(&csv::records(&self.rows, cells))
     }
 }

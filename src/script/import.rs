@@ -53,11 +53,15 @@ fn find(it: &mut Interpreter, verb: &str, name: &str, span: Span) -> Run<(PathBu
     Ok((path, real))
 }
 
-/// The text of a file, named from the script whose statement is running.
+/// The text of a file, named from the script whose statement is running. However it was saved, its lines end in LF, and the
+/// last is not blank.
 pub fn text(it: &mut Interpreter, name: &str) -> Run<String> {
     let (path, _) = find(it, "read", name, it.output.doubts.statement)?;
     let text = files::read_script(&*it.limits().host, &path)?.text;
-    it.engine.budget.reserve(text.len())?;
+    it.engine.budget.reserve(3 * text.len())?;
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let content = text.trim_end().len();
+    text.truncate(text[content..].find('\n').map_or(text.len(), |end| content + end + usize::from(content > 0)));
     Ok(text)
 }
 

@@ -8,6 +8,8 @@ use crate::eval::builtin::Reading;
 use crate::eval::{Interpreter, Locate, Run, Value, display, fail};
 use crate::event::view::{Choice, Mover, Prospect, View};
 use crate::event::{Answer, Error, Format};
+use crate::kinds::heap_game::heap_game;
+use crate::kinds::quotient::Presented;
 use crate::kinds::table::Table;
 use crate::play::explore;
 use crate::position::Provenance;
@@ -15,6 +17,8 @@ use crate::script::{self, preview, stored};
 use crate::syntax::Statements;
 use crate::syntax::symbols::{self, Infix};
 use crate::syntax::tree::Prefix;
+use crate::theory::loopy::Loopy;
+use crate::theory::misere::Form;
 use crate::{builtins, kinds};
 use itertools::Itertools;
 use std::hash::BuildHasher;
@@ -197,11 +201,38 @@ impl Calculator<'_> {
         self.about(value, |it, value| kinds::answer(it, value, format, shorten_to))
     }
 
-    /// A number that is the same, in any session, for values that a set would not tell apart.
+    /// Keeps any value in the session, so that it can be given many times over at no cost.
+    pub fn hold(&mut self, value: &Datum) -> Result<Held, Error> {
+        self.statement(|it| taken(it, value), |it, (value, provenance)| Ok(hold(it, value, *provenance)))
+    }
+
+    /// Whether a set would not tell the two apart. For positions that means the same ruleset and arguments.
+    pub fn is_same(&mut self, a: &Datum, b: &Datum) -> Result<bool, Error> {
+        self.about(a, |it, a| {
+            let both = [a.clone(), taken(it, b)?.0];
+            Ok(it.set_of(both)?.part(1).is_none())
+        })
+    }
+
+    /// A number that is the same, in any session, for positions that a set would not tell apart, and for other values that
+    /// are equal. For the misère form of an empty heap it is 0.
     pub fn hash(&mut self, value: &Datum) -> Result<u64, Error> {
         self.about(value, |it, value| {
             let of = |value: &Value| rustc_hash::FxBuildHasher.hash_one(display::shortened(it, value, HASHED_BYTES));
-            let Value::Position(position, _) = value else { return Ok(of(value)) };
+            let position = match value {
+                Value::Position(position, _) => position,
+                _ if let Some(heap) = value.as_object().and_then(|form: &Form| form.store().as_heap(form.id)) => {
+                    return Ok(if heap == 0 { 0 } else { of(&Value::nimber(heap.into())) });
+                }
+                // Equal ones may print differently.
+                _ if heap_game(value).is_some()
+                    || value.as_object::<Presented>().is_some()
+                    || value.as_object().is_some_and(|game: &Loopy| !game.is_stopper_sided()) =>
+                {
+                    return Ok(of(&value.kind().name().into()));
+                }
+                _ => return Ok(of(value)),
+            };
             Ok(position.summands().iter().map(|summand| of(&it.written(summand.clone()))).fold(0, u64::wrapping_add))
         })
     }

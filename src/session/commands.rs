@@ -3,6 +3,8 @@
 use super::{Highlight, Session, highlight};
 use crate::event::{Cause, Error};
 
+pub(super) const NAMES: [&str; 4] = [":help", ":reset", ":source", ":vars"];
+
 const LIST: &str = "\
 :help WORD     help on a function, a sign or a word; try :help functions, :help syntax or :help ^
 :vars          list your variables and functions

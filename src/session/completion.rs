@@ -63,7 +63,7 @@ fn names(typed: &str, interpreter: &Interpreter) -> Vec<Completion> {
 }
 
 impl Session {
-    /// What could finish the name or the `\command` that `before`, the text before the cursor, ends with.
+    /// What could finish the name, the `\command` or the `:command` that `before`, the text before the cursor, ends with.
     ///
     /// ```
     /// let completions = cgt_lang::Session::new().complete("1 + birth");
@@ -71,7 +71,12 @@ impl Session {
     /// ```
     #[must_use]
     pub fn complete(&self, before: &str) -> Completions {
+        let typed = before.trim_start();
         let (start, candidates) = match tokens(before).collect::<Vec<_>>()[..] {
+            _ if typed.starts_with(':') && !typed.contains(char::is_whitespace) => {
+                let commands = super::commands::NAMES.into_iter().filter(|name| name.starts_with(typed));
+                (before.len() - typed.len(), commands.map(plain).collect())
+            }
             [.., Token { kind: Kind::Number, .. }, Token { kind: Kind::Name, text, start }]
                 if let Some(word) =
                     ["over", "under"].into_iter().find(|word| word.starts_with(text) && text != "o") =>

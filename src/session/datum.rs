@@ -46,7 +46,7 @@ pub enum Datum {
     Map(Vec<(Datum, Datum)>),
     /// A game, a position, a function, or anything else that stays in its session.
     Held(Held),
-    /// A number that is the value of a sum or of brackets, so that misère play must refuse it. A calculator takes this but
+    /// A number or a game that is what is left of a sum or of brackets, so that misère play must refuse it. A calculator takes this but
     /// never gives it: see [`Calculator::has_reduced`](crate::Calculator::has_reduced).
     Reduced(Box<Datum>),
 }
@@ -63,6 +63,7 @@ struct Ticket {
     released: Released,
     kind: &'static str,
     abilities: Abilities,
+    is_written: bool,
 }
 
 impl Drop for Ticket {
@@ -82,6 +83,13 @@ impl Held {
     #[must_use]
     pub fn is_game(&self) -> bool {
         self.0.abilities.compares_with_games || self.0.abilities.keeps_its_moves
+    }
+
+    /// Whether misère play would take it, as being the game that was written. If not, give a copy of it to another session as
+    /// [`Datum::Reduced`].
+    #[must_use]
+    pub fn is_as_written(&self) -> bool {
+        self.0.is_written
     }
 
     /// Whether it can be [called](crate::Calculator::call).
@@ -128,7 +136,13 @@ pub fn hold(it: &mut Interpreter, value: &Value, provenance: Provenance) -> Held
     let place = holdings.vacant.pop().unwrap_or(holdings.values.len());
     holdings.values.resize_with(holdings.values.len().max(place + 1), Traced::default);
     holdings.values[place] = (value.clone(), provenance);
-    let ticket = Ticket { place, released: holdings.released.clone(), kind: kind.name(), abilities: kind.abilities() };
+    let ticket = Ticket {
+        place,
+        released: holdings.released.clone(),
+        kind: kind.name(),
+        abilities: kind.abilities(),
+        is_written: provenance.is_written(),
+    };
     Held(ticket.into())
 }
 
@@ -214,9 +228,12 @@ fn value(it: &mut Interpreter, datum: &Datum, joint: &mut Provenance) -> Run<Val
             *joint = joint.and(provenance);
             value
         }
-        Datum::Reduced(number) => {
+        Datum::Reduced(game) => {
             *joint = joint.and(Provenance::REDUCED);
-            it.deeper(|it| value(it, number, joint))?
+            match it.deeper(|it| value(it, game, joint))? {
+                Value::Position(position, shown) => Value::Position(position.made_from(Provenance::REDUCED), shown),
+                other => other,
+            }
         }
     })
 }

@@ -152,6 +152,17 @@ impl Session {
         });
     }
 
+    /// The bytes that it may hold, by its settings or else by default.
+    pub fn max_memory(&mut self) -> usize {
+        self.call(|it| it.limits().max_memory())
+    }
+
+    /// Makes `random` start again from a seed of the host's, unless a script has called `seed`. The child of a fork needs
+    /// this, or it would draw the same numbers as its parent.
+    pub fn renew_randomness(&mut self) {
+        self.call(|it| it.state::<builtins::general::Random>().renew());
+    }
+
     /// Does some work under the settings, and on the session's account.
     pub(crate) fn call<T>(&mut self, work: impl FnOnce(&mut Interpreter) -> T) -> T {
         let (it, Settings { timeout, format, shorten_to, keep_going, hide_answers, .. }) =
@@ -222,7 +233,7 @@ impl Session {
         ending
     }
 
-    /// The text of a script, in any encoding that scripts may have.
+    /// The text of a script, in UTF-8, or in UTF-16 with its mark.
     ///
     /// # Errors
     /// If the host cannot read it, or it is no script.

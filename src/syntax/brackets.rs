@@ -3,7 +3,7 @@
 use super::rulesets::as_callee;
 use super::symbols::Infix;
 use super::tree::{Argument, Clause, Collection, Expr, Kind, Link, Operator};
-use super::{Builder, Built, Pair, Rule, fault};
+use super::{Builder, Built, MAX_NESTING, Pair, Rule, fault, too_deep};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// What stands between a game's brackets.
@@ -318,10 +318,46 @@ impl<'a> Builder<'a> {
             }
             Ok(vec![Expr::new(self.nested(span, |builder| builder.split_at_bars(pieces, span))?, span)])
         };
-        Ok(Kind::Game([
-            side(pieces, Span { end: bars.start, ..span })?,
-            side(right, Span { start: bars.end, ..span })?,
-        ]))
+        let sides = [side(pieces, Span { end: bars.start, ..span })?, side(right, Span { start: bars.end, ..span })?];
+        self.with_zeros_repeated(sides, span)
+    }
+
+    /// The exponent, if an option is a zero with something raised after it. `0 ** n` is only ever a power.
+    fn count_of_zeros<'e>(&self, option: &'e Expr) -> Option<&'e Expr> {
+        let Kind::Chain(base, links) = &option.kind else { return None };
+        let is_zero =
+            matches!(&base.kind, Kind::Number(x) if x.is_zero()) && !base.in_parentheses && !option.in_parentheses;
+        let is_raised = links[0].operator == Operator::Power && self.typed(links[0].span) != "**";
+        (is_zero && is_raised).then(|| &links[0].operand)
+    }
+
+    /// Go endgames are written `{0³|G}` for `{0|{0|{0|G}}}`, and `{G|0³}` for its mirror image.
+    fn with_zeros_repeated(&self, mut sides: [Vec<Expr>; 2], span: Span) -> Built<Kind> {
+        let found = (0..2).flat_map(|side| sides[side].iter().map(move |option| (side, option)));
+        let found: Vec<_> =
+            found.filter_map(|(side, option)| Some((side, option.span, self.count_of_zeros(option)?))).collect();
+        let help = "`{0³|G}` is short for `{0|{0|{0|G}}}`; for a power of zero, write `0 ** n`";
+        let (side, place, count) = match found[..] {
+            [] => return Ok(Kind::Game(sides)),
+            [(side, place, count)] if sides[side].len() == 1 => (side, place, count),
+            [.., (_, place, _)] => return fault("repeated zeros stand alone, on one side of the bar", place, help),
+        };
+        let count = match &count.kind {
+            Kind::Number(count) if count.is_int() && *count.numerator() > 0.into() => {
+                usize::try_from(count.numerator())
+                    .ok()
+                    .filter(|&count| count <= MAX_NESTING.saturating_sub(self.depth))
+                    .ok_or_else(|| too_deep(place))?
+            }
+            _ => return fault("the count of zeros must be a numeral from 1", count.span, help),
+        };
+        let zero = || vec![Expr::new(Kind::Number(0.into()), Span { end: place.start + 1, ..place })];
+        for _ in 1..count {
+            sides[side] = zero();
+            sides[1 - side] = vec![Expr::new(Kind::Game(std::mem::take(&mut sides)), span)];
+        }
+        sides[side] = zero();
+        Ok(Kind::Game(sides))
     }
 }
 

@@ -10,6 +10,7 @@ pub const PASTED_PROMPT: &str =
     "the line starts with a prompt, such as `cgt> `, which is no part of the code; remove it";
 const NO_COLON: &str = "blocks have no colon: write `if ... then ... end`, `for ... do ... end` or `def f(x) ... end`";
 const DEFINITION: &str = "a function is written `f(x) = ...`, or `def f(x) ... end`";
+const SHIFTS: &str = "to move the bits of `n` up by k places, write `shift(n, k)`, and down, `shift(n, -k)`";
 const ARROWS: &str = "write `>=` or `<=` to compare, or `->` for a function";
 
 /// The first offset from `start` that is neither space nor comment.
@@ -97,6 +98,7 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         "xor" => "the nim sum is written with `^`",
         "'" | "‘" if !before.ends_with(is_word) => "end the string with `'` on the same line",
         ">" if before.ends_with('=') => ARROWS,
+        ">" if before.ends_with('>') => SHIFTS,
         "," if trimmed.ends_with([',', '(', '[', '{', '<', '|']) => "remove this comma, or put a value before it",
         "x" | "b" | "o" if before.ends_with('0') && !before[..before.len() - 1].ends_with(is_word) => {
             "digits must follow, as in `0b101`, `0o17` or `0xff`"
@@ -125,7 +127,7 @@ fn hint(before: &str, rest: &str) -> Option<String> {
             "to add a star, write `G + *`"
         }
         _ if before.ends_with('^') && !before.ends_with(" ^") => "to add an up, write `G + ^`",
-        "|" => "a game needs brackets, as in `{2|1}`; between truths, write `or`",
+        "|" => "a game needs brackets, as in `{2|1}`; between truths, write `or`; for bits, `bit_or(a, b)`",
         "<" => "a comparison directly inside game brackets needs parentheses",
         "," => "several values need brackets, as in `[a, b] = [1, 2]`",
         "." => "write a digit on both sides of a decimal point, and a range as `1..5`",
@@ -289,7 +291,7 @@ impl<'a> Builder<'a> {
         let mut error = self.never_closed(opener, &format!("`{closer}`"));
         let is_operator = closer == ">" && !self.text[opener..at].contains('|');
         if is_operator && self.text[..opener].ends_with('<') {
-            error = error.help("there is no `<<`: to shift by k bits, multiply by `2 ** k`");
+            error = Diagnostic::new("there is no operator `<<`").at(self.span_of(opener - 1, opener + 1)).help(SHIFTS);
         } else if is_operator && self.text[..opener].ends_with(" =") {
             error = error.help(ARROWS);
         } else if next == self.text.len() {

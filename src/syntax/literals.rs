@@ -156,7 +156,7 @@ impl<'a> Builder<'a> {
         let favoured =
             if text.starts_with(['v', '↓', '⇓', '⤋', '⧿', 'm', 'M']) { Player::Right } else { Player::Left };
         let (special, implied) = match pair.as_rule() {
-            Rule::star => (Special::Star, 1),
+            Rule::star => self.check_compact(&pair).map(|()| (Special::Star, 1))?,
             Rule::up_run => {
                 let count = |sign| 1 + usize::from("⇑⇓".contains(sign)) + 2 * usize::from("⤊⤋".contains(sign));
                 (Special::Ups(favoured), text.chars().map(count).sum())
@@ -171,8 +171,8 @@ impl<'a> Builder<'a> {
         let mut parts = pair.into_inner();
         let argument = match parts.peek() {
             None => Expr::new(Kind::Number(implied.into()), span),
-            Some(inner) if inner.as_rule() == Rule::tiny_sign => {
-                self.nested(span, |builder| builder.value_part(inner))?
+            Some(inner) if inner.as_rule() == Rule::run_together => {
+                self.nested(span, |builder| builder.primary(inner))?
             }
             Some(_) => {
                 let argument = self.expect(&mut parts, "a value")?;

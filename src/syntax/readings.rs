@@ -104,6 +104,33 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// `compact` spells misère forms as `*2#` and `*2_2`, which would be `*2` with a comment, and `*22`.
+    pub(super) fn check_compact(&self, star: &Pair) -> Built<()> {
+        let start = star.as_span().start();
+        let rest = self.text[start..].trim_start_matches(['*', '∗', '⋆']);
+        let (mut depth, mut length) = (0, 0);
+        for sign in rest.bytes().take_while(|sign| b"0123456789()[]_#".contains(sign)) {
+            depth += i32::from(b"([".contains(&sign)) - i32::from(b")]".contains(&sign));
+            if depth < 0 {
+                break;
+            }
+            length += 1;
+        }
+        let (spelling, after) = rest.split_at(length);
+        let is_subscript = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count() < 2;
+        let is_marked = spelling.contains('#') && !after.trim_start_matches(' ').starts_with(char::is_alphabetic)
+            || spelling.split('_').skip(1).any(is_subscript);
+        if !is_marked || !spelling.starts_with(|first: char| first.is_ascii_digit() || first == '(') {
+            return Ok(());
+        }
+        let shown = if length <= 24 { spelling } else { "..." };
+        fault(
+            "this looks like a misère form as `compact` spells it, which is read only from a string",
+            self.span_of(start, self.text.len() - after.len()),
+            format!("write `misere_form(\"*{shown}\")`; for a nimber, drop any `_`, and put a space before a comment"),
+        )
+    }
+
     pub(super) fn check_readings(&mut self, tokens: &[Pair<'a>]) -> Built<()> {
         for (index, token) in tokens.iter().enumerate() {
             match token.as_rule() {

@@ -164,21 +164,24 @@ fn columns_name_the_items_of_a_function_of_one_argument() {
 fn a_spreadsheet_gets_cells_that_it_will_not_convert() {
     let for_spreadsheet = |code: &str| {
         let folder = Folder::with(&[]);
-        folder.run(&["-e", &format!("save({code}, \"t.csv\", spreadsheet = true)")]).clean();
+        folder.run(&["-e", &format!("save({code}, \"t.csv\")")]).clean();
         let mut reader = csv::ReaderBuilder::new().has_headers(false).from_path(folder.path("t.csv")).unwrap();
         reader.records().map(|row| row.unwrap().iter().collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
     };
     assert_eq!(
         for_spreadsheet(r#"[[2 ** 64 + 1, 3/2, -1/2, +-1], [0, -7, 10 ** 15 - 1, "007"], ["\"&A1&\"", "1\n2"]]"#),
-        [
-            r#"="18446744073709551617" ="3/2" ="-1/2" ="+-1""#,
-            r#"0 -7 999999999999999 ="007""#,
-            "=\"\"\"&A1&\"\"\" '1\n2  "
-        ]
+        [r#"="18446744073709551617" ="3/2" ="-1/2" ="+-1""#, r#"0 -7 999999999999999 ="007""#, "\"&A1&\" '1\n2  "]
     );
     assert_eq!(for_spreadsheet("10 ** 300"), [format!("'1{}", "0".repeat(300))]);
-    assert_eq!(for_spreadsheet("plot([3/2])"), [r#"="x" ="y""#, r#"1 ="3/2""#]);
-    assert!(for_spreadsheet("thermograph({1|0})").contains(&r#"1 ="left" ="1/2" ="1/2""#.into()));
-    assert_eq!(saved("plot([3/2, -1/2])", "t.csv"), "x,y\n1,3/2\n2,'-1/2\n");
+    assert_eq!(for_spreadsheet("plot([3/2])"), ["x y", r#"1 ="3/2""#]);
+    assert!(for_spreadsheet("thermograph({1|0})").contains(&r#"1 left ="1/2" ="1/2""#.into()));
+    assert_eq!(
+        for_spreadsheet(r#"[["1-2", "1.10", "3 Mar", "1e3", true, "=A1", "=\"a\""], [1*, *2, ^3, {1|0}, "take 1", "#..", P]]"#),
+        [r#"="1-2" ="1.10" ="3 Mar" ="1e3" ="true" ="=A1" ="=""a""""#, "1* *2 ^3 {1|0} take 1 #.. P"]
+    );
+    assert_eq!(saved("[[\"José\"]]", "t.csv"), "\u{feff}José\n");
+    let folder = Folder::with(&[]);
+    folder.run(&["-e", "save([[-1/2, +-1, \"José\"]], \"t.csv\", spreadsheet = false)"]).clean();
+    assert_eq!(folder.read("t.csv"), "-1/2,+-1,José\n");
     assert!(eval("save(1, \"t.tex\", spreadsheet = true)").stderr.contains("is for CSV files"));
 }

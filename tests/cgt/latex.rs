@@ -1,6 +1,6 @@
 //! LaTeX that TeX can read, whatever its characters and however long it is.
 
-use crate::support::{Folder, cgt};
+use crate::support::{Folder, Run, assert_says, cgt};
 
 const TEX_LINE: usize = 200_000;
 
@@ -46,6 +46,19 @@ fn long_text_is_broken_without_a_trace() {
 fn signs_become_formulas() {
     let printed = cgt(&["--format", "latex", "-e", "\"⧾2¹⁴ 101₂\""]).clean();
     assert_eq!(printed, "\\mbox{\\ensuremath{\\mathbf{+}}2\\ensuremath{{}^{14}} 101\\ensuremath{{}_{2}}}\n");
+}
+
+#[test]
+fn accents_are_built_and_what_cannot_be_set_is_named() {
+    for name in ["Nguyễn Thị Phương Hảo", "Nguye\u{302}\u{303}n", "Ștefan Lǚ"] {
+        let printed = cgt(&["--format", "latex", "-e", &format!("\"{name}\"")]).clean();
+        assert!(!printed.contains("U+") && printed.contains("\\ooalign"), "{printed}");
+    }
+    for (code, format) in
+        [("\"漢\"", "unicode"), ("print(\"漢\")", "unicode"), ("save(plot([1], title = \"漢\"), \"a.tex\")", ".svg")]
+    {
+        assert_says(&cgt(&["--format", "latex", "-e", code]).stderr, &["no letter for `漢`", format]);
+    }
 }
 
 /// Every character of the alphabets and signs that TeX has anything for, and a few that it has not.
@@ -99,7 +112,8 @@ fn pdflatex_compiles_every_kind_of_output() {
     let values = short.iter().chain(&LONG_VALUES).map(|value| format!("x = {value}; save(x, \"saved.tex\"); x"));
     for code in values.chain(working) {
         let folder = Folder::with(&[("a.cgt", &definitions), ("saved.tex", "")]);
-        let printed = folder.run(&["--format", "latex", "a.cgt", "-e", &code]).clean();
+        let Run { status, stdout: printed, stderr } = folder.run(&["--format", "latex", "a.cgt", "-e", &code]);
+        assert!(status == 0 && (stderr.is_empty() || stderr.contains("pdfLaTeX has no letter")), "{code}: {stderr}");
         folder.write("printed.tex", printed.as_bytes());
         let document = "\\documentclass{article}\\usepackage{tikz}\n\\begin{document}\n\
             \\input{saved}\\newpage\n$\\input{printed}$\n\\end{document}\n";

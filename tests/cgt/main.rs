@@ -1,5 +1,6 @@
 //! The program as a user meets it. All topics share one test binary, which links sooner than many would.
 
+mod advice;
 mod cases;
 mod command_line;
 mod docs;
@@ -9,6 +10,7 @@ mod explain;
 mod explain_positions;
 mod export;
 mod figures;
+mod forms;
 mod handouts;
 mod homework;
 mod language;

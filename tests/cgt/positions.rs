@@ -81,7 +81,7 @@ fn form_keeps_brackets_and_sums() {
             ("misere_outcome(form(* + *))", "N"),
         ],
     );
-    fails("G = *2; misere_outcome(G)", &["form("]);
+    fails("G = *2 + *3; misere_outcome(G)", &["form("]);
     fails("is_canonical({0 | 1})", &["form("]);
 }
 

@@ -29,9 +29,6 @@ fn forms(script: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CR", script.replace('\n', "\r").into()),
         ("UTF-16 from Windows", wide(&format!("\u{feff}{crlf}"), u16::to_le_bytes)),
         ("big-endian UTF-16", wide(&marked, u16::to_be_bytes)),
-        ("UTF-16 without a mark", wide(script, u16::to_le_bytes)),
-        ("big-endian UTF-16 without a mark", wide(script, u16::to_be_bytes)),
-        ("Latin-1", script.chars().map(|character| u8::try_from(character).unwrap()).collect()),
         ("tabs", script.replace("  ", "\t").into()),
         ("no last newline", script.trim_end().into()),
     ]
@@ -79,6 +76,30 @@ fn a_document_gets_one_error_that_says_what_it_is() {
         ] {
             assert_eq!((run.status, run.stderr.matches("error:").count()), (2, 1), "{run:?}");
             assert!(run.stderr.contains(kind) && run.stderr.to_lowercase().contains("plain text"), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn another_encoding_is_refused_with_the_way_to_save_it() {
+    let latin: Vec<u8> = "1\n\"été\"\n".chars().map(|character| u8::try_from(character).unwrap()).collect();
+    for bytes in [latin, SCRIPT.encode_utf16().flat_map(u16::to_le_bytes).collect(), b"\xff\xfe1\0\0\xd8".into()] {
+        let folder = Folder::with(&[]);
+        folder.write("a.cgt", &bytes);
+        for run in [folder.run(&["a.cgt"]), folder.pipe(&[], &bytes), folder.run(&["-e", "read(\"a.cgt\")"])] {
+            assert!(run.status == 2 && run.stderr.contains("UTF-8") && run.stderr.contains("Save"), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn a_file_of_graphs_is_read_however_its_lines_end() {
+    for ending in ["", "\n", "\n\n", "\n \n\n"] {
+        for (form, bytes) in forms(&format!("D?{{\nC~{ending}")) {
+            let folder = Folder::with(&[]);
+            folder.write("small.g6", &bytes);
+            let code = "[len(edges(graph6(line))) for line in lines(read(\"small.g6\"))]";
+            assert_eq!(folder.run(&["-e", code]).clean(), "[4, 6]\n", "{form}");
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::cli::{BAD_INPUT, LIMIT_REACHED};
 use crate::eval::output::Tally;
+use crate::render::csv::{self, Cells};
 use crate::render::escape::{json, printable};
-use crate::render::table::{self, Cells};
 use crate::sheet::scores::{Marks, Score};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
@@ -129,11 +129,12 @@ pub fn csv(rows: &[Row], are_asked_for: bool) -> String {
         let last = [
             row.marks.earned.to_string(),
             row.marks.out_of.to_string(),
-            printable(row.student.as_deref().unwrap_or_default()),
+            csv::protected(&printable(row.student.as_deref().unwrap_or_default())),
         ];
-        let first = [printable(&row.file)].into_iter().chain(counts).chain([row.notes()]);
+        let first =
+            [csv::protected(&printable(&row.file))].into_iter().chain(counts).chain([csv::protected(&row.notes())]);
         first.chain(labels.iter().map(score)).chain(last.into_iter().take(totals)).collect()
     };
-    let header: Vec<String> = header.map(|title| title.to_string()).collect();
-    table::csv([header].into_iter().chain(rows.iter().zip(&scores).map(record)), Cells::Plain)
+    let header: Vec<String> = header.map(|title| csv::protected(title)).collect();
+    csv::marked(csv::records([header].into_iter().chain(rows.iter().zip(&scores).map(record)), Cells::Exact))
 }

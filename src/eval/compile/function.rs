@@ -28,7 +28,7 @@ pub fn assigned_names(body: &Expr) -> Vec<&str> {
 impl Compiler<'_> {
     pub(super) fn function(&mut self, definition: &Arc<Definition>, span: Span) -> Run<Code> {
         if let (Style::Equation, Some(name)) = (definition.style, &definition.name) {
-            self.warn_of_redefinition(name, span);
+            self.warn_of_redefinition(name, definition, span);
         }
         let defaults = definition.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
         let mut scope = Scope::around(defaults.chain([&definition.body]));
@@ -90,10 +90,25 @@ impl Compiler<'_> {
         Ok(Code::new(move |it| Ok(Value::Function(Closure::new(it, function.clone()).into()))))
     }
 
-    fn warn_of_redefinition(&mut self, name: &str, span: Span) {
+    /// Whether `f(x) = ...` reads as a claim: the right side ignores the parameters, or they are all games already.
+    fn is_like_a_check(&self, definition: &Definition) -> bool {
+        let mut names = Vec::new();
+        definition
+            .parameters
+            .iter()
+            .for_each(|parameter| parameter.pattern.for_each_name(&mut |name| names.push(name)));
+        let is_used =
+            definition.body.contains(|kind| matches!(kind, Kind::Name(name) if names.contains(&name.as_str())));
+        let is_game =
+            |name: &&str| self.it.globals.get(&self.names, name).is_some_and(|it| it.is_playable() && !it.is_number());
+        !names.is_empty() && (!is_used || names.iter().all(is_game))
+    }
+
+    fn warn_of_redefinition(&mut self, name: &str, definition: &Definition, span: Span) {
         if self.warnings.is_empty()
-            && (self.it.language.is_guarded)(name)
+            && matches!((self.it.language.builtin)(name), Some(Value::Builtin(_)))
             && self.it.globals.get(&self.names, name).is_none()
+            && self.is_like_a_check(definition)
         {
             let warning = Diagnostic::new(format!("this redefines the built-in function `{name}`"))
                 .severity(Severity::Warning)

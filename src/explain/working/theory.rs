@@ -142,13 +142,17 @@ impl Working {
 
     /// Returns the value that the steps reach.
     pub fn cooling(&mut self, engine: &Engine, game: Game, t: Game) -> Computed<Game> {
-        if game.is_number() {
-            self.say("number", phrase!("{} is a number, and cooling leaves a number as it is.", game));
+        let (thermograph, tax) = (engine.thermograph(game)?, engine.rational(t.left_stop()));
+        if game.is_number() && tax > thermograph.temperature {
+            self.say("number", phrase!("{} is a number, and a tax above its temperature leaves it as it is.", game));
             return Ok(game);
+        } else if game.is_number() {
+            let temperature = engine.number(&thermograph.temperature);
+            self.say("number", phrase!("{} is a fraction, and its temperature is {}.", game, temperature));
+        } else {
+            self.scaffolds(engine, game)?;
         }
-        self.scaffolds(engine, game)?;
-        let thermograph = engine.thermograph(game)?;
-        if engine.rational(t.left_stop()) > thermograph.temperature {
+        if tax > thermograph.temperature {
             self.say("frozen", phrase!("The tax {} is above the temperature, so the game freezes to its mean.", t));
             return Ok(engine.number(&thermograph.mean));
         }

@@ -70,7 +70,7 @@ impl Label {
 impl From<&str> for Label {
     fn from(text: &str) -> Label {
         let text = escape::printable(text);
-        let known: String = text.chars().map(latex::known_or_numbered).collect();
+        let known: String = latex::composed(&text).chars().map(latex::known_or_numbered).collect();
         Label([text.clone(), text, escape::latex(&known)])
     }
 }

@@ -141,21 +141,33 @@ impl Search<'_> {
             atlas.set_alias(node, model);
             return Ok(());
         }
-        let options = match position.shape() {
-            Shape::Sum(summands) if summands.len() > MOST_SUMMANDS => return Err(Halt::SumTooLong.into()),
-            Shape::Sum(_) | Shape::Negative(_) => {
-                [self.options(position, Player::Left)?, self.options(position, Player::Right)?, Vec::new()]
+        if position.summands().len() > MOST_SUMMANDS {
+            return Err(Halt::SumTooLong.into());
+        }
+        let mut options = <[Vec<Position>; 3]>::default();
+        for (index, summand) in position.summands().iter().enumerate() {
+            let (inner, favoured) = summand.unsigned(Player::Left);
+            let found = self.expand(inner, None, false)?;
+            let engine = self.engine();
+            let whole = |part: Position| -> Computed<Position> {
+                engine.budget.spend(position.summands().len())?;
+                Ok(position.with_summand(index, if favoured == Player::Left { part } else { part.negative(engine)? }))
+            };
+            // A sum is just another sum if a part of it is just another position, which may have no moves of its own.
+            if let Some(other) = found.same_as {
+                let model = atlas.number(engine, whole(other)?)?;
+                atlas.set_alias(node, model);
+                return Ok(());
             }
-            _ => {
-                let found = self.expand(position, None, false)?;
-                if let Some(other) = found.same_as {
-                    let model = atlas.number(self.engine(), other)?;
-                    atlas.set_alias(node, model);
-                    return Ok(());
-                }
-                found.options
+            for (side, parts) in [favoured as usize, favoured.opponent() as usize, 2].into_iter().zip(found.options) {
+                options[side].extend(parts.into_iter().map(whole).collect::<Computed<Vec<_>>>()?);
             }
-        };
+        }
+        // Only a lone position can say that its moves are for both players.
+        if !matches!(position.shape(), Shape::Rules(_)) {
+            let both = std::mem::take(&mut options[2]);
+            options[..2].iter_mut().for_each(|side| side.extend_from_slice(&both));
+        }
         let mut sides = <[Vec<Node>; 3]>::default();
         for (side, options) in sides.iter_mut().zip(options) {
             *side = options.into_iter().map(|option| atlas.number(self.engine(), option)).collect::<Computed<_>>()?;

@@ -116,7 +116,7 @@ impl Search<'_> {
                 None => None,
             };
             let candidates = self.moves_in(position, index, player, only_to, in_words)?;
-            for candidate in candidates.into_iter().unique_by(|candidate| ByTree(candidate.to.clone())) {
+            for candidate in candidates.into_iter().unique_by(|one| (ByTree(one.to.clone()), one.words.clone())) {
                 if self.fate(&candidate.made_in(position), player.opponent(), convention)? == Fate::Loss {
                     winning.push(candidate);
                 }

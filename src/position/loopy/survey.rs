@@ -46,7 +46,9 @@ impl Search<'_> {
         // The rules may ask about positions too, and must not come round to this one.
         self.enter(position)?;
         let answer = self.deeper(|search| {
-            let root = search.chart(&mut survey.atlas, position)?;
+            let root = search
+                .chart(&mut survey.atlas, position)
+                .inspect_err(|_| search.listed = survey.atlas.graph.size()[0])?;
             read(search, &mut survey, root)
         });
         match answer {

@@ -195,7 +195,7 @@ impl Search<'_> {
                     }
                 }
             }
-            winning.extend(found.into_iter().unique_by(|one| one.to.clone()));
+            winning.extend(found.into_iter().unique_by(Move::identity));
         }
         Ok(Some(winning))
     }

@@ -27,21 +27,6 @@ pub fn pieces(budget: &Budget, degree: usize) -> Computed<Vec<UBig>> {
     Ok(sorted(pieces))
 }
 
-/// Miller and Rabin's test of an odd number above 1, to each base below 128. Below 2^81 that is a proof.
-pub fn is_prime(budget: &Budget, n: &UBig) -> Computed<bool> {
-    let (ring, below) = (ConstDivisor::new(n.clone()), n - 1u8);
-    let twos = below.trailing_zeros().unwrap_or(0);
-    for base in (2u8..128).take_while(|&base| UBig::from(base) < *n) {
-        budget.spend(n.bit_len() * 8)?;
-        let first = ring.reduce(base).pow(&(&below >> twos));
-        let mut squares = std::iter::successors(Some(first.clone()), |power| Some(power.sqr())).take(twos);
-        if !first.residue().is_one() && !squares.any(|power| power.residue() == below) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
 /// A proper factor of an odd composite number, if trial division or Pollard's rho method finds one.
 pub fn split(budget: &Budget, n: &UBig) -> Computed<Option<UBig>> {
     if let Some(small) = (3u32..1 << 16).step_by(2).find(|&divisor| n % divisor == 0) {

@@ -1,8 +1,9 @@
 //! The multiplicative order of an ordinal nimber.
 
-use super::factors::{is_prime, pieces, split};
+use super::factors::{pieces, split};
 use super::field::Element;
 use crate::budget::{Budget, Computed};
+use crate::number::counting::is_prime;
 use crate::number::{UBig, nimber};
 
 /// Orders are sought in fields of up to 2^this members.
@@ -38,7 +39,7 @@ impl Element {
             let without = &order / &piece;
             if self.power(budget, &without.clone().into())?.is_one() {
                 order = without;
-            } else if !is_prime(budget, &piece)? {
+            } else if is_prime(budget, &piece)? == Some(false) {
                 let Some(factor) = split(budget, &piece)? else { return Ok(Err(Unknown::Unfactored(degree))) };
                 pending.extend([piece / &factor, factor]);
             }

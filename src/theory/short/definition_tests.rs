@@ -123,7 +123,7 @@ fn check_temperature(engine: &Engine, book: &Textbook, game: Game) {
         let incentives = engine.incentives(game, player).unwrap();
         assert_eq!(HashSet::from_iter(incentives), book.incentives(game, player));
     }
-    assert_eq!(engine.freeze(game).unwrap(), book.cool(game, engine.number(&temperature)));
+    assert_eq!(engine.freeze(game).unwrap(), book.cool(game, engine.number(&temperature.max(RBig::ZERO))));
     assert_eq!(engine.reduced_canonical_form(game).unwrap(), book.reduced_canonical_form(game));
 }
 

@@ -109,7 +109,7 @@ impl Game {
 
     /// The translate of this game whose left stop is zero.
     #[inline]
-    fn centred(self) -> Game {
+    pub fn centred(self) -> Game {
         Game::new(self.core(), Dyadic::ZERO)
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Dyadic, Engine, Game, Options, Player};
 use crate::budget::Computed;
+use crate::number::RBig;
 
 impl Engine {
     /// A recursion that commutes with translation: it leaves numbers alone, and never makes options that
@@ -20,18 +21,29 @@ impl Engine {
         Ok(self.translate(self.derive(operation, [core, by, Game::ZERO], || compute(core))?, game.left_stop()))
     }
 
-    /// `t` is a number above -1. The stops of the cooled game are on the walls, which never cross; a negative `t`
-    /// only moves them apart.
+    /// `t` is a number above -1. The stops of the cooled game are on the walls, which never cross.
     pub fn cool(&self, game: Game, t: Game) -> Computed<Game> {
         if t == Game::ZERO {
             return Ok(game);
+        }
+        let taxed = |game| {
+            self.map_options(game, |option, player| self.subtract(self.cool(option, t)?, self.signed(t, player)?))
+        };
+        if self.rational(t.left_stop()) < RBig::ZERO {
+            // A fraction changes too, up to its own temperature, so the translates of a game do not cool alike.
+            let is_frozen = game.is_number() && self.rational(t.left_stop()) > self.thermograph(game)?.temperature;
+            return if is_frozen {
+                Ok(game)
+            } else {
+                self.derive("cool below zero", [game, t, Game::ZERO], || taxed(game))
+            };
         }
         self.on_core("cool", game, t, |core| {
             let thermograph = self.core_thermograph(core)?;
             if self.rational(t.left_stop()) > thermograph.temperature {
                 return Ok(self.number(&thermograph.mean));
             }
-            self.map_options(core, |option, player| self.subtract(self.cool(option, t)?, self.signed(t, player)?))
+            taxed(core)
         })
     }
 

@@ -241,7 +241,7 @@ impl<'a> Textbook<'a> {
 
     pub fn cool(&self, game: Game, t: Game) -> Game {
         self.remembered("cool", &[game, t], || match self.freezing_point(game) {
-            [temperature, mean] if game.is_number() || self.number(t) > temperature => self.engine.number(&mean),
+            [temperature, mean] if self.number(t) > temperature => self.engine.number(&mean),
             _ => self.mapped(game, |option, player| self.paid(self.cool(option, t), t, player.opponent())),
         })
     }

@@ -44,6 +44,16 @@ proptest! {
     }
 
     #[test]
+    fn cooling_below_zero_adds_too(a in leaves(), b in leaves(), eighths in -7i32..0, sixteenths in -40i32..40) {
+        let engine = Engine::default();
+        let number = |top: i32, bottom: i32| engine.number(&(RBig::from(top) / RBig::from(bottom)));
+        let games = [hot(&engine, &a), hot(&engine, &b), number(sixteenths, 16)];
+        let sum = |games: [Game; 3]| games.into_iter().fold(Game::ZERO, |sum, game| engine.add(sum, game).unwrap());
+        let cooled = |game| engine.cool(game, number(eighths, 8)).unwrap();
+        prop_assert_eq!(cooled(sum(games)), sum(games.map(cooled)));
+    }
+
+    #[test]
     fn the_reduced_form_is_close_and_ignores_infinitesimals(a in leaves(), small in trees(3, 1)) {
         let engine = Engine::default();
         let game = hot(&engine, &a);

@@ -149,7 +149,7 @@ impl<'a> Compiler<'a, '_> {
     fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &Arguments<'a>, to: Register) {
         let names: Vec<String> = arguments.iter().filter_map(|(name, _)| name.map(String::from)).collect();
         let quick = match ((self.it.language.purity)(builtin), arguments) {
-            _ if builtin.reading != Reading::Values => return self.give_up(),
+            _ if !matches!(builtin.reading, Reading::Values | Reading::Summands) => return self.give_up(),
             (Purity::Pure(quick), _) => quick.filter(|_| names.is_empty()),
             (purity @ (Purity::Map | Purity::Filter), &[(None, Given::Written(a)), (None, Given::Written(b))]) => {
                 return self.map_or_filter([a, b], matches!(purity, Purity::Map), to);

@@ -121,8 +121,11 @@ impl Ruleset for Hackenbush {
         moves.budget().reserve(self.edges.len().saturating_pow(2).saturating_mul(size_of::<Edge>()))?;
         for (cut, &Edge { ends: [a, b], colour }) in self.edges.iter().enumerate() {
             moves.budget().spend(self.edges.len())?;
-            let (after, words) =
-                (Position::new(self.without(cut)), || format!("cut the {} edge {a}-{b}", colour.name()));
+            let after = Position::new(self.without(cut));
+            let words = || match self.edges[..=cut].iter().filter(|&other| *other == self.edges[cut]).count() {
+                1 => format!("cut the {} edge {a}-{b}", colour.name()),
+                copy => format!("cut the {} edge {a}-{b} ({copy})", colour.name()),
+            };
             match colour.owner() {
                 Some(player) => moves.add(player, after, words)?,
                 None => moves.add_for_both(after, words)?,
