@@ -52,12 +52,12 @@ pub static TOPIC: Topic = Topic {
             |call| {
                 let (position, player) = position_and_player(call)?;
                 let options = call.it.search(|search| search.options(&position, player))?;
-                set_of_moves(call.it, options, MovesAsked { position, player, only_winning: false })
+                set_of_moves(call, options, MovesAsked { position, player, only_winning: false })
             },
         )
         .words("options legal")
         .gives(Gives::Members)
-.examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
+        .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
         function(
             "winning_moves",
             &["p", "player?", "misere?"],
@@ -66,7 +66,7 @@ pub static TOPIC: Topic = Topic {
             |call| {
                 let (position, player, moves) = winning(call, false)?;
                 let options = call.it.search(|search| search.made_in(&position, &moves))?;
-                set_of_moves(call.it, options, MovesAsked { position, player, only_winning: true })
+                set_of_moves(call, options, MovesAsked { position, player, only_winning: true })
             },
         )
         .words("best strategy")

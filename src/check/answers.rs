@@ -1,6 +1,7 @@
 //! Telling the answer in a check from the question. A wrong guess changes only the wording of a report.
 
 use crate::budget::with_stack;
+use crate::eval::builtin::Call;
 use crate::eval::compile::Compiler;
 use crate::eval::{Interpreter, State, Value};
 use crate::position::Position;
@@ -102,8 +103,9 @@ pub fn question_of(it: &mut Interpreter, value: &Value) -> Option<MovesAsked> {
 }
 
 /// The set of the positions that some moves lead to.
-pub fn set_of_moves(it: &mut Interpreter, options: Vec<Position>, asked: MovesAsked) -> crate::eval::Run<Value> {
-    let moves = it.set_of(options.into_iter().map(Value::from))?;
+pub fn set_of_moves(call: &mut Call, options: Vec<Position>, asked: MovesAsked) -> crate::eval::Run<Value> {
+    let options: Vec<Value> = options.into_iter().map(|option| call.written(option)).collect();
+    let (moves, it) = (call.it.set_of(options)?, &mut *call.it);
     if let Value::Set(set) = &moves {
         let known = &mut it.state::<MoveSets>().0;
         known.retain(|(set, _)| set.strong_count() > 0);

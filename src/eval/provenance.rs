@@ -45,9 +45,9 @@ fn joins_games(operator: Operator) -> bool {
 
 /// That of a number which `operator` has made from numbers, at `site`.
 #[inline]
-pub fn of_arithmetic(operator: Operator, operands: Provenance, site: Provenance) -> Provenance {
+pub fn of_arithmetic(operator: Operator, has_zero: bool, operands: Provenance, site: Provenance) -> Provenance {
     match joins_games(operator) {
-        _ if operands.is_reduced() => operands,
+        _ if operands.is_reduced() || has_zero && operator == Operator::Add => operands,
         true => site,
         false => Provenance::WRITTEN,
     }
@@ -136,7 +136,7 @@ impl Interpreter {
         let result = self.with_operands(operands, |it| operate(it, a, &b))?;
         let road = match () {
             () if adds_zero || matches!(result, Value::List(_) | Value::Set(_)) => operands,
-            () if are_numbers => of_arithmetic(operator, operands, site),
+            () if are_numbers => of_arithmetic(operator, false, operands, site),
             () => operands.and(Provenance::REDUCED.or_at(site)),
         };
         Ok(settled((result, road)))

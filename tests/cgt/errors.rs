@@ -148,7 +148,7 @@ fn help_fits_the_slip() {
         ("import foo", "other.cgt"),
         ("x => x", "`->`"),
         ("1 =< 2", "`<=`"),
-        ("1 << 2", "2 ** k"),
+        ("1 << 2", "shift(n, k)"),
         ("x++", "+= 1"),
         ("0x", "digits"),
         ("1__0", "underscore"),

@@ -53,7 +53,7 @@ fn text_stays_text_in_every_form() {
 #[test]
 fn no_cell_of_a_csv_file_is_a_formula() {
     let rows = r#"[[+-1, -1*, -1/2, -3], ["=1+1", " @x", "\tx", "a,\"b"], [{1|0}]]"#;
-    assert_eq!(saved(rows, "t.csv"), "'+-1,'-1*,'-1/2,-3\n'=1+1,' @x,'\tx,\"a,\"\"b\"\n{1|0},,,\n");
+    assert_eq!(for_spreadsheet(rows), [r#"="+-1" ="-1*" ="-1/2" -3"#, "=\"=1+1\" =\" @x\" '\tx a,\"b", "{1|0}   "]);
     assert_eq!(saved("table(max, 1..2, 1..2)", "t.csv"), ",1,2\n1,1,2\n2,2,2\n");
 }
 
@@ -176,7 +176,9 @@ fn a_spreadsheet_gets_cells_that_it_will_not_convert() {
     assert_eq!(for_spreadsheet("plot([3/2])"), ["x y", r#"1 ="3/2""#]);
     assert!(for_spreadsheet("thermograph({1|0})").contains(&r#"1 left ="1/2" ="1/2""#.into()));
     assert_eq!(
-        for_spreadsheet(r#"[["1-2", "1.10", "3 Mar", "1e3", true, "=A1", "=\"a\""], [1*, *2, ^3, {1|0}, "take 1", "#..", P]]"#),
+        for_spreadsheet(
+            r##"[["1-2", "1.10", "3 Mar", "1e3", true, "=A1", "=\"a\""], [1*, *2, ^3, {1|0}, "take 1", "#..", P]]"##
+        ),
         [r#"="1-2" ="1.10" ="3 Mar" ="1e3" ="true" ="=A1" ="=""a""""#, "1* *2 ^3 {1|0} take 1 #.. P"]
     );
     assert_eq!(saved("[[\"José\"]]", "t.csv"), "\u{feff}José\n");

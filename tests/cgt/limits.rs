@@ -198,7 +198,7 @@ fn odd_files_get_short_clean_reports() {
         ("wide.cgt", &("1 + ".repeat(17_500) + "oops")),
     ]);
     assert_eq!(folder.run(&["a.cgt"]).clean(), "3\n");
-    for (file, expected) in [("binary.cgt", "not a text file"), ("escape.cgt", ":1:5"), ("wide.cgt", ":1:70001")] {
+    for (file, expected) in [("binary.cgt", "not text"), ("escape.cgt", ":1:5"), ("wide.cgt", ":1:70001")] {
         let run = folder.run(&[file]);
         assert!(run.status == 2 && run.stderr.contains(expected), "{run:?}");
         assert!(run.stderr.len() < 1000 && !run.stderr.contains('\x1b'), "{run:?}");

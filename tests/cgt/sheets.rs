@@ -223,7 +223,7 @@ fn marks_are_saved_with_a_column_for_each_label() {
     assert!(run.status == 2 && run.stderr.contains("f.cgt.txt` is not marked"), "{run:?}");
     assert_eq!(
         folder.read("marks.csv").replace('\\', "/"),
-        "file,passed,failed,unanswered,notes,a # b,'=2\n\"c/a, b.cgt\",2,0,0,,1,1\nc/d.cgt,0,1,0,error,0,\nc/e.cgt,0,0,2,,,\n"
+        "file,passed,failed,unanswered,notes,a # b,\"=\"\"=2\"\"\"\n\"c/a, b.cgt\",2,0,0,,1,1\nc/d.cgt,0,1,0,error,0,\nc/e.cgt,0,0,2,,,\n"
     );
     assert_eq!(folder.run(&["check", "--csv", "nowhere/marks.csv", "c/a, b.cgt"]).status, 2);
     assert_eq!(folder.run(&["check", "--sheet", "nowhere.cgt", "c/a, b.cgt"]).status, 2);

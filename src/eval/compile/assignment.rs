@@ -133,9 +133,9 @@ impl Compiler<'_> {
                 && let Value::Integer(a) = &mut it.frames.stack[it.frames.base + slot]
                 && let Some(result) = operators::on_words(operator, *a, *b)
             {
-                *a = result;
+                let has_zero = std::mem::replace(a, result) == 0 || *b == 0;
                 let held = &mut it.frames.provenances[it.frames.base + slot];
-                *held = provenance::of_arithmetic(operator, held.and(operand.1), site);
+                *held = provenance::of_arithmetic(operator, has_zero, held.and(operand.1), site);
                 std::mem::forget(operand);
                 return Ok(Value::Nothing);
             }

@@ -93,8 +93,8 @@ impl Compiler<'_> {
                 if let (Value::Integer(a), Value::Integer(b)) = (&mut total.0, &operand.0)
                     && let Some(result) = operators::on_words(operator, *a, *b)
                 {
-                    *a = result;
-                    total.1 = provenance::of_arithmetic(operator, total.1.and(operand.1), sites[index]);
+                    let has_zero = std::mem::replace(a, result) == 0 || *b == 0;
+                    total.1 = provenance::of_arithmetic(operator, has_zero, total.1.and(operand.1), sites[index]);
                     continue;
                 }
                 // `xs + a + b` is `xs + (a + b)`, which leaves `xs` alone until the last step.

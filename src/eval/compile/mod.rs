@@ -363,8 +363,8 @@ impl Compiler<'_> {
                 if let (Value::Integer(a), Value::Integer(b), false) = (&mut total, &operand, may_keep_form)
                     && let Some(result) = operators::on_words(operator, *a, *b)
                 {
-                    *a = result;
-                    road = provenance::of_arithmetic(operator, road.and(operand_road), sites[index]);
+                    let has_zero = std::mem::replace(a, result) == 0 || *b == 0;
+                    road = provenance::of_arithmetic(operator, has_zero, road.and(operand_road), sites[index]);
                     // An integer owns nothing, and forgetting it saves a call.
                     std::mem::forget(operand);
                     continue;
