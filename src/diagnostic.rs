@@ -28,7 +28,25 @@ pub struct Source {
     pub lines_before: usize,
     /// Whether it is part of the program, and not something that the user gave.
     pub is_built_in: bool,
+    pub cuts: Option<Cuts>,
     line_starts: std::sync::OnceLock<Vec<usize>>,
+}
+
+/// The parts of a submission that are read by themselves. See `syntax/answers.rs`.
+#[derive(Clone, Debug, Default)]
+pub struct Cuts {
+    /// The text without them.
+    pub rest: String,
+    /// In order.
+    pub made: Vec<Cut>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cut {
+    pub start: u32,
+    pub end: u32,
+    /// Whether it is a string that lacks its quotes.
+    pub is_text: bool,
 }
 
 impl Source {

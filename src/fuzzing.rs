@@ -62,7 +62,7 @@ pub fn evaluate(text: &str, format: usize) -> Vec<String> {
     session.events(text).into_iter().filter_map(result).collect()
 }
 
-/// Sets out a sheet, and marks some answers. A blank may be given any text, and the script must still read.
+/// Sets out a sheet, and marks some answers. A blank may be given any text, and each question must still be found.
 pub fn mark(sheet: &str, answers: &[&str]) {
     let mut session = session();
     let Ok(exercise) = session.exercise("<fuzz>", sheet, Some("a student")) else { return };
@@ -70,7 +70,7 @@ pub fn mark(sheet: &str, answers: &[&str]) {
         assert!(!passage.html.contains("<script"), "markup from the sheet: {}", passage.html);
     }
     if let Ok(marked) = session.mark(&exercise, answers) {
-        assert_eq!(Statements::new(&marked.script, 0).filter(|statement| statement.tree.is_err()).count(), 0);
+        assert!(marked.questions.len() >= exercise.passages.iter().filter_map(|passage| passage.question).count());
     }
 }
 

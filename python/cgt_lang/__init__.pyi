@@ -7,6 +7,9 @@ from ._session import Session as Session
 from ._values import Value as Value
 from ._values import Game as Game
 from ._values import Position as Position
+from ._values import Key as Key
+from ._sameness import PositionSet as PositionSet
+from ._sameness import PositionMap as PositionMap
 from ._values import Table as Table
 from ._values import Function as Function
 from ._errors import Error as Error
@@ -149,6 +152,9 @@ outcome_class = outcome
 def birthday(G: Any) -> Any:
     """The height of the canonical form's tree. It is transfinite for a number such as 1/3."""
 
+def formal_birthday(G: Any) -> Any:
+    """The height of a position's own tree, or of that of a `form(...)`. For a value it is the `birthday`."""
+
 def left_options(G: Any) -> Any:
     """Left's options in the canonical form, as a list."""
 
@@ -238,7 +244,7 @@ def norton_product(G: Any, U: Any) -> Any:
     """`G` copies of the unit `U`."""
 
 def conway_product(G: Any, H: Any) -> Any:
-    """Conway's product of the two canonical forms."""
+    """Conway's product, which can tell equal games apart. A position or a `form(...)` is used as it is, and bare brackets in canonical form."""
 
 def onside(G: Any) -> Any:
     """What a game is worth if play that never ends is a win for Left."""
@@ -311,7 +317,7 @@ def winning_moves(p: Any, player: Any = None, misere: Any = None) -> Any:
     """The set of positions that a winning move leads to. With `misere = true`, the last move loses. `named_winning_moves` gives their names."""
 
 def count_winning_moves(p: Any, player: Any = None, misere: Any = None) -> Any:
-    """How many moves win, counting those in equal summands apart."""
+    """How many moves win. Moves with different names count apart even if they reach one position, and so do those in equal summands."""
 
 def misere_outcome(p: Any) -> Any:
     """Who wins if the player who makes the last move loses."""
@@ -348,16 +354,16 @@ def octal(code: Any) -> Any:
 
 hexadecimal = octal
 def period(ruleset: Any, limit: Any = None) -> Any:
-    """The least period of a heap game's Grundy values, proved from the heaps up to `limit`. They may gain a `saltus` in each period. A period that is only seen, as for a list, a function or your own ruleset, comes with a warning. A misère quotient has a period too."""
+    """The least period of a heap game's Grundy values, proved from the heaps up to `limit`. They may gain a `saltus` in each period. A period that is only seen, as for a list, a function or your own ruleset, comes with a warning; a function's must hold for four times the values in which it was found. A misère quotient has a period too."""
 
 def preperiod(ruleset: Any, limit: Any = None) -> Any:
     """The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes."""
 
 def saltus(ruleset: Any, limit: Any = None) -> Any:
-    """What a heap game's Grundy values gain in each period. It takes what `period` takes."""
+    """What a heap game's values gain in each period. It takes what `period` takes."""
 
 def misere_form(p: Any) -> Any:
-    """The simplest game that equals an impartial one in misère play. Also called `misere_canonical_form`."""
+    """The simplest game that equals an impartial one in misère play. It also reads a string that `compact` has spelled. Also called `misere_canonical_form`."""
 
 misere_canonical_form = misere_form
 def compact(G: Any) -> Any:
@@ -580,7 +586,7 @@ def format(*parts: Any) -> Any:
     """The first string, with the next value in place of each `{}`."""
 
 def read(path: Any) -> Any:
-    """The text of a file, which is found as `import` finds it."""
+    """The text of a file, which is found as `import` finds it. Blank lines at its end are left out."""
 
 def lines(text: Any) -> Any:
     """The lines of a text, without their endings."""
@@ -693,7 +699,7 @@ def tex(source: Any, plain: Any = None) -> Any:
     """LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. Formulas go between dollar signs. `plain` stands for it at a terminal, and in SVG and CSV."""
 
 def save(x: Any, path: Any, spreadsheet: Any = None) -> Any:
-    """Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` for `import` to read back. With `spreadsheet = true`, a CSV file is written so that a spreadsheet takes no fraction for a date and rounds no integer."""
+    """Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no cell; `spreadsheet = false` gives a program the exact cells."""
 
 def thermograph(*games: Any, title: Any = None, captions: Any = None, coordinates: Any = None, legend: Any = None) -> Any:
     """A picture of the walls and mast of a game, or of several on the same axes, with larger values to the left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and `coordinates = false` the numbers on the axes."""

@@ -10,7 +10,22 @@ from ._sameness import PositionMap, PositionSet
 from ._session import Session, usual_session
 from ._values import Function, Game, Key, Position, Table, Value
 
-CLASSES = (Session, Value, Game, Position, Key, PositionSet, PositionMap, Table, Function, Error, LimitError, CheckError, Interrupted, Doubt)
+CLASSES = (
+    Session,
+    Value,
+    Game,
+    Position,
+    Key,
+    PositionSet,
+    PositionMap,
+    Table,
+    Function,
+    Error,
+    LimitError,
+    CheckError,
+    Interrupted,
+    Doubt,
+)
 SESSION_METHODS = ("eval", "limit", "ruleset")
 
 

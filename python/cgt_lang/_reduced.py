@@ -1,4 +1,4 @@
-"""Numbers that are what is left of games. Misère play tells `*2 + *2` from 0, so such a 0 must not pass for Python's."""
+"""Numbers that are what is left of games. Misère play tells `*2 + *2` from 0, so that 0 must not pass for Python's."""
 
 from collections.abc import Callable
 from fractions import Fraction

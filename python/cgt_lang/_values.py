@@ -4,10 +4,10 @@ import numbers
 import operator
 import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from . import _display, _engines
 from ._builtins import NAMES, add_methods
@@ -61,8 +61,9 @@ class Value(ValueMethods):
         except (Error, TypeError):
             # Python expects any two things to be comparable.
             return NotImplemented
-        if is_equal and isinstance(other, str) and hash(other) != hash(self):
-            raise TypeError(f"in Python this {self.kind} cannot be equal to the string {other!r}; compare its `str`")
+        is_text = [isinstance(side, str) or getattr(side, "kind", "") == "LaTeX text" for side in (self, other)]
+        if is_equal and any(is_text) and isinstance(other, Hashable) and hash(other) != hash(self):
+            raise TypeError(f"in Python {self!r} cannot be equal to {other!r}; compare their `str`")
         return is_equal
 
     def __hash__(self) -> int:
@@ -142,8 +143,8 @@ class Game(Value):
 class Position(Game):
     """A ruleset with its arguments, or a sum of such. It is searched only when something is asked of it.
 
-    `str` gives its value, and `repr` its call. As in cgt, `==` compares values, so it cannot be hashed. In a set or as a
-    key, use its `key` to hold positions apart, or its `value()` to merge the equal ones.
+    `str` gives its value, and `repr` its call. As in cgt, `==` compares values, so it cannot be hashed. In a set or as
+    a key, use its `key` to hold positions apart, or its `value()` to merge the equal ones.
     """
 
     __slots__ = ()
@@ -199,7 +200,8 @@ class Table(Value):
         from ._sameness import keyed
 
         cells, sides, tops, corner = self._held.engine.table(self._held)
-        names = [keyed(top) for top in tops] if tops else list(range(1, 1 + max(map(len, cells), default=0)))
+        numbers = range(1, 1 + max(map(len, cells), default=0))
+        names: list[Any] = [keyed(top) for top in tops or numbers]
         if sides is not None:
             names.insert(0, "" if corner is None else keyed(corner))
             cells = [[side, *row] for side, row in zip(sides, cells, strict=True)]
@@ -293,11 +295,13 @@ def adapt(engine: Engine, thing: object) -> object:
         return engine.call("graph", (list(thing.nodes), list(thing.edges)), {})
     if pandas is not None and isinstance(thing, pandas.DataFrame):
         is_numbered = thing.index.equals(pandas.RangeIndex(len(thing))) and thing.index.name is None
-        headers = {"columns": thing.columns} | ({} if is_numbered else {"rows": thing.index, "corner": thing.index.name})
+        headers = {"columns": thing.columns} | (
+            {} if is_numbered else {"rows": thing.index, "corner": thing.index.name}
+        )
         return engine.call("table", (thing.itertuples(index=False, name=None),), headers)
     if hasattr(thing, "tolist"):
         # A large array is read a little at a time, so that the limits can stop it.
-        return iter(thing) if getattr(thing, "size", 0) > _LONGEST_ARRAY_LISTED else thing.tolist()
+        return iter(cast(Any, thing)) if getattr(thing, "size", 0) > _LONGEST_ARRAY_LISTED else thing.tolist()
     if hasattr(thing, "__index__"):
         return operator.index(thing)
     if isinstance(thing, numbers.Rational):

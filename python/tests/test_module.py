@@ -116,8 +116,9 @@ def test_a_pickle_of_format_one_still_opens():
 
 def test_what_is_equal_has_one_hash_or_none(session):
     things = session.eval(
-        """[0, 1, *2, *[0], *[2], *[[2]], nim(2), kayles, octal("0.77"), genus(kayles(5)), "4^146", "4^1464", "*2#", "bc",
-        compact(*[[2]]), misere_quotient(kayles)(2, 5), misere_quotient(kayles)(0), dud, on + off, omega, inf, N, path(2)]"""
+        """[0, 1, *2, *[0], *[2], *[[2]], nim(2), kayles, octal("0.77"), genus(kayles(5)), "4^146", "4^1464", "*2#",
+        "bc", compact(*[[2]]), misere_quotient(kayles)(2, 5), misere_quotient(kayles)(0),
+        dud, on + off, omega, inf, N, path(2)]"""
     )
     for a, b in itertools.product(things, repeat=2):
         with contextlib.suppress(TypeError):
@@ -132,7 +133,9 @@ def test_what_is_equal_has_one_hash_or_none(session):
 def test_sets_and_maps_hold_positions_apart(session):
     moves = cgt.nim(3, 5, 7).winning_moves()
     assert cgt.nim(2, 5, 7) in moves and cgt.nim(1, 1) not in moves and all(move == 0 for move in moves)
-    assert moves == cgt.PositionSet([*moves, *moves]) == {move.key for move in moves} == pickle.loads(pickle.dumps(moves))
+    assert (
+        moves == cgt.PositionSet([*moves, *moves]) == {move.key for move in moves} == pickle.loads(pickle.dumps(moves))
+    )
     assert len(moves | cgt.nim(1, 1).moves()) == 4 and cgt.len(moves) == 3 and cgt.grundy(cgt.nim(2).key) == 2
     names = session.eval('dict([[nim(1, 2), "a"], [nim(3), "b"]])')
     assert names[cgt.nim(2, 1)] == "a" and cgt.get(names, cgt.nim(3), 0) == "b" and cgt.nim(0, 4) not in names
@@ -151,7 +154,9 @@ def test_a_reduced_value_never_stands_in_for_a_form(session):
                 position.misere_outcome()
     assert reduced[0] == 0 and repr(reduced[6]) == "Fraction(1, 2)" and isinstance(reduced[0], int)
     assert (cgt.form(two) + two + cgt.nim(1)).misere_outcome() == cgt.N == cgt.misere_outcome(cgt.value(two + two))
-    assert sum([cgt.nim(2), two]).misere_outcome() == cgt.P == cgt.ruleset(lambda n: [0], name="last")(0).misere_outcome()
+    assert (
+        sum([cgt.nim(2), two]).misere_outcome() == cgt.P == cgt.ruleset(lambda n: [0], name="last")(0).misere_outcome()
+    )
 
 
 def test_a_name_never_takes_another_meaning_in_another_session(session):

@@ -71,7 +71,7 @@ pub static TOPIC: Topic = Topic {
                 let are_written = call.optional(1, Call::flag)?;
                 call.it.output.effect()?;
                 let terms = call.it.state::<Questions>();
-                (terms.points, terms.are_written) = (points.or(terms.points), are_written.unwrap_or(terms.are_written));
+                (terms.points, terms.are_written) = (points.or(terms.points), are_written.or(terms.are_written));
                 Ok(Value::Nothing)
             },
         )

@@ -44,6 +44,7 @@ use crate::theory::ordinal::{Polynomial, Surreal};
 use crate::theory::short::{Outcome, Player};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 pub static LANGUAGE: Language = Language {
     builtin: lookup,
@@ -118,9 +119,17 @@ fn find(name: &str) -> Option<&'static Builtin> {
     BY_NAME.get(&folded(name)).copied()
 }
 
+/// The usual spelling of an outcome that is in script, as books print it, or that has its accent built in.
+pub fn plain_outcome(name: &str) -> Option<String> {
+    name.starts_with(['ℒ', 'ℛ', '𝒩', '𝒫', '𝒟', '𝓛', '𝓡', '𝓝', '𝓟', '𝓓', 'Ň'])
+        .then(|| name.nfkd().collect::<String>())
+        .filter(|plain| plain.chars().skip(1).all(|accent| "\u{302}\u{30c}".contains(accent)))
+}
+
 /// What a name means where the user has not given it a value.
 pub fn lookup(name: &str) -> Option<Value> {
     Some(match name {
+        _ if let Some(plain) = plain_outcome(name) => return lookup(&plain),
         "L" => Value::Outcome(Outcome::Left),
         "R" => Value::Outcome(Outcome::Right),
         "N" => Value::Outcome(Outcome::Next),

@@ -28,7 +28,6 @@ fn advice(name: &str) -> Option<&'static str> {
         "compare" => "compare games with `<`, `==`, `>` and `||`, or write `explain G > H`",
         "cgt" => PASTED_PROMPT,
         "o" => "the outcome is `outcome(G)`",
-        "𝒫" | "𝒩" | "ℒ" | "ℛ" => "the outcomes are written `P`, `N`, `L` and `R`",
         _ if name.len() > 1 && name.chars().all(|colour| "BRG".contains(colour)) => {
             "a stalk goes in quotes, as in `hackenbush(\"BRR\")`"
         }

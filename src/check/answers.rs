@@ -5,7 +5,7 @@ use crate::eval::builtin::Call;
 use crate::eval::compile::Compiler;
 use crate::eval::{Interpreter, State, Value};
 use crate::position::Position;
-use crate::syntax::tree::{Expr, Kind, Operator, Pattern};
+use crate::syntax::tree::{Expr, Kind, Operator, Pattern, Prefix};
 use crate::theory::short::Player;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -49,13 +49,22 @@ pub fn work_in(compiler: &mut Compiler, expr: &Expr) -> Work {
             assigned => assigned.copied().unwrap_or_default(),
         },
         Kind::Number(_) | Kind::Text(_) | Kind::Truth(_) | Kind::Unanswered | Kind::RunTogether(_) => Work::Plain,
+        // These have negatives with signs or names of their own.
+        Kind::Prefix(Prefix::Minus, inner)
+            if matches!(&inner.kind, Kind::Name(name) if NOTATION.contains(&&**name))
+                || matches!(inner.kind, Kind::Special(..)) =>
+        {
+            Work::Arithmetic
+        }
         Kind::Special(_, inner) | Kind::Prefix(_, inner) => most(&mut [&**inner].into_iter()),
         Kind::Collection(_, members) | Kind::Range(members) => most(&mut members.iter()).min(Work::Listed),
         Kind::Game(sides) => most(&mut sides.iter().flatten()).max(Work::Brackets),
         Kind::Label(_) => Work::Plain,
         Kind::Labelled(_, game) => most(&mut [&**game].into_iter()),
         Kind::Sides(onside, offside) => most(&mut [&**onside, &**offside].into_iter()),
-        Kind::Index(collection, _) => with_stack(|| work_in(compiler, collection)),
+        Kind::Index(collection, _) if matches!(collection.kind, Kind::Name(_) | Kind::Index(..)) => {
+            with_stack(|| work_in(compiler, collection))
+        }
         Kind::Chain(first, links) => match (&first.kind, &links[..]) {
             (Kind::Number(_) | Kind::Prefix(..), [link])
                 if link.operator == Operator::Divide && matches!(link.operand.kind, Kind::Number(_)) =>

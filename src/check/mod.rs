@@ -1,6 +1,7 @@
 //! The statement `check`: deciding a claim.
 
 pub mod answers;
+pub mod blanks;
 pub mod hiding;
 mod loopy;
 mod misere;
@@ -8,22 +9,24 @@ pub mod questions;
 mod reasons;
 mod spellings;
 mod ups;
-pub mod written;
+mod written;
 
-use crate::diagnostic::{Severity, Span, Subject};
+use crate::diagnostic::{Diagnostic, Severity, Span, Subject};
 use crate::eval::compile::Compiler;
 use crate::eval::compile::outcome_names::hidden_outcome;
 use crate::eval::failure::{Failure, Locate, Run};
+use crate::eval::provenance::Traced;
 use crate::eval::{Code, Interpreter, Value};
 use crate::event::{Check, Event, Place, Verdict};
+use crate::position::Provenance;
 use crate::render::report;
 use crate::syntax::tree::{Argument, Comparison, Expr, Kind};
-use crate::syntax::{is_binary_numeral, tokens::is_name};
 use answers::{Work, question_of, work_in};
-use questions::{Asked, Terms};
+use blanks::Holding;
+use questions::{Asked, Questions, Terms};
 use reasons::{Miss, account_for, account_for_kinds};
+use spellings::Reading;
 use ups::{Misplaced, misplaced_ups, note_on_ups};
-use written::Blank;
 
 const QUOTED_BYTES: usize = 160;
 
@@ -37,6 +40,16 @@ struct Claim {
     operands: Vec<(Span, Work)>,
     /// The first number in it that stands before a single up or down, as a count of them might.
     ups: Option<Misplaced>,
+}
+
+enum Decision {
+    /// With the last sides that were compared, unless one was taken as it was typed.
+    Holds(Option<[Value; 2]>),
+    /// It is no comparison, and is false.
+    Fails,
+    /// With the error, if the sides are of kinds that cannot be compared.
+    Misses(Box<Miss>, Option<Box<Diagnostic>>),
+    Unanswered,
 }
 
 pub fn compile(
@@ -69,26 +82,33 @@ pub fn compile(
         }
         let (source, place) = (it.output.source(span), Place::of(span, &it.output.sources));
         let quoted = (!it.options.hide_answers).then(|| report::excerpt(source.slice(span), QUOTED_BYTES));
-        let (label, left, right, reasons, answer, question) = Default::default();
+        let (label, left, right, reasons, correction, question) = Default::default();
         let mut check =
-            Check { verdict: Verdict::Unanswered, label, left, right, reasons, place, quoted, answer, question };
-        let decided = if is_blank { Ok(()) } else { decide(it, &compiled, &mut check).at(compiled.span) };
-        let asked = match (decided, terms.ask(it)) {
-            // The blank is elsewhere, so this line may spell out what belongs in it.
-            (Err(failure), asked) if failure.is(Severity::Unanswered) => asked.inspect(|_| check.quoted = None)?,
-            (Err(mut failure), Ok(asked)) => {
-                failure.0.iter_mut().for_each(|error| error.question = asked.question.clone());
+            Check { verdict: Verdict::Unanswered, label, left, right, reasons, place, quoted, correction, question };
+        let decided = match (!is_blank).then(|| decide(it, &compiled).at(compiled.span)) {
+            Some(Err(failure)) if failure.is(Severity::Unanswered) => {
+                // The blank is elsewhere, so this line may spell out what belongs in it.
+                check.quoted = None;
+                try_out(it, &compiled)
+            }
+            decided => decided.unwrap_or_else(|| try_out(it, &compiled)),
+        };
+        let asked = match terms.ask(it) {
+            Ok(asked) => asked,
+            Err(failure) => return Err(decided.err().unwrap_or(failure)),
+        };
+        if let Err(mut failure) = decided.and_then(|decision| judge(it, &compiled, decision, &asked, &mut check)) {
+            failure.0.iter_mut().for_each(|error| error.question = asked.question.clone());
+            // On a sheet, an error costs one question, and not the rest of a loop.
+            let goes_on = it.options.keep_going && it.state::<Questions>().examiner.is_some();
+            if !(goes_on && failure.is(Severity::Error) && it.output.tally.output_failure.is_none()) {
                 return Err(failure);
             }
-            (decided, asked) => decided.and(asked)?,
-        };
+            it.output.report(&failure.or_at(compiled.span).into_diagnostic());
+            return Ok(Value::Nothing);
+        }
         if check.verdict == Verdict::Failed {
             check.reasons.extend(hidden_outcome(it, &outcome_names, compiled.span));
-        }
-        if check.verdict == Verdict::Passed
-            && let Some(fault) = fault_in_writing(it, &compiled, &asked).at(compiled.span)?
-        {
-            (check.verdict, check.reasons) = (Verdict::Failed, vec![fault]);
         }
         (check.label, check.question) = (asked.question.label.clone(), asked.question);
         it.output.tally.checks[check.verdict as usize] += 1;
@@ -96,109 +116,101 @@ pub fn compile(
     }))
 }
 
-/// The text of an operand, or for a variable that of what it was given.
-fn typed(it: &mut Interpreter, operand: Span) -> String {
-    let text = it.output.source(operand).slice(operand).to_owned();
-    let definition = is_name(&text).then(|| it.definition(&text)).flatten();
-    definition.map_or(text, |value| it.output.source(value).slice(value).into())
-}
-
-/// With no sheet to say where the blank was, it is taken to be on the right, unless just the left is a plain value.
-fn likely_answer(it: &mut Interpreter, claim: &Claim) -> Option<(String, Blank)> {
-    let ([(comparison, ..)], &[(left, left_work), (right, right_work)]) = (&claim.links[..], &claim.operands[..])
-    else {
-        return None;
-    };
-    let (left, right) = (typed(it, left), typed(it, right));
-    let is_left = left_work <= Work::Listed && left_work < right_work && !is_binary_numeral(&left);
-    let (answer, question) = match comparison {
-        Comparison::In => (left, None),
-        Comparison::Equal if is_left => (left, Some(right)),
-        Comparison::Equal => (right, Some(left)),
-        _ => return None,
-    };
-    Some((answer, Blank::Value { takes_positions: question.is_none(), question }))
-}
-
-/// Why a true claim does not count.
-fn fault_in_writing(it: &mut Interpreter, claim: &Claim, asked: &Asked) -> Run<Option<String>> {
-    let guessed =
-        Vec::from_iter((asked.is_written && asked.answers.is_none()).then(|| likely_answer(it, claim)).flatten());
-    let mut faults = asked
-        .answers
-        .as_ref()
-        .unwrap_or(&guessed)
-        .iter()
-        .map(|(answer, blank)| written::fault(it, answer, blank, asked.is_written));
-    faults.find_map(Result::transpose).transpose()
-}
-
-/// The sides as they were meant, where one is an answer that is written as another kind of value.
-fn as_meant(it: &mut Interpreter, comparison: Comparison, mut sides: [Value; 2], places: [Span; 2]) -> Run<[Value; 2]> {
-    for (answer, question) in [(0, 1), (1, 0)] {
-        if let (Comparison::Equal, Some(number)) = (comparison, spellings::binary_digits(&sides[question]))
-            && sides[answer].is_number()
-            && is_binary_numeral(&typed(it, places[answer]))
-        {
-            sides[question] = number;
+/// What becomes of a claim with a blank. A survey works out the sides that it can, to find the sheet's own faults.
+fn try_out(it: &mut Interpreter, claim: &Claim) -> Run<Decision> {
+    if it.state::<Questions>().are_tried_out {
+        for side in [&claim.first].into_iter().chain(claim.links.iter().map(|(_, side, _)| side)) {
+            side.run(it).err().filter(|failure| !failure.is(Severity::Unanswered)).map_or(Ok(()), Err).at(claim.span)?;
         }
-        let Some(asked) = question_of(it, &sides[question]).filter(|_| question_of(it, &sides[answer]).is_none())
-        else {
-            continue;
-        };
-        let meant = |it: &mut Interpreter, given| spellings::moves_meant(it, given, &sides[question], &asked);
-        sides[answer] = match (comparison, &sides[answer]) {
-            (Comparison::In, given) if answer == 0 => meant(it, given)?.swap_remove(0),
-            (Comparison::Equal, Value::Set(given)) => {
-                let moves = given.members.iter().map(|given| meant(it, given)).collect::<Run<Vec<_>>>()?;
-                it.set_of(moves.concat())?
-            }
-            _ => continue,
-        };
     }
-    Ok(sides)
+    Ok(Decision::Unanswered)
 }
 
-fn decide(it: &mut Interpreter, claim: &Claim, check: &mut Check) -> Run<()> {
-    let (mut left, mut of_left) = claim.first.traced(it)?;
-    let mut holds = !claim.links.is_empty() || left.truth()?;
+/// Gives the check its verdict, and the reasons for that.
+fn judge(it: &mut Interpreter, claim: &Claim, decision: Decision, asked: &Asked, check: &mut Check) -> Run<()> {
+    let missed = match decision {
+        Decision::Unanswered => return Ok(()),
+        Decision::Holds(sides) => {
+            check.reasons.extend(blanks::fault_in_writing(it, claim, asked, sides.as_ref()).at(claim.span)?);
+            check.verdict = if check.reasons.is_empty() { Verdict::Passed } else { Verdict::Failed };
+            return Ok(());
+        }
+        Decision::Fails => None,
+        Decision::Misses(miss, error) => Some((miss, error)),
+    };
+    check.verdict = Verdict::Failed;
+    let Some((mut miss, error)) = missed else { return Ok(()) };
+    if let Some(layout) = &asked.layout {
+        (miss.answer, miss.holding) = (layout.side, layout.holding.clone());
+    }
+    if let Some(error) = error {
+        account_for_kinds(it, &miss, *error, check);
+        return Ok(());
+    }
+    account_for(it, &miss, check).at(claim.span)?;
+    check.reasons.extend(note_on_ups(it, &miss, claim.ups.as_ref()).at(claim.span)?);
+    Ok(())
+}
+
+/// The value of a side of an equation. What is typed may be a word or a genus, if that is what the `other` side is.
+fn side(it: &mut Interpreter, code: &Code, span: Span, other: &Value) -> Run<(Traced, Reading)> {
+    let as_typed = |value| ((value, Provenance::WRITTEN), Reading::AsTyped);
+    if let Some(genus) = spellings::genus(it, span, other) {
+        return Ok(as_typed(genus));
+    }
+    match code.traced(it) {
+        Err(failure) if failure.is(Severity::Error) => spellings::word(it, span, other).map(as_typed).ok_or(failure),
+        traced => Ok((traced?, Reading::Usual)),
+    }
+}
+
+fn decide(it: &mut Interpreter, claim: &Claim) -> Run<Decision> {
+    let ((mut left, mut of_left), mut reading) = match (claim.first.traced(it), &claim.links[..]) {
+        (Err(failure), [(Comparison::Equal, right, _)]) if failure.is(Severity::Error) => {
+            let (span, right) =
+                (claim.operands[0].0, spellings::name_at(it, claim.operands[0].0).map(|_| right.run(it)));
+            let word = right.and_then(|right| spellings::word(it, span, &right.ok()?)).ok_or(failure)?;
+            ((word, Provenance::WRITTEN), Reading::AsTyped)
+        }
+        (first, _) => (first?, Reading::Usual),
+    };
+    let mut decision = if claim.links.is_empty() && !left.truth()? { Decision::Fails } else { Decision::Holds(None) };
     for (&(comparison, ref operand, answer), places) in claim.links.iter().zip(claim.operands.windows(2)) {
-        let (mut right, of_right) = operand.traced(it)?;
+        let ((right, of_right), own) = match comparison {
+            Comparison::Equal => side(it, operand, places[1].0, &left)?,
+            _ => (operand.traced(it)?, Reading::Usual),
+        };
         let mut compared = it.with_operands(of_left.and(of_right), |it| it.compare(comparison, &left, &right));
+        let mut sides = [left, right];
+        reading = reading.max(own);
         if !matches!(compared, Ok(true))
-            && [&left, &right].iter().any(|side| side.is_text() || matches!(side, Value::Set(_)))
+            && let Some(meant) = spellings::as_meant(it, comparison, &mut sides, [places[0].0, places[1].0])?
         {
-            [left, right] = as_meant(it, comparison, [left, right], [places[0].0, places[1].0])?;
-            compared = it.compare(comparison, &left, &right);
+            (compared, reading) = (it.compare(comparison, &sides[0], &sides[1]), reading.max(meant));
         }
-        if let Ok(true) = compared {
-            (left, of_left) = (right, of_right);
-            continue;
-        }
-        let sides = [left, right];
+        let unlike = match compared {
+            Ok(true) => {
+                (left, of_left) = (sides[1].clone(), of_right);
+                decision = Decision::Holds((reading != Reading::AsTyped).then_some(sides));
+                continue;
+            }
+            Err(Failure(Some(error)))
+                if it.options.confined_to.is_some()
+                    && error.labels.is_empty()
+                    && error.subject == Some(Subject::UnlikeKinds) =>
+            {
+                Some(error)
+            }
+            compared => compared.map(|_| None)?,
+        };
         // A set of moves that the program found is the question, however it is written.
         let answer = match sides.each_ref().map(|side| question_of(it, side).is_some()) {
             [true, false] => 1,
             [false, true] => 0,
             _ => answer,
         };
-        let miss = Miss { comparison, sides, answer };
-        match compared {
-            Err(Failure(Some(error)))
-                if it.options.confined_to.is_some()
-                    && error.labels.is_empty()
-                    && error.subject == Some(Subject::UnlikeKinds) =>
-            {
-                account_for_kinds(it, &miss, *error, check)
-            }
-            compared => {
-                compared.and_then(|_| account_for(it, &miss, check))?;
-                check.reasons.extend(note_on_ups(it, &miss, claim.ups.as_ref())?);
-            }
-        }
-        holds = false;
-        break;
+        let miss = Miss { comparison, sides, answer, holding: Holding::Whole, is_binary: reading == Reading::Binary };
+        return Ok(Decision::Misses(miss.into(), unlike));
     }
-    check.verdict = if holds { Verdict::Passed } else { Verdict::Failed };
-    Ok(())
+    Ok(decision)
 }

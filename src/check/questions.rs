@@ -1,6 +1,6 @@
 //! A check as a question on a sheet: its label, its points, and what is asked of its answer.
 
-use super::written::Blank;
+use super::blanks::{Blank, Layout};
 use crate::diagnostic::{Diagnostic, Question, Severity, Source, Span};
 use crate::eval::compile::Compiler;
 use crate::eval::{Code, Interpreter, Locate, Run, State, Value, display, fail_with_help};
@@ -8,6 +8,7 @@ use crate::number::points::Points;
 use crate::render::Notation;
 use crate::syntax::Statements;
 use crate::syntax::tree::{Argument, Expr, Kind};
+use unicode_normalization::UnicodeNormalization;
 
 /// Told of each check, and may change its terms.
 pub type Examiner = fn(&mut Interpreter, &mut Asked) -> Run<()>;
@@ -16,14 +17,18 @@ pub type Examiner = fn(&mut Interpreter, &mut Asked) -> Run<()>;
 #[derive(Default)]
 pub struct Questions {
     pub points: Option<Points>,
-    pub are_written: bool,
+    pub are_written: Option<bool>,
     /// Whether answers must be written out whatever the script says.
     pub insists_on_written: bool,
     /// Whether the student has yet to give a name, so that no number can be drawn.
     pub awaits_seed: bool,
     /// How often random numbers have been drawn.
     pub draws: usize,
+    /// Whether a claim with a blank has its other parts worked out.
+    pub are_tried_out: bool,
     pub examiner: Option<Examiner>,
+    /// Told when the statement in hand has failed.
+    pub on_error: Option<fn(&mut Interpreter)>,
 }
 
 impl State for Questions {
@@ -35,9 +40,11 @@ pub struct Asked {
     /// The whole statement.
     pub span: Span,
     pub question: Question,
-    pub is_written: bool,
-    /// What stands in the sheet's blanks, if the sheet is known.
+    /// `None` if nobody has said. Then a sheet's bare blanks are judged, and nothing else.
+    pub is_written: Option<bool>,
+    /// What stands in the sheet's blanks, and where those are, if the sheet is known.
     pub answers: Option<Vec<(String, Blank)>>,
+    pub layout: Option<Layout>,
 }
 
 /// What follows the claim in a check.
@@ -60,9 +67,10 @@ pub fn points(value: &Value) -> Run<Points> {
     )
 }
 
-/// A student's name without the differences of case and spacing that do not make it another.
+/// A student's name without the differences of case, spacing and encoding that do not make it another.
 pub fn folded_name(name: &str) -> String {
-    name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    let composed = name.nfc().collect::<String>().replace(['’', '‘', 'ʼ'], "'");
+    composed.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// What may have been the end of a statement, before a comment was typed in front of it: the rest of its last line,
@@ -123,9 +131,9 @@ impl Terms {
         let mut asked = Asked {
             span: self.span,
             question: Question { label, number: None, points: own_points.or(usual.points) },
-            is_written: is_written.unwrap_or(usual.are_written)
-                || usual.insists_on_written && is_written != Some(false),
+            is_written: is_written.or(usual.insists_on_written.then_some(true)).or(usual.are_written),
             answers: None,
+            layout: None,
         };
         { usual.examiner }.map_or(Ok(()), |examiner| examiner(it, &mut asked)).map(|()| asked)
     }

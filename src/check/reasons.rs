@@ -1,6 +1,7 @@
 //! Saying how a false claim is false.
 
 use super::answers::{MovesAsked, question_of};
+use super::blanks::Holding;
 use super::spellings::{binary_digits, describes};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::display;
@@ -11,9 +12,11 @@ use crate::event::Check;
 use crate::kinds::list::first_difference;
 use crate::kinds::ordinal_nimber::{as_heap, as_nimber};
 use crate::position::Nature;
+use crate::render::report;
 use crate::syntax::tree::Comparison;
 use crate::theory::ordinal::Polynomial;
 use crate::theory::short::Relation;
+use itertools::Itertools;
 
 const SHOWN: usize = 300;
 
@@ -24,6 +27,9 @@ pub struct Miss {
     pub comparison: Comparison,
     pub sides: [Value; 2],
     pub answer: usize,
+    pub holding: Holding,
+    /// Whether the question asks for binary digits.
+    pub is_binary: bool,
 }
 
 const NOT_LEGAL: &str = "not legal";
@@ -37,14 +43,26 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
         side => shown_side(it, side, &miss.sides[1])?,
     };
     let [left, right] = &[given, shown_side(it, &miss.sides[1], &miss.sides[0])?];
-    let miss = &Miss { sides: [left.clone(), right.clone()], ..*miss };
+    let shown = |it: &Interpreter, value: &Value| match value.as_integer().filter(|_| miss.is_binary) {
+        Some(n) => report::excerpt(&format!("{n:#b}"), SHOWN),
+        None => display::shortened(it, value, SHOWN),
+    };
     if !it.options.hide_answers {
-        [check.left, check.right] = [left, right].map(|side| Some(display::shortened(it, side, SHOWN)));
+        [check.left, check.right] = [left, right].map(|side| Some(shown(it, side)));
     }
     match miss.comparison {
         Comparison::Equal => {
-            check.reasons = differences(it, ANSWER, &miss.sides[miss.answer], &miss.sides[1 - miss.answer])?;
-            check.answer = Some(miss.answer);
+            let [answer, truth] = if miss.answer == 0 { [left, right] } else { [right, left] };
+            let subject = match miss.holding {
+                Holding::Inside => ["with your answer, the left side", "with your answer, the right side"][miss.answer],
+                _ => ANSWER,
+            };
+            check.reasons = differences(it, subject, answer, truth)?;
+            let [answer, truth] = [answer, truth].map(|side| {
+                let parts = in_blanks(it, side, &miss.holding).filter(|_| !it.options.hide_answers)?;
+                Some(parts.iter().map(|part| shown(it, part)).join(", "))
+            });
+            check.correction = answer.zip(truth).map(Into::into);
             if as_heap(left).is_some_and(|size| as_heap(right) == Some(size)) {
                 check.reasons.push("one side is a number, and the other the nimber of that size: mind the star".into());
             }
@@ -78,6 +96,19 @@ pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) 
         );
     }
     Ok(())
+}
+
+/// The parts of a side that go in the blanks, if they can be told.
+fn in_blanks(it: &Interpreter, side: &Value, holding: &Holding) -> Option<Vec<Value>> {
+    let item = |list: Value, &index: &usize| {
+        it.iterate(&list).ok().filter(|_| list.is_sequence() && index < SHOWN).and_then(|mut items| items.nth(index))
+    };
+    match (holding, side) {
+        (Holding::Whole, _) => Some(vec![side.clone()]),
+        (Holding::Items(paths), _) => paths.iter().map(|path| path.iter().try_fold(side.clone(), item)).collect(),
+        (Holding::Members, Value::Set(set)) if set.members.len() < SHOWN => Some(set.members.iter().cloned().collect()),
+        _ => None,
+    }
 }
 
 /// Comparing unlike kinds is bad input. On a sheet it is also just one wrong answer, and marking goes on.

@@ -1,11 +1,88 @@
-//! Answers that are right, but are written as another kind of value: a numeral for binary digits, or a move as its heaps.
+//! Answers that are right, but are written as another kind of value: a numeral for binary digits, a word or a genus
+//! without its quotes, or a move as its heaps.
 
-use super::answers::MovesAsked;
+use super::answers::{MovesAsked, question_of};
+use super::blanks::typed;
+use crate::diagnostic::Span;
 use crate::eval::scripted::Scripted;
 use crate::eval::{Interpreter, Run, Value};
 use crate::number::{IBig, UBig};
 use crate::position::{Nature, Position, Shape};
+use crate::syntax::tree::{Comparison, Kind};
+use crate::syntax::{genus_spelling, is_binary_numeral};
+use crate::theory::misere::Genus;
 use itertools::Itertools;
+
+/// How the answer in a comparison has been read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reading {
+    Usual,
+    /// As binary digits, with a string of them for the question.
+    Binary,
+    /// As the text that was typed, so that there is no expression to judge.
+    AsTyped,
+}
+
+/// The genus that is typed there, if the question is one.
+pub(super) fn genus(it: &mut Interpreter, answer: Span, question: &Value) -> Option<Value> {
+    question.as_object::<Genus>()?;
+    crate::kinds::genus::parse(&genus_spelling(&typed(it, answer))?).ok().map(Value::object)
+}
+
+/// The name that is all that is written there, perhaps in LaTeX.
+pub(super) fn name_at(it: &Interpreter, span: Span) -> Option<String> {
+    const LONGEST: usize = 10_000;
+    let typed = Some(it.output.source(span).slice(span)).filter(|typed| typed.len() < LONGEST)?;
+    if let Kind::Name(name) = super::written::parsed(typed)?.into_kind() { Some(name) } else { None }
+}
+
+/// The string for a name that has no value, if the question is a string. One that could be a slip keeps its error.
+pub(super) fn word(it: &Interpreter, answer: Span, question: &Value) -> Option<Value> {
+    let Value::Text(truth) = question else { return None };
+    let is_meant = |word: &String| word == truth.as_str() || word.bytes().all(|letter| letter.is_ascii_uppercase());
+    name_at(it, answer).filter(is_meant).map(Into::into)
+}
+
+/// Makes the sides what was meant, if one is an answer that is written as another kind of value.
+pub(super) fn as_meant(
+    it: &mut Interpreter,
+    comparison: Comparison,
+    sides: &mut [Value; 2],
+    places: [Span; 2],
+) -> Run<Option<Reading>> {
+    for (answer, question) in [(0, 1), (1, 0)] {
+        let (given, place) = (&sides[answer], places[answer]);
+        let is_name = matches!(given, Value::Outcome(_) | Value::Player(_) | Value::Builtin(_));
+        if comparison == Comparison::Equal {
+            if let Some(number) = binary_digits(&sides[question])
+                && given.is_number()
+                && is_binary_numeral(&typed(it, place))
+            {
+                sides[question] = number;
+                return Ok(Some(Reading::Binary));
+            }
+            let word = is_name.then(|| word(it, place, &sides[question])).flatten();
+            if let Some(meant) = word.or_else(|| genus(it, place, &sides[question])) {
+                sides[answer] = meant;
+                return Ok(Some(Reading::AsTyped));
+            }
+        }
+        let Some(asked) = question_of(it, &sides[question]).filter(|_| question_of(it, given).is_none()) else {
+            continue;
+        };
+        let meant = |it: &mut Interpreter, given| moves_meant(it, given, &sides[question], &asked);
+        sides[answer] = match (comparison, given) {
+            (Comparison::In, given) if answer == 0 => meant(it, given)?.swap_remove(0),
+            (Comparison::Equal, Value::Set(given)) => {
+                let moves = given.members.iter().map(|given| meant(it, given)).collect::<Run<Vec<_>>>()?;
+                it.set_of(moves.concat())?
+            }
+            _ => continue,
+        };
+        return Ok(Some(Reading::Usual));
+    }
+    Ok(None)
+}
 
 /// The number that a string such as `bin` gives stands for.
 pub(super) fn binary_digits(value: &Value) -> Option<Value> {
@@ -49,7 +126,7 @@ pub(super) fn describes(it: &mut Interpreter, given: &Value, position: &Position
 }
 
 /// The moves of a set that `given` describes, or else `given` itself.
-pub(super) fn moves_meant(it: &mut Interpreter, given: &Value, moves: &Value, asked: &MovesAsked) -> Run<Vec<Value>> {
+fn moves_meant(it: &mut Interpreter, given: &Value, moves: &Value, asked: &MovesAsked) -> Run<Vec<Value>> {
     let (moves, mut meant) = (it.items(moves)?, Vec::new());
     // A move that is written in full means only itself.
     let is_in_full = |it: &mut Interpreter| match given {

@@ -64,7 +64,7 @@ pub struct Options {
     /// Threads for long searches, and under `check` the most files at once [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Time limit: for the run; for each file under `check`; else for each statement with --keep-going or at the prompt
+    /// Time limit: for the run; for each file under `check`, where --sheet makes it 60 by default; else for each statement with --keep-going or at the prompt
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Memory limit, as in 500M or 4G; for each file under `check` [default: 60% of what the machine or its container allows]
@@ -127,7 +127,7 @@ pub struct CheckArguments {
     /// Give marks out of this sheet's total, and flag each script that is not the sheet with its blanks filled in
     #[arg(long, value_name = "FILE")]
     pub sheet: Option<PathBuf>,
-    /// Accept only answers that are written out and simplified, unless a question says `written = false`
+    /// Accept only answers that are written out and simplified, in any blank, unless a question says `written = false`
     #[arg(long)]
     pub written: bool,
     /// Save the marks for a spreadsheet: a row a script, and a column a label
@@ -139,6 +139,11 @@ pub struct CheckArguments {
     /// Save the marks as JUnit XML: a suite a script, and a case a question
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Show the expected answers with --gradescope and --junit, which otherwise hide them
+    #[arg(long)]
+    pub show_answers: bool,
+    #[command(flatten)]
+    pub class: Class,
 }
 
 #[derive(Args)]
@@ -160,9 +165,12 @@ pub struct Class {
     /// A student's name, for a sheet with `seed(?)`; may be repeated
     #[arg(long, value_name = "NAME")]
     pub student: Vec<String>,
-    /// A text file with a student's name on each line
+    /// The students: a name on each line, a CSV roster with headings, or Gradescope's submission_metadata.json
     #[arg(long, value_name = "FILE")]
     pub students: Option<PathBuf>,
+    /// The heading of the roster's column of names, if that is in doubt; give it twice for first and last names
+    #[arg(long, value_name = "HEADING", requires = "students")]
+    pub name_column: Vec<String>,
 }
 
 impl Options {

@@ -12,10 +12,11 @@ use crate::files;
 use crate::handout::{self, Medium};
 use crate::host::native::NativeHost;
 use crate::render::latex;
-use crate::sheet::{Sheet, copies};
+use crate::sheet::{Sheet, copies, roster};
 use itertools::Itertools;
 use std::path::Path;
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 
 /// A value, or else the exit status after a report.
 type Done<T> = Result<T, u8>;
@@ -29,17 +30,18 @@ fn read(path: &Path) -> Done<Source> {
     files::read_script(&NativeHost::new(), path).map_err(|error| report(&error, &[]))
 }
 
+/// The names that were given, one by one and in a roster.
+pub fn students(class: &Class) -> Result<Vec<String>, Box<Diagnostic>> {
+    let listed = |path| roster::read(&files::read_script(&NativeHost::new(), path)?, &class.name_column);
+    let listed = class.students.as_deref().map(listed).transpose()?.unwrap_or_default();
+    let names = class.student.iter().chain(&listed).map(|name| name.trim().nfc().collect::<String>());
+    Ok(names.filter(|name| !name.is_empty()).collect())
+}
+
 /// The sheet as each student gets it, with the name; or once as it stands, if it is the same for all.
 fn copies(path: &Path, class: &Class, options: &Options) -> Done<Vec<(Option<String>, Source)>> {
-    let (sheet, listed) = (read(path)?, class.students.as_deref().map(read).transpose()?.unwrap_or_default());
-    let names = class
-        .student
-        .iter()
-        .map(String::as_str)
-        .chain(listed.text.lines())
-        .map(str::trim)
-        .filter(|name| !name.is_empty());
-    let (names, limits) = (names.collect_vec(), options.limits());
+    let (sheet, limits) = (read(path)?, options.limits());
+    let names = students(class).map_err(|error| report(&error, &[]))?;
     if let Some(name) = names.iter().duplicates_by(|name| folded_name(name)).next() {
         return Err(complain(&format!(
             "two students are called `{name}`, and would get the same numbers; add a number to one"
@@ -55,7 +57,7 @@ fn copies(path: &Path, class: &Class, options: &Options) -> Done<Vec<(Option<Str
         (false, true) => Ok(vec![(None, sheet)]),
         (true, false) => Ok(names
             .iter()
-            .filter_map(|&name| Some((Some(name.into()), copies::named(&sheet, name, &limits)?)))
+            .filter_map(|name| Some((Some(name.clone()), copies::named(&sheet, name, &limits)?)))
             .collect()),
         (true, true) => {
             Err(complain("this sheet has `seed(?)`, so say whom it is for, with --student NAME or --students FILE"))
@@ -91,11 +93,16 @@ pub fn handout(arguments: &HandoutArguments, options: &Options) -> u8 {
             (Some("latex") | None, _) => &handout::Latex,
             (Some(_), _) => return complain("a handout's --format is latex or html"),
         };
-    let part = |(student, sheet): (Option<String>, Source)| {
+    let part = |(number, (mut student, sheet)): (usize, (Option<String>, Source))| {
+        if let Some(name) = student.as_mut().filter(|name| latex::complaint_of_unset(&medium.text(name)).is_some()) {
+            let message = format!("pdfLaTeX cannot set the name `{name}`, so that page is headed `Student {number}`");
+            report(&Diagnostic::new(message).severity(Severity::Warning).help("`--format html` shows any name"), &[]);
+            *name = format!("Student {number}");
+        }
         in_session(options, |it| handout::part(it, medium, sheet, student.as_deref(), arguments.solutions))
     };
     let parts = copies(&arguments.sheet, &arguments.class, options)
-        .and_then(|copies| copies.into_iter().map(part).collect::<Done<Vec<_>>>());
+        .and_then(|copies| (1..).zip(copies).map(part).collect::<Done<Vec<_>>>());
     let document = parts.map(|parts| handout::document(medium, &parts));
     if let Some([message, help]) = document.as_deref().ok().and_then(latex::complaint_of_unset) {
         report(&Diagnostic::new(message).severity(Severity::Warning).help(format!("use `--format html`; {help}")), &[]);
@@ -109,17 +116,11 @@ pub fn handout(arguments: &HandoutArguments, options: &Options) -> u8 {
     }
 }
 
-/// A name that any system takes for a file, and that no shell needs quoted.
-fn file_name(student: &str) -> String {
-    let words = student.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-    Some(words.map(str::to_lowercase).join("-")).filter(|name| !name.is_empty()).unwrap_or("student".into())
-}
-
 pub fn assign(sheet: &Path, folder: &Path, class: &Class, options: &Options) -> u8 {
     let written = copies(sheet, class, options).and_then(|copies| {
         let mut files = indexmap::IndexMap::new();
         for (student, copy) in copies {
-            let Some(name) = student.as_deref().map(file_name) else {
+            let Some(name) = student.as_deref().map(roster::file_name) else {
                 return Err(complain("this sheet has no `seed(?)`, so every student can be given it as it is"));
             };
             let mut names =

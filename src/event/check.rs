@@ -42,9 +42,9 @@ pub struct Check {
     /// The start of the statement, unless that could give the answer away.
     #[serde(skip)]
     pub quoted: Option<String>,
-    /// The side, 0 or 1, of a failed equation that is the answer.
+    /// What is in the blanks of a failed equation, and what belongs there, if that can be told.
     #[serde(skip)]
-    pub(crate) answer: Option<usize>,
+    pub(crate) correction: Option<[String; 2]>,
     #[serde(skip)]
     pub(crate) question: Question,
 }
@@ -58,11 +58,11 @@ impl Check {
         let mut lines = vec![format!("{} {}{label}", style.paint(colour, word), self.place)];
         lines.extend(self.quoted.clone().filter(|_| self.verdict == Verdict::Failed || self.label.is_none()));
         if let (Some(left), Some(right)) = (&self.left, &self.right) {
-            let sides = [left, right].map(|side| printable(side));
-            lines.extend(match self.answer {
-                Some(side) => [format!("your answer: {}", sides[side]), format!("expected:    {}", sides[1 - side])],
-                None => [format!("left:  {}", sides[0]), format!("right: {}", sides[1])],
-            });
+            let (titles, sides) = match &self.correction {
+                Some(correction) => (["your answer:", "expected:   "], correction.each_ref()),
+                None => (["left: ", "right:"], [left, right]),
+            };
+            lines.extend([0, 1].map(|line| format!("{} {}", titles[line], printable(sides[line]))));
         }
         lines.extend(self.reasons.iter().map(|reason| printable(reason)));
         lines.join("\n    ") + "\n"

@@ -172,7 +172,7 @@ fn solve<'a>(
 
 /// Adds a check of the sheet to the pages.
 pub fn write(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
-    let number = crate::sheet::marking::survey_question(it, asked);
+    let number = crate::sheet::survey::count(it, asked);
     let &mut Pages { medium: Some(medium), has_solutions, sheet, .. } = it.state() else { return Ok(()) };
     let source = it.output.source(asked.span).clone();
     let statement = Statements::new(&source.text, asked.span.source).starting_at(asked.span.start);

@@ -16,6 +16,14 @@ impl State for Imported {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
 }
 
+/// The real paths of the files that have been imported or read.
+#[derive(Default)]
+pub struct Opened(pub FxHashSet<PathBuf>);
+
+impl State for Opened {
+    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
+}
+
 /// Notes that a file has run, so that importing it does nothing. False if that was known.
 pub fn mark(it: &mut Interpreter, path: &Path) -> bool {
     it.limits().host.real_path(path).is_some_and(|real| it.state::<Imported>().0.insert(real))
@@ -46,10 +54,12 @@ fn find(it: &mut Interpreter, verb: &str, name: &str, span: Span) -> Run<(PathBu
     {
         let error =
             Diagnostic::new(format!("cannot {verb} `{name}`: there is no such file in the folders being checked"));
-        let help =
-            format!("under `cgt check`, a script {verb}s only from the folders given, and those of the files given");
+        let help = format!(
+            "under `cgt check`, a script {verb}s only from the folders given, and those of the files given; with `--sheet`, only what the sheet does"
+        );
         return Err(error.help(help).about(Subject::File).into());
     }
+    it.state::<Opened>().0.extend(real.clone());
     Ok((path, real))
 }
 

@@ -32,7 +32,7 @@ fn compile_statement(compiler: &mut Compiler, statement: &Expr) -> Run<Code> {
 
 /// The statements of a source, as far as they fit in memory.
 pub fn statements<'a>(it: &Interpreter, source: &'a Source, id: u32) -> Statements<'a> {
-    Statements::new(&source.text, id).within(it.limits())
+    Statements::of(source, id).within(it.limits())
 }
 
 /// Parses the next statement, and makes it the one in hand.
@@ -58,8 +58,12 @@ pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool,
     it.engine.budget.end_statement();
     let Err(failure) = result else { return Ok(true) };
     let mut error = failure.into_diagnostic();
+    let is_blank = error.severity == Severity::Unanswered;
     if error.question.label.is_none() {
         error.question.label = label_of_broken_check(it, end);
+    }
+    if let Some(examiner) = it.state::<check::questions::Questions>().on_error.filter(|_| !is_blank) {
+        examiner(it);
     }
     it.output.locate(None);
     it.output.report(&error);

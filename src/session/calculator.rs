@@ -305,5 +305,13 @@ fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[St
         }
         other => other.clone(),
     };
-    it.call_with_names(function, &mut arguments.into_iter().map(|(value, _)| value), names, given)
+    Ok(match it.call_with_names(function, &mut arguments.into_iter().map(|(value, _)| value), names, given)? {
+        // The host's rules will get the argument back as a plain number, so the position must keep the doubt.
+        Value::Position(position, shown)
+            if given.is_reduced() && function.as_closure().is_some_and(|it| it.is_ruleset()) =>
+        {
+            Value::Position(position.made_from(given), shown)
+        }
+        result => result,
+    })
 }

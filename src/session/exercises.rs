@@ -6,8 +6,9 @@ use crate::event::exercise::{Grade, Marked, Passage, Standing};
 use crate::event::{Cause, Error, Event};
 use crate::handout::{self, Block};
 use crate::sheet::filling::{self, Gap};
-use crate::sheet::marking::{self, Marking, Survey};
+use crate::sheet::marking::Marking;
 use crate::sheet::scores::{Mark, Score, Scores};
+use crate::sheet::survey::{self, Survey};
 use crate::sheet::{Sheet, copies};
 use crate::support::paths::folder_of;
 use rustc_hash::FxHashMap;
@@ -80,9 +81,7 @@ fn passages(sheet: &Sheet, survey: &Survey, blocks: Vec<Block>) -> Vec<Passage> 
 fn grade(score: &Score, event: Option<&Event>) -> Grade {
     let (reasons, expected) = match event {
         _ if score.standing == Standing::Missing => (vec![score.feedback.clone()], None),
-        Some(Event::Check(check)) => {
-            (check.reasons.clone(), check.answer.and_then(|side| [&check.right, &check.left][side].clone()))
-        }
+        Some(Event::Check(check)) => (check.reasons.clone(), check.correction.clone().map(|[_, expected]| expected)),
         Some(Event::Error(error)) => {
             ([error.message()].into_iter().chain(error.help()).map(Into::into).collect(), None)
         }
@@ -129,10 +128,10 @@ impl Session {
         let sheet = self.read_sheet(name, &exercise.text)?;
         let (surveyed, events) = self.apart(name, |scratch| {
             scratch.attempt(|it| {
-                let (id, source) = (it.output.sources.len(), marking::begin_survey(it, source(name, &exercise.text))?);
+                let (id, source) = (it.output.sources.len(), survey::begin(it, source(name, &exercise.text), "")?);
                 let part = handout::part(it, &handout::Html, source, None, false)
                     .map_err(|_| Diagnostic::new("this sheet cannot be set out"))?;
-                let survey = marking::end_survey(it, &sheet, id);
+                let survey = survey::end(it, &sheet, id);
                 Ok((self::passages(&sheet, &survey, part.blocks), survey))
             })
         })?;
@@ -155,31 +154,31 @@ impl Session {
         let mut refusals: Vec<_> = gaps.iter().zip(&answers).map(misfit).collect();
         loop {
             let (marked, events) = self.mark_script(exercise, filling::filled(&blank, &gaps, &answers, &refusals))?;
-            // One error often causes others, so the sheet is marked again without the answers that led to the first.
+            // One error often causes others, so the sheet is marked again without the answer that led to the first.
             let is_filled = |index: usize| !answers[index].is_empty() && refusals[index].is_none();
             let blame = |error: &Error| {
                 let place = error.place().filter(|place| place.file == exercise.name)?;
                 let is_the_sheets = exercise.errors.iter().any(|own| own.place() == Some(place));
-                let suspects = sheet.suspects(place.line, &is_filled);
-                (!suspects.is_empty() && !is_the_sheets).then(|| (suspects, error.clone()))
+                Some((sheet.culprit(place.line, &is_filled).filter(|_| !is_the_sheets)?, error.clone()))
             };
-            let Some((suspects, error)) = errors(&events).find_map(blame) else {
+            let Some((culprit, error)) = errors(&events).find_map(blame) else {
                 return Ok(Marked { refusals, ..marked });
             };
-            suspects.into_iter().for_each(|index| refusals[index] = Some(error.clone()));
+            refusals[culprit] = Some(error);
         }
     }
 
     fn mark_script(&mut self, exercise: &Exercise, script: String) -> Result<(Marked, Vec<Event>), Error> {
-        let (sheet, submission) = (self.read_sheet(&exercise.name, &exercise.text)?, source(&exercise.name, &script));
+        let (sheet, mut submission) =
+            (self.read_sheet(&exercise.name, &exercise.text)?, source(&exercise.name, &script));
         let (lines, events) = self.apart(&exercise.name, |scratch| {
             let lines = scratch.attempt(|it| {
-                let marking = Marking::new(it, sheet, exercise.survey.clone(), &submission);
+                let marking = Marking::new(it, sheet, exercise.survey.clone(), &mut submission);
                 let lines = marking.lines();
                 marking.begin(it);
                 Ok(lines)
             });
-            scratch.run_source(|_| Ok(source(&exercise.name, &script)));
+            scratch.run_source(|_| Ok(submission));
             lines
         })?;
         let (lines, mut scores, mut first_events) = (lines?, Scores::default(), FxHashMap::default());

@@ -1,14 +1,15 @@
 //! A sheet's blanks one by one, for a front end that has a box for each.
 
 use super::Sheet;
-use super::marking::Survey;
+use super::survey::Survey;
 use super::template::Template;
-use crate::check::written::Blank as Role;
+use crate::check::blanks::Blank as Role;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::event::Error;
 use crate::event::exercise::Blank;
-use crate::syntax::Statements;
 use crate::syntax::tokens::{Kind, tokens};
+use crate::syntax::tree;
+use crate::syntax::{Statements, answers};
 use itertools::Itertools;
 
 /// A blank, with the statement that it is in.
@@ -29,7 +30,10 @@ impl Gap<'_> {
         let Span { start, end, .. } = self.statement.extent;
         let (before, after) =
             (Span { end: self.span.start, start, ..self.span }, Span { start: self.span.end, end, ..self.span });
-        let filled = [sheet.slice(before), answer, sheet.slice(after)].concat();
+        // An answer that can be read by itself will be.
+        let alone = answers::read(answer, Span { source: 0, start: 0, end: answer.len() as u32 });
+        let is_operand = alone.is_ok_and(|alone| matches!(alone.kind, tree::Kind::Number(_) | tree::Kind::Text(_)));
+        let filled = [sheet.slice(before), if is_operand { "0" } else { answer }, sheet.slice(after)].concat();
         let fault = match Statements::new(&filled, 0).map(|statement| statement.tree).collect::<Result<Vec<_>, _>>() {
             // The answer's own fault is clearer than what it makes of the sheet's text.
             Err(fault) => match Statements::new(answer, 0).find_map(|statement| statement.tree.err()) {
@@ -62,15 +66,12 @@ impl Sheet {
         })
     }
 
-    /// The blanks that could have caused an error in the statement on that line: its own, or else those that it uses.
-    pub fn suspects(&self, line: usize, is_filled: &dyn Fn(usize) -> bool) -> Vec<usize> {
-        let Some(statement) = self.statements.iter().rfind(|statement| statement.line <= line) else {
-            return Vec::new();
-        };
-        let filled = self.gaps().into_iter().filter(|gap| is_filled(gap.blank.index));
-        let (own, others): (Vec<_>, Vec<_>) = filled.partition(|gap| gap.statement.line == statement.line);
-        let used = others.into_iter().filter(|gap| gap.statement.line < line && gap.is_used_by(statement));
-        if own.is_empty() { used.collect() } else { own }.iter().map(|gap| gap.blank.index).collect()
+    /// The blank to blame for an error on that line, if leaving it empty would change no mark.
+    pub fn culprit(&self, line: usize, is_filled: &dyn Fn(usize) -> bool) -> Option<usize> {
+        let statement = self.statements.iter().rfind(|statement| statement.line <= line)?;
+        let own = self.gaps().into_iter().filter(|gap| std::ptr::eq(gap.statement, statement));
+        let only = own.map(|gap| gap.blank.index).filter(|&index| is_filled(index)).exactly_one().ok();
+        only.filter(|_| statement.is_single)
     }
 }
 

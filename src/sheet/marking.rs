@@ -3,87 +3,17 @@
 //! The blank sheet is run once, to *survey* its questions. A check of a submission is then the question that the same
 //! statement of the sheet reached after as many others, so no submission can add to the total, or take from it.
 
-use super::comparison::{Comparison, imported_names};
+use super::Sheet;
+use super::comparison::{Comparison, Fit, imported_names};
 use super::scores::Lines;
-use super::{Sheet, copies};
+use super::survey::{Survey, in_hand};
 use crate::check::questions::{Asked, Questions};
-use crate::diagnostic::{Question, Source, Span};
+use crate::diagnostic::{Source, Span};
 use crate::eval::{Interpreter, Run, State, Value};
-use crate::number::points::Points;
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use crate::position::Provenance;
+use crate::render::escape::quoted;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-/// A sheet with more questions than this is a test of a program, and has no marks.
-const MOST_QUESTIONS: usize = 100_000;
-
-/// A question as the sheet sets it.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Set {
-    /// Its statement among those that bear on the marks.
-    pub(super) template: usize,
-    pub line: usize,
-    pub label: Option<String>,
-    pub points: Option<Points>,
-    pub is_written: bool,
-}
-
-/// What running a blank sheet shows.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Survey {
-    pub questions: Vec<Set>,
-    imported: FxHashSet<String>,
-    /// Whether each student has their own numbers.
-    pub is_individual: bool,
-}
-
-impl Survey {
-    /// Whether the sheet asks for more than a count of the checks that pass.
-    pub fn has_terms(&self) -> bool {
-        self.is_individual || self.questions.iter().any(|question| question.points.is_some() || question.is_written)
-    }
-}
-
-#[derive(Default)]
-struct Surveying(Option<Sheet>, Vec<Set>);
-
-impl State for Surveying {
-    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
-}
-
-/// Where the outermost statement in hand starts.
-fn in_hand(it: &Interpreter) -> u32 {
-    it.output.whereabouts.lock().as_ref().map_or(0, |(_, span)| span.start)
-}
-
-/// Makes the next run a survey, and gives the text to run. A sheet that needs a name gets one that nobody has.
-pub fn begin_survey(it: &mut Interpreter, source: Source) -> Result<Source, Box<crate::diagnostic::Diagnostic>> {
-    let source = copies::named(&source, "", it.limits()).unwrap_or(source);
-    it.state::<Surveying>().0 = Some(Sheet::read(&source, &it.limits().clone())?);
-    it.state::<Questions>().examiner = Some(|it, asked| {
-        survey_question(it, asked);
-        Ok(())
-    });
-    Ok(source)
-}
-
-/// Counts a check as the next question, if a survey is being made, and gives its number.
-pub fn survey_question(it: &mut Interpreter, asked: &Asked) -> Option<usize> {
-    let at = in_hand(it);
-    let Surveying(Some(sheet), questions) = it.state() else { return None };
-    let template = sheet.statements.partition_point(|statement| statement.extent.end <= at);
-    let statement =
-        sheet.statements.get(template).filter(|it| it.extent.start <= at && questions.len() < MOST_QUESTIONS)?;
-    let Question { label, points, .. } = asked.question.clone();
-    questions.push(Set { template, line: statement.line, label, points, is_written: asked.is_written });
-    Some(questions.len() - 1)
-}
-
-/// What the run has shown. `id` is the sheet's number among the sources.
-pub fn end_survey(it: &mut Interpreter, sheet: &Sheet, id: usize) -> Survey {
-    let imported = imported_names(it.output.sources.get(id + 1..).unwrap_or_default(), it.limits());
-    Survey { questions: std::mem::take(&mut it.state::<Surveying>().1), imported, is_individual: sheet.seed.is_some() }
-}
 
 /// A submission beside its sheet.
 pub struct Marking {
@@ -103,8 +33,10 @@ impl State for InProgress {
 }
 
 impl Marking {
-    pub fn new(it: &Interpreter, sheet: Sheet, survey: Survey, submission: &Source) -> Marking {
+    /// Also prepares the submission to run, with each answer as one operand.
+    pub fn new(it: &Interpreter, sheet: Sheet, survey: Survey, submission: &mut Source) -> Marking {
         let comparison = sheet.compare(submission, 0, &survey.imported, it.limits());
+        submission.cuts = (!comparison.cuts.made.is_empty()).then(|| comparison.cuts.clone());
         let submission = Source::new(&submission.name, &submission.text).into();
         Marking { sheet, survey, submission, comparison, reached: FxHashMap::default() }
     }
@@ -116,7 +48,7 @@ impl Marking {
 
     pub fn lines(&self) -> Lines {
         let line = |at: u32| self.submission.line_at(at as usize).0;
-        let of_fit = |fit: &super::comparison::Fit| {
+        let of_fit = |fit: &Fit| {
             let text = self.submission.slice(fit.extent);
             let start = fit.extent.start + crate::syntax::skip_gap(text, 0) as u32;
             Some((line(start)..=line(fit.extent.end), self.question_of(fit.template, 0)?))
@@ -136,19 +68,31 @@ impl Marking {
     /// Has the checks of the next run, which is of the submission, take their terms from the sheet.
     pub fn begin(self, it: &mut Interpreter) {
         it.state::<InProgress>().0 = Some(self);
-        it.state::<Questions>().examiner = Some(examine);
+        let questions = it.state::<Questions>();
+        questions.examiner = Some(examine);
+        questions.on_error = Some(forget_names);
+    }
+
+    fn fit_at(&self, at: u32) -> Option<(usize, &Fit)> {
+        let index = self.comparison.fits.partition_point(|fit| fit.extent.end <= at);
+        Some((index, self.comparison.fits.get(index).filter(|fit| fit.extent.start <= at)?))
+    }
+
+    fn text_of(&self, answer: Span) -> String {
+        let (text, cuts) = (self.submission.slice(answer), &self.comparison.cuts.made);
+        let cut = cuts.binary_search_by_key(&answer.start, |cut| cut.start);
+        if cut.is_ok_and(|index| cuts[index].is_text) { quoted(text) } else { text.into() }
     }
 
     fn examine(&mut self, at: u32, asked: &mut Asked) -> Option<()> {
-        let fits = &self.comparison.fits;
-        let index = fits.partition_point(|fit| fit.extent.end <= at);
-        let fit = fits.get(index).filter(|fit| fit.extent.start <= at)?;
+        let (index, fits) = (self.fit_at(at)?.0, &self.comparison.fits);
+        let fit = &fits[index];
         let earlier = *self.reached.entry(index).and_modify(|count| *count += 1).or_default();
         let number = self.question_of(fit.template, earlier)?;
         let set = &self.survey.questions[number];
         asked.question.label = asked.question.label.take().or(set.label.clone());
         (asked.question.number, asked.is_written) = (fit.is_sound.then_some(number), set.is_written);
-        let answers = |fit: &super::comparison::Fit| {
+        let answers = |fit: &Fit| {
             fit.answers
                 .clone()
                 .into_iter()
@@ -159,7 +103,9 @@ impl Marking {
         let has_own = fit.answers.iter().any(|&answer| is_inside(answer));
         let own = answers(fit).filter(|(answer, _)| !has_own || is_inside(*answer));
         let all = own.chain(fit.needs.iter().flat_map(|&needed| answers(&fits[needed])));
-        asked.answers = Some(all.map(|(answer, blank)| (self.submission.slice(answer).trim().into(), blank)).collect());
+        asked.answers = Some(all.map(|(answer, blank)| (self.text_of(answer), blank)).collect());
+        let place = fit.checks.iter().position(|&start| start == asked.span.start)?;
+        asked.layout = self.sheet.statements[fit.template].layouts.get(place)?.clone();
         Some(())
     }
 }
@@ -168,6 +114,14 @@ fn examine(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
     let at = in_hand(it);
     it.state::<InProgress>().0.as_mut().and_then(|marking| marking.examine(at, asked));
     Ok(())
+}
+
+/// A statement of the sheet that fails leaves its names without values, so that no question is marked on older ones.
+fn forget_names(it: &mut Interpreter) {
+    let (at, names) = (in_hand(it), it.globals.names.clone());
+    let Some(marking) = &it.state::<InProgress>().0 else { return };
+    let assigned = marking.fit_at(at).map(|(_, fit)| marking.sheet.statements[fit.template].powers.assigned.clone());
+    assigned.iter().flatten().for_each(|name| it.assign(&names, name, Value::Unset, Provenance::UNKNOWN));
 }
 
 /// A warning at the first alteration, now that the submission has run as source `id`, and its imports are known.

@@ -4,17 +4,24 @@ mod comparison;
 pub mod copies;
 pub mod filling;
 pub mod marking;
+mod roles;
+#[cfg(feature = "cli")]
+pub mod roster;
 pub mod scores;
+pub mod survey;
 mod template;
 
 use crate::budget::Limits;
-use crate::check::written::Blank;
+use crate::check::blanks::{Blank, Wanted};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::eval::compile::outcome_names::OUTCOMES;
 use crate::kinds::draws::DRAWN;
+use crate::syntax::tokens::tokens;
 use crate::syntax::tree::{Kind, Pattern};
+use itertools::Itertools;
+use roles::{Carriers, roles};
 use rustc_hash::FxHashMap;
-use template::{Names, Powers, Template, add_names, roles, statements};
+use template::{Names, Powers, Template, add_names, statements};
 
 pub use template::free_names;
 
@@ -25,23 +32,31 @@ pub struct Sheet {
     names: Names,
     /// The statement `seed(?)`, if each student has their own numbers.
     seed: Option<usize>,
+    /// How often it mentions `read`.
+    reads: usize,
+}
+
+/// How often the text mentions the function that opens a file.
+fn reads(source: &Source) -> usize {
+    if source.text.contains("read") { tokens(&source.text).filter(|token| token.text == "read").count() } else { 0 }
 }
 
 impl Sheet {
     pub fn read(source: &Source, limits: &Limits) -> Result<Sheet, Box<Diagnostic>> {
         let outcomes = OUTCOMES.into_iter().chain(DRAWN.iter().flat_map(|(_, spellings)| [spellings[0], spellings[1]]));
-        let mut sheet = Sheet { statements: Vec::new(), names: outcomes.map(Into::into).collect(), seed: None };
+        let names = outcomes.map(Into::into).collect();
+        let mut sheet = Sheet { statements: Vec::new(), names, seed: None, reads: reads(source) };
         // For each name, the text of its value and the statement that gave it.
-        let mut definitions = FxHashMap::<String, (&str, usize)>::default();
+        let (mut definitions, mut carriers) = (FxHashMap::<String, (&str, usize)>::default(), Carriers::default());
         for (tree, extent) in statements(source, 0, limits) {
             let tree = tree?;
             add_names(&tree, &mut sheet.names);
-            let mut template = Template::new(source, &tree, extent);
+            let mut template = Template::new(source, &tree, extent, &carriers);
             if template.powers == Powers::default() {
                 continue;
             }
             let looked_up = |role: &mut Blank| {
-                if let Blank::Value { question: Some(question), .. } = role
+                if let Blank::Value(Wanted { question: Some(question), .. }) = role
                     && let Some((value, _)) = definitions.get(question)
                 {
                     *question = (*value).into();
@@ -49,12 +64,23 @@ impl Sheet {
             };
             template.blanks.iter_mut().for_each(|(_, role)| looked_up(role));
             // A variable that is a blank stands for it where it is used.
-            for (operand, mut role) in roles(source, &tree) {
+            for (operand, mut role) in roles(source, &tree).into_iter().unique_by(|(part, _)| std::ptr::from_ref(*part))
+            {
                 if let Kind::Name(name) = &operand.kind
                     && let Some(&("?", statement)) = definitions.get(name)
                 {
                     looked_up(&mut role);
-                    sheet.statements[statement].blanks[0].1 = role;
+                    let known = &mut sheet.statements[statement].blanks[0].1;
+                    if !matches!(known, Blank::Value(Wanted { question: Some(_), is_bare: true, .. })) {
+                        *known = role;
+                    }
+                }
+            }
+            let is_carried = !template.powers.assigned.is_empty() && carriers.are_in(&tree);
+            let is_whole = matches!(&tree.kind, Kind::Assign(_, value) if matches!(value.kind, Kind::Unanswered));
+            for name in &template.powers.assigned {
+                for (names, holds) in [(&mut carriers.all, is_carried), (&mut carriers.whole, is_whole)] {
+                    _ = if holds { names.insert(name.clone()) } else { template.is_assignment && names.remove(name) };
                 }
             }
             match (&tree.kind, tree.as_call()) {

@@ -1,6 +1,6 @@
 //! What one file has earned, question by question.
 
-use super::marking::{Set, Survey};
+use super::survey::{Set, Survey};
 use crate::diagnostic::Question;
 use crate::event::exercise::Standing;
 use crate::event::{Cause, Event, Verdict};
@@ -114,6 +114,16 @@ pub struct Marks {
     pub out_of: Points,
     /// Whether there is a sheet or there are points, so that marks say more than counts do.
     pub are_shown: bool,
+}
+
+impl Marks {
+    /// Takes away all that has been earned.
+    pub fn forfeit(&mut self, reason: &str) {
+        self.earned = Points::default();
+        for score in &mut self.questions {
+            (score.standing, score.earned, score.feedback) = (Standing::Missing, None, reason.into());
+        }
+    }
 }
 
 impl Scores {

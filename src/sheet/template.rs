@@ -1,13 +1,14 @@
 //! A statement of a sheet, as the text between its blanks.
 
+use super::roles::{Carriers, checks, roles};
 use crate::budget::Limits;
 use crate::builtins;
-use crate::check::written::Blank;
+use crate::check::blanks::{Blank, Layout, Wanted};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::eval::Value;
 use crate::syntax::Statements;
 use crate::syntax::tokens::{self, tokens};
-use crate::syntax::tree::{Clause, Collection, Comparison, Connective, Expr, Kind, Prefix};
+use crate::syntax::tree::{Clause, Connective, Expr, Kind, Prefix};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -16,13 +17,19 @@ pub type Names = FxHashSet<String>;
 pub struct Template {
     /// The text between the blanks, squeezed.
     pub pieces: Vec<String>,
+    /// Its first line, squeezed, as far as any blank.
+    pub opening: String,
     pub blanks: Vec<(Span, Blank)>,
+    /// For each of its checks.
+    pub layouts: Vec<Option<Layout>>,
     pub powers: Powers,
     /// The names whose values it may use.
     pub mentions: Names,
     /// Whether it gives its names values that owe nothing to their old ones, and whether it makes a function.
     pub is_assignment: bool,
     pub has_function: bool,
+    /// Whether it is just one check, or gives just a value, so that an error costs all of it.
+    pub is_single: bool,
     pub extent: Span,
     pub line: usize,
 }
@@ -169,44 +176,14 @@ fn ends_of_answer(code: &str) -> impl Iterator<Item = usize> {
     depths.filter(|(_, depth)| *depth == 0).map(|(at, _)| at)
 }
 
-/// What each operand of a statement's comparisons, and each member of its sets, would have to be as an answer.
-pub fn roles<'a>(source: &Source, statement: &'a Expr) -> Vec<(&'a Expr, Blank)> {
-    let mut roles = Vec::new();
-    let value = |question: Option<&Expr>, takes_positions| Blank::Value {
-        question: question.map(|question| source.slice(question.span).into()),
-        takes_positions,
-    };
-    statement.walk(&mut |expr| {
-        match &expr.kind {
-            Kind::Compare(first, links) => match &links[..] {
-                [link] if link.operator == Comparison::Equal => roles.extend([
-                    (&**first, value(Some(&link.operand), false)),
-                    (&link.operand, value(Some(first), false)),
-                ]),
-                [link] if link.operator == Comparison::In => roles.push((&**first, value(None, true))),
-                _ => roles.extend(
-                    links.iter().filter(|link| link.is_blank_relation()).map(|link| (&link.operand, Blank::Relation)),
-                ),
-            },
-            Kind::Collection(Collection::Set, members) => {
-                roles.extend(members.iter().map(|member| (member, value(None, true))))
-            }
-            _ => {}
-        }
-        true
-    });
-    roles
-}
-
 impl Template {
-    pub fn new(source: &Source, statement: &Expr, extent: Span) -> Template {
+    pub fn new(source: &Source, statement: &Expr, extent: Span, carriers: &Carriers) -> Template {
         let has_function = statement.contains(|kind| matches!(kind, Kind::Function(_)));
         let (roles, mut blanks) = (roles(source, statement), Vec::new());
         statement.walk(&mut |expr| {
             if matches!(expr.kind, Kind::Unanswered) {
                 let role = roles.iter().find(|(operand, _)| std::ptr::eq(*operand, expr)).map(|(_, role)| role.clone());
-                let usual =
-                    if has_function { Blank::Formula } else { Blank::Value { question: None, takes_positions: false } };
+                let usual = if has_function { Blank::Formula } else { Blank::Value(Wanted::default()) };
                 blanks.push((expr.span, role.unwrap_or(usual)));
             }
             true
@@ -214,7 +191,12 @@ impl Template {
         blanks.sort_by_key(|(blank, _)| blank.start);
         let starts = [extent.start].into_iter().chain(blanks.iter().map(|(blank, _)| blank.end));
         let ends = blanks.iter().map(|(blank, _)| blank.start).chain([extent.end]);
+        let (line, bytes) = source.line_at(statement.span.start as usize);
+        let opening =
+            Span { end: blanks.first().map_or(extent.end, |(first, _)| first.start).min(bytes.end as u32), ..extent };
         Template {
+            opening: squeezed(source.slice(opening)).0,
+            layouts: checks(statement).into_iter().map(|(_, claim)| carriers.layout(claim)).collect(),
             pieces: starts
                 .zip(ends)
                 .map(|(start, end)| squeezed(source.slice(Span { start, end, ..extent })).0)
@@ -224,8 +206,9 @@ impl Template {
             mentions: free_names(statement),
             is_assignment: matches!(statement.kind, Kind::Assign(..)),
             has_function,
+            is_single: matches!(statement.kind, Kind::Check(..) | Kind::Assign(..)) && !has_function,
             extent,
-            line: source.line_at(statement.span.start as usize).0,
+            line,
         }
     }
 

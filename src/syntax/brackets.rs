@@ -2,7 +2,7 @@
 
 use super::rulesets::as_callee;
 use super::symbols::Infix;
-use super::tree::{Argument, Clause, Collection, Expr, Kind, Link, Operator};
+use super::tree::{Argument, Clause, Collection, Expr, Kind, Link, Numeral, Operator};
 use super::{Builder, Built, MAX_NESTING, Pair, Rule, fault, too_deep};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -99,7 +99,9 @@ impl<'a> Builder<'a> {
         let kind = match pair.as_rule() {
             Rule::name => self.name_or_label(pair.as_str()),
             Rule::truth => Kind::Truth(pair.as_str() == "true"),
-            Rule::unanswered => Kind::Unanswered,
+            Rule::unanswered => {
+                return self.statements.answer_at(span).unwrap_or(Ok(Expr::new(Kind::Unanswered, span)));
+            }
             Rule::empty_set => Kind::Collection(Collection::Set, Vec::new()),
             Rule::string => Kind::Text(self.string(pair)?),
             Rule::conditional => self.conditional(pair)?,
@@ -108,7 +110,7 @@ impl<'a> Builder<'a> {
             Rule::index => return self.index(pair),
             Rule::parentheses | Rule::list => return self.items(pair),
             Rule::braces | Rule::angles => self.game_or_set(pair)?,
-            _ => Kind::Number(self.number(pair)?),
+            _ => return self.literal(pair),
         };
         Ok(Expr::new(kind, span))
     }
@@ -143,12 +145,13 @@ impl<'a> Builder<'a> {
             }
             Ok(())
         })?;
+        let numeral = items.first().map_or(Numeral::Plain, |first| first.numeral);
         let kind = match clauses {
             Some(clauses) => Kind::Comprehension(Collection::List, items.swap_remove(0).into(), clauses),
             None if round && items.len() == 1 && !has_comma => items.swap_remove(0).into_kind(),
             None => Kind::Collection(Collection::List, items),
         };
-        Ok(Expr { kind, span, in_parentheses: round })
+        Ok(Expr { kind, span, in_parentheses: round, numeral })
     }
 
     fn clauses(&mut self, pair: Pair<'a>) -> Built<Vec<Clause>> {

@@ -1,11 +1,12 @@
 //! Numerals, strings and run-together values.
 
 use super::tokens::{self, tokens};
-use super::tree::{Expr, Kind, Special};
+use super::tree::{Expr, Kind, Numeral, Special};
 use super::{Builder, Built, Grammar, Pair, Rule, fault};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::number::{RBig, UBig};
 use crate::theory::short::Player;
+use itertools::Itertools;
 use pest::Parser;
 use std::ops::Range;
 
@@ -107,7 +108,72 @@ fn printed_fraction(text: &str, span: Span) -> Built<RBig> {
     }
 }
 
+/// How the number was written as this text.
+fn spelling(text: &str, value: &RBig) -> Numeral {
+    if let Some((top, bottom)) = text.split_once(['/', '⁄']) {
+        let [top, bottom] = [top.rsplit(['\u{2064}', ' ']).next().unwrap_or(top), bottom].map(str::parse::<UBig>);
+        let is_mixed = text.contains(['\u{2064}', ' ']);
+        let is_lowest = top.ok().zip(bottom.ok()).is_some_and(|(top, bottom)| {
+            !value.is_int() && *value.denominator() == bottom && (top < bottom || !is_mixed)
+        });
+        return if is_lowest { Numeral::Plain } else { Numeral::Unreduced };
+    }
+    match () {
+        () if text.bytes().all(|digit| digit.is_ascii_digit() || digit == b'_') => Numeral::Plain,
+        () if is_binary_numeral(text) => Numeral::Binary,
+        () if text.contains(|sign: char| sign.is_ascii_alphabetic() || sign == '(') => Numeral::InOtherBase,
+        () if text.ends_with(|sign| SUBSCRIPTS.contains(sign)) && text.starts_with(|it: char| it.is_ascii_digit()) => {
+            Numeral::InOtherBase
+        }
+        () if text.contains('.') => Numeral::WithPoint,
+        () => Numeral::Plain,
+    }
+}
+
+/// A genus as books print it, such as `3³¹`, `3^{31}` or `3^31`, in the last of those ways.
+pub fn genus_spelling(typed: &str) -> Option<String> {
+    let typed = typed.replace(|sign: char| "${}".contains(sign) || sign.is_whitespace(), "");
+    let (base, raised) = typed.split_at(typed.find(|digit: char| !digit.is_ascii_digit()).filter(|&at| at > 0)?);
+    let digits = match raised.strip_prefix('^') {
+        Some(digits) if digits.chars().all(|sign| sign.is_ascii_digit() || "(,)".contains(sign)) => digits.into(),
+        None if raised.chars().all(|digit| SUPERSCRIPTS.contains(digit)) => ordinary_digits(raised, SUPERSCRIPTS),
+        _ => return None,
+    };
+    Some(format!("{base}^{digits}"))
+}
+
+/// Whether these could be the raised digits of a genus, which end in two that alternate.
+pub(super) fn ends_as_genus(digits: &str) -> bool {
+    matches!(digits.as_bytes(), [.., a, b] if a ^ b == 2)
+}
+
 impl<'a> Builder<'a> {
+    /// A number, with how it was written.
+    pub(super) fn literal(&mut self, pair: Pair<'a>) -> Built<Expr> {
+        let (span, text, value) = (self.span(&pair), pair.as_str(), self.number(pair)?);
+        Ok(Expr { numeral: spelling(text, &value), kind: Kind::Number(value), span, in_parentheses: false })
+    }
+
+    pub(super) fn mixed_number(&self, pair: &Pair<'a>) -> Built<Expr> {
+        let (span, text) = (self.span(pair), pair.as_str());
+        let numerals = text.split(|digit: char| !digit.is_ascii_digit()).filter(|digits| !digits.is_empty());
+        let [whole, top, bottom] = numerals.collect_array().unwrap_or_default();
+        let size = numeral(whole, span)? + quotient(numeral(top, span)?, numeral(bottom, span)?, span)?;
+        let numeral = spelling(&format!("{whole} {top}/{bottom}"), &size);
+        let value = if text.starts_with(whole) { size } else { -size };
+        Ok(Expr { kind: Kind::Number(value), span, in_parentheses: false, numeral })
+    }
+
+    /// It is held as the string that a genus is equal to.
+    pub(super) fn genus(&self, pair: &Pair<'a>) -> Built<Expr> {
+        let (span, text) = (self.span(pair), pair.as_str().replace(char::is_whitespace, ""));
+        let text = text.strip_suffix(')').filter(|_| text.contains("**(")).unwrap_or(&text).replace("**(", "^");
+        if let Some((_, digits)) = text.split_once('^').filter(|(_, it)| !it.starts_with('(') && !ends_as_genus(it)) {
+            numeral(digits, span)?;
+        }
+        Ok(Expr::new(Kind::Text(text), span))
+    }
+
     pub(super) fn number(&mut self, pair: Pair<'a>) -> Built<RBig> {
         let (span, text) = (self.span(&pair), pair.as_str());
         if text.len() > MAX_DIGITS {

@@ -1,5 +1,6 @@
 //! From text to syntax trees, one statement at a time.
 
+pub mod answers;
 mod brackets;
 mod equations;
 mod hints;
@@ -19,7 +20,7 @@ pub mod tokens;
 pub mod tree;
 
 use crate::budget::{Limits, with_stack, with_stack_of};
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Cut, Diagnostic, Severity, Source, Span};
 use grammar::{Grammar, Rule};
 use passage::Passage;
 use pest::Parser;
@@ -34,7 +35,7 @@ mod grammar {
 }
 
 pub use hints::{PASTED_PROMPT, in_lower_case, skip_gap};
-pub use literals::{is_binary_numeral, place_in_string};
+pub use literals::{genus_spelling, is_binary_numeral, place_in_string};
 
 pub const KEYWORDS: [&str; 24] = [
     "and", "break", "by", "check", "continue", "def", "do", "elif", "else", "end", "explain", "false", "for", "if",
@@ -77,7 +78,12 @@ impl Statement {
 
 /// The statements of a source, parsed as they are asked for.
 pub struct Statements<'a> {
+    /// The text to read. It is the one that was `typed`, but for the answers that have been cut out of it.
     original: &'a str,
+    typed: &'a str,
+    cuts: &'a [Cut],
+    /// The grammar's rule for a statement.
+    rule: Rule,
     source: u32,
     position: usize,
     /// The rest of a formula's rows. They all end where the formula's last statement does.
@@ -106,7 +112,23 @@ impl<'a> Statements<'a> {
         let ready = VecDeque::new();
         let must_measure = cfg!(target_family = "wasm") && text.len() > MAX_NESTING;
         let too_deep_at = must_measure.then(|| nesting::first_too_deep(text, MAX_NESTING)).flatten();
-        Statements { original: text, source, position: 0, ready, next_latex: None, longest: usize::MAX, too_deep_at }
+        Statements {
+            original: text,
+            typed: text,
+            cuts: &[],
+            rule: Rule::next_statement,
+            source,
+            position: 0,
+            ready,
+            next_latex: None,
+            longest: usize::MAX,
+            too_deep_at,
+        }
+    }
+
+    /// Those of a source, whose number is `id`.
+    pub fn of(source: &'a Source, id: u32) -> Self {
+        source.cuts.as_ref().map_or_else(|| Statements::new(&source.text, id), |cuts| cuts.statements(&source.text, id))
     }
 
     /// Skips the text before `position`.
@@ -205,7 +227,7 @@ impl<'a> Statements<'a> {
     fn parse(&self, passage: &Passage, start: usize) -> Result<Option<Parsed>, ()> {
         let mut builder = Builder::new(self, passage, start);
         let text = builder.text;
-        let whole = Grammar::parse(Rule::next_statement, text).map_err(drop)?.next().ok_or(())?;
+        let whole = Grammar::parse(self.rule, text).map_err(drop)?.next().ok_or(())?;
         let length = whole.as_span().end();
         let end = passage.start_in_source(start + length);
         let parts = whole.into_inner();
@@ -299,7 +321,7 @@ impl<'a> Builder<'a> {
     fn span_of(&self, start: usize, end: usize) -> Span {
         let first = self.passage.start_in_source(self.start + start);
         let last = if start < end { self.passage.end_in_source(self.start + end) } else { first };
-        let [start, end] = [first, last.max(first)].map(|at| self.statements.original.floor_char_boundary(at) as u32);
+        let [start, end] = [first, last.max(first)].map(|at| self.statements.typed.floor_char_boundary(at) as u32);
         Span { source: self.statements.source, start, end }
     }
 

@@ -119,6 +119,8 @@ impl<'a> Builder<'a> {
         let token = match tokens.next() {
             Some(token) if token.as_rule() == Rule::operand => return self.operand(token, false),
             Some(token) if token.as_rule() == Rule::prefix => token,
+            Some(token) if token.as_rule() == Rule::mixed_number => return self.mixed_number(&token),
+            Some(token) if token.as_rule() == Rule::genus => return self.genus(&token),
             missing => {
                 return Err(self.expected(missing.map_or(self.text.len(), |token| token.as_span().start()), "a value"));
             }

@@ -1,5 +1,6 @@
 //! Forms that have two common readings. Each gets an error or a warning that names both.
 
+use super::literals::ends_as_genus;
 use super::operators::plain;
 use super::{Builder, Built, Pair, Rule, fault};
 use crate::diagnostic::{Diagnostic, Severity, Span};
@@ -302,6 +303,8 @@ impl<'a> Builder<'a> {
                 }
                 Ok(())
             }
+            // A script that speaks of the genus may well spell one.
+            "^" if is_numeral(left) && ends_as_genus(b) && self.statements.typed.contains("genus") => Ok(()),
             "^" if looks_like_power(tokens, index) => {
                 let help = format!("a power is `{a} ** {b}`; write `{a} ^ {b}` with spaces to silence this");
                 self.warn(Doubt::Power, "`^` is the nim sum, not a power".into(), span, help);

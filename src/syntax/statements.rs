@@ -62,6 +62,7 @@ impl<'a> Builder<'a> {
                 let path = self.expect(parts, "a file name in quotes")?;
                 Kind::Import(self.string(path)?)
             }
+            Rule::answer => return self.expression(pair),
             Rule::check => self.check(parts)?,
             Rule::explain => {
                 let subject = self.required(parts, "something to explain")?;

@@ -55,7 +55,7 @@ impl<'a> Token<'a> {
         let part = |index| pair.clone().into_inner().nth(index).map_or("", |part| part.as_str());
         let kind = match pair.as_rule() {
             Rule::remark => Kind::Comment,
-            Rule::string | Rule::open_quote => Kind::String,
+            Rule::string | Rule::open_quote | Rule::latex_string => Kind::String,
             Rule::line_break => Kind::LineBreak,
             Rule::spaces => Kind::Blank,
             Rule::figure | Rule::numeral | Rule::printed_fraction | Rule::superscript | Rule::subscript => Kind::Number,

@@ -10,6 +10,18 @@ pub struct Expr {
     pub kind: Kind,
     pub span: Span,
     pub in_parentheses: bool,
+    pub numeral: Numeral,
+}
+
+/// How a [`Kind::Number`] was written, where that bears on whether it is in its simplest form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numeral {
+    Plain,
+    WithPoint,
+    Binary,
+    InOtherBase,
+    /// A fraction that is not in lowest terms.
+    Unreduced,
 }
 
 #[derive(Debug)]
@@ -201,7 +213,7 @@ impl Pattern {
 
 impl Expr {
     pub fn new(kind: Kind, span: Span) -> Expr {
-        Expr { kind, span, in_parentheses: false }
+        Expr { kind, span, in_parentheses: false, numeral: Numeral::Plain }
     }
 
     pub fn into_kind(mut self) -> Kind {
@@ -260,6 +272,27 @@ impl Expr {
             }
             Kind::Explain(first, second) => [&**first].into_iter().chain(second.as_deref()).for_each(each),
         }
+    }
+
+    /// The expressions that are directly inside it.
+    pub fn parts(&self) -> Vec<&Expr> {
+        let mut parts = Vec::new();
+        self.walk(&mut |part| {
+            let is_whole = std::ptr::eq(part, self);
+            parts.extend((!is_whole).then_some(part));
+            is_whole
+        });
+        parts
+    }
+
+    /// The outermost expression in it that is written just there.
+    pub fn at(&self, span: Span) -> Option<&Expr> {
+        let mut found = None;
+        self.walk(&mut |part| {
+            found = found.or((part.span == span).then_some(part));
+            found.is_none()
+        });
+        found
     }
 
     /// The name that it calls, and the arguments.

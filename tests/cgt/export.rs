@@ -50,6 +50,13 @@ fn text_stays_text_in_every_form() {
     assert_eq!(cgt(&["--format", "latex", "-e", "print(1, 2, sep = \"%\")"]).clean(), "1\\mbox{\\%}2\n");
 }
 
+/// The rows of a saved CSV file, with spaces between their cells.
+fn for_spreadsheet(code: &str) -> Vec<String> {
+    let text = saved(code, "t.csv");
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    reader.records().map(|row| row.unwrap().iter().collect::<Vec<_>>().join(" ")).collect()
+}
+
 #[test]
 fn no_cell_of_a_csv_file_is_a_formula() {
     let rows = r#"[[+-1, -1*, -1/2, -3], ["=1+1", " @x", "\tx", "a,\"b"], [{1|0}]]"#;
@@ -162,12 +169,6 @@ fn columns_name_the_items_of_a_function_of_one_argument() {
 
 #[test]
 fn a_spreadsheet_gets_cells_that_it_will_not_convert() {
-    let for_spreadsheet = |code: &str| {
-        let folder = Folder::with(&[]);
-        folder.run(&["-e", &format!("save({code}, \"t.csv\")")]).clean();
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_path(folder.path("t.csv")).unwrap();
-        reader.records().map(|row| row.unwrap().iter().collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
-    };
     assert_eq!(
         for_spreadsheet(r#"[[2 ** 64 + 1, 3/2, -1/2, +-1], [0, -7, 10 ** 15 - 1, "007"], ["\"&A1&\"", "1\n2"]]"#),
         [r#"="18446744073709551617" ="3/2" ="-1/2" ="+-1""#, r#"0 -7 999999999999999 ="007""#, "\"&A1&\" '1\n2  "]

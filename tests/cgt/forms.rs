@@ -126,7 +126,7 @@ fn no_road_gives_the_answer_for_another_game() {
                         refusals += 1;
                     }
                 }
-                assert_eq!(session.warnings(), [""; 0], "{script}");
+                assert!(session.warnings().iter().all(|warning| warning.contains("are numbers")), "{script}");
             }
         }
     }

@@ -1,69 +1,16 @@
-//! Marks that mean something: written answers, points, each student's own numbers, and files for autograders.
+//! Marks that mean something: points, each student's own numbers, and files for autograders.
 
 use crate::support::{Folder, Run, cgt, files, read};
 use serde_json::{Value as Json, json};
 
-fn marked(sheet: &str, submission: &str, options: &[&str]) -> Run {
+pub fn marked(sheet: &str, submission: &str, options: &[&str]) -> Run {
     let folder = Folder::with(&[("sheet.cgt", sheet), ("mine.cgt", submission)]);
     folder.run(&[&["check", "--sheet", "sheet.cgt", "mine.cgt"], options].concat())
 }
 
-fn rows(run: &Run) -> Vec<Json> {
+pub fn rows(run: &Run) -> Vec<Json> {
     let objects = run.stdout.lines().map(|line| serde_json::from_str::<Json>(line).unwrap());
     objects.filter(|object| object["type"] == "file").collect()
-}
-
-/// A question, the answers that are written out, and those that are only equal.
-const ANSWERS: &[(&str, &[&str], &[&str])] = &[
-    (
-        "{0 | 1}",
-        &["1/2", "0.5", "½", r"$\frac{1}{2}$", "(1/2)"],
-        &["{0|1}", "<0 | 1>", "2/4", "1 - 1/2", "value({0|1})", "half"],
-    ),
-    ("{-1, 0 | 1}", &["{0 | 1}", "⟨0 | 1⟩"], &["{0, -1|1}", "{0, 0 | 1}", "{1/4 | 1}", "{{|} , * | 1}"]),
-    ("-{0 | 1}", &["-1/2", "−½"], &["-{0|1}", "1/-2", "-2/4"]),
-    (
-        "{^ | ^}",
-        &["^^*", "⇑*", "^2*", "2 * ^ + *", "{0 | ^}", "{0 || 0 | *}"],
-        &["^ + ^ + *", "{^|^}", "-vv*", "{0 | {0, v | *}}"],
-    ),
-    ("1 + *2 + * + *", &["1 + *2", "{1, 1* | 1, 1*}"], &["1 + * + *3", "1 + *(1 + 1)", "0 + 1 + *2"]),
-    ("{3 | 1}", &["{3 | 1}", "2 ± 1", "2 + +-1"], &["{3, 2 | 1}", "1 + {2 | 0}"]),
-    ("domineering(2, 2)", &["+-1", "{1 | -1}"], &["domineering(2,2)", "domineering(\"..|..\")", "+-(1, 0)"]),
-    ("{0 || 0 | -2}", &["tiny(2)", "⧾2"], &["tiny(1 + 1)", "-miny(2)"]),
-    ("0b1101", &["13"], &["0b1101", "0b01101", "1101₂", "8 + 5"]),
-    ("bin(44)", &["0b101100", "\"0b101100\"", "101100₂"], &["bin(44)", "\"0b\" + \"101100\""]),
-    ("outcome(^)", &["L"], &["outcome(1)", "winner", "[L][1]"]),
-    ("[1 + 1, * + *2]", &["[2, *3]"], &["[2, * + *2]", "[n for n in [2, *3]]"]),
-    (
-        "winning_moves(nim(3, 8))",
-        &["{nim(3, 3)}", "{(3, 3)}", "{nim(3) + nim(3)}"],
-        &["{nim(3, 1 + 2)}", "{best(3)}", "{move}"],
-    ),
-    ("{1 | pass} + 1", &["2over", "2 + over", "{2 | pass}"], &["1 + 1over", "{1, 2 | pass}"]),
-    ("omega + omega + 1", &["2 * omega + 1"], &["1 + omega + omega + 0", "omega + omega + 1"]),
-    ("*[0, 1, 4]", &["*[2]"], &["*[0, 1, 5]"]),
-];
-
-#[test]
-fn a_written_answer_is_a_simplified_literal() {
-    let scratch = "half = 1/2; winner = L; move = nim(3, 3); best(n) = nim(n, n)\n";
-    for (question, written, equal) in ANSWERS {
-        let answers = written.iter().chain(*equal);
-        let (sheet, filled): (String, String) = answers
-            .map(|answer| (format!("check {question} == ?\n"), format!("check {question} == {answer}\n")))
-            .unzip();
-        let statuses = |options: &[&str]| {
-            let run = marked(&sheet, &(scratch.to_owned() + &filled), &[options, &["--format", "json"]].concat());
-            rows(&run)[0]["questions"].as_array().unwrap().iter().map(|it| it["status"] == "passed").collect::<Vec<_>>()
-        };
-        assert_eq!(
-            statuses(&["--written"]),
-            [vec![true; written.len()], vec![false; equal.len()]].concat(),
-            "{question}"
-        );
-        assert!(statuses(&[]).iter().all(|&passed| passed), "{question}");
-    }
 }
 
 #[test]
@@ -141,7 +88,7 @@ fn an_error_carries_its_label() {
 fn the_marks_are_saved_for_spreadsheets_and_autograders() {
     let mine = SHEET.replacen('?', "2", 1).replacen('?', "oops", 1).replacen('?', "<", 1).replace("\"d\"", "\"x\"");
     let folder = Folder::with(&[("sheet.cgt", SHEET), ("c/a&b.cgt", &mine), ("c/essay.docx", ""), ("c/b.txt", "")]);
-    let options = ["--csv", "c/m.csv", "--gradescope", "r.json", "--junit", "j.xml"];
+    let options = ["--csv", "c/m.csv", "--gradescope", "r.json", "--junit", "j.xml", "--show-answers"];
     let run = folder.run(&[&["check", "c", "--sheet", "sheet.cgt"][..], &options].concat());
     assert!(run.stdout.contains("a&b.cgt  2.5 of 8 marks: 3 passed, 1 failed"), "{run:?}");
     assert!(["essay.docx` is not marked", "b.txt` is not marked"].iter().all(|warning| run.stderr.contains(warning)));

@@ -2,6 +2,7 @@
 
 mod advice;
 mod cases;
+mod classes;
 mod command_line;
 mod docs;
 mod errors;
@@ -34,3 +35,4 @@ mod slips;
 mod support;
 mod system;
 mod terms;
+mod written;

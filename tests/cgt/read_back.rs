@@ -108,7 +108,7 @@ fn loopy_game(random: &mut fastrand::Rng, depth: usize) -> String {
     if inside.contains(&label) { label + &inside } else { inside }
 }
 
-fn loopy_values() -> String {
+pub fn loopy_values() -> String {
     let mut random = fastrand::Rng::with_seed(1);
     let games: Vec<_> = (0..400).map(|_| loopy_game(&mut random, 0)).collect();
     let named = "[x + sign * G + star for x in [0, 2, -1/2] for sign in [1, -1] for star in [0, *, *2] \
@@ -117,7 +117,7 @@ fn loopy_values() -> String {
     format!("[{}, {carousel}, a{{0 | {{0 | {{{{a | *}} | *}}}}}}] + {named}", games.join(",\n"))
 }
 
-const BEYOND: &str = "[omega, -omega, 1 / omega, -3 / omega ** 2, omega / 2, (omega - 1) / (omega ** 2 * 2 + 1), \
+pub const BEYOND: &str = "[omega, -omega, 1 / omega, -3 / omega ** 2, omega / 2, (omega - 1) / (omega ** 2 * 2 + 1), \
     omega ** omega ** 2 * 3 - omega ** (omega * 2 - 1) + 5, omega ** (1 / omega), omega ** 12, *omega, *(omega ** 2), \
     *(omega ** omega + omega * 2 + 1), D, PHat, NHat, PCheck, NCheck, inf, inf{}, inf{0, 2}, {nim(omega, 5)}]";
 

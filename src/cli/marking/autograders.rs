@@ -7,9 +7,18 @@ use crate::sheet::scores::Score;
 use itertools::Itertools;
 use serde_json::json;
 
+/// The file that answers the most questions of the sheet, and of those the first that earns the most.
+pub fn best(rows: &[Row]) -> Option<&Row> {
+    rows.iter().rev().max_by_key(|row| {
+        let count =
+            |left_out: &[Standing]| row.marks.questions.iter().filter(|it| !left_out.contains(&it.standing)).count();
+        (count(&[Standing::Missing, Standing::Unanswered]), row.marks.earned, count(&[Standing::Missing]))
+    })
+}
+
 /// Gradescope's `results.json`, which is for one submission. With none, it gives no marks and says why.
-pub fn gradescope(row: Option<&Row>) -> String {
-    let Some(row) = row else {
+pub fn gradescope(rows: &[Row]) -> String {
+    let Some(row) = best(rows) else {
         return json(&json!({"score": 0, "output": "No .cgt file was handed in.", "tests": []})) + "\n";
     };
     let test = |score: &Score| {
@@ -21,9 +30,15 @@ pub fn gradescope(row: Option<&Row>) -> String {
     };
     let notes =
         Some(row.notes()).filter(|notes| !notes.is_empty()).map_or(String::new(), |notes| format!(" ({notes})"));
+    let others = rows.iter().filter(|other| !std::ptr::eq(*other, row)).map(|other| &other.file).join(", ");
+    let others = if others.is_empty() {
+        others
+    } else {
+        format!("\nThat file matches the sheet best. These were left out: {others}")
+    };
     let results = json!({
         "score": row.marks.earned.json(),
-        "output": format!("{}: {} of {}{notes}", row.file, row.marks.earned, row.marks.out_of.in_words()),
+        "output": format!("{}: {} of {}{notes}{others}", row.file, row.marks.earned, row.marks.out_of.in_words()),
         "output_format": "text",
         "tests": row.marks.questions.iter().map(test).collect_vec(),
     });

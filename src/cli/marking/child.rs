@@ -124,13 +124,16 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
     let limits = session.interpreter.limits().clone();
     let is_watched = watch(&session.interpreter.output.whereabouts, &limits, share.is_some());
 
-    let folders: Vec<PathBuf> = terms.folders.iter().map(Into::into).collect();
-    let source = read(&script, &folders);
+    let mut folders: Vec<PathBuf> = terms.folders.iter().map(Into::into).collect();
+    let mut source = read(&script, &folders);
     let mut questions = Default::default();
-    if let (Some((sheet, survey)), Ok(source)) = (&terms.sheet, &source) {
-        let sheet = Sheet::read(&Source::new("", sheet), &limits).map_err(|error| io::Error::other(error.message))?;
+    if let (Some(surveyed), Ok(source)) = (&terms.sheet, &mut source) {
+        let sheet =
+            Sheet::read(&Source::new("", &surveyed.text), &limits).map_err(|error| io::Error::other(error.message))?;
         // This comes before the run, or a script could escape the comparison by ending its process.
-        let marking = Marking::new(&session.interpreter, sheet, survey.clone(), source);
+        let marking = Marking::new(&session.interpreter, sheet, surveyed.survey.clone(), source);
+        // The sheet's files come from beside the sheet, wherever the submission is and whatever lies beside it.
+        (source.path, folders) = (Some((&surveyed.path).into()), surveyed.readable(marking.comparison.opens_files));
         let warning = marking.comparison.alteration.clone();
         let warning = warning.map(|warning| Diagnostic { hides_source: options.hide_answers, ..warning });
         send(&Message::Compared(warning.map(|warning| terms.presentation.diagnostic(&warning, &marking.sources()).1)));
@@ -158,7 +161,7 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
             Ok(source)
         });
     }
-    let is_altered = terms.sheet.as_ref().map(|_| session.call(|it| is_altered(it, path)));
+    let is_altered = terms.sheet.as_ref().map(|sheet| session.call(|it| is_altered(it, Path::new(&sheet.path))));
     let output = &mut session.interpreter.output;
     if output.tally.checks == [0; 3] && output.tally.error_status == 0 {
         let warning = Diagnostic::new(format!("`{}` has no check to mark", path.display())).about(Subject::File);

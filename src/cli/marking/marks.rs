@@ -19,11 +19,13 @@ pub struct Row {
     /// The name that gave it its numbers, and whether another file has it too.
     pub student: Option<String>,
     pub shares_name: bool,
+    /// Whether that is not the name of the student who handed it in.
+    pub has_wrong_name: bool,
 }
 
 impl Row {
     pub fn exit_status(&self) -> u8 {
-        self.tally.exit_status().max(u8::from(self.is_altered == Some(true)))
+        self.tally.exit_status().max(u8::from(self.is_altered == Some(true) || self.has_wrong_name))
     }
 
     /// Why the counts may not tell the whole story.
@@ -33,7 +35,11 @@ impl Row {
             LIMIT_REACHED => Some("limit reached"),
             _ => None,
         };
-        let doubts = [self.shares_name.then_some("same name"), (self.is_altered == Some(true)).then_some("altered")];
+        let doubts = [
+            self.has_wrong_name.then_some("wrong name"),
+            self.shares_name.then_some("same name"),
+            (self.is_altered == Some(true)).then_some("altered"),
+        ];
         trouble.into_iter().chain(doubts.into_iter().flatten()).collect::<Vec<_>>().join(", ")
     }
 }
@@ -83,6 +89,7 @@ pub fn write_json(rows: &[Row]) -> io::Result<()> {
         }
         if let Some(student) = &row.student {
             (object["student"], object["same_name"]) = (json!(student), json!(row.shares_name));
+            object["wrong_name"] = json!(row.has_wrong_name);
         }
         if row.marks.are_shown {
             let question = |score: &Score| {

@@ -1,5 +1,6 @@
 //! What `cgt check` and its children say to each other, as a line of JSON each.
 
+use super::sheet::Surveyed;
 use crate::cli::arguments::Options;
 use crate::cli::last_resort::Cause;
 use crate::cli::place::Place;
@@ -7,7 +8,6 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::event::{Error, Event, Verdict};
 use crate::render::Style;
 use crate::render::escape::json;
-use crate::sheet::marking::Survey;
 use crate::sheet::scores::Mark;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -32,10 +32,9 @@ pub struct Job<'a> {
 pub struct Terms {
     pub options: Options,
     pub presentation: Presentation,
-    /// The folders that a script may import from.
+    /// The folders that a script may import from, unless there is a sheet.
     pub folders: Vec<OsString>,
-    /// The sheet's text and its questions.
-    pub sheet: Option<(String, Survey)>,
+    pub sheet: Option<Surveyed>,
     pub insists_on_written: bool,
     /// Whether the report on each question is wanted beside its mark.
     pub wants_feedback: bool,

@@ -2,33 +2,37 @@
 
 mod autograders;
 mod child;
+mod class;
 mod marks;
 mod messages;
 mod process;
 mod queue;
+mod sheet;
 mod watching;
 
 use super::arguments::{CheckArguments, Options};
-use super::{INTERRUPTED, ending, last_resort};
-use crate::check::questions::{Questions, folded_name};
+use super::{INTERRUPTED, ending, last_resort, teaching};
 use crate::console::terminal;
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::event::{Cause, Event, Format};
+use crate::event::Format;
 use crate::files;
 use crate::host::Host;
 use crate::host::native::NativeHost;
-use crate::sheet::Sheet;
-use crate::sheet::marking::{self, Survey};
 use itertools::Itertools;
 use marks::Row;
 use messages::{Presentation, Reading, Script, Terms};
+use sheet::Surveyed;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 pub use child::serve_if_child;
 pub use process::{LAUNCHER, try_end_children};
+
+/// What a file has under `--sheet`, so that one endless loop cannot hold up a class.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The scripts that the paths stand for, a folder's in order of name. What cannot be read is kept, to get its row.
 pub fn scripts(paths: &[PathBuf]) -> Vec<PathBuf> {
@@ -100,15 +104,16 @@ impl<'a> Marking<'a> {
     }
 
     /// A submission in another form would otherwise be missed without a word.
-    fn warn_of_other_files(&self) -> io::Result<()> {
-        let CheckArguments { paths, sheet, csv, gradescope, junit, .. } = self.arguments;
-        let named = [sheet, csv, gradescope, junit]
+    fn warn_of_other_files(&self, surveyed: Option<&Surveyed>) -> io::Result<()> {
+        let CheckArguments { paths, sheet, csv, gradescope, junit, class, .. } = self.arguments;
+        let named = [sheet, csv, gradescope, junit, &class.students]
             .into_iter()
             .flatten()
             .chain(paths)
             .filter_map(|path| path.canonicalize().ok())
             .collect_vec();
         let others = paths.iter().filter(|path| path.is_dir()).flat_map(|folder| files_in(folder, false));
+        let others = others.filter(|path| surveyed.is_none_or(|sheet| !sheet.owns(path)));
         for path in others.filter(|path| !path.canonicalize().is_ok_and(|real| named.contains(&real))) {
             let help = match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt")) {
                 true => "if it is a submission, rename it, or give its path",
@@ -117,33 +122,6 @@ impl<'a> Marking<'a> {
             self.warn(format!("`{}` is not marked, since it does not end in `.cgt`", path.display()), help)?;
         }
         Ok(())
-    }
-
-    /// Runs the blank sheet, to see what it asks. It has the same limits as a submission, and writes no file either.
-    fn survey(&self, source: Source, sheet: &Sheet) -> io::Result<Survey> {
-        let folders = self.arguments.paths.iter().chain(&self.arguments.sheet).filter_map(|path| folder_of(path));
-        let (mut session, (sender, errors)) =
-            (self.options.session(NativeHost::new(), Format::Text, false), mpsc::channel());
-        (session.interpreter.options.silent, session.interpreter.options.confined_to) = (true, Some(folders.collect()));
-        (session.settings().keep_going, session.interpreter.state::<Questions>().insists_on_written) =
-            (true, self.arguments.written);
-        session.listen(move |event| match event {
-            Event::Error(error) if error.cause() != Cause::Unanswered => {
-                sender.send(error.clone()).map_err(io::Error::other)
-            }
-            _ => Ok(()),
-        });
-        self.options.define_all(&mut session);
-        let id = session.interpreter.output.sources.len();
-        session.run_source(|it| marking::begin_survey(it, source).map_err(|error| it.output.report(&error)));
-        if let Some(error) = errors.try_iter().next() {
-            let place = error.place().map_or(String::new(), |place| format!(", at {place}"));
-            self.warn(
-                format!("the sheet itself has an error{place}: {}", error.message()),
-                "its total may lack some questions",
-            )?;
-        }
-        Ok(session.call(|it| marking::end_survey(it, sheet, id)))
     }
 
     fn script(&self, path: PathBuf) -> Script {
@@ -162,14 +140,12 @@ impl<'a> Marking<'a> {
         Script { path: path.into(), reading, seed: NativeHost::new().seed() }
     }
 
-    fn terms(&self, sheet: Option<(String, Survey)>) -> Terms {
+    fn terms(&self, sheet: Option<Surveyed>) -> Terms {
         let CheckArguments { paths, written, gradescope, junit, .. } = self.arguments;
         let (folders, wants_feedback) =
             (paths.iter().filter_map(|path| folder_of(path)), gradescope.is_some() || junit.is_some());
-        // Where marks count, a slip in one answer must not cost the rest.
-        let marks_count = *written || wants_feedback || sheet.as_ref().is_some_and(|(_, survey)| survey.has_terms());
         Terms {
-            options: Options { keep_going: self.options.keep_going || marks_count, ..self.options.clone() },
+            options: self.options.clone(),
             presentation: self.presentation,
             folders: folders.unique().map(Into::into).collect(),
             sheet,
@@ -182,15 +158,15 @@ impl<'a> Marking<'a> {
     /// Writes the files of marks that were asked for, and gives the exit status of that.
     fn save(&self, rows: &[Row], are_marks_asked_for: bool) -> io::Result<u8> {
         let CheckArguments { csv, gradescope, junit, .. } = self.arguments;
-        if let (Some(_), [first, _, ..]) = (gradescope, rows) {
+        if let (Some(_), Some(best), [_, _, ..]) = (gradescope, autograders::best(rows), rows) {
             self.warn(
-                format!("Gradescope takes one submission, so it gets only `{}`", first.file),
+                format!("Gradescope takes one submission, so it gets `{}`, which matches the sheet best", best.file),
                 "for a class, use --csv",
             )?;
         }
         let files = [
             csv.as_ref().filter(|_| !rows.is_empty()).map(|path| (path, marks::csv(rows, are_marks_asked_for))),
-            gradescope.as_ref().map(|path| (path, autograders::gradescope(rows.first()))),
+            gradescope.as_ref().map(|path| (path, autograders::gradescope(rows))),
             junit.as_ref().map(|path| (path, autograders::junit(rows))),
         ];
         let mut errors =
@@ -200,27 +176,44 @@ impl<'a> Marking<'a> {
 
     /// Marks every script, writes the report, and gives the exit status.
     pub fn report(self) -> io::Result<u8> {
-        self.warn_of_other_files()?;
-        let scripts = scripts(&self.arguments.paths);
+        let CheckArguments { paths, sheet, class, .. } = self.arguments;
+        let students = match teaching::students(class) {
+            Ok(students) if sheet.is_none() && !students.is_empty() => {
+                return Ok(super::complain(
+                    "a student's name is checked against the sheet's `seed(?)`, so add --sheet FILE",
+                ));
+            }
+            Ok(students) => students,
+            Err(error) => return self.complain(&error, &[]),
+        };
+        let surveyed = match sheet.as_deref().map(|path| self.read_sheet(path)).transpose()?.transpose() {
+            Ok(surveyed) => surveyed,
+            Err(status) => return Ok(status),
+        };
+        self.warn_of_other_files(surveyed.as_ref())?;
+        let real_sheet = sheet.as_ref().and_then(|path| path.canonicalize().ok());
+        let is_sheet =
+            |path: &PathBuf| real_sheet.is_some() && !paths.contains(path) && path.canonicalize().ok() == real_sheet;
+        let mut scripts = scripts(paths);
+        scripts.retain(|path| !is_sheet(path) && surveyed.as_ref().is_none_or(|sheet| !sheet.owns(path)));
         if scripts.is_empty() {
             self.save(&[], false)?;
-            return Ok(super::complain(&format!("there is no .cgt file in `{}`", self.arguments.paths[0].display())));
+            return Ok(super::complain(&format!("there is no .cgt file to mark in `{}`", paths[0].display())));
         }
-        let sheet = match self.arguments.sheet.as_deref().map(|path| files::read_script(&NativeHost::new(), path)) {
-            None => None,
-            Some(Err(error)) => return self.complain(&error, &[]),
-            Some(Ok(source)) => match Sheet::read(&source, &self.options.limits()) {
-                Ok(sheet) => Some((source.text.clone(), self.survey(source, &sheet)?)),
-                Err(error) => return self.complain(&error, &[source.into()]),
-            },
-        };
-        let are_marks_asked_for = sheet.as_ref().is_none_or(|(_, survey)| survey.has_terms());
+        let are_marks_asked_for = surveyed.as_ref().is_none_or(|sheet| sheet.survey.has_terms());
+        let is_individual = surveyed.as_ref().is_some_and(|sheet| sheet.survey.is_individual);
         let scripts = scripts.into_iter().map(|path| self.script(path));
-        let queue = queue::Queue::new(self.terms(sheet), scripts, self.import_listener.clone());
+        let queue = queue::Queue::new(self.terms(surveyed), scripts, self.import_listener.clone());
         let Some(mut rows) = queue.mark_all(&self.stale)? else { return Ok(INTERRUPTED) };
-        let names = rows.iter().filter_map(|row| row.student.as_deref().map(folded_name)).counts();
-        rows.iter_mut()
-            .for_each(|row| row.shares_name = row.student.as_deref().is_some_and(|name| names[&folded_name(name)] > 1));
+        class::flag_shared_names(&mut rows);
+        for reason in class::flag_wrong_names(&mut rows, &students) {
+            self.warn(reason, "it earns no marks; if the name is right, mark it without --student and --students")?;
+        }
+        let absent = class::absent(&rows, &students);
+        if is_individual && rows.len() > 1 && class.students.is_some() && !absent.is_empty() {
+            let names = absent.iter().map(|name| format!("`{name}`")).join(", ");
+            self.warn(format!("no file has the numbers of {names}"), "they may not have handed one in")?;
+        }
         if self.presentation.json { marks::write_json(&rows) } else { marks::write_text(&rows, are_marks_asked_for) }?;
         Ok(rows.iter().map(Row::exit_status).fold(self.save(&rows, are_marks_asked_for)?, u8::max))
     }
@@ -228,6 +221,16 @@ impl<'a> Marking<'a> {
 
 pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
     process::keep_threads_small();
+    let CheckArguments { sheet, written, gradescope, junit, show_answers, .. } = arguments;
+    // Students read what an autograder writes.
+    let is_autograder = gradescope.is_some() || junit.is_some();
+    let options = &Options {
+        // Where marks count, a slip in one answer must not cost the rest.
+        keep_going: options.keep_going || sheet.is_some() || *written || is_autograder,
+        hide_answers: options.hide_answers || is_autograder && !show_answers,
+        timeout: options.timeout.or(sheet.as_ref().map(|_| USUAL_TIMEOUT)),
+        ..options.clone()
+    };
     ending::on_interrupt(ending::interrupted);
     last_resort::start_for_user(options, &Arc::default(), options.limits().into());
     // A mistyped path is reported once, rather than watched.

@@ -166,8 +166,16 @@ impl Queue {
         let Record { mut tally, scores, student, place, comparison, ending, .. } =
             attempt.process.as_ref().map(|process| std::mem::take(&mut *process.record())).unwrap_or_default();
         self.screen.show_progress(None);
-        let marks = scores.marks(self.terms.sheet.as_ref().map(|(_, survey)| survey));
-        let row = |file, tally, is_altered| Row { file, tally, marks, is_altered, student, shares_name: false };
+        let marks = scores.marks(self.terms.sheet.as_ref().map(|sheet| &sheet.survey));
+        let row = |file, tally, is_altered| Row {
+            file,
+            tally,
+            marks,
+            is_altered,
+            student,
+            shares_name: false,
+            has_wrong_name: false,
+        };
         let mut error = match (ending, &attempt.process) {
             (Some(Ending::Done { is_altered }), _) => return Ok(row(file, tally, is_altered)),
             (Some(Ending::GaveUp(cause)), _) => cause.into(),

@@ -91,3 +91,29 @@ pub fn rows_of(environment: &str) -> Option<Rows> {
         _ => None,
     }
 }
+
+/// A string between TeX's quotes, as one between plain quotes.
+pub fn string(latex: &str) -> String {
+    const SPELT_OUT: [(&str, &str); 9] = [
+        ("\\textbar{}", "|"),
+        ("\\textless{}", "<"),
+        ("\\textgreater{}", ">"),
+        ("\\textasciicircum{}", "^"),
+        ("\\textasciitilde{}", "~"),
+        ("\\textasciigrave{}", "`"),
+        ("\\textbackslash{}", "\\\\"),
+        ("\\texttt{\\char34}", "\\\""),
+        ("{}", ""),
+    ];
+    let (mut rest, mut string) = (&latex[2..latex.len() - 2], String::from('"'));
+    while !rest.is_empty() {
+        let escaped = rest.strip_prefix('\\').filter(|after| after.starts_with(['#', '$', '%', '&', '_', '{', '}']));
+        let meant;
+        (meant, rest) = match SPELT_OUT.iter().find(|(command, _)| rest.starts_with(command)) {
+            Some((command, meant)) => (*meant, &rest[command.len()..]),
+            None => escaped.map_or(rest.split_at(rest.ceil_char_boundary(1)), |after| after.split_at(1)),
+        };
+        string += meant;
+    }
+    string + "\""
+}

@@ -175,6 +175,7 @@ impl<'a> Reader<'a> {
                 self.copy(index);
             }
             (Kind::Command, _) if let Some(meaning) = item.meaning => return self.command(index, meaning),
+            (Kind::String, text) if text.starts_with('`') => self.put(index, commands::string(text), Shape::Other),
             (Kind::Fraction(top, bottom), _) => self.put(index, format!("{top}⁄{bottom}"), Shape::Fraction),
             (Kind::Number, text) if text.contains(',') => {
                 self.put(index, text.replace(['{', '}', '\\', ','], ""), Shape::Number)

@@ -1,0 +1,10 @@
+#!/bin/sh
+# Gradescope runs this once, when it builds the autograder. Zip this folder's files with `cgt`, built for Linux.
+set -eu
+cd "${AUTOGRADER:-/autograder}/source"
+chmod +x cgt
+
+# A blank sheet gives the status 1. More than that is a fault in the sheet, which should stop the build.
+status=0
+./cgt check --sheet hw.cgt hw.cgt >/dev/null || status=$?
+[ "$status" -le 1 ]
