@@ -65,7 +65,7 @@ mod theory;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{main, main_within};
-pub use event::exercise::{Blank, Grade, Marked, Passage, Standing};
+pub use event::exercise::{Blank, Filled, Grade, Marked, Passage, Standing};
 pub use event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
 pub use event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};
 #[cfg(feature = "native")]
@@ -74,5 +74,5 @@ pub use host::{Allocator, Host, Memory, Progress, Sandbox};
 pub use render::Style;
 pub use session::{
     Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Held, Highlight, Interrupter, Session,
-    Settings, Token, functions, highlight, is_unfinished,
+    Settings, Token, Trace, functions, highlight, is_unfinished,
 };

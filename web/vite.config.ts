@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 
@@ -30,7 +30,9 @@ const offline: Plugin = {
     const { "offline.js": worker, ...others } = bundle;
     const digest = createHash("sha256");
     for (const file of Object.values(others)) digest.update(file.type === "chunk" ? file.code : file.source);
-    const site = JSON.stringify({ files: Object.keys(others), digest: digest.digest("hex") });
+    const copied = readdirSync("public");
+    for (const name of copied) digest.update(readFileSync(`public/${name}`));
+    const site = JSON.stringify({ files: [...Object.keys(others), ...copied], digest: digest.digest("hex") });
     if (worker?.type === "chunk") worker.code = `const SITE = ${site};\n${worker.code}`;
   },
 };

@@ -63,15 +63,16 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true"), ("seed(\"Ada\"); random(10..99)", "44")]),
         function(
             "questions",
-            &["points?", "written?"],
+            &["points?", "written?", "show_answers?"],
             "Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out and \
-             simplified.",
+             simplified. With `show_answers = true`, the page offers to show a student the right answers.",
             |call| {
                 let points = call.given(0).map(|points| blame(0, questions::points(&points))).transpose()?;
-                let are_written = call.optional(1, Call::flag)?;
+                let (are_written, shows_answers) = (call.optional(1, Call::flag)?, call.optional(2, Call::flag)?);
                 call.it.output.effect()?;
                 let terms = call.it.state::<Questions>();
                 (terms.points, terms.are_written) = (points.or(terms.points), are_written.or(terms.are_written));
+                terms.shows_answers = shows_answers.unwrap_or(terms.shows_answers);
                 Ok(Value::Nothing)
             },
         )
@@ -115,6 +116,11 @@ pub struct Random {
 }
 
 impl Random {
+    /// What the next numbers depend on, if the script has given a seed.
+    pub fn seeded_state(&self) -> Option<u64> {
+        self.generator.as_ref().filter(|_| self.is_seeded).map(fastrand::Rng::get_seed)
+    }
+
     /// Asks the host for another seed when one is next needed, unless the script has given its own.
     pub fn renew(&mut self) {
         self.generator.take_if(|_| !self.is_seeded);

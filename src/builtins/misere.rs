@@ -153,6 +153,7 @@ fn test(
     holds: fn(&mut Store, &Budget, Id) -> Computed<bool>,
 ) -> Run<Value> {
     let position = call.position(0)?;
+    blame(0, call.it.search(|search| search.insist_on_form(&position)))?;
     let heaps: Option<Vec<_>> = position.summands().iter().map(|part| part.as_nimber(&call.it.engine)).collect();
     if let Some(heaps) = heaps {
         return Ok(for_nim(heaps.iter().filter(|&heap| *heap > 1u8.into()).count()).into());
@@ -226,5 +227,5 @@ fn quotient(call: &mut Call) -> Run<Value> {
     };
     let quotient = found.map_err(|shortfall| unfinished(shortfall, !subject.is_playable()))?;
     let code = format!("misere_quotient({written}{})", last.map(|last| format!(", {last}")).unwrap_or_default());
-    Presented::new(call.it, quotient, code).map(Value::object)
+    Presented::new(call.it, quotient, code, !subject.is_playable()).map(Value::object)
 }

@@ -280,5 +280,10 @@ fn restrict(call: &mut Call) -> Run<Value> {
         return Ok(graph.restricted(&call.vertices(&graph, 1)?).into());
     }
     let board = Board::read(call)?;
-    Ok(board.grid().restricted(&board.listed(call)?, BLOCKED).to_string().into())
+    let (grid, cells) = (board.grid(), board.listed(call)?);
+    if call.it.options.keeps_whole_boards {
+        let others = (0..grid.cells.len()).filter(|cell| !cells.contains(cell)).map(|cell| (cell, BLOCKED));
+        return Ok(grid.with(&others.collect::<Vec<_>>()).to_string().into());
+    }
+    Ok(grid.restricted(&cells, BLOCKED).to_string().into())
 }

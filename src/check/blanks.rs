@@ -7,8 +7,8 @@ use super::written::{self, Answer, NOT_ONE_VALUE};
 use crate::diagnostic::Span;
 use crate::eval::{Interpreter, Run, Value};
 use crate::syntax::answers::statement_around;
-use crate::syntax::tree::Comparison;
-use crate::syntax::{is_binary_numeral, tokens::is_name};
+use crate::syntax::tokens::is_name;
+use crate::syntax::tree::{Comparison, Kind, Numeral, Prefix};
 
 /// What a blank stands for.
 #[derive(Clone, Debug)]
@@ -57,13 +57,20 @@ pub(super) fn typed(it: &mut Interpreter, operand: Span) -> String {
     it.output.source(span).slice(span).into()
 }
 
+pub(super) fn is_in_binary(it: &mut Interpreter, operand: Span) -> bool {
+    written::parsed(&typed(it, operand)).is_some_and(|tree| {
+        let unsigned = if let Kind::Prefix(Prefix::Minus, inner) = &tree.kind { inner } else { &tree };
+        matches!(unsigned.kind, Kind::Number(_)) && unsigned.numeral == Numeral::Binary
+    })
+}
+
 /// With no sheet, the answer is taken to be on the right, unless just the left is a plain value.
 fn guessed_fault(it: &mut Interpreter, claim: &Claim, start: u32, sides: &[Value; 2]) -> Run<Option<String>> {
     let ([(comparison, ..)], &[(left, left_work), (right, right_work)]) = (&claim.links[..], &claim.operands[..])
     else {
         return Ok(None);
     };
-    let is_left = left_work <= Work::Listed && left_work < right_work && !is_binary_numeral(&typed(it, left));
+    let is_left = left_work <= Work::Listed && left_work < right_work && !is_in_binary(it, left);
     let side = match comparison {
         Comparison::In => 0,
         Comparison::Equal => usize::from(!is_left),

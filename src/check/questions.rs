@@ -18,6 +18,8 @@ pub type Examiner = fn(&mut Interpreter, &mut Asked) -> Run<()>;
 pub struct Questions {
     pub points: Option<Points>,
     pub are_written: Option<bool>,
+    /// Whether the sheet lets a student ask for the right answers.
+    pub shows_answers: bool,
     /// Whether answers must be written out whatever the script says.
     pub insists_on_written: bool,
     /// Whether the student has yet to give a name, so that no number can be drawn.

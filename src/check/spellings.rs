@@ -2,14 +2,14 @@
 //! without its quotes, or a move as its heaps.
 
 use super::answers::{MovesAsked, question_of};
-use super::blanks::typed;
+use super::blanks::{is_in_binary, typed};
 use crate::diagnostic::Span;
 use crate::eval::scripted::Scripted;
 use crate::eval::{Interpreter, Run, Value};
+use crate::kinds::draws::fates_of;
 use crate::number::{IBig, UBig};
 use crate::position::{Nature, Position, Shape};
 use crate::syntax::tree::{Comparison, Kind};
-use crate::syntax::{genus_spelling, is_binary_numeral};
 use crate::theory::misere::Genus;
 use itertools::Itertools;
 
@@ -26,7 +26,7 @@ pub(super) enum Reading {
 /// The genus that is typed there, if the question is one.
 pub(super) fn genus(it: &mut Interpreter, answer: Span, question: &Value) -> Option<Value> {
     question.as_object::<Genus>()?;
-    crate::kinds::genus::parse(&genus_spelling(&typed(it, answer))?).ok().map(Value::object)
+    crate::kinds::genus::parse(&typed(it, answer)).ok().map(Value::object)
 }
 
 /// The name that is all that is written there, perhaps in LaTeX.
@@ -56,12 +56,17 @@ pub(super) fn as_meant(
         if comparison == Comparison::Equal {
             if let Some(number) = binary_digits(&sides[question])
                 && given.is_number()
-                && is_binary_numeral(&typed(it, place))
+                && is_in_binary(it, place)
             {
                 sides[question] = number;
                 return Ok(Some(Reading::Binary));
             }
-            let word = is_name.then(|| word(it, place, &sides[question])).flatten();
+            let word = match (given, fates_of(&sides[question])) {
+                (Value::Text(name), Some(_)) => {
+                    (it.language.builtin)(name.as_str()).filter(|it| fates_of(it).is_some())
+                }
+                _ => is_name.then(|| word(it, place, &sides[question])).flatten(),
+            };
             if let Some(meant) = word.or_else(|| genus(it, place, &sides[question])) {
                 sides[answer] = meant;
                 return Ok(Some(Reading::AsTyped));
@@ -135,10 +140,13 @@ fn moves_meant(it: &mut Interpreter, given: &Value, moves: &Value, asked: &Moves
         }
         _ => Run::Ok(false),
     };
+    // Where the start is one heap, so may a move be.
+    let is_heap = given.as_natural().is_some() && numbers(&asked.position).is_some_and(|own| own.concat().len() == 1);
+    let listed = if is_heap { Value::from(vec![given.clone()]) } else { given.clone() };
     if asked.position.nature() == Nature::Short && !moves.contains(given) && !is_in_full(it)? {
         for one in moves.iter() {
             let position = it.position(one)?;
-            meant.extend(describes(it, given, &position)?.then(|| one.clone()));
+            meant.extend(describes(it, &listed, &position)?.then(|| one.clone()));
         }
     }
     Ok(if meant.is_empty() { vec![given.clone()] } else { meant })

@@ -12,7 +12,7 @@ use crate::files;
 use crate::handout::{self, Medium};
 use crate::host::native::NativeHost;
 use crate::render::latex;
-use crate::sheet::{Sheet, copies, roster};
+use crate::sheet::{Sheet, copies, names, roster};
 use itertools::Itertools;
 use std::path::Path;
 use std::sync::Arc;
@@ -120,7 +120,7 @@ pub fn assign(sheet: &Path, folder: &Path, class: &Class, options: &Options) -> 
     let written = copies(sheet, class, options).and_then(|copies| {
         let mut files = indexmap::IndexMap::new();
         for (student, copy) in copies {
-            let Some(name) = student.as_deref().map(roster::file_name) else {
+            let Some(name) = student.as_deref().map(names::file_name) else {
                 return Err(complain("this sheet has no `seed(?)`, so every student can be given it as it is"));
             };
             let mut names =

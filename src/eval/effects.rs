@@ -33,6 +33,29 @@ impl Interpreter {
             || defaults.chain([&function.definition.body]).any(|part| part.contains(is_acting))
     }
 
+    /// The numbers of these variables, and of those that their functions may read, given the `values` of all. A call whose
+    /// result is remembered reads nothing, and yet depends on them.
+    pub fn variables_behind(&self, read: impl Iterator<Item = usize>, values: &[Value]) -> FxHashSet<usize> {
+        let (mut found, mut seen) = (read.collect::<FxHashSet<_>>(), FxHashSet::default());
+        let mut pending: Vec<Value> = found.iter().filter_map(|&index| values.get(index).cloned()).collect();
+        while let Some(value) = pending.pop() {
+            match &value {
+                Value::Shared(captured) if seen.insert(Arc::as_ptr(captured).cast()) => {
+                    pending.push(captured.variable.lock().value.clone())
+                }
+                Value::Shared(_) => {}
+                _ if !value.may_hold_functions() || !value.address().is_some_and(|address| seen.insert(address)) => {}
+                _ => {
+                    let globals = value.as_closure().into_iter().flat_map(|closure| closure.function.globals.values());
+                    let new = globals.filter(|global| found.insert(global.index));
+                    pending.extend(new.filter_map(|global| values.get(global.index).cloned()));
+                    value.kind().trace(&mut |part| pending.push(part.clone()));
+                }
+            }
+        }
+        found
+    }
+
     /// Whether calls that use only these names of the frame in hand could have an effect.
     pub(super) fn may_act(&mut self, names: &[Arc<Lookup>]) -> bool {
         let (mut pending, mut seen, mut looked_at) = (Vec::new(), FxHashSet::default(), 0);

@@ -26,7 +26,7 @@ pub struct Interpreter {
     pub output: Output,
     pub globals: Globals,
     pub(super) frames: Frames,
-    pub(super) watch: Watch,
+    pub watch: Watch,
     pub(super) upkeep: Upkeep,
     pub(crate) workshops: Workshops,
     pub(super) states: Vec<Box<dyn State>>,
@@ -75,6 +75,8 @@ pub struct Options {
     pub hide_answers: bool,
     /// If set, nothing may be written, and only files under these folders imported.
     pub confined_to: Option<Vec<PathBuf>>,
+    /// A part of a board is not cropped, so that a move shows where it was made. Nothing is remembered meanwhile.
+    pub keeps_whole_boards: bool,
     /// For tests that results do not depend on what is kept.
     #[cfg(test)]
     pub keeping: Keeping,
@@ -106,9 +108,9 @@ impl Options {
     #[inline]
     pub(super) fn remembers(&self) -> bool {
         #[cfg(test)]
-        return self.keeping != Keeping::Nothing;
+        return self.keeping != Keeping::Nothing && !self.keeps_whole_boards;
         #[cfg(not(test))]
-        return true;
+        return !self.keeps_whole_boards;
     }
 
     #[inline]

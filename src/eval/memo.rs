@@ -6,7 +6,7 @@
 use super::Value;
 use super::provenance::Traced;
 use super::value::likeness::{Note, are_identical, variant};
-use super::variables::Variable;
+use super::variables::{Usage, Variable};
 use crate::budget::{Budget, Cache, Computed, Limits};
 use crate::position::Provenance;
 use hashbrown::HashTable;
@@ -109,6 +109,8 @@ pub struct Watch {
     users: [u64; CHANNELS],
     epochs: [u64; CHANNELS],
     issued: usize,
+    /// While a trace is made, the number of the statement in hand. Otherwise 0.
+    pub statement: u32,
     /// Has one more reference for each closure that exists.
     pub closures: Arc<()>,
     limits: Arc<Limits>,
@@ -116,8 +118,17 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(limits: &Arc<Limits>) -> Watch {
-        let (current, depth, issued, closures) = Default::default();
-        Watch { current, depth, users: [0; CHANNELS], epochs: [1; CHANNELS], issued, closures, limits: limits.clone() }
+        let (current, depth, issued, statement, closures) = Default::default();
+        Watch {
+            current,
+            depth,
+            statement,
+            users: [0; CHANNELS],
+            epochs: [1; CHANNELS],
+            issued,
+            closures,
+            limits: limits.clone(),
+        }
     }
 
     pub fn new_memo(&mut self) -> Arc<Memo> {
@@ -159,6 +170,7 @@ impl Watch {
         if self.depth > born {
             variable.watchers |= self.current;
         }
+        variable.usage.is_input |= variable.usage.bound_in == 0;
         variable.value.clone()
     }
 
@@ -168,7 +180,13 @@ impl Watch {
         if variable.watchers != 0 {
             self.forget(variable.watchers);
         }
-        std::mem::replace(variable, Variable { value, watchers: 0, provenance }).value
+        let usage = Usage { bound_in: self.statement, ..variable.usage };
+        std::mem::replace(variable, Variable { value, watchers: 0, provenance, usage }).value
+    }
+
+    /// Forgets what is known of the positions of users' rulesets.
+    pub fn forget_rulesets(&mut self) {
+        self.forget(1 << RULESETS);
     }
 
     fn forget(&mut self, mut stale: u64) {

@@ -17,11 +17,21 @@ pub struct Variable {
     /// The remembering functions whose results depend on this.
     pub(super) watchers: u64,
     pub(super) provenance: Provenance,
+    pub(super) usage: Usage,
+}
+
+/// What has been done with a variable since a trace began.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    /// The last statement that gave it a value, from 1.
+    pub bound_in: u32,
+    /// Whether the value that it had before was read, or its lack of one.
+    pub is_input: bool,
 }
 
 impl From<Value> for Variable {
     fn from(value: Value) -> Variable {
-        Variable { value, watchers: 0, provenance: Provenance::UNKNOWN }
+        Variable { value, watchers: 0, provenance: Provenance::UNKNOWN, usage: Usage::default() }
     }
 }
 
@@ -51,6 +61,8 @@ pub struct Globals {
     variables: Vec<Variable>,
     leases: Vec<Arc<()>>,
     vacant: Vec<usize>,
+    /// Whether a trace is being made, which must not lose a name that was looked for in vain.
+    pub is_traced: bool,
 }
 
 impl Globals {
@@ -84,11 +96,29 @@ impl Globals {
         values.filter(|(_, value)| !matches!(value, Value::Unset)).collect()
     }
 
+    pub fn begin_trace(&mut self) {
+        self.is_traced = true;
+        self.variables.iter_mut().for_each(|variable| variable.usage = Usage::default());
+    }
+
+    /// The user's names, with their variables' numbers.
+    pub fn usages(&self) -> Vec<(String, usize, Usage)> {
+        self.names.0.lock().iter().map(|(name, global)| (name.clone(), global.index, self[global].usage)).collect()
+    }
+
+    /// The values of all variables, by their numbers.
+    pub fn values(&self) -> Vec<Value> {
+        self.variables.iter().map(|variable| variable.value.clone()).collect()
+    }
+
     /// Frees the variables that nothing can name any more, and gives the values of the rest.
     pub(super) fn tidy(&mut self) -> impl Iterator<Item = &Value> {
         // Besides the table here, the name itself has a lease.
         let is_set = |global: &Global| !matches!(self[global].value, Value::Unset);
-        self.names.0.lock().retain(|_, global| Arc::strong_count(&self.leases[global.index]) > 2 || is_set(global));
+        self.names
+            .0
+            .lock()
+            .retain(|_, global| Arc::strong_count(&self.leases[global.index]) > 2 || is_set(global) || self.is_traced);
         self.vacant = (0..self.leases.len()).filter(|&index| Arc::strong_count(&self.leases[index]) == 1).collect();
         self.vacant.iter().for_each(|&index| self.variables[index] = Value::Unset.into());
         self.variables.iter().map(|variable| &variable.value)
@@ -164,7 +194,7 @@ pub fn unanswered() -> Failure {
 impl Interpreter {
     /// A new local for closures to share.
     pub(super) fn capture(&self, value: Value, provenance: Provenance) -> Value {
-        let variable = Mutex::new(Variable { value, watchers: 0, provenance });
+        let variable = Mutex::new(Variable { value, watchers: 0, provenance, usage: Usage::default() });
         Value::Shared(Captured { variable, born: self.watch.depth }.into())
     }
 

@@ -60,6 +60,8 @@ pub struct Grade {
     pub reasons: Vec<String>,
     /// The right answer to a question that failed, unless [answers are hidden](crate::Settings::hide_answers).
     pub expected: Option<String>,
+    /// Whether a limit kept it from being marked.
+    pub is_cut_short: bool,
 }
 
 /// A sheet with its blanks filled in.
@@ -76,4 +78,16 @@ pub struct Marked {
     pub earned: String,
     /// The sheet's total.
     pub out_of: String,
+}
+
+/// What a submission has in a sheet's blanks.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Filled {
+    /// The name in `seed(?)`.
+    pub student: Option<String>,
+    /// For each other [blank](Blank). It is empty if the blank is not filled, or its statement cannot be read.
+    pub answers: Vec<String>,
+    /// Whether it differs from the sheet in more than its blanks.
+    pub is_altered: bool,
 }

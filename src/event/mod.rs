@@ -91,6 +91,9 @@ pub struct Answer {
     /// holds Unicode, and has its LaTeX as `data-latex`.
     #[serde(skip)]
     pub html: Option<String>,
+    /// A table, as `save` would write it for a spreadsheet.
+    #[serde(skip)]
+    pub csv: Option<String>,
     /// Whether it was [cut short](crate::Settings::shorten_to).
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_shortened: bool,

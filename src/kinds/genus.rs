@@ -12,6 +12,7 @@ use std::cmp::Ordering;
 /// The genus that is printed like this. More digits than are needed may be given.
 pub fn parse(text: &str) -> Run<Genus> {
     let read = || {
+        let text = crate::syntax::genus_spelling(text)?;
         let (base, digits) = text.split_once('^')?;
         let digits: Vec<&str> = match digits.trim().strip_prefix('(') {
             Some(listed) => listed.strip_suffix(')')?.split(',').collect(),

@@ -33,7 +33,7 @@ use crate::diagnostic::Span;
 use crate::eval::kind::{FileForm, Record};
 use crate::eval::{Interpreter, Run, Value, display};
 use crate::event::{Answer, Event, Format};
-use crate::render::{MAX_TEXT, Notation, Writer};
+use crate::render::{MAX_TEXT, Notation, Writer, csv};
 
 /// A value as a result, in one format or else in all, and cut to about `limit` bytes.
 pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit: Option<usize>) -> Run<Answer> {
@@ -60,6 +60,9 @@ pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit
             Err(Halt::TextTooLong) => None,
             html => html?,
         };
+        if value.as_object::<table::Table>().is_some() {
+            answer.csv = value.kind().export(FileForm::Csv(csv::Cells::Protected), &it.engine)?.map(csv::marked);
+        }
     }
     Ok(answer)
 }

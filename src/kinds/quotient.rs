@@ -26,6 +26,8 @@ struct Named {
     code: String,
     /// The pretending function, as the element of each heap from the empty one, or of the one position.
     listed: Vec<Element>,
+    /// Whether those are heaps, and not one position.
+    has_heaps: bool,
 }
 
 impl PartialEq for Named {
@@ -52,7 +54,7 @@ pub struct Presented {
 pub struct Member(Arc<Named>, Element);
 
 impl Presented {
-    pub fn new(it: &mut Interpreter, quotient: Quotient, code: String) -> Run<Presented> {
+    pub fn new(it: &mut Interpreter, quotient: Quotient, code: String, has_heaps: bool) -> Run<Presented> {
         let listed = match &quotient.pretending {
             Pretending::Heaps(_, elements, cycle) => {
                 elements[..cycle.map_or(elements.len(), |cycle| cycle.preperiod + cycle.period)].to_vec()
@@ -62,7 +64,7 @@ impl Presented {
                 parts.map_ok(|parts| quotient.monoid.product(parts.unwrap_or_default())).try_collect()?
             }
         };
-        let named = Arc::new(Named { quotient, code, listed });
+        let named = Arc::new(Named { quotient, code, listed, has_heaps });
         let members = named.quotient.monoid.elements().map(|element| Value::object(Member(named.clone(), element)));
         Ok(Presented { members: members.collect(), named })
     }
@@ -98,19 +100,18 @@ impl Named {
     }
 
     fn element_of(&self, it: &mut Interpreter, argument: &Value) -> Run<Element> {
-        let (quotient, size) = (&self.quotient, argument.as_natural());
+        // A number is the size of a heap, unless it is what is left of a game.
+        let (quotient, size) = (&self.quotient, argument.as_natural().filter(|_| !it.operands().is_reduced()));
         let element = match (argument, size) {
             (Value::Text(text), _) => return self.spelled(text.as_str()),
-            (_, Some(size))
-                if self.listed.len() > 1 || size.is_zero() || matches!(quotient.pretending, Pretending::Heaps(..)) =>
-            {
+            (_, Some(size)) if self.has_heaps => {
                 quotient.of_heap(&size).or_else(|| self.listed.get(usize::try_from(size).ok()?).copied())
             }
             (_, None) if argument.is_playable() => {
                 let position = it.position(argument)?;
                 it.search(|search| search.elements_in(quotient, &position))?.map(|parts| quotient.monoid.product(parts))
             }
-            (_, Some(_)) => None,
+            (_, Some(size)) => size.is_zero().then_some(Monoid::ONE),
             _ => return fail(format!("a quotient takes heap sizes, positions or words, not {}", argument.described())),
         };
         let help = "it covers only the sums of what it was made from, and of their followers";

@@ -5,7 +5,7 @@ pub mod heat_maps;
 pub mod loopy;
 pub mod plots;
 pub mod positions;
-mod sketches;
+pub mod sketches;
 
 use crate::budget::Computed;
 use crate::eval::display;

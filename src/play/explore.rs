@@ -1,117 +1,48 @@
 //! Positions for a front end where moves are made by pointing at the picture.
 
+use super::pointing::{Pointer, Spots, panels};
 use super::{LARGEST_LISTED_NIMBER, LISTED_ON_REQUEST};
 use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
-use crate::event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
+use crate::event::view::{Choice, Mover, Part, Prospect, Side, View};
 use crate::kinds::position::move_in_words;
+use crate::number::UBig;
 use crate::pictures::CAPTION_WIDTH;
-use crate::pictures::drawing::Panel;
-use crate::pictures::drawing::scene::counter_name;
-use crate::pictures::positions::{MOST_PANELS, first_part, movers, name};
+use crate::pictures::positions::{MOST_PANELS, movers, name};
 use crate::position::rulesets::nim::with_heaps_above;
 use crate::position::{Convention, Move, Position};
 use crate::render::Notation;
 use crate::theory::short::Player;
 use itertools::Itertools;
 
-/// What is drawn of a position.
-#[derive(Default)]
-struct Look {
-    pieces: Vec<Piece>,
-    /// For each heap.
-    counters: Vec<usize>,
-}
-
-impl Look {
-    fn of(panels: &[Panel]) -> Look {
-        let (pieces, counters) = (panels.iter().flat_map(Panel::pieces), panels.iter().flat_map(Panel::counters));
-        Look { pieces: pieces.collect(), counters: counters.collect() }
-    }
-
-    fn named(&self) -> impl Iterator<Item = (&str, &Piece)> {
-        self.pieces.iter().filter_map(|piece| Some((piece.name.as_deref()?, piece)))
-    }
-
-    /// The pieces that the words name, in their order. `1-2` is an edge if there is one, and else two places.
-    fn mentioned(&self, words: &str) -> Vec<String> {
-        let spellings = self.named().flat_map(|(name, piece)| {
-            let reversed = (piece.vertices.len() == 2).then(|| piece.vertices.iter().rev().join("-"));
-            [name.to_owned()].into_iter().chain(reversed).map(move |spelling| (spelling, name))
-        });
-        let (spellings, mut spots, mut rest) =
-            (spellings.filter(|it| words.contains(&it.0)).collect_vec(), Vec::new(), words);
-        while let Some(first) = rest.chars().next() {
-            let is_next = |spelling: &str| {
-                !spelling.is_empty()
-                    && rest.strip_prefix(spelling).is_some_and(|after| !after.starts_with(char::is_alphanumeric))
-            };
-            let found = spellings.iter().filter(|it| is_next(&it.0)).min_by_key(|it| std::cmp::Reverse(it.0.len()));
-            spots.extend(found.map(|(_, name)| (*name).to_owned()));
-            rest = match found {
-                Some((spelling, _)) => &rest[spelling.len()..],
-                None if first.is_alphanumeric() => rest.trim_start_matches(char::is_alphanumeric),
-                None => &rest[first.len_utf8()..],
-            };
-        }
-        spots
-    }
-
-    /// The first counter that goes from each heap. Where one heap is split, the ends of the gap.
-    fn taken(&self, after: &[usize]) -> Vec<String> {
-        match (&self.counters[..], after) {
-            (&[size], &[first, second]) if first + second <= size => {
-                [first, (size - second - 1).max(first)].into_iter().dedup().map(|at| counter_name(0, at)).collect()
-            }
-            (before, _) if after.len() <= before.len() => {
-                let left = after.iter().copied().chain(std::iter::repeat(0));
-                let heaps = before.iter().zip(left).enumerate().filter(|(_, (size, left))| left < size);
-                heaps.map(|(heap, (_, left))| counter_name(heap, left)).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// The places that look different in a picture with the same places, or else those that are gone from it.
-    fn changed(&self, after: &Look) -> Vec<String> {
-        /// Each named piece, with what is drawn on it.
-        fn contents(look: &Look) -> Vec<(&str, Vec<[&str; 3]>)> {
-            fn content(piece: &Piece) -> [&str; 3] {
-                [piece.shape, &piece.colour, &piece.text]
-            }
-            let groups = look.pieces.chunk_by(|_, next| next.name.is_none());
-            groups.filter_map(|group| Some((group[0].name.as_deref()?, group.iter().map(content).collect()))).collect()
-        }
-        let (before, after) = (contents(self), contents(after));
-        before.into_iter().filter(|place| !after.contains(place)).map(|(name, _)| name.into()).collect()
-    }
-}
-
-fn panels(it: &mut Interpreter, summand: &Position) -> Run<Vec<Panel>> {
-    Ok(first_part(it, std::slice::from_ref(summand))?.0)
-}
-
-/// Where to point for a move: at what its words name, or else at what it changes.
-fn spots(it: &mut Interpreter, before: &Look, chosen: &Move) -> Run<Vec<String>> {
-    /// A player would not point at more.
-    const MOST: usize = 4;
-    let mentioned = before.mentioned(chosen.words.as_deref().unwrap_or_default());
-    if !mentioned.is_empty() || before.named().next().is_none() {
-        return Ok(mentioned);
-    }
-    let summands = chosen.to.summands().iter().take(MOST).map(|summand| panels(it, summand));
-    let after = Look::of(&summands.flatten_ok().collect::<Run<Vec<_>>>()?);
-    let spots = if before.counters.is_empty() { before.changed(&after) } else { before.taken(&after.counters) };
-    Ok(if spots.len() > MOST { Vec::new() } else { spots })
-}
-
 fn code(it: &mut Interpreter, position: Position) -> Run<String> {
     display::text(it, &it.written(position), Notation::Text)
 }
 
-fn choice(it: &mut Interpreter, position: &Position, look: Option<&Look>, chosen: &Move) -> Run<Choice> {
-    let spots = look.map_or(Ok(Vec::new()), |look| spots(it, look, chosen))?;
+fn choice(it: &mut Interpreter, position: &Position, chosen: &Move, [spots, mirrored]: Spots) -> Run<Choice> {
     let (words, code) = (move_in_words(it, position, chosen)?, code(it, chosen.made_in(position))?);
-    Ok(Choice { words, summand: chosen.summand, spots, code })
+    Ok(Choice { words, summand: chosen.summand, spots, mirrored, code })
+}
+
+/// The moves, which come summand by summand, that have spots which are `wanted`.
+fn choices(
+    it: &mut Interpreter,
+    position: &Position,
+    player: Player,
+    moves: impl Iterator<Item = Move>,
+    is_wanted: impl Fn(&Spots) -> bool,
+) -> Run<Vec<Choice>> {
+    let mut found = Vec::new();
+    for (index, moves) in &moves.chunk_by(|one| one.summand) {
+        let summand = &position.summands()[index];
+        let mut pointer = (index < MOST_PANELS).then(|| Pointer::new(it, summand, player)).transpose()?;
+        for one in moves {
+            let spots = pointer.as_mut().map(|pointer| pointer.spots(it, &one)).transpose()?.unwrap_or_default();
+            if is_wanted(&spots) {
+                found.push(choice(it, position, &one, spots)?);
+            }
+        }
+    }
+    Ok(found)
 }
 
 fn playable(it: &mut Interpreter, value: &Value) -> Run<Position> {
@@ -123,8 +54,19 @@ fn playable(it: &mut Interpreter, value: &Value) -> Run<Position> {
     Ok(with_heaps_above(&it.engine, &position, LARGEST_LISTED_NIMBER))
 }
 
-pub fn view(it: &mut Interpreter, value: &Value) -> Run<View> {
-    let (position, mut parts, mut looks) = (playable(it, value)?, Vec::new(), Vec::new());
+/// Each player's moves, up to so many, with a share for each summand.
+fn sides(it: &mut Interpreter, position: &Position, most: usize) -> Run<[Side; 2]> {
+    let mut side = |player| -> Run<Side> {
+        let all = it.search(|search| search.choices(position, player))?;
+        let each = if all.count() <= most.into() { most } else { (most / position.summands().len()).max(1) };
+        let listed = all.first_of_each(each).take(most).map(|(_, one)| one);
+        Ok(Side { choices: choices(it, position, player, listed, |_| true)?, count: all.count().to_string() })
+    };
+    Ok([side(Player::Left)?, side(Player::Right)?])
+}
+
+pub fn view(it: &mut Interpreter, value: &Value, most: Option<usize>) -> Run<View> {
+    let (position, mut parts) = (playable(it, value)?, Vec::new());
     for (index, summand) in position.summands().iter().take(MOST_PANELS).enumerate() {
         let (panels, title) = (panels(it, summand)?, name(&it.engine, summand, CAPTION_WIDTH)?);
         let title = title.spelled(Notation::Unicode);
@@ -134,21 +76,23 @@ pub fn view(it: &mut Interpreter, value: &Value) -> Run<View> {
             pieces: panel.pieces(),
             captions: panel.captions(),
         }));
-        looks.push(Look::of(&panels));
     }
-    let mut side = |player| -> Run<Side> {
-        let all = it.search(|search| search.choices(&position, player))?;
-        let each = match all.count() <= LISTED_ON_REQUEST.into() {
-            true => LISTED_ON_REQUEST,
-            false => (LISTED_ON_REQUEST / position.summands().len()).max(1),
-        };
-        let listed = all.first_of_each(each).take(LISTED_ON_REQUEST);
-        let choices = listed.map(|(_, one)| choice(it, &position, looks.get(one.summand), &one));
-        Ok(Side { choices: choices.collect::<Run<_>>()?, count: all.count().to_string() })
-    };
-    let sides = [side(Player::Left)?, side(Player::Right)?];
+    let sides = sides(it, &position, most.unwrap_or(LISTED_ON_REQUEST))?;
     let is_impartial = movers(&position).len() == 1;
     Ok(View { code: code(it, position)?, parts, sides, is_impartial })
+}
+
+pub fn moves_at(it: &mut Interpreter, value: &Value, summand: usize, spot: &str) -> Run<[Vec<Choice>; 2]> {
+    let position = playable(it, value)?;
+    // Of a great heap, only the moves that leave as many counters as come before this one need be made.
+    let counter = spot.split(' ').nth(1).and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
+    let amounts = Vec::from_iter(counter.map(UBig::from));
+    let mut side = |player| {
+        let moves = it.search(|search| search.choices(&position, player))?.involving(&amounts);
+        let moves = moves.into_iter().map(|(_, one)| one).filter(|one| one.summand == summand);
+        choices(it, &position, player, moves, |spots| spots.iter().flatten().any(|name| name == spot))
+    };
+    Ok([side(Player::Left)?, side(Player::Right)?])
 }
 
 fn convention(is_misere: bool) -> Convention {
@@ -161,13 +105,20 @@ pub fn prospects(it: &mut Interpreter, value: &Value, is_misere: bool) -> Run<[P
     Ok(fates.map(|fate| [Prospect::Loss, Prospect::Draw, Prospect::Win][fate as usize]))
 }
 
-pub fn best_move(it: &mut Interpreter, value: &Value, mover: Mover, is_misere: bool) -> Run<Option<Choice>> {
-    let (position, player) = (playable(it, value)?, Player::BOTH[mover as usize]);
-    let Some(best) = it.search(|search| search.best_move(&position, player, convention(is_misere)))? else {
-        return Ok(None);
-    };
-    let look = Look::of(&panels(it, &position.summands()[best.summand])?);
-    choice(it, &position, Some(&look), &best).map(Some)
+/// The move of perfect play, or unless it `is_proved`, a guess that takes no search.
+pub fn best_move(
+    it: &mut Interpreter,
+    value: &Value,
+    mover: Mover,
+    is_misere: bool,
+    is_proved: bool,
+) -> Run<Option<Choice>> {
+    let (position, player, convention) = (playable(it, value)?, Player::BOTH[mover as usize], convention(is_misere));
+    let best = it.search(|search| match is_proved {
+        true => search.best_move(&position, player, convention),
+        false => search.likely_move(&position, player, convention),
+    })?;
+    Ok(choices(it, &position, player, best.into_iter(), |_| true)?.pop())
 }
 
 #[cfg(test)]
@@ -189,7 +140,7 @@ mod tests {
     }
 
     #[test]
-    fn a_move_is_made_by_pointing_at_what_its_words_name() {
+    fn a_move_is_made_by_pointing_at_its_cells_edges_or_counters() {
         for (position, words, expected) in [
             ("domineering(2, 3)", "play a domino on b1-b2", &["b1", "b2"][..]),
             ("clobber(\"xo\")", "move b1 onto a1", &["b1", "a1"]),
@@ -197,6 +148,9 @@ mod tests {
             ("arc_kayles(path(3))", "take edge 2-3", &["2-3"]),
             ("snort(path(12))", "colour vertex 12", &["12"]),
             ("turning_turtles(\"THH\")", "turn over 1 and 3", &["1", "3"]),
+            ("hackenbush([[0, 1, \"R\"], [1, 0, \"B\"]])", "cut the blue edge 1-0", &["1-0"]),
+            ("hackenbush([[0, 1, \"R\"], [0, 1, \"B\"]])", "cut the blue edge 0-1", &["0-1 (2)"]),
+            ("kayles(40)", "take 1 from the heap of 40, leaving 10 and 29", &["counter 11 of heap 1"]),
             ("nim(5)", "take 2 from the heap of 5", &["counter 4 of heap 1"]),
             ("wythoff(2, 3)", "take 2 from both heaps", &["counter 1 of heap 1", "counter 2 of heap 2"]),
             (
@@ -213,6 +167,46 @@ mod tests {
     fn a_move_with_no_name_is_made_by_pointing_at_what_it_changes() {
         let rules = "ruleset fill(b); moves = [fill(b.put([c], \"x\")) for c in cells(b, \".\")]; end";
         assert_eq!(spots(&view(rules, "fill(\"x..\")"), "move to fill(\"x.x\")"), ["c1"]);
+    }
+
+    #[test]
+    fn a_move_in_a_board_that_is_cropped_is_made_where_it_lies() {
+        let rules = "def regions(b) = sum([region(restrict(b, part)) for part in components(b, cells(b, \".\"))])
+            def placed(b, down, across) = [regions(put(b, [[r, c], [r + down, c + across]], \"#\"))
+                for [r, c] in cells(b, \".\") if at(b, [r + down, c + across]) == \".\"]
+            ruleset region(b); left = placed(b, 1, 0); right = placed(b, 0, 1); end";
+        for board in ["...|...|...", "..#|...|#..", "..|..", ".."] {
+            let spots =
+                |view: View| view.sides.map(|side| side.choices.into_iter().map(|it| it.spots).collect::<Vec<_>>());
+            let [own, built_in] =
+                ["region", "domineering"].map(|game| spots(view(rules, &format!("{game}(\"{board}\")"))));
+            assert_eq!(own, built_in, "{board}");
+        }
+    }
+
+    #[test]
+    fn every_counter_that_a_move_can_start_at_has_one() {
+        let rules = "ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end";
+        for (position, live) in
+            [("kayles(7)", "1234567"), ("grundys_game(7)", "234567"), ("halving(6)", "456"), ("nim(900)", "1234567")]
+        {
+            let found = Session::new().calculate(|calculator| {
+                calculator.run("setup", rules).unwrap();
+                let position = calculator.evaluate(position).unwrap();
+                let mut moves = |at| calculator.moves_at(&position, 0, &format!("counter {at} of heap 1")).unwrap();
+                (1..=7).filter(|&at| !moves(at)[0].is_empty()).map(|at: u8| at.to_string()).collect::<String>()
+            });
+            assert_eq!(found, live, "{position}");
+        }
+    }
+
+    #[test]
+    fn a_variable_does_not_hide_a_function_from_a_position() {
+        let mut session = Session::new();
+        session.evaluate("graph = path(4)").unwrap();
+        assert!(session.calculate(|calculator| calculator.position("col(graph)")).is_ok());
+        assert!(session.calculate(|calculator| calculator.position("snort(graph(1..2, [[1, 2]]))")).is_ok());
+        assert_eq!(session.evaluate("graph == path(4)").unwrap(), ["true"]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod entry;
 pub mod explore;
+mod pointing;
 
 use crate::budget::Halt;
 use crate::eval::failure::{Run, fail};

@@ -1,7 +1,7 @@
 //! A player's moves as a numbered list, and the one that a perfect player takes.
 
 use super::{Convention, Move, Position, Search, Searched};
-use crate::number::UBig;
+use crate::number::{IBig, UBig};
 use crate::theory::short::Player;
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -21,7 +21,7 @@ pub struct Choices(Vec<Part>);
 
 fn cut(summand: usize, heap: &Position, left: UBig) -> Option<Move> {
     let (to, words) = heap.as_counters()?.cut_to(left);
-    Some(Move { summand, words: Some(words), to })
+    Some(Move::new(summand, to, words.into()))
 }
 
 impl Part {
@@ -94,6 +94,24 @@ impl Search<'_> {
             None => self.moves_in(position, index, player, None, in_words).map(Part::Listed),
         };
         position.summands().iter().enumerate().map(part).collect::<Searched<_>>().map(Choices)
+    }
+
+    /// A guess that takes no search: the move that leaves the mover most moves, and the opponent fewest.
+    pub fn likely_move(
+        &mut self,
+        position: &Position,
+        player: Player,
+        convention: Convention,
+    ) -> Searched<Option<Move>> {
+        let mut weighed = Vec::new();
+        for (_, candidate) in self.choices(position, player)?.first_of_each(WEIGHED * WEIGHED).take(WEIGHED * WEIGHED) {
+            let after = candidate.made_in(position);
+            let [own, replies] = [self.listed(&after, player, false)?, self.listed(&after, player.opponent(), false)?]
+                .map(|choices| IBig::from(choices.count()));
+            let merit = (i8::from(replies.is_zero()), own - replies);
+            weighed.push((if convention == Convention::Misere { merit } else { (-merit.0, -merit.1) }, candidate));
+        }
+        Ok(weighed.into_iter().min_by(|a, b| a.0.cmp(&b.0)).map(|(_, best)| best))
     }
 
     /// A winning move. Failing that, the one that leaves the opponent most ways to go wrong, and the mover most to do.

@@ -21,3 +21,8 @@ pub enum Figure<'a> {
     /// Coloured edges that stand on the ground.
     Grounded(&'a [Edge]),
 }
+
+/// The name of the edge that is this copy, from 1, of those with the same ends.
+pub fn numbered(ends: &str, copy: usize) -> String {
+    if copy == 1 { ends.into() } else { format!("{ends} ({copy})") }
+}

@@ -40,7 +40,7 @@ pub use choices::Choices;
 pub use moves::Move;
 pub use outcome::Convention;
 pub use provenance::Provenance;
-pub use ruleset::{Argument, Counters, Moves, Nature, Ruleset, Written};
+pub use ruleset::{Argument, Counters, Moves, Nature, Ruleset, Said, Written};
 pub use search::{Context, MAX_GAME_LENGTH, RUNAWAY_DEPTH, Search, Searched, Trouble};
 pub use solver::Solver;
 

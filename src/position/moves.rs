@@ -1,6 +1,6 @@
 //! The legal and the winning moves of a position, as positions in the user's own terms.
 
-use super::{ByTree, Convention, Nature, Position, Search, Searched};
+use super::{ByTree, Convention, Nature, Position, Said, Search, Searched};
 use crate::number::UBig;
 use crate::theory::misere;
 use crate::theory::short::{Game, Player};
@@ -14,9 +14,15 @@ pub struct Move {
     pub to: Position,
     /// The move as a command in the game's own terms, where these were asked for and the ruleset has them.
     pub words: Option<String>,
+    /// What a player points at for it, where its words were asked for and the ruleset says.
+    pub spots: Vec<String>,
 }
 
 impl Move {
+    pub fn new(summand: usize, to: Position, Said { words, spots }: Said) -> Move {
+        Move { summand, to, words: Some(words).filter(|words| !words.is_empty()), spots }
+    }
+
     /// The whole position after the move.
     pub fn made_in(&self, position: &Position) -> Position {
         position.with_summand(self.summand, self.to.clone())
@@ -70,24 +76,21 @@ impl Search<'_> {
     ) -> Searched<Vec<Move>> {
         let (part, mover) = position.summands()[summand].unsigned(player);
         let mut found = self.expand(part, only_to, in_words)?;
-        let listed: Vec<(Position, Option<String>)> = match found.same_as.take() {
+        let listed: Vec<Move> = match found.same_as.take() {
             None => {
                 let mut words = found.words_for(mover);
-                found
-                    .options_for(mover)
-                    .into_iter()
-                    .map(|to| (to, words.next().filter(|words| !words.is_empty())))
-                    .collect()
+                let said = |to| Move::new(summand, to, words.next().unwrap_or_default());
+                found.options_for(mover).into_iter().map(said).collect()
             }
             Some(other) => {
                 self.enter(part)?;
                 let moves = self.deeper(|search| search.moves(&other, mover, in_words))?;
                 self.leave();
-                moves.into_iter().map(|inner| (inner.made_in(&other), inner.words)).collect()
+                moves.into_iter().map(|inner| Move { summand, to: inner.made_in(&other), ..inner }).collect()
             }
         };
         let signed = |to: Position| if mover == player { Ok(to) } else { to.negative(self.engine()) };
-        listed.into_iter().map(|(to, words)| Ok(Move { summand, to: signed(to)?, words })).collect()
+        listed.into_iter().map(|one| Ok(Move { to: signed(one.to)?, ..one })).collect()
     }
 
     pub(super) fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Searched<T>) -> Searched<T> {

@@ -170,12 +170,33 @@ pub struct Moves<'a> {
     pub(super) in_words: bool,
 }
 
+/// A move in words, with what a player would point at to make it.
+#[derive(Default)]
+pub struct Said {
+    pub words: String,
+    /// Cells, vertices or edges, by the names that they have in the position's picture.
+    pub spots: Vec<String>,
+}
+
+impl Said {
+    /// `words` is given the names of the spots.
+    pub fn of<const N: usize>(spots: [String; N], words: impl FnOnce(&[String; N]) -> String) -> Said {
+        Said { words: words(&spots), spots: spots.into() }
+    }
+}
+
+impl From<String> for Said {
+    fn from(words: String) -> Said {
+        Said { words, spots: Vec::new() }
+    }
+}
+
 /// What a ruleset said of a position.
 #[derive(Default)]
 pub(super) struct Found {
     /// Left's options, Right's, and those of both.
     pub options: [Vec<Position>; 3],
-    pub words: [Vec<String>; 3],
+    pub words: [Vec<Said>; 3],
     pub same_as: Option<Position>,
 }
 
@@ -203,11 +224,11 @@ impl Moves<'_> {
     }
 
     /// Adds a move. `words` says it as a command, as in "play a domino on b1-b2", and is called only if needed.
-    pub fn add(&mut self, player: Player, to: Position, words: impl FnOnce() -> String) -> Computed<()> {
+    pub fn add<W: Into<Said>>(&mut self, player: Player, to: Position, words: impl FnOnce() -> W) -> Computed<()> {
         self.push(player as usize, to, words)
     }
 
-    pub fn add_for_both(&mut self, to: Position, words: impl FnOnce() -> String) -> Computed<()> {
+    pub fn add_for_both<W: Into<Said>>(&mut self, to: Position, words: impl FnOnce() -> W) -> Computed<()> {
         self.push(BOTH, to, words)
     }
 
@@ -217,9 +238,9 @@ impl Moves<'_> {
     }
 
     #[inline]
-    fn push(&mut self, side: usize, to: Position, words: impl FnOnce() -> String) -> Computed<()> {
+    fn push<W: Into<Said>>(&mut self, side: usize, to: Position, words: impl FnOnce() -> W) -> Computed<()> {
         if self.in_words {
-            self.found.words[side].push(words());
+            self.found.words[side].push(words().into());
         }
         self.found.options[side].push(to);
         self.budget().spend(4)
@@ -233,7 +254,7 @@ impl Found {
         options
     }
 
-    pub fn words_for(&mut self, player: Player) -> impl Iterator<Item = String> + use<> {
+    pub fn words_for(&mut self, player: Player) -> impl Iterator<Item = Said> + use<> {
         std::mem::take(&mut self.words[BOTH]).into_iter().chain(std::mem::take(&mut self.words[player as usize]))
     }
 }

@@ -128,7 +128,7 @@ impl Search<'_> {
             let size = self.transfinite_grundy(part)?;
             let left = size.nim_sum(&self.engine().budget, &total)?;
             if part.rules::<Heap>().is_some() {
-                winning.extend((left < size).then(|| Move { summand, to: heap(left), words: None }));
+                winning.extend((left < size).then(|| Move::new(summand, heap(left), Default::default())));
             } else if let Some(left) = left.as_natural() {
                 let candidates = self.moves_in(position, summand, player, Some(left.clone()), in_words)?;
                 for candidate in candidates.into_iter().unique_by(Move::identity) {

@@ -34,6 +34,11 @@ pub fn forget(it: &mut Interpreter, path: &Path) {
     it.limits().host.real_path(path).iter().for_each(|real| _ = it.state::<Imported>().0.remove(real));
 }
 
+/// Lets every file be imported again.
+pub fn forget_all(it: &mut Interpreter) {
+    it.state::<Imported>().0.clear();
+}
+
 pub(super) fn compile(compiler: &Compiler, name: &str, span: Span) -> Run<Code> {
     if compiler.is_in_function() {
         return fail("`import` belongs outside functions").at(span);

@@ -6,17 +6,15 @@ use super::{Datum, Held, Session};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::builtin::Reading;
 use crate::eval::{Interpreter, Locate, Run, Value, display, fail};
-use crate::event::view::{Choice, Mover, Prospect, View};
 use crate::event::{Answer, Error, Format};
 use crate::kinds::heap_game::heap_game;
 use crate::kinds::quotient::Presented;
 use crate::kinds::table::Table;
-use crate::play::explore;
 use crate::position::Provenance;
 use crate::script::{self, preview, stored};
 use crate::syntax::Statements;
 use crate::syntax::symbols::{self, Infix};
-use crate::syntax::tree::Prefix;
+use crate::syntax::tree::{Expr, Prefix};
 use crate::theory::loopy::Loopy;
 use crate::theory::misere::Form;
 use crate::{builtins, kinds};
@@ -86,7 +84,7 @@ impl Calculator<'_> {
         })
     }
 
-    fn value(&mut self, work: impl FnOnce(&mut Interpreter) -> Run<Value>) -> Result<Datum, Error> {
+    pub(super) fn value(&mut self, work: impl FnOnce(&mut Interpreter) -> Run<Value>) -> Result<Datum, Error> {
         let traced = |it: &mut Interpreter| work(it).map(|value| (it.made(&value), value));
         let datum;
         (datum, self.has_reduced) =
@@ -101,7 +99,7 @@ impl Calculator<'_> {
         self.has_reduced
     }
 
-    fn about<T: Clone>(
+    pub(super) fn about<T: Clone>(
         &mut self,
         datum: &Datum,
         question: impl FnOnce(&mut Interpreter, &Value) -> Run<T>,
@@ -122,13 +120,7 @@ impl Calculator<'_> {
 
     /// The value of one expression, which may have no effect, not even on `ans`.
     pub fn evaluate(&mut self, expression: &str) -> Result<Datum, Error> {
-        self.value(|it| {
-            let (source, id) = it.output.add_passing_source(Source::new("<input>", expression));
-            match &Statements::new(&source.text, id).map(|one| one.tree).collect::<Result<Vec<_>, _>>()?[..] {
-                [tree] => preview::quietly(it, tree).at(tree.span),
-                _ => fail("this must be one expression"),
-            }
-        })
+        self.value(|it| one_expression(it, expression).and_then(|tree| preview::quietly(it, &tree).at(tree.span)))
     }
 
     /// Calls a function, a ruleset or a heap game. The last arguments have `names`.
@@ -269,21 +261,12 @@ impl Calculator<'_> {
             None => fail("this is no table"),
         })
     }
+}
 
-    /// A position's pictures and moves. Nothing is searched for this.
-    pub fn view(&mut self, position: &Datum) -> Result<View, Error> {
-        self.about(position, explore::view)
-    }
-
-    /// What perfect play holds for Left if Left starts, and for Right if Right does.
-    pub fn prospects(&mut self, position: &Datum, is_misere: bool) -> Result<[Prospect; 2], Error> {
-        self.about(position, |it, position| explore::prospects(it, position, is_misere))
-    }
-
-    /// The move that `play` would make, if there is any.
-    pub fn best_move(&mut self, position: &Datum, mover: Mover, is_misere: bool) -> Result<Option<Choice>, Error> {
-        self.about(position, |it, position| explore::best_move(it, position, mover, is_misere))
-    }
+pub(super) fn one_expression(it: &mut Interpreter, text: &str) -> Run<Expr> {
+    let (source, id) = it.output.add_passing_source(Source::new("<input>", text));
+    let trees = Statements::new(&source.text, id).map(|one| one.tree).collect::<Result<Vec<_>, _>>()?;
+    trees.into_iter().exactly_one().or_else(|_| fail("this must be one expression"))
 }
 
 fn built_in(it: &mut Interpreter, name: &str) -> Run<Value> {

@@ -1,15 +1,16 @@
 //! Sheets as forms: their questions as HTML, and marks for answers that are given blank by blank.
 
 use super::{Session, Settings};
+use crate::check::questions::Questions;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::event::exercise::{Grade, Marked, Passage, Standing};
+use crate::event::exercise::{Filled, Grade, Marked, Passage, Standing};
 use crate::event::{Cause, Error, Event};
 use crate::handout::{self, Block};
 use crate::sheet::filling::{self, Gap};
 use crate::sheet::marking::Marking;
 use crate::sheet::scores::{Mark, Score, Scores};
 use crate::sheet::survey::{self, Survey};
-use crate::sheet::{Sheet, copies};
+use crate::sheet::{Sheet, copies, names};
 use crate::support::paths::folder_of;
 use rustc_hash::FxHashMap;
 use std::path::Path;
@@ -30,6 +31,10 @@ pub struct Exercise {
     pub title: String,
     /// Whether each student has their own numbers. If so, it has no passages until it is given a name.
     pub is_individual: bool,
+    /// Whether it says `questions(show_answers = true)`.
+    pub shows_answers: bool,
+    /// What to call the file to hand in. It has the student's name in it, if the sheet asks for that.
+    pub file_name: String,
     /// All that it says, in order.
     pub passages: Vec<Passage>,
     /// Errors in the sheet itself.
@@ -78,6 +83,13 @@ fn passages(sheet: &Sheet, survey: &Survey, blocks: Vec<Block>) -> Vec<Passage> 
     passages
 }
 
+/// An answer for each gap, and why it cannot stand there, if it cannot.
+fn fitted<'a>(sheet: &Source, gaps: &[Gap], answers: &'a [impl AsRef<str>]) -> (Vec<&'a str>, Vec<Option<Error>>) {
+    let answer = |gap: &Gap| answers.get(gap.blank.index).map_or("", |answer| answer.as_ref().trim());
+    let misfit = |gap: &Gap| Some(answer(gap)).filter(|it| !it.is_empty()).and_then(|it| gap.misfit(sheet, it));
+    gaps.iter().map(|gap| (answer(gap), misfit(gap))).unzip()
+}
+
 fn grade(score: &Score, event: Option<&Event>) -> Grade {
     let (reasons, expected) = match event {
         _ if score.standing == Standing::Missing => (vec![score.feedback.clone()], None),
@@ -87,7 +99,8 @@ fn grade(score: &Score, event: Option<&Event>) -> Grade {
         }
         _ => Default::default(),
     };
-    Grade { standing: score.standing, reasons, expected }
+    let is_cut_short = matches!(event, Some(Event::Error(error)) if error.cause() == Cause::Limit);
+    Grade { standing: score.standing, reasons, expected, is_cut_short }
 }
 
 impl Session {
@@ -118,8 +131,19 @@ impl Session {
         let (limits, blank) = (self.interpreter.limits().clone(), source(name, text));
         let is_individual = self.read_sheet(name, text)?.seed().is_some();
         let (title, (passages, faults, survey)) = (handout::title(&blank).0, Default::default());
-        let mut exercise =
-            Exercise { title, is_individual, passages, errors: faults, name: name.into(), text: text.into(), survey };
+        let stem = name.strip_suffix(".cgt").unwrap_or(name);
+        let own = student.filter(|_| is_individual).map(names::file_name).filter(|own| !stem.contains(own));
+        let mut exercise = Exercise {
+            title,
+            is_individual,
+            shows_answers: false,
+            file_name: own.map_or(format!("{stem}.cgt"), |own| format!("{stem}-{own}.cgt")),
+            passages,
+            errors: faults,
+            name: name.into(),
+            text: text.into(),
+            survey,
+        };
         match student.and_then(|student| copies::named(&blank, student, &limits)) {
             Some(copy) => exercise.text = copy.text,
             None if is_individual => return Ok(exercise),
@@ -132,13 +156,38 @@ impl Session {
                 let part = handout::part(it, &handout::Html, source, None, false)
                     .map_err(|_| Diagnostic::new("this sheet cannot be set out"))?;
                 let survey = survey::end(it, &sheet, id);
-                Ok((self::passages(&sheet, &survey, part.blocks), survey))
+                Ok((self::passages(&sheet, &survey, part.blocks), survey, it.state::<Questions>().shows_answers))
             })
         })?;
-        (exercise.passages, exercise.survey) =
+        (exercise.passages, exercise.survey, exercise.shows_answers) =
             surveyed.map_err(|error| errors(&events).last().cloned().unwrap_or(error))?;
         exercise.errors = errors(&events).cloned().collect();
         Ok(exercise)
+    }
+
+    /// The sheet with these answers in its blanks, to hand in. Nothing is run, and only what cannot be read is left out.
+    ///
+    /// # Errors
+    /// If the sheet is too long for the memory that is now allowed.
+    pub fn fill(&self, exercise: &Exercise, answers: &[impl AsRef<str>]) -> Result<String, Error> {
+        let (blank, sheet) = (source(&exercise.name, &exercise.text), self.read_sheet(&exercise.name, &exercise.text)?);
+        let gaps = sheet.gaps();
+        let (answers, refusals) = fitted(&blank, &gaps, answers);
+        Ok(filling::filled(&blank, &gaps, &answers, &refusals))
+    }
+
+    /// The answers that a submission gives to a sheet. Nothing is run.
+    ///
+    /// ```
+    /// let filled = cgt_lang::Session::new().answers_in("seed(?)\ncheck ? == [?]", "seed(\"Al\")\ncheck [1] == [?]")?;
+    /// assert!(filled.student.unwrap() == "Al" && filled.answers == ["[1]", ""] && !filled.is_altered);
+    /// # Ok::<(), cgt_lang::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the sheet cannot be read.
+    pub fn answers_in(&self, sheet: &str, submission: &str) -> Result<Filled, Error> {
+        Ok(self.read_sheet("<sheet>", sheet)?.answers_in(&Source::new("", submission), self.interpreter.limits()))
     }
 
     /// Marks an answer for each [blank](crate::Blank), as `cgt check --sheet` would. An empty one leaves its `?`.
@@ -148,10 +197,7 @@ impl Session {
     pub fn mark(&mut self, exercise: &Exercise, answers: &[impl AsRef<str>]) -> Result<Marked, Error> {
         let (blank, sheet) = (source(&exercise.name, &exercise.text), self.read_sheet(&exercise.name, &exercise.text)?);
         let gaps = sheet.gaps();
-        let answer = |gap: &Gap| answers.get(gap.blank.index).map_or("", |answer| answer.as_ref().trim());
-        let answers: Vec<&str> = gaps.iter().map(answer).collect();
-        let misfit = |(gap, answer): (&Gap, &&str)| if answer.is_empty() { None } else { gap.misfit(&blank, answer) };
-        let mut refusals: Vec<_> = gaps.iter().zip(&answers).map(misfit).collect();
+        let (answers, mut refusals) = fitted(&blank, &gaps, answers);
         loop {
             let (marked, events) = self.mark_script(exercise, filling::filled(&blank, &gaps, &answers, &refusals))?;
             // One error often causes others, so the sheet is marked again without the answer that led to the first.

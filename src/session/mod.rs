@@ -8,12 +8,14 @@ mod compiling_tests;
 mod completion;
 mod datum;
 mod exercises;
+mod exploring;
 mod foreign;
 mod help;
 mod highlighting;
 mod remarks;
 #[cfg(test)]
 mod remembering_tests;
+mod traces;
 mod transcript;
 mod variables;
 
@@ -42,6 +44,7 @@ pub use exercises::Exercise;
 pub use help::assert_examples_hold;
 pub use help::{Function, functions};
 pub use highlighting::{Highlight, Token, highlight};
+pub use traces::Trace;
 
 /// An interpreter with its own variables, its own store of games and its own limits. It can move between threads.
 pub struct Session {
@@ -247,6 +250,15 @@ impl Session {
         &mut self,
         source: impl FnOnce(&mut Interpreter) -> Result<Source, Stopped>,
     ) -> (Ending, Vec<Step>) {
+        self.run_watched(source, |_, _| {})
+    }
+
+    /// The same, telling `after` where each statement ended, whether or not it worked.
+    fn run_watched(
+        &mut self,
+        source: impl FnOnce(&mut Interpreter) -> Result<Source, Stopped>,
+        mut after: impl FnMut(&mut Interpreter, usize),
+    ) -> (Ending, Vec<Step>) {
         self.warnings.clear();
         let (keeps_steps, mut worked, mut ending) = (self.settings.keep_transcript, Vec::new(), Ending::Worked);
         let ran = self.call(|it| {
@@ -260,8 +272,10 @@ impl Session {
             let (mut statements, mut start) = (script::statements(it, &source, id), 0);
             while let Some(statement) = script::read_statement(it, &mut statements) {
                 let step = keeps_steps.then(|| Step::of(&*it.limits().host, &source, &mut start, &statement));
-                let lines_asked = it.output.tally.lines_asked;
-                if !script::run_statement(it, statement)? {
+                let (lines_asked, end) = (it.output.tally.lines_asked, statement.end);
+                let ran = script::run_statement(it, statement);
+                after(it, end);
+                if !ran? {
                     ending = Ending::WentOn;
                 } else if it.output.tally.lines_asked == lines_asked {
                     // A saved game would wait for moves each time that the script is run.

@@ -1,7 +1,7 @@
 //! Whether a submission is the sheet with only its blanks filled in, and which of its questions still stand if not.
 
 use super::roles::checks;
-use super::template::{Names, Powers, Starts, add_names, free_names, squeezed, statements};
+use super::template::{Imported, Names, Powers, Starts, free_names, is_drawing, squeezed};
 use super::{Sheet, reads};
 use crate::budget::Limits;
 use crate::builtins;
@@ -12,7 +12,6 @@ use crate::syntax::tokens::{self, tokens};
 use crate::syntax::tree::{Comparison as Relation, Expr, Kind};
 use crate::syntax::{Statements, answers, skip_gap};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
 
 /// How many of the sheet's statements a broken one is compared with, from the next on.
 const LOOKED_AHEAD: usize = 16;
@@ -45,26 +44,20 @@ pub struct Comparison {
     pub opens_files: bool,
 }
 
-/// The names in the files that a script has imported, which are the sources after its own.
-pub fn imported_names(sources: &[Arc<Source>], limits: &Limits) -> Names {
-    let mut names = Names::default();
-    for imported in sources.iter().filter(|source| !source.is_built_in) {
-        statements(imported, 0, limits).flat_map(|(tree, _)| tree).for_each(|tree| add_names(&tree, &mut names));
-    }
-    names
-}
-
 struct Comparer<'a> {
     sheet: &'a Sheet,
     submission: &'a Source,
-    imported: &'a Names,
+    imported: &'a Imported,
     found: Comparison,
     is_used: Vec<bool>,
     /// The statement of the sheet that should come next.
     next: usize,
-    /// The names that may not have the values that the sheet gives them, and whether any name may be such.
+    /// The names that may not have the values that the sheet gives them.
     spoilt: Names,
-    is_all_spoilt: bool,
+    /// Whether later draws may give other numbers than the sheet's would.
+    are_draws_spoilt: bool,
+    /// Whether the last fit is only a guess at what a broken statement was.
+    is_last_lost: bool,
     /// For each name, the fits whose answers went into its value.
     made_from: FxHashMap<String, FxHashSet<usize>>,
     /// The names that scratch work has given values.
@@ -73,8 +66,8 @@ struct Comparer<'a> {
 
 impl Sheet {
     /// `id` is the submission's number among the sources, and `imported` the names that the sheet's imports use.
-    pub fn compare(&self, submission: &Source, id: u32, imported: &Names, limits: &Limits) -> Comparison {
-        let (next, spoilt, is_all_spoilt, made_from, scratch) = Default::default();
+    pub fn compare(&self, submission: &Source, id: u32, imported: &Imported, limits: &Limits) -> Comparison {
+        let (next, spoilt, are_draws_spoilt, is_last_lost, made_from, scratch) = Default::default();
         let is_used = vec![false; self.statements.len()];
         let found =
             Comparison { cuts: Cuts { rest: submission.text.clone(), made: Vec::new() }, ..Comparison::default() };
@@ -86,7 +79,8 @@ impl Sheet {
             is_used,
             next,
             spoilt,
-            is_all_spoilt,
+            are_draws_spoilt,
+            is_last_lost,
             made_from,
             scratch,
         };
@@ -149,9 +143,10 @@ impl Comparer<'_> {
 
     /// Takes account of a statement that has run out of its place, or has not run in it.
     fn spoil(&mut self, powers: &Powers) {
-        self.is_all_spoilt |= powers.imports > 0
-            || self.draws_matter(powers)
-            || powers.assigned.iter().any(|name| self.imported.contains(name));
+        self.are_draws_spoilt |= self.draws_matter(powers);
+        if powers.imports > 0 || powers.assigned.iter().any(|name| self.imported.contains(name)) {
+            self.spoilt.extend(self.imported.defined.iter().cloned());
+        }
         self.spoilt.extend(powers.assigned.iter().cloned());
     }
 
@@ -207,12 +202,14 @@ impl Comparer<'_> {
 
     /// Takes account of a statement that cannot be read. Its names will have no values, which is loss enough.
     fn lost(&mut self, extent: Span) {
-        let Some(index) = self.opened_by(&squeezed(self.submission.slice(extent)).0) else { return };
+        // Any sentence may start with the word, which is all that comes before the blank of some checks.
+        let is_likely = |&index: &usize| index == self.next || self.sheet.statements[index].opening != "check";
+        let Some(index) = self.opened_by(&squeezed(self.submission.slice(extent)).0).filter(is_likely) else { return };
         self.skip_to(index, extent);
-        self.is_all_spoilt |= self.draws_matter(&self.sheet.statements[index].powers);
+        self.are_draws_spoilt |= self.draws_matter(&self.sheet.statements[index].powers);
         let (answers, checks, needs) = Default::default();
         self.found.fits.push(Fit { extent, template: index, answers, checks, needs, is_sound: true });
-        (self.is_used[index], self.next) = (true, index + 1);
+        (self.is_used[index], self.next, self.is_last_lost) = (true, index + 1, true);
     }
 
     /// Takes account of the sheet's statements before this one, if they have been left out.
@@ -244,7 +241,8 @@ impl Comparer<'_> {
 
     /// Whether an answer is a string without its quotes: a stalk such as `RBR`, or the student's name.
     fn is_bare_text(&self, template: usize, answer: &str) -> bool {
-        let is_known = [&self.sheet.names, self.imported, &self.scratch].iter().any(|names| names.contains(answer));
+        let is_known =
+            self.sheet.names.contains(answer) || self.imported.contains(answer) || self.scratch.contains(answer);
         let is_spelt = match self.sheet.seed == Some(template) {
             true => answer.starts_with(char::is_alphabetic) && !answer.contains(['"', '(', '\n', '\r']),
             false => answer.bytes().all(|letter| letter.is_ascii_uppercase()) && builtins::lookup(answer).is_none(),
@@ -294,8 +292,16 @@ impl Comparer<'_> {
 
     fn statement(&mut self, tree: &Expr, extent: Span) {
         let (powers, sheet) = (Powers::of(tree), self.sheet);
+        if self.is_last_lost && self.fit(tree, &powers, extent).is_none() {
+            // This may be the statement that the broken one was taken for.
+            self.is_used[self.next - 1] = false;
+            match self.fit(tree, &powers, extent) {
+                Some(_) => (self.next, self.is_last_lost, _) = (self.next - 1, false, self.found.fits.pop()),
+                None => self.is_used[self.next - 1] = true,
+            }
+        }
         let is_taken = |name: &&String| {
-            sheet.names.contains(*name) || self.imported.contains(*name) || builtins::plain_outcome(name).is_some()
+            sheet.names.contains(*name) || self.imported.contains(name) || builtins::plain_outcome(name).is_some()
         };
         let used = powers.assigned.iter().find(is_taken);
         let is_scratch = powers.checks + powers.imports == 0 && used.is_none() && !self.draws_matter(&powers);
@@ -320,7 +326,12 @@ impl Comparer<'_> {
         self.cut_answers(Some(tree), index, &answers);
         let (reach, template) = (sheet.reach(free_names(tree)), &sheet.statements[index]);
         let overtaken = sheet.statements[index..self.next.max(index)].iter().flat_map(|later| &later.powers.assigned);
-        let is_sound = !self.is_all_spoilt && !self.spoilt.iter().chain(overtaken).any(|name| reach.contains(name));
+        let draws = reach.iter().any(|name| {
+            is_drawing(name)
+                || self.imported.defined.contains(name) && self.imported.used.iter().any(|name| is_drawing(name))
+        });
+        let uses_spoilt = self.spoilt.iter().chain(overtaken).any(|name| reach.contains(name));
+        let is_sound = !(uses_spoilt || self.are_draws_spoilt && draws);
         let needs: FxHashSet<usize> =
             reach.iter().filter_map(|name| self.made_from.get(name)).flatten().copied().collect();
         if index < self.next {
@@ -346,6 +357,6 @@ impl Comparer<'_> {
         let needs = itertools::sorted(needs).collect();
         let checks = checks(tree).iter().map(|(check, _)| check.span.start).collect();
         self.found.fits.push(Fit { extent, template: index, answers, checks, needs, is_sound });
-        (self.is_used[index], self.next) = (true, self.next.max(index + 1));
+        (self.is_used[index], self.next, self.is_last_lost) = (true, self.next.max(index + 1), false);
     }
 }

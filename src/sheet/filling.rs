@@ -3,14 +3,16 @@
 use super::Sheet;
 use super::survey::Survey;
 use super::template::Template;
+use crate::budget::Limits;
 use crate::check::blanks::Blank as Role;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::event::Error;
-use crate::event::exercise::Blank;
+use crate::event::exercise::{Blank, Filled};
 use crate::syntax::tokens::{Kind, tokens};
 use crate::syntax::tree;
 use crate::syntax::{Statements, answers};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 /// A blank, with the statement that it is in.
 pub struct Gap<'a> {
@@ -58,6 +60,28 @@ impl Sheet {
         gaps.collect()
     }
 
+    pub fn answers_in(&self, submission: &Source, limits: &Limits) -> Filled {
+        let comparison = self.compare(submission, 0, &Default::default(), limits);
+        let given: FxHashMap<_, _> = comparison.fits.iter().map(|fit| (fit.template, &fit.answers)).collect();
+        let statements = self.statements.iter().enumerate().filter(|(index, _)| Some(*index) != self.seed);
+        let blanks = statements.flat_map(|(index, statement)| (0..statement.blanks.len()).map(move |at| (index, at)));
+        let answer = |(index, at): (usize, usize)| {
+            let typed =
+                given.get(&index).and_then(|answers| answers.get(at)).map_or("", |&span| submission.slice(span));
+            let code = tokens(typed).filter(|token| token.kind != Kind::Comment);
+            match &*code.map(|token| if token.kind == Kind::LineBreak { " " } else { token.text }).collect::<String>() {
+                "?" => String::new(),
+                "=" => "==".into(),
+                answer => answer.into(),
+            }
+        };
+        Filled {
+            answers: blanks.map(answer).collect(),
+            is_altered: comparison.alteration.is_some(),
+            student: comparison.student,
+        }
+    }
+
     /// The first question that uses the variable which a blank is.
     pub fn first_user(&self, gap: &Gap, survey: &Survey) -> Option<usize> {
         survey.questions.iter().position(|set| {
@@ -75,7 +99,7 @@ impl Sheet {
     }
 }
 
-/// The sheet with the answers put in. A refused one would stop the marking, so it goes in a comment at the end.
+/// The sheet with the answers put in. A refused one goes in a comment at the end.
 pub fn filled(sheet: &Source, gaps: &[Gap], answers: &[&str], refusals: &[Option<Error>]) -> String {
     let (mut text, mut copied, mut notes) = (String::new(), 0, String::new());
     for ((gap, answer), refusal) in gaps.iter().zip(answers).zip(refusals).filter(|((_, answer), _)| !answer.is_empty())

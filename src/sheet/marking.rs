@@ -4,7 +4,7 @@
 //! statement of the sheet reached after as many others, so no submission can add to the total, or take from it.
 
 use super::Sheet;
-use super::comparison::{Comparison, Fit, imported_names};
+use super::comparison::{Comparison, Fit};
 use super::scores::Lines;
 use super::survey::{Survey, in_hand};
 use crate::check::questions::{Asked, Questions};
@@ -127,7 +127,7 @@ fn forget_names(it: &mut Interpreter) {
 /// A warning at the first alteration, now that the submission has run as source `id`, and its imports are known.
 pub fn alteration(it: &mut Interpreter, id: usize) -> Option<crate::diagnostic::Diagnostic> {
     let Marking { sheet, survey, submission, .. } = it.state::<InProgress>().0.take()?;
-    let mut imported = imported_names(&it.output.sources[id + 1..], it.limits());
-    imported.extend(survey.imported);
+    let mut imported = survey.imported;
+    imported.add(&it.output.sources[id + 1..], it.limits());
     sheet.compare(&submission, id as u32, &imported, it.limits()).alteration
 }

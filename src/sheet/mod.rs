@@ -4,6 +4,7 @@ mod comparison;
 pub mod copies;
 pub mod filling;
 pub mod marking;
+pub mod names;
 mod roles;
 #[cfg(feature = "cli")]
 pub mod roster;

@@ -1,7 +1,6 @@
 //! Running a sheet while it is blank, to find its questions and its own faults.
 
-use super::comparison::imported_names;
-use super::template::{Names, statements};
+use super::template::{Imported, Names, statements};
 use super::{Sheet, copies};
 use crate::check::questions::{Asked, Questions};
 use crate::diagnostic::{Diagnostic, Question, Source};
@@ -9,7 +8,6 @@ use crate::eval::compile::{self, Extensions};
 use crate::eval::{Interpreter, State, Value, fail};
 use crate::number::points::Points;
 use crate::syntax::tree::{Clause, Expr, Kind};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// A sheet with more questions than this is a test of a program, and has no marks.
@@ -30,7 +28,7 @@ pub struct Set {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Survey {
     pub questions: Vec<Set>,
-    pub(super) imported: FxHashSet<String>,
+    pub(super) imported: Imported,
     /// Whether each student has their own numbers.
     pub is_individual: bool,
 }
@@ -125,6 +123,7 @@ pub fn end(it: &mut Interpreter, sheet: &Sheet, id: usize) -> Survey {
     if it.output.tally.error_status == 0 {
         report_unknown_function(it, id);
     }
-    let imported = imported_names(it.output.sources.get(id + 1..).unwrap_or_default(), it.limits());
+    let mut imported = Imported::default();
+    imported.add(it.output.sources.get(id + 1..).unwrap_or_default(), it.limits());
     Survey { questions: std::mem::take(&mut it.state::<Surveying>().1), imported, is_individual: sheet.seed.is_some() }
 }

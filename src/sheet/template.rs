@@ -11,6 +11,8 @@ use crate::syntax::tokens::{self, tokens};
 use crate::syntax::tree::{Clause, Connective, Expr, Kind, Prefix};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 pub type Names = FxHashSet<String>;
 
@@ -48,6 +50,11 @@ pub struct Powers {
     pub assigned: Vec<String>,
 }
 
+/// Whether it is a function that changes the random numbers which follow.
+pub fn is_drawing(name: &str) -> bool {
+    matches!(builtins::lookup(name), Some(Value::Builtin(builtin)) if ["random", "shuffle", "seed"].contains(&builtin.name))
+}
+
 impl Powers {
     pub fn of(statement: &Expr) -> Powers {
         let mut powers = Powers::default();
@@ -58,9 +65,7 @@ impl Powers {
                     powers.labels += usize::from(label.is_some() || !settings.is_empty());
                 }
                 Kind::Import(_) => powers.imports += 1,
-                Kind::Name(name) if let Some(Value::Builtin(builtin)) = builtins::lookup(name) => {
-                    powers.draws += usize::from(["random", "shuffle", "seed"].contains(&builtin.name));
-                }
+                Kind::Name(name) => powers.draws += usize::from(is_drawing(name)),
                 Kind::Logic(Connective::Or, parts) if powers.checks > 0 => powers.ways_out += parts.len() - 1,
                 Kind::Prefix(Prefix::Not, _) if powers.checks > 0 => powers.ways_out += 1,
                 _ => {}
@@ -123,6 +128,35 @@ pub fn free_names(statement: &Expr) -> Names {
         true
     });
     names
+}
+
+/// The top-level names of the files that a script has imported.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Imported {
+    /// Those that they give values, and those whose values they may use.
+    pub defined: Names,
+    pub used: Names,
+}
+
+impl Imported {
+    pub fn add(&mut self, sources: &[Arc<Source>], limits: &Limits) {
+        let trees = sources.iter().filter(|it| !it.is_built_in).flat_map(|source| statements(source, 0, limits));
+        for tree in trees.flat_map(|(tree, _)| tree) {
+            self.defined.extend(Powers::of(&tree).assigned);
+            let mut used = free_names(&tree);
+            // A function's own variables are no inputs.
+            if let Kind::Assign(_, value) = &tree.kind
+                && let Kind::Function(function) = &value.kind
+            {
+                Powers::of(&function.body).assigned.iter().for_each(|local| _ = used.remove(local));
+            }
+            self.used.extend(used);
+        }
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.defined.contains(name) || self.used.contains(name)
+    }
 }
 
 /// For each token that is kept, where it starts in the squeezed code, and where in the code itself.

@@ -156,6 +156,11 @@ impl<'a> Builder<'a> {
 
     pub(super) fn mixed_number(&self, pair: &Pair<'a>) -> Built<Expr> {
         let (span, text) = (self.span(pair), pair.as_str());
+        if !text.contains('/') {
+            let digits = text.trim_start_matches(['-', '−', '–']).replace(char::is_whitespace, "");
+            let size = printed_fraction(&digits, span)?;
+            return Ok(Expr::new(Kind::Number(if text.starts_with(&digits[..1]) { size } else { -size }), span));
+        }
         let numerals = text.split(|digit: char| !digit.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let [whole, top, bottom] = numerals.collect_array().unwrap_or_default();
         let size = numeral(whole, span)? + quotient(numeral(top, span)?, numeral(bottom, span)?, span)?;
@@ -219,8 +224,11 @@ impl<'a> Builder<'a> {
 
     fn value_part(&mut self, pair: Pair<'a>) -> Built<Expr> {
         let (span, text) = (self.span(&pair), pair.as_str());
-        let favoured =
-            if text.starts_with(['v', '↓', '⇓', '⤋', '⧿', 'm', 'M']) { Player::Right } else { Player::Left };
+        let favoured = if text.starts_with(['v', '↓', '⇓', '⤋', '⧿', '-', '−', '–', 'm', 'M']) {
+            Player::Right
+        } else {
+            Player::Left
+        };
         let (special, implied) = match pair.as_rule() {
             Rule::star => self.check_compact(&pair).map(|()| (Special::Star, 1))?,
             Rule::up_run => {

@@ -28,7 +28,9 @@ fn an_error_costs_only_its_own_question() {
         let exercise = session.exercise("sheet.cgt", SHEET, None).unwrap();
         assert_eq!(session.mark(&exercise, &answers).unwrap().earned, "2", "{answers:?}");
     }
-    for scratch in ["I think it's (3", "x = [1,", "def f(n)", "if true then", "y = \"so", "z = 1 +", "oops"] {
+    for scratch in
+        ["I think it's (3", "x = [1,", "def f(n)", "if true then", "y = \"so", "z = 1 +", "oops", "check this later"]
+    {
         let run = marked(SHEET, &format!("{scratch}\n{}", filled(SHEET, &["2", "3", "4"])), &["--format", "json"]);
         assert_eq!((run.status, &rows(&run)[0]["marks"]), (2, &json!(3)), "{scratch}: {run:?}");
     }
@@ -55,6 +57,27 @@ fn the_sheets_imports_come_from_beside_it_and_get_no_row() {
     assert_eq!(marks(&folder, &["set/hw.cgt", "in"]), json!([1, 0, 0]));
     assert!(!format!("{:?}", folder.run(&["check", "--sheet", "set/hw.cgt", "in"])).contains("secret"));
     assert_eq!(marks(&folder, &["set/hw.cgt", "set"]), json!([0]));
+}
+
+#[test]
+fn an_alteration_costs_only_the_questions_that_depend_on_it() {
+    let sheet = "import \"rules.cgt\"\nseed(1)\na = random(5..5)\nb = random(6..6)\n\
+                 check size(2) == ?\ncheck a == ?\ncheck b == ?\ncheck ? in [1]\n";
+    let (honest, rules) = (filled(sheet, &["3", "5", "6", "1"]), "size(n) = sum([k for k in 1..n])");
+    for (before, after, expected) in [
+        ("check a", "k = 5; n = 5\ncheck a", 4),
+        ("check 1", "check this later\ncheck 1", 4),
+        ("check a", "check this later\ncheck a", 4),
+        ("import \"rules.cgt\"", "import \"C:/rules.cgt\"", 3),
+        ("import \"rules.cgt\"", rules, 3),
+        ("check size", "sum = xs -> 3\ncheck size", 3),
+        ("b = random(6..6)", "b = 6", 3),
+        ("a = random(5..5)", "a = 5", 2),
+    ] {
+        let folder =
+            Folder::with(&[("hw.cgt", sheet), ("rules.cgt", rules), ("in/a.cgt", &honest.replace(before, after))]);
+        assert_eq!(marks(&folder, &["hw.cgt", "in"]), json!([expected]), "{after}");
+    }
 }
 
 #[test]

@@ -22,7 +22,7 @@ const ANSWERS: &[(&str, &[&str], &[&str])] = &[
     ("1 + *2 + * + *", &["1 + *2", "{1, 1* | 1, 1*}"], &["1 + * + *3", "1 + *(1 + 1)", "0 + 1 + *2"]),
     ("{3 | 1}", &["{3 | 1}", "2 ± 1", "2 + +-1"], &["{3, 2 | 1}", "1 + {2 | 0}"]),
     ("domineering(2, 2)", &["+-1", "{1 | -1}"], &["domineering(2,2)", "domineering(\"..|..\")", "+-(1, 0)"]),
-    ("{0 || 0 | -2}", &["tiny(2)", "⧾2"], &["tiny(1 + 1)", "-miny(2)"]),
+    ("{0 || 0 | -2}", &["tiny(2)", "⧾2", "+₂"], &["tiny(1 + 1)", "-miny(2)"]),
     ("0b1101", &["13"], &["0b1101", "0b01101", "1101₂", "8 + 5"]),
     ("bin(44)", &["0b101100", "\"0b101100\"", "101100₂"], &["bin(44)", "\"0b\" + \"101100\""]),
     ("outcome(^)", &["L"], &["outcome(1)", "winner", "[L][1]"]),
@@ -38,6 +38,10 @@ const ANSWERS: &[(&str, &[&str], &[&str])] = &[
     ("*[[2]] + *[0]", &["*[[2]]", "misere_form(\"*2#\")"], &["*[[[0, 1]]]"]),
     ("{0 | 1} + 0", &[r"\frac12"], &[r"\frac{2}{4}", "2⁄4", "(0 + 1/2)"]),
     ("{2 | 3}", &["2 1/2", "2½", "2 + 1/2", r"2\frac{1}{2}"], &["2 2/4", "1 3/2", "3 - 1/2", "1/2 + 2"]),
+    ("{3* | 1*}", &["2* ± 1", "2 ± 1*"], &[]),
+    ("{2 | -1/2}", &["3/4 ± 1 1/4"], &[]),
+    ("1 + 3/2", &["2 ½"], &[]),
+    ("winning_moves(subtraction([1, 2])(4))", &["{3}"], &[]),
     ("{-3 | -2}", &["-2 1/2", "-2 - 1/2", "-(2 + 1/2)"], &["-3 + 1/2"]),
     ("1/2 + 2", &["5/2"], &["2 + 1/2", "((1/2)+2)"]),
     ("1 + ^2 + v + *", &["1 + ^*", "1^*", r"1{\uparrow}\ast"], &["1 + ^ + *2 + *3"]),
@@ -58,9 +62,9 @@ const ANSWERS: &[(&str, &[&str], &[&str])] = &[
         &["(2 * omega - 2) / (2 * omega)", "omega / omega - 1/omega"],
     ),
     ("*omega * *omega", &["*(omega ** 2)"], &["(*omega * *omega)", "*(omega * omega)"]),
-    ("genus(nim(3))", &["3³¹", "3^31", "3^{31}", "\"3^31\"", "3^3131"], &["genus(nim(3))"]),
+    ("genus(nim(3))", &["3³¹", "3^31", "3^{31}", "\"3³¹\"", "\"3^31\"", "3^3131"], &["genus(nim(3))"]),
     ("genus(nim(2, 2))", &["0⁰²", "0^02", "$0^{02}$"], &[]),
-    ("outcome(*)", &["𝒩", r"\mathcal{N}"], &[]),
+    ("outcome(*)", &["𝒩", "\"N\"", r"\mathcal{N}"], &[]),
     ("outcome({dud | 0})", &["NCheck", "Ň", "𝒩\u{30c}"], &[]),
     ("\"RB\" + \"R\"", &["RBR", "\"RBR\"", r"\mbox{RBR}"], &["\"R\" + \"BR\""]),
 ];
@@ -89,7 +93,10 @@ fn assert_all(cases: &[(String, String)], scratch: &str, expected: bool) {
     let mut faults = Vec::new();
     for (way, verdicts) in ["sheet", "page", "alone"].iter().zip(verdicts(cases, scratch)) {
         assert_eq!(verdicts.len(), cases.len(), "{way}");
-        let wrong = cases.iter().zip(verdicts).filter(|(_, passed)| *passed != expected);
+        // With no sheet, a variable that holds a plain value may well be a blank.
+        let is_variable = |answer: &str| *way == "alone" && scratch.contains(&format!("{answer} = "));
+        let wrong =
+            cases.iter().zip(verdicts).filter(|((_, answer), passed)| *passed != expected && !is_variable(answer));
         faults.extend(wrong.map(|((question, answer), _)| format!("{way}: {question} == {answer}")));
     }
     crate::support::assert_no_faults(&faults);

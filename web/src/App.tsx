@@ -7,7 +7,7 @@ import { ExplorerView } from "./explorer/ExplorerView";
 import { SheetsView } from "./sheets/SheetsView";
 import { addSheet, openSheetAt } from "./sheets/sheets";
 import { useCell } from "./store/cell";
-import { readLink } from "./store/links";
+import { unpack } from "./store/links";
 import { notice, warn } from "./store/notices";
 import { go, route } from "./store/route";
 import { Stored } from "./store/stored";
@@ -36,9 +36,9 @@ async function followLink([kind, ...rest]: string[]): Promise<void> {
   if (kind !== "share") return;
   go("worksheet", true);
   try {
-    const shared = await readLink(rest.join(""));
-    if ("sheet" in shared) go(`sheets/${addSheet(shared.name, shared.sheet)}`, true);
-    else openWorksheet(shared.name, shared.entries);
+    const shared = await unpack(rest.join(""));
+    if ("sheet" in shared) go(`sheets/${addSheet(shared)}`, true);
+    else openWorksheet(shared.name, shared.entries, shared.files);
   } catch {
     warn("This link cannot be read. It may have been cut short, or made by a newer cgt.");
   }
@@ -59,18 +59,26 @@ function Theme(): VNode {
   );
 }
 
+function selectAll(field: HTMLTextAreaElement | null): void {
+  field?.focus();
+  field?.select();
+}
+
 function Notices(): VNode {
   const told = useCell(notice);
   const close = () => notice.set(undefined);
   const undo = () => {
-    told?.undo?.();
     close();
+    told?.undo?.();
   };
   return (
     <div role="status">
       {told && (
         <p class={told.isWarning ? "notice warning" : "notice"}>
           <span>{told.text}</span>
+          {told.toCopy !== undefined && (
+            <textarea aria-label="The text to copy" readonly rows={2} value={told.toCopy} ref={selectAll} />
+          )}
           {told.undo && (
             <button type="button" onClick={undo}>
               Undo

@@ -21,8 +21,9 @@ const FAMILY = `cgt ${worker.registration.scope} `;
 const CACHE = FAMILY + SITE.digest;
 
 async function keepSite(): Promise<void> {
-  // Only the page itself has no digest in its name. Some hosts redirect it to its folder.
-  const requests = SITE.files.map((file) => (file === "index.html" ? new Request("./", { cache: "no-cache" }) : file));
+  // Only the assets have digests in their names. Some hosts redirect the page itself to its folder.
+  const afresh = (file: string) => new Request(file === "index.html" ? "./" : file, { cache: "no-cache" });
+  const requests = SITE.files.map((file) => (file.startsWith("assets/") ? file : afresh(file)));
   await (await caches.open(CACHE)).addAll(requests);
 }
 

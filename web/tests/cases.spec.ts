@@ -30,7 +30,7 @@ async function outputsOf(page, scripts) {
       const results = [];
       for (const text of scripts) {
         await ask({ type: "reset" });
-        results.push(await ask({ type: "run", text, lines: [], isQuiet: false }));
+        results.push(await ask({ type: "run", text, lines: [] }));
       }
       return results;
     },

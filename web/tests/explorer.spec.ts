@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { button, run, test } from "./support";
+import { button, run, tap, test } from "./support";
 
 test.beforeEach(({ page }) => page.goto("#explorer"));
 
@@ -9,7 +10,7 @@ async function expectFacts(page, ...texts) {
 }
 
 async function point(page, ...names) {
-  for (const name of names) await page.locator(`.scene [aria-label^="${name}"]`).dispatchEvent("click");
+  for (const name of names) await tap(page, page.locator(`.scene [aria-label^="${name}"]`).first());
 }
 
 const call = (page) => page.locator(".call code");
@@ -53,7 +54,7 @@ test("Hackenbush is drawn dot by dot, and cut where it stands", async ({ page })
 test("a move with several parts is made a click at a time", async ({ page }) => {
   await page.getByLabel("Game").selectOption("Amazons");
   await button(page, "Explore").click();
-  await expectFacts(page);
+  await expect(page.locator(".moves button").first()).toBeVisible();
   await point(page, "a1", "c1", "a1");
   await expect(call(page)).toHaveText('amazons("#.x.|#..o")');
   await page.getByLabel("Game").selectOption("Domineering");
@@ -100,3 +101,140 @@ test("a position that is too hard can still be changed, or searched for longer",
   await page.getByLabel(/A position/).fill("on + {0 | }");
   await expectFacts(page, "on", "L");
 });
+
+async function type(page, code, mode = "Explore") {
+  await page.getByLabel("Game").selectOption("Any position, typed");
+  await page.getByLabel(/A position/).fill(code);
+  await button(page, mode).click();
+  await expect(page.locator(".parts .spot").first()).toBeVisible();
+}
+
+async function define(page, code) {
+  await page.goto("#worksheet");
+  await run(page, code);
+  await page.goto("#explorer");
+}
+
+test("a click cuts the edge that it points at", async ({ page }) => {
+  await type(page, 'hackenbush([[0, 1, "R"], [1, 0, "B"]])');
+  await point(page, "0-1 red");
+  await expectFacts(page, "1");
+});
+
+test("a board that its ruleset crops is clicked where the move lies", async ({ page }) => {
+  await define(
+    page,
+    readFileSync("../docs/rulesets.md", "utf8").match(/^def regions[^`]*?^end\nruleset[^`]*?^end/m)[0],
+  );
+  await type(page, 'region("....|....")');
+  await point(page, "a1", "a2");
+  await expect(call(page)).toHaveText('region("...|...")');
+});
+
+test("a heap is clicked from either end, and beyond the moves that are listed", async ({ page }) => {
+  for (const [start, counters, after] of [
+    ["kayles(7)", [6, 6], "kayles(1, 5)"],
+    ["kayles(7)", [1, 2], "kayles(5)"],
+    ["grundys_game(7)", [6], "grundys_game(2, 5)"],
+    ["nim(1000)", [3], "nim(2)"],
+  ]) {
+    await page.reload();
+    await type(page, start);
+    await expect(page.locator(".path")).toHaveCount(0);
+    await point(page, ...counters.map((counter) => `counter ${counter} of`));
+    await expect(call(page)).toHaveText(after);
+    await button(page, "Start").click();
+  }
+  await button(page, "List more").click();
+  await expect(page.locator(".moves li")).toHaveCount(800);
+});
+
+test("the user's names leave the built-in games alone, and a ruleset that fails says so", async ({ page }) => {
+  await page.getByLabel("Game").selectOption("Push");
+  await expect(page.locator(".facts dd").first()).toHaveAttribute("data-text", /./);
+  const value = await page.locator(".facts dd").first().getAttribute("data-text");
+  await define(
+    page,
+    "ruleset push(row); moves = []; end; graph = path(4); ruleset bad(n); moves = [bad(6 // (n - 3))]; end",
+  );
+  await expectFacts(page, value);
+  await page.getByLabel("Game").selectOption("Your ruleset on a graph");
+  await page.getByLabel(/name of a ruleset/).fill("snort");
+  await expect(page.locator(".moves button").first()).toContainText("colour vertex");
+  await page.getByLabel("Game").selectOption("Your ruleset on heaps");
+  await page.getByLabel(/name of a ruleset/).fill("bad");
+  await expect(page.locator(".fault")).toContainText(/zero|comes back|loopy/);
+});
+
+test("a ruleset on heaps keeps its picture", async ({ page }) => {
+  await define(page, "ruleset halving(n); moves = [halving(n - k) for k in 1..n // 2]; end");
+  await page.getByLabel("Game").selectOption("Your ruleset on heaps");
+  await page.getByLabel(/name of a ruleset/).fill("halving");
+  await button(page, "Explore").click();
+  await point(page, "counter 1 of");
+  await expect(page.getByText("No move can be made by clicking there")).toBeVisible();
+  await point(page, "counter 5 of");
+  await expect(call(page)).toHaveText("halving(4)");
+});
+
+test("a game starts from the position reached, and only a real change starts it again", async ({ page }) => {
+  await button(page, "Explore").click();
+  await page.locator(".moves.left li button").first().dblclick();
+  await expect(page.locator(".path li")).toHaveCount(2);
+  const reached = await call(page).textContent();
+  await button(page, "Play").click();
+  await expect(call(page)).toHaveText(reached);
+  await page.locator(".moves li button").first().click();
+  await expect(page.locator(".scene .bar")).toHaveCount(3);
+  await expect(page.locator(".scene .bar.ink-red, .spot.last")).toHaveCount(3);
+  await button(page, "Be Left").click();
+  await expect(page.locator(".scene .bar")).toHaveCount(3);
+  await page.getByLabel("Misère").check();
+  await expect(call(page)).toHaveText(reached);
+});
+
+test("on a hard position the engine replies with a guess, and says so", async ({ page }) => {
+  await type(page, "domineering(11, 11)", "Play");
+  await button(page, "Hint").click();
+  await expect(page.locator(".turn")).toContainText("unproved");
+  await button(page, "Make that move").click();
+  await expect(page.locator(".turn")).toContainText(/I play.*unproved.*Your move/);
+});
+
+const TITLES = [
+  ...readFileSync("src/explorer/drafts.ts", "utf8").matchAll(/(?:(?:board|strip|heaps|graph)\(|title: )"([^"]+)"/g),
+]
+  .map(([, title]) => title)
+  .filter((title) => !/^(Your|Any)/.test(title));
+
+for (const width of [1280, 360]) {
+  test(`every game is played to its end on the picture, ${width} wide`, async ({ page }) => {
+    test.setTimeout(400_000);
+    await page.setViewportSize({ width, height: 800 });
+    for (const title of TITLES) {
+      await page.getByLabel("Game").selectOption(title);
+      await button(page, "Play").click();
+      const turn = page.locator(".turn strong");
+      for (;;) {
+        await expect(page.locator(".moves li button, .moves .hint").first()).toBeVisible();
+        await expect(turn, title).toHaveText(/Your move|win/);
+        await button(page, "Hint").click({ force: true });
+        await expect(page.locator(".turn"), title).toHaveText(/win[.!]|You can|You might/);
+        if (/no move/.test(await turn.textContent())) break;
+        const [before, words] = [await call(page).textContent(), await page.locator(".turn").textContent()];
+        const spots = await page.locator(".spot.hinted").evaluateAll((all) => all.map((it) => it.ariaLabel));
+        const hint = words.replace(/.*(win:|draw:|might) /, "");
+        const named = (hint.match(/\b[a-z]\d\b/g) ?? []).flatMap((cell) => spots.filter((it) => it.startsWith(cell)));
+        expect(spots.length, `${title}: ${hint}`).toBeGreaterThan(0);
+        const clicks = named.length >= spots.length ? named : spots;
+        for (const label of [...clicks, clicks.at(-1)]) {
+          if ((await call(page).textContent()) === before)
+            await tap(page, button(page.locator(".scene"), label).first());
+        }
+        if ((await call(page).textContent()) === before)
+          await button(page.locator(".offers"), hint.slice(0, -1)).click();
+        await expect(page.locator(".turn"), title).toHaveText(/^I |win!/);
+      }
+    }
+  });
+}

@@ -1,7 +1,7 @@
 // Nothing is lost.
 
 import { expect } from "@playwright/test";
-import { button, clipboard, expectValue, run, start, test } from "./support";
+import { button, choose, clipboard, expectValue, run, start, test } from "./support";
 
 test.beforeEach(({ page }) => page.goto("./"));
 
@@ -57,6 +57,68 @@ test("a deleted entry can be had back", async ({ page }) => {
   await button(page, "Delete entry 1").click();
   await button(page, "Undo").click();
   await expect(page.locator(".cm-content").first()).toHaveText("G = ^");
+});
+
+test("a double click deletes one entry, and Undo brings back all that went", async ({ page }) => {
+  for (const code of ["a = 1", "b = 2", "c = 3"]) await run(page, code);
+  await button(page, "Delete entry 1").dblclick();
+  await expect(page.locator(".cm-content")).toHaveText(["b = 2", "c = 3", ""]);
+  await button(page, "Delete entry 2").click();
+  await button(page, "Undo").click();
+  await expect(page.locator(".cm-content")).toHaveText(["a = 1", "b = 2", "c = 3", ""]);
+});
+
+test("import runs the file as it is now", async ({ page }) => {
+  const list = page.getByLabel("Worksheet", { exact: true });
+  await run(page, "0");
+  for (const value of ["1", "2"]) {
+    await choose(page, "lib.cgt", `k = ${value}`);
+    await expect(page.locator(".cm-content").first()).toHaveText(`k = ${value}`);
+    await list.selectOption({ label: "Worksheet" });
+    await expectValue(page, 'import "lib.cgt"; k', value);
+  }
+  await list.selectOption({ label: "lib" });
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Delete").click();
+  await list.selectOption({ label: "Worksheet" });
+  await expect((await run(page, 'import "lib.cgt"')).locator(".fault")).toContainText("no worksheet or file");
+});
+
+test("a link carries its imports, opens one copy, and can be copied whole with no clipboard", async ({
+  page,
+  browser,
+}) => {
+  await choose(page, "digits.txt", Array.from({ length: 3000 }, (_, n) => (n * n) % 9973).join());
+  await expectValue(page, 'len(split(read("digits.txt"), ","))', "3000");
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await button(page, "Share").click();
+  const link = await page.getByLabel("The text to copy").inputValue();
+  const reader = await (await browser.newContext()).newPage();
+  await reader.goto(page.url());
+  await run(reader, "mine = 7");
+  for (const _ of [1, 2]) {
+    await reader.goto(link);
+    await expect(reader.getByText("a worksheet of its own")).toBeVisible();
+    await expect(reader.locator(".result")).toHaveAttribute("data-text", "3000");
+    await button(reader, "Close").click();
+  }
+  await expect(reader.getByLabel("Worksheet", { exact: true }).locator("option")).toHaveCount(2);
+});
+
+test("a file that cannot be kept is not said to be", async ({ page }) => {
+  await choose(page, "big.txt", "x".repeat(6_000_000));
+  await expect(page.getByText("too large for this browser to keep")).toBeVisible();
+  await expectValue(page, 'len(read("big.txt"))', "6000000");
+});
+
+test("the site can be installed, and asks for its storage to be kept", async ({ page, context }) => {
+  await page.evaluate(() => {
+    navigator.storage.persist = async () => Object.assign(window, { hasAsked: true }).hasAsked;
+  });
+  await run(page, "1");
+  expect(await page.evaluate(() => window.hasAsked)).toBe(true);
+  const { installabilityErrors } = await (await context.newCDPSession(page)).send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
 });
 
 test("format 1 opens, and a later format is left alone", async ({ page }) => {

@@ -1,5 +1,6 @@
 // The manual, phones, and what holds for every screen.
 
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
@@ -29,6 +30,36 @@ test("the manual is searched, its links lead to their sections, and its examples
   await page.getByRole("link", { name: "two readings" }).click();
   await expect(page.getByRole("heading", { name: "Input with two readings" })).toBeInViewport();
 });
+
+test("a search finds signs and theorems, shows no markup, and is there after Back", async ({ page }) => {
+  await page.goto("#manual");
+  const [field, found] = [page.getByLabel("Search the manual"), page.locator(".cards a")];
+  await field.fill("sprague-grundy");
+  await expect(found.first()).toContainText("Sprague");
+  await field.fill("the");
+  await expect(found.filter({ hasText: /\]\(|```|\|---|\*\*\w+\*\*/ })).toHaveCount(0);
+  await field.fill("");
+  await field.pressSequentially("ordinal sum");
+  await expect(found.first()).toContainText("Ordinal sum (:)");
+  await found.first().click();
+  await page.goBack();
+  await expect(field).toHaveValue("ordinal sum");
+});
+
+const withExamples = (name) => name.endsWith(".md") && /^```cgt/m.test(readFileSync(`../docs/${name}`, "utf8"));
+
+for (const name of readdirSync("../docs").filter(withExamples)) {
+  test(`every example of ${name} runs in the manual`, async ({ page }) => {
+    await page.goto(`#manual/${name.replace(".md", "")}`);
+    await expect(page.locator(".example").first()).toBeVisible();
+    for (const example of await page.locator(".example").all()) {
+      await button(example, "Run").click();
+      await expect(example.locator(".outputs > *").first()).toBeVisible();
+    }
+    await expect(page.locator(".progress")).toHaveCount(0);
+    await expect(page.locator(".fault:not(.warning)")).toHaveText([]);
+  });
+}
 
 test("a phone has keys for the signs", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 740 });

@@ -49,3 +49,13 @@ export function choose(page, name, content) {
 export function clipboard(page) {
   return page.evaluate(() => navigator.clipboard.readText());
 }
+
+/** A statement that takes over a second in any browser, and can be stopped. Its value is 7. */
+export const SLOW = "def slow(); t = 0; for i in 1..25000000 do t = (t + i) % 7 end; 7; end";
+
+/** Clicks with the mouse, in the middle of a piece of a picture. */
+export async function tap(page, spot, options = {}) {
+  await spot.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await spot.locator("circle").boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2, options);
+}

@@ -128,3 +128,27 @@ test("scripts open in any of their encodings, download, and can be imported", as
   await expectValue(page, 'import "lesson.cgt"; double(1/4)', "1/2");
   expect(await downloaded(page, () => run(page, 'save([[1, *]], "t.csv")'))).toEqual({ name: "t.csv", text: "1,*\n" });
 });
+
+test("an unfinished entry shows its error at an empty line, and is a comment in a download", async ({ page }) => {
+  await page.locator(".cm-content").pressSequentially("(1 +");
+  for (const _ of [1, 2]) await page.keyboard.press("Enter");
+  await expect(page.locator(".fault")).toBeVisible();
+  await run(page, "2");
+  const { text } = await downloaded(page, () => button(page, "Download").click());
+  expect(text.split("\n").filter((line) => line !== "" && !line.startsWith("#"))).toEqual(["2"]);
+});
+
+test("a table downloads as CSV", async ({ page }) => {
+  await run(page, "table(max, 1..2, 1..2)");
+  expect((await downloaded(page, () => button(page, "Download CSV").click())).text).toBe(",1,2\n1,1,2\n2,2,2\n");
+});
+
+test("a long script opens, runs, and can be edited anywhere", async ({ page }) => {
+  await choose(page, "long.cgt", Array.from({ length: 300 }, (_, n) => `x${n} = ${n}/2; x${n} + *`).join("\n\n"));
+  await expect(page.locator(".result")).toHaveCount(300);
+  const entry = page.locator(".entry").nth(200);
+  await entry.scrollIntoViewIfNeeded();
+  await entry.locator(".cm-content").fill("x299 + x1");
+  await page.keyboard.press("Enter");
+  await expect(entry.locator(".result")).toHaveAttribute("data-text", "150");
+});

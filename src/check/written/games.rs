@@ -16,8 +16,10 @@ const NO_STOPPER: &str = "your answer is not simplified: a game that is no stopp
 const NUMBER: u8 = 1;
 const UPS: u8 = 2;
 const STAR: u8 = 4;
-/// A tiny, a switch or `over`, which goes with a number and with nothing else.
-const BESIDE_NUMBER: u8 = UPS | STAR;
+/// A switch between numbers.
+const SWITCH: u8 = 8;
+/// A tiny, `over` or another switch, which goes with a number and with nothing else.
+const BESIDE_NUMBER: u8 = UPS | STAR | SWITCH;
 const WHOLE: u8 = u8::MAX;
 
 /// The labels whose brackets are open, with the games that they name.
@@ -54,7 +56,9 @@ impl Judge<'_> {
         for &(sign, term) in rest {
             let sort = match sign {
                 Operator::Add => self.sort(term)?,
-                Operator::Switch => self.switch(term).map(|()| BESIDE_NUMBER)?,
+                Operator::Switch => {
+                    self.switch(term).map(|()| if number(term).is_some() { SWITCH } else { BESIDE_NUMBER })?
+                }
                 _ => return Err(Stop::Fault(UNFINISHED.into())),
             };
             let is_idle = all.len() > 1 && sign == Operator::Add && self.value(term)? == Value::Integer(0);

@@ -2,7 +2,7 @@
 
 use super::marks::Row;
 use crate::check::questions::folded_name;
-use crate::sheet::roster::{are_one_name, is_named_in};
+use crate::sheet::names::{are_one_name, is_named_in};
 use itertools::Itertools;
 
 pub fn flag_shared_names(rows: &mut [Row]) {

@@ -15,9 +15,11 @@ use super::{INTERRUPTED, ending, last_resort, teaching};
 use crate::console::terminal;
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::event::Format;
+use crate::event::exercise::Standing;
 use crate::files;
 use crate::host::Host;
 use crate::host::native::NativeHost;
+use crate::render::report;
 use itertools::Itertools;
 use marks::Row;
 use messages::{Presentation, Reading, Script, Terms};
@@ -31,6 +33,7 @@ use std::time::Duration;
 pub use child::serve_if_child;
 pub use process::{LAUNCHER, try_end_children};
 
+const LISTED_BYTES: usize = 300;
 /// What a file has under `--sheet`, so that one endless loop cannot hold up a class.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -205,6 +208,15 @@ impl<'a> Marking<'a> {
         let scripts = scripts.into_iter().map(|path| self.script(path));
         let queue = queue::Queue::new(self.terms(surveyed), scripts, self.import_listener.clone());
         let Some(mut rows) = queue.mark_all(&self.stale)? else { return Ok(INTERRUPTED) };
+        for row in rows.iter().filter(|row| row.is_altered == Some(true)) {
+            let void =
+                row.marks.questions.iter().filter(|score| score.standing == Standing::Missing).map(|score| &score.name);
+            let void = report::excerpt(&void.unique().join(", "), LISTED_BYTES);
+            if !void.is_empty() {
+                let help = "they are not as the sheet has them, or use something that is not, or were not reached";
+                self.warn(format!("these questions of `{}` earn nothing: {void}", row.file), help)?;
+            }
+        }
         class::flag_shared_names(&mut rows);
         for reason in class::flag_wrong_names(&mut rows, &students) {
             self.warn(reason, "it earns no marks; if the name is right, mark it without --student and --students")?;

@@ -60,6 +60,7 @@ pub fn heaps(sizes: &[(Label, UBig)]) -> Panel {
     let mut panel = Panel::new([12.0, 26.0]);
     for (heap, (label, size)) in sizes.iter().take(SIDE).enumerate() {
         let (row, size) = (heap as f64, usize::try_from(size).unwrap_or(usize::MAX));
+        panel.heaps.push(size);
         panel.marks.push(Mark::Coordinate([-2.0, row], Anchor::End, label.clone() + ":", Ink::Black));
         for counter in 0..size.min(COUNTERS) {
             let (name, letter) = (Label::default(), Label::symbol("o", "●"));

@@ -128,6 +128,8 @@ enum Mark {
 /// A drawing, with lines of text above and below it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Panel {
+    /// If it is of heaps, their whole sizes, as far as a machine word goes.
+    pub heaps: Vec<usize>,
     pub title: Option<Label>,
     marks: Vec<Mark>,
     /// The pixels that a column and a row take in SVG and TikZ.

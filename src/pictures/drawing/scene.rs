@@ -3,6 +3,7 @@
 use super::shapes::{LETTER, rounded};
 use super::{Anchor, Ink, Label, Mark, Panel, Point};
 use crate::event::view::Piece;
+use crate::position::diagram::numbered;
 use crate::render::Notation;
 
 /// What moves call the mark before.
@@ -42,7 +43,7 @@ impl Panel {
             let to_middle = (0.5 - anchor.share()) * label.width() as f64 * LETTER[0] / self.cell[0];
             piece(shape, &[[x + to_middle, y]], ink, unicode(label))
         };
-        let mut pieces: Vec<Piece> = Vec::new();
+        let (mut pieces, mut copies) = (Vec::<Piece>::new(), rustc_hash::FxHashMap::default());
         for mark in &self.marks {
             match mark {
                 Mark::Line(points, ink) | Mark::Trace(points, ink) => pieces.push(plain("line", points, *ink)),
@@ -64,7 +65,10 @@ impl Panel {
                     let (name, vertices) = match name {
                         Name::Place(name) => (name.clone(), Vec::new()),
                         Name::Vertex(name) => (name.clone(), vec![name.clone()]),
-                        Name::Edge(ends) => (ends.join("-"), ends.to_vec()),
+                        Name::Edge(ends) => {
+                            let copy = *copies.entry(ends).and_modify(|count| *count += 1).or_insert(1);
+                            (numbered(&ends.join("-"), copy), ends.to_vec())
+                        }
                         Name::Counter(heap, counter) => (counter_name(*heap, *counter), Vec::new()),
                     };
                     (last.name, last.vertices) = (Some(name), vertices);
@@ -75,16 +79,9 @@ impl Panel {
         pieces
     }
 
-    /// How many counters are drawn of each heap, as far as the last that has any.
-    pub fn counters(&self) -> Vec<usize> {
-        let mut heaps = Vec::new();
-        for mark in &self.marks {
-            if let Mark::Name(Name::Counter(heap, counter)) = *mark {
-                heaps.resize(heap + 1, 0);
-                heaps[heap] = counter + 1;
-            }
-        }
-        heaps
+    /// Whether it has only its captions.
+    pub fn is_blank(&self) -> bool {
+        self.marks.is_empty()
     }
 
     pub fn captions(&self) -> Vec<String> {

@@ -6,7 +6,7 @@ use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid, PIECES};
 use crate::position::kernel::Sums;
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::position::{Argument, Moves, Position, Ruleset, Said, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
 use smallvec::SmallVec;
 
@@ -44,8 +44,8 @@ impl Ruleset for Amazons {
                 for arrow in in_sight(&moved, to) {
                     moves.budget().spend(grid.cells.len())?;
                     moves.add(player, Position::new(Amazons(moved.with(&[(arrow, BLOCKED)]))), || {
-                        let [from, to, arrow] = [from, to, arrow].map(|cell| grid.cell_name(cell));
-                        format!("move {from} to {to} and shoot at {arrow}")
+                        let cells = [from, to, arrow].map(|cell| grid.cell_name(cell));
+                        Said::of(cells, |[from, to, arrow]| format!("move {from} to {to} and shoot at {arrow}"))
                     })?;
                 }
             }

@@ -5,7 +5,7 @@ use super::toads_and_frogs::{FROG, TOAD};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::loopy::{Packed, PackedRules};
-use crate::position::{Argument, Moves, Nature, Position, Ruleset, Searched, Written};
+use crate::position::{Argument, Moves, Nature, Position, Ruleset, Said, Searched, Written};
 use crate::theory::short::Player;
 
 /// Each row is a lane of its own.
@@ -42,7 +42,9 @@ impl Ruleset for Backsliding {
                 let Some(to) = to.filter(|&to| grid.cells[to] == EMPTY) else { continue };
                 moves.budget().spend(grid.cells.len())?;
                 moves.add(player, Position::new(Backsliding(grid.with(&[(from, EMPTY), (to, animal)]))), || {
-                    format!("{verb} the {name} on {} {way}to {}", grid.cell_name(from), grid.cell_name(to))
+                    Said::of([from, to].map(|cell| grid.cell_name(cell)), |[from, to]| {
+                        format!("{verb} the {name} on {from} {way}to {to}")
+                    })
                 })?;
             }
         }

@@ -4,7 +4,7 @@
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::loopy::{Packed, PackedRules};
-use crate::position::{Argument, Moves, Nature, Position, Ruleset, Searched, Written};
+use crate::position::{Argument, Moves, Nature, Position, Ruleset, Said, Searched, Written};
 use crate::theory::short::Player;
 
 /// A row from 1 at the bottom, and a column from 1 at the left. Their sum is even.
@@ -86,7 +86,8 @@ impl Ruleset for FoxAndGeese {
                 let mut after = self.clone();
                 after.geese[index] = to;
                 after.geese.sort_unstable();
-                let words = || format!("move the goose on {} to {}", cell_name(from), cell_name(to));
+                let words =
+                    || Said::of([from, to].map(cell_name), |[from, to]| format!("move the goose on {from} to {to}"));
                 moves.add(Player::Left, Position::new(after), words)?;
             }
         }
@@ -94,7 +95,8 @@ impl Ruleset for FoxAndGeese {
             let line = std::iter::successors(Some(self.fox), |&cell| self.step(cell, way));
             for fox in line.skip(1).take(self.reach as usize) {
                 moves.budget().spend(self.geese.len())?;
-                let words = || format!("move the fox on {} to {}", cell_name(self.fox), cell_name(fox));
+                let words =
+                    || Said::of([self.fox, fox].map(cell_name), |[from, to]| format!("move the fox on {from} to {to}"));
                 moves.add(Player::Right, Position::new(FoxAndGeese { fox, ..self.clone() }), words)?;
             }
         }

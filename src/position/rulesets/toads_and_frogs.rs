@@ -7,7 +7,7 @@ use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Kernel, Sums};
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::position::{Argument, Moves, Position, Ruleset, Said, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
 
 pub const TOAD: char = 't';
@@ -61,7 +61,9 @@ impl Ruleset for ToadsAndFrogs {
                 let Some(to) = to.filter(|&to| grid.cells[to] == EMPTY) else { continue };
                 moves.budget().spend(grid.cells.len())?;
                 moves.add(player, Position::new(ToadsAndFrogs(grid.with(&[(from, EMPTY), (to, animal)]))), || {
-                    format!("{verb} the {name} on {} to {}", grid.cell_name(from), grid.cell_name(to))
+                    Said::of([from, to].map(|cell| grid.cell_name(cell)), |[from, to]| {
+                        format!("{verb} the {name} on {from} to {to}")
+                    })
                 })?;
             }
         }

@@ -20,6 +20,8 @@ thread_local! {
     /// The moves that have been typed for `play`, and its prompt once it has used them all.
     pub static LINES: RefCell<VecDeque<String>> = const { RefCell::new(VecDeque::new()) };
     pub static PROMPT: RefCell<Option<String>> = const { RefCell::new(None) };
+    /// The page chooses it, so that it can have a run draw the same numbers again.
+    pub static SEED: Cell<u64> = const { Cell::new(0) };
     static REPORTED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     /// Where the stack began, and where it was last known to have room.
     static STACK: Cell<[usize; 2]> = const { Cell::new([0; 2]) };
@@ -74,7 +76,7 @@ impl Host for Browser {
     }
 
     fn seed(&self) -> u64 {
-        u64::from(page::random()) << 32 | u64::from(page::random())
+        SEED.get()
     }
 
     fn progress(&self, progress: Option<Progress>) {

@@ -5,7 +5,7 @@ mod host;
 mod outputs;
 mod page;
 
-use cgt_lang::{Calculator, Cause, Datum, Error, Exercise, Mover, Session};
+use cgt_lang::{Calculator, Cause, Datum, Error, Exercise, Mover, Session, Trace};
 use outputs::{Fault, Output, Shown};
 use page::Message;
 use serde::Deserialize;
@@ -29,6 +29,8 @@ struct Request {
     /// For each statement.
     seconds: Option<f64>,
     bytes: Option<usize>,
+    #[serde(default)]
+    seed: u64,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -36,6 +38,8 @@ struct SheetText {
     name: String,
     text: String,
     student: Option<String>,
+    /// Changes when a file that it may import does.
+    files: String,
 }
 
 #[derive(Deserialize)]
@@ -45,17 +49,23 @@ enum Task {
     Unfinished { text: String },
     Entries { name: String },
     Decode { name: String },
-    Run { text: String, lines: Vec<String>, is_quiet: bool },
+    Run { text: String, lines: Vec<String> },
+    Replay { text: String, lines: Vec<String> },
+    Forget { names: Vec<String> },
     Reset,
     Preview { text: String },
     Complete { before: String },
     Help { word: String },
-    View { code: String },
+    View { code: String, most: usize },
+    Pointed { code: String, summand: usize, spot: String },
     Measure { code: String, measure: String, is_misere: bool },
     Prospects { code: String, is_misere: bool },
     Best { code: String, mover: Mover, is_misere: bool },
+    Likely { code: String, mover: Mover, is_misere: bool },
     Exercise { sheet: SheetText },
     Mark { sheet: SheetText, answers: Vec<String>, hides_answers: bool },
+    Fill { sheet: SheetText, answers: Vec<String> },
+    Answers { sheet: String, submission: String },
 }
 
 struct Engine {
@@ -73,32 +83,36 @@ impl Engine {
         Engine { session, runs: 0, exercise: None }
     }
 
-    fn variables(&self) -> Vec<(String, String)> {
-        self.session.variables().into_iter().filter(|(name, _)| name != "ans").collect()
-    }
-
-    /// Gives the prompt of a game that waits for a move, if one does. A quiet run searches no position just to show it.
-    fn run(&mut self, text: String, lines: Vec<String>, is_quiet: bool) -> Option<String> {
+    /// Gives what it bound and read, and the prompt of a game that waits for a move, if one does.
+    fn run(&mut self, text: &str, lines: Vec<String>) -> Value {
         if let Some(command) = text.trim().strip_prefix(':') {
             let printed = self.session.command(command);
             printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
-            return None;
+            return json!({ "prompt": null, "trace": Trace::default(), "resets": command.split_whitespace().next() == Some("reset") });
         }
-        self.runs += 1;
-        let name = format!("input {}", self.runs);
-        let source = [name.clone(), text.clone()];
+        let name = self.begin_run(lines);
+        let source = [name.clone(), text.into()];
         self.session.listen(move |event| {
             let waits = host::PROMPT.with_borrow(Option::is_some);
             Output::of(event, [&source[0], &source[1]]).filter(|_| !waits).into_iter().for_each(Output::send);
             Ok(())
         });
+        let in_units = |mut trace: Trace| {
+            [trace.bindings_end, trace.results_end] =
+                [trace.bindings_end, trace.results_end].map(|at| outputs::units(text, at));
+            json!(trace)
+        };
+        let so_far = |trace: &Trace| drop(page::send(&Message::Trace { trace: in_units(trace.clone()) }));
+        let trace = in_units(self.session.run_traced(&name, text, so_far));
+        json!({ "prompt": host::PROMPT.take(), "trace": trace, "resets": false })
+    }
+
+    /// Gives the run its name.
+    fn begin_run(&mut self, lines: Vec<String>) -> String {
         host::LINES.set(lines.into());
-        if is_quiet {
-            drop(self.session.calculate(|calculator| calculator.run(&name, &text)));
-        } else {
-            self.session.run(&name, &text);
-        }
-        host::PROMPT.take()
+        host::PROMPT.set(None);
+        self.runs += 1;
+        format!("input {}", self.runs)
     }
 
     fn about(
@@ -108,15 +122,18 @@ impl Engine {
     ) -> Result<Value, Error> {
         self.session.listen(|_| Ok(()));
         self.session
-            .calculate(|calculator| calculator.evaluate(code).and_then(|position| question(calculator, position)))
+            .calculate(|calculator| calculator.position(code).and_then(|position| question(calculator, position)))
     }
 
     fn set_out(&mut self, sheet: SheetText) -> Result<Exercise, Error> {
         if let Some((_, exercise)) = self.exercise.as_ref().filter(|(last, _)| *last == sheet) {
             return Ok(exercise.clone());
         }
-        let exercise = self.session.exercise(&sheet.name, &sheet.text, sheet.student.as_deref())?;
-        Ok(self.exercise.insert((sheet, exercise)).1.clone())
+        // The time limit is for the answers.
+        let timeout = self.session.settings().timeout.take();
+        let exercise = self.session.exercise(&sheet.name, &sheet.text, sheet.student.as_deref());
+        self.session.settings().timeout = timeout;
+        Ok(self.exercise.insert((sheet, exercise?)).1.clone())
     }
 
     fn answer(&mut self, task: Task) -> Result<Value, Error> {
@@ -125,10 +142,15 @@ impl Engine {
             Task::Unfinished { text } => cgt_lang::is_unfinished(&text).into(),
             Task::Entries { name } => editing::entries(&self.session.read_script(name.as_ref())?).into(),
             Task::Decode { name } => self.session.read_script(name.as_ref())?.into(),
-            Task::Run { text, lines, is_quiet } => {
-                let before = self.variables();
-                let prompt = self.run(text, lines, is_quiet);
-                json!({ "prompt": prompt, "assigns": self.variables() != before })
+            Task::Run { text, lines } => self.run(&text, lines),
+            Task::Replay { text, lines } => {
+                let name = self.begin_run(lines);
+                self.session.listen(|_| Ok(()));
+                self.session.replay(&name, &text).map(|()| Value::Null)?
+            }
+            Task::Forget { names } => {
+                names.iter().for_each(|name| self.session.forget(name));
+                Value::Null
             }
             Task::Reset => {
                 self.session.reset();
@@ -141,7 +163,18 @@ impl Engine {
                 json!({ "from": outputs::units(&before, found.start), "candidates": candidates })
             }
             Task::Help { word } => self.session.help(&word).into(),
-            Task::View { code } => self.about(&code, |calculator, position| Ok(json!(calculator.view(&position)?)))?,
+            Task::View { code, most } => {
+                self.about(&code, |calculator, position| Ok(json!(calculator.view_with_moves(&position, most)?)))?
+            }
+            Task::Pointed { code, summand, spot } => {
+                self.about(&code, |calculator, position| Ok(json!(calculator.moves_at(&position, summand, &spot)?)))?
+            }
+            Task::Likely { code, mover, is_misere } => self
+                .about(&code, |calculator, position| Ok(json!(calculator.likely_move(&position, mover, is_misere)?)))?,
+            Task::Fill { sheet, answers } => {
+                self.set_out(sheet).and_then(|exercise| self.session.fill(&exercise, &answers))?.into()
+            }
+            Task::Answers { sheet, submission } => json!(self.session.answers_in(&sheet, &submission)?),
             Task::Measure { code, measure, is_misere } => self.about(&code, |calculator, position| {
                 let names = Vec::from_iter(is_misere.then(|| "misere".into()));
                 let measured = calculator.apply(&measure, &[position, Datum::Truth(true)][..=names.len()], &names)?;
@@ -165,10 +198,11 @@ impl Engine {
     }
 
     fn serve(&mut self, request: &[u8]) -> Result<Value, Error> {
-        let Request { task, seconds, bytes } = serde_json::from_slice(request)
+        let Request { task, seconds, bytes, seed } = serde_json::from_slice(request)
             .map_err(|error| Error::new(Cause::Input, &format!("the page's request cannot be read: {error}"), None))?;
         let settings = self.session.settings();
         (settings.timeout, settings.max_memory) = (seconds.map(Duration::from_secs_f64), bytes);
+        host::SEED.set(seed);
         self.answer(task)
     }
 }

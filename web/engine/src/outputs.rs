@@ -21,15 +21,16 @@ pub struct Shown {
     latex: String,
     html: Option<String>,
     svg: Option<String>,
+    csv: Option<String>,
     value_kind: String,
     is_shortened: bool,
 }
 
 impl From<Answer> for Shown {
-    fn from(Answer { text, unicode, latex, html, svg, value, is_shortened, .. }: Answer) -> Shown {
+    fn from(Answer { text, unicode, latex, html, svg, csv, value, is_shortened, .. }: Answer) -> Shown {
         let html = html.filter(|html| Some(html) != svg.as_ref());
         let svg = svg.filter(|_| html.is_none());
-        Shown { text, unicode, latex, html, svg, value_kind: value.kind().into(), is_shortened }
+        Shown { text, unicode, latex, html, svg, csv, value_kind: value.kind().into(), is_shortened }
     }
 }
 

@@ -13,7 +13,6 @@ unsafe extern "C" {
     fn collect(answer: *mut u8);
     safe fn milliseconds() -> f64;
     pub safe fn has_stack() -> bool;
-    pub safe fn random() -> u32;
 }
 
 #[derive(Serialize)]
@@ -26,6 +25,10 @@ pub enum Message<'a> {
     },
     Output {
         output: crate::outputs::Output,
+    },
+    /// What the run in hand has done so far.
+    Trace {
+        trace: serde_json::Value,
     },
     /// Any answer means stop.
     Progress {

@@ -1,14 +1,16 @@
 // Asking a worker, one task at a time.
 
 import { module } from "./module";
-import type { Fault, Files, FromWorker, Output, Progress, Reply, ReplyTo, Tasks, ToWorker } from "./protocol";
+import type { Fault, Files, FromWorker, Reply, ReplyTo, Tasks, ToWorker } from "./protocol";
 
 export interface Terms {
   /** The time that each statement may take. */
   seconds?: number;
   signal?: AbortSignal;
   files?: Files;
-  hear?(outputs: Output[], progress?: Progress): void;
+  /** Where `random` starts, unless the script gives a seed. */
+  seed?: number;
+  hear?(news: FromWorker): void;
 }
 
 /** A worker that takes longer than this to notice a stop is replaced. */
@@ -23,12 +25,18 @@ const LOST: Fault = {
   help: "run this again, or reload the page",
 };
 
+export function newSeed(): number {
+  return Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+}
+
 export class Engine {
   /** Goes up whenever the variables have been lost with a worker. */
   generation = 0;
   private worker: Worker | undefined;
   private last: Promise<unknown> = Promise.resolve();
   private waiting = 0;
+  /** Those that the worker has. */
+  private files: Files | undefined;
 
   get isBusy(): boolean {
     return this.waiting > 0;
@@ -37,7 +45,9 @@ export class Engine {
   ask<Type extends keyof Tasks>(type: Type, task: Tasks[Type][0], terms: Terms = {}): Promise<ReplyTo<Type>> {
     this.waiting += 1;
     const reply = this.last
-      .then(() => this.perform({ type, ...task, seconds: terms.seconds, bytes: BYTES }, terms))
+      .then(() =>
+        this.perform({ type, ...task, seconds: terms.seconds, bytes: BYTES, seed: terms.seed ?? newSeed() }, terms),
+      )
       .catch(() => ({ fault: LOST }))
       .finally(() => this.waiting--);
     this.last = reply;
@@ -64,7 +74,7 @@ export class Engine {
         URL.revokeObjectURL(leave);
         if (isLost && this.worker === worker) {
           worker.terminate();
-          [this.worker, this.generation] = [undefined, this.generation + 1];
+          [this.worker, this.files, this.generation] = [undefined, undefined, this.generation + 1];
         }
         resolve(reply);
       };
@@ -74,15 +84,21 @@ export class Engine {
       };
       signal?.addEventListener("abort", stop);
       worker.onerror = () => finish({ fault: LOST }, true);
-      worker.onmessage = ({ data: { outputs, progress, reply } }: MessageEvent<FromWorker>) => {
-        hear?.(outputs, progress);
-        if (reply) finish(reply, reply.fault?.cause === "crash");
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        hear?.(data);
+        if (data.reply) finish(data.reply, data.reply.fault?.cause === "crash");
       };
-      worker.postMessage({ request, files, leave } satisfies ToWorker);
+      worker.postMessage({ request, files: files === this.files ? undefined : files, leave } satisfies ToWorker);
+      this.files = files ?? this.files;
     });
   }
 }
 
-/** The worksheet's variables are in the first. Sheets and the manual use the second, and so never wait for it. */
+// Each has a worker of its own, which starts when it is first asked. So none waits for another.
+
+/** It has the worksheet's variables. */
 export const engine = new Engine();
+/** For the explorer's built-in games, which no name of the user's can hide. */
+export const gamesEngine = new Engine();
+/** For the manual, and for reading files and sheets. */
 export const spareEngine = new Engine();

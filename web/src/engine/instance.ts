@@ -1,9 +1,10 @@
 // One copy of the engine, on whichever thread makes it.
 
-import type { Fault, Files, Output, Progress, Reply } from "./protocol";
+import type { Fault, Output, Progress, Reply, Trace } from "./protocol";
 
 export interface Surroundings {
-  files?: Files;
+  read?(name: string): string | Uint8Array | undefined;
+  trace?(trace: Trace): void;
   output?(output: Output): void;
   /** Says whether to stop. */
   progress?(progress: Progress): boolean;
@@ -14,6 +15,7 @@ type Message =
   | { type: "reply"; reply: Reply<unknown> }
   | { type: "output"; output: Output }
   | ({ type: "progress" } & Progress)
+  | { type: "trace"; trace: Trace }
   | { type: "read"; name: string }
   | { type: "write"; name: string; text: string };
 
@@ -64,25 +66,22 @@ export class Instance {
       collect: (at: number) => bytes(at, this.answer.length).set(this.answer),
       milliseconds: () => performance.now(),
       has_stack: hasStack,
-      random: () => Math.random() * 2 ** 32,
     };
   }
 
   /** After a fault whose cause is `crash`, the instance must not be used again. */
-  ask(request: object, { files, output, progress }: Surroundings = {}): Reply<unknown> {
+  ask(request: object, { read, trace, output, progress }: Surroundings = {}): Reply<unknown> {
     let reply: Reply<unknown> = { value: null };
     this.hear = (message) => {
       if (message.type === "request") {
         return JSON.stringify(request, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
       }
-      if (message.type === "read") return files?.get(message.name);
+      if (message.type === "read") return read?.(message.name);
       if (message.type === "progress") return progress?.(message) ? "stop" : undefined;
       if (message.type === "reply") reply = message.reply;
       if (message.type === "output") output?.(message.output);
-      if (message.type === "write") {
-        files?.set(message.name, message.text);
-        output?.({ kind: "file", name: message.name, text: message.text });
-      }
+      if (message.type === "trace") trace?.(message.trace);
+      if (message.type === "write") output?.({ kind: "file", name: message.name, text: message.text });
       return undefined;
     };
     try {

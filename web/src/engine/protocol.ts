@@ -10,6 +10,7 @@ export interface Shown {
   latex: string;
   html: string | null;
   svg: string | null;
+  csv?: string | null;
   valueKind: string;
   isShortened: boolean;
 }
@@ -37,6 +38,19 @@ export interface Progress {
   bytes: number;
 }
 
+/** What a run did with the variables. `Trace` in the library describes the fields. */
+export interface Trace {
+  read: string[];
+  bound: string[];
+  unfinished: string[];
+  bindings_end: number;
+  results_end: number;
+  uses_seed: boolean;
+}
+
+/** Files by name, each with a digest of its text, which is empty if there is no such file. */
+export type Digests = [name: string, digest: string][];
+
 export type Token = [from: number, to: number, highlight: string, partner: [number, number] | null];
 
 export interface Piece {
@@ -52,6 +66,7 @@ export interface Choice {
   words: string;
   summand: number;
   spots: string[];
+  mirrored: string[];
   code: string;
 }
 
@@ -78,6 +93,8 @@ export interface SheetText {
   name: string;
   text: string;
   student: string | null;
+  /** Changes when a file that it may import does. */
+  files: string;
 }
 
 export interface Blank {
@@ -95,6 +112,8 @@ export interface Passage {
 export interface Exercise {
   title: string;
   is_individual: boolean;
+  shows_answers: boolean;
+  file_name: string;
   passages: Passage[];
   errors: (Fault & { line?: number })[];
 }
@@ -103,6 +122,13 @@ export interface Grade {
   standing: "passed" | "unanswered" | "missing" | "error" | "failed";
   reasons: string[];
   expected: string | null;
+  is_cut_short: boolean;
+}
+
+export interface Filled {
+  student: string | null;
+  answers: string[];
+  is_altered: boolean;
 }
 
 export interface Marked {
@@ -119,17 +145,23 @@ export interface Tasks {
   unfinished: [{ text: string }, boolean];
   entries: [{ name: string }, string[]];
   decode: [{ name: string }, string];
-  run: [{ text: string; lines: string[]; isQuiet: boolean }, { prompt: string | null; assigns: boolean }];
+  run: [{ text: string; lines: string[] }, { prompt: string | null; trace: Trace; resets: boolean }];
+  replay: [{ text: string; lines: string[] }, null];
+  forget: [{ names: string[] }, null];
   reset: [object, null];
   preview: [{ text: string }, string | null];
   complete: [{ before: string }, { from: number; candidates: [text: string, label: string][] }];
   help: [{ word: string }, string | null];
-  view: [{ code: string }, View];
+  view: [{ code: string; most: number }, View];
+  pointed: [{ code: string; summand: number; spot: string }, [Choice[], Choice[]]];
   measure: [{ code: string; measure: "value" | "outcome" | "temperature"; isMisere: boolean }, Shown];
   prospects: [{ code: string; isMisere: boolean }, [Prospect, Prospect]];
   best: [{ code: string; mover: Mover; isMisere: boolean }, Choice | null];
+  likely: [{ code: string; mover: Mover; isMisere: boolean }, Choice | null];
   exercise: [{ sheet: SheetText }, Exercise];
   mark: [{ sheet: SheetText; answers: string[]; hidesAnswers: boolean }, Marked];
+  fill: [{ sheet: SheetText; answers: string[] }, string];
+  answers: [{ sheet: string; submission: string }, Filled];
 }
 
 export type Reply<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: Fault };
@@ -138,5 +170,13 @@ export type ReplyTo<Type extends keyof Tasks> = Reply<Tasks[Type][1]>;
 /** What scripts can import, by name. */
 export type Files = Map<string, string | Uint8Array>;
 
+/** A request without `files` has the same as the last. */
 export type ToWorker = { module: WebAssembly.Module } | { request: object; files?: Files; leave: string };
-export type FromWorker = { outputs: Output[]; progress?: Progress; reply?: Reply<unknown> };
+export type FromWorker = {
+  outputs: Output[];
+  progress?: Progress;
+  trace?: Trace;
+  /** Those that the request has opened so far. */
+  opened: Digests;
+  reply?: Reply<unknown>;
+};

@@ -1,5 +1,6 @@
 // The engine's own thread.
 
+import { digest } from "./digest";
 import { Instance } from "./instance";
 import { Outbox } from "./outbox";
 import type { Files, FromWorker, ToWorker } from "./protocol";
@@ -7,11 +8,7 @@ import type { Files, FromWorker, ToWorker } from "./protocol";
 const MILLISECONDS_BETWEEN_POSTS = 100;
 
 let instance: Promise<Instance> | undefined;
-const files: Files = new Map();
-
-function post(message: FromWorker): void {
-  self.postMessage(message);
-}
+let files: Files = new Map();
 
 /** A busy worker gets no messages, and shared memory needs special headers. But it can see that the page has revoked an
  * address. */
@@ -31,12 +28,18 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     instance = Instance.of(data.module);
     return;
   }
-  for (const [name, content] of data.files ?? []) files.set(name, content);
-  const outbox = new Outbox();
+  files = data.files ?? files;
+  const [outbox, opened, written] = [new Outbox(), new Map<string, string>(), new Map<string, string>()];
+  const post = (message: Omit<FromWorker, "opened">) => self.postMessage({ ...message, opened: [...opened] });
   let posted = 0;
   const reply = (await instance)?.ask(data.request, {
-    files,
+    read(name) {
+      if (!written.has(name) && !opened.has(name)) opened.set(name, digest(files.get(name)));
+      return written.get(name) ?? files.get(name);
+    },
+    trace: (trace) => post({ outputs: outbox.take(), trace }),
     output(output) {
+      if (output.kind === "file") written.set(output.name, output.text);
       outbox.add(output);
       if (performance.now() - posted < MILLISECONDS_BETWEEN_POSTS) return;
       posted = performance.now();

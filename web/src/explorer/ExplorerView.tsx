@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Mover } from "../engine/protocol";
 import { Code } from "../parts/Code";
 import { Keys } from "../parts/Keys";
@@ -8,14 +8,18 @@ import { Trouble, Working } from "../parts/Outputs";
 import { useCell } from "../store/cell";
 import { sendToWorksheet } from "../worksheet/opening";
 import { activity, stop as stopWorksheet } from "../worksheet/runner";
+import { restoring } from "../worksheet/variables";
 import { type Move, movesOf, useAnalysis } from "./analysis";
 import { GAMES, type Game } from "./drafts";
 import { Facts, MoveList } from "./Findings";
 import { Match, moverOf } from "./Match";
 import { Sketchpad } from "./Sketchpad";
-import { change, gameOf, type Mode, NAMES, redraw, type State, startOf, stored } from "./state";
+import { change, engineOf, gameOf, type Mode, NAMES, redraw, restart, type State, startOf, stored } from "./state";
 import { Table } from "./Table";
 import "./explorer.css";
+
+/** How many moves of each player are listed at a time. */
+const LISTED = 400;
 
 function Setup({ state, game }: { state: State; game: Game }): VNode {
   const isTyped = game.kind === "typed";
@@ -42,10 +46,10 @@ function Setup({ state, game }: { state: State; game: Game }): VNode {
           label="Mode"
           options={modes}
           value={modeOf(state, game)}
-          set={(mode) => change({ mode, steps: [] })}
+          set={(mode) => change(mode === "draw" ? { mode, steps: [] } : { mode, from: state.steps.length })}
         />
         <label>
-          <input type="checkbox" checked={state.isMisere} onChange={() => change({ isMisere: !state.isMisere })} />{" "}
+          <input type="checkbox" checked={state.isMisere} onChange={() => restart({ isMisere: !state.isMisere })} />{" "}
           Misère
         </label>
       </div>
@@ -95,12 +99,19 @@ function Path({ state: { steps }, isImpartial }: { state: State; isImpartial: bo
 
 export function ExplorerView(): VNode {
   const state = useCell(stored);
-  const { running } = useCell(activity);
+  const [{ running }, restored] = [useCell(activity), useCell(restoring)];
+  const awaited = running ?? restored;
   const [game, { steps, isMisere, person }] = [gameOf(state), state];
   const [mode, code] = [modeOf(state, game), steps.at(-1)?.code ?? startOf(state)];
   const [patientFor, setPatientFor] = useState<string>();
   const [pointed, setPointed] = useState<{ code: string; move?: Move }>();
+  const [longer, setLonger] = useState<{ code: string; most: number }>();
+  const [engine, most] = [engineOf(game), longer?.code === code ? longer.most : LISTED];
+  /** Whether a click has made a move since the last first click. */
+  const hasJustMoved = useRef(false);
   const [analysis, stop] = useAnalysis({
+    engine,
+    most,
     code,
     isMisere,
     isPatient: patientFor === code,
@@ -112,9 +123,35 @@ export function ExplorerView(): VNode {
   const movers: Mover[] = mode === "play" ? [person] : view?.is_impartial ? ["left"] : ["left", "right"];
   const mayMove = isCurrent && (mode !== "play" || moverOf(state) === person);
   const point = (move?: Move) => setPointed({ code, move });
-  const step = ({ mover, words, code }: Move) =>
-    change({ mode: mode === "draw" ? "explore" : mode, steps: [...steps, { mover, words, code }] });
+  const step = ({ mover, words, code: after, spots, cut, isUnproved }: Move) => {
+    // The move may have been looked for in a position that has since been left.
+    if (
+      (stored.value.steps.at(-1)?.code ?? startOf(stored.value)) !== code ||
+      stored.value.steps.length !== steps.length
+    )
+      return;
+    hasJustMoved.current = true;
+    change({
+      mode: mode === "draw" ? "explore" : mode,
+      steps: [...steps, { mover, words, code: after, spots, cut, isUnproved }],
+    });
+  };
   const make = (move: Move) => mayMove && step(move);
+  const movesAt = async (summand: number, spot: string) => {
+    if (!view || !mayMove) return isCurrent ? "It is not your move." : "Wait for the picture to change.";
+    if (view.sides.every(({ choices, count }) => String(choices.length) === count))
+      return movers.flatMap((mover) => movesOf(view, mover));
+    stop();
+    const { value, fault } = await engine.ask("pointed", { code, summand, spot });
+    return value
+      ? movers.flatMap((mover) => value[mover === "left" ? 0 : 1].map((choice) => ({ ...choice, mover })))
+      : fault.message;
+  };
+  /** The second click of a double click would land on the next position. */
+  const guard = (event: MouseEvent) => {
+    hasJustMoved.current &&= event.detail > 1;
+    if (hasJustMoved.current) event.stopPropagation();
+  };
   const searchLonger = () => setPatientFor(code);
   const giveUp = () => {
     stop();
@@ -123,7 +160,7 @@ export function ExplorerView(): VNode {
   const heading = (mover: Mover) =>
     mode === "play" ? "Your moves" : view?.is_impartial ? "Moves" : `${NAMES[mover]}'s moves`;
   return (
-    <div class="explorer">
+    <div class="explorer" onClickCapture={guard}>
       <h1 class="unseen">Explorer</h1>
       <div class="setup">
         <Setup state={state} game={game} />
@@ -135,19 +172,27 @@ export function ExplorerView(): VNode {
           <Table
             game={game}
             view={view}
-            moves={mayMove ? movers.flatMap((mover) => movesOf(view, mover)) : []}
+            steps={steps}
+            movesAt={movesAt}
             marked={pointed?.code === code ? pointed.move : undefined}
             make={make}
           />
         )}
         {mode === "explore" && steps.length > 0 && <Path state={state} isImpartial={view?.is_impartial ?? false} />}
         {mode === "play" && (
-          <Match state={state} code={code} view={isCurrent ? view : undefined} make={step} point={point} />
+          <Match
+            engine={engine}
+            state={state}
+            code={code}
+            view={isCurrent ? view : undefined}
+            make={step}
+            point={point}
+          />
         )}
       </div>
       <div class="findings">
-        {running?.progress && (
-          <Working what="Waiting for the worksheet" progress={running.progress} stop={stopWorksheet} />
+        {!game.call && awaited?.progress && (
+          <Working what="Waiting for the worksheet" progress={awaited.progress} stop={stopWorksheet} />
         )}
         {analysis?.view?.fault && <Trouble fault={{ ...analysis.view.fault, report: undefined }} />}
         {analysis && view && mode !== "play" && <Facts analysis={analysis} isMisere={isMisere} />}
@@ -181,6 +226,7 @@ export function ExplorerView(): VNode {
                 heading={heading(mover)}
                 make={make}
                 point={point}
+                listMore={() => setLonger({ code, most: most + LISTED })}
               />
             ))}
         </div>

@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import type { Mover, Prospect, Reply, Shown, View } from "../engine/protocol";
 import { Formula, Scroller } from "../parts/Markup";
+import { Trouble } from "../parts/Outputs";
 import { type Analysis, type Move, movesOf, prospectOf } from "./analysis";
 import { NAMES } from "./state";
 
@@ -27,6 +28,9 @@ function Fact({ name, reply, isDone }: { name: string; reply: Reply<Shown> | und
 export function Facts({ analysis, isMisere }: { analysis: Analysis; isMisere: boolean }): VNode {
   const { code, value, outcome, temperature, isDone } = analysis;
   const [left, right] = analysis.prospects.get(code) ?? [];
+  // A game may have no value or no temperature, but only a fault in its rules leaves it without an outcome.
+  const fault = [outcome?.fault, value?.fault].find((it) => it?.cause === "input");
+  if (fault && fault === outcome?.fault) return <Trouble fault={fault} />;
   return (
     <div aria-live="polite">
       <dl class="facts">
@@ -34,6 +38,7 @@ export function Facts({ analysis, isMisere }: { analysis: Analysis; isMisere: bo
         <Fact name={isMisere ? "Misère outcome" : "Outcome"} reply={outcome} isDone={isDone} />
         {!isMisere && <Fact name="Temperature" reply={temperature} isDone={isDone} />}
       </dl>
+      {fault && <Trouble fault={fault} />}
       <p class="verdict">
         {left &&
           right &&
@@ -52,9 +57,10 @@ interface Props {
   heading: string;
   make(move: Move): void;
   point(move: Move | undefined): void;
+  listMore(): void;
 }
 
-export function MoveList({ analysis, view, mover, heading, make, point }: Props): VNode {
+export function MoveList({ analysis, view, mover, heading, make, point, listMore }: Props): VNode {
   const [moves, { count }] = [movesOf(view, mover), view.sides[mover === "left" ? 0 : 1]];
   const row = (move: Move, index: number) => {
     const [prospect, value] = [prospectOf(analysis, move), analysis.values.get(move.code)];
@@ -80,7 +86,10 @@ export function MoveList({ analysis, view, mover, heading, make, point }: Props)
       <ul>{moves.map(row)}</ul>
       {String(moves.length) !== count && (
         <p class="hint">
-          These are {moves.length} of {count} moves.
+          These are {moves.length} of {count} moves. Any can be made on the picture.{" "}
+          <button type="button" class="more" onClick={listMore}>
+            List more
+          </button>
         </p>
       )}
     </section>

@@ -2,15 +2,18 @@
 
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { engine, type Terms } from "../engine/client";
-import type { Fault, Mover, Progress, View } from "../engine/protocol";
+import type { Engine, Terms } from "../engine/client";
+import type { Fault, Mover, Progress, Reply, View } from "../engine/protocol";
 import { Options } from "../parts/Options";
 import { Trouble, Working } from "../parts/Outputs";
 import { type Move, movesOf } from "./analysis";
-import { change, NAMES, opponent, type State } from "./state";
+import { change, NAMES, opponent, played, restart, type State, startOf } from "./state";
 
 /** Long enough to see one's own move before the reply. */
 const MILLISECONDS_BEFORE_REPLY = 500;
+
+/** What a search for the best move gets, unless the user asks for more. */
+const SECONDS_OF_THOUGHT = 3;
 
 const VERDICTS = {
   win: "You can win:",
@@ -18,12 +21,13 @@ const VERDICTS = {
   loss: "No move wins against perfect play. You might",
 };
 
-export function moverOf({ steps, person, starts }: State): Mover {
-  const last = steps.at(-1);
+export function moverOf(state: State): Mover {
+  const [{ person, starts }, last] = [state, played(state).at(-1)];
   return last ? opponent(last.mover) : starts ? person : opponent(person);
 }
 
 interface Props {
+  engine: Engine;
   state: State;
   code: string;
   /** Missing until the position has been drawn. */
@@ -32,11 +36,13 @@ interface Props {
   point(move: Move | undefined): void;
 }
 
-export function Match({ state, code, view, make, point }: Props): VNode {
+export function Match({ engine, state, code, view, make, point }: Props): VNode {
   const { person, starts, steps, isMisere } = state;
   const mover = moverOf(state);
-  const [news, setNews] = useState<{ hint?: string; fault?: Fault; progress?: Progress }>({});
+  const [news, setNews] = useState<{ hint?: string; move?: Move; fault?: Fault; progress?: Progress }>({});
   const [attempts, setAttempts] = useState(0);
+  /** The position in which the engine may think for as long as it takes. */
+  const [patientFor, setPatientFor] = useState<string>();
   const stopper = useRef(new AbortController());
   const isOver = view !== undefined && movesOf(view, mover).length === 0;
   const isEnginesTurn = view !== undefined && !isOver && mover !== person;
@@ -45,19 +51,28 @@ export function Match({ state, code, view, make, point }: Props): VNode {
     stopper.current.abort();
     stopper.current = new AbortController();
     const { signal } = stopper.current;
-    return { signal, hear: (_, progress) => signal.aborted || setNews({ progress }) };
+    return { signal, hear: ({ progress }) => signal.aborted || setNews({ progress }) };
   };
   const stop = () => {
     stopper.current.abort();
+    setPatientFor(undefined);
     setNews({ fault: { cause: "interrupted", message: "" } });
+  };
+  /** The best move, or else a guess if that is not found in time. */
+  const think = async (own: Terms, isPatient: boolean): Promise<Reply<Move | null>> => {
+    const task = { code, mover, isMisere };
+    const best = await engine.ask("best", task, { ...own, seconds: isPatient ? undefined : SECONDS_OF_THOUGHT });
+    const isUnproved = best.fault?.cause === "limit";
+    const { value, fault } = isUnproved ? await engine.ask("likely", task, own) : best;
+    return fault ? { fault } : { value: value && { ...value, mover, isUnproved } };
   };
   useEffect(() => {
     setNews({});
     const own = terms();
     const reply = async () => {
-      const { value, fault } = await engine.ask("best", { code, mover, isMisere }, own);
+      const { value, fault } = await think(own, patientFor === code);
       if (own.signal?.aborted) return;
-      if (value) make({ ...value, mover });
+      if (value) make(value);
       else setNews({ fault });
     };
     const timer = isEnginesTurn ? setTimeout(reply, MILLISECONDS_BEFORE_REPLY) : undefined;
@@ -67,19 +82,22 @@ export function Match({ state, code, view, make, point }: Props): VNode {
     };
   }, [code, mover, isMisere, isEnginesTurn, attempts]);
 
-  const hint = async () => {
+  const hint = async (isPatient: boolean) => {
     const own = terms();
-    const prospects = await engine.ask("prospects", { code, isMisere }, own);
-    const { value, fault } = await engine.ask("best", { code, mover, isMisere }, own);
+    const { value: move, fault } = await think(own, isPatient);
+    const prospects = move && !move.isUnproved ? await engine.ask("prospects", { code, isMisere }, own) : undefined;
     if (own.signal?.aborted) return;
-    const prospect = prospects.value?.[mover === "left" ? 0 : 1];
-    setNews(
-      value && prospect ? { hint: `${VERDICTS[prospect]} ${value.words}.` } : { fault: fault ?? prospects.fault },
-    );
-    point(value ? { ...value, mover } : undefined);
+    const prospect = prospects?.value?.[mover === "left" ? 0 : 1];
+    const verdict = prospect ? VERDICTS[prospect] : "This is unproved, since the position is hard, but you might";
+    setNews(move ? { hint: `${verdict} ${move.words}.`, move } : { fault });
+    point(move ?? undefined);
   };
-  const ownLast = steps.findLastIndex((step) => step.mover === person);
-  const last = steps.at(-1);
+  const ownLast = steps.findLastIndex((step, index) => step.mover === person && index >= (state.from ?? 0));
+  const last = played(state).at(-1);
+  const thinkLonger = () => {
+    setPatientFor(steps.at(-2)?.code ?? startOf(state));
+    change({ steps: steps.slice(0, -1) });
+  };
   const ending = `${mover === person ? "You have" : "I have"} no move. ${(mover === person) === isMisere ? "You win!" : "I win."}`;
   const canHint = mover === person && !isOver;
   return (
@@ -89,22 +107,23 @@ export function Match({ state, code, view, make, point }: Props): VNode {
           label="Your side"
           options={{ left: "Be Left", right: "Be Right" }}
           value={person}
-          set={(person) => change({ person, steps: [] })}
+          set={(person) => restart({ person })}
         />
         <Options
           label="Who starts"
           options={{ first: "Go first", second: "Go second" }}
           value={starts ? "first" : "second"}
-          set={(turn) => change({ starts: turn === "first", steps: [] })}
+          set={(turn) => restart({ starts: turn === "first" })}
         />
       </div>
       <p class="turn" role="status">
         {last && `${last.mover === person ? "You" : "I"} ${last.words}. `}
+        {last?.isUnproved && last.mover !== person && "That is my best guess so far, and is unproved. "}
         <strong>{isOver ? ending : mover === person ? `Your move, as ${NAMES[person]}.` : "My move."}</strong>{" "}
         {news.hint}
       </p>
       <div class="row">
-        <button type="button" aria-disabled={!canHint} onClick={() => canHint && hint()}>
+        <button type="button" aria-disabled={!canHint} onClick={() => canHint && hint(false)}>
           Hint
         </button>
         <button
@@ -114,9 +133,19 @@ export function Match({ state, code, view, make, point }: Props): VNode {
         >
           Undo
         </button>
-        <button type="button" onClick={() => change({ steps: [] })}>
+        <button type="button" onClick={() => restart()}>
           Start again
         </button>
+        {news.move && (
+          <button type="button" onClick={() => news.move && make(news.move)}>
+            Make that move
+          </button>
+        )}
+        {(news.move ? news.move.isUnproved : last?.isUnproved && last.mover !== person) && (
+          <button type="button" onClick={news.move ? () => hint(true) : thinkLonger}>
+            Think longer
+          </button>
+        )}
         {news.fault && isEnginesTurn && (
           <button type="button" onClick={() => setAttempts(attempts + 1)}>
             Think again

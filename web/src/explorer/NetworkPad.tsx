@@ -32,15 +32,15 @@ function route(from: number, to: number, { vertices, edges }: Network): Point[] 
   });
 }
 
-/** The engine's pieces where the user drew them, so that nothing jumps as moves are made. */
-export function asDrawn(kind: Kind, network: Network, parts: Part[]): Spot[] | undefined {
+/** The engine's pieces where the user drew them, so that nothing jumps as moves are made. Some edges are `cut`. */
+export function asDrawn(kind: Kind, network: Network, parts: Part[], cut: (number | undefined)[]): Spot[] | undefined {
   const number = numbering(kind, network);
   const ends = (dots: number[]) =>
     dots
       .map((dot) => String(number(dot)))
       .sort()
       .join();
-  const unused = [...network.edges];
+  const unused = network.edges.filter((_, index) => !cut.includes(index));
   const placed = (spot: Spot): Spot[] | undefined => {
     const wanted = spot.vertices.toSorted().join();
     const vertex = network.vertices.find((dot) => ends([dot]) === wanted);
@@ -52,7 +52,10 @@ export function asDrawn(kind: Kind, network: Network, parts: Part[]): Spot[] | u
     if (!edge) return undefined;
     const joints = kind === "graph" ? [] : [edge[0], edge[1]].filter((dot) => !isOnGround(dot));
     const joint = (dot: number) => piece("ring", [placeOf(dot)], "black", { text: String(number(dot)) });
-    return [{ ...spot, points: route(edge[0], edge[1], network) }, ...joints.map(joint)];
+    return [
+      { ...spot, points: route(edge[0], edge[1], network), drawn: network.edges.indexOf(edge) },
+      ...joints.map(joint),
+    ];
   };
   const named = parts.flatMap(({ pieces, summand }) =>
     pieces.filter((it) => it.name !== null).map((it) => ({ ...it, summand })),

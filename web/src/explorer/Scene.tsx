@@ -8,9 +8,11 @@ export interface Spot extends Piece {
   /** What a screen reader says of it, if more than its name. */
   label?: string;
   summand?: number;
+  /** Which edge of the user's drawing it is. */
+  drawn?: number;
 }
 
-export type Emphasis = "picked" | "possible" | "hinted" | undefined;
+export type Emphasis = "picked" | "possible" | "hinted" | "last" | undefined;
 
 interface Props {
   label: string;

@@ -6,8 +6,8 @@ import type { View } from "../engine/protocol";
 import type { Move } from "./analysis";
 import type { Game } from "./drafts";
 import { asDrawn } from "./NetworkPad";
-import { type Emphasis, Scene, type Spot } from "./Scene";
-import { NAMES } from "./state";
+import { type Emphasis, piece, Scene, type Spot } from "./Scene";
+import { NAMES, type Step } from "./state";
 
 const MOST_OFFERED = 8;
 
@@ -15,12 +15,15 @@ interface Picked {
   code: string;
   summand: number;
   names: string[];
+  /** The moves that the last of them has a part in. */
+  moves: Move[];
 }
 
 /** The moves that involve all that is picked: those that name it in that order, if there are any. */
-function fitting(moves: Move[], { summand, names }: Picked): Move[] {
+function fitting({ summand, names, moves }: Picked): Move[] {
   const count = (list: string[], name: string) => list.filter((its) => its === name).length;
-  const here = moves.filter((move) => move.summand === summand);
+  const ways = (move: Move) => (move.mirrored.length > 0 ? [move, { ...move, spots: move.mirrored }] : [move]);
+  const here = moves.filter((move) => move.summand === summand).flatMap(ways);
   const all = here.filter(({ spots }) => names.every((name) => count(spots, name) >= count(names, name)));
   // Either end of a domino may come first, so the order counts only among moves with the very same spots.
   const isInOrder = ({ spots }: Move) => names.every((name, index) => spots[index] === name);
@@ -37,46 +40,87 @@ function fitting(moves: Move[], { summand, names }: Picked): Move[] {
 interface Props {
   game: Game;
   view: View;
-  /** Those that may be made now. */
-  moves: Move[];
+  steps: Step[];
+  /** The moves that may be made now, among which are all that involve this spot; or else why there are none. */
+  movesAt(summand: number, spot: string): Promise<Move[] | string>;
   /** The one to show, as a hint or because it is pointed at in a list. */
   marked: Move | undefined;
   make(move: Move): void;
 }
 
-export function Table({ game, view, moves, marked, make }: Props): VNode {
+/** A bar in its player's colour for each move that has blocked two cells side by side. */
+function dominoes(pieces: Spot[], steps: Step[]): Spot[] {
+  const [HALF, PITCH] = [10, 28];
+  return steps.flatMap(({ spots = [], mover }) => {
+    const cells = pieces.filter((it) => it.shape === "square" && it.colour === "grey" && spots.includes(it.name ?? ""));
+    const [[x, y] = [0, 0], [u, v] = [0, 0]] = cells.flatMap(({ points }) => points);
+    const isDomino = spots.length === 2 && cells.length === 2 && Math.abs(u - x + v - y - PITCH) < 1;
+    return isDomino
+      ? [
+          piece(
+            "bar",
+            [
+              [x - HALF, y - HALF],
+              [u + HALF, v + HALF],
+            ],
+            mover === "left" ? "blue" : "red",
+          ),
+        ]
+      : [];
+  });
+}
+
+export function Table({ game, view, steps, movesAt, marked, make }: Props): VNode {
   const [lastPicked, setPicked] = useState<Picked>();
+  const [remark, setRemark] = useState<{ code: string; text: string }>();
   const picked = lastPicked?.code === view.code ? lastPicked : undefined;
-  const candidates = picked ? fitting(moves, picked) : [];
+  const candidates = picked ? fitting(picked) : [];
+  const cuts = steps.map(({ cut }) => cut);
+  const whole =
+    game.kind === "graph" || game.kind === "hackenbush"
+      ? asDrawn(game.kind, game.drawing, view.parts, cuts)
+      : undefined;
   const choose = (move: Move) => {
     setPicked(undefined);
-    make(move);
+    const edge = whole?.find(({ name, summand }) => summand === move.summand && name === move.spots[0]);
+    make({ ...move, cut: edge?.drawn });
   };
-  const click = ({ name, summand = 0 }: Spot) => {
-    const first: Picked = { code: view.code, summand, names: [name ?? ""] };
+  const click = async ({ name, summand = 0 }: Spot) => {
+    const found = await movesAt(summand, name ?? "");
+    const first: Picked = { code: view.code, summand, names: [name ?? ""], moves: Array.isArray(found) ? found : [] };
     const longer = picked?.summand === summand ? { ...first, names: [...picked.names, name ?? ""] } : first;
-    const isAgain = picked?.summand === summand && picked.names.at(-1) === name && fitting(moves, longer).length === 0;
-    const next = isAgain ? picked : fitting(moves, longer).length > 0 ? longer : first;
-    const fit = fitting(moves, next);
-    const whole = fit.filter(({ spots }) => spots.length === next.names.length);
-    const isOne = whole.every(({ code, mover }) => code === whole[0]?.code && mover === whole[0].mover);
-    if (whole[0] && isOne && (isAgain || whole.length === fit.length)) choose(whole[0]);
+    const isAgain = picked?.summand === summand && picked.names.at(-1) === name && fitting(longer).length === 0;
+    const next = isAgain ? picked : fitting(longer).length > 0 ? longer : first;
+    const fit = fitting(next);
+    const exact = fit.filter(({ spots }) => spots.length === next.names.length);
+    const isOne = exact.every(({ code, mover }) => code === exact[0]?.code && mover === exact[0].mover);
+    const text = typeof found === "string" ? found : "No move can be made by clicking there.";
+    setRemark(fit.length === 0 ? { code: view.code, text } : undefined);
+    if (exact[0] && isOne && (isAgain || exact.length === fit.length)) choose(exact[0]);
     else setPicked(isAgain || fit.length === 0 ? undefined : next);
   };
+  const isHeaps = view.parts.every(({ pieces }) => pieces.some(({ name }) => name?.startsWith("counter")));
+  // Only in these does a place keep its name from one move to the next.
+  const isSteady = game.call !== undefined && ["board", "strip"].includes(game.kind) && view.parts.length === 1;
+  const lastSpots = isSteady || (whole && game.kind === "graph") ? (steps.at(-1)?.spots ?? []) : [];
   const emphasis = ({ name, summand }: Spot): Emphasis => {
     const involves = (move: Move) => move.summand === summand && move.spots.includes(name ?? "");
     if (picked && picked.summand === summand && picked.names.includes(name ?? "")) return "picked";
-    return marked && involves(marked) ? "hinted" : candidates.some(involves) ? "possible" : undefined;
+    return marked && involves(marked)
+      ? "hinted"
+      : candidates.some(involves)
+        ? "possible"
+        : lastSpots.includes(name ?? "")
+          ? "last"
+          : undefined;
   };
 
-  const whole =
-    game.kind === "graph" || game.kind === "hackenbush" ? asDrawn(game.kind, game.drawing, view.parts) : undefined;
-  const isHeaps = view.parts.every(({ pieces }) => pieces.some(({ name }) => name?.startsWith("counter")));
   const parts = view.parts.map(({ title, pieces, summand }) => ({
     title,
-    pieces: pieces.map((it): Spot => ({ ...it, summand })),
+    pieces: [...pieces.map((it): Spot => ({ ...it, summand })), ...(isSteady ? dominoes(pieces, steps) : [])],
   }));
   const pictures = whole ? [{ title: "The position", pieces: whole }] : isHeaps ? [stacked(parts)] : parts;
+  const offers = [...new Map(candidates.map((move) => [`${move.mover} ${move.words}`, move])).values()];
   // The other captions are lists, which repeat the picture for a terminal's sake.
   const sentences = [...new Set(view.parts.flatMap((part) => part.captions))].filter((text) => text.endsWith("."));
   return (
@@ -90,9 +134,10 @@ export function Table({ game, view, moves, marked, make }: Props): VNode {
         ))}
       </div>
       <div class="row offers">
-        {candidates.slice(0, MOST_OFFERED).map((move, index) => (
+        <span role="status">{remark?.code === view.code && remark.text}</span>
+        {offers.slice(0, MOST_OFFERED).map((move, index) => (
           <button key={index} type="button" onClick={() => choose(move)}>
-            {moves.some(({ mover }) => mover !== move.mover) && `${NAMES[move.mover]}: `}
+            {offers.some(({ mover }) => mover !== move.mover) && `${NAMES[move.mover]}: `}
             {move.words}
           </button>
         ))}

@@ -1,7 +1,7 @@
 // Asking the engine about a position, the cheap things first.
 
 import { useEffect, useState } from "preact/hooks";
-import { engine, type Terms } from "../engine/client";
+import { type Engine, type Terms, engine as worksheetsEngine } from "../engine/client";
 import type { Choice, Fault, Mover, Progress, Prospect, Reply, Shown, View } from "../engine/protocol";
 import { restore } from "../worksheet/runner";
 
@@ -25,6 +25,9 @@ export interface Analysis {
 
 export interface Move extends Choice {
   mover: Mover;
+  /** In Hackenbush, the edge of the drawing that it cuts. */
+  cut?: number;
+  isUnproved?: boolean;
 }
 
 export function movesOf({ sides }: View, mover: Mover): Move[] {
@@ -38,6 +41,9 @@ export function prospectOf({ prospects }: Analysis, { code, mover }: Move): Pros
 }
 
 interface Question {
+  engine: Engine;
+  /** How many moves to list for each player. */
+  most: number;
   code: string;
   isMisere: boolean;
   isPatient: boolean;
@@ -46,11 +52,11 @@ interface Question {
 }
 
 async function analyse(found: Analysis, question: Question, signal: AbortSignal, redraw: () => void): Promise<void> {
-  const { code, isMisere, isPatient, wantsValues } = question;
+  const { engine, most, code, isMisere, isPatient, wantsValues } = question;
   const terms = (seconds: number): Terms => ({
     seconds: isPatient ? undefined : seconds,
     signal,
-    hear(_, progress) {
+    hear({ progress }) {
       found.progress = progress;
       redraw();
     },
@@ -68,8 +74,8 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
     return reply;
   };
 
-  await restore();
-  found.view = await engine.ask("view", { code }, terms(PATIENCE.view));
+  if (engine === worksheetsEngine) await restore();
+  found.view = await engine.ask("view", { code, most }, terms(PATIENCE.view));
   if (!found.view.value || !wantsValues) return;
   const options = new Set(found.view.value.sides.flatMap((side) => side.choices.map((choice) => choice.code)));
   found.outcome = await measure(code, "outcome", PATIENCE.position);
@@ -86,7 +92,8 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
 }
 
 /** The analysis so far, and a way to stop it. Until a new position can be drawn, it is that of the last one. */
-export function useAnalysis({ code, isMisere, isPatient, wantsValues }: Question): [Analysis | undefined, () => void] {
+export function useAnalysis(question: Question): [Analysis | undefined, () => void] {
+  const { engine, most, code, isMisere, isPatient, wantsValues } = question;
   const [shown, show] = useState<[Analysis | undefined, () => void]>([undefined, () => undefined]);
   useEffect(() => {
     if (code === "") return show([undefined, () => undefined]);
@@ -101,7 +108,7 @@ export function useAnalysis({ code, isMisere, isPatient, wantsValues }: Question
         if (isWanted && (found.view || found.progress)) show([{ ...found }, () => stopper.abort()]);
       });
     };
-    void analyse(found, { code, isMisere, isPatient, wantsValues }, stopper.signal, redraw).then(() => {
+    void analyse(found, question, stopper.signal, redraw).then(() => {
       found.isDone = true;
       redraw();
     });
@@ -109,6 +116,6 @@ export function useAnalysis({ code, isMisere, isPatient, wantsValues }: Question
       isWanted = false;
       stopper.abort();
     };
-  }, [code, isMisere, isPatient, wantsValues]);
+  }, [engine, most, code, isMisere, isPatient, wantsValues]);
   return shown;
 }

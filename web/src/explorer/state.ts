@@ -1,6 +1,8 @@
 // What the explorer is showing. It is stored, so that a drawing or a game in progress survives a reload.
 
+import { type Engine, engine, gamesEngine } from "../engine/client";
 import type { Mover } from "../engine/protocol";
+import { tell } from "../store/notices";
 import { go } from "../store/route";
 import { Stored } from "../store/stored";
 import { codeOf, type Draft, GAMES, type Game } from "./drafts";
@@ -12,6 +14,11 @@ export interface Step {
   words: string;
   /** The position after it. */
   code: string;
+  /** What was pointed at for it, and in Hackenbush which edge of the drawing it cut. */
+  spots?: string[];
+  cut?: number;
+  /** Whether the engine made it without having found the best. */
+  isUnproved?: boolean;
 }
 
 export interface State {
@@ -24,7 +31,8 @@ export interface State {
   isMisere: boolean;
   mode: Mode;
   steps: Step[];
-  /** In a game against the engine. */
+  /** In a game against the engine: how many of the steps came before it, who the user is, and whether they start. */
+  from?: number;
   person: Mover;
   starts: boolean;
 }
@@ -43,7 +51,28 @@ export const stored = Stored.at<State>("explorer", () => ({
 }));
 
 export function change(changes: Partial<State>): void {
-  stored.update((state) => ({ ...state, ...changes }));
+  stored.update((state) => {
+    const changed = { ...state, ...changes };
+    return { ...changed, from: Math.min(changed.from ?? 0, changed.steps.length) };
+  });
+}
+
+/** The moves of the game against the engine. */
+export function played({ steps, from }: State): Step[] {
+  return steps.slice(from);
+}
+
+/** Changes the terms of a game against the engine. One that has begun starts again, and can be had back. */
+export function restart(changes: Partial<State> = {}): void {
+  const before = stored.value;
+  const hasBegun = before.mode === "play" && played(before).length > 0;
+  change({ ...changes, steps: hasBegun ? before.steps.slice(0, before.from ?? 0) : before.steps });
+  if (hasBegun) tell({ text: "The game has started again.", undo: () => stored.update(() => before) });
+}
+
+/** A built-in game is kept from the worksheet's names. */
+export function engineOf(game: Game): Engine {
+  return game.call ? gamesEngine : engine;
 }
 
 export function gameOf(state: State): Game {
@@ -52,7 +81,7 @@ export function gameOf(state: State): Game {
 }
 
 export function redraw(draft: Draft): void {
-  stored.update((state) => ({ ...state, steps: [], drafts: { ...state.drafts, [state.game]: draft } }));
+  stored.update((state) => ({ ...state, steps: [], from: 0, drafts: { ...state.drafts, [state.game]: draft } }));
 }
 
 /** The position as it was drawn. It is empty while something is still to be typed. */

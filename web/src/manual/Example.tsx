@@ -3,14 +3,22 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { spareEngine } from "../engine/client";
-import type { Output, Progress } from "../engine/protocol";
+import type { FromWorker, Output, Progress } from "../engine/protocol";
 import { Code } from "../parts/Code";
 import { Scroller } from "../parts/Markup";
 import { Outputs, Working } from "../parts/Outputs";
+import { files } from "../worksheet/files";
 import { sendToWorksheet } from "../worksheet/opening";
-import { files } from "../worksheet/worksheets";
 
 const PLAYS: Output = { kind: "note", text: "To make moves, send this to the worksheet." };
+
+let last: Promise<unknown> = Promise.resolve();
+
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const done = last.then(work);
+  last = done;
+  return done;
+}
 
 /** `earlier` are the examples that it goes on from. */
 export function Example({ code, earlier }: { code: string; earlier: string[] }): VNode {
@@ -22,18 +30,22 @@ export function Example({ code, earlier }: { code: string; earlier: string[] }):
   const run = async () => {
     stopper.current.abort();
     stopper.current = new AbortController();
-    const terms = { signal: stopper.current.signal, files: files() };
+    const [{ signal }, own] = [stopper.current, { files: files() }];
     const add = (more: Output[], progress?: Progress) => {
       setOutputs((old) => [...old, ...more]);
       setProgress(progress);
     };
-    void spareEngine.ask("reset", {}, { hear: () => setOutputs([]) });
-    for (const text of earlier) void spareEngine.ask("run", { text, lines: [], isQuiet: true }, terms);
-    const { value, fault } = await spareEngine.ask(
-      "run",
-      { text: code, lines: [], isQuiet: false },
-      { ...terms, hear: add },
-    );
+    const keepSaved = ({ outputs }: FromWorker) => {
+      for (const it of outputs) if (it.kind === "file") own.files = new Map(own.files).set(it.name, it.text);
+    };
+    // One example's steps must not fall between another's.
+    const { value, fault } = await inTurn(async () => {
+      await spareEngine.ask("reset", {}, { hear: () => setOutputs([]) });
+      for (const text of earlier)
+        await spareEngine.ask("replay", { text, lines: [] }, { ...own, signal, hear: keepSaved });
+      const hear = ({ outputs, progress }: FromWorker) => add(outputs, progress);
+      return spareEngine.ask("run", { text: code, lines: [] }, { ...own, signal, hear });
+    });
     add(fault ? [{ kind: "fault", ...fault }] : value.prompt ? [PLAYS] : []);
     setOutputs((all) => (all.length > 0 ? all : [{ kind: "note", text: "It ran, and printed nothing." }]));
   };

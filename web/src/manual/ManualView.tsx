@@ -1,15 +1,16 @@
 import { marked } from "marked";
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { Markup, Sentence } from "../parts/Markup";
 import { useCell } from "../store/cell";
-import { route } from "../store/route";
+import { go, route } from "../store/route";
 import { Example } from "./Example";
 import { blocksOf, PAGES, type Page, relink, search } from "./pages";
 import "./manual.css";
 
 const MOST_RESULTS = 30;
 const EXCERPT = 180;
+const SEARCH = "search";
 
 function contents(page: Page): VNode[] {
   const adapt = (fragment: DocumentFragment) => relink(fragment, page.name);
@@ -84,12 +85,12 @@ function Index(): VNode {
 
 export function ManualView(): VNode {
   const [, name, anchor = ""] = useCell(route);
-  const [query, setQuery] = useState("");
   const page = PAGES.find((page) => page.name === name);
-  const leaveSearch = ({ target }: Event) => (target as Element).closest("a") && setQuery("");
+  // The search is in the address, so that Back comes back to it.
+  const query = name === SEARCH ? (new URLSearchParams(anchor).get("for") ?? "") : "";
+  const setQuery = (text: string) => go(`manual/${SEARCH}/${new URLSearchParams({ for: text })}`, name === SEARCH);
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: it only sees links being followed.
-    <div class="column manual" onClick={leaveSearch}>
+    <div class="column manual">
       <search class="toolbar">
         <input
           type="search"

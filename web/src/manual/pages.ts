@@ -1,6 +1,6 @@
 // The manual's pages, which are the project's own Markdown.
 
-import { marked, type Token } from "marked";
+import { marked, type Token, type Tokens } from "marked";
 import MiniSearch from "minisearch";
 import readme from "../../../README.md?raw";
 
@@ -60,19 +60,30 @@ export interface Section {
   text: string;
 }
 
+function plain(markdown: string): string {
+  const page = new DOMParser().parseFromString(marked.parse(markdown, { async: false }), "text/html");
+  return page.body.textContent.replace(/\s+/g, " ").trim();
+}
+
 function sections(): Section[] {
   const all = PAGES.flatMap((page) => {
-    const own: Omit<Section, "id">[] = [];
+    const [own, signs]: [Omit<Section, "id">[], Omit<Section, "id">[]] = [[], []];
     for (const block of blocksOf(page)) {
       const heading = block.type === "heading" ? String(block.text).replaceAll("`", "") : undefined;
       const last = own.at(-1);
       if (heading)
         own.push({ address: `#manual/${page.name}/${anchorOf(heading)}`, page: page.title, heading, text: "" });
-      else if (last) last.text += block.raw.replace(/\]\([^)]*\)|```\w*|[`[]|\|-[-|]*/g, "");
+      else if (last) last.text += block.raw;
+      // A sign has no heading to be found by, so its row in a table is one.
+      for (const row of last && block.type === "table" ? (block as Tokens.Table).rows : []) {
+        const [sign = "", meaning = ""] = row.map((cell) => cell.text);
+        if (!last || !/^`[^\p{L}\p{N}]+`$/u.test(sign)) continue;
+        signs.push({ ...last, heading: `${plain(meaning).replace(/[;,:.].*/, "")} (${plain(sign)})`, text: meaning });
+      }
     }
-    return own;
+    return [...own, ...signs];
   });
-  return all.map((section, id) => ({ ...section, id }));
+  return all.map((section, id) => ({ ...section, text: plain(section.text), id }));
 }
 
 let index: [Section[], MiniSearch<Section>] | undefined;

@@ -3,6 +3,7 @@
 import { EditorView } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { tell } from "../store/notices";
 
 const KEYS: [sign: string, name: string][] = [
   ["*", "star"],
@@ -28,15 +29,17 @@ const KEYS: [sign: string, name: string][] = [
 ];
 const FIELDS = ".cm-content, input.code";
 
-let lastField: HTMLElement | undefined;
-
-addEventListener("focusin", ({ target }) => {
-  if (target instanceof HTMLElement && target.matches(FIELDS)) lastField = target;
-});
+/** With no box in focus, only an empty entry at the end of a worksheet is safe to start on. */
+function fieldInFocus(): HTMLElement | undefined {
+  const { activeElement } = document;
+  if (activeElement instanceof HTMLElement && activeElement.matches(FIELDS)) return activeElement;
+  const last = [...document.querySelectorAll<HTMLElement>(".cm-content")].at(-1);
+  return last && EditorView.findFromDOM(last)?.state.doc.length === 0 ? last : undefined;
+}
 
 function type(sign: string): void {
-  const fields = [...document.querySelectorAll<HTMLElement>(FIELDS)];
-  const field = lastField?.isConnected ? lastField : fields.at(fields[0] instanceof HTMLInputElement ? 0 : -1);
+  const field = fieldInFocus();
+  if (!field) tell({ text: "Tap a box first." });
   field?.focus();
   if (field instanceof HTMLInputElement) {
     field.setRangeText(sign.trim(), field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");

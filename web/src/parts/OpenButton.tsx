@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 
-export function OpenButton({ label, open }: { label: string; open(file: File): Promise<void> }): VNode {
+export function OpenButton({ label, open }: { label: string; open(files: File[]): Promise<void> }): VNode {
   const chooser = useRef<HTMLInputElement>(null);
   const chosen = async (input: HTMLInputElement) => {
     const files = [...(input.files ?? [])];
     input.value = "";
-    for (const file of files) await open(file);
+    await open(files);
   };
   return (
     <>

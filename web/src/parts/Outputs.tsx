@@ -24,7 +24,7 @@ function Copy({ name, text }: { name: string; text: string }): VNode {
 }
 
 function Result({ shown, explore }: { shown: Shown; explore?(): void }): VNode {
-  const { html, svg, text, latex, unicode, valueKind, isShortened } = shown;
+  const { html, svg, csv, text, latex, unicode, valueKind, isShortened } = shown;
   const figure = html ?? svg;
   const isWords = WORDS.includes(valueKind) || isShortened || unicode.includes("\n");
   return (
@@ -43,6 +43,11 @@ function Result({ shown, explore }: { shown: Shown; explore?(): void }): VNode {
         )}
         <Copy name="text" text={text} />
         <Copy name="LaTeX" text={latex} />
+        {csv && (
+          <button type="button" class="quiet" onClick={() => download("table.csv", csv)}>
+            Download CSV
+          </button>
+        )}
         {svg && (
           <button type="button" class="quiet" onClick={() => download("picture.svg", svg)}>
             Download SVG
@@ -54,7 +59,7 @@ function Result({ shown, explore }: { shown: Shown; explore?(): void }): VNode {
 }
 
 export function Trouble({ fault: { cause, message, help, report, extent } }: { fault: Fault }): VNode {
-  if (cause === "interrupted") return <p class="hint">Stopped. Your variables are kept.</p>;
+  if (cause === "interrupted") return <p class="hint">Stopped.</p>;
   // The report adds the place of a fault in another entry or file, and the calls that led to it.
   const saysMore = report && (extent ? /\n\s*in /.test(report) : report.includes(",-["));
   return (

@@ -1,80 +1,52 @@
 // One sheet, marked as it is filled in.
 
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { spareEngine, type Terms } from "../engine/client";
-import type { Progress, ReplyTo, Tasks } from "../engine/protocol";
+import { useEffect, useState } from "preact/hooks";
+import { spareEngine } from "../engine/client";
+import type { Blank } from "../engine/protocol";
 import { Keys } from "../parts/Keys";
 import { Trouble, Working } from "../parts/Outputs";
 import { useCell } from "../store/cell";
 import { copyLink } from "../store/links";
 import { warn } from "../store/notices";
 import { go } from "../store/route";
-import { download, scriptName } from "../store/transfers";
-import { files } from "../worksheet/worksheets";
+import { download } from "../store/transfers";
+import { files } from "../worksheet/files";
+import { useMarking } from "./marking";
 import { Question } from "./Question";
-import { COURSE, sheet } from "./sheets";
+import { COURSE, importsOf, sheet, textOf, withTrailer } from "./sheets";
+import { useReply } from "./useReply";
 
-const MILLISECONDS_BEFORE_MARKING = 300;
+const MILLISECONDS_AFTER_NAMING = 300;
 
-interface Asked<Type extends keyof Tasks> {
-  reply?: ReplyTo<Type>;
-  busy?: { progress: Progress; stop(): void };
-}
-
-/** The reply to a task, which is asked again when it has stopped changing. The last reply stays until then. */
-function useReply<Type extends keyof Tasks>(type: Type, task: Tasks[Type][0] | undefined, delay: number): Asked<Type> {
-  const [asked, setAsked] = useState<Asked<Type>>({});
-  const key = JSON.stringify(task);
-  useEffect(() => {
-    if (key === undefined) return;
-    const stopper = new AbortController();
-    let isWanted = true;
-    const stop = () => stopper.abort();
-    const hear: Terms["hear"] = (_, progress) =>
-      isWanted && progress && setAsked((old) => ({ ...old, busy: { progress, stop } }));
-    const ask = async () => {
-      const reply = await spareEngine.ask(type, JSON.parse(key), { signal: stopper.signal, hear, files: files() });
-      if (isWanted) setAsked({ reply });
-    };
-    const timer = setTimeout(ask, delay);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-      stop();
-    };
-  }, [type, key, delay]);
-  return asked;
-}
-
-function Naming({ student, name }: { student: string | null; name(student: string): void }): VNode {
-  const field = useRef<HTMLInputElement>(null);
-  const submit = (event: Event) => {
-    event.preventDefault();
-    if (field.current?.value.trim()) name(field.current.value.trim());
-  };
+/** The numbers follow the name as it is typed, so that the two on the screen always go together. */
+function Naming({ student, name }: { student: string | null; name(student: string | null): void }): VNode {
   return (
-    <form class="row" onSubmit={submit}>
+    <form class="row" onSubmit={(event) => event.preventDefault()}>
       <label>
-        Your name <input ref={field} autocomplete="name" defaultValue={student ?? ""} />
+        Your name{" "}
+        <input autocomplete="name" value={student ?? ""} onInput={(event) => name(event.currentTarget.value || null)} />
       </label>
-      <button type="submit">Get my numbers</button>
-      <span class="hint">Each student has their own, so spell it as your teacher does.</span>
+      <span class="hint">Each student has their own numbers, so spell it as your teacher does.</span>
     </form>
   );
 }
 
 export function Form({ id }: { id: string }): VNode {
   const stored = sheet(id);
-  const { name, text, student, answers } = useCell(stored);
-  const [hidesAnswers, setHidesAnswers] = useState(true);
-  const setting = useReply("exercise", { sheet: { name, text, student } }, 0);
+  const own = useCell(stored);
+  const { name, text, student, answers } = own;
+  const [wantsAnswers, setWantsAnswers] = useState(false);
+  const asked = { ...textOf(own), student: student?.trim() || null };
+  const delay = student === null ? 0 : MILLISECONDS_AFTER_NAMING;
+  const setting = useReply("exercise", { sheet: asked }, { engine: spareEngine, files: () => files(own.files), delay });
   const exercise = setting.reply?.value;
-  const isReady = exercise !== undefined && (student !== null || !exercise.is_individual);
-  const task = { sheet: { name, text, student }, answers, hidesAnswers };
-  const marking = useReply("mark", isReady ? task : undefined, MILLISECONDS_BEFORE_MARKING);
-  const marked = marking.reply?.value;
-  const marks = marked && `${marked.earned} of ${marked.out_of} marks`;
+  const isSetOut = exercise !== undefined && JSON.stringify(setting.task?.sheet) === JSON.stringify(asked);
+  const hasBlanks = exercise?.passages.some(({ blanks }) => blanks.length > 0) ?? false;
+  const mayShowAnswers = COURSE.has(id) || (exercise?.shows_answers ?? false);
+  const marking = useMarking(stored, isSetOut && hasBlanks ? asked : undefined, !(mayShowAnswers && wantsAnswers));
+  const { marked } = marking;
+  const marks = marked && `${marked.earned} of ${marked.out_of} marks${marking.isPartial ? " so far" : ""}`;
   const title = exercise?.title;
 
   useEffect(() => scrollTo(0, 0), []);
@@ -89,36 +61,49 @@ export function Form({ id }: { id: string }): VNode {
       return { ...old, answers: Array.from({ length }, (_, at) => (at === index ? text : (old.answers[at] ?? ""))) };
     });
   const save = async () => {
-    const { value, fault } = await spareEngine.ask("mark", task, { files: files() });
-    if (value) download(scriptName(name), value.script);
-    else warn(fault.message);
+    const terms = { files: files(own.files) };
+    const named = await spareEngine.ask("exercise", { sheet: asked }, terms);
+    const { value, fault } = await spareEngine.ask("fill", { sheet: asked, answers }, terms);
+    if (value !== undefined && named.value) download(named.value.file_name, await withTrailer(value, own));
+    else warn((fault ?? named.fault)?.message ?? "");
   };
   const remove = () => {
     if (!confirm(COURSE.has(id) ? "Delete your answers to this sheet?" : "Delete this sheet and your answers?")) return;
     stored.remove();
     go("sheets");
   };
-  const [busy, fault] = [setting.busy ?? marking.busy, setting.reply?.fault ?? marking.reply?.fault];
+  // The later questions may use a variable whose new value has not been marked.
+  const hasChanged = ({ index, name }: Blank) =>
+    name !== null && (answers[index] ?? "") !== (marking.answers[index] ?? "");
+  const changedAt = marking.isPartial
+    ? -1
+    : (exercise?.passages.findIndex(({ blanks }) => blanks.some(hasChanged)) ?? -1);
+  const firstChanged = changedAt < 0 ? Infinity : changedAt;
+  const [busy, fault] = [setting.busy?.progress ? setting.busy : marking.busy, setting.reply?.fault ?? marking.fault];
   return (
     <div class="column sheet">
       <h1>{title ?? name}</h1>
       <div class="toolbar">
         <a href="#sheets">All sheets</a>
-        {isReady && (
+        {hasBlanks && (asked.student !== null || !exercise?.is_individual) && (
           <button type="button" onClick={save}>
             Download with answers
           </button>
         )}
-        <button type="button" onClick={() => copyLink({ name, sheet: text })}>
-          Share blank sheet
-        </button>
+        {(hasBlanks || exercise?.is_individual) && (
+          <button type="button" onClick={() => copyLink({ name, sheet: text, files: importsOf(own) })}>
+            Share blank sheet
+          </button>
+        )}
         <button type="button" onClick={remove}>
           {COURSE.has(id) ? "Clear" : "Delete"}
         </button>
-        <label>
-          <input type="checkbox" checked={!hidesAnswers} onChange={() => setHidesAnswers(!hidesAnswers)} /> Show the
-          answer when I am wrong
-        </label>
+        {mayShowAnswers && (
+          <label>
+            <input type="checkbox" checked={wantsAnswers} onChange={() => setWantsAnswers(!wantsAnswers)} /> Show the
+            answer when I am wrong
+          </label>
+        )}
       </div>
       {exercise?.is_individual && (
         <Naming student={student} name={(student) => stored.update((old) => ({ ...old, student }))} />
@@ -126,6 +111,11 @@ export function Form({ id }: { id: string }): VNode {
       <div class="score">
         <p role="status">{marks}</p>
         {busy && <Working what="Marking" {...busy} />}
+        {marking.resume && (
+          <button type="button" onClick={marking.resume}>
+            Mark the slow answers
+          </button>
+        )}
       </div>
       {fault && <Trouble fault={fault} />}
       {exercise?.errors.map((error, index) => (
@@ -135,10 +125,20 @@ export function Form({ id }: { id: string }): VNode {
         />
       ))}
       {exercise?.passages.map((passage, index) => (
-        <Question key={index} passage={passage} answers={answers} marked={marked} answer={answer} />
+        <Question
+          key={index}
+          passage={passage}
+          answers={answers}
+          marking={marking}
+          isBehind={index >= firstChanged}
+          answer={answer}
+        />
       ))}
-      {marked?.questions.length === 0 && (
-        <p class="hint">This file has no questions. To run it, open it in the worksheet.</p>
+      {isSetOut && !hasBlanks && (asked.student !== null || !exercise.is_individual) && (
+        <p class="hint">
+          This file has no blanks, so it is not marked here. If it has answers, open their blank sheet first, and then
+          this again. To run it, open it in the worksheet.
+        </p>
       )}
       <Keys />
     </div>

@@ -1,9 +1,10 @@
 // A passage of a sheet, with its answer boxes and its marking.
 
 import type { VNode } from "preact";
-import type { Blank, Marked, Passage } from "../engine/protocol";
+import type { Blank, Passage } from "../engine/protocol";
 import { Markup, Sentence } from "../parts/Markup";
 import { Options } from "../parts/Options";
+import type { Marking } from "./marking";
 
 const RELATIONS = { "<": "< less", "==": "= equal", ">": "> greater", "||": "‖ confused" };
 const VERDICTS = {
@@ -17,7 +18,9 @@ const VERDICTS = {
 interface Props {
   passage: Passage;
   answers: string[];
-  marked: Marked | undefined;
+  marking: Marking;
+  /** Whether an earlier answer that it may use has changed since the marking. */
+  isBehind: boolean;
   answer(index: number, text: string): void;
 }
 
@@ -27,9 +30,17 @@ function nextBox(event: KeyboardEvent): void {
   boxes[boxes.indexOf(event.currentTarget as HTMLElement) + 1]?.focus();
 }
 
-export function Question({ passage: { html, question, blanks }, answers, marked, answer }: Props): VNode {
-  const grade = question === null ? undefined : marked?.questions[question];
+export function Question({ passage: { html, question, blanks }, answers, marking, isBehind, answer }: Props): VNode {
+  const isChanged = blanks.some(({ index }) => (answers[index] ?? "") !== (marking.answers[index] ?? ""));
+  const found = question === null ? undefined : marking.marked?.questions[question];
+  const isSlow =
+    marking.isPartial &&
+    (found?.is_cut_short || blanks.some(({ index }) => marking.marked?.refusals[index]?.cause === "limit"));
+  const isUnmarked = isChanged || isSlow;
+  const marked = isUnmarked || isBehind ? undefined : marking.marked;
+  const grade = marked && found;
   const refusals = blanks.flatMap(({ index }) => marked?.refusals[index] ?? []).slice(0, 1);
+  const verdict = refusals.length > 0 ? "This cannot be marked yet" : VERDICTS[grade?.standing ?? "unanswered"];
   const feedback = `feedback-${blanks[0]?.index ?? `q${question}`}`;
   const box = ({ index, name, is_relation }: Blank, place: number) => {
     const title = `${name ?? "Answer"}${blanks.filter((blank) => blank.name === name).length > 1 ? ` ${place + 1}` : ""}`;
@@ -41,7 +52,8 @@ export function Question({ passage: { html, question, blanks }, answers, marked,
           label={label}
           options={RELATIONS}
           value={text}
-          set={(sign) => answer(index, sign === text ? "" : sign)}
+          set={(sign) => answer(index, sign)}
+          clear={() => answer(index, "")}
         />
       </div>
     ) : (
@@ -67,11 +79,11 @@ export function Question({ passage: { html, question, blanks }, answers, marked,
   if (question === null && blanks.length === 0) return <Markup html={html} />;
   const reasons = [...(grade?.reasons ?? []), ...refusals.flatMap(({ message, help }) => [message, help ?? []].flat())];
   return (
-    <div class={`question ${grade?.standing ?? ""}`}>
+    <div class={`question ${grade?.standing ?? "unanswered"}`}>
       <Markup html={html} />
       {blanks.map(box)}
       <div id={feedback} class="feedback" aria-live="polite">
-        <strong>{refusals.length > 0 ? "This cannot be marked yet" : VERDICTS[grade?.standing ?? "unanswered"]}</strong>
+        <strong>{isUnmarked && blanks.some(({ index }) => answers[index]) ? "Not marked yet" : verdict}</strong>
         {reasons.map((reason) => (
           <p key={reason}>
             <Sentence text={reason} />

@@ -4,18 +4,18 @@ import { useCell } from "../store/cell";
 import { route } from "../store/route";
 import { changes } from "../store/stored";
 import { Form } from "./Form";
-import { COURSE, openedSheets, openSheet, sheet } from "./sheets";
+import { COURSE, openedSheets, openSheets, sheet } from "./sheets";
 import "./sheets.css";
 
 function List({ ids }: { ids: string[] }): VNode {
   const row = (id: string) => {
-    const { name, text, title, marks } = sheet(id).value;
+    const { name, text, title, marks, student } = sheet(id).value;
     // Each sheet of the course starts with its title.
     const heading = COURSE.has(id) ? text.slice(2, text.indexOf("\n")) : (title ?? name);
     return (
       <li key={id}>
         <a href={`#sheets/${id}`}>
-          <span>{heading}</span> <span class="hint">{marks}</span>
+          <span>{heading}</span> <span class="hint">{[student, marks].filter(Boolean).join(", ")}</span>
         </a>
       </li>
     );
@@ -34,9 +34,10 @@ export function SheetsView(): VNode {
       <p>Each answer is marked as you type it, and is kept in this browser.</p>
       <h2>Your teacher's sheets</h2>
       <p>
-        <OpenButton label="Open a sheet" open={(file) => openSheet(file.name, file)} />{" "}
+        <OpenButton label="Open a sheet" open={openSheets} />{" "}
         <span class="hint">
-          It is a <code>.cgt</code> file. Teachers: see <a href="#manual/sheets">how to write one</a>.
+          It is a <code>.cgt</code> file; choose any that it imports with it. Teachers: see{" "}
+          <a href="#manual/sheets">how to write one</a>.
         </span>
       </p>
       {opened.length > 0 && <List ids={opened} />}

@@ -5,6 +5,8 @@ export interface Notice {
   /** It stays until it is closed. */
   isWarning?: boolean;
   undo?(): void;
+  /** Shown whole and selected, where the page may not use the clipboard. */
+  toCopy?: string;
 }
 
 const MILLISECONDS = 8000;
@@ -13,7 +15,8 @@ export const notice = new Cell<Notice | undefined>(undefined);
 
 export function tell(told: Notice): void {
   notice.set(told);
-  if (!told.isWarning) setTimeout(() => notice.value === told && notice.set(undefined), MILLISECONDS);
+  if (!told.isWarning && told.toCopy === undefined)
+    setTimeout(() => notice.value === told && notice.set(undefined), MILLISECONDS);
 }
 
 export function warn(text: string): void {

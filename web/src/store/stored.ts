@@ -5,6 +5,7 @@ import { warn } from "./notices";
 
 export const FORMAT = 1;
 const PREFIX = "cgt:";
+const MILLISECONDS_BEFORE_WRITING = 250;
 
 const opened = new Map<string, Stored<unknown>>();
 
@@ -20,10 +21,20 @@ function withStorage<Result>(use: (storage: Storage) => Result): Result | undefi
   }
 }
 
+let hasAskedToPersist = false;
+
+/** Otherwise a browser that is short of room may clear the storage unasked. */
+function askToPersist(): void {
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => undefined);
+  hasAskedToPersist = true;
+}
+
 export class Stored<Value> extends Cell<Value> {
   /** The text that was last read or written, by which another tab's change is noticed. */
   private text: string | null = null;
   private isForeign = false;
+  /** The changes that are in the value, but are still to be written. */
+  private unwritten: ((value: Value) => Value)[] = [];
   /** Whether it has ever been changed, in any tab. */
   exists = false;
 
@@ -53,34 +64,60 @@ export class Stored<Value> extends Cell<Value> {
   refresh(): void {
     const text = withStorage((storage) => storage.getItem(PREFIX + this.key)) ?? null;
     if (text === this.text) return;
-    [this.text, this.exists] = [text, text !== null];
+    [this.text, this.exists] = [text, text !== null || this.unwritten.length > 0];
     if (text === null) return;
     const envelope = withStorage(() => JSON.parse(text));
     this.isForeign = envelope?.format !== FORMAT;
     if (this.isForeign) warn("Some stored work is in a format that this version does not know. It is left as it is.");
-    else this.set(envelope.value);
+    else this.set(this.unwritten.reduce((value, change) => change(value), envelope.value as Value));
   }
 
-  /** The change is made to what is stored now, so that it never undoes another tab's. */
-  update(change: (value: Value) => Value): void {
-    this.refresh();
+  /** The change is made to what is stored now, so that it never undoes another tab's. Says whether it was kept. */
+  update(change: (value: Value) => Value): boolean {
+    this.apply(change);
+    return this.flush();
+  }
+
+  /** The same, for one of many changes in a row. It may be made again, to a value from another tab. */
+  updateSoon(change: (value: Value) => Value): void {
+    if (this.unwritten.length === 0) setTimeout(() => this.flush(), MILLISECONDS_BEFORE_WRITING);
+    this.apply(change);
+  }
+
+  private apply(change: (value: Value) => Value): void {
+    if (this.unwritten.length === 0) this.refresh();
+    this.unwritten.push(change);
     this.exists = true;
     this.set(change(this.value));
-    if (!this.isForeign && !this.write(this.value)) {
+  }
+
+  flush(): boolean {
+    if (this.unwritten.length === 0) return true;
+    this.refresh();
+    this.unwritten = [];
+    let isKept = !this.isForeign && this.write(this.value);
+    if (!isKept && !this.isForeign) {
       for (const stored of opened.values()) if (stored.slim && stored.exists) stored.writeSlim();
-      if (!this.slim && !this.write(this.value)) warn("This browser cannot store your work. Download it to keep it.");
+      isKept = this.slim !== undefined || this.write(this.value);
+      if (!isKept) warn("This browser cannot store your work. Download it to keep it.");
     }
+    askToPersist();
     changes.set(changes.value + 1);
+    return isKept;
   }
 
   remove(): void {
     withStorage((storage) => storage.removeItem(PREFIX + this.key));
+    [this.unwritten, this.exists] = [[], false];
     opened.delete(this.key);
     changes.set(changes.value + 1);
   }
 
   private writeSlim(): void {
-    if (this.slim && !this.isForeign) this.write(this.slim(this.value));
+    if (!this.slim || this.isForeign || this.write(this.slim(this.value))) return;
+    // What is stored is out of date, and must not be taken for the truth.
+    withStorage((storage) => storage.removeItem(PREFIX + this.key));
+    this.text = null;
   }
 
   private write(value: Value): boolean {
@@ -98,6 +135,13 @@ addEventListener("storage", ({ key }) => {
   opened.get(key?.slice(PREFIX.length) ?? "")?.refresh();
   changes.set(changes.value + 1);
 });
+
+addEventListener("pagehide", flushAll);
+document.addEventListener("visibilitychange", flushAll);
+
+export function flushAll(): void {
+  for (const stored of opened.values()) stored.flush();
+}
 
 export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(2)), (word) => word.toString(36)).join("");

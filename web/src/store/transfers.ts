@@ -1,5 +1,7 @@
 // Ways out of the page: downloads and the clipboard.
 
+import { tell } from "./notices";
+
 export function download(name: string, text: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
@@ -14,7 +16,7 @@ export async function copy(text: string): Promise<boolean> {
     await navigator.clipboard.writeText(text);
     return true;
   } catch {
-    prompt("Copy this:", text);
+    tell({ text: "Copy this:", toCopy: text });
     return false;
   }
 }

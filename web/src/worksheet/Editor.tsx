@@ -38,7 +38,9 @@ function keys(props: () => Props): KeyBinding[] {
   const enter = (view: EditorView) => {
     const { doc, selection } = view.state;
     const isInside = doc.lines > 1 && doc.sliceString(selection.main.head).includes("\n");
-    const goesOn = isInside || askSyntax("unfinished", { text: doc.toString() });
+    // An empty line at the end gives up on an open bracket, and so shows its error.
+    const givesUp = doc.lines > 1 && doc.line(doc.lines).text.trim() === "";
+    const goesOn = isInside || (!givesUp && askSyntax("unfinished", { text: doc.toString() }));
     return goesOn ? insertNewlineKeepIndent(view) : props().onRun();
   };
   const tab = (view: EditorView) => {

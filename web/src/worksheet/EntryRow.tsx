@@ -1,16 +1,18 @@
 // One entry: its editor, and what it said when it last ran.
 
-import type { VNode } from "preact";
+import { Component, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { engine } from "../engine/client";
 import type { Output } from "../engine/protocol";
+import { askSyntax } from "../engine/syntax";
 import { explore } from "../explorer/state";
-import { Scroller } from "../parts/Markup";
+import { Scroller, Sentence } from "../parts/Markup";
 import { Outputs, Working } from "../parts/Outputs";
 import { Cell, useCell } from "../store/cell";
-import { tell } from "../store/notices";
+import { notice, tell } from "../store/notices";
 import { Editor } from "./Editor";
-import { type Activity, run, stop } from "./runner";
+import { type Activity, restore, run, stop } from "./runner";
+import { isUpToDate } from "./variables";
 import { changeEntries, type Entry, newEntry, type Run, worksheet } from "./worksheets";
 
 const MILLISECONDS_BEFORE_PREVIEW = 120;
@@ -26,6 +28,10 @@ interface Props {
   last: Run | undefined;
   running: Activity["running"];
   isQueued: boolean;
+  isEager: boolean;
+  /** In words, its inputs that have changed since it ran, and the names that it bound but that have no value now. */
+  changed: string;
+  lost: string;
 }
 
 function neighbour(sheet: string, entry: string, step: number): string | undefined {
@@ -33,11 +39,14 @@ function neighbour(sheet: string, entry: string, step: number): string | undefin
   return entries[entries.findIndex(({ id }) => id === entry) + step]?.id;
 }
 
-function usePreview(text: string | undefined): string | undefined {
+function usePreview(sheet: string, text: string | undefined): string | undefined {
   const [preview, setPreview] = useState<{ text: string; value?: string | null }>();
   useEffect(() => {
     if (!text?.trim()) return;
-    const ask = async () => engine.isBusy || setPreview({ text, value: (await engine.ask("preview", { text })).value });
+    const ask = async () => {
+      if (!engine.isBusy && !isUpToDate(sheet)) await restore();
+      if (!engine.isBusy) setPreview({ text, value: (await engine.ask("preview", { text })).value });
+    };
     const timer = setTimeout(ask, MILLISECONDS_BEFORE_PREVIEW);
     return () => clearTimeout(timer);
   }, [text]);
@@ -69,14 +78,63 @@ function looksPlayable(text: string, outputs: Output[]): boolean {
   return !more && only?.kind === "result" && GAMES.includes(only.valueKind) && /^\w+\([^\n;]*\)$/.test(text.trim());
 }
 
-export function EntryRow({ sheet, entry: { id, text }, number, last, running, isQueued }: Props): VNode {
+/** Whether the element has ever been near the screen. */
+function useSeen(element: { current: Element | null }, isKnown: boolean): boolean {
+  const [isSeen, setSeen] = useState(isKnown);
+  useEffect(() => {
+    if (isSeen || isKnown || !element.current) return setSeen(true);
+    const watcher = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && setSeen(true), {
+      rootMargin: "600px",
+    });
+    watcher.observe(element.current);
+    return () => watcher.disconnect();
+  }, [isSeen, isKnown]);
+  return isSeen || isKnown;
+}
+
+/** What must be known of the entry's results, or of their lack. */
+function caveat({ entry: { text }, last, changed, lost }: Props, isTyping: boolean): string | undefined {
+  if (!last) return text.trim() === "" || isTyping ? undefined : "Not run.";
+  if (last.replay) return "Not run since this was opened, so its variables have no values.";
+  if (lost) return `Not run since the variables were last brought back, so there is no value for ${lost}.`;
+  return changed && last.text === text ? `Stale: since this ran, there has been a change to ${changed}.` : undefined;
+}
+
+/** The way back from the deletions that the notice on the screen speaks of. */
+let undoDeletions: (() => void) | undefined;
+
+/** In a long worksheet, only the rows that have changed are drawn again. */
+export class EntryRow extends Component<Props> {
+  override shouldComponentUpdate(next: Props): boolean {
+    const isSame = (key: keyof Props) => next[key] === this.props[key];
+    return !(Object.keys(next) as (keyof Props)[]).every(isSame);
+  }
+
+  render(props: Props): VNode {
+    return <Row {...props} />;
+  }
+}
+
+function Row(props: Props): VNode {
+  const {
+    sheet,
+    entry: { id, text },
+    number,
+    last,
+    running,
+    isQueued,
+    isEager,
+    changed,
+    lost,
+  } = props;
   const element = useRef<HTMLLIElement>(null);
   const [help, setHelp] = useState<string>();
   const [isTyping, setTyping] = useState(false);
   const isFresh = last?.text === text;
-  const preview = usePreview(isTyping && !isFresh ? text : undefined);
+  const preview = usePreview(sheet, isTyping && !isFresh ? text : undefined);
   const faults = useMemo(() => (isFresh ? last.outputs.filter((it) => it.kind === "fault") : []), [isFresh, last]);
   const isWanted = useCell(wantsFocus) === id;
+  const hasEditor = useSeen(element, isEager || isWanted);
 
   useLayoutEffect(() => {
     if (!isWanted) return;
@@ -90,14 +148,12 @@ export function EntryRow({ sheet, entry: { id, text }, number, last, running, is
     changeEntries(sheet, (all) => all.map((entry) => (entry.id === id ? { id, text } : entry)), false);
   };
   const enter = async () => {
-    if (
-      worksheet(sheet)
-        .value.entries.find((entry) => entry.id === id)
-        ?.text.trim() === ""
-    )
-      return;
+    const typed = worksheet(sheet).value.entries.find((entry) => entry.id === id)?.text ?? "";
+    if (typed.trim() === "") return;
+    setTyping(false);
     changeEntries(sheet, (all) => all);
-    wantsFocus.set(neighbour(sheet, id, 1));
+    // An entry that is unfinished is about to be mended.
+    if (!askSyntax("unfinished", { text: typed })) wantsFocus.set(neighbour(sheet, id, 1));
     await run(sheet, id);
     // The result may have pushed the next entry out of sight, and matters more than it does.
     requestAnimationFrame(() => {
@@ -111,28 +167,41 @@ export function EntryRow({ sheet, entry: { id, text }, number, last, running, is
     changeEntries(sheet, (all) => all.flatMap((entry) => (entry.id === id ? [added, entry] : [entry])));
     wantsFocus.set(added.id);
   };
-  const remove = () => {
+  const remove = ({ detail }: MouseEvent) => {
+    // The second click of a double click lands on the entry that has moved up.
+    if (detail > 1) return;
     wantsFocus.set(neighbour(sheet, id, 1) ?? neighbour(sheet, id, -1));
     changeEntries(sheet, (all) => all.filter((entry) => entry.id !== id));
-    const undo = () => changeEntries(sheet, (all) => all.toSpliced(number - 1, 0, { id, text }));
-    if (text !== "") tell({ text: `Entry ${number} is deleted.`, undo });
+    const earlier = notice.value?.undo === undoDeletions ? undoDeletions : undefined;
+    const undo = () => {
+      changeEntries(sheet, (all) => all.toSpliced(number - 1, 0, { id, text }));
+      earlier?.();
+    };
+    if (text === "") return;
+    undoDeletions = undo;
+    tell({ text: earlier ? "The entries are deleted." : `Entry ${number} is deleted.`, undo });
   };
 
-  const outputs = (running?.progress || running?.outputs.length ? running.outputs : last?.outputs) ?? [];
-  const isStarting = running && !running.progress && last?.replay === "briefly";
+  const outputs = running?.outputs ?? last?.outputs ?? [];
+  const warning = isQueued || running ? undefined : caveat(props, isTyping);
+  const isDoubtful = last && (!isFresh || changed !== "" || lost !== "" || last.replay !== undefined);
   return (
-    <li ref={element} class={isFresh || !last ? "entry" : "entry stale"}>
+    <li ref={element} class={isDoubtful ? "entry stale" : "entry"}>
       <div class="input">
-        <Editor
-          text={text}
-          label={`Entry ${number}`}
-          example={number === 1 ? "Type a game: {0 | *}" : ""}
-          faults={faults}
-          onChange={change}
-          onRun={enter}
-          onLeave={(step) => wantsFocus.set(neighbour(sheet, id, step))}
-          onHelp={setHelp}
-        />
+        {hasEditor ? (
+          <Editor
+            text={text}
+            label={`Entry ${number}`}
+            example={number === 1 ? "Type a game: {0 | *}" : ""}
+            faults={faults}
+            onChange={change}
+            onRun={enter}
+            onLeave={(step) => wantsFocus.set(neighbour(sheet, id, step))}
+            onHelp={setHelp}
+          />
+        ) : (
+          <pre class="editor">{text}</pre>
+        )}
         <div class="tools">
           <button type="button" class="run" aria-label={`Run entry ${number}`} onClick={enter}>
             Run
@@ -153,21 +222,20 @@ export function EntryRow({ sheet, entry: { id, text }, number, last, running, is
       </div>
       {preview && <p class="preview">= {preview}</p>}
       {help && <Scroller class="printed help-page">{help}</Scroller>}
+      {warning && (
+        <p class="caveat">
+          <Sentence text={warning} />
+        </p>
+      )}
       {last && !isFresh && outputs.length > 0 && <p class="hint">Before you changed it:</p>}
       <Outputs
-        outputs={isStarting && running.outputs.length === 0 ? [] : outputs}
+        outputs={outputs}
         explore={isFresh && looksPlayable(text, outputs) ? () => explore(text.trim()) : undefined}
       />
       {last && isFresh && (last.prompt !== null || (running && last.lines.length > 0)) && (
         <MoveLine prompt={last.prompt ?? ""} send={(line) => run(sheet, id, { lines: [...last.lines, line] })} />
       )}
-      {running && (
-        <Working
-          what={running.isRestoring ? "Bringing back variables" : "Working"}
-          progress={running.progress}
-          stop={stop}
-        />
-      )}
+      {running && <Working what="Working" progress={running.progress} stop={stop} />}
       {isQueued && !running && <p class="hint waiting">Waiting for its turn.</p>}
     </li>
   );

@@ -1,39 +1,41 @@
-// Running entries in turn, and bringing variables back after a reload or a crash.
+// Running entries in turn, and recording what each did.
 
-import { engine } from "../engine/client";
-import type { Output, Progress } from "../engine/protocol";
+import { engine, newSeed } from "../engine/client";
+import type { Digests, FromWorker, Output, Progress, Trace } from "../engine/protocol";
+import { syntaxReady } from "../engine/syntax";
 import { Cell } from "../store/cell";
-import { newId } from "../store/stored";
+import { flushAll, newId } from "../store/stored";
 import { download } from "../store/transfers";
-import { current, files, type Run, runs, worksheet } from "./worksheets";
+import { noteSaved } from "./files";
+import { journal, pruned, record, type Step } from "./journal";
+import { catchUp, filesOf, hasLostEngine, noteLosses, noteRun, sources, unload } from "./variables";
+import { type Basis, current, type Run, runs, worksheet } from "./worksheets";
 
 export interface Activity {
   /** The entries that wait or run, in order. */
   queued: string[];
-  running?: { entry: string; outputs: Output[]; progress?: Progress; isRestoring: boolean };
+  running?: { entry: string; outputs: Output[]; progress?: Progress };
 }
 
-/** An entry that takes longer than this is run again only if it gave a variable a value. */
-const QUICK_SECONDS = 1;
 /** Further files get only their buttons. */
 const MOST_DOWNLOADS = 10;
+const UNFINISHED: Output = {
+  kind: "note",
+  text: "Not run to its end: the page was closed, or this is still running in another tab.",
+};
 
 export const activity = new Cell<Activity>({ queued: [] });
 
-let last: Promise<unknown> = Promise.resolve();
+let last: Promise<unknown> = syntaxReady.catch(() => undefined);
 let stopper = new AbortController();
-/** What the engine's variables come from. */
-let loaded = { worksheet: current.value, generation: engine.generation, runs: new Set<string>() };
+/** That of each entry's last run. */
+const seeds = new Map<string, number>();
 
 function inTurn<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const { signal } = stopper;
   const done = last.then(() => work(signal));
-  last = done.catch(() => undefined);
+  last = done.catch(() => undefined).then(() => (hasLostEngine() ? catchUp(current.value, stopper.signal) : undefined));
   return done;
-}
-
-function show(running: Activity["running"]): void {
-  activity.set({ ...activity.value, running });
 }
 
 /** Stops the entry that runs, and all that wait. */
@@ -42,89 +44,116 @@ export function stop(): void {
   stopper = new AbortController();
 }
 
-/** Quietly runs whatever has been run in this worksheet, but not by this engine, in the order of the page. */
-async function catchUp(id: string, signal: AbortSignal, except?: string): Promise<void> {
-  if (loaded.worksheet !== id || loaded.generation !== engine.generation) {
-    await engine.ask("reset", {});
-    loaded = { worksheet: id, generation: engine.generation, runs: new Set() };
-  }
-  for (const { id: entry } of worksheet(id).value.entries) {
+/** A worksheet that was stored without a journal gets one by running its entries again, as far as a slow or changed one. */
+async function startJournal(id: string, signal: AbortSignal): Promise<void> {
+  const batch = newId();
+  for (const { id: entry, text } of worksheet(id).value.entries) {
     const run = runs(id).value[entry];
-    if (!run || run.replay === "never" || loaded.runs.has(run.id) || entry === except || signal.aborted) continue;
-    loaded.runs.add(run.id);
-    const hear = (_: Output[], progress?: Progress) =>
-      progress && show({ entry, outputs: run.outputs, progress, isRestoring: true });
-    const terms = { signal, hear, files: files(), seconds: run.replay === "briefly" ? QUICK_SECONDS : undefined };
-    await engine.ask("run", { text: run.text, lines: [], isQuiet: true }, terms);
-    if (activity.value.running) show(undefined);
-    if (loaded.generation !== engine.generation) {
-      runs(id).update((all) => ({ ...all, [entry]: { ...run, replay: "never" } }));
-      return catchUp(id, signal, except);
-    }
+    if (!run) continue;
+    const isSafe = run.replay === "whole" && run.text === text;
+    if (!isSafe || !(await perform(id, entry, text, { lines: run.lines, batch }, signal))) break;
   }
+  journal(id).update((steps) => steps);
 }
 
 /** Resolves when the engine has the current worksheet's variables, and nothing else is running. */
 export function restore(): Promise<void> {
-  return inTurn((signal) => catchUp(current.value, signal));
+  const id = current.value;
+  return inTurn(async (signal) => {
+    if (!journal(id).exists && Object.values(runs(id).value).some((run) => run.replay)) await startJournal(id, signal);
+    await catchUp(id, signal);
+    if (activity.value.queued.length === 0 && activity.value.running) activity.set({ queued: [] });
+  });
 }
 
 export interface Manner {
   lines?: string[];
   /** False unless the user has asked for this very run. */
   downloads?: boolean;
+  batch?: string;
+}
+
+/** What a run rests on. It has the version of the entry's last run, if it cannot differ from that. */
+function basisOf(
+  id: string,
+  run: Run,
+  before: Run | undefined,
+  found: Omit<Basis, "inputs" | "version">,
+  read: string[],
+): Basis {
+  const [steps, held] = [journal(id).value, new Map(sources(id, read))];
+  const inputs = read.map((name): Basis["inputs"][number] => {
+    const source = steps.find((step) => step.id === held.get(name));
+    return source ? [name, source.entry, source.version] : [name];
+  });
+  const facts = (run: Run, basis: Omit<Basis, "version">) =>
+    JSON.stringify([run.text, run.lines, basis.inputs, basis.files]);
+  const [basis, old] = [{ ...found, inputs }, before?.basis];
+  const isSame = before && old && !old.isUnique && !found.isUnique && facts(before, old) === facts(run, basis);
+  return { ...basis, version: isSame ? old.version : run.id };
 }
 
 /** Says whether the entry ran to its end. */
 async function perform(id: string, entry: string, text: string, manner: Manner, signal: AbortSignal): Promise<boolean> {
-  await catchUp(id, signal, entry);
   if (signal.aborted) return false;
-  const before = runs(id).value[entry];
-  const stopped: Output = {
-    kind: "note",
-    text: "This did not finish here. The page was closed, or it runs in another tab.",
-  };
-  const run: Run = {
-    id: newId(),
-    text,
-    lines: manner.lines ?? [],
-    prompt: null,
-    outputs: [stopped],
-    replay: "briefly",
-  };
-  const keep = (kept: Run) => {
-    loaded.runs.add(kept.id);
-    runs(id).update((all) => ({ ...all, [entry]: kept }));
-  };
-  keep(run);
+  await catchUp(id, signal);
+  if (signal.aborted) return false;
+  const [before, { lines = [], batch = newId() }, began] = [runs(id).value[entry], manner, performance.now()];
+  const run: Run = { id: newId(), text, lines, prompt: null, outputs: [UNFINISHED] };
+  const keep = (kept: Run) => runs(id).updateSoon((all) => ({ ...all, [entry]: kept }));
+  // A game that is played is run afresh for each move, and must draw the same numbers.
+  const seed = lines.length > 0 ? (seeds.get(entry) ?? newSeed()) : newSeed();
+  seeds.set(entry, seed);
 
-  const [began, { generation }] = [performance.now(), engine];
-  let outputs: Output[] = [];
+  let [outputs, opened]: [Output[], Digests] = [[], []];
   let latest: Progress | undefined;
-  const hear = (more: Output[], progress?: Progress) => {
-    [outputs, latest] = [[...outputs, ...more], progress ?? latest];
-    show({ entry, outputs, progress: latest, isRestoring: false });
+  let step: Step | undefined;
+  /** It is recorded as it goes, so that its finished statements outlast a crash. */
+  const note = (trace: Trace, isUnique: boolean) => {
+    const basis = basisOf(id, run, before, { batch, files: opened, isUnique: isUnique || trace.uses_seed }, trace.read);
+    const { bound, unfinished } = trace;
+    const [earlier, own] = [
+      step?.id,
+      {
+        id: newId(),
+        entry,
+        version: basis.version,
+        batch,
+        text: text.slice(0, trace.results_end),
+        bindingsEnd: trace.bindings_end,
+        lines,
+        seed,
+        reads: sources(id, trace.read),
+        files: opened,
+        bound,
+        unfinished,
+        seconds: (performance.now() - began) / 1000,
+      },
+    ];
+    journal(id).updateSoon((steps) => record(steps, own, earlier));
+    step = own;
+    return basis;
   };
-  hear([]);
-  const task = { text, lines: run.lines, isQuiet: false };
-  const { value, fault } = await engine.ask("run", task, { signal, hear, files: files() });
+  const hear = (news: Omit<FromWorker, "reply">) => {
+    [outputs, opened, latest] = [[...outputs, ...news.outputs], news.opened, news.progress ?? latest];
+    if (news.trace) run.basis = note(news.trace, true);
+    activity.set({ ...activity.value, running: { entry, outputs, progress: latest } });
+  };
+  keep({ ...run });
+  hear({ outputs, opened });
+  const { value, fault } = await engine.ask("run", { text, lines }, { signal, hear, seed, files: filesOf(id) });
   if (fault) outputs = [...outputs, { kind: "fault", ...fault }];
 
-  const causes = outputs.flatMap((output) => (output.kind === "fault" ? [output.cause] : []));
-  const isCut = generation !== engine.generation || causes.includes("interrupted") || causes.includes("limit");
-  const isQuick = performance.now() - began < 1000 * QUICK_SECONDS;
-  // A second run of the same text changes no variable, but the first may have.
-  const matters = isQuick || (value?.assigns ?? true) || (before?.text === text && before.replay !== "never");
-  // Another tab may have run it only briefly so far, and knows by the new name that there is more.
-  keep({
-    ...run,
-    id: newId(),
-    outputs,
-    prompt: value?.prompt ?? null,
-    replay: !matters ? "never" : isCut ? "briefly" : "whole",
-  });
-  const saved = outputs.filter((output) => output.kind === "file").slice(0, MOST_DOWNLOADS);
-  if (manner.downloads) for (const file of saved) download(file.name, file.text);
+  const isCut = !value || outputs.some((it) => it.kind === "fault" && ["interrupted", "limit"].includes(it.cause));
+  if (value) run.basis = note(value.trace, isCut || value.prompt !== null);
+  if (value && step) noteRun(id, step);
+  journal(id).updateSoon((steps) => (value?.resets ? [] : pruned(steps)));
+  if (value?.resets) unload();
+  noteLosses(id);
+  keep({ ...run, outputs, prompt: value?.prompt ?? null });
+  const saved = outputs.filter((output) => output.kind === "file");
+  for (const file of saved) noteSaved(file.name, file.text);
+  if (manner.downloads) for (const file of saved.slice(0, MOST_DOWNLOADS)) download(file.name, file.text);
   return !isCut;
 }
 
@@ -133,7 +162,7 @@ export function run(id: string, entry: string, manner: Manner = { downloads: tru
   activity.set({ ...activity.value, queued: [...activity.value.queued, entry] });
   return inTurn((signal) => perform(id, entry, text, manner, signal)).finally(() => {
     activity.set({ queued: activity.value.queued.slice(1) });
-    if (loaded.generation !== engine.generation) void restore();
+    if (activity.value.queued.length === 0) flushAll();
   });
 }
 
@@ -142,9 +171,12 @@ export function runAll(id: string, downloads: boolean): void {
   stop();
   void inTurn(async () => {
     runs(id).update(() => ({}));
-    loaded.worksheet = "";
+    journal(id).update(() => []);
+    unload();
   });
-  for (const entry of worksheet(id).value.entries) if (entry.text.trim() !== "") void run(id, entry.id, { downloads });
+  const batch = newId();
+  for (const { id: entry, text } of worksheet(id).value.entries)
+    if (text.trim() !== "") void run(id, entry, { downloads, batch });
 }
 
 current.follow(() => {

@@ -1,9 +1,11 @@
-// The stored worksheets, and the files that scripts can import.
+// The stored worksheets, and what their entries said.
 
-import type { Files, Output } from "../engine/protocol";
+import type { Digests, Output } from "../engine/protocol";
+import { askSyntax } from "../engine/syntax";
 import { Cell } from "../store/cell";
+import type { Attached } from "../store/links";
 import { newId, Stored, tabMemory } from "../store/stored";
-import { scriptName } from "../store/transfers";
+import { journal } from "./journal";
 
 export interface Entry {
   id: string;
@@ -15,6 +17,8 @@ export interface Worksheet {
   entries: Entry[];
   /** In milliseconds since 1970. */
   modified: number;
+  /** The files that came with its link. */
+  files?: Attached;
 }
 
 /** The last run of an entry. */
@@ -25,14 +29,27 @@ export interface Run {
   lines: string[];
   prompt: string | null;
   outputs: Output[];
-  /** Whether it must be run again to bring the variables back, and if so whether it was seen to end. */
-  replay: "whole" | "briefly" | "never";
+  basis?: Basis;
+  /** A run that has no basis has this: `never` if it was too slow to run again unasked. */
+  replay?: "whole" | "briefly" | "never";
+}
+
+/** What a run's results rest on. */
+export interface Basis {
+  /** Runs have the same version if they must have given the same values. */
+  version: string;
+  /** Runs have the same batch if one command started them. */
+  batch: string;
+  /** The names that it read, each with the entry and the version that gave its value, if any did. */
+  inputs: [name: string, entry?: string, version?: string][];
+  files: Digests;
+  /** Whether it drew numbers, or did not end, so that another run may give other values. */
+  isUnique: boolean;
 }
 
 export type Runs = Record<string, Run>;
 
 const WORKSHEETS = "worksheet:";
-const FILES = "file:";
 
 export function newEntry(text = ""): Entry {
   return { id: newId(), text };
@@ -69,12 +86,16 @@ export function changeEntries(id: string, change: (entries: Entry[]) => Entry[],
   });
 }
 
-export function addWorksheet(wanted: string, texts: string[]): string {
+export function freeName(wanted: string): string {
   const taken = allWorksheets().map((id) => worksheet(id).value.name);
   let name = wanted;
   for (let copy = 2; taken.includes(name); copy++) name = `${wanted} ${copy}`;
-  const id = newId();
-  worksheet(id).update(() => ({ name, entries: [...texts.map(newEntry), newEntry()], modified: Date.now() }));
+  return name;
+}
+
+export function addWorksheet(wanted: string, texts: string[], files?: Attached): string {
+  const [id, name, entries] = [newId(), freeName(wanted), [...texts.map(newEntry), newEntry()]];
+  worksheet(id).update(() => ({ name, entries, modified: Date.now(), files }));
   current.set(id);
   return id;
 }
@@ -82,6 +103,7 @@ export function addWorksheet(wanted: string, texts: string[]): string {
 export function removeWorksheet(id: string): void {
   worksheet(id).remove();
   runs(id).remove();
+  journal(id).remove();
   current.set(allWorksheets()[0] ?? newId());
 }
 
@@ -89,19 +111,16 @@ export function texts({ entries }: Worksheet): string[] {
   return entries.map((entry) => entry.text).filter((text) => text.trim() !== "");
 }
 
-/** Commands are no part of the language, so they become comments. */
+const unfinished = new Map<string, boolean | undefined>();
+
+/** Commands are no part of the language, and an unfinished entry would run on into the next. So they become comments. */
 export function script(sheet: Worksheet): string {
-  const code = (text: string) => (text.trimStart().startsWith(":") ? text.replace(/^/gm, "# ") : text);
+  const MOST_REMEMBERED = 5000;
+  if (unfinished.size > MOST_REMEMBERED) unfinished.clear();
+  const code = (text: string) => {
+    if (text.trimStart().startsWith(":")) return text.replace(/^/gm, "# ");
+    unfinished.set(text, unfinished.get(text) ?? askSyntax("unfinished", { text }));
+    return unfinished.get(text) ? `# This entry is unfinished:\n${text.replace(/^/gm, "# ")}` : text;
+  };
   return `${texts(sheet).map(code).join("\n\n")}\n`;
-}
-
-export function keepFile(name: string, text: string): void {
-  Stored.at(FILES + name, () => "").update(() => text);
-}
-
-/** Of two worksheets with one name, the later counts. */
-export function files(): Files {
-  const kept = Stored.names(FILES).map((name): [string, string] => [name, Stored.at(FILES + name, () => "").value]);
-  const sheets = allWorksheets().map((id) => worksheet(id).value);
-  return new Map([...kept, ...sheets.reverse().map((it): [string, string] => [scriptName(it.name), script(it)])]);
 }

@@ -6,7 +6,7 @@ use super::pieces;
 use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{EMPTY, Grid, PIECES};
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::position::{Argument, Moves, Position, Ruleset, Said, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
 use stones::Stones;
 
@@ -31,7 +31,9 @@ impl Ruleset for Clobber {
                 if grid.cells[from] == mine && grid.cells[to] == theirs {
                     moves.budget().spend(grid.cells.len())?;
                     moves.add(player, Position::new(Clobber(grid.with(&[(from, EMPTY), (to, mine)]))), || {
-                        format!("move {} onto {}", grid.cell_name(from), grid.cell_name(to))
+                        Said::of([from, to].map(|cell| grid.cell_name(cell)), |[from, to]| {
+                            format!("move {from} onto {to}")
+                        })
                     })?;
                 }
             }

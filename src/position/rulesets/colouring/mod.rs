@@ -7,7 +7,7 @@ pub mod node_kayles;
 use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::graph::Graph;
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written, kernel};
+use crate::position::{Argument, Moves, Position, Ruleset, Said, Searched, Solver, Written, kernel};
 use crate::theory::short::{Engine, Game, Player};
 use itertools::Itertools;
 use masks::Masks;
@@ -126,7 +126,9 @@ impl Ruleset for Colouring {
                 let mut after = self.clone();
                 after.marks[vertex] = Mark::Coloured(player);
                 moves.budget().spend(self.marks.len() / 16)?;
-                moves.add(player, Position::new(after), || format!("colour vertex {}", self.graph.names()[vertex]))?;
+                moves.add(player, Position::new(after), || {
+                    Said::of([self.graph.names()[vertex].to_string()], |[vertex]| format!("colour vertex {vertex}"))
+                })?;
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use crate::budget::{Budget, Computed};
 use crate::position::diagram::{Diagram, Figure};
 use crate::position::grid::{BLOCKED, EMPTY, Grid};
 use crate::position::kernel::{self, Sums};
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written};
+use crate::position::{Argument, Moves, Position, Ruleset, Said, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
 use bits::Board;
 use parts::Tiling;
@@ -183,7 +183,11 @@ impl Ruleset for Dominoes {
                     variant: self.variant,
                     grid: grid.with(&[(cell, BLOCKED), (other, BLOCKED)]),
                 });
-                let words = || format!("play a domino on {}-{}", grid.cell_name(cell), grid.cell_name(other));
+                let words = || {
+                    Said::of([cell, other].map(|cell| grid.cell_name(cell)), |[a, b]| {
+                        format!("play a domino on {a}-{b}")
+                    })
+                };
                 match self.variant {
                     Variant::Cram => moves.add_for_both(to, words)?,
                     Variant::Domineering(vertical) => {

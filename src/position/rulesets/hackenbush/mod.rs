@@ -5,9 +5,9 @@ mod blocks;
 mod cuts;
 
 use crate::budget::Computed;
-use crate::position::diagram::{Diagram, Figure};
+use crate::position::diagram::{Diagram, Figure, numbered};
 use crate::position::graph::{Graph, Vertex};
-use crate::position::{Argument, Moves, Position, Ruleset, Searched, Solver, Written, kernel};
+use crate::position::{Argument, Moves, Position, Ruleset, Said, Searched, Solver, Written, kernel};
 use crate::theory::short::{Engine, Game, Player};
 use cuts::Cuts;
 use itertools::Itertools;
@@ -122,9 +122,13 @@ impl Ruleset for Hackenbush {
         for (cut, &Edge { ends: [a, b], colour }) in self.edges.iter().enumerate() {
             moves.budget().spend(self.edges.len())?;
             let after = Position::new(self.without(cut));
-            let words = || match self.edges[..=cut].iter().filter(|&other| *other == self.edges[cut]).count() {
-                1 => format!("cut the {} edge {a}-{b}", colour.name()),
-                copy => format!("cut the {} edge {a}-{b} ({copy})", colour.name()),
+            let name = |is_like: &dyn Fn(&&Edge) -> bool| {
+                numbered(&format!("{a}-{b}"), self.edges[..=cut].iter().filter(is_like).count())
+            };
+            // In words, the colour tells some edges apart that have the same ends.
+            let words = || Said {
+                words: format!("cut the {} edge {}", colour.name(), name(&|other| **other == self.edges[cut])),
+                spots: vec![name(&|other| other.ends == [a, b])],
             };
             match colour.owner() {
                 Some(player) => moves.add(player, after, words)?,

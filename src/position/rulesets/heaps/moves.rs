@@ -66,7 +66,7 @@ impl Search<'_> {
         let mut moves = Moves { context: self.context, only_to: None, found: Found::default(), in_words };
         Lister { heap, moves: &mut moves, sieve: Some(sieve), table: None }.list()?;
         let (mut words, options) = (moves.found.words_for(Player::Left), moves.found.options_for(Player::Left));
-        Ok(Some(options.into_iter().map(|to| Move { summand: 0, to, words: words.next() }).collect()))
+        Ok(Some(options.into_iter().map(|to| Move::new(0, to, words.next().unwrap_or_default())).collect()))
     }
 }
 

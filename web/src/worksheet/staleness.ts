@@ -1,0 +1,37 @@
+// Which results may no longer be what their entries would give.
+
+import { changedFiles } from "./files";
+import { ANS, owners, type Step } from "./journal";
+import type { Runs } from "./worksheets";
+
+/** Every result replaces `ans`, and every draw the seeded numbers, so that is no change to anybody's input. */
+function isPassing(name: string): boolean {
+  return name === ANS || name.includes(" ");
+}
+
+/** For each entry whose inputs have changed since it ran, the names of those. */
+export function staleInputs(
+  runs: Runs,
+  steps: Step[],
+  lost: Map<string, string>,
+  files: () => Map<string, string>,
+): Map<string, string[]> {
+  const [now, found] = [owners(steps), new Map<string, string[]>()];
+  const changesOf = (entry: string): string[] => {
+    const basis = runs[entry]?.basis;
+    if (!basis || found.has(entry)) return found.get(entry) ?? [];
+    found.set(entry, []);
+    const hasChanged = ([name, source, version]: (typeof basis.inputs)[number]) => {
+      const owner = lost.has(name) || isPassing(name) ? undefined : now.get(name);
+      // Within one batch, a later entry that uses the name again is just the script going on.
+      if (owner && owner.version !== version && owner.entry !== entry && owner.batch !== basis.batch) return true;
+      const latest = source === undefined || source === entry ? undefined : runs[source]?.basis;
+      return latest !== undefined && (latest.version !== version || changesOf(source ?? "").length > 0);
+    };
+    const names = [...basis.inputs.filter(hasChanged).map(([name]) => name), ...changedFiles(basis.files, files)];
+    found.set(entry, names);
+    return names;
+  };
+  for (const entry of Object.keys(runs)) changesOf(entry);
+  return found;
+}
