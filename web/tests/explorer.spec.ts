@@ -227,7 +227,7 @@ for (const width of [1280, 360]) {
         const named = (hint.match(/\b[a-z]\d\b/g) ?? []).flatMap((cell) => spots.filter((it) => it.startsWith(cell)));
         expect(spots.length, `${title}: ${hint}`).toBeGreaterThan(0);
         const clicks = named.length >= spots.length ? named : spots;
-        for (const label of [...clicks, clicks.at(-1)]) {
+        for (const label of clicks) {
           if ((await call(page).textContent()) === before)
             await tap(page, button(page.locator(".scene"), label).first());
         }

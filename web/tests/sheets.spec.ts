@@ -115,7 +115,7 @@ test("a sheet may allow its answers to be shown", async ({ page }) => {
 test("a slow answer is unmarked, can be stopped, and holds up nothing", async ({ page }) => {
   await choose(page, "hw.cgt", `${SLOW}\ncheck 7 == ?, written = false\ncheck 2 == ?\n`);
   const [first, second] = [0, 1].map((index) => page.locator(".question").nth(index));
-  for (const slow of ["grundy(cram(9, 9))", "len(str(7 ** 200000000))"]) {
+  for (const slow of ["grundy(cram(9, 9))", "len(str(7 ** (10 ** 8)))"]) {
     await first.getByRole("textbox").fill("7");
     await second.getByRole("textbox").fill("");
     await expect(page.getByText("1 of 2 marks", { exact: true })).toBeVisible();

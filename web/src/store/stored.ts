@@ -74,21 +74,21 @@ export class Stored<Value> extends Cell<Value> {
 
   /** The change is made to what is stored now, so that it never undoes another tab's. Says whether it was kept. */
   update(change: (value: Value) => Value): boolean {
-    this.apply(change);
+    this.set(this.changed(change));
     return this.flush();
   }
 
   /** The same, for one of many changes in a row. It may be made again, to a value from another tab. */
   updateSoon(change: (value: Value) => Value): void {
     if (this.unwritten.length === 0) setTimeout(() => this.flush(), MILLISECONDS_BEFORE_WRITING);
-    this.apply(change);
+    this.setSoon(this.changed(change));
   }
 
-  private apply(change: (value: Value) => Value): void {
+  private changed(change: (value: Value) => Value): Value {
     if (this.unwritten.length === 0) this.refresh();
     this.unwritten.push(change);
     this.exists = true;
-    this.set(change(this.value));
+    return change(this.value);
   }
 
   flush(): boolean {

@@ -21,11 +21,13 @@ import "./worksheet.css";
 /** Further entries get their editors when they come into sight. */
 const EAGER_ENTRIES = 20;
 const MOST_NAMES = 6;
+const LISTS = new Intl.ListFormat("en-GB");
 
 /** Names for a sentence. What the engine keeps besides variables has a phrase for its name. */
 function listed(names: string[] = []): string {
+  if (names.length === 0) return "";
   const shown = names.slice(0, MOST_NAMES).map((name) => (name.startsWith("the ") ? name : `\`${name}\``));
-  return new Intl.ListFormat("en-GB").format(names.length > MOST_NAMES ? [...shown, "more"] : shown);
+  return LISTS.format(names.length > MOST_NAMES ? [...shown, "more"] : shown);
 }
 
 function Toolbar({ id }: { id: string }): VNode {

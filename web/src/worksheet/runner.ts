@@ -3,7 +3,7 @@
 import { engine, newSeed } from "../engine/client";
 import type { Digests, FromWorker, Output, Progress, Trace } from "../engine/protocol";
 import { syntaxReady } from "../engine/syntax";
-import { Cell } from "../store/cell";
+import { Cell, tellAll } from "../store/cell";
 import { flushAll, newId } from "../store/stored";
 import { download } from "../store/transfers";
 import { noteSaved } from "./files";
@@ -36,6 +36,11 @@ function inTurn<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise
   const done = last.then(() => work(signal));
   last = done.catch(() => undefined).then(() => (hasLostEngine() ? catchUp(current.value, stopper.signal) : undefined));
   return done;
+}
+
+function show(now: Activity): void {
+  activity.setSoon(now);
+  if (now.queued.length <= 1) tellAll();
 }
 
 /** Stops the entry that runs, and all that wait. */
@@ -137,7 +142,7 @@ async function perform(id: string, entry: string, text: string, manner: Manner, 
   const hear = (news: Omit<FromWorker, "reply">) => {
     [outputs, opened, latest] = [[...outputs, ...news.outputs], news.opened, news.progress ?? latest];
     if (news.trace) run.basis = note(news.trace, true);
-    activity.set({ ...activity.value, running: { entry, outputs, progress: latest } });
+    show({ ...activity.value, running: { entry, outputs, progress: latest } });
   };
   keep({ ...run });
   hear({ outputs, opened });
@@ -161,7 +166,7 @@ export function run(id: string, entry: string, manner: Manner = { downloads: tru
   const text = worksheet(id).value.entries.find((its) => its.id === entry)?.text ?? "";
   activity.set({ ...activity.value, queued: [...activity.value.queued, entry] });
   return inTurn((signal) => perform(id, entry, text, manner, signal)).finally(() => {
-    activity.set({ queued: activity.value.queued.slice(1) });
+    show({ queued: activity.value.queued.slice(1) });
     if (activity.value.queued.length === 0) flushAll();
   });
 }
