@@ -90,7 +90,7 @@ pub static TOPIC: Topic = Topic {
             let text = call.text(0)?;
             let value = blame(0, spelled::value(call.it, text))?;
             // The place inside the string could not be shown.
-            call.made.fidelity = call.it.made(&value).fidelity;
+            call.made = call.it.made(&value).unplaced();
             Ok(value)
         })
         .words("convert")

@@ -45,12 +45,24 @@ fn joins_games(operator: Operator) -> bool {
 
 /// That of a number which `operator` has made from numbers, at `site`.
 #[inline]
-pub fn of_arithmetic(operator: Operator, has_zero: bool, operands: Provenance, site: Provenance) -> Provenance {
+fn of_arithmetic(operator: Operator, operands: Provenance, site: Provenance) -> Provenance {
     match joins_games(operator) {
-        _ if operands.is_reduced() || has_zero && operator == Operator::Add => operands,
+        _ if operands.is_reduced() => operands,
         true => site,
         false => Provenance::WRITTEN,
     }
+}
+
+/// [`Interpreter::combine`], where both operands and the answer are machine integers.
+#[inline(always)]
+pub fn combine_words(
+    operator: Operator,
+    [(a, of_a), (b, of_b)]: [(i64, Provenance); 2],
+    site: Provenance,
+) -> Option<(i64, Provenance)> {
+    let (result, operands) = (super::operators::on_words(operator, a, b)?, of_a.and(of_b));
+    let adds_zero = operator == Operator::Add && (a == 0 || b == 0);
+    Some((result, if adds_zero { operands } else { of_arithmetic(operator, operands, site) }))
 }
 
 impl Code {
@@ -63,6 +75,18 @@ impl Code {
                 it.frames.provenances[it.frames.base + slot].or_at(lookup.site)
             }
             _ => it.frames.made,
+        }
+    }
+
+    /// Its value, if it is a constant or a local that is a machine integer. Making no `Value` doubles the speed of a loop.
+    #[inline(always)]
+    pub fn word(&self, it: &Interpreter) -> Option<(i64, Provenance)> {
+        match self {
+            Code::Constant(Value::Integer(n)) => Some((*n, Provenance::WRITTEN)),
+            Code::Local(slot, lookup) if let Value::Integer(n) = it.frames.stack[it.frames.base + slot] => {
+                Some((n, it.frames.provenances[it.frames.base + slot].or_at(lookup.site)))
+            }
+            _ => None,
         }
     }
 
@@ -86,7 +110,7 @@ impl Code {
 impl Interpreter {
     /// That of a value which is computed at this place.
     pub fn site(&self, span: Span) -> Provenance {
-        Provenance { span, generation: self.output.generation(span), ..Provenance::UNKNOWN }
+        Provenance::computed_at(span, self.output.generation(span))
     }
 
     /// That of the result of the code, the statement or the call that has just finished.
@@ -136,13 +160,19 @@ impl Interpreter {
         let result = self.with_operands(operands, |it| operate(it, a, &b))?;
         let road = match () {
             () if adds_zero || matches!(result, Value::List(_) | Value::Set(_)) => operands,
-            () if are_numbers => of_arithmetic(operator, false, operands, site),
+            () if are_numbers => of_arithmetic(operator, operands, site),
             () => operands.and(Provenance::REDUCED.or_at(site)),
         };
         Ok(settled((result, road)))
     }
 
+    #[inline]
     pub fn combine(&mut self, operator: Operator, operands: [Traced; 2], site: Provenance) -> Run<Traced> {
+        if let [(Value::Integer(a), of_a), (Value::Integer(b), of_b)] = operands
+            && let Some((n, provenance)) = combine_words(operator, [(a, of_a), (b, of_b)], site)
+        {
+            return Ok((Value::Integer(n), provenance));
+        }
         self.combine_by(operator, operands, site, |it, a, b| it.operate(operator, a, b))
     }
 
@@ -194,10 +224,12 @@ impl Interpreter {
             "to keep its moves, write `form(...)` around it where it is made, as in `G = form(*2 + *2)`; if its \
              canonical form is meant, write `value(...)`",
         );
-        let Provenance { span, generation, .. } = provenance;
-        let can_be_shown = span.source != 0
-            && self.output.sources.get(span.source as usize).is_some_and(|source| !source.is_built_in)
-            && self.output.generation(span) == generation;
-        if can_be_shown { error.at(span) } else { error }.into()
+        let place = provenance.place(|span| self.output.generation(span)).and_then(|span| {
+            let source =
+                self.output.sources.get(span.source as usize).filter(|it| span.source != 0 && !it.is_built_in)?;
+            let end = source.text.floor_char_boundary(span.end as usize) as u32;
+            Some(Span { end, ..span }).filter(|span| !source.slice(*span).is_empty())
+        });
+        place.into_iter().fold(error, Diagnostic::at).into()
     }
 }

@@ -91,8 +91,8 @@ pub struct Choice {
     pub summand: usize,
     /// The names of the pieces of that summand which a player would point at to make it, in order. There may be none.
     pub spots: Vec<String>,
-    /// Others that make the same move from the other end of a heap, if any do.
-    pub mirrored: Vec<String>,
+    /// If the same move can be made from the other end of a heap, the spots and the code of that.
+    pub mirrored: Option<(Vec<String>, String)>,
     /// The whole position after it, as it would be typed.
     pub code: String,
 }

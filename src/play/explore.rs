@@ -19,6 +19,8 @@ fn code(it: &mut Interpreter, position: Position) -> Run<String> {
 }
 
 fn choice(it: &mut Interpreter, position: &Position, chosen: &Move, [spots, mirrored]: Spots) -> Run<Choice> {
+    let reversed = Move { to: Position::sum(chosen.to.summands().iter().rev().cloned()), ..chosen.clone() };
+    let mirrored = if mirrored.is_empty() { None } else { Some((mirrored, code(it, reversed.made_in(position))?)) };
     let (words, code) = (move_in_words(it, position, chosen)?, code(it, chosen.made_in(position))?);
     Ok(Choice { words, summand: chosen.summand, spots, mirrored, code })
 }
@@ -167,6 +169,8 @@ mod tests {
     fn a_move_with_no_name_is_made_by_pointing_at_what_it_changes() {
         let rules = "ruleset fill(b); moves = [fill(b.put([c], \"x\")) for c in cells(b, \".\")]; end";
         assert_eq!(spots(&view(rules, "fill(\"x..\")"), "move to fill(\"x.x\")"), ["c1"]);
+        let rules = "ruleset trim(g); moves = [trim(restrict(g, [1]))]; end";
+        assert_eq!(view(rules, "trim(cycle(4))").sides[0].choices[0].spots, ["2", "3", "4"]);
     }
 
     #[test]

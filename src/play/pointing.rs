@@ -195,7 +195,13 @@ impl<'a> Pointer<'a> {
         if !after.iter().all(|part| part.has_frame_of(&self.look)) {
             after = self.in_place(it, chosen)?.map_or(Ok(after), |whole| looks(it, &whole))?;
         }
-        let spots = self.look.changed(&after);
+        let mut spots = self.look.changed(&after);
+        // Edges that go with their vertices are not what a player points at.
+        let is_vertex =
+            |spot: &String| self.look.named().any(|(name, piece)| name == spot && piece.vertices.len() == 1);
+        if spots.iter().any(is_vertex) {
+            spots.retain(is_vertex);
+        }
         let is_sure = spots.len() <= MOST_SPOTS && after.iter().all(|part| part.has_frame_of(&self.look));
         Ok([if is_sure { spots } else { Vec::new() }, Vec::new()])
     }

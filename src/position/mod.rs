@@ -54,8 +54,8 @@ struct Node {
     digest: u64,
     /// See [`Ruleset::variant`].
     variant: u64,
-    /// Set if a part of it, even one that was dropped as zero, is not as it was written. Sameness ignores this.
-    doubt: Option<Box<Provenance>>,
+    /// That of its least faithful part, even one that was dropped as zero. Sameness ignores this.
+    provenance: Provenance,
 }
 
 #[derive(Clone)]
@@ -110,7 +110,7 @@ impl Position {
             Shape::Sum(summands) => joint_variant(0, summands),
             Shape::Negative(position) => position.variant(),
         };
-        Position(Arc::new(Node { shape, digest, variant, doubt: None }))
+        Position(Arc::new(Node { shape, digest, variant, provenance: Provenance::WRITTEN }))
     }
 
     pub fn new(rules: impl Ruleset) -> Position {
@@ -124,14 +124,14 @@ impl Position {
     /// The least faithful of its parts'.
     #[inline]
     pub fn provenance(&self) -> Provenance {
-        self.0.doubt.as_deref().copied().unwrap_or(Provenance::WRITTEN)
+        self.0.provenance
     }
 
     /// The same position, made from something of this provenance.
     #[inline]
     pub fn made_from(mut self, provenance: Provenance) -> Position {
-        if provenance.fidelity > self.provenance().fidelity {
-            Arc::make_mut(&mut self.0).doubt = Some(provenance.into());
+        if provenance.distance() > self.provenance().distance() {
+            Arc::make_mut(&mut self.0).provenance = provenance;
         }
         self
     }
@@ -174,12 +174,13 @@ impl Position {
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
         let (more, provenance) = (other.summands(), self.provenance().and(other.provenance()));
-        if let Some(Node { shape: Shape::Sum(summands), digest, variant, doubt }) = Arc::get_mut(&mut self.0) {
+        if let Some(Node { shape: Shape::Sum(summands), digest, variant, provenance: own }) = Arc::get_mut(&mut self.0)
+        {
             budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
             summands.extend_from_slice(more);
             *digest = digest.wrapping_add(unordered_digest(more));
             *variant = joint_variant(*variant, more);
-            *doubt = (!provenance.is_written()).then(|| provenance.into());
+            *own = provenance;
         } else {
             budget.reserve(2 * (size_of_val(self.summands()) + size_of_val(more)))?;
             *self = Position::sum([self.clone(), other.clone()]);
@@ -223,7 +224,7 @@ impl Position {
 
     /// Whether no script can tell the two apart, even by the order of their summands.
     pub fn is_identical(&self, other: &Position) -> bool {
-        self.provenance().fidelity == other.provenance().fidelity && self.has_identical_shape(other)
+        self.provenance().distance() == other.provenance().distance() && self.has_identical_shape(other)
     }
 
     fn has_identical_shape(&self, other: &Position) -> bool {

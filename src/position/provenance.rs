@@ -6,53 +6,76 @@
 
 use crate::diagnostic::Span;
 
-/// Each is further from what was written than those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fidelity {
-    /// It was written out, or its canonical form was asked for.
-    Written,
-    /// It is the result of arithmetic, or came by a road that is not followed.
-    Computed,
-    /// It is the canonical form of a sum of games, or of brackets that were not canonical.
-    Reduced,
-}
-
-/// How a value came to be, and where.
+/// How a value came to be, and where. The interpreter moves one with every value, so it is a single word: from the top, its
+/// fidelity, and then the fields of its place.
 #[derive(Clone, Copy, Debug)]
-pub struct Provenance {
-    pub fidelity: Fidelity,
-    /// Empty if the place is not known.
-    pub span: Span,
-    /// Which of the sources that have had the span's number it points into.
-    pub generation: u16,
-}
+pub struct Provenance(u64);
+
+/// The widths of a place's generation, source, start and length.
+const FIELDS: [u32; 4] = [12, 12, 26, 12];
+const PLACE_BITS: u32 = 62;
+const PLACE: u64 = (1 << PLACE_BITS) - 1;
 
 impl Provenance {
-    pub const WRITTEN: Provenance = Provenance { fidelity: Fidelity::Written, ..Provenance::UNKNOWN };
-    pub const UNKNOWN: Provenance =
-        Provenance { fidelity: Fidelity::Computed, span: Span { source: 0, start: 0, end: 0 }, generation: 0 };
-    pub const REDUCED: Provenance = Provenance { fidelity: Fidelity::Reduced, ..Provenance::UNKNOWN };
+    /// It was written out, or its canonical form was asked for.
+    pub const WRITTEN: Provenance = Provenance(0);
+    /// It is the result of arithmetic, or came by a road that is not followed.
+    pub const UNKNOWN: Provenance = Provenance(1 << PLACE_BITS);
+    /// It is the canonical form of a sum of games, or of brackets that were not canonical.
+    pub const REDUCED: Provenance = Provenance(2 << PLACE_BITS);
+
+    /// That of a value which is computed there. `generation` tells apart the sources that have had the span's number.
+    /// A long span is cut short, and one that is too far on is no place.
+    pub fn computed_at(span: Span, generation: u16) -> Provenance {
+        let length = (span.end - span.start).min((1 << FIELDS[3]) - 1);
+        let fields = [u32::from(generation) % (1 << FIELDS[0]), span.source, span.start, length];
+        let add =
+            |place: u64, (field, width): (u32, u32)| (field >> width == 0).then(|| place << width | u64::from(field));
+        Provenance(Provenance::UNKNOWN.0 | fields.into_iter().zip(FIELDS).try_fold(0, add).unwrap_or(0))
+    }
+
+    /// Its place, if the source of that number is still of the same generation.
+    pub fn place(self, generation_of: impl FnOnce(Span) -> u16) -> Option<Span> {
+        let mut shift = PLACE_BITS;
+        let [generation, source, start, length] = FIELDS.map(|width| {
+            shift -= width;
+            (self.0 >> shift) as u32 % (1 << width)
+        });
+        let span = Span { source, start, end: start + length };
+        (length > 0 && u32::from(generation_of(span)) % (1 << FIELDS[0]) == generation).then_some(span)
+    }
+
+    /// It is greater the further the value is from what was written.
+    #[inline]
+    pub fn distance(self) -> u64 {
+        self.0 >> PLACE_BITS
+    }
 
     #[inline]
     pub fn is_written(self) -> bool {
-        self.fidelity == Fidelity::Written
+        self.0 < Provenance::UNKNOWN.0
     }
 
     #[inline]
     pub fn is_reduced(self) -> bool {
-        self.fidelity == Fidelity::Reduced
+        self.0 >= Provenance::REDUCED.0
     }
 
     /// That of something made of both: the less faithful, and of two alike the first.
     #[inline]
     pub fn and(self, other: Provenance) -> Provenance {
-        if other.fidelity > self.fidelity { other } else { self }
+        if other.0 > self.0 | PLACE { other } else { self }
+    }
+
+    #[inline]
+    pub fn unplaced(self) -> Provenance {
+        Provenance(self.0 & !PLACE)
     }
 
     /// The same, with the place of `site` if it has none.
     #[inline]
     pub fn or_at(self, site: Provenance) -> Provenance {
-        if self.span.end == 0 { Provenance { fidelity: self.fidelity, ..site } } else { self }
+        if self.0 & PLACE == 0 { Provenance(self.0 | site.0 & PLACE) } else { self }
     }
 }
 

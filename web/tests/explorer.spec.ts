@@ -133,9 +133,9 @@ test("a board that its ruleset crops is clicked where the move lies", async ({ p
 
 test("a heap is clicked from either end, and beyond the moves that are listed", async ({ page }) => {
   for (const [start, counters, after] of [
-    ["kayles(7)", [6, 6], "kayles(1, 5)"],
+    ["kayles(7)", [6, 6], "kayles(5, 1)"],
     ["kayles(7)", [1, 2], "kayles(5)"],
-    ["grundys_game(7)", [6], "grundys_game(2, 5)"],
+    ["grundys_game(7)", [6], "grundys_game(5, 2)"],
     ["nim(1000)", [3], "nim(2)"],
   ]) {
     await page.reload();

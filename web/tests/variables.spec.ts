@@ -19,7 +19,7 @@ test("what a slow entry defines comes back, and not what it replaced", async ({ 
   await run(page, `f(n) = 1; ${SLOW}`);
   const entry = await run(page, "f(n) = 2\nslow()");
   await page.reload();
-  await expect(entry.locator(".caveat")).toHaveText(/^Not run.*no value for ans\.$/);
+  await expect(entry.locator(".caveat")).toHaveText(/^Not run.*not in ans\.$/);
   await expectValue(page, "f(0)", "2");
 });
 
@@ -65,10 +65,12 @@ test("a step that had to be killed does not start again, and a huge variable slo
 
 test("a result whose inputs have changed is stale, until they are as they were", async ({ page }) => {
   for (const code of ["k = 1", "f(n) = n + k", "y = f(1)", "y * 2", "2 + 2"]) await run(page, code);
-  await rerun(page, 1);
+  await page.locator(".cm-content").first().fill("k = 100");
+  await expect(page.locator(".caveat")).toHaveText(["Not run since you changed it."]);
+  await rerun(page, 1, "k = 1");
   await expect(page.locator(".caveat")).toHaveCount(0);
   await run(page, "k = 2");
-  await expect(page.locator(".caveat")).toHaveText([/^Stale.* to k\.$/, /^Stale.* to y\.$/]);
+  await expect(page.locator(".caveat")).toHaveText([/^Stale.*: k\.$/, /^Stale.*: y\.$/]);
   await page.reload();
   await expect(page.locator(".entry.stale")).toHaveCount(2);
   await rerun(page, 1);
@@ -82,7 +84,7 @@ test("a variable that came from a file does not come back from another", async (
   await choose(page, "n.txt", "1");
   const entry = await run(page, 'n = parse(read("n.txt"))');
   await choose(page, "n.txt", "2");
-  await expect(entry.locator(".caveat")).toHaveText(/^Stale.* to n\.txt\.$/);
+  await expect(entry.locator(".caveat")).toHaveText(/^Stale.*: n\.txt\.$/);
   await page.reload();
   await expect(entry.locator(".caveat")).toHaveText(/no value for n\./);
 });
@@ -92,7 +94,7 @@ async function state(page) {
   const entry = await run(page, ":vars");
   await expect(entry.locator(".printed")).toBeVisible();
   const lines = (await entry.locator(".printed").textContent()).split("\n").filter((line) => /^\w+ = /.test(line));
-  const marked = await page.locator(".caveat", { hasText: "no value" }).locator("code").allTextContents();
+  const marked = await page.locator(".caveat", { hasText: "Not run" }).locator("code").allTextContents();
   await button(entry, /^Delete entry/).click();
   return { values: new Map(lines.map((line) => line.split(" = "))), marked };
 }

@@ -7,7 +7,7 @@ use crate::eval::code::Target;
 use crate::eval::indexing::small_offset;
 use crate::eval::provenance;
 use crate::eval::variables::Place;
-use crate::eval::{Code, Interpreter, Locate, Run, Value, operators};
+use crate::eval::{Code, Interpreter, Locate, Run, Value};
 use crate::position::Provenance;
 use crate::syntax::tree::{Expr, Kind, Operator, Pattern};
 use std::sync::Arc;
@@ -35,6 +35,20 @@ fn update(
     };
     *part = value;
     Ok(provenance)
+}
+
+/// Updates a local in place, if it, the operand and the result are machine integers.
+#[inline(always)]
+fn update_word(
+    it: &mut Interpreter,
+    (slot, operator): (usize, Operator),
+    operand: (i64, Provenance),
+    site: Provenance,
+) -> bool {
+    let (value, held) =
+        (&mut it.frames.stack[it.frames.base + slot], &mut it.frames.provenances[it.frames.base + slot]);
+    let Value::Integer(a) = value else { return false };
+    provenance::combine_words(operator, [(*a, *held), operand], site).map(|result| (*a, *held) = result).is_some()
 }
 
 /// Whether the part of `whole` that `indices` lead to is the very collection `part`, and no mere copy.
@@ -120,6 +134,11 @@ impl Compiler<'_> {
             None
         };
         Ok(Code::new(move |it| {
+            if let (Some(target), None) = (word_slot, &addition)
+                && value.word(it).is_some_and(|operand| update_word(it, target, operand, site))
+            {
+                return Ok(Value::Nothing);
+            }
             let (mut operand, mut put_off) = (value.traced(it)?, None);
             if let Some((more, span)) = &addition {
                 let more = more.traced(it)?;
@@ -129,13 +148,9 @@ impl Compiler<'_> {
                     operand = it.combine(Operator::Add, [operand, more], site).at(*span)?;
                 }
             }
-            if let (Some((slot, operator)), Value::Integer(b)) = (word_slot, &operand.0)
-                && let Value::Integer(a) = &mut it.frames.stack[it.frames.base + slot]
-                && let Some(result) = operators::on_words(operator, *a, *b)
+            if let (Some(target), Value::Integer(b)) = (word_slot, &operand.0)
+                && update_word(it, target, (*b, operand.1), site)
             {
-                let has_zero = std::mem::replace(a, result) == 0 || *b == 0;
-                let held = &mut it.frames.provenances[it.frames.base + slot];
-                *held = provenance::of_arithmetic(operator, has_zero, held.and(operand.1), site);
                 std::mem::forget(operand);
                 return Ok(Value::Nothing);
             }

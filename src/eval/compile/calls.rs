@@ -25,6 +25,7 @@ pub struct Site {
     pub names: Vec<String>,
     keeping: Option<Keeping>,
     /// Where the call is.
+    span: Span,
     place: Provenance,
 }
 
@@ -87,7 +88,7 @@ impl Compiler<'_> {
 
     pub fn site(&mut self, builtin: Option<&'static Builtin>, arguments: &[Given], span: Span) -> Run<Site> {
         let keeping = builtin.and_then(|builtin| Keeping::of(builtin, arguments));
-        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, place: self.it.site(span) };
+        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, span, place: self.it.site(span) };
         let may_keep_form = keeping.is_some() || self.may_keep_form;
         for &(name, value) in arguments {
             let members = if let Kind::Collection(Collection::List, members) = &value.kind {
@@ -111,10 +112,10 @@ impl Compiler<'_> {
 
 impl Site {
     /// Only for locating errors, in a call whose one argument is worked out elsewhere.
-    pub(super) fn of_computed(argument: Span, place: Provenance) -> Site {
+    pub(super) fn of_computed(argument: Span, span: Span, place: Provenance) -> Site {
         let code = Code::Constant(Value::Nothing);
         let written = Written { code, span: argument, is_string: false, members: Vec::new() };
-        Site { arguments: vec![written], names: Vec::new(), keeping: None, place }
+        Site { arguments: vec![written], names: Vec::new(), keeping: None, span, place }
     }
 
     /// Calls it on the arguments that lie on the stack from `start`, and have the provenance `given`.
@@ -133,11 +134,7 @@ impl Site {
         let given = self.push(it, callee);
         let (is_kept, given) = (std::mem::replace(&mut it.frames.as_written, outer) && self.names.is_empty(), given?);
         let terms = it.frames.stack[start..].to_vec();
-        match is_kept
-            .then(|| it.with_operands(given, |it| sum_as_written(it, &terms)))
-            .transpose()
-            .at(self.place.span)?
-        {
+        match is_kept.then(|| it.with_operands(given, |it| sum_as_written(it, &terms))).transpose().at(self.span)? {
             Some(Some(sum)) => Ok(sum),
             _ => self.apply(it, callee, start, given),
         }
@@ -157,7 +154,8 @@ impl Site {
     fn push(&self, it: &mut Interpreter, callee: &Value) -> Run<Provenance> {
         let Some(Keeping { builtin, flag }) = self.keeping else {
             return self.arguments.iter().try_fold(Provenance::WRITTEN, |given, argument| {
-                let (value, provenance) = argument.code.traced(it)?;
+                let value = argument.code.run(it)?;
+                let provenance = crate::eval::provenance::of(&value, argument.code.road(it));
                 it.frames.stack.push(value);
                 Ok(given.and(provenance))
             });
@@ -189,14 +187,10 @@ impl Site {
         if let (Value::Function(closure), false) = (callee, error.labels.is_empty()) {
             let function = &closure.function;
             let arguments = it.frames.stack.iter().skip(start).take(function.parameters.len());
-            error.add_call(
-                || display::brief_call(it, function.title(), arguments),
-                self.place.span,
-                it.frames.depth == 0,
-            );
+            error.add_call(|| display::brief_call(it, function.title(), arguments), self.span, it.frames.depth == 0);
         }
         let blamed = error.blame.take().and_then(|blame| self.blamed(it, blame, callee));
-        failure.or_at(blamed.unwrap_or(self.place.span))
+        failure.or_at(blamed.unwrap_or(self.span))
     }
 
     fn blamed(&self, it: &Interpreter, blame: Blame, callee: &Value) -> Option<Span> {

@@ -102,7 +102,7 @@ fn pass(it: &mut Interpreter, body: &Code, span: Span) -> Run<bool> {
 /// Says whether more items are wanted.
 fn comprehend(it: &mut Interpreter, steps: &[Step], item: &Code, found: &mut Gathering) -> Run<bool> {
     match steps {
-        [] => item.traced(it).and_then(|item| found.take(it, item)),
+        [] => item.run(it).and_then(|value| found.take(it, value, item.road(it))),
         [Step::If(test, span), rest @ ..] if test.run(it)?.truth().at(*span)? => comprehend(it, rest, item, found),
         [Step::If(..), ..] => Ok(true),
         [Step::For(target, sequence), rest @ ..] => {
@@ -299,7 +299,7 @@ impl Compiler<'_> {
             }
             () => Stopping::Never,
         };
-        let site = Site::of_computed(value.span, self.it.site(span));
+        let site = Site::of_computed(value.span, span, self.it.site(span));
         Ok(Some(Code::new(move |it| {
             let (callee, start) = (callee.run(it)?, it.frames.stack.len());
             let needs = match callee {

@@ -1,6 +1,6 @@
 //! Taking a comprehension's items one at a time, and keeping only those that its consumer needs.
 
-use crate::eval::provenance::Traced;
+use crate::eval::provenance;
 use crate::eval::variables::Lookup;
 use crate::eval::{Interpreter, Run, Value};
 use crate::position::Provenance;
@@ -65,8 +65,8 @@ impl<'a> Gathering<'a> {
 
     /// Says whether to go on.
     #[inline]
-    pub(super) fn take(&mut self, it: &mut Interpreter, (item, provenance): Traced) -> Run<bool> {
-        self.provenance = self.provenance.and(provenance);
+    pub(super) fn take(&mut self, it: &mut Interpreter, item: Value, road: Provenance) -> Run<bool> {
+        self.provenance = self.provenance.and(provenance::of(&item, road));
         match (self.needs, &mut self.found[..], &item) {
             (Needs::FirstOtherThan(usual), [], Value::Truth(truth)) if *truth == usual => {}
             (Needs::FirstOtherThan(_), [], _) => {

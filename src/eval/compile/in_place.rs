@@ -8,7 +8,7 @@ use super::calls::given;
 use crate::diagnostic::Span;
 use crate::eval::provenance::{self, Traced};
 use crate::eval::variables::Place;
-use crate::eval::{Code, Interpreter, Locate, Run, Value, operators};
+use crate::eval::{Code, Interpreter, Locate, Run, Value};
 use crate::syntax::tree::{Argument, Expr, Kind, Link, Operator};
 
 /// The tag of a built-in function that can turn its first argument into its result, given the other arguments.
@@ -91,10 +91,10 @@ impl Compiler<'_> {
                 let mut operand = ahead.take().map_or_else(|| code.traced(it), Ok)?;
                 next += 1;
                 if let (Value::Integer(a), Value::Integer(b)) = (&mut total.0, &operand.0)
-                    && let Some(result) = operators::on_words(operator, *a, *b)
+                    && let Some(result) =
+                        provenance::combine_words(operator, [(*a, total.1), (*b, operand.1)], sites[index])
                 {
-                    let has_zero = std::mem::replace(a, result) == 0 || *b == 0;
-                    total.1 = provenance::of_arithmetic(operator, has_zero, total.1.and(operand.1), sites[index]);
+                    (*a, total.1) = result;
                     continue;
                 }
                 // `xs + a + b` is `xs + (a + b)`, which leaves `xs` alone until the last step.

@@ -3,6 +3,7 @@
 mod as_written;
 mod assignment;
 pub mod calls;
+mod chain;
 mod control;
 mod function;
 pub mod gathering;
@@ -14,7 +15,7 @@ mod scope;
 mod terms;
 
 use super::builtin::Reading;
-use super::provenance::{self, Traced};
+use super::provenance::Traced;
 use super::value::collections::Map;
 use super::value::range::range;
 use super::variables::{Global, Lookup, Names, Place, unanswered};
@@ -352,42 +353,15 @@ impl Compiler<'_> {
             .then_some(link.span)
     }
 
-    fn chain(&mut self, first: &Expr, links: &[Link<Operator>]) -> Run<Code> {
-        let carets: Vec<Option<Span>> = links.iter().map(|link| self.run_together_caret(link)).collect();
-        let (start, links, may_keep_form) = (self.compile(first)?, self.links(first, links)?, self.may_keep_form);
-        let sites = self.sites(&links);
-        Ok(Code::new(move |it| {
-            let (mut total, mut road) = (start.run(it)?, start.road(it));
-            for (index, &(operator, ref code, span)) in links.iter().enumerate() {
-                let (operand, operand_road) = (code.run(it)?, code.road(it));
-                if let (Value::Integer(a), Value::Integer(b), false) = (&mut total, &operand, may_keep_form)
-                    && let Some(result) = operators::on_words(operator, *a, *b)
-                {
-                    let has_zero = std::mem::replace(a, result) == 0 || *b == 0;
-                    road = provenance::of_arithmetic(operator, has_zero, road.and(operand_road), sites[index]);
-                    // An integer owns nothing, and forgetting it saves a call.
-                    std::mem::forget(operand);
-                    continue;
-                }
-                if let Some(caret) = carets[index] {
-                    super::advice::doubt_caret(&total, &operand).at(caret)?;
-                }
-                let operands = [(total, road), (operand, operand_road)].map(provenance::settled);
-                (total, road) = match may_keep_form && it.frames.as_written {
-                    true => it.combine_by(operator, operands, sites[index], |it, a, b| {
-                        as_written::operate_as_written(it, operator, a, b)
-                    }),
-                    false => it.combine(operator, operands, sites[index]),
-                }
-                .at(span)?;
-            }
-            Ok(it.give((total, road)))
-        }))
-    }
-
     fn comparisons(&mut self, first: &Expr, links: &[Link<Comparison>]) -> Run<Code> {
         let (start, links) = (self.compile(first)?, self.links(first, links)?);
         Ok(Code::new(move |it| {
+            if let [(comparison, operand, _)] = &links[..]
+                && let (Some((a, _)), Some((b, _))) = (start.word(it), operand.word(it))
+                && let Some(holds) = operators::compare_words(*comparison, a, b)
+            {
+                return Ok(holds.into());
+            }
             let mut left = start.traced(it)?;
             for (comparison, operand, span) in &links {
                 let right = operand.traced(it)?;

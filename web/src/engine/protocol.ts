@@ -66,7 +66,7 @@ export interface Choice {
   words: string;
   summand: number;
   spots: string[];
-  mirrored: string[];
+  mirrored: [spots: string[], code: string] | null;
   code: string;
 }
 

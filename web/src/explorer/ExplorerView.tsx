@@ -14,7 +14,19 @@ import { GAMES, type Game } from "./drafts";
 import { Facts, MoveList } from "./Findings";
 import { Match, moverOf } from "./Match";
 import { Sketchpad } from "./Sketchpad";
-import { change, engineOf, gameOf, type Mode, NAMES, redraw, restart, type State, startOf, stored } from "./state";
+import {
+  change,
+  engineOf,
+  gameOf,
+  type Mode,
+  NAMES,
+  redraw,
+  restart,
+  rulesetOf,
+  type State,
+  startOf,
+  stored,
+} from "./state";
 import { Table } from "./Table";
 import "./explorer.css";
 
@@ -24,7 +36,9 @@ const LISTED = 400;
 function Setup({ state, game }: { state: State; game: Game }): VNode {
   const isTyped = game.kind === "typed";
   const type = (text: string) =>
-    isTyped ? redraw({ kind: "typed", drawing: text }) : change({ ruleset: text, steps: [] });
+    isTyped
+      ? redraw({ kind: "typed", drawing: text })
+      : change({ ruleset: text, rulesets: { ...state.rulesets, [state.game]: text }, steps: [] });
   const modes = { ...(isTyped ? {} : { draw: "Draw" }), explore: "Explore", play: "Play" };
   return (
     <>
@@ -63,7 +77,7 @@ function Setup({ state, game }: { state: State; game: Game }): VNode {
             autocomplete="off"
             autocapitalize="off"
             spellcheck={false}
-            value={isTyped ? game.drawing : state.ruleset}
+            value={isTyped ? game.drawing : rulesetOf(state)}
             onInput={(event) => type(event.currentTarget.value)}
           />
         </label>

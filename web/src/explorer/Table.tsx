@@ -22,7 +22,8 @@ interface Picked {
 /** The moves that involve all that is picked: those that name it in that order, if there are any. */
 function fitting({ summand, names, moves }: Picked): Move[] {
   const count = (list: string[], name: string) => list.filter((its) => its === name).length;
-  const ways = (move: Move) => (move.mirrored.length > 0 ? [move, { ...move, spots: move.mirrored }] : [move]);
+  const ways = (move: Move) =>
+    move.mirrored ? [move, { ...move, spots: move.mirrored[0], code: move.mirrored[1] }] : [move];
   const here = moves.filter((move) => move.summand === summand).flatMap(ways);
   const all = here.filter(({ spots }) => names.every((name) => count(spots, name) >= count(names, name)));
   // Either end of a domino may come first, so the order counts only among moves with the very same spots.
@@ -94,7 +95,7 @@ export function Table({ game, view, steps, movesAt, marked, make }: Props): VNod
     const fit = fitting(next);
     const exact = fit.filter(({ spots }) => spots.length === next.names.length);
     const isOne = exact.every(({ code, mover }) => code === exact[0]?.code && mover === exact[0].mover);
-    const text = typeof found === "string" ? found : "No move can be made by clicking there.";
+    const text = typeof found === "string" ? found : "No move can be made by clicking there. The list has them all.";
     setRemark(fit.length === 0 ? { code: view.code, text } : undefined);
     if (exact[0] && isOne && (isAgain || exact.length === fit.length)) choose(exact[0]);
     else setPicked(isAgain || fit.length === 0 ? undefined : next);

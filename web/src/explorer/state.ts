@@ -26,8 +26,9 @@ export interface State {
   game: string;
   /** By title, for each game that has been drawn on. */
   drafts: Record<string, Draft>;
-  /** The name of the user's own ruleset. */
+  /** The name of the user's own ruleset, as last typed, and by the title of each game that it was typed for. */
   ruleset: string;
+  rulesets?: Record<string, string>;
   isMisere: boolean;
   mode: Mode;
   steps: Step[];
@@ -84,10 +85,14 @@ export function redraw(draft: Draft): void {
   stored.update((state) => ({ ...state, steps: [], from: 0, drafts: { ...state.drafts, [state.game]: draft } }));
 }
 
+export function rulesetOf({ ruleset, rulesets, game }: State): string {
+  return rulesets?.[game] ?? ruleset;
+}
+
 /** The position as it was drawn. It is empty while something is still to be typed. */
 export function startOf(state: State): string {
   const game = gameOf(state);
-  const call = game.call ?? state.ruleset.trim();
+  const call = game.call ?? rulesetOf(state).trim();
   return call === "" && game.kind !== "typed" ? "" : codeOf(game, call, !game.call).trim();
 }
 

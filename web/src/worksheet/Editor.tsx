@@ -1,4 +1,4 @@
-import { acceptCompletion, currentCompletions, setSelectedCompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, closeCompletion, currentCompletions, setSelectedCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, insertNewlineKeepIndent } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation } from "@codemirror/state";
@@ -35,13 +35,17 @@ function keys(props: () => Props): KeyBinding[] {
     const [here, edge] = [main.head, step < 0 ? 0 : view.state.doc.length].map((at) => view.coordsAtPos(at)?.top);
     return Math.abs((here ?? 0) - (edge ?? 0)) < 5 && did(() => props().onLeave(step))(view);
   };
+  const run = (view: EditorView) => {
+    closeCompletion(view);
+    props().onRun();
+  };
   const enter = (view: EditorView) => {
     const { doc, selection } = view.state;
     const isInside = doc.lines > 1 && doc.sliceString(selection.main.head).includes("\n");
     // An empty line at the end gives up on an open bracket, and so shows its error.
     const givesUp = doc.lines > 1 && doc.line(doc.lines).text.trim() === "";
     const goesOn = isInside || (!givesUp && askSyntax("unfinished", { text: doc.toString() }));
-    return goesOn ? insertNewlineKeepIndent(view) : props().onRun();
+    return goesOn ? insertNewlineKeepIndent(view) : run(view);
   };
   const tab = (view: EditorView) => {
     if (currentCompletions(view.state).length === 0) return false;
@@ -52,7 +56,7 @@ function keys(props: () => Props): KeyBinding[] {
   return [
     { key: "Enter", run: did(enter), shift: insertNewlineKeepIndent },
     { key: "Alt-Enter", run: insertNewlineKeepIndent },
-    { key: "Mod-Enter", run: did(() => props().onRun()) },
+    { key: "Mod-Enter", run: did(run) },
     { key: "Tab", run: tab },
     { key: "ArrowUp", run: leaves(-1) },
     { key: "ArrowDown", run: leaves(1) },

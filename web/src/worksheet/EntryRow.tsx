@@ -96,8 +96,10 @@ function useSeen(element: { current: Element | null }, isKnown: boolean): boolea
 function caveat({ entry: { text }, last, changed, lost }: Props, isTyping: boolean): string | undefined {
   if (!last) return text.trim() === "" || isTyping ? undefined : "Not run.";
   if (last.replay) return "Not run since this was opened, so its variables have no values.";
+  if (last.text !== text && last.outputs.length === 0) return "Not run since you changed it.";
+  if (lost === "`ans`") return "Not run since the variables were last brought back, so this result is not in `ans`.";
   if (lost) return `Not run since the variables were last brought back, so there is no value for ${lost}.`;
-  return changed && last.text === text ? `Stale: since this ran, there has been a change to ${changed}.` : undefined;
+  return changed && last.text === text ? `Stale: what it used has changed, or is stale itself: ${changed}.` : undefined;
 }
 
 /** The way back from the deletions that the notice on the screen speaks of. */

@@ -23,10 +23,12 @@ export function staleInputs(
     found.set(entry, []);
     const hasChanged = ([name, source, version]: (typeof basis.inputs)[number]) => {
       const owner = lost.has(name) || isPassing(name) ? undefined : now.get(name);
-      // Within one batch, a later entry that uses the name again is just the script going on.
-      if (owner && owner.version !== version && owner.entry !== entry && owner.batch !== basis.batch) return true;
-      const latest = source === undefined || source === entry ? undefined : runs[source]?.basis;
-      return latest !== undefined && (latest.version !== version || changesOf(source ?? "").length > 0);
+      // Within one batch, another entry that uses the name again is just the script going on.
+      const isRebound = owner && owner.version !== version && owner.entry !== entry;
+      if (isRebound && (owner.entry === source || owner.batch !== basis.batch)) return true;
+      if (source === undefined || source === entry) return false;
+      const latest = runs[source]?.basis;
+      return latest?.version === version ? changesOf(source).length > 0 : latest !== undefined && isPassing(name);
     };
     const names = [...basis.inputs.filter(hasChanged).map(([name]) => name), ...changedFiles(basis.files, files)];
     found.set(entry, names);
