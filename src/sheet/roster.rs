@@ -13,8 +13,10 @@ const FIRST_NAME: &str = "first firstname firstnames given givenname givennames 
 const LAST_NAME: &str = "last lastname surname familyname studentlastname nom nomdefamille nachname familienname \
     apellido apellidos achternaam cognome sobrenome";
 const OTHER: &str = "id sid studentid idnumber studentnumber number email emailaddress mail username login section";
-/// Rows that Canvas adds, which are nobody.
-const NOT_STUDENTS: [&str; 3] = ["points possible", "student, test", "test student"];
+/// Rows that Canvas or a teacher adds, which are nobody.
+const NOT_STUDENTS: [&str; 6] = ["points possible", "student, test", "test student", "total", "totals", "average"];
+/// So many rows of titles may stand above the headings.
+const MOST_TITLES: usize = 10;
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -38,8 +40,10 @@ fn rows(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
         let cells = record.iter().map(|cell| cell.split_whitespace().join(" ")).collect_vec();
         (record.position().map_or(0, csv::Position::line), cells)
     };
-    // Excel may start a file with a line that names its delimiter.
-    let is_row = |cells: &[String]| cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with("sep=");
+    // Excel may start a file with a line that names its delimiter, and a paste may come with its fences.
+    let is_row = |cells: &[String]| {
+        cells.iter().any(|cell| !cell.is_empty()) && !["sep=", "```"].iter().any(|it| cells[0].starts_with(it))
+    };
     reader.into_records().flatten().map(row).filter(|(_, cells)| is_row(cells)).collect()
 }
 
@@ -87,7 +91,12 @@ fn from_table(roster: &Source, wanted: &[String], is_csv: bool) -> Read<Vec<Stri
     };
     let measure =
         |rows: &[(u64, Vec<String>)]| rows.first().map(|(_, row)| (row.iter().filter(is_known).count(), row.len()));
-    let readings = [b'\t', b';', b','].map(|delimiter| (delimiter, rows(&roster.text, delimiter)));
+    let readings = [b'\t', b';', b','].map(|delimiter| {
+        let mut rows = rows(&roster.text, delimiter);
+        let is_header = |row: &[String]| row.len() > 1 && name_columns(row, &[]).is_some();
+        let titles = rows.iter().take(MOST_TITLES + 1).position(|(_, row)| is_header(row));
+        (delimiter, rows.split_off(titles.unwrap_or(0)))
+    });
     let (delimiter, all) = readings.into_iter().max_by_key(|(_, rows)| measure(rows)).unwrap_or_default();
     let Some(((_, header), rows)) = all.split_first() else { return Ok(Vec::new()) };
     let is_list = match header.len() {

@@ -182,6 +182,7 @@ fn a_roster_is_read_as_it_is_exported() {
         "Ada Lovelace\rJosé O'Brien\r\r",
         "Name\nAda Lovelace\n\"José O’Brien\"\n",
         "\u{feff}First Name,Last Name,SID,Email\r\nAda,Lovelace,1,a@example.org\r\nJose\u{301},O'Brien,2,j@example.org\r\n,,,\r\n",
+        "Games 101\nExported,2027\n\nFirst name,Surname\nAda,Lovelace\nJosé,O'Brien\nTotal,\n",
         "sep=;\nName;Vorname;Note\nLovelace;Ada;1,0\nO'Brien;José;2,3\n",
         "Student\tFull name\n1001\tAda Lovelace\n1002\tJosé O'Brien\n",
         "Student,ID,Quiz\n    Points Possible,,10\nAda Lovelace,1,9\nJosé O'Brien,2,8\n\"Student, Test\",3,\n",

@@ -41,7 +41,7 @@ test("an entry that is run twice counts twice in every tab", async ({ page, cont
 });
 
 test("a stop while variables come back, or in Run all, marks the entries that have not run", async ({ page }) => {
-  for (const code of [SLOW, "a = slow() + slow() + slow()", "b = a + 1"]) await run(page, code);
+  for (const code of [SLOW, "a = slow() + slow()", "b = a + 1"]) await run(page, code);
   await page.reload();
   await expect(page.locator(".restoring")).toContainText("MB");
   await button(page, "Stop").click();

@@ -231,18 +231,23 @@ impl<'a> Marking<'a> {
     }
 }
 
-pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
-    process::keep_threads_small();
+/// The options, with those that are safe for marking where none was given.
+fn with_defaults(arguments: &CheckArguments, options: &Options) -> Options {
     let CheckArguments { sheet, written, gradescope, junit, show_answers, .. } = arguments;
     // Students read what an autograder writes.
     let is_autograder = gradescope.is_some() || junit.is_some();
-    let options = &Options {
+    Options {
         // Where marks count, a slip in one answer must not cost the rest.
         keep_going: options.keep_going || sheet.is_some() || *written || is_autograder,
         hide_answers: options.hide_answers || is_autograder && !show_answers,
         timeout: options.timeout.or(sheet.as_ref().map(|_| USUAL_TIMEOUT)),
         ..options.clone()
-    };
+    }
+}
+
+pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
+    process::keep_threads_small();
+    let options = &with_defaults(arguments, options);
     ending::on_interrupt(ending::interrupted);
     last_resort::start_for_user(options, &Arc::default(), options.limits().into());
     // A mistyped path is reported once, rather than watched.
@@ -250,5 +255,20 @@ pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
         watching::run(arguments, options)
     } else {
         Marking::new(arguments, options, Arc::default(), None).report()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::cli::arguments::{Arguments, Command};
+    use clap::Parser;
+
+    #[test]
+    fn a_sheet_gives_each_file_a_minute_unless_told_otherwise() {
+        for (line, seconds) in [("a", None), ("--sheet s a", Some(60)), ("--sheet s --timeout 600 a", Some(600))] {
+            let parsed = Arguments::parse_from(["cgt", "check"].into_iter().chain(line.split(' ')));
+            let Some(Command::Check(check)) = &parsed.command else { panic!("{line}") };
+            assert_eq!(super::with_defaults(check, &parsed.options).timeout.map(|it| it.as_secs()), seconds, "{line}");
+        }
     }
 }

@@ -107,6 +107,12 @@ impl Marking<'_> {
                 }
             }
         }
+        if faults.is_empty() && surveyed.survey.questions.is_empty() {
+            self.warn(
+                format!("the sheet `{}` has no questions", path.display()),
+                "a question is a `check` with a `?` in it",
+            )?;
+        }
         match cause(&faults) {
             Some(cause) => self.refuse(path, if cause == Cause::Limit { Severity::Limit } else { Severity::Error }),
             None => Ok(Ok(surveyed)),
