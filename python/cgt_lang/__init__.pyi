@@ -847,8 +847,8 @@ def shuffle(items: Any) -> Any:
 def seed(n: Any) -> Any:
     """Makes `random` and `shuffle` give the same results on every run. `n` is a natural number, or a name in quotes, whose capitals and spacing do not matter. On a sheet, `seed(?)` gives each student their own numbers."""
 
-def questions(points: Any = None, written: Any = None) -> Any:
-    """Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out and simplified."""
+def questions(points: Any = None, written: Any = None, show_answers: Any = None) -> Any:
+    """Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out and simplified. With `show_answers = true`, the page offers to show a student the right answers."""
 
 def working(x: Any, misere: Any = None) -> Any:
     """What `explain x` shows, as a value that can be kept or saved."""

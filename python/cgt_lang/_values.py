@@ -58,7 +58,10 @@ class Value(ValueMethods):
             is_equal = bool(self._held.engine.operate("==", self._held, other))
         except (LimitError, Interrupted):
             raise
-        except (Error, TypeError):
+        except (Error, TypeError) as error:
+            # These can be compared, and False would be a guess.
+            if isinstance(error, Error) and error.message.startswith("misère play needs"):
+                raise
             # Python expects any two things to be comparable.
             return NotImplemented
         is_text = [isinstance(side, str) or getattr(side, "kind", "") == "LaTeX text" for side in (self, other)]

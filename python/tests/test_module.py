@@ -121,13 +121,15 @@ def test_what_is_equal_has_one_hash_or_none(session):
         dud, on + off, omega, inf, N, path(2)]"""
     )
     for a, b in itertools.product(things, repeat=2):
-        with contextlib.suppress(TypeError):
+        with contextlib.suppress(TypeError, cgt.Error):
             assert a != b or hash(a) == hash(b), (a, b)
-    assert things[9] == "4^146" and things[4] == things[2] and things[7] == things[8]
+    assert things[9] == "4^146" and things[4] == session.eval("*2") and things[8] == cgt.octal("0.770")
+    with pytest.raises(cgt.Error, match=r"form\("):
+        assert things[4] == session.eval("*1 + *3")
     heaps = pandas.Series([cgt.kayles(n) for n in range(40)])
     with pytest.raises(TypeError, match="unhashable"):
         set(heaps)
-    assert heaps.map(cgt.value).nunique() == 8 and heaps.map(lambda heap: heap.key).nunique() == 40
+    assert heaps.map(cgt.value).nunique() == 9 and heaps.map(lambda heap: heap.key).nunique() == 40
 
 
 def test_sets_and_maps_hold_positions_apart(session):

@@ -7,8 +7,10 @@ use crate::diagnostic::Span;
 use crate::eval::scripted::Scripted;
 use crate::eval::{Interpreter, Run, Value};
 use crate::kinds::draws::fates_of;
+use crate::kinds::quotient::Member;
 use crate::number::{IBig, UBig};
 use crate::position::{Nature, Position, Shape};
+use crate::syntax::genus_spelling;
 use crate::syntax::tree::{Comparison, Kind};
 use crate::theory::misere::Genus;
 use itertools::Itertools;
@@ -23,10 +25,10 @@ pub(super) enum Reading {
     AsTyped,
 }
 
-/// The genus that is typed there, if the question is one.
+/// The spelling of the genus that is typed there, if the question is one.
 pub(super) fn genus(it: &mut Interpreter, answer: Span, question: &Value) -> Option<Value> {
     question.as_object::<Genus>()?;
-    crate::kinds::genus::parse(&typed(it, answer)).ok().map(Value::object)
+    genus_spelling(&typed(it, answer)).map(Into::into)
 }
 
 /// The name that is all that is written there, perhaps in LaTeX.
@@ -36,8 +38,13 @@ pub(super) fn name_at(it: &Interpreter, span: Span) -> Option<String> {
     if let Kind::Name(name) = super::written::parsed(typed)?.into_kind() { Some(name) } else { None }
 }
 
-/// The string for a name that has no value, if the question is a string. One that could be a slip keeps its error.
-pub(super) fn word(it: &Interpreter, answer: Span, question: &Value) -> Option<Value> {
+/// The string for an answer that has no value, if the question is a string or a quotient's element. A name that could be a
+/// slip keeps its error.
+pub(super) fn word(it: &mut Interpreter, answer: Span, question: &Value) -> Option<Value> {
+    if question.as_object::<Member>().is_some() {
+        let word = Value::from(it.output.source(answer).slice(answer).replace(['$', '{', '}'], ""));
+        return it.equal(question, &word).is_ok().then_some(word);
+    }
     let Value::Text(truth) = question else { return None };
     let is_meant = |word: &String| word == truth.as_str() || word.bytes().all(|letter| letter.is_ascii_uppercase());
     name_at(it, answer).filter(is_meant).map(Into::into)

@@ -16,6 +16,7 @@ use itertools::Itertools;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 const LINE_WIDTH: usize = 76;
@@ -82,7 +83,8 @@ impl Presented {
 impl Named {
     /// The element that a word such as `ab^2` spells.
     fn spelled(&self, text: &str) -> Run<Element> {
-        let (monoid, text) = (&self.quotient.monoid, text.replace([' ', '*'], ""));
+        let (monoid, text) =
+            (&self.quotient.monoid, text.nfkc().filter(|sign| !" *".contains(*sign)).collect::<String>());
         let starts = text.match_indices(|next: char| next.is_ascii_alphabetic()).map(|(at, _)| at).chain([text.len()]);
         let power = |(start, end): (usize, usize)| {
             let name = text[start..end].trim_end_matches(|last: char| last.is_ascii_digit());

@@ -182,6 +182,8 @@ fn whatever_cgt_prints_passes() {
         "1..(2 + 3)",
         "(1 < 2)",
         "type(1)",
+        "misere_quotient(kayles)(2, 5)",
+        "misere_quotient(kayles)(2, 2)",
         "born_by(1)",
         "mex({0, 1})",
     ];
