@@ -4,9 +4,9 @@ use super::template::{Imported, Names, statements};
 use super::{Sheet, copies};
 use crate::check::questions::{Asked, Questions};
 use crate::diagnostic::{Diagnostic, Question, Source};
-use crate::eval::compile::{self, Extensions};
-use crate::eval::{Interpreter, State, Value, fail};
+use crate::eval::{Interpreter, State, Value};
 use crate::number::points::Points;
+use crate::script::preview;
 use crate::syntax::tree::{Clause, Expr, Kind};
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +97,6 @@ fn add_bound_names(statement: &Expr, names: &mut Names) {
 
 /// Reports the first function that the sheet calls and that nothing defines. A blank may have kept the run from it.
 fn report_unknown_function(it: &mut Interpreter, id: usize) {
-    static NONE: Extensions = Extensions { statement: |_, _| fail("this is no name"), assignment: |_, _, _| {} };
     let (Some(source), mut bound) = (it.output.sources.get(id).cloned(), Names::default()) else { return };
     let trees: Vec<Expr> = statements(&source, id as u32, it.limits()).flat_map(|(tree, _)| tree).collect();
     let mut callees = Vec::new();
@@ -110,10 +109,8 @@ fn report_unknown_function(it: &mut Interpreter, id: usize) {
             true
         });
     }
-    let names = it.globals.names.clone();
     callees.retain(|(name, _)| *name != "explain" && bound.insert((*name).into()));
-    if let Some(failure) = callees.iter().find_map(|(_, name)| compile::evaluate(it, name, &names, &NONE, false).err())
-    {
+    if let Some(failure) = callees.iter().find_map(|(_, name)| preview::quietly(it, name).err()) {
         it.output.report(&failure.into_diagnostic());
     }
 }
