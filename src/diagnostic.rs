@@ -118,6 +118,8 @@ pub enum Subject {
     UnlikeKinds,
     /// A file that cannot be had. The message holds its name, and no value.
     File,
+    /// A side effect, where none is allowed.
+    Effect,
 }
 
 /// Where in a call's arguments a fault lies, until the call turns that into a span.

@@ -65,6 +65,7 @@ mod theory;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{main, main_within};
+pub use eval::profile::{Profile, ProfiledLine};
 pub use event::exercise::{Blank, Filled, Grade, Marked, Passage, Standing};
 pub use event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
 pub use event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};

@@ -155,6 +155,7 @@ fn commands_answer_or_say_what_is_wrong() {
     prompt.says(":help multiply", "nim_product");
     prompt.says(":help ^", "nim sum");
     prompt.says(":time G = {1 | 0}", "took");
+    prompt.says(":profile grundy(chomp(2, 2), misere = true)", "positions  ruleset");
     prompt.says(":vars", "G = {1|0}");
     prompt.says(":laod", "`:load`");
     prompt.says(":load missing.cgt", "missing.cgt");

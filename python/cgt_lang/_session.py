@@ -40,6 +40,15 @@ class Session(SessionMethods):
         """Runs cgt code, and returns its last value, or None if it has none."""
         return self._engine.evaluate("<eval>", code)
 
+    def profile(self, code: str, /) -> str:
+        """Runs cgt code, and returns a table of where the time went: by line, with the positions of each ruleset."""
+        self._engine.start_profile()
+        try:
+            self.eval(code)
+        finally:
+            table = self._engine.finish_profile()
+        return table
+
     @overload
     def ruleset(
         self, rules: Rules, /, *, partizan: bool = ..., loopy: bool = ..., name: str | None = ...

@@ -153,6 +153,10 @@ class Position(Game):
     __slots__ = ()
     __hash__ = None  # type: ignore[assignment]
 
+    def __add__(self, other: Any) -> Any:
+        held = self._held.plus(other)
+        return super().__add__(other) if held is None else Position(held)
+
     @property
     def key(self) -> "Key":
         """What stands for it in a set or a dict."""

@@ -8,21 +8,36 @@ use pyo3::types::{PyBool, PyBytes, PyInt, PyList, PyString};
 /// A value that stays in its session.
 #[pyclass(frozen, module = "cgt_lang._native")]
 pub struct Held {
-    pub held: cgt_lang::Held,
+    /// A hold, or a sum of positions that are held.
+    pub datum: Datum,
     #[pyo3(get)]
     pub engine: Py<Engine>,
 }
 
+impl Held {
+    pub fn parts(&self) -> &[cgt_lang::Held] {
+        match &self.datum {
+            Datum::Held(held) => std::slice::from_ref(held),
+            Datum::Sum(summands) => summands,
+            _ => &[],
+        }
+    }
+}
+
 #[pymethods]
 impl Held {
+    fn plus(&self, other: &Bound<PyAny>) -> PyResult<Option<Held>> {
+        crate::rulesets::sum(self, other)
+    }
+
     #[getter]
     fn kind(&self) -> &'static str {
-        self.held.kind()
+        self.parts().first().map_or("", cgt_lang::Held::kind)
     }
 
     #[getter]
     fn is_as_written(&self) -> bool {
-        self.held.is_as_written()
+        self.parts().iter().all(cgt_lang::Held::is_as_written)
     }
 }
 
@@ -61,7 +76,7 @@ pub fn object<'py>(engine: &Bound<'py, Engine>, datum: Datum, are_reduced: bool)
         }
         Datum::Held(held) => {
             let (kind, is_game, is_callable) = (held.kind(), held.is_game(), held.is_callable());
-            let held = Held { held, engine: engine.clone().unbind() };
+            let held = Held { datum: Datum::Held(held), engine: engine.clone().unbind() };
             python!(py, "cgt_lang._values", "wrap").call1((held, kind, is_game, is_callable))?
         }
         _ => py.None().into_bound(py),

@@ -2,6 +2,7 @@
 
 use crate::conversion::{Held, object, raising, shown};
 use crate::intake::{Intake, datum};
+use crate::rulesets::Made;
 use crate::turns::Turns;
 use crate::user::{Person, User};
 use cgt_lang::{Calculator, Cause, Datum, Error, Format, NativeHost, Session};
@@ -46,12 +47,22 @@ impl<'a> scoped_tls_hkt::ReborrowMut<'a> for Lent<'_> {
 
 scoped_tls_hkt::scoped_thread_local!(static mut LOAN: for<'a> Lent<'a>);
 
+/// Whether this thread is in a Python function that one of the engine's statements has called.
+pub fn is_in_callback(engine: &Engine) -> bool {
+    let mut is_lent = false;
+    if LOAN.is_set() {
+        LOAN.with(|Lent(loan)| loan.lend(&engine.user, &mut |_| is_lent = true));
+    }
+    is_lent
+}
+
 #[pyclass(frozen, weakref, module = "cgt_lang._native")]
 pub struct Engine {
     /// Other threads wait their turn. This one would wait for ever, and so is refused by the cell.
     session: Turns<RefCell<Session>>,
     allowance: Mutex<Allowance>,
     user: Arc<User>,
+    pub made: Mutex<Made>,
     /// Tells it from every other session, even in a pickle.
     #[pyo3(get)]
     token: String,
@@ -66,7 +77,7 @@ impl Engine {
 
     fn with_session<T: Send>(&self, py: Python, work: impl Send + FnOnce(&mut Session) -> T) -> PyResult<T> {
         let timeout = self.allowance().timeout;
-        py.detach(|| {
+        let done = py.detach(|| {
             let turn = self.session.take(timeout)?;
             let busy = |_| PyRuntimeError::new_err("this session is in the middle of a statement; use another");
             let session = &mut *turn.guard.try_borrow_mut().map_err(busy)?;
@@ -78,7 +89,11 @@ impl Engine {
                 PyRuntimeError::new_err("cgt has a fault of its own, and this session has been reset; please report it")
             });
             self.user.raised.lock().take().map_or(done, Err)
-        })
+        });
+        // They hold this engine, and would keep it alive.
+        let made = std::mem::take(&mut *self.made.lock());
+        drop(made);
+        done
     }
 
     pub fn calculate<T: Send>(
@@ -129,7 +144,7 @@ impl Engine {
         let hearer = user.clone();
         session.listen(move |event| hearer.hear(event));
         let allowance = Allowance { timeout: None, max_memory: session.max_memory() }.into();
-        Engine { session: Turns::new(session.into()), allowance, user, token }
+        Engine { session: Turns::new(session.into()), allowance, user, made: Mutex::default(), token }
     }
 
     fn limit(
@@ -164,6 +179,14 @@ impl Engine {
             session.settings().shorten_to = Some(shorten_to);
             session.run(name, text);
         })
+    }
+
+    fn start_profile(&self, py: Python) -> PyResult<()> {
+        self.with_session(py, Session::start_profile)
+    }
+
+    fn finish_profile(&self, py: Python) -> PyResult<String> {
+        self.with_session(py, |session| session.finish_profile().to_string())
     }
 
     fn command(&self, py: Python, command: &str) -> PyResult<String> {
@@ -252,7 +275,7 @@ impl Engine {
             result.ok_or_else(|| Error::new(Cause::Interrupted, "a Python function raised an exception", None))
         };
         let held = engine.get().calculate(engine.py(), |calculator| Ok(calculator.function(name, body)))?;
-        Ok(Held { held, engine: engine.clone().unbind() })
+        Ok(Held { datum: Datum::Held(held), engine: engine.clone().unbind() })
     }
 
     fn text<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>, shorten_to: Option<usize>) -> PyResult<String> {

@@ -112,6 +112,13 @@ impl<'a, 'py> Intake<'a, 'py> {
                 "this is nested more than {DEEPEST} levels deep, or holds itself"
             )));
         }
+        // Rules give positions by the million.
+        if object.get_type().is(python!(py, "cgt_lang._values", "Position"))
+            && let Ok(held) = object.getattr(intern!(py, "_held"))?.cast::<Held>()
+            && held.get().engine.is(self.engine)
+        {
+            return Ok(held.get().datum.clone());
+        }
         Ok(match object {
             _ if let Ok(truth) = object.cast::<PyBool>() => Datum::Truth(truth.is_true()),
             _ if object.is_exact_instance_of::<PyInt>() => self.integer(object)?,
@@ -126,7 +133,7 @@ impl<'a, 'py> Intake<'a, 'py> {
             _ if let Ok(held) = object.cast::<Held>()
                 && held.get().engine.is(self.engine) =>
             {
-                Datum::Held(held.get().held.clone())
+                held.get().datum.clone()
             }
             _ if object.is_instance(python!(py, "cgt_lang._values", "Value"))? => {
                 self.converted(&object.getattr(intern!(py, "_held"))?, depth + 1)?

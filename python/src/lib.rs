@@ -3,6 +3,7 @@
 mod conversion;
 mod engine;
 mod intake;
+mod rulesets;
 mod turns;
 mod user;
 
@@ -15,7 +16,7 @@ mod _native {
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use crate::{conversion::Held, engine::Engine};
+    use crate::{conversion::Held, engine::Engine, rulesets::Maker};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

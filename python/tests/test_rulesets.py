@@ -90,3 +90,36 @@ def test_rules_that_loop_or_meddle_are_errors(session):
         stuck(1).grundy()
     with pytest.raises(RuntimeError, match="middle of a statement"):
         session.ruleset(lambda n: session.reset(), name="meddling")(1).grundy()
+
+
+def test_positions_that_rules_make_again_keep_their_arguments_apart():
+    session, seen = cgt.Session(), []
+
+    @session.ruleset
+    def kinds(x):
+        if x == "start":
+            return [kinds(given) for given in (1, True, (1,), (True,), "1", 1, True)]
+        seen.append(repr(x))
+        return []
+
+    assert kinds("start").grundy() == 1
+    assert seen == ["1", "True", "(1,)", "(True,)", "'1'"]
+
+
+def test_sums_that_rules_make_are_positions_like_any_other():
+    session, kept = cgt.Session(), []
+
+    @session.ruleset
+    def row(n):
+        kept[:] = [row(a) + row(n - k - a) + row(0) for k in (1, 2) for a in range(n - k + 1)] or kept
+        return kept if n else []
+
+    assert [row(n).grundy() for n in range(12)] == [session.kayles(n).grundy() for n in range(12)]
+    assert repr(kept[-1]) == "row(9) + row(0) + row(0)"
+    assert kept[-1].kind == "position"
+
+
+def test_a_profile_has_lines_and_positions():
+    table = cgt.Session().profile("ruleset r(n); moves = [r(k) for k in 0..n - 1]; end\ngrundy(r(300))")
+    assert "<eval>:1" in table
+    assert table.endswith("301  r")

@@ -114,18 +114,20 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn compound(call: &mut Call, rule: Rule) -> Run<Value> {
-    let parts = (0..call.arguments.len()).map(|index| call.position(index)).collect::<Run<Vec<_>>>()?;
+    let parts = (0..call.builtin.parameters.len()).map(|index| call.position(index)).collect::<Run<Vec<_>>>()?;
     let provenance = Position::joint_provenance(&parts);
     Ok(Position::new(Compound { rule, parts }).made_from(provenance).into())
 }
 
 /// A loopy game fails every such test.
 fn test(call: &mut Call, holds: fn(&Engine, Game) -> Run<bool>) -> Run<Value> {
-    if super::loopy::loopy_argument(call)?.is_some() {
-        return Ok(false.into());
-    }
-    let game = call.game(0)?;
-    Ok(holds(&call.it.engine, game)?.into())
+    call.evaluated(|call| {
+        if super::loopy::loopy_argument(call).is_some() {
+            return Ok(false.into());
+        }
+        let game = call.game(0)?;
+        Ok(holds(&call.it.engine, game)?.into())
+    })
 }
 
 fn has_parity(call: &mut Call, end: End, is_odd: bool) -> Run<Value> {

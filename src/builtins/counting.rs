@@ -15,14 +15,21 @@ pub static INTEGERS: Topic = Topic {
             Ok((call.integer(0)? & call.integer(1)?).into())
         })
         .words("bitwise mask")
+        .on_words(2, |a, b| Some(a & b))
         .examples(&[("bit_and(12, 10)", "8")]),
         function("bit_or", &["a", "b"], "The binary digits that either integer has.", |call| {
             Ok((call.integer(0)? | call.integer(1)?).into())
         })
         .words("bitwise mask")
+        .on_words(2, |a, b| Some(a | b))
         .examples(&[("bit_or(12, 10)", "14")]),
         function("shift", &["n", "by"], "The binary digits moved left, or right if `by` is negative.", shift)
             .words("bitwise")
+            .on_words(2, |n, by| match by {
+                -63..0 => Some(n >> -by),
+                0..63 => n.checked_mul(1 << by),
+                _ => None,
+            })
             .examples(&[("[shift(3, 2), shift(12, -2)]", "[12, 3]")]),
         function(
             "is_prime",
@@ -81,7 +88,10 @@ pub static CASES: Topic = Topic {
             loop {
                 call.it.engine.budget.spend(1 + parts.len())?;
                 call.it.reserve_values(4 + parts.len())?;
-                call.it.push(&mut all, parts.iter().copied().collect())?;
+                call.it.push(
+                    &mut all,
+                    Value::packed_list(parts.iter().map(|&part| part.into()), &call.it.engine.budget)?,
+                )?;
                 if !counting::previous_partition(&mut parts) {
                     return Ok(all.into());
                 }

@@ -48,10 +48,10 @@ pub static TOPIC: Topic = Topic {
             &["G"],
             "The height of a position's own tree, or of that of a `form(...)`. For a value it is the `birthday`.",
             |call| match call.arguments[0].clone() {
-                Value::Position(position, _) if position.nature() != Nature::Transfinite => {
+                Value::Position(position) if position.nature() != Nature::Transfinite => {
                     Ok(call.it.search(|search| search.formal_birthday(&position))?.into())
                 }
-                Value::Position(sum, _) => sum.summands().iter().try_fold(Value::Integer(0), |total, part| {
+                Value::Position(sum) => sum.summands().iter().try_fold(Value::Integer(0), |total, part| {
                     // The natural sum of the heaps' ordinals.
                     let part = if part.nature() == Nature::Short {
                         part.clone().into()
@@ -86,11 +86,13 @@ pub static TOPIC: Topic = Topic {
             &["G"],
             "The game and every value that can be reached in its canonical form, as a list.",
             |call| {
-                if loopy_argument(call)?.is_some() {
-                    return loopy::followers(call);
-                }
-                let game = call.game(0)?;
-                Ok(call.games(call.it.engine.followers(game)?))
+                call.evaluated(|call| {
+                    if loopy_argument(call).is_some() {
+                        return loopy::followers(call);
+                    }
+                    let game = call.game(0)?;
+                    Ok(call.games(call.it.engine.followers(game)?))
+                })
             },
         )
         .words("subpositions")
@@ -162,24 +164,29 @@ pub(super) fn is_number(value: &Value) -> bool {
 }
 
 fn value(call: &mut Call) -> Run<Value> {
-    if loopy_argument(call)?.is_some() || is_number(&call.arguments[0]) || as_transfinite(&call.arguments[0]).is_some()
-    {
-        Ok(call.arguments[0].clone())
-    } else {
-        call.on_game(|_, game| Ok(game))
-    }
+    call.evaluated(|call| {
+        if loopy_argument(call).is_some()
+            || is_number(&call.arguments[0])
+            || as_transfinite(&call.arguments[0]).is_some()
+        {
+            Ok(call.arguments[0].clone())
+        } else {
+            call.on_game(|_, game| Ok(game))
+        }
+    })
 }
 
 fn birthday(call: &mut Call) -> Run<Value> {
-    loopy_argument(call)?;
-    if let Some(form) = call.arguments[0].as_object::<Form>() {
-        return Ok(Value::Integer(form.store().birthday(form.id).into()));
-    }
-    if let Some(day) = super::ordinals::birthday(call)? {
-        return Ok(day);
-    }
-    let game = call.game(0)?;
-    Ok(call.it.engine.birthday(game)?.into())
+    call.evaluated(|call| {
+        if let Some(form) = call.arguments[0].as_object::<Form>() {
+            return Ok(Value::Integer(form.store().birthday(form.id).into()));
+        }
+        if let Some(day) = super::ordinals::birthday(call)? {
+            return Ok(day);
+        }
+        let game = call.game(0)?;
+        Ok(call.it.engine.birthday(game)?.into())
+    })
 }
 
 fn outcome(call: &mut Call) -> Run<Value> {
@@ -189,24 +196,26 @@ fn outcome(call: &mut Call) -> Run<Value> {
     if let Some(element) = call.arguments[0].as_object::<Member>() {
         return Ok(draws::outcome([if element.is_p() { Fate::Loss } else { Fate::Win }; 2]));
     }
-    if matches!(call.arguments[0], Value::Position(..)) || call.arguments[0].keeps_its_moves() {
+    if matches!(call.arguments[0], Value::Position(_)) || call.arguments[0].keeps_its_moves() {
         let position = call.position(0)?;
         return call.it.search(|search| search.fates(&position, Convention::Normal)).map(draws::outcome);
     }
     if let Some(value) = call.arguments[0].as_object::<Smith>() {
         return Ok(draws::outcome([value.fate(); 2]));
     }
-    if let Some(value) = loopy_argument(call)? {
-        return loopy::outcome(call, &value);
-    }
-    let (game, zero) = (call.arguments[0].clone(), Value::Integer(0));
-    if !game.compares_with_games() {
-        call.game(0)?;
-    }
-    Ok(Value::Outcome(crate::theory::short::Outcome::from_wins([
-        !call.it.at_most(&game, &zero)?,
-        !call.it.at_most(&zero, &game)?,
-    ])))
+    call.evaluated(|call| {
+        if let Some(value) = loopy_argument(call) {
+            return loopy::outcome(call, &value);
+        }
+        let (game, zero) = (call.arguments[0].clone(), Value::Integer(0));
+        if !game.compares_with_games() {
+            call.game(0)?;
+        }
+        Ok(Value::Outcome(crate::theory::short::Outcome::from_wins([
+            !call.it.at_most(&game, &zero)?,
+            !call.it.at_most(&zero, &game)?,
+        ])))
+    })
 }
 
 /// A test of a game, with its answers for numbers that are no short games, and for loopy games.
@@ -216,30 +225,34 @@ pub(super) fn test(
     for_loopy: loopy::Test,
     holds: fn(&Engine, Game) -> Run<bool>,
 ) -> Run<Value> {
-    if let Some(value) = loopy_argument(call)? {
-        return Ok(for_loopy(&call.it.engine, &value)?.into());
-    }
-    let game = match &call.arguments[0] {
-        Value::Number(x) => return Ok(for_numbers(&(**x).clone().into()).into()),
-        other if let Some(x) = other.as_object() => return Ok(for_numbers(x).into()),
-        // These tests are the same for all nimbers.
-        other if as_transfinite(other).is_some() => call.it.engine.nimber(2)?,
-        _ => call.game(0)?,
-    };
-    Ok(holds(&call.it.engine, game)?.into())
+    call.evaluated(|call| {
+        if let Some(value) = loopy_argument(call) {
+            return Ok(for_loopy(&call.it.engine, &value)?.into());
+        }
+        let game = match &call.arguments[0] {
+            Value::Number(x) => return Ok(for_numbers(&(**x).clone().into()).into()),
+            other if let Some(x) = other.as_object() => return Ok(for_numbers(x).into()),
+            // These tests are the same for all nimbers.
+            other if as_transfinite(other).is_some() => call.it.engine.nimber(2)?,
+            _ => call.game(0)?,
+        };
+        Ok(holds(&call.it.engine, game)?.into())
+    })
 }
 
 fn options(call: &mut Call, player: Player) -> Run<Value> {
-    if loopy_argument(call)?.is_some() {
-        return loopy::options(call, player);
-    }
-    if let Value::Nimber(star) = call.arguments[0] {
-        call.it.reserve_values(usize::try_from(star).unwrap_or(usize::MAX))?;
-        return Ok((0..star).map(Value::small_nimber).collect());
-    }
-    let (game, engine) = (call.game(0)?, &call.it.engine);
-    Ok(match engine.as_number_and_star(game).filter(|_| !game.is_number()) {
-        Some((number, star)) => call.games(engine.stars_below(number, &star)?),
-        None => call.games(engine.sorted_options(game, player)?),
+    call.evaluated(|call| {
+        if loopy_argument(call).is_some() {
+            return loopy::options(call, player);
+        }
+        if let Value::Nimber(star) = call.arguments[0] {
+            call.it.reserve_values(usize::try_from(star).unwrap_or(usize::MAX))?;
+            return Ok((0..star).map(Value::small_nimber).collect());
+        }
+        let (game, engine) = (call.game(0)?, &call.it.engine);
+        Ok(match engine.as_number_and_star(game).filter(|_| !game.is_number()) {
+            Some((number, star)) => call.games(engine.stars_below(number, &star)?),
+            None => call.games(engine.sorted_options(game, player)?),
+        })
     })
 }

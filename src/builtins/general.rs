@@ -20,7 +20,8 @@ pub static TOPIC: Topic = Topic {
             print,
         )
         .words("output write")
-        .examples(&[("print(\"G is\", {0 | *})", "G is ^")]),
+        .impure()
+.examples(&[("print(\"G is\", {0 | *})", "G is ^")]),
         function("type", &["x"], "The kind of a value, as a string.", |call| {
             Ok(call.arguments[0].kind().name().into())
         })
@@ -42,7 +43,8 @@ pub static TOPIC: Topic = Topic {
             random,
         )
         .also(&["choice", "randint"])
-        .examples(&[("random(1..6) in 1..6", "true"), ("random(5, 5)", "5")]),
+        .impure()
+.examples(&[("random(1..6) in 1..6", "true"), ("random(5, 5)", "5")]),
         function("shuffle", &["items"], "The items in random order.", |call| {
             let mut items = call.items(0)?.to_vec();
             let generator = generator(call)?;
@@ -51,6 +53,7 @@ pub static TOPIC: Topic = Topic {
             Ok(items.into())
         })
         .gives(Gives::Members)
+.impure()
 .examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
         function(
             "seed",
@@ -60,7 +63,8 @@ pub static TOPIC: Topic = Topic {
             seed,
         )
         .words("individual student")
-        .examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true"), ("seed(\"Ada\"); random(10..99)", "44")]),
+        .impure()
+.examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true"), ("seed(\"Ada\"); random(10..99)", "44")]),
         function(
             "questions",
             &["points?", "written?", "show_answers?"],
@@ -77,7 +81,8 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .words("sheet homework marks")
-        .examples(&[("questions(points = 2, written = true); check {0 | 1} == 1/2", "")]),
+        .impure()
+.examples(&[("questions(points = 2, written = true); check {0 | 1} == 1/2", "")]),
         function(
             "working",
             &["x", "misere?"],

@@ -34,48 +34,33 @@ pub static TOPIC: Topic = Topic {
             "degree",
             &["g", "vertex?"],
             "The number of a vertex's neighbours in a graph; or how loopy a game is, which is `upsum(g, -g)`.",
-            |call| {
-                match call.given(1) {
-                    None if call.arguments[0].compares_with_games() => return super::loopy::degree(call),
-                    None => {
-                        return Err(fault(
-                            "`degree` needs a game, or a graph and a vertex",
-                            "write `degree(g, u)`",
-                            0,
-                            None,
-                        ));
-                    }
-                    Some(_) => {}
-                }
-                let graph = call.graph(0)?;
-                Ok(graph.neighbors(call.vertex(&graph, &call.arguments[1], 1, None)?).len().into())
-            },
+            degree,
         )
         .words("valency")
+        .on_small(|_, graph, name, _| {
+            graph.with_vertex(name).map(|(graph, vertex)| Value::Integer(graph.degree(vertex).into()))
+        })
         .examples(&[("degree(path(3), 2)", "2"), ("degree(1 + under) == over", "true")]),
         function("delete_vertex", &["g", "vertex"], "A graph without a vertex and its edges.", |call| {
-            let graph = call.graph(0)?;
-            without_vertices(call, &graph, &[call.vertex(&graph, &call.arguments[1], 1, None)?])
+            without_vertices(call, |graph| Ok(vec![call.vertex(graph, &call.arguments[1], 1, None)?]))
         })
         .words("remove deletion")
+        .on_small(|_, graph, name, _| {
+            graph.with_vertex(name).map(|(graph, vertex)| graph.induced(graph.vertices ^ 1 << vertex))
+        })
         .examples(&[("delete_vertex(path(3), 1)", "graph([2, 3], [[2, 3]])")]),
         function("delete_vertices", &["g", "vertices"], "A graph without some vertices and their edges.", |call| {
-            let graph = call.graph(0)?;
-            without_vertices(call, &graph, &call.vertices(&graph, 1)?)
+            without_vertices(call, |graph| call.vertices(graph, 1))
         })
         .words("remove deletion")
+        .on_small(|_, graph, names, _| {
+            graph.with_vertices(names).map(|(graph, gone)| graph.induced(graph.vertices ^ gone))
+        })
         .examples(&[("delete_vertices(path(3), [1, 2])", "graph([3], [])")]),
-        function("delete_edge", &["g", "edge"], "A graph without an edge, which is a pair of vertices.", |call| {
-            let graph = call.graph(0)?;
-            let ends = call.vertices(&graph, 1)?;
-            if !matches!(ends[..], [a, b] if graph.neighbors(a).contains(&b)) {
-                return Err(fault("the graph has no such edge", "`edges(g)` lists them", 1, None));
-            }
-            prepare_copy(call, &graph)?;
-            Ok(Graph::new(graph.names().to_vec(), graph.edges().filter(|edge| edge[..] != ends[..])).into())
-        })
-        .words("remove deletion")
-        .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
+        function("delete_edge", &["g", "edge"], "A graph without an edge, which is a pair of vertices.", without_edge)
+            .words("remove deletion")
+            .on_small(|_, graph, ends, _| graph.with_vertices(ends).and_then(|(graph, ends)| graph.without_edge(ends)))
+            .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
         function("star_graph", &["n"], "The graph in which vertex 1 is joined to n others.", |call| {
             bipartite(call, 1, call.count(0)?)
         })
@@ -116,9 +101,32 @@ fn prepare_copy(call: &Call, graph: &Graph) -> Run<()> {
     Ok(call.it.engine.budget.reserve(64 * size)?)
 }
 
-/// `gone` is sorted.
-fn without_vertices(call: &Call, graph: &Graph, gone: &[usize]) -> Run<Value> {
-    prepare_copy(call, graph)?;
+fn degree(call: &mut Call) -> Run<Value> {
+    match call.is_given(1) {
+        false if call.arguments[0].compares_with_games() => super::loopy::degree(call),
+        false => Err(fault("`degree` needs a game, or a graph and a vertex", "write `degree(g, u)`", 0, None)),
+        true => {
+            let graph = call.graph(0)?;
+            Ok(graph.neighbors(call.vertex(&graph, &call.arguments[1], 1, None)?).len().into())
+        }
+    }
+}
+
+fn without_edge(call: &mut Call) -> Run<Value> {
+    let graph = call.graph(0)?;
+    let ends = call.vertices(&graph, 1)?;
+    if !matches!(ends[..], [a, b] if graph.neighbors(a).contains(&b)) {
+        return Err(fault("the graph has no such edge", "`edges(g)` lists them", 1, None));
+    }
+    prepare_copy(call, &graph)?;
+    Ok(Graph::new(graph.names().to_vec(), graph.edges().filter(|edge| edge[..] != ends[..])).into())
+}
+
+/// `find` gives the vertices in order.
+fn without_vertices(call: &Call, find: impl FnOnce(&Graph) -> Run<Vec<usize>>) -> Run<Value> {
+    let graph = call.graph(0)?;
+    let gone = find(&graph)?;
+    prepare_copy(call, &graph)?;
     let kept: Vec<_> = (0..graph.order()).filter(|vertex| gone.binary_search(vertex).is_err()).collect();
     Ok(graph.restricted(&kept).into())
 }

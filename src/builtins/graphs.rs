@@ -4,6 +4,7 @@ use super::{Call, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::failure::{Failure, Run};
+
 use crate::kinds::graph::edge_list;
 use crate::position::graph::{Graph, Vertex};
 use crate::position::graph6;
@@ -41,10 +42,14 @@ pub static TOPIC: Topic = Topic {
             Ok(call.graph(0)?.names().iter().collect())
         })
         .words("nodes")
+        .on_small(|it, graph, _, _| {
+            graph.as_small_graph().and_then(|graph| graph.names(graph.vertices, &it.engine.budget))
+        })
         .examples(&[("vertices(path(3))", "[1, 2, 3]")]),
         function("edges", &["g"], "The edges of a graph, as a sorted list of pairs.", |call| {
             Ok(edge_list(&*call.graph(0)?))
         })
+        .on_small(|it, graph, _, _| graph.as_small_graph()?.edge_list(&it.engine.budget))
         .examples(&[("edges(path(3))", "[[1, 2], [2, 3]]")]),
         function("path", &["n"], "The graph with the vertices 1 to n in a line.", |call| {
             let n = call.count(0)?;
@@ -136,7 +141,7 @@ impl Call<'_> {
     }
 
     pub fn vertex(&self, graph: &Graph, name: &Value, index: usize, member: Option<usize>) -> Run<usize> {
-        if let Some(found) = crate::kinds::graph::index_of_cell(graph, name) {
+        if let Some(found) = crate::eval::value::subgraph::index_of(graph, name) {
             return Ok(found);
         }
         let name = self.vertex_name(name, index, member)?;

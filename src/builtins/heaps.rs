@@ -19,7 +19,7 @@ pub static TOPIC: Topic = Topic {
             "kayles",
             &["heaps..."],
             "Kayles, the octal game 0.77: a move knocks down one pin, or two neighbours, anywhere in a row.",
-            |call| position(&KAYLES, call.it, &call.rest),
+            |call| position(&KAYLES, call.it, call.rest),
         )
         .tagged(&KAYLES)
         .examples(&[("winning_moves(kayles(1, 11))", "{kayles(1, 3, 7)}"), ("grundy(kayles(10 ** 18))", "1")]),
@@ -27,7 +27,7 @@ pub static TOPIC: Topic = Topic {
             "dawsons_kayles",
             &["heaps..."],
             "Dawson's Kayles, the octal game 0.07: a move knocks down two neighbouring pins.",
-            |call| position(&DAWSONS_KAYLES, call.it, &call.rest),
+            |call| position(&DAWSONS_KAYLES, call.it, call.rest),
         )
         .tagged(&DAWSONS_KAYLES)
         .examples(&[("dawsons_kayles(4)", "*2")]),
@@ -35,7 +35,7 @@ pub static TOPIC: Topic = Topic {
             "dawsons_chess",
             &["heaps..."],
             "Dawson's Chess, the octal game 0.137: a move takes one of a row of files, and its neighbours with it.",
-            |call| position(&DAWSONS_CHESS, call.it, &call.rest),
+            |call| position(&DAWSONS_CHESS, call.it, call.rest),
         )
         .tagged(&DAWSONS_CHESS)
         .examples(&[("dawsons_chess(5)", "*3")]),
@@ -43,7 +43,7 @@ pub static TOPIC: Topic = Topic {
             "grundys_game",
             &["heaps..."],
             "Grundy's game: a move splits a heap into two unequal heaps.",
-            |call| position(&GRUNDYS_GAME, call.it, &call.rest),
+            |call| position(&GRUNDYS_GAME, call.it, call.rest),
         )
         .tagged(&GRUNDYS_GAME)
         .examples(&[("moves(grundys_game(6))", "{grundys_game(1, 5), grundys_game(2, 4)}")]),

@@ -83,9 +83,8 @@ fn in_order<T: Ord + Clone>(heads: Vec<T>) -> Run<impl Iterator<Item = T>> {
 }
 
 fn coins(call: &mut Call, first: usize) -> Run<Value> {
-    let places = if let [row @ Value::Text(_)] = &call.rest[..] {
-        call.arguments[0] = row.clone();
-        let (heads, rows) = heads_on_board(call, 0)?;
+    let places = if let [row @ Value::Text(_)] = call.rest {
+        let (heads, rows) = call.with(&[row], &[], |call| heads_on_board(call, 0))?;
         if rows > 1 {
             return fail_with_help("this game has one row of coins", "for several, add the positions with `+`");
         }

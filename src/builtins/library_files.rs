@@ -28,11 +28,15 @@ pub fn source(name: &str) -> Option<&'static str> {
 }
 
 /// The top-level names of each file that has been read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Library(Vec<(&'static str, Names)>);
 
 impl State for Library {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
+
+    fn for_helper(&self) -> Option<Box<dyn State>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 fn file_of(game: &Builtin) -> &'static File {
@@ -48,7 +52,7 @@ fn promised<T>(found: Option<T>, game: &Builtin, what: &str, name: &str) -> Run<
 fn position(call: &mut Call) -> Run<Value> {
     let (game, forms) = (call.builtin, file_of(call.builtin).forms);
     let is_given = |call: &Call, index| index == 0 && game.is_variadic() || call.given(index).is_some();
-    let count = (0..call.arguments.len()).rfind(|&index| is_given(call, index)).map_or(0, |last| last + 1);
+    let count = (0..game.parameters.len()).rfind(|&index| is_given(call, index)).map_or(0, |last| last + 1);
     let form = forms.iter().position(|(kinds, _)| kinds.len() >= count);
     let form = promised(form, game, "a `Takes:` line for", game.parameters[..count].last().unwrap_or(&""))?;
     let (kinds, entry) = forms[form];
@@ -73,6 +77,7 @@ fn load(it: &mut Interpreter, game: &Builtin) -> Run<Names> {
     if let Some((_, names)) = it.state::<Library>().0.iter().find(|(name, _)| *name == game.name) {
         return Ok(names.clone());
     }
+    it.work_alone()?;
     let source = Source::new(format!("<library/{}.cgt>", game.name), file_of(game).text).built_in();
     // These definitions are no side effect, since the user can see none of their names.
     let (names, previewing) = (Names::default(), std::mem::take(&mut it.output.is_previewing));

@@ -130,7 +130,7 @@ pub(super) fn degree(call: &mut Call) -> Run<Value> {
 
 fn sided_variety(call: &mut Call, player: Player) -> Run<Loopy> {
     let value = stopper(call, 0)?;
-    let is_given = call.arguments.len() > 1 && call.given(1).is_some();
+    let is_given = call.is_given(1);
     let degree = is_given.then(|| stopper(call, 1)).transpose()?;
     with_theory(call.it, |theory, engine| {
         let degree = degree.map_or_else(|| degree_of(theory, engine, &value), Ok)?;
@@ -150,10 +150,9 @@ fn variety(call: &mut Call) -> Run<Value> {
     Ok(value_of(&call.it.engine, variety))
 }
 
-/// The first argument, if it is not short. A position is replaced by its value either way.
-pub(super) fn loopy_argument(call: &mut Call) -> Run<Option<Loopy>> {
-    call.arguments[0] = blame(0, call.it.evaluated(&call.arguments[0]))?;
-    Ok(call.arguments[0].as_object().cloned())
+/// The first argument, if it is a value that is not short.
+pub(super) fn loopy_argument(call: &Call) -> Option<Loopy> {
+    call.arguments[0].as_object().cloned()
 }
 
 pub(super) fn outcome(call: &mut Call, value: &Loopy) -> Run<Value> {

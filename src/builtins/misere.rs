@@ -190,8 +190,8 @@ fn unfinished(Shortfall { halt, order, last }: Shortfall, has_heaps: bool) -> Fa
 fn quotient(call: &mut Call) -> Run<Value> {
     let subject = call.arguments[0].clone();
     // In a misère question, a sum of numbers has been kept as a position.
-    call.arguments[1] = call.it.evaluated(&call.arguments[1])?;
-    let last = call.optional(1, Call::count)?;
+    let last = call.it.evaluated(&call.arguments[1])?;
+    let last = call.with(&[&subject, &last], &[], |call| call.optional(1, Call::count))?;
     let (found, written) = match (heap_game(&subject), last) {
         (Some(game), _) => {
             let (quotient, shortfall) = call.it.search(|search| search.heap_quotient(game, last, Effort::Full))?;

@@ -23,9 +23,9 @@ mod ordinals;
 mod periods;
 mod pictures;
 mod play;
-mod quick;
 mod research;
 mod save;
+mod small_boards;
 mod strings;
 mod tables;
 mod terms;
@@ -49,7 +49,6 @@ use unicode_normalization::UnicodeNormalization;
 pub static LANGUAGE: Language = Language {
     builtin: lookup,
     named_game: crate::kinds::loopy::named,
-    purity: quick::purity,
     unknown: unknown::help,
     special: game::special,
     brackets: game::brackets,

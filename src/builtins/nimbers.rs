@@ -3,7 +3,7 @@ use super::{Call, Topic, arithmetic, function};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::Value;
-use crate::eval::compile::gathering::Needs;
+use crate::eval::builtin::Needs;
 use crate::eval::failure::{Run, fail};
 use crate::explain::Method;
 use crate::kinds::draws::as_smith;
@@ -19,6 +19,7 @@ pub static TOPIC: Topic = Topic {
             .words("minimum excluded")
             .tagged(&Method::Mex)
             .needs(Needs::Distinct)
+            .packed()
             .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
         function(
             "nim_sum",
@@ -28,6 +29,7 @@ pub static TOPIC: Topic = Topic {
         )
         .words("xor add")
         .tagged(&Method::NimSum)
+        .packed()
         .examples(&[("nim_sum(27, 9, 7, 24)", "13")]),
         function(
             "nim_product",
@@ -43,7 +45,7 @@ pub static TOPIC: Topic = Topic {
                 return ordinals::in_field(call, Element::inverse);
             }
             let inverse = nimber::inverse(&call.it.engine.budget, &nonzero(call, "inverse")?)?;
-            Ok(like(&call.arguments, inverse))
+            Ok(like([&call.arguments[0]], inverse))
         })
         .words("divide division reciprocal")
         .tagged(&Method::NimInverse)
@@ -53,7 +55,7 @@ pub static TOPIC: Topic = Topic {
                 return ordinals::in_field(call, Element::square_root);
             }
             Ok(like(
-                &call.arguments,
+                [&call.arguments[0]],
                 nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, Value::as_heap)?)?,
             ))
         })
@@ -85,8 +87,8 @@ pub static TOPIC: Topic = Topic {
 const WANTED: &str = "natural numbers or nimbers";
 
 /// A nimber if nimbers were given, and else a natural.
-fn like(given: &[Value], result: UBig) -> Value {
-    if given.iter().any(Value::is_star) { Value::nimber(result) } else { result.into() }
+fn like<'a>(given: impl IntoIterator<Item = &'a Value>, result: UBig) -> Value {
+    if given.into_iter().any(Value::is_star) { Value::nimber(result) } else { result.into() }
 }
 
 fn nonzero(call: &Call, lacks: &str) -> Run<UBig> {
@@ -96,6 +98,11 @@ fn nonzero(call: &Call, lacks: &str) -> Run<UBig> {
 }
 
 fn nim_sum(call: &mut Call) -> Run<Value> {
+    let of_words = call.fold_words(0, |total, n| (n >= 0).then_some(total ^ n));
+    of_words.map_or_else(|| call.unpacked(nim_sum_in_general), |total| Ok(Value::Integer(total)))
+}
+
+fn nim_sum_in_general(call: &mut Call) -> Run<Value> {
     if call.spread()?.iter().any(|value| value.as_object::<Smith>().is_some()) {
         let values = call.spread_as("Grundy values", as_smith)?;
         return Ok(values.iter().fold(Smith::Finite(UBig::ZERO), |total, next| total.plus(next)).into());
@@ -122,14 +129,21 @@ fn fold(
     let heaps = call.spread_as(WANTED, Value::as_heap)?;
     let budget = &call.it.engine.budget;
     let step = |total: UBig, next: &UBig| budget.tick().and_then(|()| combine(budget, &total, next));
-    Ok(like(&given, heaps.iter().try_fold(start, step)?))
+    Ok(like(given.iter(), heaps.iter().try_fold(start, step)?))
 }
 
 fn mex(call: &mut Call) -> Run<Value> {
-    // The order of a set does not matter here, so it is not worked out.
-    if let [Value::Set(set)] = &call.rest[..] {
-        call.rest[0] = set.members.iter().cloned().collect();
+    match call.fold_words(0u128, |seen, n| (n >= 0).then(|| if n < 128 { seen | 1 << n } else { seen })) {
+        Some(seen) if seen != u128::MAX => Ok(Value::Integer(seen.trailing_ones().into())),
+        // The order of a set does not matter here, so it is not worked out.
+        _ if let [Value::Set(set)] = call.rest => {
+            call.with(&[], &[&set.members.iter().cloned().collect()], mex_in_general)
+        }
+        _ => call.unpacked(mex_in_general),
     }
+}
+
+fn mex_in_general(call: &mut Call) -> Run<Value> {
     let heaps = call.spread_as(WANTED, |value| match value {
         Value::Integer(n) => u64::try_from(*n).ok(),
         other if is_transfinite(other) => Some(u64::MAX),

@@ -1,8 +1,13 @@
+use super::collections::relation;
 use super::{Call, Gives, Reading, Topic, arithmetic, function, ordinals};
+use crate::eval::Interpreter;
 use crate::eval::Value;
-use crate::eval::compile::gathering::Needs;
+use crate::eval::builtin::Needs;
 use crate::eval::failure::{Run, fail, fail_with_help};
+use crate::eval::iteration::{Finish, Use};
 use crate::eval::provenance;
+use crate::eval::search::terms::Sum;
+use crate::eval::value::list::Values;
 use crate::explain::Method;
 use crate::kinds::infinity::{self, Infinity};
 use crate::number::{IBig, RBig, UBig, rational};
@@ -50,12 +55,14 @@ pub static TOPIC: Topic = Topic {
         })
         .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
         function("abs", &["x"], "A number without its sign.", |call| match call.arguments[0].as_object::<Surreal>() {
+
             Some(x) => Ok(Value::object(if x.sign().is_lt() { x.negative() } else { x.clone() })),
             None if call.arguments[0].as_object::<Infinity>().is_some() => Ok(infinity::positive()),
             None => Ok(call.number(0)?.abs().into()),
         })
         .words("absolute")
-        .examples(&[("abs(-3/4)", "3/4")]),
+        .on_words(1, |n, _| n.checked_abs())
+.examples(&[("abs(-3/4)", "3/4")]),
         function("numerator", &["x"], "The top of a fraction in lowest terms.", |call| {
             match call.arguments[0].as_object() {
                 Some(x) => ordinals::part(call, x, 0),
@@ -71,7 +78,9 @@ pub static TOPIC: Topic = Topic {
         })
         .examples(&[("denominator(6/8)", "4")]),
         function("gcd", &["integers..."], "The greatest common divisor.", |call| {
-            fold_integers(call, RBig::ZERO, |a, b| gcd(a, b).into())
+            let step = |total: u64, n: i64| Some(if total == 0 { n.unsigned_abs() } else { total.gcd(n.unsigned_abs()) });
+            let general = |call| fold_integers(call, RBig::ZERO, |a, b| gcd(a, b).into());
+            call.fold_words(0, step).map_or_else(|| general(call), |n| Ok(n.into()))
         })
         .examples(&[("gcd(12, 18)", "6")]),
         function("lcm", &["integers..."], "The least common multiple.", |call| {
@@ -87,7 +96,9 @@ pub static TOPIC: Topic = Topic {
         .words("smallest minimum")
         .needs(Needs::Least)
         .gives(Gives::Members)
-.examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
+        .packed()
+        .on_words(2, |a, b| Some(a.min(b)))
+        .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
         function(
             "max",
             &["values...", "key?"],
@@ -97,13 +108,16 @@ pub static TOPIC: Topic = Topic {
         .words("largest maximum")
         .needs(Needs::Greatest)
         .gives(Gives::Members)
-.examples(&[("max(^, *, 1)", "1")]),
+        .packed()
+        .on_words(2, |a, b| Some(a.max(b)))
+        .examples(&[("max(^, *, 1)", "1")]),
         function("sum", &["values..."], "The sum of numbers, games or positions.", sum)
             .words("add total")
             .needs(Needs::Sum)
             .reading(Reading::Summands)
             .gives(Gives::Members)
-.examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
+            .packed()
+            .examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
         function("product", &["values..."], "The product of numbers, or of nimbers.", |call| {
             fold(call, Operator::Multiply, 1)
         })
@@ -127,12 +141,14 @@ pub static TOPIC: Topic = Topic {
         .words("divide remainder quotient")
         .examples(&[("divmod(-7, 2)", "[-4, 1]")]),
         function("isqrt", &["n"], "The square root of a natural number, rounded down.", |call| {
-            Ok(rational::apply(&call.it.engine.budget, &call.natural(0)?.into(), &call.number(0)?, |n, _| {
+
+Ok(rational::apply(&call.it.engine.budget, &call.natural(0)?.into(), &call.number(0)?, |n, _| {
                 n.numerator().unsigned_abs().sqrt()
             })?
             .into())
         })
-        .examples(&[("isqrt(50)", "7")]),
+        .on_words(1, |n, _| n.checked_isqrt())
+.examples(&[("isqrt(50)", "7")]),
         function("factorial", &["n"], "The product of `1..n`.", |call| {
             running_product(call, call.natural(0)?, call.natural(0)?, false)
         })
@@ -143,22 +159,22 @@ pub static TOPIC: Topic = Topic {
         })
         .also(&["comb"])
         .examples(&[("binomial(5, 2)", "10")]),
-        function("bit_count", &["n"], "How many ones a natural number has in binary.", |call| {
-            Ok(call.natural(0)?.count_ones().into())
-        })
+        function("bit_count", &["n"], "How many ones a natural number has in binary.",|call| Ok(call.natural(0)?.count_ones().into()))
         .words("odious evil popcount")
+        .on_words(1, |n, _| (n >= 0).then(|| n.count_ones().into()))
         .examples(&[("bit_count(53)", "4")]),
         function("bit_length", &["n"], "How many digits a natural number has in binary.", |call| {
             Ok(call.natural(0)?.bit_len().into())
         })
         .words("logarithm")
+        .on_words(1, |n, _| (n >= 0).then(|| (i64::BITS - n.leading_zeros()).into()))
         .examples(&[("bit_length(53)", "6")]),
     ]),
 };
 
 /// The first argument as an integer, by a rule that is given it and one half.
 fn rounded(call: &Call, rule: fn(&RBig, &RBig) -> IBig) -> Run<Value> {
-    if call.arguments[0].as_integer().is_some() {
+    if call.word(0).is_some() || call.arguments[0].as_integer().is_some() {
         return Ok(call.arguments[0].clone());
     }
     Ok(rational::apply(&call.it.engine.budget, &call.number(0)?, &rational::unit(1), rule)?.into())
@@ -239,9 +255,9 @@ fn falling(call: &mut Call, top: &UBig, count: usize) -> Run<Value> {
 }
 
 fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {
-    let mut items = match &call.rest[..] {
+    let mut items = match call.rest {
         [only] if only.is_collection() => call.it.iterate(only)?,
-        several => call.it.iterate(&several.to_vec().into())?,
+        several => call.it.iterate(&several.iter().copied().cloned().collect())?,
     };
     let first = items.next().unwrap_or(Value::Integer(empty));
     items.try_fold(first, |total, item| {
@@ -251,13 +267,32 @@ fn fold(call: &mut Call, operator: Operator, empty: i64) -> Run<Value> {
 }
 
 fn sum(call: &mut Call) -> Run<Value> {
-    if let [Value::Range(_)] = call.rest[..] {
+    if let Some((total, terms)) = call.fold_words((0, 0), |(total, terms): (i64, usize), n| {
+        Some((total.checked_add(n)?, terms + usize::from(n != 0 && total != 0)))
+    }) {
+        call.made = if terms > 0 { call.provenance.and(Provenance::UNKNOWN) } else { call.provenance };
+        return Ok(Value::Integer(total));
+    }
+    if let [Value::List(items)] = call.rest
+        && items.is_packed()
+        && items.iter().all(Sum::takes)
+        && matches!(items[0], Value::Terms(_) | Value::Sum(_))
+    {
+        let mut total = provenance::settled((items[0].copy(), call.provenance));
+        items[1..].iter().for_each(|item| Sum::add(&mut total, &provenance::settled((item.copy(), call.provenance))));
+        return Ok(total.0);
+    }
+    call.unpacked(sum_in_general)
+}
+
+fn sum_in_general(call: &mut Call) -> Run<Value> {
+    if let [Value::Range(_)] = call.rest {
         call.made = Provenance::UNKNOWN;
         return fold(call, Operator::Add, 0);
     }
     let (items, given) = (call.spread()?, call.provenance);
     // Adding positions one by one would copy the growing sum each time.
-    if items.iter().any(|item| matches!(item, Value::Position(..))) {
+    if items.iter().any(|item| matches!(item, Value::Position(_))) {
         let summands = items.iter().map(|item| call.it.position_from(item, given)).collect::<Run<Vec<_>>>()?;
         call.it.reserve_values(summands.iter().map(|summand| summand.summands().len()).sum())?;
         return Ok(Position::sum(summands).into());
@@ -272,30 +307,44 @@ fn sum(call: &mut Call) -> Run<Value> {
     Ok(total)
 }
 
+#[inline]
 fn extreme(call: &mut Call, better: Relation) -> Run<Value> {
-    if let ([Value::Integer(a), Value::Integer(b)], Value::Unset) = (&call.rest[..], &call.arguments[1]) {
-        return Ok(Value::Integer(if better == Relation::Less { *a.min(b) } else { *a.max(b) }));
+    let of_two = |best: Option<i64>, n: i64| {
+        Some(Some(best.map_or(n, |best| if better == Relation::Less { best.min(n) } else { best.max(n) })))
+    };
+    if !call.is_given(1)
+        && let Some(Some(best)) = call.fold_words(None, of_two)
+    {
+        return Ok(Value::Integer(best));
     }
-    let items = call.spread()?;
-    let keys = super::collections::keys(call, &items, 1)?;
-    if items.is_empty() {
-        return fail(format!("`{}` needs at least one value", call.builtin.name));
+    let items = Value::List(call.spread()?);
+    let finish: Finish = if better == Relation::Less {
+        |it, items, keys| best(it, items, &keys, Relation::Less)
+    } else {
+        |it, items, keys| best(it, items, &keys, Relation::Greater)
+    };
+    match call.arguments.get(1) {
+        Value::Unset => finish(call.it, &items, items.copy()),
+        key => call.iterate(Use::Keys(finish), key, items, &Value::Unset),
     }
+}
+
+fn best(it: &mut Interpreter, items: &Value, keys: &Value, better: Relation) -> Run<Value> {
+    it.reserve_values(items.as_slice().len())?;
+    let (name, keys): (_, Values) = (if better == Relation::Less { "min" } else { "max" }, keys.walk().collect());
     let (mut best, mut confused) = (0, false);
     for index in 1..keys.len() {
-        call.it.engine.budget.tick()?;
-        match call.it.relation(&keys[index], &keys[best])? {
+        match relation(it, &keys[index], &keys[best])? {
             relation if relation == better => best = index,
             relation => confused |= relation == Relation::Confused,
         }
     }
     // In a partial order, the survivor need not be comparable with everything that it outlasted.
     for key in keys.iter().filter(|_| confused) {
-        if ![better, Relation::Equal].contains(&call.it.relation(&keys[best], key)?) {
-            let message =
-                format!("`{}` has no answer, because some of these are confused with each other", call.builtin.name);
+        if ![better, Relation::Equal].contains(&relation(it, &keys[best], key)?) {
+            let message = format!("`{name}` has no answer, because some of these are confused with each other");
             return fail_with_help(message, "compare by a number instead, such as `key = left_stop`");
         }
     }
-    Ok(items[best].clone())
+    items.item_at(best).map_or_else(|| fail(format!("`{name}` needs at least one value")), Ok)
 }

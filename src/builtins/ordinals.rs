@@ -51,7 +51,7 @@ fn argument(call: &Call) -> Run<Element> {
 
 pub(super) fn in_field(call: &Call, operation: fn(&Element, &Budget) -> Computed<Element>) -> Run<Value> {
     let budget = &call.it.engine.budget;
-    Ok(like(&call.arguments, operation(&argument(call)?, budget)?.ordinal(budget)?))
+    Ok(like(std::slice::from_ref(&call.arguments[0]), operation(&argument(call)?, budget)?.ordinal(budget)?))
 }
 
 pub(super) fn order(call: &Call) -> Run<Value> {

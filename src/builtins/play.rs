@@ -104,7 +104,8 @@ pub static TOPIC: Topic = Topic {
             crate::play::play,
         )
         .words("interactive opponent computer hint undo")
-        .examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
+        .impure()
+.examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
         function("summands", &["p"], "The positions that make up a sum, as a list.", |call| {
             Ok(unnamed(call)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
         })
@@ -122,7 +123,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn is_canonical(call: &mut Call) -> Run<Value> {
-    if call.arguments[0].compares_with_games() && !matches!(call.arguments[0], Value::Position(..)) {
+    if call.arguments[0].compares_with_games() && !matches!(call.arguments[0], Value::Position(_)) {
         let message = "`is_canonical` depends on how a game is written, and this is only a value";
         return blame(0, fail_with_help(message, "write `form(...)` around the brackets, to keep them as they are"));
     }
@@ -139,7 +140,7 @@ fn grundy(call: &mut Call) -> Run<Value> {
     if call.flag(1)? {
         return call.position(0).and_then(|position| misere_grundy(call, &position));
     }
-    let (heap, why, help) = if let Value::Position(position, _) = call.arguments[0].clone()
+    let (heap, why, help) = if let Value::Position(position) = call.arguments[0].clone()
         && position.nature() == Nature::Loopy
     {
         if let Some(value) = call.it.search(|search| search.smith(&position))? {
@@ -153,11 +154,11 @@ fn grundy(call: &mut Call) -> Run<Value> {
     } else if is_loopy(&call.arguments[0]) {
         (None, "a loopy value does not keep the moves that Smith's rule needs", "write the game as a `loopy ruleset`")
     } else {
-        call.arguments[0] = blame(0, call.it.evaluated(&call.arguments[0]))?;
-        if let Some(heap) = ordinal_nimber::as_transfinite(&call.arguments[0]) {
+        let value = blame(0, call.it.evaluated(&call.arguments[0]))?;
+        if let Some(heap) = ordinal_nimber::as_transfinite(&value) {
             return Ok(surreal::value_of(heap.clone().into()));
         }
-        let heap = call.on_game(|_, game| Ok(game))?.as_nimber();
+        let heap = blame(0, call.it.game(&value)).map(|game| call.it.value(game))?.as_nimber();
         (heap, "it is not a nimber", "ask for its `value` or its `outcome`")
     };
     grundy_or_why(heap, why, help)

@@ -78,6 +78,7 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .words("open load data")
+        .impure()
         .examples(&[("graphs(file) = map(graph6, lines(read(file)))", "")]),
         function("lines", &["text"], "The lines of a text, without their endings.", |call| {
             let text = call.text(0)?;
@@ -118,7 +119,7 @@ fn positions(call: &mut Call) -> Run<Value> {
 fn written(it: &mut Interpreter, value: &Value) -> Run<Value> {
     it.engine.budget.tick()?;
     it.deeper(|it| match value {
-        Value::Position(position, _) => Ok(it.written(position.clone())),
+        Value::Position(position) => Ok(it.written(position.clone())),
         Value::List(items) => {
             it.reserve_values(items.len())?;
             items.iter().map(|item| written(it, item)).collect()
@@ -134,7 +135,7 @@ fn written(it: &mut Interpreter, value: &Value) -> Run<Value> {
 
 fn format(call: &mut Call) -> Run<Value> {
     let help = "write it like `format(\"{} and {}\", a, b)`";
-    let [Value::Text(template), values @ ..] = &call.rest[..] else {
+    let [Value::Text(template), values @ ..] = call.rest else {
         return Err(fault("`format` needs a string first", help, 0, None));
     };
     let (gaps, given) = (template.as_str().matches("{}").count(), values.len());

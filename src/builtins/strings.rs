@@ -1,7 +1,9 @@
 use super::{Call, Topic, function};
+use crate::eval::Interpreter;
 use crate::eval::Value;
 use crate::eval::display;
 use crate::eval::failure::{Run, fail};
+use crate::eval::value::text::{MEDIUM, Text};
 use crate::render::{Notation, Writer};
 use rustc_hash::FxHashSet;
 
@@ -9,43 +11,48 @@ pub static TOPIC: Topic = Topic {
     title: "Strings",
     functions: &[
         function("str", &["x"], "A value as it prints in plain text.", |call| {
+            if let Some(n) = call.word(0) {
+                return Ok(n.to_string().into());
+            }
             Ok(display::text(call.it, &call.arguments[0], Notation::Text)?.into())
         })
         .examples(&[("\"G = \" + str({0 | *})", "G = ^")]),
         function("join", &["items", "separator?"], "The items as one string, with `separator` between them.", join)
+            .on_small(characters_joined)
             .examples(&[("join([1, *, ^], \" + \")", "1 + * + ^")]),
         function("split", &["text", "separator?"], "The pieces between separators, or between spaces.", |call| {
-            let text = call.text(0)?;
+            let text = call.str(0)?;
             call.it.reserve_values(4 * text.len())?;
-            match call.optional(1, Call::text)? {
+            match call.optional(1, Call::str)? {
                 None => Ok(text.split_whitespace().collect()),
-                Some(separator) if separator.is_empty() => {
-                    fail("a separator cannot be empty; `list(text)` gives the characters")
-                }
-                Some(separator) => Ok(text.split(&separator).collect()),
+                Some("") => fail("a separator cannot be empty; `list(text)` gives the characters"),
+                Some(separator) => Ok(text.split(separator).collect()),
             }
         })
         .examples(&[("split(\"x.|.o\", \"|\")", "[\"x.\", \".o\"]")]),
         function("replace", &["text", "old", "new"], "The text with `new` for every `old`.", |call| {
-            let (text, old, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
-            call.it.engine.budget.reserve(text.matches(&old).count().saturating_mul(new.len()))?;
-            Ok(text.replace(&old, &new).into())
+            let (text, old, new) = (call.str(0)?, call.str(1)?, call.str(2)?);
+            call.it.engine.budget.reserve(text.matches(old).count().saturating_mul(new.len()))?;
+            Ok(text.replace(old, new).into())
         })
         .examples(&[("replace(\"xox\", \"x\", \".\")", ".o.")]),
-        function("upper", &["text"], "The text in capitals.", |call| Ok(call.text(0)?.to_uppercase().into()))
+        function("upper", &["text"], "The text in capitals.", |call| Ok(call.str(0)?.to_uppercase().into()))
             .examples(&[("upper(\"xo\")", "XO")]),
-        function("lower", &["text"], "The text in small letters.", |call| Ok(call.text(0)?.to_lowercase().into()))
+        function("lower", &["text"], "The text in small letters.", |call| Ok(call.str(0)?.to_lowercase().into()))
             .examples(&[("lower(\"XO\")", "xo")]),
         function(
             "strip",
             &["text", "characters?"],
             "The text without spaces, or the given characters, at its ends.",
             |call| {
-                let unwanted = call.optional(1, Call::text)?.map(|text| text.chars().collect::<FxHashSet<_>>());
+                let unwanted = call.optional(1, Call::str)?;
+                let many = unwanted.filter(|text| text.len() > 32).map(|text| text.chars().collect::<FxHashSet<_>>());
                 Ok(call
                     .text(0)?
                     .trim_matches(|end: char| {
-                        unwanted.as_ref().map_or(end.is_whitespace(), |unwanted| unwanted.contains(&end))
+                        unwanted.map_or(end.is_whitespace(), |few| {
+                            many.as_ref().map_or_else(|| few.contains(end), |many| many.contains(&end))
+                        })
                     })
                     .into())
             },
@@ -53,15 +60,15 @@ pub static TOPIC: Topic = Topic {
         .words("trim")
         .examples(&[("strip(\"..x.\", \".\")", "x")]),
         function("starts_with", &["text", "start"], "Whether the text starts so.", |call| {
-            Ok(call.text(0)?.starts_with(&call.text(1)?).into())
+            Ok(call.str(0)?.starts_with(call.str(1)?).into())
         })
         .examples(&[("\"xo\".startswith(\"x\")", "true")]),
         function("ends_with", &["text", "ending"], "Whether the text ends so.", |call| {
-            Ok(call.text(0)?.ends_with(&call.text(1)?).into())
+            Ok(call.str(0)?.ends_with(call.str(1)?).into())
         })
         .examples(&[("\"xo\".endswith(\"x\")", "false")]),
         function("ord", &["character"], "A character's Unicode number.", |call| {
-            match call.text(0)?.chars().take(2).collect::<Vec<_>>()[..] {
+            match call.str(0)?.chars().take(2).collect::<Vec<_>>()[..] {
                 [only] => Ok(u64::from(only).into()),
                 _ => fail("`ord` needs exactly one character"),
             }
@@ -77,30 +84,51 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-/// The usual case in a ruleset, which needs no writer and no care for limits.
-fn short_texts_joined(items: &[Value], separator: &str) -> Option<String> {
-    const SHORT: usize = 4096;
-    let mut joined = String::with_capacity(items.len().min(SHORT));
+/// For a few single characters, and no separator.
+fn characters_joined(_: &Interpreter, items: &Value, separator: &Value, _: &Value) -> Option<Value> {
+    let (Value::List(items), mut joined) = (items, [0; _]) else { return None };
+    if items.len() > MEDIUM
+        || !matches!(separator, Value::Unset) && !matches!(separator, Value::Text(text) if text.characters() == 0)
+    {
+        return None;
+    }
+    for (item, place) in items.iter().zip(&mut joined) {
+        let Value::Text(Text::Short(short)) = item else { return None };
+        let &[byte] = short.bytes() else { return None };
+        *place = byte;
+    }
+    Some(Value::Text(Text::of_buffer(&joined, items.len(), 0)))
+}
+
+#[inline]
+fn short_texts_joined(items: &[Value], separator: &[u8]) -> Option<Value> {
+    let (mut joined, mut length) = ([0; 256], 0);
+    let mut add = |piece: &[u8]| {
+        match (piece, joined.get_mut(length..length + piece.len())?) {
+            ([], _) => {}
+            ([byte], [place]) => *place = *byte,
+            (_, places) => places.copy_from_slice(piece),
+        }
+        length += piece.len();
+        Some(())
+    };
     for (index, item) in items.iter().enumerate() {
         let Value::Text(text) = item else { return None };
-        if index.max(joined.len() + separator.len() + text.as_str().len()) > SHORT {
-            return None;
-        }
-        joined.extend([if index > 0 { separator } else { "" }, text.as_str()]);
+        add(if index > 0 { separator } else { &[] }).and_then(|()| add(text.as_bytes()))?;
     }
-    Some(joined)
+    str::from_utf8(&joined[..length]).ok().map(Value::from)
 }
 
 fn join(call: &mut Call) -> Run<Value> {
     // Python's `", ".join(xs)` has the separator first.
     let items = usize::from(matches!(call.arguments[0], Value::Text(_)) && call.arguments[1].is_collection());
-    let (separator, items) = (call.optional(1 - items, Call::text)?.unwrap_or_default(), call.items(items)?);
-    if let Some(joined) = short_texts_joined(&items, &separator) {
-        return Ok(joined.into());
+    let (separator, items) = (call.optional(1 - items, Call::str)?.unwrap_or_default(), call.items(items)?);
+    if let Some(joined) = short_texts_joined(&items, separator.as_bytes()) {
+        return Ok(joined);
     }
     let items = call.it.printable(&Value::List(items)).and_then(|items| call.it.items(&items))?;
     Ok(Writer::text_of(&call.it.engine, Notation::Text, |writer| {
-        writer.separated(items.iter(), &separator, display::write_result)
+        writer.separated(items.iter(), separator, display::write_result)
     })?
     .into())
 }

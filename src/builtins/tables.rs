@@ -4,11 +4,10 @@ use super::arguments::blame;
 use super::{Call, Topic, function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::failure::{Run, fail_with_help};
-use crate::eval::value::collections::List;
+use crate::eval::value::list::List;
 use crate::eval::{Interpreter, Value};
 use crate::kinds::table::{Table, cell, is_words};
 use crate::kinds::tex::Tex;
-use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
     title: "Tables and files",
@@ -42,14 +41,14 @@ pub static TOPIC: Topic = Topic {
             super::save::save,
         )
         .words("export write file store tikz latex spreadsheet excel")
-        .examples(&[("save(table(nim_product, 0..7, 0..7), \"products.csv\")", "")]),
+        .impure().examples(&[("save(table(nim_product, 0..7, 0..7), \"products.csv\")", "")]),
     ],
 };
 
 /// A position as a header says which position it is, not what it is worth.
 fn headers(it: &mut Interpreter, items: &[Value]) -> Run<Value> {
     let header = |item: &Value| match item {
-        Value::Position(position, _) => Ok(it.written(position.clone())),
+        Value::Position(position) => Ok(it.written(position.clone())),
         _ => cell(it, item),
     };
     items.iter().map(header).collect()
@@ -115,12 +114,7 @@ pub fn take_header(table: &mut Table, source: &Value) {
 }
 
 /// With only one of `rows` and `columns`, the function has one argument. For a row it may then give a list of cells.
-fn tabulate(
-    it: &mut Interpreter,
-    function: &Value,
-    rows: &Option<Arc<List>>,
-    columns: &Option<Arc<List>>,
-) -> Run<Table> {
+fn tabulate(it: &mut Interpreter, function: &Value, rows: &Option<List>, columns: &Option<List>) -> Run<Table> {
     let line = |it: &mut Interpreter, row: Option<&Value>, along: &[Value]| -> Run<Value> {
         it.reserve_values(along.len())?;
         along.iter().map(|item| it.call(function, row.into_iter().chain([item]).cloned())).collect()

@@ -157,11 +157,11 @@ pub static INFINITESIMALS: Topic = Topic {
 };
 
 fn stop(call: &mut Call, player: Player) -> Run<Value> {
-    match player {
-        _ if super::loopy::loopy_argument(call)?.is_some() => super::loopy::stop(call, player),
+    call.evaluated(|call| match player {
+        _ if super::loopy::loopy_argument(call).is_some() => super::loopy::stop(call, player),
         Player::Left => measure(call, |engine, game| Ok(engine.rational(game.left_stop()))),
         Player::Right => measure(call, |engine, game| Ok(engine.rational(engine.right_stop(game)))),
-    }
+    })
 }
 
 /// A measure that leaves every number alone, even one such as 1/3 that is no game.

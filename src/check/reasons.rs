@@ -39,7 +39,7 @@ const ANSWER: &str = "your answer";
 pub(super) fn account_for(it: &mut Interpreter, miss: &Miss, check: &mut Check) -> Run<()> {
     let given = match &miss.sides[0] {
         // A set holds positions, and not their values.
-        Value::Position(position, _) if matches!(miss.sides[1], Value::Set(_)) => it.written(position.clone()),
+        Value::Position(position) if matches!(miss.sides[1], Value::Set(_)) => it.written(position.clone()),
         side => shown_side(it, side, &miss.sides[1])?,
     };
     let [left, right] = &[given, shown_side(it, &miss.sides[1], &miss.sides[0])?];
@@ -135,7 +135,7 @@ fn fault_of_move(it: &mut Interpreter, given: &Value, asked: &MovesAsked) -> Run
             });
             fitting.find(|fits: &Run<bool>| !matches!(fits, Ok(false))).transpose()?.is_some()
         }
-        Value::Position(to, _) => it.search(|search| search.is_transfinite_move(&asked.position, asked.player, to))?,
+        Value::Position(to) => it.search(|search| search.is_transfinite_move(&asked.position, asked.player, to))?,
         _ => false,
     };
     Ok(if is_legal { "legal, but not winning" } else { NOT_LEGAL })
@@ -188,7 +188,7 @@ fn listed(it: &Interpreter, members: &[&Value]) -> String {
 
 /// A position that is compared is compared by value, or beside a misère form by its own, so that is what is shown.
 fn shown_side(it: &mut Interpreter, side: &Value, other: &Value) -> Run<Value> {
-    if other.keeps_its_moves() && matches!(side, Value::Position(..)) {
+    if other.keeps_its_moves() && matches!(side, Value::Position(_)) {
         return crate::kinds::misere_form::form_of(it, side).map(Value::object);
     }
     it.evaluated(side).and_then(|side| it.printable(&side))

@@ -130,7 +130,7 @@ pub(super) fn describes(it: &mut Interpreter, given: &Value, position: &Position
             false => own.concat() == given,
         }));
     }
-    if !parts.iter().all(|part| matches!(part, Value::Position(part, _) if part.nature() == Nature::Short)) {
+    if !parts.iter().all(|part| matches!(part, Value::Position(part) if part.nature() == Nature::Short)) {
         return Ok(false);
     }
     let given = Position::sum(parts.iter().map(|part| it.position(part)).collect::<Run<Vec<_>>>()?);
@@ -142,7 +142,7 @@ fn moves_meant(it: &mut Interpreter, given: &Value, moves: &Value, asked: &Moves
     let (moves, mut meant) = (it.items(moves)?, Vec::new());
     // A move that is written in full means only itself.
     let is_in_full = |it: &mut Interpreter| match given {
-        Value::Position(given, _) => {
+        Value::Position(given) => {
             Ok(it.search(|search| search.options(&asked.position, asked.player))?.contains(given))
         }
         _ => Run::Ok(false),

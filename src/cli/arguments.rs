@@ -43,6 +43,10 @@ pub struct Arguments {
     /// Open the prompt after running
     #[arg(short, long)]
     pub interactive: bool,
+
+    /// After running, say on standard error where the time went: by line, with the positions searched for each ruleset
+    #[arg(long)]
+    pub profile: bool,
     #[command(flatten)]
     pub options: Options,
 }

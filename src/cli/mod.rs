@@ -153,12 +153,21 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
         // A script has nothing to keep, so it ends at once, even while it waits for input.
         ending::on_interrupt(ending::interrupted);
     }
+    if arguments.profile {
+        session.start_profile();
+    }
     let has_run = options.define_all(&mut session) && run_in_order(arguments, matches, &mut session, &console);
+    if reads_input && has_run && !prompts {
+        drop(session.call(|it| piped::run(it, console.pipe())));
+    }
+    if arguments.profile
+        && let profile = session.finish_profile()
+        && !profile.lines.is_empty()
+    {
+        drop(writeln!(io::stderr(), "{profile}"));
+    }
     if prompts {
         return if crate::repl::run(session, console) { 0 } else { BAD_INPUT };
-    }
-    if reads_input && has_run {
-        drop(session.call(|it| piped::run(it, console.pipe())));
     }
     let tally = std::mem::take(&mut session.interpreter.output.tally);
     // The system frees a large store much sooner than its destructors would.

@@ -1,14 +1,15 @@
 //! A built-in's view of its arguments. A wrong one gives an error that points at it.
 
 use super::Call;
+use super::value::packed::{of_byte, ones};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::eval::failure::{Failure, Run};
-use crate::eval::value::collections::List;
+use crate::eval::value::list::List;
 use crate::number::{IBig, RBig, UBig};
 use crate::position::Position;
 use crate::theory::short::{Game, Player};
-use std::sync::Arc;
+use std::borrow::Cow;
 
 /// Points an error that has no place yet at an argument.
 pub fn blame<T>(argument: usize, result: Run<T>) -> Run<T> {
@@ -20,14 +21,26 @@ pub fn blame<T>(argument: usize, result: Run<T>) -> Run<T> {
     })
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    #[inline]
     pub fn given(&self, index: usize) -> Option<Value> {
-        Some(self.arguments[index].clone()).filter(|value| !matches!(value, Value::Unset))
+        self.is_given(index).then(|| self.arguments[index].clone())
+    }
+
+    #[inline]
+    pub fn is_given(&self, index: usize) -> bool {
+        !matches!(self.arguments[index], Value::Unset)
+    }
+
+    /// An argument that is a machine integer.
+    #[inline]
+    pub fn word(&self, index: usize) -> Option<i64> {
+        if let Value::Integer(n) = self.arguments[index] { Some(n) } else { None }
     }
 
     /// An optional argument, read by one of the methods below.
     pub fn optional<T>(&self, index: usize, read: fn(&Self, usize) -> Run<T>) -> Run<Option<T>> {
-        self.given(index).map(|_| read(self, index)).transpose()
+        self.is_given(index).then(|| read(self, index)).transpose()
     }
 
     /// The error for a value that is not what was `wanted`.
@@ -55,17 +68,24 @@ impl Call<'_> {
 
     /// A size. One too large for a word becomes the largest, which the budget then refuses.
     pub fn count(&self, index: usize) -> Run<usize> {
+        if let Some(Ok(n)) = self.word(index).map(usize::try_from) {
+            return Ok(n);
+        }
         Ok(usize::try_from(self.natural(index)?).unwrap_or(usize::MAX))
     }
 
-    /// A copy of a string, with room left for a result made from it.
+    /// A string, with room left for a result made from it.
+    #[inline]
+    pub fn str(&self, index: usize) -> Run<&'a str> {
+        let Value::Text(text) = self.arguments.get(index) else {
+            return Err(self.needs("a string", &self.arguments[index], index));
+        };
+        self.it.engine.budget.reserve(4 * text.as_bytes().len())?;
+        Ok(text.as_str())
+    }
+
     pub fn text(&self, index: usize) -> Run<String> {
-        self.it.engine.budget.reserve(4 * self.arguments[index].bulk())?;
-        self.read(
-            index,
-            "a string",
-            |value| if let Value::Text(text) = value { Some(text.as_str().into()) } else { None },
-        )
+        self.str(index).map(String::from)
     }
 
     /// An optional truth, false if not given.
@@ -81,14 +101,6 @@ impl Call<'_> {
         blame(index, self.it.position_from(&self.arguments[index], self.provenance))
     }
 
-    /// Calls a function on values that are among the arguments, or that earlier calls gave.
-    pub fn apply(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Run<Value> {
-        let result =
-            self.it.call_with_names(callee, &mut arguments.into_iter(), &[], self.provenance.and(self.made))?;
-        self.made = self.made.and(self.it.made(&result));
-        Ok(result)
-    }
-
     /// [`Interpreter::written`](super::Interpreter::written), for a part of the result.
     pub fn written(&mut self, position: Position) -> Value {
         self.made = self.made.and(position.provenance());
@@ -102,26 +114,49 @@ impl Call<'_> {
     }
 
     /// The items of a collection, with room left for as many again.
-    pub fn items(&self, index: usize) -> Run<Arc<List>> {
+    pub fn items(&self, index: usize) -> Run<List> {
         let items = blame(index, self.it.items(&self.arguments[index]))?;
         self.it.reserve_values(items.len())?;
         Ok(items)
     }
 
     /// The variadic arguments, or the members of the only one if it is a collection.
-    pub fn spread(&mut self) -> Run<Arc<List>> {
-        match &self.rest[..] {
+    pub fn spread(&mut self) -> Run<List> {
+        match self.rest {
             [only] if only.is_collection() => self.it.items(only),
-            _ => Ok(List::new(self.rest.to_vec()).into()),
+            several => Ok(several.iter().map(|value| value.copy()).collect()),
         }
+    }
+
+    /// Folds those, in any order, if they are all machine integers and `step` takes each.
+    #[inline]
+    pub fn fold_words<T>(&self, start: T, mut step: impl FnMut(T, i64) -> Option<T>) -> Option<T> {
+        let mut word = |total, value: &Value| if let Value::Integer(n) = *value { step(total, n) } else { None };
+        let [only] = self.rest else { return self.rest.iter().copied().try_fold(start, word) };
+        self.it.engine.budget.note_bits(only.bulk());
+        match only {
+            Value::List(list) | Value::Sorted(list) => list.iter().try_fold(start, word),
+            Value::Set(set) => set.members.iter().try_fold(start, word),
+            Value::Row(row) => row.bytes().iter().try_fold(start, |total, &byte| step(total, of_byte(byte))),
+            Value::Naturals(bits) | Value::NaturalSet(bits) => {
+                ones(*bits).try_fold(start, |total, n| step(total, n as i64))
+            }
+            _ => word(start, only),
+        }
+    }
+
+    /// A collection in a form that can be [walked](Value::walk), with room left for as many items again.
+    #[inline]
+    pub fn walkable(&self, index: usize) -> Run<Cow<'a, Value>> {
+        blame(index, self.it.walkable(self.arguments.get(index)))
     }
 
     /// Like [`Call::spread`], with each value converted.
     pub fn spread_as<T>(&mut self, wanted: &str, convert: impl Fn(&Value) -> Option<T>) -> Run<Vec<T>> {
         let (mut values, last) = (self.spread()?, self.rest.len().saturating_sub(1));
         self.it.engine.budget.reserve(values.iter().map(|value| 2 * size_of::<T>() + value.bulk()).sum())?;
-        if values.iter().any(|value| matches!(value, Value::Position(..))) {
-            values = List::new(values.iter().map(|value| self.it.evaluated(value)).collect::<Run<_>>()?).into();
+        if values.iter().any(|value| matches!(value, Value::Position(_))) {
+            values = values.iter().map(|value| self.it.evaluated(value)).collect::<Run<_>>()?;
         }
         values
             .iter()

@@ -38,6 +38,7 @@ pub fn brief(it: &Interpreter, value: &Value) -> String {
     shortened(it, value, BRIEF)
 }
 
-pub(super) fn brief_call<'a>(it: &Interpreter, name: &str, arguments: impl Iterator<Item = &'a Value>) -> String {
-    format!("{name}({})", arguments.map(|argument| brief(it, argument)).collect::<Vec<_>>().join(", "))
+pub(super) fn brief_call<'a>(it: &mut Interpreter, name: &str, arguments: impl Iterator<Item = &'a Value>) -> String {
+    let shown = |argument| it.unpacked(argument).map_or_else(|_| "...".into(), |argument| brief(it, &argument));
+    format!("{name}({})", arguments.map(shown).collect::<Vec<_>>().join(", "))
 }

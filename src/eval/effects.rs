@@ -1,10 +1,8 @@
 //! Whether code could have a side effect, by following the values that its names have.
 
-use super::function::Function;
-use super::pure::Purity;
-use super::variables::Lookup;
+use super::provenance::Traced;
+use super::variables::{Lookup, Place};
 use super::{Interpreter, Value};
-use crate::syntax::tree::Kind;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -18,19 +16,6 @@ impl Interpreter {
         let result = work(self);
         self.output.is_previewing = was_previewing;
         result
-    }
-
-    fn is_acting_builtin(&self, value: &Value) -> bool {
-        matches!(value, Value::Builtin(builtin) if matches!((self.language.purity)(builtin), Purity::Acts))
-    }
-
-    fn has_effect_in_text(&self, function: &Function) -> bool {
-        let is_acting_name =
-            |name: &String| (self.language.builtin)(name).is_some_and(|it| self.is_acting_builtin(&it));
-        let defaults = function.definition.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
-        let is_acting = |kind: &Kind| matches!(kind, Kind::Check(..) | Kind::Explain(..) | Kind::Import(_));
-        function.globals.keys().any(is_acting_name)
-            || defaults.chain([&function.definition.body]).any(|part| part.contains(is_acting))
     }
 
     /// The numbers of these variables, and of those that their functions may read, given the `values` of all. A call whose
@@ -57,31 +42,60 @@ impl Interpreter {
     }
 
     /// Whether calls that use only these names of the frame in hand could have an effect.
-    pub(super) fn may_act(&mut self, names: &[Arc<Lookup>]) -> bool {
-        let (mut pending, mut seen, mut looked_at) = (Vec::new(), FxHashSet::default(), 0);
-        for lookup in names {
-            pending.extend(lookup.places.iter().map(|place| self.peek(place)).chain(lookup.builtin.clone()));
+    pub(super) fn may_act(&self, registers: &[Traced], names: &[Arc<Lookup>]) -> bool {
+        let held = |place: &Place| match place {
+            Place::Global(global) => &self.globals[global].value,
+            Place::Slot(slot) | Place::SharedSlot(slot) => &registers[*slot as usize].0,
+        };
+        names
+            .iter()
+            .flat_map(|lookup| lookup.places.iter().map(held).chain(&lookup.builtin))
+            .any(|value| self.value_may_act(value))
+    }
+
+    /// Whether calling or searching a value, or something in it, could have an effect.
+    #[inline]
+    pub(super) fn value_may_act(&self, value: &Value) -> bool {
+        match value {
+            Value::Builtin(builtin) => !builtin.is_pure,
+            Value::Terms(_) | Value::Sum(_) => true,
+            Value::Function(closure) if closure.quiet_at.get() == self.watch.rebindings => false,
+            _ => (matches!(value, Value::Shared(_)) || value.may_hold_functions()) && self.leads_to_effect(value),
         }
+    }
+
+    fn leads_to_effect(&self, value: &Value) -> bool {
+        let (mut pending, mut seen, mut looked_at, mut closures) =
+            (vec![value.clone()], FxHashSet::default(), 0, Some(Vec::new()));
         while let Some(value) = pending.pop() {
             match &value {
-                _ if self.is_acting_builtin(&value) || looked_at > MOST_VALUES => return true,
-                Value::Shared(captured) => pending.push(captured.variable.lock().value.clone()),
+                _ if looked_at > MOST_VALUES => return true,
+                Value::Builtin(_) | Value::Terms(_) | Value::Sum(_) if self.value_may_act(&value) => return true,
+                Value::Object(object) if object.calls_out() => return true,
+                Value::Function(closure) if closure.quiet_at.get() == self.watch.rebindings => {}
+                // A local may change at any time, so what depends on one is not noted.
+                Value::Shared(captured) => {
+                    pending.push(captured.variable.lock().value.clone());
+                    closures = None;
+                }
                 _ if !value.may_hold_functions() || !value.address().is_some_and(|address| seen.insert(address)) => {}
                 _ if value.bulk() > MOST_VALUES * size_of::<Value>() => return true,
                 _ => {
                     let before = pending.len();
                     if let Value::Function(closure) = &value {
-                        let function = &closure.function;
-                        if *function.acts.get_or_init(|| self.has_effect_in_text(function)) {
+                        if closure.function.acts {
                             return true;
                         }
-                        pending.extend(function.globals.values().map(|global| self.globals[global].value.clone()));
+                        closures.iter_mut().for_each(|closures| closures.push(closure.clone()));
+                        pending
+                            .extend(closure.function.globals.values().map(|global| self.globals[global].value.clone()));
                     }
                     value.kind().trace(&mut |part| pending.push(part.clone()));
                     looked_at += pending.len() - before;
                 }
             }
         }
+        closures.iter().flatten().for_each(|closure| closure.quiet_at.set(self.watch.rebindings));
         false
     }
 }

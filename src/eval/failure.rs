@@ -33,6 +33,12 @@ impl Failure {
         self
     }
 
+    /// Keeps an error in a call that a built-in function has made from pointing at one of its own arguments.
+    pub fn unblamed(mut self) -> Failure {
+        self.0.iter_mut().for_each(|error| error.blame = None);
+        self
+    }
+
     pub fn is_about(&self, subject: Subject) -> bool {
         self.0.as_ref().is_some_and(|error| error.subject == Some(subject))
     }

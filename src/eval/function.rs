@@ -1,55 +1,57 @@
-//! Calling functions, and remembering the results of recursive ones.
+//! Functions and rulesets as values.
 
-use super::code::Target;
-use super::interpreter::Jump;
-use super::memo::{self, Key, Memo};
-use super::retired::{self, Surroundings};
-use super::scripted::terms::Purpose;
+use super::bytecode::{Chunk, Register};
+use super::memo::Memo;
+use super::provenance::Traced;
+use super::retired::Surroundings;
 use super::variables::Global;
-use super::{Code, Failure, Interpreter, Run, Value, advice, builtin, fail, pure, scripted};
-use crate::budget::{Halt, dispose};
+use super::{Interpreter, Run, Value, fail, scripted};
+use crate::budget::dispose;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::position::Provenance;
-use crate::syntax::tree::Definition;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-
-pub const MAX_CALL_DEPTH: usize = 1_000_000;
 
 pub struct Parameter {
     /// Empty for a pattern.
     pub name: String,
-    pub default: Option<Code>,
-    /// Where the argument goes from its slot, unless it simply stays there.
-    pub(super) target: Option<Target>,
+    /// Its default if that is a constant, or else `Unset` if the function's code works one out.
+    pub default: Option<Value>,
 }
 
+/// A top-level statement is compiled as a function too.
+#[derive(Default)]
 pub struct Function {
     pub name: Option<String>,
     pub span: Span,
     /// Held so that the text is there for as long as an error can point into it.
     pub source: Arc<Source>,
     pub parameters: Vec<Parameter>,
-    pub(super) body: Code,
+    pub(super) chunk: Chunk,
     /// The top-level names that it mentions.
     pub(super) globals: FxHashMap<String, Global>,
-    pub(super) definition: Arc<Definition>,
-    /// Whether its own text has a statement or a built-in name with an effect, once that has been asked.
-    pub(super) acts: OnceLock<bool>,
-    /// Set for a ruleset.
-    pub(super) bindings: Option<scripted::Bindings>,
-    pub(super) slots: usize,
-    pub(super) shared_slots: Vec<usize>,
-    /// Slots of the enclosing frame, and the slots here that get the same variables.
-    pub(super) captures: Vec<(usize, usize)>,
-    pub(super) captured_names: Vec<(String, usize)>,
+    /// Whether its own text has a statement or a built-in name with an effect; an `as`; and a `draw`.
+    pub(super) acts: bool,
+    pub(super) names_moves: bool,
+    pub(super) draws: bool,
+    /// For a ruleset, which of [`scripted::BINDINGS`] it assigns.
+    pub(super) bindings: Option<[bool; 3]>,
+    pub(super) is_loopy: bool,
+    /// Its variables that inner functions share.
+    pub(super) shared_slots: Vec<Register>,
+    /// Registers of the enclosing frame, and those here that get the same variables.
+    pub(super) captures: Vec<(Register, Register)>,
 }
 
 pub struct Closure {
     pub function: Arc<Function>,
     pub(super) captured: Vec<Value>,
-    calls_in_progress: AtomicUsize,
+    /// Those of the session's own thread, and of its helpers.
+    calls_in_progress: [AtomicUsize; 2],
+    /// The count of [rebindings](super::memo::Watch::rebindings) at which it was last found to have no effects.
+    pub(super) quiet_at: super::value::likeness::Note,
     /// Made when the function is first seen to call itself.
     pub(super) memo: OnceLock<Arc<Memo>>,
     /// Set when a ruleset's name is given to something else.
@@ -61,19 +63,33 @@ pub struct Closure {
 
 impl Closure {
     /// The function with the variables that it uses of the frame in hand.
-    pub(super) fn new(it: &Interpreter, function: Arc<Function>) -> Closure {
-        let captured =
-            function.captures.iter().map(|(outer, _)| it.frames.stack[it.frames.base + outer].clone()).collect();
-        let (calls_in_progress, memo, retired, theorem) = Default::default();
-        Closure { function, captured, calls_in_progress, memo, retired, theorem, _counted: it.watch.closures.clone() }
+    pub(super) fn new(it: &Interpreter, registers: &[Traced], function: Arc<Function>) -> Closure {
+        let captured = function.captures.iter().map(|&(outer, _)| registers[outer as usize].0.clone()).collect();
+        let (calls_in_progress, quiet_at, memo, retired, theorem) = Default::default();
+        Closure {
+            function,
+            captured,
+            calls_in_progress,
+            quiet_at,
+            memo,
+            retired,
+            theorem,
+            _counted: it.watch.closures.clone(),
+        }
     }
 
+    #[inline]
     pub fn is_ruleset(&self) -> bool {
         self.function.bindings.is_some()
     }
 
     pub fn is_loopy(&self) -> bool {
-        self.function.definition.is_loopy
+        self.function.is_loopy
+    }
+
+    /// Whether it is a ruleset that binds only `moves`.
+    pub fn is_symmetric(&self) -> bool {
+        self.function.bindings == Some([false, false, true])
     }
 
     /// The values that it holds, other than remembered ones.
@@ -81,17 +97,65 @@ impl Closure {
         let retired = self.retired.get().into_iter().flatten();
         self.captured.iter().chain(retired.filter_map(|(_, value)| value.as_ref()))
     }
-
-    /// The count decides only when remembering starts, so it is not worth a locked instruction.
-    #[inline]
-    fn count_call(&self, change: isize) {
-        self.calls_in_progress.store(self.calls_in_progress.load(Relaxed).wrapping_add_signed(change), Relaxed);
-    }
 }
 
 impl Drop for Closure {
     fn drop(&mut self) {
         dispose((std::mem::take(&mut self.captured), self.memo.take(), self.retired.take()));
+    }
+}
+
+impl Drop for Function {
+    fn drop(&mut self) {
+        dispose(std::mem::take(&mut self.chunk));
+    }
+}
+
+/// A frame's hold on its closure.
+#[derive(Clone)]
+pub enum Handle {
+    Direct(Arc<Closure>),
+    /// By way of a reference that one thread has to itself, with its count of the calls in progress. Threads that wrote to
+    /// the closure at every call would hold each other up.
+    Private(triomphe::Arc<(Arc<Closure>, AtomicUsize)>),
+}
+
+impl Handle {
+    pub fn private(closure: Arc<Closure>) -> Handle {
+        Handle::Private(triomphe::Arc::new((closure, 0.into())))
+    }
+
+    #[inline(always)]
+    pub fn closure(&self) -> &Arc<Closure> {
+        match self {
+            Handle::Direct(closure) => closure,
+            Handle::Private(private) => &private.0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_same(&self, other: &Handle) -> bool {
+        matches!((self, other), (Handle::Private(a), Handle::Private(b)) if triomphe::Arc::ptr_eq(a, b))
+    }
+
+    #[inline(always)]
+    fn calls(&self, it: &Interpreter) -> &AtomicUsize {
+        match self {
+            Handle::Direct(closure) => &closure.calls_in_progress[usize::from(it.watch.is_helper())],
+            Handle::Private(private) => &private.1,
+        }
+    }
+
+    /// Whether the function has been seen to call itself, or is about to.
+    #[inline(always)]
+    pub fn is_recursive(&self, it: &Interpreter) -> bool {
+        self.calls(it).load(Relaxed) != 0 || self.closure().memo.get().is_some()
+    }
+
+    /// The count decides only when remembering starts, so it is not worth a locked instruction.
+    #[inline(always)]
+    pub fn count_call(&self, it: &Interpreter, change: isize) {
+        self.calls(it).store(self.calls(it).load(Relaxed).saturating_add_signed(change), Relaxed);
     }
 }
 
@@ -107,206 +171,50 @@ impl Function {
         });
         format!("{}({})", self.title(), names.collect::<Vec<_>>().join(", "))
     }
-}
 
-impl Interpreter {
-    /// Calls a function, as built-ins do with those that they are given.
-    pub fn call(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Run<Value> {
-        self.call_with_names(callee, &mut arguments.into_iter(), &[], Provenance::UNKNOWN)
-    }
-
-    /// The same, where the last arguments have `names`, and all together have the provenance `given`.
-    pub fn call_with_names(
-        &mut self,
-        callee: &Value,
-        arguments: &mut dyn Iterator<Item = Value>,
-        names: &[String],
-        given: Provenance,
-    ) -> Run<Value> {
-        let start = self.frames.stack.len();
-        self.frames.stack.extend(arguments);
-        let result =
-            self.deeper(|it| it.with_operands(Provenance::UNKNOWN, |it| apply(it, callee, start, names, given)));
-        self.frames.stack.truncate(start);
-        result.map_err(|mut failure| {
-            failure.0.iter_mut().for_each(|error| error.blame = None);
-            failure
-        })
-    }
-}
-
-/// Calls `callee` on the top of the stack, whose last values have `names`. The caller takes them off.
-#[inline]
-pub(super) fn apply(
-    it: &mut Interpreter,
-    callee: &Value,
-    start: usize,
-    names: &[String],
-    given: Provenance,
-) -> Run<Value> {
-    match callee {
-        Value::Function(closure) => {
-            let function = &closure.function;
-            if !names.is_empty() || it.frames.stack.len() - start != function.parameters.len() {
-                let parameters: Vec<&str> = function.parameters.iter().map(|it| it.name.as_str()).collect();
-                arrange(it, &parameters, start, names, &|| function.signature())?;
-            }
-            if closure.is_ruleset() {
-                scripted::position(it, closure, start)
-            } else {
-                call_closure(it, closure, start, given)
+    /// One argument for each parameter, with `Unset` where the code is to work out a default.
+    pub(super) fn arrange(&self, mut given: SmallVec<[Traced; 4]>, names: &[String]) -> Run<SmallVec<[Traced; 4]>> {
+        if !names.is_empty() || given.len() != self.parameters.len() {
+            let parameters: SmallVec<[&str; 4]> = self.parameters.iter().map(|parameter| &*parameter.name).collect();
+            given = arrange(&parameters, given, names, (Value::Unset, Provenance::WRITTEN), &|| self.signature())?;
+        }
+        for ((value, provenance), parameter) in given.iter_mut().zip(&self.parameters) {
+            if let Value::Unset = value {
+                let Some(default) = &parameter.default else {
+                    return missing_argument(&self.signature(), &parameter.name);
+                };
+                (*value, *provenance) = (default.clone(), Provenance::WRITTEN);
             }
         }
-        Value::Builtin(row) => builtin::call(it, row, start, names, given),
-        other if other.kind().abilities().is_callable && names.is_empty() => {
-            let arguments = it.frames.stack.split_off(start);
-            // A kind that knows the provenance of its result says so.
-            it.frames.made = Provenance::UNKNOWN;
-            let result = it.with_operands(given, |it| other.kind().call(it, &arguments))?;
-            result.map_or_else(|| advice::not_callable(other), Ok)
-        }
-        other => advice::not_callable(other),
+        Ok(given)
     }
 }
 
-/// Leaves one value for each parameter on the stack, with `Unset` for those not given.
-pub(super) fn arrange(
-    it: &mut Interpreter,
+/// One argument for each parameter, where the last of those that are `given` have `names`.
+pub(super) fn arrange<T: Clone>(
     parameters: &[&str],
-    start: usize,
+    mut given: SmallVec<[T; 4]>,
     names: &[String],
+    unset: T,
     signature: &dyn Fn() -> String,
-) -> Run<()> {
-    let stack = &mut it.frames.stack;
-    let named = stack.split_off(stack.len() - names.len());
-    let (given, count) = (stack.len() - start, parameters.len());
-    if given > count {
+) -> Run<SmallVec<[T; 4]>> {
+    let named: SmallVec<[T; 4]> = given.drain(given.len() - names.len()..).collect();
+    let (placed, count) = (given.len(), parameters.len());
+    if placed > count {
         let message =
-            format!("`{}` takes {count} argument{}, not {given}", signature(), if count == 1 { "" } else { "s" });
+            format!("`{}` takes {count} argument{}, not {placed}", signature(), if count == 1 { "" } else { "s" });
         let help = (count == 1).then(|| "to give several values as one, put them in a list: `[a, b]`".into());
         return Err(Diagnostic { help, ..Diagnostic::new(message).blaming(count, None) }.into());
     }
-    stack.resize_with(start + count, || Value::Unset);
-    for (name, value) in names.iter().zip(named) {
-        match parameters.iter().position(|parameter| parameter == name).map(|index| &mut stack[start + index]) {
-            Some(slot @ Value::Unset) => *slot = value,
+    given.resize(count, unset);
+    for (index, (name, value)) in names.iter().zip(named).enumerate() {
+        match parameters.iter().position(|parameter| parameter == name) {
+            Some(place) if place >= placed && !names[..index].contains(name) => given[place] = value,
             Some(_) => return fail(format!("`{name}` is given twice")),
             None => return fail(format!("`{}` has no parameter `{name}`", signature())),
         }
     }
-    Ok(())
-}
-
-/// Calls a closure on the arguments that lie on the stack from `start`, one for each parameter.
-fn call_closure(it: &mut Interpreter, closure: &Arc<Closure>, start: usize, given: Provenance) -> Run<Value> {
-    if closure.memo.get().is_none() && closure.calls_in_progress.load(Relaxed) == 0 || !it.options.remembers() {
-        return in_frame(it, closure, start, given, run_body);
-    }
-    let memo = closure.memo.get_or_init(|| it.watch.new_memo());
-    it.watch.uses(memo.channel);
-    // Under rules that have been replaced, the same arguments may give another result.
-    let (end, era) = (it.frames.stack.len(), retired::era(it).cloned());
-    it.frames.stack.extend(era.map(Value::Function));
-    let hash = memo::hash_of(&it.frames.stack[start..]);
-    if let Some(known) = memo.get(&it.watch, hash, &it.frames.stack[start..]) {
-        return Ok(it.give(known));
-    }
-    let key = Key::from(&it.frames.stack[start..]);
-    it.frames.stack.truncate(end);
-    if it.frames.purpose == Purpose::Search
-        && memo.is_busy()
-        && let Some(value) = pure::call(it, memo.channel, closure, &key)?
-    {
-        // It is remembered there, but a large one would be copied out for each call.
-        if value.address().is_some() {
-            memo.insert(&it.watch, &it.engine.budget, hash, key, (value.clone(), Provenance::UNKNOWN))?;
-        }
-        return Ok(it.give((value, Provenance::UNKNOWN)));
-    }
-    let (before, closures) = ((it.output.effects, it.watch.epoch(memo.channel)), Arc::strong_count(&it.watch.closures));
-    let outer = it.watch.enter(memo.channel);
-    // The result will serve for arguments of any provenance.
-    let result = in_frame(it, closure, start, Provenance::UNKNOWN, run_body);
-    it.watch.leave(outer);
-    let value = result?;
-    // A function is the same only as itself, so a call that hands out a new one must do so each time.
-    it.frames.stack.truncate(end);
-    let may_be_new = Arc::strong_count(&it.watch.closures) > closures && value.may_hold_functions();
-    if before == (it.output.effects, it.watch.epoch(memo.channel)) && !may_be_new {
-        memo.insert(&it.watch, &it.engine.budget, hash, key, (value.clone(), it.frames.made))?;
-    }
-    Ok(value)
-}
-
-/// The value of the `return` that is on its way out.
-pub(super) fn returned(it: &mut Interpreter) -> Value {
-    if let Jump::Return(value) = &mut it.frames.jump { std::mem::take(value) } else { Value::Nothing }
-}
-
-fn run_body(it: &mut Interpreter, function: &Function) -> Run<Value> {
-    until_return(it, &function.body)
-}
-
-#[inline]
-fn until_return(it: &mut Interpreter, code: &Code) -> Run<Value> {
-    match code.last(it) {
-        Err(Failure(None)) => Ok(returned(it)),
-        result => result,
-    }
-}
-
-/// Runs `work` in a new frame for the closure. The caller takes the frame off the stack.
-#[inline]
-pub(super) fn in_frame<T>(
-    it: &mut Interpreter,
-    closure: &Closure,
-    start: usize,
-    given: Provenance,
-    work: impl FnOnce(&mut Interpreter, &Function) -> Run<T>,
-) -> Run<T> {
-    if it.frames.depth >= MAX_CALL_DEPTH {
-        return Err(Halt::TooDeep.into());
-    }
-    let function = &*closure.function;
-    if 2 * (start + function.slots) > it.frames.stack.capacity() {
-        it.engine.budget.reserve(3 * (start + function.slots) * (size_of::<Value>() + size_of::<Provenance>()))?;
-        it.frames.stack.reserve(3 * (start + function.slots));
-    }
-    it.frames.open(start, function.slots);
-    for ((_, own), variable) in function.captures.iter().zip(&closure.captured) {
-        it.frames.stack[start + own] = variable.clone();
-    }
-    for slot in &function.shared_slots {
-        it.frames.stack[start + slot] = it.capture(Value::Unset, Provenance::UNKNOWN);
-    }
-    let outer = std::mem::replace(&mut it.frames.base, start);
-    it.frames.depth += 1;
-    closure.count_call(1);
-    let result = it.deeper(|it| bind_parameters(it, function, given).and_then(|()| work(it, function)));
-    closure.count_call(-1);
-    it.frames.depth -= 1;
-    it.frames.base = outer;
-    function.shared_slots.iter().for_each(|slot| release_self_reference(&it.frames.stack[start + slot]));
-    result
-}
-
-#[inline]
-fn bind_parameters(it: &mut Interpreter, function: &Function, given: Provenance) -> Run<()> {
-    for (slot, parameter) in (it.frames.base..).zip(&function.parameters) {
-        it.frames.provenances[slot] = given;
-        if let Value::Unset = it.frames.stack[slot] {
-            let Some(default) = &parameter.default else {
-                return missing_argument(&function.signature(), &parameter.name);
-            };
-            // A `return` in a default gives the default's value.
-            it.frames.stack[slot] = until_return(it, default)?;
-            it.frames.provenances[slot] = it.frames.made;
-        }
-        if let Some(target) = &parameter.target {
-            target.bind(it, it.frames.stack[slot].clone(), it.frames.provenances[slot])?;
-        }
-    }
-    Ok(())
+    Ok(given)
 }
 
 #[cold]
@@ -316,7 +224,7 @@ pub(super) fn missing_argument<T>(signature: &str, name: &str) -> Run<T> {
 }
 
 /// An inner recursive function and its variable hold each other. If nothing else holds either, free them.
-fn release_self_reference(slot: &Value) {
+pub(super) fn release_self_reference(slot: &Value) {
     let Value::Shared(captured) = slot else { return };
     let holds_only_itself = |closure: &Arc<Closure>| {
         Arc::strong_count(closure) == 1

@@ -1,7 +1,8 @@
 //! Reading and replacing parts of collections. Indices count from 1, or from -1 at the end.
 
 use super::failure::{Run, fail, fail_with_help};
-use super::value::collections::length;
+use super::value::collections::{length, small_length};
+use super::value::inline::Inline;
 use super::value::range::{Range, range};
 use super::{Interpreter, Value, display};
 use crate::budget::Budget;
@@ -31,6 +32,7 @@ fn offset(index: &Value, length: &UBig) -> Run<UBig> {
 pub(super) fn small_offset(index: &Value, length: usize) -> Run<usize> {
     match index {
         Value::Integer(index) if (1..=length as i64).contains(index) => Ok(*index as usize - 1),
+        Value::Integer(index) if (-(length as i64)..0).contains(index) => Ok((length as i64 + index) as usize),
         _ => Ok(usize::try_from(offset(index, &length.into())?).unwrap_or_default()),
     }
 }
@@ -63,6 +65,16 @@ fn picked(budget: &Budget, slice: &Range, length: &UBig) -> Run<Range> {
 fn start_and_count(picked: &Range) -> (usize, usize) {
     let count = usize::try_from(&picked.count).unwrap_or_default();
     (if count == 0 { 0 } else { usize::try_from(picked.first.numerator()).unwrap_or(1) - 1 }, count)
+}
+
+/// The offsets that a slice picks, if it is empty or simply counts up from a positive index.
+#[inline(always)]
+pub(super) fn plain_slice(slice: &Value, length: usize) -> Option<std::ops::Range<usize>> {
+    match *slice {
+        Value::Interval(first, last) if last < first => Some(0..0),
+        Value::Interval(first @ 1.., last) => Some(length.min(first as usize - 1)..length.min(last as usize)),
+        _ => None,
+    }
 }
 
 fn not_indexable<T>(value: &Value) -> Run<T> {
@@ -134,7 +146,13 @@ impl Interpreter {
 
     /// The slice that `collection[first..]` takes.
     pub(super) fn to_the_end(&self, collection: &Value, first: Value) -> Run<Value> {
-        if !matches!(collection, Value::List(_) | Value::Text(_) | Value::Range(_)) {
+        let count = collection.list_length().or_else(|| small_length(collection).filter(|_| collection.is_text()));
+        if let (Value::Integer(first @ 0..), Some(count)) = (&first, count)
+            && let (Ok(first), Ok(last)) = ((*first).try_into(), count.try_into())
+        {
+            return Ok(Value::Interval(first, last));
+        }
+        if count.is_none() && !matches!(collection, Value::Range(_) | Value::Interval(..)) {
             return fail(format!("{} cannot be sliced", collection.described()));
         }
         let Some(start) = first.as_integer() else { return fail("a slice needs integers") };
@@ -144,11 +162,40 @@ impl Interpreter {
 
     /// Cuts a list that nothing else holds down to a slice of neighbours. False for anything else.
     pub(super) fn trim(&self, collection: &mut Value, slice: &Value) -> Run<bool> {
-        let (Value::List(list), Value::Range(slice)) = (collection, slice) else { return Ok(false) };
-        let Some(list) = Arc::get_mut(list).filter(|_| slice.step == RBig::ONE) else { return Ok(false) };
-        let (start, count) = start_and_count(&picked(&self.engine.budget, slice, &list.len().into())?);
-        list.keep(start..start + count);
+        let Value::List(list) = collection else { return Ok(false) };
+        let kept = match slice {
+            _ if list.is_shared() => return Ok(false),
+            _ if let Some(kept) = plain_slice(slice, list.len()) => kept,
+            Value::Range(slice) if slice.step == RBig::ONE => {
+                let (start, count) = start_and_count(&picked(&self.engine.budget, slice, &list.len().into())?);
+                start..start + count
+            }
+            _ => return Ok(false),
+        };
+        list.keep(kept);
         Ok(true)
+    }
+
+    /// An item or a slice, where packed forms give it at once.
+    #[inline]
+    pub(super) fn index_packed(&self, collection: &Value, index: &Value) -> Run<Option<Value>> {
+        let count = if let Value::Text(text) = collection {
+            text.as_ascii().map(<[u8]>::len)
+        } else {
+            collection.list_length()
+        };
+        let Some(count) = count else { return Ok(None) };
+        if let Value::Integer(_) = index {
+            return Ok(collection.item_at(small_offset(index, count)?));
+        }
+        let Some(part) = plain_slice(index, count) else { return Ok(None) };
+        self.reserve_values(part.len())?;
+        Ok(Some(match collection {
+            Value::Text(text) => text.part(part),
+            Value::List(list) if part.len() > Inline::CAPACITY => Value::List(list.part(part)),
+            Value::List(list) => Value::packed_list(list[part].iter().map(Value::copy), &self.engine.budget)?,
+            _ => Value::packed_list(collection.walk().skip(part.start).take(part.len()), &self.engine.budget)?,
+        }))
     }
 
     /// The place of an item, for changing it. Whatever shares the collection keeps the old one.
@@ -159,8 +206,8 @@ impl Interpreter {
         match collection {
             Value::List(list) => {
                 let at = small_offset(index, list.len())?;
-                self.reserve_values(if Arc::strong_count(list) > 1 { list.len() } else { 0 })?;
-                Ok(&mut Arc::make_mut(list).as_mut_slice()[at])
+                self.reserve_values(if list.is_shared() { list.len() } else { 0 })?;
+                Ok(list.item_mut(at))
             }
             Value::Map(map) => {
                 if !may_add && !map.entries().contains_key(index) {

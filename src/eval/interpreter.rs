@@ -1,13 +1,17 @@
 //! The state of a running session.
 
+use super::bytecode::Label;
+use super::iteration::Iteration;
+use super::machine::Fiber;
 use super::memo::Watch;
 use super::output::Output;
-use super::pure::{Purity, Workshops};
+use super::profile::Profiler;
 use super::retired::Era;
 use super::scripted::terms::Purpose;
+use super::search::{Idle, company::Company, positions::Positions};
 use super::upkeep::Upkeep;
 use super::variables::Globals;
-use super::{Builtin, Run, Value};
+use super::{Run, Value};
 use crate::budget::{Computed, Limits};
 use crate::event::Format;
 use crate::position::{Provenance, Solver};
@@ -28,7 +32,13 @@ pub struct Interpreter {
     pub(super) frames: Frames,
     pub watch: Watch,
     pub(super) upkeep: Upkeep,
-    pub(crate) workshops: Workshops,
+    /// The table of users' positions during a search, and between searches.
+    pub(super) positions: Option<Box<Positions>>,
+    pub(super) idle: Arc<Idle>,
+    /// The threads that are helping this one, and whether its work may be thrown away.
+    pub(super) company: Option<Arc<Company>>,
+    pub(super) is_speculating: bool,
+    pub profiler: Option<Box<Profiler>>,
     pub(super) states: Vec<Box<dyn State>>,
 }
 
@@ -38,8 +48,7 @@ pub struct Language {
     pub builtin: fn(&str) -> Option<Value>,
     /// The same for the names of games that must be made in the session.
     pub named_game: fn(&mut Interpreter, &str) -> Option<Value>,
-    /// What compiled code may do with a built-in function.
-    pub purity: fn(&Builtin) -> Purity,
+
     /// What to say of a name that has no value, given the text after it and some names that have one.
     pub unknown: fn(&str, &str, &mut dyn Iterator<Item = &str>) -> String,
     /// A star, ups, a tiny or the like, from its argument.
@@ -56,6 +65,11 @@ pub struct Language {
 pub trait State: Any + Send {
     /// Before the games that nothing refers to are freed: shows `keep` every value held, or drops it.
     fn tidy(&mut self, keep: &mut dyn FnMut(&Value));
+
+    /// What a thread that helps with a search must start from, if not from nothing.
+    fn for_helper(&self) -> Option<Box<dyn State>> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -80,9 +94,7 @@ pub struct Options {
     /// For tests that results do not depend on what is kept.
     #[cfg(test)]
     pub keeping: Keeping,
-    /// For tests that compiled code gives what the interpreter does.
-    #[cfg(test)]
-    pub only_interprets: bool,
+
     /// For tests that searching couples gives what finding values does.
     #[cfg(test)]
     pub only_couples: bool,
@@ -112,60 +124,25 @@ impl Options {
         #[cfg(not(test))]
         return !self.keeps_whole_boards;
     }
-
-    #[inline]
-    pub(super) fn compiles(&self) -> bool {
-        #[cfg(test)]
-        return !self.only_interprets;
-        #[cfg(not(test))]
-        return true;
-    }
-}
-
-/// Where a [`super::Failure::JUMP`] is going.
-#[derive(Default)]
-pub(super) enum Jump {
-    #[default]
-    Break,
-    Continue,
-    Return(Value),
 }
 
 /// The calls in progress.
 #[derive(Default)]
 pub(super) struct Frames {
-    /// Their variables. Those of the innermost start at `base`.
-    pub stack: Vec<Value>,
-    /// That of each variable in the stack that has a value.
-    pub provenances: Vec<Provenance>,
-    /// That of the latest result, and of the operands of the operator in hand. See `provenance.rs`.
+    /// That of the feature's statement which is running, and some that are free.
+    pub fiber: Fiber,
+    pub spare: Vec<Fiber>,
+    pub depth: usize,
+    /// The provenance of the latest result, and of the operands of the operator in hand. See `provenance.rs`.
     pub made: Provenance,
     pub operands: Provenance,
-    pub base: usize,
-    pub depth: usize,
-    pub jump: Jump,
-    /// Whether the argument being evaluated keeps its brackets and sums.
-    pub as_written: bool,
+    /// Where a [`super::Failure::JUMP`] is going.
+    pub escape: Label,
+    /// What the built-in function that has just returned has left to be done.
+    pub iteration: Option<Box<Iteration>>,
     pub era: Option<Era>,
     /// Why the innermost rules are being run.
     pub purpose: Purpose,
-}
-
-impl Frames {
-    /// Makes room for a frame that starts at `start`.
-    #[inline]
-    pub fn open(&mut self, start: usize, slots: usize) {
-        self.stack.resize_with(start + slots, || Value::Unset);
-        if self.provenances.len() < start + slots {
-            self.provenances.resize(start + slots, Provenance::UNKNOWN);
-        }
-    }
-
-    #[inline]
-    pub fn set(&mut self, slot: usize, value: Value, provenance: Provenance) -> Value {
-        self.provenances[self.base + slot] = provenance;
-        std::mem::replace(&mut self.stack[self.base + slot], value)
-    }
 }
 
 impl Interpreter {
@@ -173,11 +150,42 @@ impl Interpreter {
         Interpreter::over(language, Engine::new(limits))
     }
 
-    pub(super) fn over(language: &'static Language, engine: Engine) -> Interpreter {
-        let ((options, globals, frames, upkeep, workshops, states), limits) =
-            (Default::default(), engine.budget.limits());
+    fn over(language: &'static Language, engine: Engine) -> Interpreter {
+        let ((options, globals, frames, upkeep, states), limits) = (Default::default(), engine.budget.limits());
         let (solver, watch, output) = (Solver::new(limits), Watch::new(limits), Output::new(limits.clone()));
-        Interpreter { engine, solver, language, options, output, globals, frames, watch, upkeep, workshops, states }
+        let (idle, (positions, company, is_speculating, profiler)) =
+            (Interpreter::new_idle(limits), Default::default());
+        Interpreter {
+            engine,
+            solver,
+            language,
+            options,
+            output,
+            globals,
+            frames,
+            watch,
+            upkeep,
+            positions,
+            idle,
+            company,
+            is_speculating,
+            profiler,
+            states,
+        }
+    }
+
+    /// An interpreter for another thread, with a copy of the variables as they stand.
+    pub(super) fn helper(&self) -> Interpreter {
+        let mut helper = Interpreter {
+            options: self.options.clone(),
+            output: self.output.sibling(),
+            globals: self.globals.for_helper(),
+            watch: self.watch.for_helper(),
+            states: self.states.iter().filter_map(|state| state.for_helper()).collect(),
+            ..Interpreter::over(self.language, self.engine.sibling())
+        };
+        (helper.solver.threads, helper.frames.depth) = (Some(1), self.frames.depth);
+        helper
     }
 
     pub fn limits(&self) -> &Arc<Limits> {

@@ -1,11 +1,11 @@
-//! Running programs: values, variables, calls and remembered results. `compile` turns statements into [`Code`] for it.
+//! Running programs: values, variables, calls and remembered results. `compile` turns statements into bytecode for the `machine`.
 //!
 //! What a value can do is asked of its [`Kind`], and what a name means of the [`Language`]. Both are written elsewhere.
 
 mod advice;
 pub mod arguments;
 pub mod builtin;
-mod code;
+pub mod bytecode;
 pub mod compile;
 mod definitions;
 pub mod display;
@@ -14,21 +14,25 @@ pub mod failure;
 pub mod function;
 mod indexing;
 mod interpreter;
+pub mod iteration;
+mod keys;
 pub mod kind;
+pub mod machine;
 mod memo;
 pub mod operators;
 pub mod output;
 pub mod positions;
+pub mod profile;
 pub mod provenance;
-pub mod pure;
 mod retired;
 pub mod scripted;
+pub mod search;
 mod upkeep;
 pub mod value;
 pub mod variables;
 
 pub use builtin::{Builtin, Call};
-pub use code::Code;
+pub use bytecode::Code;
 pub use failure::{Failure, Locate, Run, fail, fail_with_help};
 #[cfg(test)]
 pub use interpreter::Keeping;

@@ -1,10 +1,10 @@
 //! Operators and comparisons: the fast paths, and asking the operands' kinds for the rest.
 
-use super::positions::Shown;
 use super::{Interpreter, Run, Value, advice, fail_with_help};
 use crate::budget::Computed;
 use crate::number::nimber;
 use crate::position::Nature;
+use crate::position::Shown;
 use crate::syntax::tree::{Comparison, Operator, Prefix};
 use crate::theory::short::{Engine, Relation};
 use std::cmp::Ordering;
@@ -119,28 +119,20 @@ impl Interpreter {
     /// Joins lists, strings, sets or positions, in place if nothing else holds the first. False for anything else.
     pub(super) fn extend(&mut self, operator: Operator, a: &mut Value, b: &Value) -> Run<bool> {
         match (operator, &mut *a, b) {
-            (Operator::Add, Value::Text(text), Value::Text(more)) => {
-                let copied = if Arc::strong_count(text) > 1 { text.as_str().len() } else { 0 };
-                self.engine.budget.reserve(copied)?;
-                Arc::make_mut(text).append(more, &self.engine.budget)?;
-            }
+            (Operator::Add, Value::Text(text), Value::Text(more)) => text.append(more, &self.engine.budget)?,
             (Operator::Add, Value::List(list), Value::List(_) | Value::Range(_)) => {
-                let more = self.items(b)?;
-                self.reserve_values(if Arc::strong_count(list) > 1 { list.len() } else { 0 })?;
-                Arc::make_mut(list).append(&more, &self.engine.budget)?;
+                list.append(&self.items(b)?, &self.engine.budget)?
             }
             (Operator::Add, Value::Set(set), Value::Set(more)) => self.add_members(set, more)?,
             (Operator::Subtract, Value::Set(set), Value::Set(unwanted)) if Arc::strong_count(set) == 1 => {
                 self.handle(b)?;
                 Arc::make_mut(set).remove(unwanted);
             }
-            (Operator::Add | Operator::Subtract, Value::Position(sum, shown), _)
-                if b.is_short_game() && !is_object(b) =>
-            {
+            (Operator::Add | Operator::Subtract, Value::Position(sum), _) if b.is_short_game() && !is_object(b) => {
                 let more = self.position(b)?;
                 let more = if operator == Operator::Add { more } else { more.negative(&self.engine)? };
                 sum.add(&more, &self.engine.budget)?;
-                *shown = Shown::AsValue;
+                sum.show_as(Shown::AsValue);
             }
             (Operator::Add, Value::Range(_), Value::List(_) | Value::Range(_)) => {
                 *a = Value::List(self.items(a)?);
@@ -223,8 +215,7 @@ impl Interpreter {
 
     /// Whether `a <= b`, if some kind says.
     fn order(&mut self, a: &Value, b: &Value) -> Run<Option<bool>> {
-        if [a, b].iter().any(|side| matches!(side, Value::Position(position, _) if position.nature() != Nature::Short))
-        {
+        if [a, b].iter().any(|side| matches!(side, Value::Position(position) if position.nature() != Nature::Short)) {
             let (a, b) = (self.evaluated(a)?, self.evaluated(b)?);
             return self.order(&a, &b);
         }

@@ -2,7 +2,7 @@
 
 use super::{Failure, Run, Value};
 use crate::budget::Limits;
-use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span, Subject};
 use crate::event::{Error, Event};
 use std::collections::VecDeque;
 use std::io;
@@ -85,6 +85,15 @@ impl Output {
         }
     }
 
+    /// For another thread, whose errors nobody sees.
+    pub(super) fn sibling(&self) -> Output {
+        Output {
+            sources: self.sources.clone(),
+            generations: self.generations.clone(),
+            ..Output::new(self.limits.clone())
+        }
+    }
+
     pub fn source(&self, span: Span) -> &Arc<Source> {
         &self.sources[span.source as usize]
     }
@@ -126,7 +135,11 @@ impl Output {
     /// To be called before anything that the outside world could notice.
     pub fn effect(&mut self) -> Run<()> {
         self.effects += 1;
-        if self.is_previewing { Err(Diagnostic::new("a preview has no side effects").into()) } else { Ok(()) }
+        if self.is_previewing {
+            Err(Diagnostic::new("a preview has no side effects").about(Subject::Effect).into())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn emit(&mut self, event: &Event) -> Run<()> {

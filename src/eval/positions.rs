@@ -9,20 +9,14 @@ use crate::budget::{Budget, Computed, Halt};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::position::loopy::Valued;
 use crate::position::misere::Formed;
-use crate::position::{Context, Nature, Position, Provenance, RUNAWAY_DEPTH, Search, Searched, Shape, Solver, Trouble};
+use crate::position::{
+    Context, Convention, Nature, Position, Provenance, RUNAWAY_DEPTH, Search, Searched, Shape, Shown, Solver, Trouble,
+};
 use crate::theory::loopy::Theory;
 use crate::theory::ordinal::OrdinalNimber;
-use crate::theory::short::{Dyadic, Engine, Game};
+use crate::theory::short::{Dyadic, Engine, Game, Player};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
-
-/// How a position prints.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shown {
-    AsValue,
-    /// As in a set, or when taken from one.
-    AsWritten,
-}
 
 const CYCLE_SHOWN: usize = 8;
 /// A loopy graph that is stopped at this size may well have no end.
@@ -51,18 +45,32 @@ impl Context for Interpreter {
     fn epoch(&self) -> u64 {
         self.watch.epoch(RULESETS)
     }
+
+    fn searched_value(&mut self, position: &Position) -> Searched<Option<Game>> {
+        self.scripted_value(position)
+    }
+
+    fn searched_win(
+        &mut self,
+        position: &Position,
+        rest: Game,
+        player: Player,
+        convention: Convention,
+    ) -> Searched<Option<bool>> {
+        self.scripted_win(position, rest, player, convention)
+    }
 }
 
 impl From<Position> for Value {
     fn from(position: Position) -> Value {
-        Value::Position(position, Shown::AsValue)
+        Value::Position(position.shown_as(Shown::AsValue))
     }
 }
 
 /// The address of a list or map that may be held many times over, and is to be looked at once.
 fn shared_address(value: &Value) -> Option<*const ()> {
     match value {
-        Value::List(list) if Arc::strong_count(list) > 1 => Some(Arc::as_ptr(list).cast()),
+        Value::List(list) if list.is_shared() => Some(list.address()),
         Value::Map(map) if Arc::strong_count(map) > 1 => Some(Arc::as_ptr(map).cast()),
         _ => None,
     }
@@ -81,7 +89,7 @@ fn is_lazy(value: &Value, seen: &mut FxHashSet<*const ()>, budget: &Budget) -> C
         Ok(false)
     };
     match value {
-        Value::Position(_, shown) => Ok(*shown == Shown::AsValue),
+        Value::Position(position) => Ok(position.shown() == Shown::AsValue),
         Value::List(list) => any_of(&mut list.iter()),
         Value::Map(map) => any_of(&mut map.entries().values()),
         _ => Ok(false),
@@ -154,7 +162,7 @@ impl Interpreter {
         failure
     }
 
-    fn failure(&self, trouble: Trouble) -> Failure {
+    pub(super) fn failure(&self, trouble: Trouble) -> Failure {
         match trouble {
             Trouble::Halt(halt) | Trouble::Runaway(halt, ..) => halt.into(),
             Trouble::Inapplicable(message, help) => Diagnostic::new(message).help(help).into(),
@@ -181,7 +189,7 @@ impl Interpreter {
     /// The same, for a value that came by a road with this provenance.
     pub fn position_from(&mut self, value: &Value, road: Provenance) -> Run<Position> {
         let position = match value {
-            Value::Position(position, _) => return Ok(position.clone()),
+            Value::Position(position) => return Ok(position.clone()),
             Value::Object(object) if let Some(position) = object.position() => position,
             _ => Position::plain(self.game(value)?),
         };
@@ -197,13 +205,13 @@ impl Interpreter {
         } else if let Some(Formed(form)) = position.rules() {
             Value::object(form.clone())
         } else {
-            Value::Position(position, Shown::AsWritten)
+            Value::Position(position.shown_as(Shown::AsWritten))
         }
     }
 
     /// A position's value, and anything else as it is.
     pub fn evaluated(&mut self, value: &Value) -> Run<Value> {
-        let Value::Position(position, _) = value else { return Ok(value.clone()) };
+        let Value::Position(position) = value else { return Ok(value.clone()) };
         let game = match position.nature() {
             Nature::Loopy => match self.search(|search| search.loopy_value(position))? {
                 short if let Some(game) = short.as_short() => game,
@@ -232,7 +240,7 @@ impl Interpreter {
             return Ok(known.clone());
         }
         let result = self.deeper(|it| match value {
-            Value::Position(_, Shown::AsValue) => it.evaluated(value),
+            Value::Position(position) if position.shown() == Shown::AsValue => it.evaluated(value),
             Value::List(list) => list.iter().map(|item| it.without_lazy(item, done)).collect(),
             Value::Map(map) => Ok(Map::value(
                 map.entries()

@@ -1,10 +1,10 @@
 //! Following the [`Provenance`] of values through a program.
 //!
-//! Each variable has one beside its value, and code leaves that of its result in `Frames::made`. A collection has one for
+//! Each register has one beside its value, and a built-in function leaves that of its result in `Frames::made`. A collection has one for
 //! all that it holds, and a position carries its own. Only what is known to keep a game whole passes a provenance on.
 //! Everything else gives [`Provenance::UNKNOWN`], so a road that is forgotten leads to a refusal and never to a wrong answer.
 
-use super::{Code, Failure, Interpreter, Run, Value};
+use super::{Failure, Interpreter, Run, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::position::Provenance;
 use crate::syntax::tree::{Comparison, Operator, Prefix};
@@ -15,20 +15,29 @@ use itertools::Itertools;
 pub type Traced = (Value, Provenance);
 
 /// The provenance of a value that came by a road with this one.
-#[inline]
+#[inline(always)]
 pub fn of(value: &Value, road: Provenance) -> Provenance {
+    match value.is_plain() {
+        true if value.has_games() => road,
+        true => Provenance::WRITTEN,
+        false => of_counted(value, road),
+    }
+}
+
+#[inline(never)]
+fn of_counted(value: &Value, road: Provenance) -> Provenance {
     match value {
-        Value::Integer(_) | Value::Nimber(_) | Value::Game(_) | Value::Number(_) | Value::BigNimber(_) => road,
-        Value::Position(position, _) => position.provenance(),
         Value::List(list) if !list.is_empty() => road,
-        Value::Set(_) | Value::Map(_) => road,
+        Value::Number(_) | Value::BigNimber(_) | Value::Set(_) | Value::Map(_) | Value::Sorted(_) => road,
+        Value::Position(position) => position.provenance(),
+        Value::Sum(sum) => sum.provenance,
         Value::Object(_) if !value.keeps_its_moves() => road,
         _ => Provenance::WRITTEN,
     }
 }
 
 /// The value, with [`of`] in place of its road.
-#[inline]
+#[inline(always)]
 pub fn settled((value, road): Traced) -> Traced {
     let provenance = of(&value, road);
     (value, provenance)
@@ -63,48 +72,6 @@ pub fn combine_words(
     let (result, operands) = (super::operators::on_words(operator, a, b)?, of_a.and(of_b));
     let adds_zero = operator == Operator::Add && (a == 0 || b == 0);
     Some((result, if adds_zero { operands } else { of_arithmetic(operator, operands, site) }))
-}
-
-impl Code {
-    /// The provenance of what it has just given, before [`of`] has had its say.
-    #[inline(always)]
-    pub fn road(&self, it: &Interpreter) -> Provenance {
-        match self {
-            Code::Constant(_) => Provenance::WRITTEN,
-            Code::Local(slot, lookup) if !matches!(it.frames.stack[it.frames.base + slot], Value::Unset) => {
-                it.frames.provenances[it.frames.base + slot].or_at(lookup.site)
-            }
-            _ => it.frames.made,
-        }
-    }
-
-    /// Its value, if it is a constant or a local that is a machine integer. Making no `Value` doubles the speed of a loop.
-    #[inline(always)]
-    pub fn word(&self, it: &Interpreter) -> Option<(i64, Provenance)> {
-        match self {
-            Code::Constant(Value::Integer(n)) => Some((*n, Provenance::WRITTEN)),
-            Code::Local(slot, lookup) if let Value::Integer(n) = it.frames.stack[it.frames.base + slot] => {
-                Some((n, it.frames.provenances[it.frames.base + slot].or_at(lookup.site)))
-            }
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn traced(&self, it: &mut Interpreter) -> Run<Traced> {
-        Ok(settled((self.run(it)?, self.road(it))))
-    }
-
-    /// Runs it as the last step of other code, whose result this is.
-    #[inline(always)]
-    pub fn last(&self, it: &mut Interpreter) -> Run<Value> {
-        if let Code::Closure(body) = self {
-            return body(it);
-        }
-        let value = self.run(it)?;
-        it.frames.made = self.road(it);
-        Ok(value)
-    }
 }
 
 impl Interpreter {
@@ -177,7 +144,6 @@ impl Interpreter {
     }
 
     /// A comparison, in which a value may be set against a misère form.
-    #[inline]
     pub fn compare_traced(&mut self, comparison: Comparison, (a, of_a): &Traced, (b, of_b): &Traced) -> Run<bool> {
         self.with_operands(of_a.and(*of_b), |it| it.compare(comparison, a, b))
     }

@@ -4,7 +4,7 @@
 
 use super::function::Closure;
 use super::variables::{Globals, Outer};
-use super::{Interpreter, Value};
+use super::{Interpreter, Run, Value};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -53,17 +53,26 @@ pub fn era(it: &Interpreter) -> Option<&Arc<Closure>> {
 
 /// Does the work in the surroundings of a retired ruleset, or else in the present ones.
 #[inline]
-pub fn in_era<T>(it: &mut Interpreter, wanted: Option<&Arc<Closure>>, work: impl FnOnce(&mut Interpreter) -> T) -> T {
-    let outer = (wanted.map(Arc::as_ptr) != era(it).map(Arc::as_ptr)).then(|| switch(it, wanted.cloned()));
+pub fn in_era<T>(
+    it: &mut Interpreter,
+    wanted: Option<&Arc<Closure>>,
+    work: impl FnOnce(&mut Interpreter) -> Run<T>,
+) -> Run<T> {
+    if wanted.map(Arc::as_ptr) == era(it).map(Arc::as_ptr) {
+        return work(it);
+    }
+    it.work_alone()?;
+    let outer = switch(it, wanted.cloned());
     let result = work(it);
-    outer.map(|outer| switch(it, outer));
+    switch(it, outer);
     result
 }
 
 /// Nothing is forgotten for this, since the era is part of whatever is remembered.
 #[cold]
 fn switch(it: &mut Interpreter, next: Option<Arc<Closure>>) -> Option<Arc<Closure>> {
-    let mut put = |outer: &Outer, value| outer.with(&mut it.globals, |held| std::mem::replace(&mut held.value, value));
+    it.watch.rebindings += 1;
+    let mut put = |outer: &Outer, value| outer.with(&mut it.globals, |held| held.replace(value));
     let left = it.frames.era.take().map(|Era { ruleset, displaced }| {
         let variables = ruleset.retired.get().into_iter().flatten();
         variables.zip(displaced).for_each(|((outer, _), value)| drop(put(outer, value)));

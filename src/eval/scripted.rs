@@ -2,32 +2,30 @@
 
 pub mod terms;
 
-use super::failure::{Failure, Locate, Run, fail, fail_with_help};
-use super::function::{Closure, Function, in_frame, returned};
-pub use super::memo::Key;
+use super::bytecode::Side;
+use super::failure::{Failure, Run, fail, fail_with_help};
+use super::function::{Closure, Handle};
+use super::machine::{Fiber, Pause};
 use super::memo::RULESETS;
+use super::search::tally::{Integers, Tally};
 use super::value::likeness::{are_identical, variant};
-use super::variables::Place;
-use super::{Interpreter, Value, display, pure, retired};
+use super::{Interpreter, Value, display, retired, search};
 use crate::budget::{Budget, Computed};
 use crate::diagnostic::Diagnostic;
 use crate::number::UBig;
 use crate::position::loopy::{Atlas, Node};
-use crate::position::{
-    Context, Convention, Moves, Nature, Position, Provenance, Ruleset, Searched, Solver, Trouble, Written,
-};
+use crate::position::{Context, Moves, Nature, Position, Ruleset, Searched, Solver, Written};
 use crate::theory::short::{Engine, Game, Player};
-use rustc_hash::FxBuildHasher;
 use std::any::Any;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use terms::Purpose;
 
 /// The names through which a ruleset's body gives its options.
 pub const BINDINGS: [&str; 3] = ["left", "right", "moves"];
 
-/// Where a ruleset's body keeps each of [`BINDINGS`], if it assigns it.
-pub type Bindings = [Option<Place>; 3];
+/// A position's arguments.
+pub type Key = smallvec::SmallVec<[Value; 2]>;
 
 /// What is known of a library game's position, from its arguments, without running its rules. These are the shortcuts
 /// of [`Ruleset`], and `None` leaves the question to the rules.
@@ -64,10 +62,10 @@ pub type Theorem = &'static dyn Shortcuts;
 
 /// A ruleset's compiled body and its arguments, which any interpreter of the session can run.
 pub struct Scripted {
-    closure: Arc<Closure>,
+    pub(super) closure: Arc<Closure>,
     pub arguments: Key,
     /// Another ruleset, since redefined, whose rules made this position.
-    era: Option<Arc<Closure>>,
+    pub(super) era: Option<Arc<Closure>>,
 }
 
 enum Said {
@@ -104,13 +102,6 @@ impl Scripted {
         Position::new(Scripted { closure, arguments, era: None })
     }
 
-    #[inline]
-    fn is(&self, closure: &Arc<Closure>, arguments: &[Value], era: Option<&Arc<Closure>>) -> bool {
-        Arc::ptr_eq(&self.closure, closure)
-            && self.era.as_ref().map(Arc::as_ptr) == era.map(Arc::as_ptr)
-            && are_identical(&self.arguments, arguments)
-    }
-
     /// See [`Shortcuts::heads`].
     pub fn heads(&self) -> Option<(&'static str, Vec<(Value, Position)>)> {
         let (rule, heads) = self.closure.theorem.get()?.heads(&self.arguments)?;
@@ -123,37 +114,82 @@ impl Scripted {
         self.arguments.iter().for_each(keep);
     }
 
-    fn consult(&self, it: &mut Interpreter) -> Run<Said> {
-        self.run_for(it, Purpose::Search, run_rules)
+    /// Whether no script can tell the two apart.
+    #[inline]
+    fn is(&self, other: &Scripted) -> bool {
+        Arc::ptr_eq(&self.closure, &other.closure)
+            && self.era.as_ref().map(Arc::as_ptr) == other.era.as_ref().map(Arc::as_ptr)
+            && are_identical(&self.arguments, &other.arguments)
     }
 
-    /// Does some work in the frame of the ruleset's body.
+    /// Does some work with a fiber that is about to run the ruleset's body.
     fn run_for<T>(
         &self,
         it: &mut Interpreter,
         purpose: Purpose,
-        work: impl FnOnce(&mut Interpreter, &Function) -> Run<T>,
+        work: impl FnOnce(&mut Interpreter, &mut Fiber) -> Run<T>,
     ) -> Run<T> {
-        let (start, function) = (it.frames.stack.len(), &self.closure.function);
-        it.frames.stack.extend(self.arguments.iter().cloned());
-        let outer = it.watch.enter(RULESETS);
-        let era = self.era.as_ref().or(self.closure.retired.get().map(|_| &self.closure));
-        let outer_purpose = std::mem::replace(&mut it.frames.purpose, purpose);
-        // The arguments are values: the position is the same one, however they were written.
-        let run = |it: &mut Interpreter| in_frame(it, &self.closure, start, Provenance::UNKNOWN, work);
-        let said = retired::in_era(it, era, run).at(function.span);
+        let (outer, outer_purpose) = (it.watch.enter(RULESETS), std::mem::replace(&mut it.frames.purpose, purpose));
+        it.frames.depth += 1;
+        it.count_position(&self.closure.function);
+        let said = retired::in_era(it, era_of(&self.closure, self.era.as_ref()), |it| {
+            it.with_fiber(|it, fiber| {
+                fiber.start(it, Handle::Direct(self.closure.clone()), self.arguments.iter().cloned())?;
+                work(it, fiber)
+            })
+        });
+        let said = said.map_err(|failure| self.blamed(it, failure));
+        it.frames.depth -= 1;
         it.frames.purpose = outer_purpose;
         it.watch.leave(outer);
-        it.frames.stack.truncate(start);
+        said
+    }
+
+    /// Gives an error in its rules a place, and a line in the trace.
+    pub(super) fn blamed(&self, it: &mut Interpreter, failure: Failure) -> Failure {
+        let (function, is_outermost) = (&self.closure.function, it.frames.depth == 1);
         if function.source.is_built_in {
-            return said.map_err(Failure::unplaced);
+            return failure.unplaced();
         }
-        said.map_err(|mut failure| {
+        let mut failure = failure.or_at(function.span);
+        if let Some(error) = &mut failure.0 {
             let position =
                 || format!("the rules for {}", display::brief_call(it, function.title(), self.arguments.iter()));
-            failure.0.iter_mut().for_each(|error| error.add_call(position, function.span, it.frames.depth == 0));
-            failure
-        })
+            error.add_call(position, function.span, is_outermost);
+        }
+        failure
+    }
+
+    /// Runs the rules to their end.
+    fn list(&self, it: &mut Interpreter, fiber: &mut Fiber) -> Run<Said> {
+        let (mut sides, mut integers) = (<[Vec<Position>; 3]>::default(), Integers::default());
+        let are_sets = loop {
+            let (side, (option, road)) = match fiber.run(it, None)? {
+                Pause::Offered(side, option) => (side, option),
+                Pause::Finished(are_sets) => break are_sets,
+                Pause::Returned(_) => break [false; 3],
+            };
+            check_option(side, &option)?;
+            integers.note(side, &option);
+            let position = it.position_from(&option, road)?;
+            let Some(options) = sides.get_mut(side as usize) else { return Ok(Said::SameAs(position)) };
+            it.engine.budget.reserve_growth(options.len(), options.capacity(), 1, 256)?;
+            options.push(position);
+        };
+        if integers.are_suspect() {
+            warn_of_numbers(self.closure.clone(), it);
+        }
+        for (options, _) in sides.iter_mut().zip(are_sets).filter(|(_, is_set)| *is_set) {
+            // A set may drop a position with a reduced part, as being the same as one without.
+            let road = Position::joint_provenance(&*options);
+            let set = it.set_of(options.drain(..).map(Value::from))?;
+            let listed = it.items(&set)?;
+            *options = listed
+                .iter()
+                .map(|option| it.position_from(option, road).map(|position| position.made_from(road)))
+                .collect::<Run<_>>()?;
+        }
+        Ok(Said::Options(sides))
     }
 }
 
@@ -164,7 +200,7 @@ fn interpreter(context: &mut dyn Context) -> &mut Interpreter {
 /// Whether a summand's ruleset, built in or a user's, gives both players the same moves.
 pub fn has_impartial_rules(summand: &Position) -> bool {
     match summand.rules::<Scripted>() {
-        Some(scripted) => matches!(scripted.closure.function.bindings, Some([None, None, Some(_)])),
+        Some(scripted) => scripted.closure.is_symmetric(),
         None => summand.is_impartial(),
     }
 }
@@ -176,9 +212,7 @@ impl Ruleset for Scripted {
     }
 
     fn is_identical(&self, other: &dyn Any) -> bool {
-        other
-            .downcast_ref()
-            .is_some_and(|other: &Scripted| self.is(&other.closure, &other.arguments, other.era.as_ref()))
+        other.downcast_ref().is_some_and(|other: &Scripted| self.is(other))
     }
 
     fn variant(&self) -> u64 {
@@ -190,10 +224,7 @@ impl Ruleset for Scripted {
     }
 
     fn chart(&self, context: &mut dyn Context, atlas: &mut Atlas) -> Searched<Option<Node>> {
-        match self.era {
-            Some(_) => Ok(None),
-            None => pure::chart(interpreter(context), &self.closure, &self.arguments, atlas),
-        }
+        search::chart(interpreter(context), self, atlas).map(Some)
     }
 
     fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
@@ -225,23 +256,6 @@ impl Ruleset for Scripted {
         if self.closure.theorem.get().is_some() { 0 } else { items.map(one).fold(1, usize::saturating_add) }
     }
 
-    fn searched_value(&self, context: &mut dyn Context) -> Searched<Option<Game>> {
-        if self.era.is_some() { Ok(None) } else { pure::value(interpreter(context), &self.closure, &self.arguments) }
-    }
-
-    fn searched_win(
-        &self,
-        context: &mut dyn Context,
-        rest: Game,
-        player: Player,
-        convention: Convention,
-    ) -> Searched<Option<bool>> {
-        match self.era {
-            Some(_) => Ok(None),
-            None => pure::wins(interpreter(context), &self.closure, &self.arguments, rest, player, convention),
-        }
-    }
-
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
         if let Some(theorem) = self.closure.theorem.get().filter(|_| moves.only_to == Some(UBig::ZERO))
             && let Some(found) = theorem.moves_to_zero(moves.budget(), &self.arguments)?
@@ -251,10 +265,10 @@ impl Ruleset for Scripted {
             return Ok(found.into_iter().try_for_each(add)?);
         }
         let (in_words, it) = (moves.in_words(), interpreter(moves.context));
-        match self.consult(it).map_err(|failure| Trouble::Rule(Box::new(failure)))? {
+        match self.run_for(it, Purpose::Search, |it, fiber| self.list(it, fiber))? {
             Said::SameAs(position) => moves.same_as(position),
             Said::Options(sides) if in_words => {
-                let named = self.with_names(it, sides).map_err(|failure| Trouble::Rule(Box::new(failure)))?;
+                let named = self.with_names(it, sides)?;
                 terms::add_all(moves, named)?
             }
             Said::Options([left, right, both]) => {
@@ -268,102 +282,77 @@ impl Ruleset for Scripted {
     }
 }
 
-/// The position whose arguments lie on the stack from `start`.
-pub(super) fn position(it: &mut Interpreter, closure: &Arc<Closure>, start: usize) -> Run<Value> {
-    if it.frames.stack[start..].iter().any(|argument| matches!(argument, Value::Unset)) {
-        let count = closure.function.parameters.len();
-        in_frame(it, closure, start, Provenance::UNKNOWN, |_, _| Ok(()))?;
-        it.frames.stack.truncate(start + count);
-    }
-    let arguments = &it.frames.stack[start..];
-    let era = retired::era(it).filter(|era| !Arc::ptr_eq(era, closure));
-    let make = || Position::new(Scripted { closure: closure.clone(), arguments: arguments.into(), era: era.cloned() });
-    let position = it.solver.intern_with(
-        [FxBuildHasher.hash_one((Arc::as_ptr(closure), arguments)), variant_of(arguments, era)],
-        |known| known.rules::<Scripted>().is_some_and(|known| known.is(closure, arguments, era)),
-        make,
-    );
-    Ok(position.into())
+/// The retired ruleset in whose surroundings a position's rules run.
+#[inline]
+pub(super) fn era_of<'a>(closure: &'a Arc<Closure>, era: Option<&'a Arc<Closure>>) -> Option<&'a Arc<Closure>> {
+    era.or(closure.retired.get().map(|_| closure))
 }
 
-/// Impartial rules whose options are all integers have most likely forgotten to make positions of them.
-fn warn_of_numbers(it: &mut Interpreter, function: &Function, options: &[Value]) {
-    if options.iter().all(|option| matches!(option, Value::Integer(_)))
-        && options.iter().any(|option| *option != Value::Integer(0))
-        && !function.parameters.is_empty()
-    {
+/// The result of a ruleset's call.
+pub(super) fn position(
+    it: &mut Interpreter,
+    closure: &Arc<Closure>,
+    arguments: Key,
+    tally: Option<&Tally>,
+) -> Run<Value> {
+    let era = retired::era(it).filter(|era| !Arc::ptr_eq(era, closure)).cloned();
+    match tally {
+        Some(tally) if tally.takes(closure) => it.term_of(closure, era.as_ref(), &arguments).map(Value::from),
+        _ => general_position(it, closure.clone(), era, arguments).map(Value::from),
+    }
+}
+
+pub(super) fn general_position(
+    it: &mut Interpreter,
+    closure: Arc<Closure>,
+    era: Option<Arc<Closure>>,
+    mut arguments: Key,
+) -> Run<Position> {
+    arguments.iter_mut().try_for_each(|argument| it.unpack(argument))?;
+    let position = Position::new(Scripted { closure, arguments, era });
+    // Sharing keeps the comparison of nested positions short.
+    Ok(match position.variant() {
+        0 => position,
+        variant => it.solver.intern_with(
+            [position.digest(), variant],
+            |known| known.is_identical(&position),
+            || position.clone(),
+        ),
+    })
+}
+
+pub(super) fn check_bindings(are_bound: [bool; 3]) -> Run<()> {
+    match are_bound {
+        [true, true, false] | [false, false, true] => Ok(()),
+        [false, false, false] => fail_with_help(
+            "these rules gave no moves",
+            "bind `moves`, or both `left` and `right`; write `moves = []` where there are none",
+        ),
+        [_, _, true] => fail("a ruleset binds either `moves`, or `left` and `right`"),
+        _ => {
+            fail_with_help("these rules bind only one of `left` and `right`", "write `[]` for a player who has no move")
+        }
+    }
+}
+
+#[inline]
+pub(super) fn check_option(side: Side, option: &Value) -> Run<()> {
+    match BINDINGS.get(side as usize) {
+        _ if matches!(option, Value::Terms(_) | Value::Sum(_)) || option.is_playable() => Ok(()),
+        Some(name) => fail(format!("an option in `{name}` must be a position or a game, not {}", option.described())),
+        None => fail_with_help(
+            format!("a ruleset returns a position or a game, not {}", option.described()),
+            "to give the options, write `moves = [...]`",
+        ),
+    }
+}
+
+/// See [`Integers`].
+pub(super) fn warn_of_numbers(ruleset: Arc<Closure>, it: &mut Interpreter) {
+    let function = &ruleset.function;
+    if !function.parameters.is_empty() {
         let warning = Diagnostic::new("the options in `moves` are numbers, so this game is not impartial");
         let help = format!("a move leads to a position, as in `{}(n - 1)`", function.title());
         it.output.warn("numbers as options", warning.help(help).at(function.span));
     }
-}
-
-fn run_rules(it: &mut Interpreter, function: &Function) -> Run<Said> {
-    match function.body.run(it) {
-        Err(Failure(None)) => match returned(it) {
-            Value::Nothing => {}
-            other if other.is_playable() => return Ok(Said::SameAs(it.position_from(&other, it.frames.made)?)),
-            other => {
-                return fail_with_help(
-                    format!("a ruleset returns a position or a game, not {}", other.described()),
-                    "to give the options, write `moves = [...]`",
-                );
-            }
-        },
-        finished => drop(finished?),
-    }
-    let mut take = |place: &Place| {
-        drop(it.peek(place));
-        (it.frames.made, it.clear(place))
-    };
-    let unset = || (Provenance::UNKNOWN, Value::Unset);
-    let (roads, bound): (Vec<_>, Vec<_>) =
-        function.bindings.iter().flatten().map(|place| place.as_ref().map_or_else(unset, &mut take)).unzip();
-    match bound.iter().map(|options| !matches!(options, Value::Unset)).collect::<Vec<_>>()[..] {
-        [true, true, false] | [false, false, true] => {}
-        [false, false, false] => {
-            return fail_with_help(
-                "these rules gave no moves",
-                "bind `moves`, or both `left` and `right`; write `moves = []` where there are none",
-            );
-        }
-        [_, _, true] => return fail("a ruleset binds either `moves`, or `left` and `right`"),
-        _ => {
-            return fail_with_help(
-                "these rules bind only one of `left` and `right`",
-                "write `[]` for a player who has no move",
-            );
-        }
-    }
-    let mut sides: [Vec<Position>; 3] = Default::default();
-    for (side, options, road, name) in itertools::izip!(&mut sides, &bound, roads, BINDINGS) {
-        match options {
-            Value::Unset => {}
-            Value::Unanswered => return Err(super::variables::unanswered()),
-            _ if !options.is_collection() => {
-                return fail_with_help(
-                    format!("`{name}` must be a list or set of options, not {}", options.described()),
-                    "put a single option in brackets",
-                );
-            }
-            _ => {
-                // A set may have dropped a position with a reduced part, as being the same as one without.
-                let of_all =
-                    if matches!(options, Value::Set(_)) && road.is_reduced() { road } else { Provenance::WRITTEN };
-                let options = it.items(options)?;
-                if let Some(other) = options.iter().find(|option| !option.is_playable()) {
-                    return fail(format!(
-                        "an option in `{name}` must be a position or a game, not {}",
-                        other.described()
-                    ));
-                }
-                if name == "moves" {
-                    warn_of_numbers(it, function, &options);
-                }
-                let position = |option| Ok(it.position_from(option, road)?.made_from(of_all));
-                *side = options.iter().map(position).collect::<Run<_>>()?;
-            }
-        }
-    }
-    Ok(Said::Options(sides))
 }

@@ -33,7 +33,6 @@ impl Interpreter {
             self.shed_everything();
         }
         self.upkeep.statements += 1;
-        self.workshops.begin_statement();
         let Some(used) = self.reviewed_memory() else { return };
         let upkeep = &mut self.upkeep;
         let step = used.saturating_sub(std::mem::replace(&mut upkeep.used, used));
@@ -49,10 +48,12 @@ impl Interpreter {
 
     /// Between the passes of a top-level loop, which may well build on each other, only a shortage is reason enough.
     #[inline]
-    pub(super) fn tidy_in_loop(&mut self) {
-        if self.reviewed_memory().is_some_and(|used| self.is_crowded(used)) {
-            self.tidy();
+    pub(super) fn is_tidying_due(&mut self) -> bool {
+        #[cfg(test)]
+        if self.options.keeping != super::Keeping::AsUsual {
+            return true;
         }
+        self.reviewed_memory().is_some_and(|used| self.is_crowded(used))
     }
 
     #[inline]
@@ -78,13 +79,13 @@ impl Interpreter {
     }
 
     #[cold]
-    fn tidy(&mut self) {
+    pub(super) fn tidy(&mut self) {
         let (mut marks, mut seen, mut pending) = (Marks::default(), FxHashSet::default(), Vec::new());
         let mut keep = |pending: &mut Vec<Value>, value: &Value| match value {
             Value::Game(game) => marks.keep(&self.engine, *game),
             _ => pending.extend(value.address().filter(|&address| seen.insert(address)).map(|_| value.clone())),
         };
-        self.frames.stack.iter().chain(self.globals.tidy()).for_each(|value| keep(&mut pending, value));
+        self.frames.fiber.values().chain(self.globals.tidy()).for_each(|value| keep(&mut pending, value));
         self.output.exhibits.iter().flatten().flatten().for_each(|value| keep(&mut pending, value));
         self.states.iter_mut().for_each(|state| state.tidy(&mut |value| keep(&mut pending, value)));
         while let Some(value) = pending.pop() {
@@ -96,7 +97,7 @@ impl Interpreter {
                 _ => {}
             }
         }
-        self.workshops.tidy();
+        crate::budget::Cache::shed(&*self.idle);
         self.solver.tidy(|position| seen.contains(&position.address()));
         self.engine.misere.tidy();
         drop(seen);

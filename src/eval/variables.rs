@@ -1,6 +1,12 @@
 //! Where names keep their values.
 
-use super::function::Closure;
+use super::bytecode::Register;
+use super::function::Handle;
+use super::memo::RULESETS;
+use super::provenance::Traced;
+use super::value::collections::{Map, Set};
+use super::value::subgraph::Subgraph;
+use super::value::text::Text;
 use super::{Failure, Interpreter, Run, Value, retired};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::position::Provenance;
@@ -12,12 +18,47 @@ use std::sync::Arc;
 /// An unknown name is compared with so many others, so that an error costs the same in a script of any size.
 pub(super) const NAMES_COMPARED: usize = 500;
 
+/// So many parts of a variable that rules read are copied for each thread.
+const VALUES_COPIED: usize = 1 << 13;
+
+/// A copy that shares no small part with the value. Threads that counted references to one would hold each other up.
+fn unshared(value: &Value, room: &mut usize, depth: usize) -> Value {
+    let size = value.parts().take(*room + 1).count().max(1);
+    let Some(left) = room.checked_sub(size).filter(|_| depth < 4) else { return value.clone() };
+    *room = left;
+    let mut copy = |part| unshared(part, room, depth + 1);
+    match value {
+        Value::List(list) => list.iter().map(copy).collect(),
+        Value::Set(set) => Set::value(set.members.iter().map(copy).collect()),
+        Value::Map(map) => Map::value(map.entries().iter().map(|(key, item)| (copy(key), copy(item))).collect()),
+        Value::Text(text @ Text::Medium { .. }) => Value::Text(text.filled(std::iter::empty(), 0)),
+        Value::Graph(graph) => Subgraph::value(graph.graph().clone()),
+        other => other.clone(),
+    }
+}
+
 pub struct Variable {
     pub value: Value,
     /// The remembering functions whose results depend on this.
     pub(super) watchers: u64,
     pub(super) provenance: Provenance,
     pub(super) usage: Usage,
+    /// A hold on the function that it has, once that has been called.
+    handle: Option<Handle>,
+}
+
+impl Variable {
+    #[inline]
+    pub(super) fn replace(&mut self, value: Value) -> Value {
+        self.handle = None;
+        std::mem::replace(&mut self.value, value)
+    }
+
+    /// For a variable that has a function.
+    #[inline(always)]
+    pub(super) fn handle(&mut self) -> &Handle {
+        self.handle.get_or_insert_with(|| Handle::private(self.value.as_closure().expect("it has a function").clone()))
+    }
 }
 
 /// What has been done with a variable since a trace began.
@@ -31,7 +72,7 @@ pub struct Usage {
 
 impl From<Value> for Variable {
     fn from(value: Value) -> Variable {
-        Variable { value, watchers: 0, provenance: Provenance::UNKNOWN, usage: Usage::default() }
+        Variable { value, watchers: 0, provenance: Provenance::UNKNOWN, usage: Usage::default(), handle: None }
     }
 }
 
@@ -43,7 +84,7 @@ pub struct Captured {
 }
 
 /// A top-level variable. It lasts for as long as some code or some [`Names`] has this handle.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Global {
     pub index: usize,
     _lease: Arc<()>,
@@ -80,6 +121,11 @@ impl Globals {
         names.entry(name.into()).or_insert(Global { index, _lease: self.leases[index].clone() }).clone()
     }
 
+    #[inline(always)]
+    pub(super) fn by_number(&mut self, number: u32) -> &mut Variable {
+        &mut self.variables[number as usize]
+    }
+
     pub fn get(&self, names: &Names, name: &str) -> Option<&Value> {
         Some(&self[names.0.lock().get(name)?].value).filter(|value| !matches!(value, Value::Unset))
     }
@@ -109,6 +155,20 @@ impl Globals {
     /// The values of all variables, by their numbers.
     pub fn values(&self) -> Vec<Value> {
         self.variables.iter().map(|variable| variable.value.clone()).collect()
+    }
+
+    /// A copy for another thread. Threads that counted references to one small list or graph would hold each other up.
+    pub(super) fn for_helper(&self) -> Globals {
+        let own = |variable: &Variable| Variable {
+            provenance: variable.provenance,
+            ..Variable::from(unshared(&variable.value, &mut if variable.watchers == 0 { 0 } else { VALUES_COPIED }, 0))
+        };
+        Globals { names: self.names.clone(), variables: self.variables.iter().map(own).collect(), ..Globals::default() }
+    }
+
+    /// The numbers of the variables that such a thread has read.
+    pub(super) fn readings(&self) -> impl Iterator<Item = usize> {
+        (0..self.variables.len()).filter(|&index| self.variables[index].watchers != 0)
     }
 
     /// Frees the variables that nothing can name any more, and gives the values of the rest.
@@ -141,11 +201,11 @@ impl std::ops::IndexMut<&Global> for Globals {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Place {
-    Slot(usize),
-    /// A slot that holds a [`Value::Shared`].
-    SharedSlot(usize),
+    Slot(Register),
+    /// A register that holds a [`Value::Shared`].
+    SharedSlot(Register),
     Global(Global),
 }
 
@@ -184,6 +244,8 @@ pub struct Lookup {
     pub site: Provenance,
     /// A local name that is spelt nearly the same.
     pub similar: Option<String>,
+    /// Whether options that an error has cut short are taken as they are. Otherwise that error is raised.
+    pub takes_broken: bool,
 }
 
 pub fn unanswered() -> Failure {
@@ -194,72 +256,56 @@ pub fn unanswered() -> Failure {
 impl Interpreter {
     /// A new local for closures to share.
     pub(super) fn capture(&self, value: Value, provenance: Provenance) -> Value {
-        let variable = Mutex::new(Variable { value, watchers: 0, provenance, usage: Usage::default() });
+        let variable = Mutex::new(Variable { provenance, ..value.into() });
         Value::Shared(Captured { variable, born: self.watch.depth }.into())
     }
 
-    /// What a variable holds, as the result of the code in hand.
-    #[inline]
-    pub(super) fn peek(&mut self, place: &Place) -> Value {
-        let read = |variable: &mut Variable, born| (self.watch.read(variable, born), variable.provenance);
-        let held = match place {
-            Place::Global(global) => read(&mut self.globals[global], 0),
-            Place::Slot(slot) | Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {
-                Value::Shared(captured) => read(&mut captured.variable.lock(), captured.born),
-                value => (value.clone(), self.frames.provenances[self.frames.base + slot]),
-            },
-        };
-        self.give(held)
+    /// Notes that what is known of users' positions depends on these top-level variables.
+    pub(super) fn note_readings(&mut self, readings: Vec<usize>) {
+        for index in readings {
+            self.watch.look_at(&mut self.globals.variables[index], 0);
+            self.globals.variables[index].watchers |= 1 << RULESETS;
+        }
     }
 
-    pub fn read(&mut self, lookup: &Lookup) -> Run<Value> {
+    #[inline]
+    fn peek(&mut self, registers: &[Traced], place: &Place) -> Traced {
+        let read = |variable: &mut Variable, born| (self.watch.look_at(variable, born).copy(), variable.provenance);
+        match place {
+            Place::Global(global) => read(&mut self.globals[global], 0),
+            Place::Slot(slot) | Place::SharedSlot(slot) => match &registers[*slot as usize] {
+                (Value::Shared(captured), _) => read(&mut captured.variable.lock(), captured.born),
+                (value, provenance) => (value.copy(), *provenance),
+            },
+        }
+    }
+
+    pub fn read(&mut self, registers: &[Traced], lookup: &Lookup) -> Run<Traced> {
         for place in &lookup.places {
-            match self.peek(place) {
-                Value::Unset => {}
-                Value::Unanswered => return Err(unanswered().or_at(lookup.span)),
-                value => return Ok(self.give((value, self.frames.made.or_at(lookup.site)))),
+            match self.peek(registers, place) {
+                (Value::Unset, _) => {}
+                (Value::Unanswered, _) => return Err(unanswered().or_at(lookup.span)),
+                (Value::Broken(broken), _) if !lookup.takes_broken => return Err(broken.1.clone().into()),
+                (value, provenance) => return Ok(super::provenance::settled((value, provenance.or_at(lookup.site)))),
             }
         }
         match &lookup.builtin {
-            Some(builtin) => Ok(self.give((builtin.clone(), Provenance::WRITTEN))),
+            Some(builtin) => Ok((builtin.clone(), Provenance::WRITTEN)),
             None => Err(self.unknown_name(lookup).at(lookup.span).into()),
         }
     }
 
-    /// What a name means around a closure; `Unset` if nothing.
-    pub(super) fn read_outer(&mut self, closure: &Closure, name: &str) -> Value {
-        let function = &closure.function;
-        for (_, slot) in function.captured_names.iter().filter(|(own, _)| own == name) {
-            let variable = function.captures.iter().zip(&closure.captured).find(|((_, own), _)| own == slot);
-            if let Some((_, Value::Shared(captured))) = variable {
-                match self.watch.read(&mut captured.variable.lock(), captured.born) {
-                    Value::Unset => {}
-                    value => return value,
-                }
-            }
-        }
-        match function.globals.get(name).map(|global| self.watch.read(&mut self.globals[global], 0)) {
-            Some(Value::Unset) => {
-                (self.language.builtin)(name).or_else(|| (self.language.named_game)(self, name)).unwrap_or(Value::Unset)
-            }
-            value => value.unwrap_or(Value::Unset),
-        }
-    }
-
-    /// Takes a variable's value away.
-    #[inline]
-    pub fn clear(&mut self, place: &Place) -> Value {
-        self.store(place, Value::Unset, Provenance::UNKNOWN)
-    }
-
     /// Puts `value` in a variable, and returns what was there.
     #[inline]
-    pub fn store(&mut self, place: &Place, value: Value, provenance: Provenance) -> Value {
+    pub fn store(&mut self, registers: &mut [Traced], place: &Place, (value, provenance): Traced) -> Value {
         let is_assigned = !matches!(value, Value::Unset);
         let old = match place {
-            Place::Slot(slot) => return self.frames.set(*slot, value, provenance),
-            Place::Global(global) => self.watch.write(&mut self.globals[global], value, provenance),
-            Place::SharedSlot(slot) => match &self.frames.stack[self.frames.base + slot] {
+            Place::Slot(slot) => return std::mem::replace(&mut registers[*slot as usize], (value, provenance)).0,
+            Place::Global(global) => {
+                self.watch.rebindings += 1;
+                self.watch.write(&mut self.globals[global], value, provenance)
+            }
+            Place::SharedSlot(slot) => match &registers[*slot as usize].0 {
                 Value::Shared(captured) => self.watch.write(&mut captured.variable.lock(), value, provenance),
                 _ => Value::Unset,
             },
@@ -267,7 +313,7 @@ impl Interpreter {
         if let (Value::Function(closure), true) = (&old, is_assigned) {
             let home = match place {
                 Place::Global(global) => Some(Outer::Global(global.clone())),
-                Place::Slot(slot) | Place::SharedSlot(slot) => self.frames.stack[self.frames.base + slot].as_outer(),
+                Place::Slot(slot) | Place::SharedSlot(slot) => registers[*slot as usize].0.as_outer(),
             };
             home.iter().for_each(|home| retired::retire(&mut self.globals, closure, home));
         }
@@ -277,7 +323,7 @@ impl Interpreter {
     /// Gives a top-level name a value.
     pub fn assign(&mut self, names: &Names, name: &str, value: Value, provenance: Provenance) {
         let global = self.globals.named(names, name);
-        self.store(&Place::Global(global), value, provenance);
+        self.store(&mut [], &Place::Global(global), (value, provenance));
     }
 
     #[cold]

@@ -36,8 +36,7 @@ fn is_additive(operator: &Operator) -> bool {
 
 /// Whether some of the values are loopy, and the rest are games.
 fn are_loopy<'a>(mut values: impl Iterator<Item = &'a Value> + Clone) -> bool {
-    let is_loopy =
-        |value: &Value| is_loopy(value) || matches!(value, Value::Position(position, _) if position.is_loopy());
+    let is_loopy = |value: &Value| is_loopy(value) || matches!(value, Value::Position(position) if position.is_loopy());
     values.clone().any(is_loopy) && values.all(|value| is_loopy(value) || value.is_short_game())
 }
 
@@ -53,7 +52,7 @@ pub(super) struct Chooser<'a> {
 }
 
 pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
-    if let Value::Position(position, _) = &subject.value {
+    if let Value::Position(position) = &subject.value {
         return explain_position(it, position, Method::Value);
     }
     let mut chooser = Chooser { it, working: Working::default() };
@@ -78,7 +77,7 @@ pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
 pub fn solution(it: &mut Interpreter, parts: &[Evaluated]) -> Run<Option<Working>> {
     let mut chooser = Chooser { it, working: Working::default() };
     let found = match parts {
-        [Evaluated { value: Value::Position(position, _), .. }] => {
+        [Evaluated { value: Value::Position(position), .. }] => {
             return explain_position(chooser.it, position, Method::Value).map(Some);
         }
         [only] => chooser.choose(only)?,
@@ -113,7 +112,7 @@ impl Chooser<'_> {
         let is_plain = matches!(subject.outline, None | Some(Outline::Negative)) || self.is_as_printed(subject)?;
         if !found && is_plain && subject.value.is_short_game() {
             let game = self.it.game(&subject.value)?;
-            if is_name(&self.typed(subject)) && !matches!(subject.value, Value::Position(..)) {
+            if is_name(&self.typed(subject)) && !matches!(subject.value, Value::Position(_)) {
                 let words = "This variable holds only a value. To see brackets simplified, write them after `explain`.";
                 self.working.say("canonical", phrase!(words));
             }
@@ -191,7 +190,7 @@ impl Chooser<'_> {
         let mut games = Vec::new();
         for value in values {
             if !value.is_short_game()
-                || matches!(value, Value::Position(position, _) if position.nature() != Nature::Short)
+                || matches!(value, Value::Position(position) if position.nature() != Nature::Short)
             {
                 return Ok(None);
             }
@@ -315,7 +314,7 @@ impl Chooser<'_> {
                         matches!(operator, Operator::NimSum | Operator::NimProduct | Operator::Multiply)
                     }) || side.parts.iter().any(|part| self.is_binary(part))
                 }
-                Some(Outline::Call(_)) => !matches!(side.value, Value::Position(..)),
+                Some(Outline::Call(_)) => !matches!(side.value, Value::Position(_)),
                 _ => self.is_binary(side),
             };
             let are_plain = [a, b].iter().all(|side| !side.value.compares_with_games() || side.value.is_number())
@@ -384,7 +383,7 @@ impl Chooser<'_> {
             }
             (
                 Method::Outcome | Method::Grundy | Method::Value | Method::Moves | Method::Remoteness,
-                Value::Position(position, _),
+                Value::Position(position),
             ) => {
                 self.working.steps.extend(explain_position(self.it, position, method)?.steps);
                 Ok(true)

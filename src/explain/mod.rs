@@ -14,7 +14,7 @@ mod working;
 use crate::budget::{Computed, Halt};
 use crate::diagnostic::Span;
 use crate::eval::builtin::{MISERE, Reading};
-use crate::eval::compile::calls::{Keeping, Site, given};
+use crate::eval::compile::calls::{Given, Keeping, given};
 use crate::eval::compile::loopy::{Loops, PASS, Written};
 use crate::eval::compile::{Compiler, add_option};
 use crate::eval::kind::{Abilities, FileForm, Kind as ValueKind, Record, Stored};
@@ -87,7 +87,7 @@ enum Plan {
     /// A variable, and the brackets that it was given. They stand for it if it still has their value.
     Variable(Box<[Plan; 2]>),
     /// A call that may be for misère play, whose arguments are known only by their values.
-    Question(Code, Site, Span),
+    Question(Code, Vec<Span>, Vec<String>),
 }
 
 /// An expression that has been evaluated.
@@ -228,7 +228,7 @@ pub fn compile(compiler: &mut Compiler, subject: &Expr, is_misere: Option<&Expr>
             kinds::show(it, &explanation, None, span).at(span)?;
         }
         if let Some(ans) = ans.as_ref().filter(|_| !matches!(subject.value, Value::Nothing)) {
-            it.store(ans, subject.value, subject.provenance);
+            it.store(&mut [], ans, (subject.value, subject.provenance));
         }
         Ok(Value::Nothing)
     }))
@@ -246,12 +246,20 @@ fn plan_misere(compiler: &mut Compiler, subject: &Expr, flag: &Expr) -> Run<Plan
         _ => ((compiler.it.language.builtin)("outcome").unwrap_or_default(), vec![(None, subject)]),
     };
     arguments.push((Some(MISERE), flag));
-    let site = compiler.site(
-        if let Value::Builtin(builtin) = callee { Some(builtin) } else { None },
-        &arguments,
-        subject.span,
-    )?;
-    Ok(Plan::Question(Code::Constant(callee), site, subject.span))
+    let Value::Builtin(builtin) = callee else { return plan(compiler, subject, LEVELS_KEPT) };
+    plan_question(compiler, None, builtin, &arguments, subject.span)
+}
+
+fn plan_question(
+    compiler: &mut Compiler,
+    callee: Option<&Expr>,
+    builtin: &'static Builtin,
+    given: &[Given],
+    span: Span,
+) -> Run<Plan> {
+    let spans = [span].into_iter().chain(given.iter().map(|(_, value)| value.span)).collect();
+    let names = given.iter().filter_map(|(name, _)| name.map(String::from)).collect();
+    Ok(Plan::Question(compiler.call_parts(callee, builtin, given, span)?, spans, names))
 }
 
 fn is_pass(compiler: &mut Compiler, option: &Expr) -> bool {
@@ -290,15 +298,14 @@ fn plan(compiler: &mut Compiler, expr: &Expr, mut levels: usize) -> Run<Plan> {
         Kind::Prefix(Prefix::Minus, inner) if levels > 0 && !matches!(inner.kind, Kind::Number(_)) => {
             (Outline::Negative, vec![inner])
         }
-        Kind::Comprehension(Collection::List, item, clauses)
+        Kind::Comprehension(Collection::List, item, _)
             if let Kind::Call(callee, arguments) = &item.kind
                 && let [(None, argument)] = given(arguments)[..]
                 && compiler
                     .builtin_named(callee)
                     .is_some_and(|it| it.tag() == Some(&Method::Grundy) && it.reading == Reading::Values) =>
         {
-            let (callee, each) =
-                (compiler.compile(callee)?, compiler.gathered(Collection::List, argument, clauses, expr.span)?);
+            let (callee, each) = (compiler.compile(callee)?, compiler.gathered(expr, argument)?);
             return Ok(Plan::Parts(
                 Outline::Each,
                 [callee, each].map(|code| Plan::Whole(code, expr.span)).into(),
@@ -320,9 +327,7 @@ fn plan(compiler: &mut Compiler, expr: &Expr, mut levels: usize) -> Run<Plan> {
             if builtin.reading == Reading::AsWritten {
                 return Ok(Plan::Whole(compiler.compile(expr)?, expr.span));
             }
-            let (callee, site) =
-                (compiler.compile(callee)?, compiler.site(Some(builtin), &given(arguments), expr.span)?);
-            return Ok(Plan::Question(callee, site, expr.span));
+            return plan_question(compiler, Some(callee), builtin, &given(arguments), expr.span);
         }
         Kind::Call(callee, arguments) if levels > 0 => {
             let names = arguments.iter().filter_map(|argument| Some(argument.name.clone()?.0));
@@ -338,12 +343,10 @@ fn plan(compiler: &mut Compiler, expr: &Expr, mut levels: usize) -> Run<Plan> {
 fn follow(it: &mut Interpreter, plan: &Plan) -> Run<Evaluated> {
     let (outline, plans, span) = match plan {
         Plan::Whole(code, span) => return Ok(Evaluated::whole(code.traced(it)?, *span)),
-        Plan::Question(callee, site, span) => {
-            let callee = callee.run(it)?;
-            let (arguments, given) = site.arguments(it, &callee)?;
-            let values = [(callee, *span)].into_iter().chain(arguments);
-            let parts = values.map(|(value, span)| Evaluated::whole((value, given), span)).collect();
-            return finish_call(it, parts, &site.names, *span);
+        Plan::Question(code, spans, names) => {
+            let (values, given) = code.traced(it)?;
+            let parts = values.walk().zip(spans).map(|(value, span)| Evaluated::whole((value, given), *span)).collect();
+            return finish_call(it, parts, names, spans[0]);
         }
         Plan::Loops(loops, span) => {
             let written = loops.run(it)?;

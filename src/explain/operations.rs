@@ -78,7 +78,7 @@ impl Chooser<'_> {
     /// The Grundy values of several heaps.
     pub fn each(&mut self, items: &[Value]) -> Run<bool> {
         let positions =
-            items.iter().filter_map(|item| if let Value::Position(position, _) = item { Some(position) } else { None });
+            items.iter().filter_map(|item| if let Value::Position(position) = item { Some(position) } else { None });
         let heaps = positions.filter(|position| as_heap(position).is_some()).cloned().collect_vec();
         let mut survey = Survey { it: self.it, working: std::mem::take(&mut self.working) };
         survey.unless_too_many("the table of heaps", |survey| survey.heap_tables(&heaps))?;
@@ -133,7 +133,7 @@ impl Chooser<'_> {
                 above[player as usize].push(self.it.game(&sum)?);
             }
         }
-        if !matches!(base, Value::Position(..)) {
+        if !matches!(base, Value::Position(_)) {
             let words =
                 "An ordinal sum depends on the form of its base. This one is a value, so it has its canonical form.";
             self.working.say("base", phrase!(words));

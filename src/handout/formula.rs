@@ -35,7 +35,7 @@ pub fn place(span: Span) -> (u32, u32) {
 /// A top-level name's value, if it is short enough to stand in a formula.
 pub fn short_value(it: &Interpreter, name: &str) -> Option<Value> {
     let value = match it.globals.get(&it.globals.names, name)? {
-        Value::Position(..) | Value::Unset | Value::Unanswered | Value::Function(_) => return None,
+        Value::Position(_) | Value::Unset | Value::Unanswered | Value::Function(_) => return None,
         value => value.clone(),
     };
     Writer::shortened(&it.engine, Notation::Text, SHORT, |writer| display::write(writer, &value))

@@ -48,7 +48,7 @@ fn find_positions<'a>(it: &mut Interpreter, expr: &'a Expr, found: &mut Vec<(&'a
         has_position |= it.deeper(|it| find_positions(it, part, found))?;
     }
     let is_candidate = matches!(expr.kind, Kind::Call(..) | Kind::Name(_)) && !has_position;
-    let Some(Value::Position(position, _)) = (if is_candidate { value_of(it, expr)? } else { None }) else {
+    let Some(Value::Position(position)) = (if is_candidate { value_of(it, expr)? } else { None }) else {
         return Ok(has_position);
     };
     // A variable's position is drawn where it is defined.
@@ -109,7 +109,7 @@ pub fn definition(it: &mut Interpreter, medium: &dyn Medium, name: &str, value: 
 /// An assignment that has drawn random numbers, by what came of it.
 pub fn drawn(it: &mut Interpreter, medium: &dyn Medium, name: &str) -> Run<String> {
     let (value, picture) = match it.globals.get(&it.globals.names, name).cloned().unwrap_or_default() {
-        Value::Position(position, _) => (it.written(position.clone()), picture(it, medium, &position, Title::None)?),
+        Value::Position(position) => (it.written(position.clone()), picture(it, medium, &position, Title::None)?),
         value => (value, None),
     };
     let value = formula::of_value(it, medium, &value)?;

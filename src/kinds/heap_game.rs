@@ -8,6 +8,7 @@ use crate::number::UBig;
 use crate::position::rulesets::heaps::HeapGame;
 use crate::render::Writer;
 use crate::theory::short::Engine;
+use std::borrow::Borrow;
 use std::sync::LazyLock;
 
 impl Kind for HeapGame {
@@ -51,7 +52,7 @@ pub fn heap_game(value: &Value) -> Option<&HeapGame> {
 }
 
 /// The sum of heaps of these sizes, given one by one or as a collection.
-pub fn position(game: &HeapGame, it: &mut Interpreter, arguments: &[Value]) -> Run<Value> {
+pub fn position(game: &HeapGame, it: &mut Interpreter, arguments: &[impl Borrow<Value>]) -> Run<Value> {
     let size = |value: &Value, argument, member| -> Run<UBig> {
         value.as_natural().ok_or_else(|| {
             Diagnostic::new(format!("a heap's size is a natural number, not {}", value.described()))
@@ -60,10 +61,10 @@ pub fn position(game: &HeapGame, it: &mut Interpreter, arguments: &[Value]) -> R
         })
     };
     let sizes: Run<Vec<_>> = match arguments {
-        [only] if only.is_collection() => {
-            it.items(only)?.iter().enumerate().map(|(member, value)| size(value, 0, Some(member))).collect()
+        [only] if only.borrow().is_collection() => {
+            it.items(only.borrow())?.iter().enumerate().map(|(member, value)| size(value, 0, Some(member))).collect()
         }
-        _ => arguments.iter().enumerate().map(|(argument, value)| size(value, argument, None)).collect(),
+        _ => arguments.iter().enumerate().map(|(argument, value)| size(value.borrow(), argument, None)).collect(),
     };
     Ok(game.heaps(sizes?, &it.engine.budget)?.into())
 }

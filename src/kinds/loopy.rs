@@ -188,7 +188,7 @@ pub fn beats_number(
 }
 
 fn is_operand(value: &Value) -> bool {
-    is_loopy(value) || value.is_canonical() || matches!(value, Value::Position(..))
+    is_loopy(value) || value.is_canonical() || matches!(value, Value::Position(_))
 }
 
 fn side_record(record: &mut Record, side: &Side) -> Computed<Field> {
@@ -270,7 +270,7 @@ impl Kind for Loopy {
         }
         match operator {
             // The sum is a position, which can be played.
-            Operator::Add | Operator::Subtract if [a, b].iter().any(|term| matches!(term, Value::Position(..))) => {
+            Operator::Add | Operator::Subtract if [a, b].iter().any(|term| matches!(term, Value::Position(_))) => {
                 return Ok(None);
             }
             Operator::Add => {
@@ -284,7 +284,7 @@ impl Kind for Loopy {
             Operator::Multiply if let Some(count) = a.as_integer().or_else(|| b.as_integer()) => {
                 found(it, |theory, engine| theory.multiple(engine, &count, self))
             }
-            Operator::OrdinalSum if let Value::Position(..) = a => fail_with_help(
+            Operator::OrdinalSum if let Value::Position(_) = a => fail_with_help(
                 "an ordinal sum depends on the form of its base, and a position cannot be the base of a loopy game",
                 "for the base's canonical form, write `value(p) : G`",
             ),

@@ -49,7 +49,7 @@ fn member(it: &mut Interpreter, value: &Value) -> Run<Form> {
             let options = options.collect::<Run<_>>()?;
             Ok(zero.derive(|store, _| store.game(&it.engine.budget, options))?)
         }
-        _ if matches!(value, Value::Position(..)) || value.keeps_its_moves() => form_of(it, value),
+        _ if matches!(value, Value::Position(_)) || value.keeps_its_moves() => form_of(it, value),
         _ => fail_with_help(
             format!("a member of a misère form cannot be {}", value.described()),
             "it is a natural number, for that heap; a form; or a list of options, as in `*[2, [2]]`",
@@ -123,9 +123,7 @@ impl Kind for Form {
     }
 
     fn equal(&self, it: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
-        if ![a, b]
-            .iter()
-            .all(|side| is_operand(side) || matches!(side, Value::Position(..)) || spelling(side).is_some())
+        if ![a, b].iter().all(|side| is_operand(side) || matches!(side, Value::Position(_)) || spelling(side).is_some())
         {
             return Ok(None);
         }

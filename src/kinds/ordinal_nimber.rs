@@ -90,7 +90,7 @@ impl Kind for OrdinalNimber {
     fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
         let (budget, is_sum) = (&it.engine.budget, matches!(operator, Operator::Add | Operator::Subtract));
         Ok(Some(value_of(match (operator, as_nimber(a), as_nimber(b)) {
-            _ if [a, b].iter().any(|operand| matches!(operand, Value::Position(..))) => return Ok(None),
+            _ if [a, b].iter().any(|operand| matches!(operand, Value::Position(_))) => return Ok(None),
             (Operator::Add | Operator::Subtract | Operator::NimSum, Some(x), Some(y)) => x.nim_sum(budget, &y)?,
             (Operator::Multiply, ..) if let Some(copies) = a.as_integer().or_else(|| b.as_integer()) => {
                 if copies.bit(0) { self.0.clone() } else { Polynomial::ZERO }
@@ -130,7 +130,7 @@ impl Kind for OrdinalNimber {
     }
 
     fn equal(&self, _: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
-        let is_value = |side: &Value| side.compares_with_games() && !matches!(side, Value::Position(..));
+        let is_value = |side: &Value| side.compares_with_games() && !matches!(side, Value::Position(_));
         Ok((is_value(a) && is_value(b)).then(|| a == b))
     }
 

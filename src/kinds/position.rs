@@ -3,12 +3,12 @@
 use super::game;
 use crate::budget::Computed;
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
-use crate::eval::positions::Shown;
 use crate::eval::scripted::terms::Named;
 use crate::eval::scripted::{Scripted, has_impartial_rules};
 use crate::eval::{Interpreter, Run, Value, display, fail_with_help};
 use crate::event::Field;
 use crate::number::IBig;
+use crate::position::Shown;
 use crate::position::compounds::Compound;
 use crate::position::loopy::Valued;
 use crate::position::misere::Formed;
@@ -59,7 +59,7 @@ impl Kind for Position {
 
     fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
         let is_known = |side: &Value| {
-            side.is_canonical() || matches!(side, Value::Position(..)) || side.kind().position().is_some()
+            side.is_canonical() || matches!(side, Value::Position(_)) || side.kind().position().is_some()
         };
         if is_known(a) && is_known(b) { operate(it, operator, a, b).map(Some) } else { Ok(None) }
     }
@@ -104,7 +104,7 @@ fn summand_record(record: &mut Record, part: &Position) -> Computed<Field> {
 
 fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
     let is_impartial = |value: &Value| match value {
-        Value::Position(position, _) => position.summands().iter().all(|summand| match summand.shape() {
+        Value::Position(position) => position.summands().iter().all(|summand| match summand.shape() {
             Shape::Plain(game) => it.engine.as_nimber(*game).is_some(),
             _ if let Some(Named { option, .. }) = summand.rules() => {
                 option.summands().iter().all(|part| part.as_nimber(&it.engine).is_some() || has_impartial_rules(part))
@@ -133,13 +133,13 @@ fn operate(it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Ru
             return Ok(Position::sum(std::iter::repeat_n(position, copies)).into());
         }
         Operator::OrdinalSum
-            if let Value::Position(base, _) = a
+            if let Value::Position(base) = a
                 && !base.is_loopy() =>
         {
             let top = it.game(b)?;
             return it.search(|search| search.ordinal_sum(base, top)).map(|sum| it.value(sum));
         }
-        Operator::OrdinalSum if let Value::Position(..) = a => {
+        Operator::OrdinalSum if let Value::Position(_) = a => {
             let help = "for the base's canonical form, write `value(p) : G`";
             return fail_with_help("an ordinal sum depends on the form of its base, which must be short", help);
         }
@@ -158,10 +158,10 @@ impl From<&Argument> for Value {
         match argument {
             Argument::Integer(n) => n.clone().into(),
             Argument::Ordinal(size) => super::surreal::value_of(size.clone().into()),
-            Argument::Position(position) => Value::Position(position.clone(), Shown::AsWritten),
+            Argument::Position(position) => Value::Position(position.clone().shown_as(Shown::AsWritten)),
             Argument::Text(text) => text.as_str().into(),
             Argument::List(items) => items.iter().collect(),
-            Argument::Graph(graph) => Value::object(graph.clone()),
+            Argument::Graph(graph) => crate::eval::value::subgraph::Subgraph::value(graph.clone()),
             Argument::Named(_, value) => (&**value).into(),
         }
     }

@@ -4,7 +4,7 @@ use crate::budget::Computed;
 use crate::eval::display;
 use crate::eval::failure::Run;
 use crate::eval::kind::{Abilities, FileForm, Kind, Record, Stored};
-use crate::eval::value::collections::List;
+use crate::eval::value::list::List;
 use crate::eval::{Interpreter, Value};
 use crate::event::Field;
 use crate::kinds::tex::Tex;
@@ -61,7 +61,7 @@ impl Table {
         let rows = match value {
             Value::Map(map) => it.items(&map.pairs())?,
             _ if value.is_collection() => it.items(value)?,
-            _ => List::new(vec![value.clone()]).into(),
+            _ => List::new(vec![value.clone()]),
         };
         let row = |row: &Value| match row {
             Value::List(_) | Value::Range(_) => {

@@ -3,7 +3,7 @@
 use crate::budget::Computed;
 use crate::eval::kind::{Kind, Record, Stored};
 use crate::eval::operators::unlike;
-use crate::eval::value::collections::Text;
+use crate::eval::value::text::Text;
 use crate::eval::{Interpreter, Run, Value};
 use crate::render::{Notation, Writer, escape};
 use crate::syntax::tree::Operator;

@@ -219,7 +219,7 @@ pub fn label(it: &Interpreter, value: &Value, limit: usize) -> Run<Label> {
 pub fn picture_of(it: &mut Interpreter, value: &Value) -> Run<Option<Value>> {
     Ok(Some(match value {
         _ if value.as_object::<Drawing>().is_some() => value.clone(),
-        _ if matches!(value, Value::Position(..)) || value.as_graph().is_some() => shown(it, value)?.into(),
+        _ if matches!(value, Value::Position(_)) || value.as_graph().is_some() => shown(it, value)?.into(),
         _ if value.compares_with_games() => {
             let game = it.game(value)?;
             Value::object(thermographs(&it.engine, &[game], None)?)

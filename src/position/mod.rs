@@ -56,6 +56,16 @@ struct Node {
     variant: u64,
     /// That of its least faithful part, even one that was dropped as zero. Sameness ignores this.
     provenance: Provenance,
+    /// Only the language looks at this. It is here so that a value with a position stays two words long.
+    shown: Shown,
+}
+
+/// How a position prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shown {
+    AsValue,
+    /// As in a set, or when taken from one.
+    AsWritten,
 }
 
 #[derive(Clone)]
@@ -110,7 +120,7 @@ impl Position {
             Shape::Sum(summands) => joint_variant(0, summands),
             Shape::Negative(position) => position.variant(),
         };
-        Position(Arc::new(Node { shape, digest, variant, provenance: Provenance::WRITTEN }))
+        Position(Arc::new(Node { shape, digest, variant, provenance: Provenance::WRITTEN, shown: Shown::AsValue }))
     }
 
     pub fn new(rules: impl Ruleset) -> Position {
@@ -133,6 +143,23 @@ impl Position {
         if provenance.distance() > self.provenance().distance() {
             Arc::make_mut(&mut self.0).provenance = provenance;
         }
+        self
+    }
+
+    pub fn shown(&self) -> Shown {
+        self.0.shown
+    }
+
+    #[inline]
+    pub fn show_as(&mut self, shown: Shown) {
+        if self.shown() != shown {
+            Arc::make_mut(&mut self.0).shown = shown;
+        }
+    }
+
+    #[inline]
+    pub fn shown_as(mut self, shown: Shown) -> Position {
+        self.show_as(shown);
         self
     }
 
@@ -174,7 +201,8 @@ impl Position {
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
         let (more, provenance) = (other.summands(), self.provenance().and(other.provenance()));
-        if let Some(Node { shape: Shape::Sum(summands), digest, variant, provenance: own }) = Arc::get_mut(&mut self.0)
+        if let Some(Node { shape: Shape::Sum(summands), digest, variant, provenance: own, .. }) =
+            Arc::get_mut(&mut self.0)
         {
             budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
             summands.extend_from_slice(more);
@@ -317,7 +345,7 @@ impl Position {
     }
 
     /// The position under any minus sign, and the player whose moves there are `player`'s here.
-    fn unsigned(&self, player: Player) -> (&Position, Player) {
+    pub fn unsigned(&self, player: Player) -> (&Position, Player) {
         if let Shape::Negative(position) = self.shape() { (position, player.opponent()) } else { (self, player) }
     }
 }

@@ -5,7 +5,7 @@ use super::{Nature, Position, Search, Searched, Shape};
 use crate::theory::loopy::Fate;
 use crate::theory::short::{Game, Outcome, Player};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Convention {
     /// Whoever cannot move loses.
     Normal,
@@ -145,9 +145,7 @@ impl Search<'_> {
         if let Some(answer) = Answer::known(known.get(&position), &position, player) {
             return Ok(Some(answer));
         }
-        if let Shape::Rules(rules) = position.shape()
-            && let Some(wins) = rules.searched_win(self.context, Game::ZERO, player, convention)?
-        {
+        if let Some(wins) = self.context.searched_win(&position, Game::ZERO, player, convention)? {
             return Ok(Some(Answer { wins, is_even: false }));
         }
         self.enter(&position)?;

@@ -13,6 +13,8 @@ pub struct Provenance(u64);
 
 /// The widths of a place's generation, source, start and length.
 const FIELDS: [u32; 4] = [12, 12, 26, 12];
+/// A start is counted back from this, so that an earlier place is a greater word.
+const LAST_START: u32 = (1 << FIELDS[2]) - 1;
 const PLACE_BITS: u32 = 62;
 const PLACE: u64 = (1 << PLACE_BITS) - 1;
 
@@ -28,7 +30,7 @@ impl Provenance {
     /// A long span is cut short, and one that is too far on is no place.
     pub fn computed_at(span: Span, generation: u16) -> Provenance {
         let length = (span.end - span.start).min((1 << FIELDS[3]) - 1);
-        let fields = [u32::from(generation) % (1 << FIELDS[0]), span.source, span.start, length];
+        let fields = [u32::from(generation) % (1 << FIELDS[0]), span.source, span.start ^ LAST_START, length];
         let add =
             |place: u64, (field, width): (u32, u32)| (field >> width == 0).then(|| place << width | u64::from(field));
         Provenance(Provenance::UNKNOWN.0 | fields.into_iter().zip(FIELDS).try_fold(0, add).unwrap_or(0))
@@ -41,8 +43,14 @@ impl Provenance {
             shift -= width;
             (self.0 >> shift) as u32 % (1 << width)
         });
-        let span = Span { source, start, end: start + length };
+        let span = Span { source, start: start ^ LAST_START, end: (start ^ LAST_START) + length };
         (length > 0 && u32::from(generation_of(span)) % (1 << FIELDS[0]) == generation).then_some(span)
+    }
+
+    /// Whether the two are alike in their places too.
+    #[inline]
+    pub fn is_just(self, other: Provenance) -> bool {
+        self.0 == other.0
     }
 
     /// It is greater the further the value is from what was written.
@@ -61,10 +69,10 @@ impl Provenance {
         self.0 >= Provenance::REDUCED.0
     }
 
-    /// That of something made of both: the less faithful, and of two alike the first.
+    /// That of something made of both: the less faithful, and of two alike the earlier in their source.
     #[inline]
     pub fn and(self, other: Provenance) -> Provenance {
-        if other.0 > self.0 | PLACE { other } else { self }
+        Provenance(self.0.max(other.0))
     }
 
     #[inline]

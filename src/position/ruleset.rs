@@ -2,7 +2,7 @@
 
 use super::diagram::Diagram;
 use super::loopy::{Atlas, Node, Packed};
-use super::{Context, Convention, Position, Searched, Solver};
+use super::{Context, Position, Searched, Solver};
 use crate::budget::{Budget, Computed};
 use crate::number::{IBig, UBig};
 use crate::support::hashing::Identity;
@@ -70,22 +70,12 @@ pub trait Ruleset: Identity + Send + Sync {
         Ok(None)
     }
 
-    /// The value, by a search that needs whoever asked; or `None` to have the moves listed.
-    fn searched_value(&self, _context: &mut dyn Context) -> Searched<Option<Game>> {
-        Ok(None)
-    }
-
-    /// The same for whether the player wins this plus `rest`, moving first. In misère play that is 0.
-    fn searched_win(&self, _: &mut dyn Context, _rest: Game, _: Player, _: Convention) -> Searched<Option<bool>> {
-        Ok(None)
-    }
-
     /// A rough measure of how hard the position is. Of a sum, only the largest part is asked who wins.
     fn size(&self) -> usize {
         0
     }
 
-    /// A rougher measure still, for a position that has no size, and is asked with [`Ruleset::searched_win`].
+    /// A rougher measure still, for a position that has no size, and is asked with [`Context::searched_win`].
     fn bulk(&self) -> usize {
         0
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// A line of play this long comes from rules that never end.
 pub const MAX_GAME_LENGTH: usize = 4_000_000;
 /// A search that is stopped this many moves deep may well have rules that never end.
-pub const RUNAWAY_DEPTH: usize = 100_000;
+pub const RUNAWAY_DEPTH: usize = 20_000;
 /// About what a search holds for each move of its line of play.
 const BYTES_PER_STEP: usize = 256;
 
@@ -25,6 +25,16 @@ pub trait Context: Any {
     fn loopy_theory(&mut self) -> (&mut Theory, &Engine);
     /// Changes whenever the rules of a user's game may have changed.
     fn epoch(&self) -> u64;
+
+    /// The value of a position that the context has a search of its own for.
+    fn searched_value(&mut self, _position: &Position) -> Searched<Option<Game>> {
+        Ok(None)
+    }
+
+    /// The same for whether the player wins it plus `rest`, moving first. In misère play that is 0.
+    fn searched_win(&mut self, _: &Position, _rest: Game, _: Player, _: super::Convention) -> Searched<Option<bool>> {
+        Ok(None)
+    }
 }
 
 pub enum Trouble {

@@ -15,7 +15,7 @@ pub struct Command {
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 10] = [
+pub const COMMANDS: [Command; 11] = [
     Command { name: "help", argument: "[WORD]", summary: "this tour, or help on a function, a sign or a word", run: Workspace::help },
     Command { name: "vars", argument: "", summary: "list your variables and functions", run: Workspace::vars },
     Command { name: "source", argument: "NAME", summary: "show a function of yours, or a game from the library", run: Workspace::source },
@@ -24,6 +24,7 @@ pub const COMMANDS: [Command; 10] = [
     Command { name: "save", argument: "FILE", summary: "write the entries that worked as a script", run: Workspace::save },
     Command { name: "save!", argument: "FILE", summary: "the same, over a file that :save did not write", run: Workspace::save_over },
     Command { name: "time", argument: "[CODE]", summary: "time the code; alone, turn timing on or off", run: Workspace::time },
+    Command { name: "profile", argument: "CODE", summary: "run the code, and show where its time went", run: Workspace::profile },
     Command { name: "reset", argument: "", summary: "forget all variables and entries", run: Workspace::forget },
     Command { name: "quit", argument: "", summary: "leave, as Ctrl-D does", run: Workspace::quit },
 ];
@@ -70,6 +71,7 @@ impl Workspace {
         };
         let fault = match (command.argument, argument) {
             ("FILE", "") => "needs the name of a file",
+            ("CODE", "") => "needs some code",
             ("NAME", "") => "needs the name of a function",
             ("", extra) if !extra.is_empty() && !extra.starts_with('#') => "takes nothing after it",
             _ => return (command.run)(self, argument),
@@ -157,6 +159,13 @@ impl Workspace {
             _ => return self.run_code(code, true),
         };
         self.note(if self.times_entries { "timing is on" } else { "timing is off" })
+    }
+
+    fn profile(&mut self, code: &str) -> Ending {
+        self.session.start_profile();
+        let (ending, profile) = (self.run_code(code, false), self.session.finish_profile());
+        self.say(&profile.to_string());
+        ending
     }
 
     fn forget(&mut self, _: &str) -> Ending {

@@ -25,8 +25,8 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
         if let Some((name, argument)) = command(line).filter(|_| !needs_more(code)) {
             pieces.push(Piece::Code(code));
             // What is timed may take several lines.
-            if name == "time" && needs_more(argument) {
-                let code = &text[end - line.trim_start().len() + ":time".len()..];
+            if matches!(name, "time" | "profile") && needs_more(argument) {
+                let code = &text[end - line.trim_start().len() + 1 + name.len()..];
                 pieces.push(Piece::Command { name, argument: code.trim() });
                 code_start = text.len();
                 break;
@@ -41,7 +41,7 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
 }
 
 pub fn is_unfinished(text: &str) -> bool {
-    matches!(pieces(text).last(), Some(Piece::Code(code) | Piece::Command { name: "time", argument: code }) if needs_more(code))
+    matches!(pieces(text).last(), Some(Piece::Code(code) | Piece::Command { name: "time" | "profile", argument: code }) if needs_more(code))
 }
 
 /// How many of the last lines are blank, the one being typed included.

@@ -56,6 +56,7 @@ pub fn run_statement(it: &mut Interpreter, statement: Statement) -> Result<bool,
     let end = statement.end;
     let result = execute_outermost(it, statement);
     it.engine.budget.end_statement();
+    it.pause_profile();
     let Err(failure) = result else { return Ok(true) };
     let mut error = failure.into_diagnostic();
     let is_blank = error.severity == Severity::Unanswered;
@@ -181,6 +182,7 @@ fn begin(it: &mut Interpreter, statement: Statement) -> Run<Expr> {
 fn run_and_show(it: &mut Interpreter, tree: &Expr, names: &Names, is_outermost: bool) -> Run<bool> {
     let span = tree.span;
     it.engine.budget.spend(64).at(span)?;
+    it.profile_at(span);
     let value = compile::evaluate(it, tree, names, &EXTENSIONS, is_outermost).at(span);
     if value.as_ref().is_err_and(|failure| failure.is(Severity::Unanswered))
         && tree.as_call().is_some_and(|(name, _)| name == "seed")

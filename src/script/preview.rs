@@ -34,7 +34,6 @@ pub fn quietly(it: &mut Interpreter, expr: &Expr) -> Run<Value> {
 pub fn working_of(it: &mut Interpreter, subjects: &[&Expr]) -> Run<Option<Value>> {
     let (names, whole) = (it.globals.names.clone(), subjects.iter().copied());
     let build = |compiler: &mut compile::Compiler| explain::compile_solution(compiler, subjects);
-    let working =
-        it.without_effects(|it| compile::evaluate_built(it, whole.collect(), &names, &EXTENSIONS, false, build))?;
+    let working = it.without_effects(|it| compile::evaluate_built(it, whole.collect(), &names, &EXTENSIONS, build))?;
     Ok(Some(working).filter(|working| !matches!(working, Value::Nothing)))
 }

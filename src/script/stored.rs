@@ -3,12 +3,12 @@
 use crate::budget::Halt;
 use crate::diagnostic::Source;
 use crate::eval::kind::Stored;
-use crate::eval::positions::Shown;
 use crate::eval::scripted::Scripted;
 use crate::eval::variables::Names;
 use crate::eval::{Interpreter, Locate, Run, Value, compile, display, fail, fail_with_help};
 use crate::files;
 use crate::position::Provenance;
+use crate::position::Shown;
 use crate::render::{Notation, Writer};
 use crate::syntax::Statements;
 use crate::syntax::tree::Kind;
@@ -122,7 +122,11 @@ impl Parts {
 /// A position that prints as its value is saved as that.
 fn as_shown(it: &mut Interpreter, value: &Value) -> Run<Value> {
     it.engine.budget.tick()?;
-    if let Value::Position(_, Shown::AsValue) = value { it.evaluated(value) } else { Ok(value.clone()) }
+    if matches!(value, Value::Position(position) if position.shown() == Shown::AsValue) {
+        it.evaluated(value)
+    } else {
+        Ok(value.clone())
+    }
 }
 
 /// Runs a script that `save` wrote. It has names of its own, so that its parts replace none of the user's, and a
@@ -155,7 +159,7 @@ pub fn has_own_rules(value: &Value) -> bool {
     let (mut pending, mut seen) = (vec![value.clone()], FxHashSet::default());
     while let Some(value) = pending.pop() {
         match &value {
-            Value::Position(position, _) if position.rules::<Scripted>().is_some_and(|rules| !rules.is_built_in()) => {
+            Value::Position(position) if position.rules::<Scripted>().is_some_and(|rules| !rules.is_built_in()) => {
                 return true;
             }
             Value::Function(_) => {}

@@ -212,7 +212,7 @@ impl Calculator<'_> {
         self.about(value, |it, value| {
             let of = |value: &Value| rustc_hash::FxBuildHasher.hash_one(display::shortened(it, value, HASHED_BYTES));
             let position = match value {
-                Value::Position(position, _) => position,
+                Value::Position(position) => position,
                 _ if let Some(heap) = value.as_object().and_then(|form: &Form| form.store().as_heap(form.id)) => {
                     return Ok(if heap == 0 { 0 } else { of(&Value::nimber(heap.into())) });
                 }
@@ -233,7 +233,7 @@ impl Calculator<'_> {
     pub fn store(&mut self, value: &Datum) -> Result<String, Error> {
         self.about(value, |it, value| {
             let value =
-                if let Value::Position(position, _) = value { it.written(position.clone()) } else { value.clone() };
+                if let Value::Position(position) = value { it.written(position.clone()) } else { value.clone() };
             stored::script(it, &value, Path::new(""))
         })
     }
@@ -290,10 +290,8 @@ fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[St
     };
     Ok(match it.call_with_names(function, &mut arguments.into_iter().map(|(value, _)| value), names, given)? {
         // The host's rules will get the argument back as a plain number, so the position must keep the doubt.
-        Value::Position(position, shown)
-            if given.is_reduced() && function.as_closure().is_some_and(|it| it.is_ruleset()) =>
-        {
-            Value::Position(position.made_from(given), shown)
+        Value::Position(position) if given.is_reduced() && function.as_closure().is_some_and(|it| it.is_ruleset()) => {
+            Value::Position(position.made_from(given))
         }
         result => result,
     })

@@ -3,12 +3,13 @@
 use super::{Highlight, Session, highlight};
 use crate::event::{Cause, Error};
 
-pub(super) const NAMES: [&str; 4] = [":help", ":reset", ":source", ":vars"];
+pub(super) const NAMES: [&str; 5] = [":help", ":profile", ":reset", ":source", ":vars"];
 
 const LIST: &str = "\
 :help WORD     help on a function, a sign or a word; try :help functions, :help syntax or :help ^
 :vars          list your variables and functions
 :source NAME   show a function of yours, or a game from the library
+:profile CODE  run the code, and show where its time went
 :reset         forget all variables
 
 Put explain before a calculation to see its working. For a game, type play(nim(3, 4, 5)).";
@@ -18,13 +19,14 @@ fn refuse<T>(message: &str, help: &str) -> Result<T, Error> {
 }
 
 impl Session {
-    /// What `:help`, `:vars`, `:source` or `:reset` prints. The command comes without its colon.
+    /// What `:help`, `:vars`, `:source`, `:profile` or `:reset` prints. The command comes without its colon. The listener hears
+    /// of the code that `:profile` runs.
     ///
     /// # Errors
     /// For any other command, or if there is nothing of that name.
     pub fn command(&mut self, command: &str) -> Result<String, Error> {
         let (name, word) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        let word = word.trim().trim_matches(['"', '`']);
+        let (code, word) = (word.trim(), word.trim().trim_matches(['"', '`']));
         match name {
             "" | "h" | "?" | "help" if word.is_empty() => Ok(LIST.into()),
             "h" | "?" | "help" => match self.help(word).or_else(|| self.search_help(word)) {
@@ -46,6 +48,12 @@ impl Session {
                 }
                 None => refuse(&format!("you have no function called `{word}`"), "`:vars` lists what you have defined"),
             },
+            "profile" if code.is_empty() => refuse("`:profile` needs some code", "write `:profile CODE`"),
+            "profile" => {
+                self.start_profile();
+                self.run("<profile>", code);
+                Ok(self.finish_profile().to_string())
+            }
             "reset" => {
                 self.reset();
                 Ok("all variables are forgotten".into())

@@ -7,7 +7,7 @@ use crate::eval::value::collections::Map;
 use crate::eval::value::range::range;
 use crate::eval::{Interpreter, Run, State, Value};
 use crate::number::{IBig, RBig, UBig};
-use crate::position::Provenance;
+use crate::position::{Position, Provenance};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
@@ -49,6 +49,8 @@ pub enum Datum {
     /// A number or a game that is what is left of a sum or of brackets, so that misère play must refuse it. A calculator takes this but
     /// never gives it: see [`Calculator::has_reduced`](crate::Calculator::has_reduced).
     Reduced(Box<Datum>),
+    /// The sum of some positions. A calculator takes this but never gives it.
+    Sum(Vec<Held>),
 }
 
 /// Keeps a value in its session, until the last clone is dropped or the session is reset.
@@ -221,19 +223,27 @@ fn value(it: &mut Interpreter, datum: &Datum, joint: &mut Provenance) -> Run<Val
                 |(key, item): &(Datum, Datum)| it.deeper(|it| Ok((value(it, key, joint)?, value(it, item, joint)?)));
             Map::value(entries.iter().map(entry).collect::<Run<_>>()?)
         }
-        Datum::Held(held) => {
-            let (value, provenance) = it.state::<Holdings>().get(held).cloned().ok_or_else(|| {
-                Diagnostic::new(format!("this {} belongs to another session, or to one that was reset", held.kind()))
-            })?;
-            *joint = joint.and(provenance);
-            value
+        Datum::Held(held) => held_value(it, held, joint)?,
+        Datum::Sum(summands) => {
+            let summands = summands
+                .iter()
+                .map(|held| held_value(it, held, joint).and_then(|value| it.position_from(&value, *joint)));
+            Position::sum(summands.collect::<Run<smallvec::SmallVec<[_; 4]>>>()?).into()
         }
         Datum::Reduced(game) => {
             *joint = joint.and(Provenance::REDUCED);
             match it.deeper(|it| value(it, game, joint))? {
-                Value::Position(position, shown) => Value::Position(position.made_from(Provenance::REDUCED), shown),
+                Value::Position(position) => Value::Position(position.made_from(Provenance::REDUCED)),
                 other => other,
             }
         }
     })
+}
+
+fn held_value(it: &mut Interpreter, held: &Held, joint: &mut Provenance) -> Run<Value> {
+    let (value, provenance) = it.state::<Holdings>().get(held).cloned().ok_or_else(|| {
+        Diagnostic::new(format!("this {} belongs to another session, or to one that was reset", held.kind()))
+    })?;
+    *joint = joint.and(provenance);
+    Ok(value)
 }

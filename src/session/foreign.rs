@@ -61,6 +61,7 @@ impl Kind for Foreign {
     }
 
     fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
+        it.work_alone()?;
         let (limits, road) = (it.limits().clone(), it.operands());
         let called = limits.unmetered(|| {
             let arguments = arguments.iter().map(|argument| given(it, argument, road)).collect::<Run<_>>()?;

@@ -3,8 +3,6 @@
 mod assistance;
 mod calculator;
 mod commands;
-#[cfg(test)]
-mod compiling_tests;
 mod completion;
 mod datum;
 mod exercises;
@@ -12,9 +10,13 @@ mod exploring;
 mod foreign;
 mod help;
 mod highlighting;
+#[cfg(test)]
+mod packing_tests;
 mod remarks;
 #[cfg(test)]
 mod remembering_tests;
+#[cfg(test)]
+mod searching_tests;
 mod traces;
 mod transcript;
 mod variables;
@@ -166,6 +168,25 @@ impl Session {
         self.call(|it| it.state::<builtins::general::Random>().renew());
     }
 
+    /// Times each line of whatever runs from now on, and counts the positions of each ruleset. Meanwhile code is slower,
+    /// and searches of users' rulesets keep to one thread.
+    ///
+    /// ```
+    /// let mut session = cgt_lang::Session::new();
+    /// session.start_profile();
+    /// session.evaluate("ruleset r(n); moves = [r(k) for k in 0..n - 1]; end; r(9)")?;
+    /// assert_eq!(session.finish_profile().rulesets, [("r".to_owned(), 10)]);
+    /// # Ok::<(), cgt_lang::Error>(())
+    /// ```
+    pub fn start_profile(&mut self) {
+        self.call(|it| it.profiler = Some(Box::default()));
+    }
+
+    /// Stops that, and gives what it found.
+    pub fn finish_profile(&mut self) -> crate::Profile {
+        self.call(Interpreter::take_profile)
+    }
+
     /// Does some work under the settings, and on the session's account.
     pub(crate) fn call<T>(&mut self, work: impl FnOnce(&mut Interpreter) -> T) -> T {
         let (it, Settings { timeout, format, shorten_to, keep_going, hide_answers, .. }) =
@@ -190,6 +211,7 @@ impl Session {
         limits.interrupt.store(false, Relaxed);
         let result = limits.metered(|| work(it));
         it.output.locate(None);
+        it.pause_profile();
         result
     }
 

@@ -41,7 +41,7 @@ pub fn with_numbers(it: &mut Interpreter, sheet: Source) -> Result<String, Stopp
         text += &source.text[std::mem::replace(&mut copied, line_end)..line_end];
         for name in &powers.assigned {
             let value = match it.globals.get(&it.globals.names, name).cloned().unwrap_or_default() {
-                Value::Position(position, _) => it.written(position),
+                Value::Position(position) => it.written(position),
                 other => other,
             };
             text += &format!("  # {name} = {}", display::abridged(it, &value, LONGEST_VALUE).replace('\n', " "));

@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 
 /// Variables of a loop over both players. They have spaces in them, so that no script can name them.
 pub const OWN_MOVES: &str = "this player's moves";
-const EARLIER_MOVES: &str = "the other player's moves";
+pub const EARLIER_MOVES: &str = "the other player's moves";
 
 /// `moves(p)` is still the built-in function in a loop over both players.
 pub(super) fn as_callee(mut callee: Expr) -> Box<Expr> {

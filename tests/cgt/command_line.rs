@@ -127,3 +127,15 @@ fn an_error_in_the_rest_of_a_piped_line_keeps_its_column() {
 fn help_takes_several_words() {
     assert_eq!(cgt(&["help", "Grundy", "value"]).clean(), cgt(&["help", "Grundy value"]).clean());
 }
+
+#[test]
+fn a_profile_goes_to_standard_error() {
+    let script = "ruleset r(n)\n  moves = [r(k) for k in 0..n - 1]\nend\nr(500)";
+    let run = cgt(&["--profile", "-e", script]);
+    assert_eq!((run.status, &*run.stdout), (0, "*500\n"));
+    assert!(
+        run.stderr.contains("<-e>:2  moves = [r(k) for k in 0..n - 1]") && run.stderr.ends_with("501  r\n"),
+        "{run:?}"
+    );
+    assert!(!cgt(&["--profile", "--hide-answers", "-e", script]).stderr.contains("moves"));
+}

@@ -210,7 +210,7 @@ impl Judge<'_> {
                 }
                 let value = self.value(expr)?;
                 let is_made =
-                    matches!(value, Value::Position(..)) || value.as_graph().is_some() || heap_game(&value).is_some();
+                    matches!(value, Value::Position(_)) || value.as_graph().is_some() || heap_game(&value).is_some();
                 if is_made && !is_function { Ok(()) } else { self.member(expr, false) }
             }
             Kind::Chain(..) | Kind::Collection(..) => expr.parts().iter().try_for_each(|part| self.member(part, true)),

@@ -8,7 +8,7 @@ use crate::syntax::tree::{Operator, Prefix};
 fn is_count(it: &Interpreter, value: &Value) -> bool {
     let is_integer =
         |part: &Position| matches!(part.shape(), Shape::Plain(game) if it.engine.as_integer(*game).is_some());
-    matches!(value, Value::Position(sum, _) if sum.summands().len() > 1 && sum.summands().iter().all(is_integer))
+    matches!(value, Value::Position(sum) if sum.summands().len() > 1 && sum.summands().iter().all(is_integer))
 }
 
 /// An operator that keeps sums of values too.

@@ -1,33 +1,15 @@
-//! Compiling calls, and pointing errors at the argument at fault.
+//! Compiling calls.
 
 use super::Compiler;
 use super::as_written::sum_as_written;
-use crate::diagnostic::{Blame, Span};
-use crate::eval::builtin::{MISERE, Reading};
-use crate::eval::function::apply;
-use crate::eval::{Builtin, Code, Failure, Interpreter, Locate, Run, Value, display};
+use super::expressions::is_kept;
+use crate::diagnostic::Span;
+use crate::eval::builtin::{MISERE, Needs, Reading};
+use crate::eval::bytecode::{CallSite, Callee, Instruction, Register, Written};
+use crate::eval::variables::Place;
+use crate::eval::{Builtin, Code, Interpreter, Run, Value};
 use crate::position::Provenance;
-use crate::syntax::place_in_string;
 use crate::syntax::tree::{Argument, Collection, Expr, Kind};
-
-/// An argument as written.
-struct Written {
-    code: Code,
-    span: Span,
-    is_string: bool,
-    /// Where the members are, if it is a list written in place.
-    members: Vec<Span>,
-}
-
-pub struct Site {
-    arguments: Vec<Written>,
-    /// The names of the last arguments.
-    pub names: Vec<String>,
-    keeping: Option<Keeping>,
-    /// Where the call is.
-    span: Span,
-    place: Provenance,
-}
 
 /// An argument, and its name if it has one.
 pub type Given<'a> = (Option<&'a str>, &'a Expr);
@@ -55,161 +37,216 @@ impl Keeping {
     }
 }
 
+fn builtin_named(it: &Interpreter, callee: &Expr) -> Option<&'static Builtin> {
+    let Kind::Name(name) = &callee.kind else { return None };
+    if let Value::Builtin(builtin) = (it.language.builtin)(name)? { Some(builtin) } else { None }
+}
+
+pub(super) fn takes_summands(it: &Interpreter, callee: &Expr) -> bool {
+    builtin_named(it, callee).is_some_and(|builtin| builtin.reading == Reading::Summands)
+}
+
 impl Compiler<'_> {
     /// The built-in function that an expression names, unless the user has given the name a value.
     pub fn builtin_named(&self, callee: &Expr) -> Option<&'static Builtin> {
-        let Kind::Name(name) = &callee.kind else { return None };
-        if let Value::Builtin(builtin) = (self.it.language.builtin)(name)? { Some(builtin) } else { None }
+        builtin_named(self.it, callee)
     }
 
-    pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Run<Code> {
-        let (builtin, is_kept_sum, callee) = (self.builtin_named(callee), self.may_keep_form, self.compile(callee)?);
-        let site = self.site(builtin, &given(arguments), span)?;
-        Ok(Code::new(move |it| {
-            let (callee, start) = (callee.run(it)?, it.frames.stack.len());
-            let result = match is_kept_sum {
-                true => site.sum(it, &callee, start),
-                false => site.push(it, &callee).and_then(|given| site.apply(it, &callee, start, given)),
-            };
-            it.frames.stack.truncate(start);
-            result
-        }))
-    }
-
-    /// A call by a name that asks for working, unless it has been given another meaning by the time that this runs.
-    pub(super) fn explaining_call(&mut self, call: &Expr, callee: &Expr, arguments: &[Argument]) -> Run<Code> {
-        let (meaning, plain) = (self.compile(callee)?, self.call(callee, arguments, call.span)?);
-        let explained = (self.extensions.statement)(self, call)?;
-        Ok(Code::new(move |it| match meaning.run(it)? {
-            Value::Builtin(builtin) if builtin.reading == Reading::Explained => explained.run(it),
-            _ => plain.run(it),
-        }))
-    }
-
-    pub fn site(&mut self, builtin: Option<&'static Builtin>, arguments: &[Given], span: Span) -> Run<Site> {
-        let keeping = builtin.and_then(|builtin| Keeping::of(builtin, arguments));
-        let mut site = Site { arguments: Vec::new(), names: Vec::new(), keeping, span, place: self.it.site(span) };
-        let may_keep_form = keeping.is_some() || self.may_keep_form;
-        for &(name, value) in arguments {
-            let members = if let Kind::Collection(Collection::List, members) = &value.kind {
-                members.iter().map(|member| member.span).collect()
-            } else {
-                Vec::new()
-            };
-            self.may_keep_form = may_keep_form;
-            site.arguments.push(Written {
-                code: self.compile(value)?,
-                span: value.span,
-                is_string: matches!(value.kind, Kind::Text(_)),
-                members,
-            });
-            site.names.extend(name.map(String::from));
+    pub(super) fn callee(&mut self, callee: &Expr) -> Run<Callee> {
+        if let Kind::Name(name) = &callee.kind
+            && let lookup = self.lookup(name, callee.span)
+            && let [Place::Global(global)] = &lookup.places[..]
+            // A statement that calls an unknown name says so before it works out the arguments.
+            && (self.is_in_function() || lookup.builtin.is_some() || self.it.globals.get(&self.names, name).is_some())
+            && !self.scope().assigns_in_operands
+        {
+            return Ok(Callee::Global(global.clone(), lookup));
         }
-        self.may_keep_form = false;
-        Ok(site)
-    }
-}
-
-impl Site {
-    /// Only for locating errors, in a call whose one argument is worked out elsewhere.
-    pub(super) fn of_computed(argument: Span, span: Span, place: Provenance) -> Site {
-        let code = Code::Constant(Value::Nothing);
-        let written = Written { code, span: argument, is_string: false, members: Vec::new() };
-        Site { arguments: vec![written], names: Vec::new(), keeping: None, span, place }
+        let keeps_form = self.keeps_form.take();
+        let register = self.operand(callee)?;
+        self.keeps_form = keeps_form;
+        Ok(Callee::Register(register))
     }
 
-    /// Calls it on the arguments that lie on the stack from `start`, and have the provenance `given`.
-    #[inline]
-    pub(super) fn apply(&self, it: &mut Interpreter, callee: &Value, start: usize, given: Provenance) -> Run<Value> {
-        let result =
-            apply(it, callee, start, &self.names, given).map_err(|failure| self.locate(it, failure, callee, start));
-        it.frames.made = it.frames.made.or_at(self.place);
-        result
+    fn is_builtin(&mut self, to: Register, callee: &Callee, builtin: &'static Builtin, span: Span) -> Register {
+        self.emit(Instruction::IsBuiltin { to, callee: Box::new((callee.clone(), builtin)) }, span);
+        to
+    }
+
+    pub(super) fn emit_call(
+        &mut self,
+        to: Register,
+        callee: Callee,
+        arguments: Vec<Register>,
+        given: &[Given],
+        span: Span,
+    ) {
+        let written = |&(_, value): &Given| Written {
+            span: value.span,
+            is_string: matches!(value.kind, Kind::Text(_)),
+            members: match &value.kind {
+                Kind::Collection(Collection::List, members) => members.iter().map(|member| member.span).collect(),
+                _ => Vec::new(),
+            },
+        };
+        let (names, written) = (
+            given.iter().filter_map(|(name, _)| name.map(String::from)).collect(),
+            given.iter().map(written).collect(),
+        );
+        let site = Box::new(CallSite { callee, arguments, names, written, span, place: self.it.site(span) });
+        let (count, mut arguments) = (site.arguments.len(), [0; 3]);
+        arguments.iter_mut().zip(&site.arguments).for_each(|(place, argument)| *place = *argument);
+        let instruction = match &site.callee {
+            Callee::Global(global, lookup) if (1..=3).contains(&count) && site.names.is_empty() => {
+                match (count as u8, global.index as u32, &lookup.builtin) {
+                    (count, global, &Some(Value::Builtin(builtin)))
+                        if builtin.takes_plainly(count.into())
+                            && matches!(self.it.globals.by_number(global).value, Value::Unset) =>
+                    {
+                        Instruction::CallBuiltin { count, to, arguments, global, builtin, site }
+                    }
+                    (count, global, _) => {
+                        Instruction::CallGlobal { count, is_offered: false, to, arguments, global, site }
+                    }
+                }
+            }
+            _ => Instruction::Call { to, site },
+        };
+        self.emit(instruction, span);
+    }
+
+    pub(super) fn call(&mut self, call: &Expr, callee: &Expr, arguments: &[Argument], to: Register) -> Run<()> {
+        let (builtin, called, given) = (self.builtin_named(callee), self.callee(callee)?, given(arguments));
+        let (span, end) = (call.span, self.label());
+        let registers = match (builtin, &given[..], self.keeps_form) {
+            (Some(builtin), ..) if builtin.reading == Reading::Explained => {
+                let (truth, target) = (self.temporary(), self.label());
+                self.is_builtin(truth, &called, builtin, span);
+                self.emit(Instruction::Branch { truth, when: false, target }, span);
+                self.feature(to, span, |this| (this.extensions.statement)(this, call))?;
+                self.jump(end, span);
+                self.place(target);
+                self.perhaps(|this| {
+                    let registers = this.operands(given.iter().map(|(_, value)| *value))?;
+                    this.emit_call(to, called, registers, &given, span);
+                    Ok(())
+                })?;
+                self.place(end);
+                return Ok(());
+            }
+            (Some(builtin), _, Some(outer)) => return self.kept_sum(builtin, called, &given, [to, outer], span),
+            (Some(builtin), &[(None, items)], None)
+                if builtin.needs != Needs::Everything
+                    && matches!(items.kind, Kind::Comprehension(Collection::List, ..)) =>
+            {
+                let [list, guard] = [true, false].map(|is_temporary| self.draft().register(is_temporary));
+                self.is_builtin(guard, &called, builtin, span);
+                self.gather(items, builtin.needs, list)?;
+                let site = self.it.site(span);
+                self.emit(Instruction::Conclude { needs: builtin.needs, to, list, site, target: end }, span);
+                vec![list]
+            }
+            _ => self.arguments(builtin, &called, &given, span)?,
+        };
+        self.emit_call(to, called, registers, &given, span);
+        self.place(end);
+        Ok(())
     }
 
     /// A call of `sum` inside an argument that may be read as it is written.
-    fn sum(&self, it: &mut Interpreter, callee: &Value, start: usize) -> Run<Value> {
-        let outer = it.frames.as_written;
-        it.frames.as_written &= matches!(callee, Value::Builtin(called) if called.reading == Reading::Summands);
-        let given = self.push(it, callee);
-        let (is_kept, given) = (std::mem::replace(&mut it.frames.as_written, outer) && self.names.is_empty(), given?);
-        let terms = it.frames.stack[start..].to_vec();
-        match is_kept.then(|| it.with_operands(given, |it| sum_as_written(it, &terms))).transpose().at(self.span)? {
-            Some(Some(sum)) => Ok(sum),
-            _ => self.apply(it, callee, start, given),
+    fn kept_sum(
+        &mut self,
+        sum: &'static Builtin,
+        callee: Callee,
+        given: &[Given],
+        [to, outer]: [Register; 2],
+        span: Span,
+    ) -> Run<()> {
+        let guard = self.draft().register(false);
+        self.is_builtin(guard, &callee, sum, span);
+        self.only_if(guard, outer, span);
+        self.keeps_form = Some(guard);
+        let mut terms = Vec::new();
+        for (_, value) in given {
+            terms.push(self.draft().register(false));
+            self.compute(value, terms[terms.len() - 1])?;
         }
-    }
-
-    /// The values of the arguments, each with its place, and their provenance.
-    pub fn arguments(&self, it: &mut Interpreter, callee: &Value) -> Run<(Vec<(Value, Span)>, Provenance)> {
-        let start = it.frames.stack.len();
-        let pushed = self.push(it, callee);
-        let values =
-            it.frames.stack.split_off(start).into_iter().zip(self.arguments.iter().map(|argument| argument.span));
-        pushed.map(|given| (values.collect(), given))
-    }
-
-    /// Puts the arguments on the stack, and gives their provenance.
-    #[inline]
-    fn push(&self, it: &mut Interpreter, callee: &Value) -> Run<Provenance> {
-        let Some(Keeping { builtin, flag }) = self.keeping else {
-            return self.arguments.iter().try_fold(Provenance::WRITTEN, |given, argument| {
-                let value = argument.code.run(it)?;
-                let provenance = crate::eval::provenance::of(&value, argument.code.road(it));
-                it.frames.stack.push(value);
-                Ok(given.and(provenance))
-            });
-        };
-        let is_builtin = matches!(callee, Value::Builtin(called) if std::ptr::eq(*called, builtin));
-        let outer = std::mem::replace(&mut it.frames.as_written, false);
-        let pushed = self.push_as_written(it, is_builtin, flag.filter(|_| is_builtin));
-        it.frames.as_written = outer;
-        pushed
-    }
-
-    /// The flag is evaluated first, since the other arguments depend on it.
-    fn push_as_written(&self, it: &mut Interpreter, is_builtin: bool, flag: Option<usize>) -> Run<Provenance> {
-        let flag_value = flag.map(|index| self.arguments[index].code.run(it)).transpose()?;
-        it.frames.as_written = is_builtin && flag_value.as_ref().is_none_or(|flag| *flag == Value::Truth(true));
-        self.arguments.iter().enumerate().try_fold(Provenance::WRITTEN, |given, (index, argument)| {
-            let (value, provenance) = match &flag_value {
-                Some(value) if flag == Some(index) => (value.clone(), Provenance::WRITTEN),
-                _ => argument.code.traced(it)?,
-            };
-            it.frames.stack.push(value);
-            Ok(given.and(provenance))
-        })
-    }
-
-    #[cold]
-    pub(super) fn locate(&self, it: &Interpreter, mut failure: Failure, callee: &Value, start: usize) -> Failure {
-        let Some(error) = &mut failure.0 else { return failure };
-        if let (Value::Function(closure), false) = (callee, error.labels.is_empty()) {
-            let function = &closure.function;
-            let arguments = it.frames.stack.iter().skip(start).take(function.parameters.len());
-            error.add_call(|| display::brief_call(it, function.title(), arguments), self.span, it.frames.depth == 0);
-        }
-        let blamed = error.blame.take().and_then(|blame| self.blamed(it, blame, callee));
-        failure.or_at(blamed.unwrap_or(self.span))
-    }
-
-    fn blamed(&self, it: &Interpreter, blame: Blame, callee: &Value) -> Option<Span> {
-        let positional = self.arguments.len() - self.names.len();
-        let written = match callee {
-            Value::Builtin(builtin) if blame.argument >= positional => {
-                let name = builtin.parameter_names().nth(blame.argument)?;
-                &self.arguments[positional + self.names.iter().position(|given| given == name)?]
-            }
-            _ => self.arguments.get(blame.argument)?,
-        };
-        let part = blame.part.and_then(|part| match written.is_string {
-            true => {
-                let span = written.span;
-                let place = place_in_string(it.output.source(span).slice(span), part)?;
-                Some(Span { start: span.start + place.start as u32, end: span.start + place.end as u32, ..span })
-            }
-            false => written.members.get(part).copied(),
+        let (has_names, [otherwise, end]) =
+            (given.iter().any(|(name, _)| name.is_some()), [(); 2].map(|()| self.label()));
+        let kept = self.temporary();
+        self.native((kept, span), (terms.iter().copied().chain([guard]).collect(), false), move |it, given| {
+            let (terms, roads): (Vec<_>, Vec<_>) = given[..given.len() - 1].iter().cloned().unzip();
+            let joint = roads.into_iter().fold(Provenance::WRITTEN, Provenance::and);
+            let sum = (is_kept(given) && !has_names).then(|| it.with_operands(joint, |it| sum_as_written(it, &terms)));
+            Ok((sum.transpose()?.flatten().unwrap_or_default(), joint))
         });
-        Some(part.unwrap_or(written.span))
+        self.emit(Instruction::IsNothing { register: kept, target: otherwise }, span);
+        self.copy(to, kept, span);
+        self.jump(end, span);
+        self.place(otherwise);
+        self.emit_call(to, callee, terms, given, span);
+        self.place(end);
+        Ok(())
+    }
+
+    /// Makes `guard` false unless `other` is true.
+    fn only_if(&mut self, guard: Register, other: Register, span: Span) {
+        self.native((guard, span), (vec![guard, other], true), |_, both| {
+            Ok(((is_kept(&both[..1]) && is_kept(both)).into(), Provenance::WRITTEN))
+        });
+    }
+
+    fn arguments(
+        &mut self,
+        builtin: Option<&'static Builtin>,
+        callee: &Callee,
+        given: &[Given],
+        span: Span,
+    ) -> Run<Vec<Register>> {
+        let Some(Keeping { builtin, flag }) = builtin.and_then(|builtin| Keeping::of(builtin, given)) else {
+            return self.operands(given.iter().map(|(_, value)| *value));
+        };
+        let [guard, said] = [(); 2].map(|()| self.draft().register(false));
+        self.is_builtin(guard, callee, builtin, span);
+        // The flag is evaluated first, since the other arguments depend on it.
+        if let Some(flag) = flag {
+            self.compute(given[flag].1, said)?;
+            self.only_if(guard, said, span);
+        }
+        let outer = self.keeps_form.replace(guard);
+        let mut argument = |(index, &(_, value)): (usize, &Given)| match &value.kind {
+            _ if flag == Some(index) => Ok(said),
+            // A refusal points at the name, if it is not known where the value was made.
+            Kind::Name(name) => {
+                let (to, lookup) = (self.temporary(), self.lookup(name, value.span));
+                self.emit(Instruction::Load { to, lookup }, value.span);
+                Ok(to)
+            }
+            _ => self.operand(value),
+        };
+        let registers = given.iter().enumerate().map(&mut argument).collect();
+        self.keeps_form = outer;
+        registers
+    }
+
+    /// For a feature: the list of the function and the arguments of a call that may be for misère play. With no `callee`,
+    /// the function is the built-in one.
+    pub fn call_parts(
+        &mut self,
+        callee: Option<&Expr>,
+        builtin: &'static Builtin,
+        given: &[Given],
+        span: Span,
+    ) -> Run<Code> {
+        self.section(span, |this, list| {
+            let function = match callee {
+                Some(callee) => this.operand(callee)?,
+                None => this.constant(Value::Builtin(builtin), span),
+            };
+            let arguments = this.arguments(Some(builtin), &Callee::Register(function), given, span)?;
+            this.load(list, Value::EMPTY_LIST, span);
+            [function].into_iter().chain(arguments).for_each(|item| this.emit(Instruction::Push { list, item }, span));
+            Ok(())
+        })
     }
 }

@@ -1,9 +1,13 @@
-//! Compiling games that lead back to themselves, by `pass` or a label, and `onside & offside`.
+//! Compiling games in brackets, which may lead back to themselves by `pass` or a label, and `onside & offside`.
 
-use super::{Compiler, add_option};
+use super::expressions::is_kept;
+use super::{Compiler, add_option, as_written};
 use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::bytecode::{Instruction, Register};
+use crate::eval::variables::Lookup;
 use crate::eval::{Code, Interpreter, Locate, Run, Value, fail_with_help};
+use crate::position::Provenance;
 use crate::syntax::tree::{Expr, Kind};
 use rustc_hash::FxHashMap;
 
@@ -47,7 +51,7 @@ impl Loops {
     }
 }
 
-/// Adds what the code from [`Compiler::option`] gave to the moves from `node`.
+/// Adds what [`Compiler::option`] gave to the moves from `node`.
 pub fn add_move(it: &Interpreter, moves: &mut Vec<Move>, node: u32, option: Value) -> Run<()> {
     if matches!(option, Value::Unset) {
         moves.push(Move::Node(node));
@@ -61,7 +65,7 @@ pub fn add_move(it: &Interpreter, moves: &mut Vec<Move>, node: u32, option: Valu
 
 /// The game with these options, and a pass for each player who has one.
 #[cold]
-pub(super) fn with_passes(it: &mut Interpreter, options: [Vec<Value>; 2], passes: [bool; 2]) -> Run<Value> {
+fn with_passes(it: &mut Interpreter, options: [Vec<Value>; 2], passes: [bool; 2]) -> Run<Value> {
     let mut moves = options.map(|side| side.into_iter().map(Move::Value).collect::<Vec<_>>());
     moves.iter_mut().zip(passes).for_each(|(side, passes)| side.extend(passes.then_some(Move::Node(0))));
     (it.language.loops)(it, &vec![moves])
@@ -76,16 +80,45 @@ pub(super) fn misplaced_label<T>(label: &str, span: Span) -> Run<T> {
 }
 
 impl Compiler<'_> {
-    /// A whole option of a game. Its code gives `Unset` for a `pass` that is no variable.
-    pub fn option(&mut self, option: &Expr) -> Run<Code> {
+    /// A whole option of a game. It is `Unset` for a `pass` that is no variable.
+    fn option(&mut self, option: &Expr, to: Register) -> Run<()> {
         if !matches!(&option.kind, Kind::Name(name) if name == PASS) {
-            return self.compile(option);
+            return self.compute(option, to);
         }
-        let lookup = self.lookup(PASS, option.span);
-        Ok(Code::new(move |it| {
-            let is_variable = lookup.places.iter().any(|place| !matches!(it.peek(place), Value::Unset));
-            if is_variable { it.read(&lookup) } else { Ok(Value::Unset) }
-        }))
+        let lookup = Lookup { builtin: Some(Value::Unset), ..self.resolve(PASS, option.span) }.into();
+        self.emit(Instruction::Load { to, lookup }, option.span);
+        Ok(())
+    }
+
+    pub(super) fn game(&mut self, sides: &[Vec<Expr>; 2], to: Register, span: Span) -> Run<()> {
+        let (site, on_left, spans) =
+            (self.it.site(span), sides[0].len(), Vec::from_iter(sides.iter().flatten().map(|option| option.span)));
+        let mut operands = Vec::new();
+        for option in sides.iter().flatten() {
+            operands.push(self.temporary());
+            self.option(option, operands[operands.len() - 1])?;
+        }
+        operands.extend(self.keeps_form);
+        self.native((to, span), (operands, false), move |it, given| {
+            let (mut options, mut joint, mut passes) = ([Vec::new(), Vec::new()], Provenance::WRITTEN, [false; 2]);
+            for (index, ((option, provenance), span)) in given.iter().zip(&spans).enumerate() {
+                joint = joint.and(*provenance);
+                match (option, usize::from(index >= on_left)) {
+                    (Value::Unset, side) => passes[side] = true,
+                    (_, side) => add_option(it, &mut options[side], option.clone()).at(*span)?,
+                }
+            }
+            if passes != [false; 2] {
+                return Ok((with_passes(it, options, passes)?, site));
+            }
+            if is_kept(&given[spans.len()..]) {
+                return Ok((it.with_operands(joint, |it| as_written::form_of(it, &options))?, joint));
+            }
+            let value = (it.language.brackets)(it, &options)?;
+            let provenance = it.of_brackets(&options, joint, &value, site);
+            Ok((value, provenance))
+        });
+        Ok(())
     }
 
     pub fn loops(&mut self, labelled: &Expr) -> Run<Loops> {
@@ -123,7 +156,7 @@ impl Compiler<'_> {
                 }
                 Ok(Step::Node(node))
             }
-            _ => Ok(Step::Option(self.option(option)?, option.span)),
+            _ => Ok(Step::Option(self.section(option.span, |this, to| this.option(option, to))?, option.span)),
         }
     }
 
@@ -135,12 +168,11 @@ impl Compiler<'_> {
         }))
     }
 
-    pub(super) fn sides(&mut self, onside: &Expr, offside: &Expr, span: Span) -> Run<Code> {
+    pub(super) fn sides(&mut self, onside: &Expr, offside: &Expr, to: Register, span: Span) -> Run<()> {
         let are_numerals = [onside, offside].iter().all(|side| matches!(side.kind, Kind::Number(_)));
-        let (onside, offside) = (self.compile(onside)?, self.compile(offside)?);
-        let site = self.it.site(span);
-        Ok(Code::new(move |it| {
-            let sides = [onside.run(it)?, offside.run(it)?];
+        let (operands, site) = (self.operands([onside, offside])?, self.it.site(span));
+        self.native((to, span), (operands, false), move |it, given| {
+            let sides = [&given[0].0, &given[1].0];
             if let Some(other) = sides.iter().find(|side| !side.compares_with_games()) {
                 let help = match other {
                     Value::Truth(_) => "between truths, write `and`",
@@ -149,13 +181,14 @@ impl Compiler<'_> {
                 };
                 return fail_with_help(format!("`&` joins two games, not {}", other.described()), help).at(span);
             }
-            let game = (it.language.sides)(it, &sides[0], &sides[1]).at(span)?;
+            let game = (it.language.sides)(it, sides[0], sides[1]).at(span)?;
             if !are_numerals && sides.iter().all(|side| side.as_natural().is_some()) {
                 let warning = Diagnostic::new("`&` makes a loopy game from its onside and its offside").at(span);
                 let help = "for the bits that two naturals share, write `bit_and(a, b)`";
                 it.output.warn("sides", warning.help(help));
             }
-            Ok(it.give((game, site)))
-        }))
+            Ok((game, site))
+        });
+        Ok(())
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! The options always come from a run that skips the names, so no name can change a game.
 
-use super::{Said, Scripted, run_rules};
+use super::{Said, Scripted};
 use crate::budget::{Cache, Computed};
 use crate::diagnostic::Span;
-use crate::eval::function::{Closure, Function};
-use crate::eval::interpreter::Jump;
+use crate::eval::function::Closure;
+use crate::eval::provenance::Traced;
 use crate::eval::variables::Outer;
-use crate::eval::{Failure, Interpreter, Run, State, Value};
+use crate::eval::{Interpreter, Locate, Run, State, Value, fail_with_help};
 use crate::position::{Moves, Nature, Position, Ruleset, Searched, Shape, Written};
 use crate::render::escape::printable;
 use crate::theory::short::{Engine, Player};
@@ -16,7 +16,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 /// Why rules are being run.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -25,6 +25,8 @@ pub enum Purpose {
     Search,
     Names,
     Picture,
+    /// Only the defaults of the parameters.
+    Arguments,
 }
 
 /// What a `draw` statement gave.
@@ -36,42 +38,29 @@ pub struct Sketch {
     pub roles: Vec<String>,
 }
 
-/// A set of functions, which keeps none of them alive.
+/// Set only while a `draw` statement is leaving its ruleset.
 #[derive(Default)]
-pub struct Functions(FxHashMap<usize, Weak<Function>>);
+struct Drawn(Option<Sketch>);
 
-impl Functions {
-    pub fn insert(&mut self, function: &Arc<Function>) {
-        self.0.insert(Arc::as_ptr(function).addr(), Arc::downgrade(function));
-    }
-
-    fn contains(&self, function: &Arc<Function>) -> bool {
-        self.0.contains_key(&Arc::as_ptr(function).addr())
-    }
+impl State for Drawn {
+    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
 }
 
-#[derive(Default)]
-pub struct Terms {
-    /// The functions that have an `as`, and the rulesets that have a `draw`.
-    pub naming: Functions,
-    pub drawing: Functions,
-    /// Set only while a `draw` statement is leaving its ruleset.
-    sketch: Option<Sketch>,
-}
-
-impl State for Terms {
-    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {
-        for functions in [&mut self.naming, &mut self.drawing] {
-            functions.0.retain(|_, function| function.strong_count() > 0);
-        }
+fn text(value: &Value, what: &str, help: &str) -> Run<String> {
+    match value {
+        Value::Text(text) => Ok(text.as_str().into()),
+        other => fail_with_help(format!("{what} must be a string, not {}", other.described()), help),
     }
 }
 
-/// Ends the run at a `draw` statement, so that a position is drawn without listing its moves.
-pub fn finish_with(it: &mut Interpreter, sketch: Sketch) -> Failure {
-    it.state::<Terms>().sketch = Some(sketch);
-    it.frames.jump = Jump::Return(Value::Nothing);
-    Failure::JUMP
+/// A `draw` statement, with its figure and then its roles.
+pub fn draw(it: &mut Interpreter, given: &[Traced], spans: &[Span]) -> Run<Traced> {
+    let help = "it goes on from the player's name, as in `draw [a, b], \"takes from one heap\"`";
+    let roles =
+        given.iter().zip(spans).skip(1).map(|((role, _), span)| text(role, "what a player does", help).at(*span));
+    it.state::<Drawn>().0 =
+        Some(Sketch { figure: given[0].0.clone(), span: Some(spans[0]), roles: roles.collect::<Run<_>>()? });
+    Ok(Traced::default())
 }
 
 /// An option on its way from `as` to the list of moves. As a position, it passes through collections, calls and sums.
@@ -105,11 +94,17 @@ impl Ruleset for Named {
 }
 
 /// `option as name`, in place of any name that it had.
-pub fn named(it: &mut Interpreter, option: &Value, name: &str) -> Run<Value> {
-    let option = it.position(option)?;
+pub fn named(it: &mut Interpreter, given: &[Traced], spans: [Span; 2]) -> Run<Traced> {
+    let (option, road) = &given[0];
+    if !option.compares_with_games() {
+        let message = format!("`as` names a move to a position or a game, not to {}", option.described());
+        return fail_with_help(message, "name each option, as in `[halving(n - 1) as \"take 1\"]`").at(spans[0]);
+    }
+    let name = text(&given[1].0, "the name of a move", "make one with `format(\"take {}\", k)`").at(spans[1])?;
+    let option = it.position_from(option, *road)?;
     let option = without_names(&it.engine, option)?.0;
     it.engine.budget.reserve(4 * name.len())?;
-    Ok(Position::new(Named { option, name: printable(name).trim().into() }).into())
+    Ok((Position::new(Named { option, name: printable(&name).trim().into() }).into(), *road))
 }
 
 /// The position itself, and the names of its summands as one. That is empty if they have none.
@@ -189,16 +184,15 @@ impl Scripted {
 
     /// The options that the rules have just given, with their names.
     pub(super) fn with_names(&self, it: &mut Interpreter, sides: [Vec<Position>; 3]) -> Run<NamedSides> {
-        let said = self.run_for(it, Purpose::Names, |it, function| {
+        let said = self.run_for(it, Purpose::Names, |it, fiber| {
             let functions = self.functions_in_reach(it)?;
-            let naming = &it.state::<Terms>().naming;
-            if !functions.iter().any(|closure| naming.contains(&closure.function)) {
+            if !functions.iter().any(|closure| closure.function.names_moves) {
                 return Ok(None);
             }
             // What a recursive helper remembers from a search has no names, and what it finds here has.
             let forget = || functions.iter().filter_map(|closure| closure.memo.get()).for_each(|memo| _ = memo.shed());
             forget();
-            let said = run_rules(it, function);
+            let said = self.list(it, fiber);
             forget();
             said.map(Some)
         })?;
@@ -212,17 +206,13 @@ impl Scripted {
 
     /// What the first `draw` statement that the rules reach gives.
     pub fn sketch(&self, it: &mut Interpreter) -> Run<Option<Sketch>> {
-        if !it.state::<Terms>().drawing.contains(&self.closure.function) {
+        let function = &self.closure.function;
+        if !function.draws {
             return Ok(None);
         }
-        self.run_for(it, Purpose::Picture, |it, function| match function.body.run(it) {
-            Ok(_) | Err(Failure(None)) => {
-                let placed =
-                    |sketch: Sketch| Sketch { span: sketch.span.filter(|_| !function.source.is_built_in), ..sketch };
-                Ok(it.state::<Terms>().sketch.take().map(placed))
-            }
-            Err(failure) => Err(failure),
-        })
+        self.run_for(it, Purpose::Picture, |it, fiber| fiber.run(it, None))?;
+        let placed = |sketch: Sketch| Sketch { span: sketch.span.filter(|_| !function.source.is_built_in), ..sketch };
+        Ok(it.state::<Drawn>().0.take().map(placed))
     }
 
     pub fn has_rules_of(&self, other: &Scripted) -> bool {

@@ -1,7 +1,9 @@
-//! Strings, lists, sets and maps.
+//! Sets and maps, and going through any collection.
 
-use super::likeness::{Digest, Note};
-use crate::budget::{Budget, Computed, dispose};
+use super::likeness::{AsList, Digest};
+use super::list::List;
+use super::plain::Plain;
+use crate::budget::{Computed, dispose};
 use crate::eval::failure::{Run, fail, fail_with_help};
 use crate::eval::{Interpreter, Value};
 use crate::number::{RBig, UBig};
@@ -9,143 +11,61 @@ use crate::support::sort::try_sort;
 use crate::theory::short::Engine;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::borrow::Cow;
 use std::sync::Arc;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 pub type Members = IndexSet<Value, FxBuildHasher>;
 pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
 
 #[derive(Clone)]
-pub struct Text {
-    text: String,
-    characters: usize,
-    pub(super) digest: Digest,
-    /// Its number of columns, once it has been found to be a tidy board, and else zero.
-    pub columns: Note,
-}
-
-impl Text {
-    pub fn new(text: String) -> Text {
-        Text { characters: text.chars().count(), text, digest: Digest::default(), columns: Note::default() }
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
-    pub fn characters(&self) -> usize {
-        self.characters
-    }
-
-    pub fn append(&mut self, more: &Text, budget: &Budget) -> Computed<()> {
-        budget.reserve_growth(self.text.len(), self.text.capacity(), more.text.len(), 1)?;
-        self.text.push_str(&more.text);
-        self.characters += more.characters;
-        (self.digest, self.columns) = Default::default();
-        Ok(())
-    }
-
-    /// Replaces one ASCII character by another.
-    pub fn replace_byte(&mut self, at: usize, byte: u8) {
-        self.text.replace_range(at..=at, char::from(byte).encode_utf8(&mut [0; 4]));
-        (self.digest, self.columns) = Default::default();
-    }
-
-    /// The characters in `range`, counted from 0.
-    pub fn part(&self, range: std::ops::Range<usize>) -> Value {
-        if self.characters == self.text.len() {
-            if range.len() == 1 {
-                char::from(self.text.as_bytes()[range.start]).into()
-            } else {
-                self.text[range].into()
-            }
-        } else {
-            self.text.chars().skip(range.start).take(range.len()).collect::<String>().into()
-        }
-    }
-}
-
-impl From<char> for Value {
-    /// Rules take strings apart all the time, so each ASCII character has one string that all share.
-    #[inline]
-    fn from(character: char) -> Value {
-        static ASCII: LazyLock<[Arc<Text>; 128]> =
-            LazyLock::new(|| std::array::from_fn(|byte| Text::new(char::from(byte as u8).into()).into()));
-        ASCII.get(character as usize).map_or_else(|| String::from(character).into(), |text| Value::Text(text.clone()))
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct List {
-    items: Vec<Value>,
-    /// So many places at the front are vacant, which lets a queue lose its head without moving the rest.
-    start: usize,
-    pub(super) digest: Digest,
-}
-
-impl List {
-    pub fn new(items: Vec<Value>) -> List {
-        List { items, start: 0, digest: Digest::default() }
-    }
-
-    pub fn as_mut_slice(&mut self) -> &mut [Value] {
-        self.digest = Digest::default();
-        &mut self.items[self.start..]
-    }
-
-    pub fn append(&mut self, more: &[Value], budget: &Budget) -> Computed<()> {
-        budget.reserve_growth(self.items.len(), self.items.capacity(), more.len(), size_of::<Value>())?;
-        self.digest = Digest::default();
-        self.items.extend_from_slice(more);
-        Ok(())
-    }
-
-    /// Drops the items outside `range`, counted from 0, in amortised time proportional to their number.
-    pub fn keep(&mut self, range: std::ops::Range<usize>) {
-        self.items.truncate(self.start + range.end);
-        self.as_mut_slice()[..range.start].fill(Value::Nothing);
-        self.start += range.start;
-        if self.start > range.len() {
-            self.items.drain(..std::mem::take(&mut self.start));
-        }
-        if self.items.capacity() > 4 * self.items.len() {
-            self.items.shrink_to(2 * self.items.len());
-        }
-    }
-
-    pub(super) fn is_short_and_flat(&self) -> bool {
-        self.len() <= 64 && self.iter().all(|item| matches!(item, Value::Integer(_) | Value::Text(_)))
-    }
-}
-
-impl std::ops::Deref for List {
-    type Target = [Value];
-
-    fn deref(&self) -> &[Value] {
-        &self.items[self.start..]
-    }
-}
-
-impl Drop for List {
-    fn drop(&mut self) {
-        dispose(std::mem::take(&mut self.items));
-    }
-}
-
-#[derive(Clone)]
 pub struct Set {
     pub members: Members,
-    listed: OnceLock<Arc<List>>,
+    listed: OnceLock<List>,
+    packed: OnceLock<Option<Plain>>,
     pub(super) digest: Digest,
 }
 
 impl Set {
     pub fn value(members: Members) -> Value {
-        Value::Set(Set { members, listed: OnceLock::new(), digest: Digest::default() }.into())
+        Value::Set(Set { members, listed: OnceLock::new(), packed: OnceLock::new(), digest: Digest::default() }.into())
+    }
+
+    /// The set of distinct items that are in their listing order.
+    pub fn of_listed(items: List) -> Value {
+        Value::Set(
+            Set {
+                members: items.iter().cloned().collect(),
+                listed: items.into(),
+                packed: OnceLock::new(),
+                digest: Digest::default(),
+            }
+            .into(),
+        )
+    }
+
+    /// The same as bits, if it can be.
+    pub fn packed(&self) -> Option<Plain> {
+        let members = self.members.iter().map(|member| match member {
+            Value::Set(_) => Value::Nothing,
+            _ => member.packed_plainly().map_or(Value::Nothing, Plain::value),
+        });
+        *self.packed.get_or_init(|| (members.len() <= 64).then(|| Value::packed_set(members)?.as_plain())?)
+    }
+
+    /// `item in self`, for an integer, a string or a row where the first member is of its kind.
+    pub fn plainly_contains(&self, item: &Value) -> Option<bool> {
+        match (self.members.first()?, item) {
+            (Value::Integer(_), Value::Integer(_)) | (Value::Text(_), Value::Text(_)) => {
+                Some(self.members.contains(item))
+            }
+            (Value::List(_), Value::Row(row)) => Some(self.members.contains(&AsList(row))),
+            _ => None,
+        }
     }
 
     fn members_mut(&mut self) -> &mut Members {
-        (self.listed, self.digest) = Default::default();
+        (self.listed, self.packed, self.digest) = Default::default();
         &mut self.members
     }
 
@@ -166,13 +86,13 @@ impl Set {
     }
 
     /// The members in the order in which they print and are visited.
-    pub fn listed(&self, engine: &Engine) -> Computed<Arc<List>> {
+    pub fn listed(&self, engine: &Engine) -> Computed<List> {
         if let Some(listed) = self.listed.get() {
             return Ok(listed.clone());
         }
         let mut items: Vec<Value> = self.members.iter().cloned().collect();
         try_sort(&mut items, &mut |a, b| crate::eval::operators::listing_order(engine, a, b))?;
-        Ok(self.listed.get_or_init(|| List::new(items).into()).clone())
+        Ok(self.listed.get_or_init(|| List::new(items)).clone())
     }
 }
 
@@ -197,6 +117,16 @@ impl Map {
         &self.entries
     }
 
+    /// What it has at an integer, a string or a row.
+    #[inline]
+    pub fn find(&self, key: &Value) -> Option<Option<&Value>> {
+        match key {
+            Value::Integer(_) | Value::Text(_) => Some(self.entries.get(key)),
+            Value::Row(row) => Some(self.entries.get(&AsList(row))),
+            _ => None,
+        }
+    }
+
     pub fn entries_mut(&mut self) -> &mut Entries {
         self.digest = Digest::default();
         &mut self.entries
@@ -215,9 +145,18 @@ impl Drop for Map {
 
 /// A pass over a collection.
 pub enum Items {
-    Integers { next: i64, step: i64, left: u64 },
-    Numbers { next: RBig, step: RBig, left: u64 },
-    Listed { list: Arc<List>, index: usize },
+    Integers {
+        next: i64,
+        step: i64,
+        left: u64,
+    },
+    Numbers {
+        next: RBig,
+        step: RBig,
+        left: u64,
+    },
+    /// What is [walkable](Value::is_walkable), and its cursor.
+    Listed(Value, usize),
 }
 
 impl Items {
@@ -249,24 +188,34 @@ impl Iterator for Items {
                 let after = &*next + &*step;
                 Some(std::mem::replace(next, after).into())
             }
-            Items::Listed { list, index } => {
-                *index += 1;
-                list.get(*index - 1).cloned()
-            }
+            Items::Listed(list, cursor) => list.next_item(cursor),
         }
     }
 }
 
 /// How many items a string or collection has.
 pub fn length(value: &Value) -> Option<UBig> {
+    if let Value::Range(range) = value { Some(range.count.clone()) } else { small_length(value).map(UBig::from) }
+}
+
+/// The same for all but a general range.
+#[inline(always)]
+pub fn small_length(value: &Value) -> Option<usize> {
     Some(match value {
-        Value::Text(text) => text.characters.into(),
-        Value::List(list) => list.len().into(),
-        Value::Range(range) => range.count.clone(),
-        Value::Set(set) => set.members.len().into(),
-        Value::Map(map) => map.entries.len().into(),
-        Value::Object(object) => object.members()?.len().into(),
-        _ => return None,
+        Value::Text(text) => text.characters(),
+        Value::Sorted(members) => members.len(),
+        Value::NaturalSet(bits) | Value::CellSet(bits) => bits.count_ones() as usize,
+        &Value::Interval(first, last) => {
+            if last < first {
+                0
+            } else {
+                (last.abs_diff(first) as usize).checked_add(1)?
+            }
+        }
+        Value::Set(set) => set.members.len(),
+        Value::Map(map) => map.entries.len(),
+        Value::Object(object) => object.members()?.len(),
+        _ => value.list_length()?,
     })
 }
 
@@ -274,22 +223,39 @@ impl Interpreter {
     pub fn iterate(&self, value: &Value) -> Run<Items> {
         match value {
             Value::Range(range) => Ok(range.iterate()),
-            other => Ok(Items::Listed { list: self.items(other)?, index: 0 }),
+            _ if value.is_walkable() => Ok(Items::Listed(value.copy(), 0)),
+            other => Ok(Items::Listed(Value::List(self.items(other)?), 0)),
         }
     }
 
+    /// A collection in a form that can be [walked](Value::walk), with room left for as many items again.
+    #[inline]
+    pub fn walkable<'a>(&self, value: &'a Value) -> Run<Cow<'a, Value>> {
+        let items =
+            if value.is_walkable() { Cow::Borrowed(value) } else { Cow::Owned(Value::List(self.items(value)?)) };
+        self.reserve_values(small_length(&items).unwrap_or(usize::MAX))?;
+        Ok(items)
+    }
+
     /// The items of a collection or the characters of a string, as a list.
-    pub fn items(&self, value: &Value) -> Run<Arc<List>> {
+    pub fn items(&self, value: &Value) -> Run<List> {
         let items = match value {
-            Value::List(list) => return Ok(list.clone()),
+            Value::List(list) | Value::Sorted(list) => return Ok(list.clone()),
+            _ if value.is_walkable() => {
+                let count = small_length(value).unwrap_or(usize::MAX);
+                self.reserve_values(count)?;
+                let mut items = super::list::Values::with_capacity(count);
+                value.walk().try_for_each(|item| self.engine.budget.tick().map(|()| items.push(item)))?;
+                return Ok(List::new(items));
+            }
             Value::Set(set) => return Ok(set.listed(&self.engine)?),
             Value::Map(map) => map.entries.keys().cloned().collect(),
             Value::Object(object) if let Some(members) = object.members() => members.to_vec(),
             Value::Text(text) => {
-                self.reserve_values(text.characters)?;
+                self.reserve_values(text.characters())?;
                 // Equal characters share one string, so a long text takes no more than its list.
                 let (mut items, mut strings) =
-                    (Vec::with_capacity(text.characters), FxHashMap::<char, Value>::default());
+                    (Vec::with_capacity(text.characters()), FxHashMap::<char, Value>::default());
                 for character in text.as_str().chars() {
                     self.engine.budget.tick()?;
                     items.push(match character.is_ascii() {
@@ -317,7 +283,7 @@ impl Interpreter {
             }
             other => return fail(format!("expected a list, set, range or string, not {}", other.described())),
         };
-        Ok(List::new(items).into())
+        Ok(List::new(items))
     }
 
     /// Makes `set` the union of the two. Whatever shares it keeps the old one, and so does `set` after an error.
@@ -339,7 +305,7 @@ impl Interpreter {
                 self.reserve_values(4 * members.len())?;
             }
             self.handle(&item)?;
-            members.insert(if let Value::Position(position, _) = item { self.written(position) } else { item });
+            members.insert(if let Value::Position(position) = item { self.written(position) } else { item });
         }
         Ok(Set::value(members))
     }

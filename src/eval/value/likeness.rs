@@ -4,6 +4,9 @@
 //! Collections may nest to any depth and share parts, so nothing here recurses on them or visits a part twice.
 
 use super::Value;
+use super::inline::Inline;
+use super::packed::of_byte;
+use super::text::Text;
 use crate::budget::with_stack;
 use crate::position::Position;
 use crate::support::hashing::{Identity, hash_words};
@@ -59,6 +62,15 @@ const LONG_TEXT: usize = 1024;
 const PARTS_SAMPLED: usize = 64;
 
 impl Digest {
+    /// Whether two strings are the same, by `compare` unless that is known.
+    pub(super) fn are_same(&self, other: &Digest, length: usize, compare: impl Fn() -> bool) -> bool {
+        if length <= LONG_TEXT {
+            return compare();
+        }
+        self.verdict(other, Likeness::Same)
+            .unwrap_or_else(|| compare().then(|| self.join(other, Likeness::Same)).is_some())
+    }
+
     fn verdict(&self, other: &Digest, likeness: Likeness) -> Option<bool> {
         let (mine, theirs) = (self.hash.get(), other.hash.get());
         if mine != theirs && mine != 0 && theirs != 0 {
@@ -78,6 +90,29 @@ impl Digest {
     }
 }
 
+fn in_order<T: Hash>(items: impl ExactSizeIterator<Item = T>) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    hasher.write_usize(items.len());
+    items.for_each(|item| item.hash(&mut hasher));
+    hasher.finish()
+}
+
+/// Finds a row among the general lists in a set or a map.
+pub struct AsList<'a>(pub &'a Inline);
+
+impl Hash for AsList<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (in_order(self.0.bytes().iter().map(|&byte| of_byte(byte))) & !HAS_VARIANTS | KNOWN).hash(state);
+    }
+}
+
+impl indexmap::Equivalent<Value> for AsList<'_> {
+    fn equivalent(&self, key: &Value) -> bool {
+        let is_it = |(item, &byte): (&Value, &u8)| matches!(*item, Value::Integer(n) if n == of_byte(byte));
+        matches!(key, Value::List(list) if list.len() == self.0.len() && list.iter().zip(self.0.bytes()).all(is_it))
+    }
+}
+
 /// A hash that does not depend on the order of the items.
 fn unordered<T: Hash>(items: impl Iterator<Item = T>) -> u64 {
     items.map(|item| hash_words(&[FxBuildHasher.hash_one(item)])).fold(0, u64::wrapping_add)
@@ -87,8 +122,8 @@ impl Value {
     #[inline]
     fn contents(&self) -> Option<&Digest> {
         match self {
-            Value::Text(text) => Some(&text.digest),
-            Value::List(list) => Some(&list.digest),
+            Value::Text(Text::Long(long)) => Some(&long.digest),
+            Value::List(list) => Some(list.digest()),
             Value::Set(set) => Some(&set.digest),
             Value::Map(map) => Some(&map.digest),
             _ => None,
@@ -123,7 +158,7 @@ impl Value {
         let mut pending: SmallVec<[(&Value, usize); 8]> = smallvec![(self, 0)];
         while let Some((value, next)) = pending.last_mut() {
             let value = *value;
-            if let Some(part) = value.part(*next) {
+            if let Some(part) = value.part(*next).filter(|_| !matches!(value, Value::List(list) if list.is_flat())) {
                 *next += 1;
                 if part.contents().is_some_and(|digest| digest.hash.get() == 0) {
                     pending.push((part, 0));
@@ -134,7 +169,7 @@ impl Value {
                 Value::Text(text) => (FxBuildHasher.hash_one(text.as_str()), false),
                 Value::Set(set) => (unordered(set.members.iter()), set.members.iter().any(Value::has_variants)),
                 Value::Map(map) => (unordered(map.entries().iter()), true),
-                _ => (FxBuildHasher.hash_one(value.as_slice()), value.as_slice().iter().any(Value::has_variants)),
+                _ => (in_order(value.as_slice().iter()), value.as_slice().iter().any(Value::has_variants)),
             };
             let flags = if has_variants { KNOWN | HAS_VARIANTS } else { KNOWN };
             value.contents().inspect(|digest| digest.hash.set(hash & !HAS_VARIANTS | flags));
@@ -144,11 +179,11 @@ impl Value {
 
     /// False if all that is the same is identical. A set lists values with no order, such as ranges, as they came.
     #[inline]
-    pub(super) fn has_variants(&self) -> bool {
+    pub fn has_variants(&self) -> bool {
         match self {
-            Value::List(list) => self.settled(&list.digest) & HAS_VARIANTS != 0,
+            Value::List(list) => self.settled(list.digest()) & HAS_VARIANTS != 0,
             Value::Set(set) => self.settled(&set.digest) & HAS_VARIANTS != 0,
-            Value::Map(_) | Value::Position(..) | Value::Object(_) => true,
+            Value::Map(_) | Value::Position(_) | Value::Object(_) => true,
             Value::Range(_) | Value::Function(_) | Value::Builtin(_) => true,
             _ => false,
         }
@@ -159,6 +194,7 @@ impl Value {
     pub fn is_identical(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Integer(a), Value::Integer(b)) => a == b,
+            (Value::Graph(a), Value::Graph(b)) => a == b,
             _ => alike(self, other, Likeness::Identical),
         }
     }
@@ -182,7 +218,7 @@ fn sampled(values: &[Value]) -> u64 {
     while let Some(&value) = seen.get(next) {
         next += 1;
         hash = hash_words(&[hash, FxBuildHasher.hash_one(value)]);
-        if let Value::Position(position, _) = value {
+        if let Value::Position(position) = value {
             let summands = position.summands().iter().take(PARTS_SAMPLED);
             hash =
                 summands.fold(hash, |hash, summand| hash_words(&[hash, Position::digest(summand), summand.variant()]));
@@ -229,10 +265,10 @@ fn at_a_glance(a: &Value, b: &Value, likeness: Likeness) -> Option<bool> {
     let is_loose = likeness == Likeness::Same;
     Some(match (a, b) {
         (Value::List(a), Value::List(b)) if is_loose && a.is_short_and_flat() => a[..] == b[..],
-        (Value::List(a), Value::List(b)) => collections(&a.digest, &b.digest, [a.len(), b.len()])?,
+        (Value::List(a), Value::List(b)) => collections(a.digest(), b.digest(), [a.len(), b.len()])?,
         (Value::Set(a), Value::Set(b)) => collections(&a.digest, &b.digest, [a.members.len(), b.members.len()])?,
         (Value::Map(a), Value::Map(b)) => collections(&a.digest, &b.digest, [a.entries().len(), b.entries().len()])?,
-        (Value::Position(p, mine), Value::Position(q, theirs)) if !is_loose => mine == theirs && p.is_identical(q),
+        (Value::Position(p), Value::Position(q)) if !is_loose => p.shown() == q.shown() && p.is_identical(q),
         (Value::Object(x), Value::Object(y)) if !is_loose => {
             Arc::ptr_eq(x, y) || x.spelling().is_some_and(|spelling| y.spelling() == Some(spelling)) && a == b
         }
@@ -295,15 +331,13 @@ impl PartialEq for Value {
             (Value::Game(a), Value::Game(b)) => a == b,
             (Value::Outcome(a), Value::Outcome(b)) => a == b,
             (Value::Player(a), Value::Player(b)) => a == b,
-            (Value::Text(a), Value::Text(b)) if a.as_str().len() <= LONG_TEXT => a.as_str() == b.as_str(),
-            (Value::Text(a), Value::Text(b)) => a.digest.verdict(&b.digest, Likeness::Same).unwrap_or_else(|| {
-                (a.as_str() == b.as_str()).then(|| a.digest.join(&b.digest, Likeness::Same)).is_some()
-            }),
+            (Value::Text(a), Value::Text(b)) => a == b,
+            (Value::Graph(a), Value::Graph(b)) => a == b,
             (Value::List(_) | Value::Set(_) | Value::Map(_), _) => alike(self, other, Likeness::Same),
             (Value::Range(a), Value::Range(b)) => a == b,
             (Value::Function(a), Value::Function(b)) => Arc::ptr_eq(a, b),
             (Value::Builtin(a), Value::Builtin(b)) => a.name == b.name,
-            (Value::Position(a, _), Value::Position(b, _)) => a == b,
+            (Value::Position(a), Value::Position(b)) => a == b,
             (Value::Object(a), Value::Object(b)) => with_stack(|| Identity::same(&***a, &***b as &dyn std::any::Any)),
             _ => false,
         }
@@ -324,16 +358,18 @@ impl Hash for Value {
             Value::Game(game) => game.hash(state),
             Value::Outcome(outcome) => outcome.hash(state),
             Value::Player(player) => player.hash(state),
-            Value::Text(text) => self.settled(&text.digest).hash(state),
-            Value::List(list) => self.settled(&list.digest).hash(state),
+            Value::Text(Text::Long(long)) => self.settled(&long.digest).hash(state),
+            Value::Text(text) => text.as_bytes().hash(state),
+            Value::Graph(graph) => graph.graph().hash(state),
+            Value::List(list) => self.settled(list.digest()).hash(state),
             Value::Range(range) => range.hash(state),
             Value::Set(set) => self.settled(&set.digest).hash(state),
             Value::Map(map) => self.settled(&map.digest).hash(state),
             Value::Function(closure) => Arc::as_ptr(closure).hash(state),
             Value::Builtin(builtin) => builtin.name.hash(state),
-            Value::Position(position, _) => position.hash(state),
+            Value::Position(position) => position.hash(state),
             Value::Object(object) => with_stack(|| Identity::digest(&***object)).hash(state),
-            Value::Nothing | Value::Unset | Value::Unanswered | Value::Shared(_) => {}
+            _ => {}
         }
     }
 }

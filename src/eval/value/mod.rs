@@ -1,24 +1,38 @@
 //! Values. The commonest kinds have variants of their own, for speed; any other is an [`Object`].
 
 pub mod collections;
+pub mod inline;
 pub mod likeness;
+pub mod list;
+pub mod packed;
+pub mod plain;
 pub mod range;
+mod small_sets;
+pub mod subgraph;
+pub mod text;
 
 use super::function::Closure;
 use super::kind::{Kind, Object};
-use super::positions::Shown;
+use super::search::terms::{Few, Sum};
 use super::variables::{Captured, Outer};
 use super::{Builtin, Run, fail_with_help};
+use crate::diagnostic::Diagnostic;
 use crate::number::{IBig, RBig, UBig, rational};
 use crate::position::Position;
 use crate::theory::short::{Engine, Game, Outcome, Player};
-use collections::{List, Map, Set, Text};
+use collections::{Map, Set};
 use dashu_base::BitTest;
+use inline::Inline;
+use list::List;
 use range::Range;
 use std::any::Any;
 use std::sync::Arc;
+use subgraph::Subgraph;
+use text::Text;
 
-/// Each number, nimber and game has exactly one representation: the first variant that can hold it.
+/// Two words. Each number, nimber and game has exactly one representation: the first variant that can hold it.
+///
+/// The variants that own nothing come first, so that telling them from the rest is one comparison.
 #[derive(Clone, Default)]
 pub enum Value {
     /// What a statement gives.
@@ -26,27 +40,47 @@ pub enum Value {
     Nothing,
     Truth(bool),
     Integer(i64),
-    Number(Arc<RBig>),
     Nimber(u64),
-    BigNimber(Arc<UBig>),
     Game(Game),
     Outcome(Outcome),
     Player(Player),
-    Text(Arc<Text>),
-    List(Arc<List>),
+    Builtin(&'static Builtin),
+    /// [Packed](packed) lists: of small integers; of cells in reading order; and of increasing naturals.
+    Row(Inline),
+    Cells(u64),
+    Naturals(u64),
+    /// Packed sets of such naturals, or of no members, and of such cells.
+    NaturalSet(u64),
+    CellSet(u64),
+    /// A packed range, by 1.
+    Interval(i32, i32),
+    /// A packed position: one, or a sum of two or three, by their numbers in the table of the search in hand.
+    Terms(Few),
+    /// These are found only in variables: no value yet, and a `?`.
+    Unset,
+    Unanswered,
+    Text(Text),
+    Number(Arc<RBig>),
+    BigNimber(Arc<UBig>),
+    List(List),
     Range(Arc<Range>),
     Set(Arc<Set>),
     Map(Arc<Map>),
+    Graph(triomphe::Arc<Subgraph>),
     Function(Arc<Closure>),
-    Builtin(&'static Builtin),
-    Position(Position, Shown),
+    Position(Position),
     /// Boxed twice, so that a value stays two words long.
     Object(Arc<Box<dyn Object>>),
-    /// The rest are found only in variables: no value yet, a `?`, and a local that closures share.
-    Unset,
-    Unanswered,
+    /// Any other packed set: its members in order.
+    Sorted(List),
+    /// Any other packed sum of positions.
+    Sum(triomphe::Arc<Sum>),
+    /// These too are found only in variables: a local that closures share, and options that an error has cut short.
     Shared(Arc<Captured>),
+    Broken(Arc<(Value, Diagnostic)>),
 }
+
+const _: () = assert!(size_of::<Value>() == 16);
 
 /// What stands where there is no value.
 pub enum Absence {
@@ -55,6 +89,7 @@ pub enum Absence {
 }
 
 impl Value {
+    /// A packed value has no kind, but can be [described](Value::described).
     #[inline]
     pub fn kind(&self) -> &dyn Kind {
         match self {
@@ -66,22 +101,29 @@ impl Value {
             Value::Game(game) => game,
             Value::Outcome(outcome) => outcome,
             Value::Player(player) => player,
-            Value::Text(text) => &**text,
-            Value::List(list) => &**list,
+            Value::Text(text) => text,
+            Value::List(list) => list,
+            Value::Graph(graph) => &**graph,
             Value::Range(range) => &**range,
             Value::Set(set) => &**set,
             Value::Map(map) => &**map,
             Value::Function(closure) => &**closure,
             Value::Builtin(builtin) => *builtin,
-            Value::Position(position, _) => position,
+            Value::Position(position) => position,
             Value::Object(object) => &***object,
             Value::Unanswered => &Absence::Blank,
-            Value::Nothing | Value::Unset | Value::Shared(_) => &Absence::Nothing,
+            _ => &Absence::Nothing,
         }
     }
 
     pub fn described(&self) -> String {
-        self.kind().described()
+        match self {
+            Value::Row(_) | Value::Cells(_) | Value::Naturals(_) => "a list".into(),
+            Value::Interval(..) => "a range".into(),
+            _ if self.is_packed_set() => "a set".into(),
+            Value::Terms(_) | Value::Sum(_) => "a position".into(),
+            _ => self.kind().described(),
+        }
     }
 
     #[inline]
@@ -91,7 +133,7 @@ impl Value {
 
     #[inline]
     pub fn is_short_game(&self) -> bool {
-        matches!(self, Value::Position(..) | Value::Game(_)) || self.kind().abilities().is_short_game
+        matches!(self, Value::Position(_) | Value::Game(_)) || self.kind().abilities().is_short_game
     }
 
     #[inline]
@@ -105,7 +147,10 @@ impl Value {
     }
 
     pub fn is_collection(&self) -> bool {
-        self.kind().abilities().is_collection
+        matches!(self, Value::Interval(..))
+            || self.is_packed_set()
+            || self.list_length().is_some()
+            || self.kind().abilities().is_collection
     }
 
     /// Whether it is a number or a short game in its one form, so that what is equal to it is the same.
@@ -152,13 +197,13 @@ impl Value {
     /// Where it is, if it can hold other values and be shared.
     pub fn address(&self) -> Option<*const ()> {
         Some(match self {
-            Value::List(list) => Arc::as_ptr(list).cast(),
+            Value::List(list) => list.address(),
             Value::Set(set) => Arc::as_ptr(set).cast(),
             Value::Map(map) => Arc::as_ptr(map).cast(),
             Value::Function(closure) => Arc::as_ptr(closure).cast(),
             Value::Shared(captured) => Arc::as_ptr(captured).cast(),
             Value::Object(object) => Arc::as_ptr(object).cast(),
-            Value::Position(position, _) => position.address(),
+            Value::Position(position) => position.address(),
             _ => return None,
         })
     }
@@ -219,7 +264,11 @@ impl Value {
     }
 
     pub fn may_hold_functions(&self) -> bool {
-        self.has_variants() && !matches!(self, Value::Range(_) | Value::Builtin(_))
+        match self {
+            Value::List(list) if list.is_flat() => false,
+            Value::List(list) if list.is_packed() => true,
+            _ => self.has_variants() && !matches!(self, Value::Range(_) | Value::Builtin(_)),
+        }
     }
 
     /// About how many bytes a copy of the outermost level takes, which is also what a pass over it costs.
@@ -228,7 +277,7 @@ impl Value {
         match self {
             Value::Number(x) => rational::bits(x) / 8,
             Value::BigNimber(star) => star.bit_len() / 8,
-            Value::Text(text) => text.as_str().len(),
+            Value::Text(text) => text.as_bytes().len(),
             Value::List(list) => list.len() * size_of::<Value>(),
             Value::Set(set) => set.members.len() * 2 * size_of::<Value>(),
             Value::Map(map) => map.entries().len() * 3 * size_of::<Value>(),
@@ -260,8 +309,9 @@ impl From<RBig> for Value {
 macro_rules! integers_are_values {
     ($($integer:ty),*) => {$(
         impl From<$integer> for Value {
+            #[inline]
             fn from(n: $integer) -> Value {
-                i64::try_from(&IBig::from(n.clone())).map_or_else(|_| Value::Number(RBig::from(n).into()), Value::Integer)
+                i64::try_from(n.clone()).map_or_else(|_| Value::Number(RBig::from(n).into()), Value::Integer)
             }
         }
     )*};
@@ -274,26 +324,14 @@ impl From<bool> for Value {
     }
 }
 
-impl From<String> for Value {
-    fn from(text: String) -> Value {
-        Value::Text(Text::new(text).into())
-    }
-}
-
-impl From<&str> for Value {
-    fn from(text: &str) -> Value {
-        String::from(text).into()
-    }
-}
-
 impl From<Vec<Value>> for Value {
     fn from(items: Vec<Value>) -> Value {
-        Value::List(List::new(items).into())
+        Value::List(List::new(items))
     }
 }
 
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Value {
-        items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+        Value::List(items.into_iter().map(Into::into).collect())
     }
 }

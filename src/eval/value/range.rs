@@ -51,10 +51,15 @@ impl Range {
         Some(usize::try_from(first - 1).ok()?..usize::try_from(last).ok()?)
     }
 
+    /// Its first number, its last and its step, if they are small integers.
+    pub fn words(&self) -> Option<[i64; 3]> {
+        Some([word(&self.first)?, word(&self.last)?, word(&self.step)?])
+    }
+
     pub fn iterate(&self) -> Items {
-        match (word(&self.first), word(&self.last), word(&self.step)) {
-            (Some(first), Some(last), Some(step)) => Items::integers(first, last, step),
-            _ => Items::Numbers {
+        match self.words() {
+            Some([first, last, step]) => Items::integers(first, last, step),
+            None => Items::Numbers {
                 next: self.first.clone(),
                 step: self.step.clone(),
                 left: u64::try_from(&self.count).unwrap_or(u64::MAX),

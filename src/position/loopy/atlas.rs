@@ -69,19 +69,6 @@ impl Atlas {
         self.aliases.insert(node, model);
     }
 
-    /// Tries a way of listing, and takes back all that it did if it gives `None`.
-    pub fn attempt(&mut self, list: impl FnOnce(&mut Atlas) -> Searched<Option<Node>>) -> Searched<Option<Node>> {
-        let (size, nodes, aliases) = (self.graph.size(), self.nodes.len(), self.aliases.len());
-        let root = list(self)?;
-        if root.is_none() && self.graph.size() != size {
-            self.graph.truncate(size);
-            self.nodes.truncate(nodes);
-            self.aliases.truncate(aliases);
-            self.edition = Arc::default();
-        }
-        Ok(root)
-    }
-
     /// Gives each alias its model's moves. False if some aliases only lead to each other.
     fn resolve_aliases(&mut self, budget: &Budget) -> Computed<bool> {
         let mut chain = IndexSet::<Node, FxBuildHasher>::default();
@@ -125,7 +112,7 @@ impl Search<'_> {
             Shape::Rules(rules) if let Some(packed) = rules.packed() => {
                 Ok(Some(atlas.words.list(&self.engine().budget, &mut atlas.graph, packed)?))
             }
-            Shape::Rules(rules) if position.is_loopy() => atlas.attempt(|atlas| rules.chart(self.context, atlas)),
+            Shape::Rules(rules) if position.is_loopy() => rules.chart(self.context, atlas),
             _ => Ok(None),
         }
     }

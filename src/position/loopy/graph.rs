@@ -102,11 +102,6 @@ impl MoveGraph {
         [self.spans.len(), self.targets.len()]
     }
 
-    pub(super) fn truncate(&mut self, [nodes, moves]: [usize; 2]) {
-        self.spans.truncate(nodes);
-        self.targets.truncate(moves);
-    }
-
     /// The root and what can be reached from it, without any node that `is_known`, or what lies only beyond those.
     pub fn reach(&self, budget: &Budget, root: Node, is_known: impl Fn(Node) -> bool) -> Computed<Reach> {
         budget.reserve(size_of::<u32>() * self.order())?;

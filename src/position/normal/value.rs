@@ -96,12 +96,13 @@ impl Search<'_> {
         }
         if let Shape::Rules(rules) = position.shape()
             && let Some(value) = match rules.nature() {
-                Nature::Short => rules.searched_value(self.context)?,
+                Nature::Short => self.context.searched_value(position)?,
                 _ => Some(self.value_if_short(position)?),
             }
         {
             values.push(value);
-            return known.insert(self, position, value);
+            // A search of the context's own has a table of its own.
+            return if rules.nature() == Nature::Short { Ok(()) } else { known.insert(self, position, value) };
         }
         let (position, rule, operands, on_path) = match position.shape() {
             Shape::Sum(summands) => (position.clone(), Rule::Sum, summands.clone(), false),

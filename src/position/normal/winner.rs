@@ -70,7 +70,7 @@ impl Search<'_> {
                 return Ok(Some(wins));
             }
             if size(&summands[largest]).1 > 0
-                && let Some(wins) = rules.searched_win(self.context, rest, mover, Convention::Normal)?
+                && let Some(wins) = self.context.searched_win(inner, rest, mover, Convention::Normal)?
             {
                 return Ok(Some(wins));
             }

@@ -85,6 +85,13 @@ impl Engine {
 
     /// Gives what it bound and read, and the prompt of a game that waits for a move, if one does.
     fn run(&mut self, text: &str, lines: Vec<String>) -> Value {
+        if let Some(code) = text.trim().strip_prefix(":profile").filter(|code| code.starts_with(char::is_whitespace)) {
+            self.session.start_profile();
+            // Blanks in place of the command keep the places of errors right.
+            let ran = self.run(&(" ".repeat(text.trim_end().len() - code.len()) + code), lines);
+            Output::Print { text: self.session.finish_profile().to_string() }.send();
+            return ran;
+        }
         if let Some(command) = text.trim().strip_prefix(':') {
             let printed = self.session.command(command);
             printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
