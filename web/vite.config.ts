@@ -1,16 +1,17 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { brotliCompressSync, constants } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 
-/** Packing takes many seconds, so it is done only for a new engine. */
+/** Packing takes some seconds, so it is done only for a new engine. */
 const packedEngine: Plugin = {
   name: "packed-engine",
   buildStart() {
     const engine = "engine/target/wasm32-unknown-unknown/release/cgt_web.wasm";
-    const packed = "engine/target/engine.wasm.brotli";
+    const packed = "engine/target/engine.wasm.xz";
     if (existsSync(packed) && statSync(packed).mtimeMs > statSync(engine).mtimeMs) return;
-    writeFileSync(packed, brotliCompressSync(readFileSync(engine), { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }));
+    const options = ["--stdout", "--check=crc32", "--lzma2=preset=6e,pb=0"];
+    writeFileSync(packed, execFileSync("xz", [...options, engine], { maxBuffer: 1 << 26 }));
   },
 };
 

@@ -89,6 +89,7 @@ test("a link carries its imports, opens one copy, and can be copied whole with n
   browser,
 }) => {
   await choose(page, "digits.txt", Array.from({ length: 3000 }, (_, n) => (n * n) % 9973).join());
+  await expect(page.getByText("Scripts can now read")).toBeVisible();
   await expectValue(page, 'len(split(read("digits.txt"), ","))', "3000");
   await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await button(page, "Share").click();

@@ -51,7 +51,7 @@ export function clipboard(page) {
 }
 
 /** A statement that takes over a second in any browser, and can be stopped. Its value is 7. */
-export const SLOW = "def slow(); t = 0; for i in 1..25000000 do t = (t + i) % 7 end; 7; end";
+export const SLOW = "def slow(); t = 0; for i in 1..100000000 do t = (t + i) % 7 end; 7; end";
 
 /** Clicks with the mouse, in the middle of a piece of a picture. */
 export async function tap(page, spot, options = {}) {

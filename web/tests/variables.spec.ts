@@ -82,6 +82,7 @@ test("a result whose inputs have changed is stale, until they are as they were",
 
 test("a variable that came from a file does not come back from another", async ({ page }) => {
   await choose(page, "n.txt", "1");
+  await expect(page.getByText("Scripts can now read")).toBeVisible();
   const entry = await run(page, 'n = parse(read("n.txt"))');
   await choose(page, "n.txt", "2");
   await expect(entry.locator(".caveat")).toHaveText(/^Stale.*: n\.txt\.$/);

@@ -37,7 +37,7 @@ pub enum Exit {
 
 /// Runs from `at`, and leaves there where to go on from.
 #[inline(always)]
-pub fn execute<const IS_PROFILED: bool>(
+pub fn execute<const MAY_PROFILE: bool>(
     it: &mut Interpreter,
     mut r: Registers,
     at: &mut Cursor,
@@ -123,7 +123,7 @@ pub fn execute<const IS_PROFILED: bool>(
         }};
     }
     loop {
-        if IS_PROFILED {
+        if MAY_PROFILE && it.profiler.is_some() {
             it.profile_at(at.chunk.spans[at.label() as usize]);
         }
         match *at.fetch() {

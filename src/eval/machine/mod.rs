@@ -215,7 +215,9 @@ impl Fiber {
     fn run_within(&mut self, it: &mut Interpreter, entry: Label, mut tally: Option<&mut Tally>) -> Run<Pause> {
         let floor = self.frames.len();
         loop {
-            let steps = if it.profiler.is_some() { Fiber::steps::<true> } else { Fiber::steps::<false> };
+            // The page keeps one copy of the loop, to be small.
+            let may_profile = cfg!(target_family = "wasm") || it.profiler.is_some();
+            let steps = if may_profile { Fiber::steps::<true> } else { Fiber::steps::<false> };
             match steps(self, it, floor, tally.as_deref_mut()) {
                 Ok(pause) => return Ok(pause),
                 Err(failure) => self.unwind(it, floor, entry, failure)?,
@@ -223,7 +225,7 @@ impl Fiber {
         }
     }
 
-    fn steps<const IS_PROFILED: bool>(
+    fn steps<const MAY_PROFILE: bool>(
         &mut self,
         it: &mut Interpreter,
         floor: usize,
@@ -234,7 +236,7 @@ impl Fiber {
             let chunk = &handle.closure().function.chunk;
             let registers = Registers::new(&mut self.slots[*base as usize..], chunk);
             let mut at = Cursor::new(chunk, *next);
-            let exit = execute::execute::<IS_PROFILED>(it, registers, &mut at, tally.as_deref_mut());
+            let exit = execute::execute::<MAY_PROFILE>(it, registers, &mut at, tally.as_deref_mut());
             *next = at.label();
             match exit? {
                 Exit::Call(callee) => {

@@ -1,7 +1,7 @@
 // A game against the engine: whose turn it is, its replies, hints and undoing.
 
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Engine, Terms } from "../engine/client";
 import type { Fault, Mover, Progress, Reply, View } from "../engine/protocol";
 import { Options } from "../parts/Options";
@@ -66,7 +66,8 @@ export function Match({ engine, state, code, view, make, point }: Props): VNode 
     const { value, fault } = isUnproved ? await engine.ask("likely", task, own) : best;
     return fault ? { fault } : { value: value && { ...value, mover, isUnproved } };
   };
-  useEffect(() => {
+  // A later effect would cancel a hint that was asked for as soon as the position was drawn.
+  useLayoutEffect(() => {
     setNews({});
     const own = terms();
     const reply = async () => {
