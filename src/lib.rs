@@ -74,6 +74,6 @@ pub use host::native::NativeHost;
 pub use host::{Allocator, Host, Memory, Progress, Sandbox};
 pub use render::Style;
 pub use session::{
-    Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Held, Highlight, Interrupter, Session,
-    Settings, Token, Trace, functions, highlight, is_unfinished,
+    Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Heading, Held, Highlight, Interrupter,
+    Options, Session, Settings, Token, Trace, functions, highlight, is_unfinished,
 };

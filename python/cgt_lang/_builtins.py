@@ -6,7 +6,7 @@ from inspect import Parameter, Signature
 from typing import Any, NamedTuple
 
 from . import _engines, _native
-from ._native import Engine, Held
+from ._native import Engine
 
 
 class Builtin(NamedTuple):
@@ -45,9 +45,9 @@ def _home(arguments: tuple[Any, ...], depth: int = 3) -> Engine | None:
     for argument in arguments:
         if type(argument) is int:
             continue
-        held = getattr(getattr(argument, "position", argument), "_held", None)
-        if isinstance(held, Held):
-            return held.engine
+        value = getattr(argument, "position", argument)
+        if isinstance(value, _native.Value):
+            return value._engine
         if depth > 0 and isinstance(argument, list | tuple | Set):
             found = _home(tuple(member for member, _ in zip(argument, range(8), strict=False)), depth - 1)
             if found is not None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from . import _engines
 from ._builtins import add_methods
-from ._rulesets import Ruleset
+from ._rulesets import Ruleset, define
 
 if TYPE_CHECKING:
     from ._typed import SessionMethods
@@ -67,7 +67,7 @@ class Session(SessionMethods):
         """
 
         def decorate(rules: Rules) -> Ruleset:
-            return Ruleset(self._engine, rules, name or rules.__name__, partizan, loopy)
+            return define(self._engine, rules, name or rules.__name__, partizan, loopy)
 
         return decorate if rules is None else decorate(rules)
 

@@ -7,12 +7,12 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from . import _display, _engines
+from . import _display, _engines, _native
 from ._builtins import NAMES, add_methods
 from ._errors import Error, Interrupted, LimitError
-from ._native import Engine, Held
+from ._native import Engine
 from ._reduced import ReducedGame
 
 if TYPE_CHECKING:
@@ -26,36 +26,45 @@ _SPELLED_KINDS = ("genus", "element", "LaTeX text")
 _LONGEST_ARRAY_LISTED = 2**16
 
 
+_Class = TypeVar("_Class", bound=type)
+
+
+def _extending(native: type) -> Callable[[_Class], _Class]:
+    """Gives a native class what is written here. Rules make values by the million, which a subclass would slow."""
+
+    def extend(written: _Class) -> _Class:
+        for name in vars(written).keys() - {"__dict__", "__weakref__", "__module__", "__slots__"}:
+            setattr(native, name, vars(written)[name])
+        return cast(_Class, native)
+
+    return extend
+
+
+@_extending(_native.Value)
 class Value(ValueMethods):
     """Anything that is not one of Python's own: an outcome, a graph, a picture. `str` gives cgt's text."""
 
-    __slots__ = ("_held",)
-
-    def __init__(self, held: Held) -> None:
-        self._held = held
-
-    @property
-    def kind(self) -> str:
-        """A word such as `nimber`, `game`, `position` or `outcome`."""
-        return self._held.kind
+    kind: str
+    _engine: Engine
+    _is_as_written: bool
 
     def __str__(self) -> str:
-        return self._held.engine.text(self._held, None)
+        return self._engine.text(self, None)
 
     def __repr__(self) -> str:
-        return self._held.engine.text(self._held, _LONGEST_REPR)
+        return self._engine.text(self, _LONGEST_REPR)
 
     def __format__(self, layout: str) -> str:
         return format(str(self), layout)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return self._held.engine.show(self._held, _display.LONGEST).bundle()
+        return self._engine.show(self, _display.LONGEST).bundle()
 
     def __eq__(self, other: object) -> bool:
         if callable(other) and not isinstance(other, Value):
             return NotImplemented
         try:
-            is_equal = bool(self._held.engine.operate("==", self._held, other))
+            is_equal = bool(self._engine.operate("==", self, other))
         except (LimitError, Interrupted):
             raise
         except (Error, TypeError) as error:
@@ -74,15 +83,15 @@ class Value(ValueMethods):
             # A quotient's identity is equal to the number 1.
             text = str(self)
             return 1 if (self.kind, text) == ("element", "1") else hash(text)
-        return self._held.engine.hash(self._held)
+        return self._engine.hash(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        engine = self._held.engine
+        engine = self._engine
         try:
-            text, has_own_rules = engine.store(self._held)
+            text, has_own_rules = engine.store(self)
         except Error as error:
             raise pickle.PicklingError(error.message) from error
-        return load, (text, engine.token if has_own_rules else None, self._held.is_as_written)
+        return load, (text, engine.token if has_own_rules else None, self._is_as_written)
 
     def __copy__(self) -> "Value":
         return self
@@ -93,7 +102,7 @@ class Value(ValueMethods):
 
 def _method(name: str) -> Callable[..., Any]:
     def method(*arguments: Any, **named: Any) -> Any:
-        return arguments[0]._held.engine.call(name, arguments, named)
+        return arguments[0]._engine.call(name, arguments, named)
 
     return method
 
@@ -106,12 +115,12 @@ def _operator(sign: str, is_reflected: bool = False) -> Callable[["Game", Any], 
         if hasattr(other, "__array_ufunc__") and isinstance(other, Iterable):
             # An array or a column does it for each of its items.
             return NotImplemented
-        held = game._held
-        return held.engine.operate(sign, other, held) if is_reflected else held.engine.operate(sign, held, other)
+        return game._engine.operate(sign, other, game) if is_reflected else game._engine.operate(sign, game, other)
 
     return operate
 
 
+@_extending(_native.Game)
 class Game(Value):
     """A game that is no rational number. The order is partial: of `<`, `==` and `>`, none need hold."""
 
@@ -126,7 +135,7 @@ class Game(Value):
     __lt__, __le__, __gt__, __ge__ = _operator("<"), _operator("<="), _operator(">"), _operator(">=")
 
     def __neg__(self) -> Any:
-        return self._held.engine.negate(self._held)
+        return self._engine.negate(self)
 
     def __abs__(self) -> Any:
         return self.abs()
@@ -136,13 +145,14 @@ class Game(Value):
 
     def is_confused_with(self, other: object) -> bool:
         """Whether the first player wins the difference, which cgt writes `G || H`."""
-        return bool(self._held.engine.operate("||", self._held, other))
+        return bool(self._engine.operate("||", self, other))
 
     def ordinal_sum(self, top: object) -> Any:
         """What cgt writes `G : H`."""
-        return self._held.engine.operate(":", self._held, top)
+        return self._engine.operate(":", self, top)
 
 
+@_extending(_native.Position)
 class Position(Game):
     """A ruleset with its arguments, or a sum of such. It is searched only when something is asked of it.
 
@@ -153,17 +163,13 @@ class Position(Game):
     __slots__ = ()
     __hash__ = None  # type: ignore[assignment]
 
-    def __add__(self, other: Any) -> Any:
-        held = self._held.plus(other)
-        return super().__add__(other) if held is None else Position(held)
-
     @property
     def key(self) -> "Key":
         """What stands for it in a set or a dict."""
         return Key(self)
 
     def __repr__(self) -> str:
-        return self._held.engine.text(self.written(), _LONGEST_REPR)
+        return self._engine.text(self.written(), _LONGEST_REPR)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         # The value could take hours, so a notebook shows the position itself.
@@ -177,7 +183,7 @@ class Key:
 
     def __init__(self, position: Position) -> None:
         self.position = position
-        self._hash = position._held.engine.hash(position._held)
+        self._hash = position._engine.hash(position)
 
     def __repr__(self) -> str:
         return repr(self.position)
@@ -188,7 +194,7 @@ class Key:
     def __eq__(self, other: object) -> bool:
         other = other.position if isinstance(other, Key) else other
         try:
-            return isinstance(other, Position) and self.position._held.engine.is_same(self.position, other)
+            return isinstance(other, Position) and self.position._engine.is_same(self.position, other)
         except TypeError:
             # Its ruleset is another session's.
             return False
@@ -206,7 +212,7 @@ class Table(Value):
         """A dict for each row, by the columns' headers or else their numbers from 1. A row's own header comes first."""
         from ._sameness import keyed
 
-        cells, sides, tops, corner = self._held.engine.table(self._held)
+        cells, sides, tops, corner = self._engine.table(self)
         numbers = range(1, 1 + max(map(len, cells), default=0))
         names: list[Any] = [keyed(top) for top in tops or numbers]
         if sides is not None:
@@ -226,13 +232,7 @@ class Function(Value):
     __slots__ = ()
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return self._held.engine.call(self._held, arguments, named)
-
-
-def wrap(held: Held, kind: str, is_game: bool, is_callable: bool) -> Value:
-    if is_game:
-        return Position(held) if kind == "position" else Game(held)
-    return Function(held) if is_callable else Table(held) if kind == "table" else Value(held)
+        return self._engine.call(self, arguments, named)
 
 
 def _copied(engine: Engine, text: str, has_own_rules: bool, is_as_written: bool) -> Any:
@@ -261,8 +261,7 @@ class _RestoredPosition(Position):
 
     __slots__ = ("_reader",)
 
-    def __init__(self, held: Held) -> None:
-        super().__init__(held)
+    def __init__(self, _: Position) -> None:
         self._reader = _unpickler()
 
     def __hash__(self) -> int:  # type: ignore[override]
@@ -274,7 +273,7 @@ class _RestoredPosition(Position):
 def restore(text: str, token: str | None) -> Any:
     """Pickles of format 1 name this function, so it must stay."""
     value = load(text, token, True)
-    return _RestoredPosition(value._held) if isinstance(value, Position) else value
+    return _RestoredPosition(value) if isinstance(value, Position) else value
 
 
 def __getattr__(name: str) -> object:
@@ -291,11 +290,11 @@ def adapt(engine: Engine, thing: object) -> object:
     networkx, pandas = sys.modules.get("networkx"), sys.modules.get("pandas")
     if isinstance(thing, Key):
         return thing.position
-    if isinstance(thing, Held):
-        text, has_own_rules = thing.engine.store(thing)
+    if isinstance(thing, Value):
+        text, has_own_rules = thing._engine.store(thing)
         if has_own_rules:
             raise TypeError("a position of your own ruleset can be used only in the session that has the ruleset")
-        return _copied(engine, text, False, thing.is_as_written)
+        return _copied(engine, text, False, thing._is_as_written)
     if networkx is not None and isinstance(thing, networkx.Graph):
         if thing.is_directed() or thing.is_multigraph():
             raise TypeError("cgt's graphs are simple and undirected; convert this one with networkx.Graph(g)")

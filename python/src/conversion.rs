@@ -1,45 +1,10 @@
 //! A session's data as Python's objects. `_values.py` has the classes.
 
 use crate::engine::Engine;
+use crate::values::{Game, Held, Position};
 use cgt_lang::{Answer, Datum, Error, Style};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyInt, PyList, PyString};
-
-/// A value that stays in its session.
-#[pyclass(frozen, module = "cgt_lang._native")]
-pub struct Held {
-    /// A hold, or a sum of positions that are held.
-    pub datum: Datum,
-    #[pyo3(get)]
-    pub engine: Py<Engine>,
-}
-
-impl Held {
-    pub fn parts(&self) -> &[cgt_lang::Held] {
-        match &self.datum {
-            Datum::Held(held) => std::slice::from_ref(held),
-            Datum::Sum(summands) => summands,
-            _ => &[],
-        }
-    }
-}
-
-#[pymethods]
-impl Held {
-    fn plus(&self, other: &Bound<PyAny>) -> PyResult<Option<Held>> {
-        crate::rulesets::sum(self, other)
-    }
-
-    #[getter]
-    fn kind(&self) -> &'static str {
-        self.parts().first().map_or("", cgt_lang::Held::kind)
-    }
-
-    #[getter]
-    fn is_as_written(&self) -> bool {
-        self.parts().iter().all(cgt_lang::Held::is_as_written)
-    }
-}
+use pyo3::types::{PyBool, PyBytes, PyFrozenSet, PyInt, PyList, PyString, PyTuple};
 
 /// Something in a module of Python's, which is looked up once.
 macro_rules! python {
@@ -77,10 +42,35 @@ pub fn object<'py>(engine: &Bound<'py, Engine>, datum: Datum, are_reduced: bool)
         Datum::Held(held) => {
             let (kind, is_game, is_callable) = (held.kind(), held.is_game(), held.is_callable());
             let held = Held { datum: Datum::Held(held), engine: engine.clone().unbind() };
-            python!(py, "cgt_lang._values", "wrap").call1((held, kind, is_game, is_callable))?
+            match kind {
+                "position" => Position::of(py, held)?.into_any(),
+                _ if is_game => Bound::new(py, PyClassInitializer::from(held).add_subclass(Game))?.into_any(),
+                _ if is_callable => python!(py, "cgt_lang._values", "Function").call1((held,))?,
+                "table" => python!(py, "cgt_lang._values", "Table").call1((held,))?,
+                _ => Bound::new(py, held)?.into_any(),
+            }
         }
         _ => py.None().into_bound(py),
     })
+}
+
+/// The same, with tuples for lists and frozen sets for sets.
+pub fn frozen_object<'py>(engine: &Bound<'py, Engine>, datum: Datum) -> PyResult<Bound<'py, PyAny>> {
+    fn is_plain(datum: &Datum) -> bool {
+        matches!(datum, Datum::Integer(_) | Datum::Text(_))
+            || matches!(datum, Datum::List(items) if items.iter().all(is_plain))
+    }
+    let py = engine.py();
+    let all =
+        |items: Vec<Datum>| items.into_iter().map(|item| frozen_object(engine, item)).collect::<PyResult<Vec<_>>>();
+    match datum {
+        Datum::List(items) => Ok(PyTuple::new(py, all(items)?)?.into_any()),
+        Datum::Set(members) if members.iter().all(is_plain) => Ok(PyFrozenSet::new(py, all(members)?)?.into_any()),
+        Datum::Set(_) | Datum::Map(_) => {
+            python!(py, "cgt_lang._sameness", "frozen").call1((object(engine, datum, false)?,))
+        }
+        _ => object(engine, datum, false),
+    }
 }
 
 /// A result's forms, as `_display.Shown`.

@@ -1,10 +1,11 @@
 //! A session for Python's threads to share. All work is done without the GIL.
 
-use crate::conversion::{Held, object, raising, shown};
+use crate::conversion::{object, raising, shown};
 use crate::intake::{Intake, datum};
 use crate::rulesets::Made;
 use crate::turns::Turns;
 use crate::user::{Person, User};
+use crate::values::Held;
 use cgt_lang::{Calculator, Cause, Datum, Error, Format, NativeHost, Session};
 use parking_lot::Mutex;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -115,6 +116,25 @@ impl Engine {
         raising(py, done.expect("the work was done by one or the other"))
     }
 
+    /// Python code as something that the session can call. It is told whether the numbers in its arguments are reduced.
+    pub fn callback<T, Call: Fn(&Bound<Engine>, Vec<Datum>, bool) -> PyResult<T>>(
+        engine: &Bound<Engine>,
+        call: Call,
+    ) -> PyResult<impl Fn(&mut Calculator, Vec<Datum>) -> Result<T, Error> + use<T, Call>> {
+        // The session holds the code, so the code must not hold the session.
+        let (owner, user) = (PyWeakrefReference::new(engine)?.unbind(), engine.get().user.clone());
+        Ok(move |calculator: &mut Calculator, arguments: Vec<Datum>| {
+            let has_reduced = calculator.has_reduced();
+            let call = |py: Python| {
+                let engine = owner.bind(py).upgrade_as::<Engine>()?.expect("a session that is running exists");
+                call(&engine, arguments, has_reduced)
+            };
+            let result = LOAN.set(Lent(&mut (&user, calculator)), || user.attempt(call));
+            // As an interruption, it is never taken for an answer, or tried again.
+            result.ok_or_else(|| Error::new(Cause::Interrupted, "a Python function raised an exception", None))
+        })
+    }
+
     fn value<'py>(
         engine: &Bound<'py, Engine>,
         work: impl Send + FnOnce(&mut Calculator) -> Result<Datum, Error>,
@@ -220,7 +240,7 @@ impl Engine {
     }
 
     /// `function` is a value, or the name of a built-in.
-    fn call<'py>(
+    pub fn call<'py>(
         engine: &Bound<'py, Engine>,
         function: &Object<'py>,
         arguments: &Bound<'py, PyTuple>,
@@ -260,20 +280,11 @@ impl Engine {
     }
 
     fn function(engine: &Bound<Engine>, name: &str, function: Py<PyAny>) -> PyResult<Held> {
-        // The session holds the function, so the function must not hold the session.
-        let (owner, user) = (PyWeakrefReference::new(engine)?.unbind(), engine.get().user.clone());
-        let body = move |calculator: &mut Calculator, arguments: Vec<Datum>| {
-            let has_reduced = calculator.has_reduced();
-            let call = |py: Python| {
-                let engine = owner.bind(py).upgrade_as::<Engine>()?.expect("a session that is running exists");
-                let arguments =
-                    arguments.into_iter().map(|it| object(&engine, it, has_reduced)).collect::<PyResult<Vec<_>>>()?;
-                datum(&engine, &function.bind(py).call1(PyTuple::new(py, arguments)?)?)
-            };
-            let result = LOAN.set(Lent(&mut (&user, calculator)), || user.attempt(call));
-            // As an interruption, it is never taken for an answer, or tried again.
-            result.ok_or_else(|| Error::new(Cause::Interrupted, "a Python function raised an exception", None))
-        };
+        let body = Engine::callback(engine, move |engine, arguments, has_reduced| {
+            let arguments =
+                arguments.into_iter().map(|it| object(engine, it, has_reduced)).collect::<PyResult<Vec<_>>>()?;
+            datum(engine, &function.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?)
+        })?;
         let held = engine.get().calculate(engine.py(), |calculator| Ok(calculator.function(name, body)))?;
         Ok(Held { datum: Datum::Held(held), engine: engine.clone().unbind() })
     }

@@ -1,10 +1,10 @@
 //! Python's objects as a session's data, within the session's limits. `_values.py` sees to anything unusual.
 
-use crate::conversion::{Held, python, raising};
+use crate::conversion::{python, raising};
 use crate::engine::{Allowance, Engine};
+use crate::values::{Held, Position};
 use cgt_lang::{Cause, Datum, Error};
 use pyo3::exceptions::PyValueError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{
     IntoPyDict, PyBool, PyBytes, PyDict, PyFrozenSet, PyInt, PyIterator, PyList, PyRange, PySet, PyString, PyTuple,
@@ -40,8 +40,13 @@ impl<'a, 'py> Intake<'a, 'py> {
         Intake { engine, allowance, start: allowance.timeout.map(|_| Instant::now()), bytes: 0, large: HashMap::new() }
     }
 
+    #[inline]
     pub fn datum(&mut self, object: &Bound<'py, PyAny>) -> PyResult<Datum> {
-        self.shared(object, 0)
+        // Rules give positions by the million.
+        match object.cast_exact().map(Position::held) {
+            Ok(held) if held.engine.is(self.engine) => Ok(held.datum.clone()),
+            _ => self.shared(object, 0),
+        }
     }
 
     /// Counts memory that is about to be taken, and now and then looks at the clock and for Ctrl-C.
@@ -112,13 +117,6 @@ impl<'a, 'py> Intake<'a, 'py> {
                 "this is nested more than {DEEPEST} levels deep, or holds itself"
             )));
         }
-        // Rules give positions by the million.
-        if object.get_type().is(python!(py, "cgt_lang._values", "Position"))
-            && let Ok(held) = object.getattr(intern!(py, "_held"))?.cast::<Held>()
-            && held.get().engine.is(self.engine)
-        {
-            return Ok(held.get().datum.clone());
-        }
         Ok(match object {
             _ if let Ok(truth) = object.cast::<PyBool>() => Datum::Truth(truth.is_true()),
             _ if object.is_exact_instance_of::<PyInt>() => self.integer(object)?,
@@ -135,9 +133,7 @@ impl<'a, 'py> Intake<'a, 'py> {
             {
                 held.get().datum.clone()
             }
-            _ if object.is_instance(python!(py, "cgt_lang._values", "Value"))? => {
-                self.converted(&object.getattr(intern!(py, "_held"))?, depth + 1)?
-            }
+            _ if object.is_exact_instance_of::<PyFrozenSet>() => Datum::Set(self.items(object, depth)?),
             _ if object.is_none() => Datum::Nothing,
             _ if object.is_instance(python!(py, "cgt_lang._reduced", "Reduced"))? => {
                 Datum::Reduced(self.converted(&object.call_method0("plain")?, depth + 1)?.into())

@@ -6,6 +6,7 @@ mod intake;
 mod rulesets;
 mod turns;
 mod user;
+mod values;
 
 #[global_allocator]
 static ALLOCATOR: cgt_lang::Allocator = cgt_lang::Allocator;
@@ -16,7 +17,7 @@ mod _native {
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use crate::{conversion::Held, engine::Engine, rulesets::Maker};
+    use crate::{engine::Engine, rulesets::Rules, values::Game, values::Held, values::Position};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,7 +7,7 @@ use crate::eval::iteration::{Finish, Use};
 use crate::eval::machine::{InPlace, collect};
 use crate::eval::value::collections::{Entries, Map, length, small_length};
 use crate::eval::value::list::{List, Values};
-use crate::eval::value::packed::as_byte;
+use crate::eval::value::packed::{as_byte, of_byte};
 use crate::eval::value::plain::Plain;
 use crate::eval::value::range;
 use crate::eval::value::text::Text;
@@ -391,6 +391,12 @@ pub(super) fn relation(it: &mut Interpreter, a: &Value, b: &Value) -> Run<Relati
 }
 
 fn sorted(it: &mut Interpreter, items: &Value, keys: &Value, is_reversed: bool) -> Run<Value> {
+    if let (Value::Row(items), Value::Row(keys), false) = (items, keys, is_reversed) {
+        let mut pairs: SmallVec<[_; 16]> = keys.bytes().iter().copied().zip(items.bytes().iter().copied()).collect();
+        pairs.sort_by_key(|&(key, _)| of_byte(key));
+        let bits = pairs.iter().rev().fold(0, |bits, &(_, item)| bits << 8 | u128::from(item));
+        return Ok(Plain::row(bits, pairs.len()).value());
+    }
     it.reserve_values(3 * small_length(items).unwrap_or(0))?;
     let (items, keys): (Values, Values) = (items.walk().collect(), keys.walk().collect());
     let mut order: Vec<usize> = (0..items.len()).collect();

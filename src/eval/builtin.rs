@@ -298,7 +298,13 @@ pub(super) fn call(
     names: &[String],
     provenance: Provenance,
 ) -> Run<Value> {
-    if !names.is_empty() || !builtin.takes_plainly(given.len()) {
+    // A name that only says which parameter is next changes nothing.
+    let are_in_order = || {
+        let parameters =
+            builtin.parameters.get(given.len() - names.len()..given.len()).filter(|_| !builtin.is_variadic);
+        parameters.is_some_and(|own| own.iter().zip(names).all(|(own, name)| own.trim_end_matches('?') == name))
+    };
+    if !builtin.takes_plainly(given.len()) || !names.is_empty() && !are_in_order() {
         return arranged(it, builtin, given, names, provenance);
     }
     let arguments = Arguments(given);

@@ -54,6 +54,7 @@ impl Call<'_> {
 impl Iteration {
     #[inline]
     pub(super) fn next_arguments(&self, it: &Interpreter) -> Option<Arguments> {
+        self.items.next_item(&mut { self.cursor })?;
         let mut arguments = Arguments::from_elem(Traced::default(), self.arity());
         self.put_arguments(it, &mut arguments).then_some(arguments)
     }

@@ -171,7 +171,7 @@ impl Scripted {
             };
             check_option(side, &option)?;
             integers.note(side, &option);
-            let position = it.position_from(&option, road)?;
+            let position = it.unpacked(&option).and_then(|option| it.position_from(&option, road))?;
             let Some(options) = sides.get_mut(side as usize) else { return Ok(Said::SameAs(position)) };
             it.engine.budget.reserve_growth(options.len(), options.capacity(), 1, 256)?;
             options.push(position);

@@ -16,7 +16,7 @@ use crate::syntax::tree::{Expr, Kind};
 use crate::syntax::{Statement, Statements};
 use crate::{check, explain, kinds};
 
-static EXTENSIONS: Extensions = Extensions { statement: compile_statement, assignment: check::answers::note_work };
+pub static EXTENSIONS: Extensions = Extensions { statement: compile_statement, assignment: check::answers::note_work };
 
 fn compile_statement(compiler: &mut Compiler, statement: &Expr) -> Run<Code> {
     match &statement.kind {

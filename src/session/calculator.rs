@@ -1,7 +1,7 @@
 //! Calculating with values in place of text.
 
 use super::datum::{Holdings, given, hold, taken};
-use super::foreign::Foreign;
+use super::foreign::{self, Foreign, Heading, Options};
 use super::{Datum, Held, Session};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::builtin::Reading;
@@ -188,6 +188,18 @@ impl Calculator<'_> {
         hold(self.it, &Value::object(Foreign { name: name.into(), body: Box::new(body) }), Provenance::WRITTEN)
     }
 
+    /// A ruleset whose options `rules` lists. Its positions are remembered, so those must depend on the arguments alone.
+    pub fn ruleset(
+        &mut self,
+        heading: &Heading,
+        rules: impl Fn(&mut Calculator, Vec<Datum>) -> Result<[Options; 2], Error> + Send + Sync + 'static,
+    ) -> Result<Held, Error> {
+        self.statement(
+            |it| foreign::ruleset(it, heading, rules),
+            |it, ruleset| Ok(hold(it, ruleset, Provenance::WRITTEN)),
+        )
+    }
+
     /// The value as a result: in one format or else in all, and cut after about so many bytes.
     pub fn show(&mut self, value: &Datum, format: Option<Format>, shorten_to: Option<usize>) -> Result<Answer, Error> {
         self.about(value, |it, value| kinds::answer(it, value, format, shorten_to))
@@ -274,7 +286,7 @@ fn built_in(it: &mut Interpreter, name: &str) -> Run<Value> {
     Ok(found.ok_or_else(|| Diagnostic::new(format!("`{name}` is not built in")))?)
 }
 
-fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[String]) -> Run<Value> {
+pub(super) fn call(it: &mut Interpreter, function: &Value, arguments: &[Datum], names: &[String]) -> Run<Value> {
     if names.len() > arguments.len() {
         return fail("there are more names than arguments");
     }

@@ -1,11 +1,11 @@
 //! Values on their way between a program and its session.
 
-use crate::diagnostic::Diagnostic;
 use crate::eval::kind::Abilities;
 use crate::eval::provenance::{self, Traced};
+use crate::eval::search::{positions::Bookmark, terms::Sum};
 use crate::eval::value::collections::Map;
 use crate::eval::value::range::range;
-use crate::eval::{Interpreter, Run, State, Value};
+use crate::eval::{Interpreter, Run, State, Value, fail};
 use crate::number::{IBig, RBig, UBig};
 use crate::position::{Position, Provenance};
 use parking_lot::Mutex;
@@ -50,7 +50,7 @@ pub enum Datum {
     /// never gives it: see [`Calculator::has_reduced`](crate::Calculator::has_reduced).
     Reduced(Box<Datum>),
     /// The sum of some positions. A calculator takes this but never gives it.
-    Sum(Vec<Held>),
+    Sum(Arc<[Held]>),
 }
 
 /// Keeps a value in its session, until the last clone is dropped or the session is reset.
@@ -61,16 +61,30 @@ pub struct Held(Arc<Ticket>);
 type Released = Arc<Mutex<Vec<usize>>>;
 
 struct Ticket {
-    place: usize,
-    released: Released,
+    content: Content,
     kind: &'static str,
     abilities: Abilities,
     is_written: bool,
 }
 
+enum Content {
+    Kept {
+        place: usize,
+        released: Released,
+    },
+    /// A position that is made whenever it is used.
+    Call {
+        ruleset: Held,
+        arguments: Vec<Datum>,
+        bookmark: Bookmark,
+    },
+}
+
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.released.lock().push(self.place);
+        if let Content::Kept { place, released } = &self.content {
+            released.lock().push(*place);
+        }
     }
 }
 
@@ -92,6 +106,14 @@ impl Held {
     #[must_use]
     pub fn is_as_written(&self) -> bool {
         self.0.is_written
+    }
+
+    /// For a ruleset, its position with these arguments. This needs no session, so it is the quick way for
+    /// [rules](crate::Calculator::ruleset) to make their options. Any error comes when the position is used.
+    #[must_use]
+    pub fn position(&self, arguments: Vec<Datum>) -> Held {
+        let content = Content::Call { ruleset: self.clone(), arguments, bookmark: Bookmark::default() };
+        Held(Ticket { content, kind: "position", abilities: Abilities::SHORT_GAME, is_written: true }.into())
     }
 
     /// Whether it can be [called](crate::Calculator::call).
@@ -127,10 +149,6 @@ impl Holdings {
         self.vacant.append(&mut self.released.lock());
         self.vacant[first..].iter().for_each(|&place| self.values[place] = Traced::default());
     }
-
-    fn get(&self, Held(ticket): &Held) -> Option<&Traced> {
-        Arc::ptr_eq(&ticket.released, &self.released).then(|| &self.values[ticket.place])
-    }
 }
 
 pub fn hold(it: &mut Interpreter, value: &Value, provenance: Provenance) -> Held {
@@ -139,8 +157,7 @@ pub fn hold(it: &mut Interpreter, value: &Value, provenance: Provenance) -> Held
     holdings.values.resize_with(holdings.values.len().max(place + 1), Traced::default);
     holdings.values[place] = (value.clone(), provenance);
     let ticket = Ticket {
-        place,
-        released: holdings.released.clone(),
+        content: Content::Kept { place, released: holdings.released.clone() },
         kind: kind.name(),
         abilities: kind.abilities(),
         is_written: provenance.is_written(),
@@ -241,9 +258,39 @@ fn value(it: &mut Interpreter, datum: &Datum, joint: &mut Provenance) -> Run<Val
 }
 
 fn held_value(it: &mut Interpreter, held: &Held, joint: &mut Provenance) -> Run<Value> {
-    let (value, provenance) = it.state::<Holdings>().get(held).cloned().ok_or_else(|| {
-        Diagnostic::new(format!("this {} belongs to another session, or to one that was reset", held.kind()))
-    })?;
+    let (value, provenance) = match &held.0.content {
+        Content::Kept { place, released } if Arc::ptr_eq(released, &it.state::<Holdings>().released) => {
+            it.state::<Holdings>().values[*place].clone()
+        }
+        Content::Kept { .. } => {
+            return fail(format!("this {} belongs to another session, or to one that was reset", held.kind()));
+        }
+        Content::Call { ruleset, arguments, .. } => {
+            let ruleset = held_value(it, ruleset, joint)?;
+            (it.deeper(|it| super::calculator::call(it, &ruleset, arguments, &[]))?, Provenance::WRITTEN)
+        }
+    };
     *joint = joint.and(provenance);
     Ok(value)
+}
+
+/// [`taken`] for an option of a ruleset, which a search gets in its packed form if it can.
+#[inline]
+pub fn option(it: &mut Interpreter, datum: &Datum, takes_loopy: bool) -> Run<Traced> {
+    let summands = match datum {
+        Datum::Held(held) => std::slice::from_ref(held),
+        Datum::Sum(summands) => summands,
+        _ => return taken(it, datum),
+    };
+    let mut sum = (Value::Integer(0), Provenance::WRITTEN);
+    for summand in summands {
+        let Content::Call { ruleset, arguments, bookmark } = &summand.0.content else { return taken(it, datum) };
+        let call = |it: &mut Interpreter| {
+            let ruleset = held_value(it, ruleset, &mut Provenance::default())?;
+            Ok((ruleset, arguments.iter().map(|argument| Ok(taken(it, argument)?.0)).collect::<Run<_>>()?))
+        };
+        let Some(term) = it.bookmarked(bookmark, takes_loopy, call)? else { return taken(it, datum) };
+        Sum::add(&mut sum, &(term, Provenance::WRITTEN));
+    }
+    Ok(sum)
 }

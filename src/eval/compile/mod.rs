@@ -13,11 +13,11 @@ mod rules;
 mod scope;
 mod statements;
 
-use super::bytecode::{Instruction, Register};
-use super::function::{Closure, Function};
+use super::bytecode::{Instruction, Register, Side, Work};
+use super::function::{Closure, Function, Parameter};
 use super::variables::{Global, Lookup, Names};
 use super::{Code, Interpreter, Run, Value, advice, machine};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::tree::{Expr, Pattern};
 use scope::Scope;
 use std::sync::Arc;
@@ -70,6 +70,30 @@ pub fn evaluate_built(
     compile_and_run(it, parts, names, extensions, |compiler, to| compiler.feature(to, span, build))
 }
 
+/// A ruleset that is written in another language. `list` gives its options, as one list, or as Left's and Right's.
+pub fn foreign_ruleset(
+    it: &mut Interpreter,
+    (name, parameters): (&str, &[&str]),
+    [is_partizan, is_loopy]: [bool; 2],
+    extensions: &'static Extensions,
+    list: Work,
+) -> Run<Value> {
+    let heading = format!("ruleset {name}({})", parameters.join(", "));
+    let (source, id) = it.output.add_source(Source::new(format!("<ruleset {name}>"), heading));
+    let span = Span { source: id, start: 0, end: source.text.len() as u32 };
+    let names = it.globals.names.clone();
+    let mut compiler = Compiler::new(it, &names, extensions, Scope::default());
+    let sides: &[Side] = if is_partizan { &[Side::Left, Side::Right] } else { &[Side::Both] };
+    compiler.listed_rules(parameters.len(), sides, list, span)?;
+    let mut function = Function::default();
+    (function.name, function.span, function.source) = (Some(name.into()), span, source);
+    function.parameters = parameters.iter().map(|&name| Parameter { name: name.into(), default: None }).collect();
+    (function.bindings, function.is_loopy) = (Some([is_partizan, is_partizan, !is_partizan]), is_loopy);
+    (function.acts, function.names_moves) = (true, true);
+    function.chunk = compiler.scopes.swap_remove(0).draft.finish();
+    Ok(Value::Function(Closure::new(it, &[], function.into()).into()))
+}
+
 fn compile_and_run(
     it: &mut Interpreter,
     parts: Vec<&Expr>,
@@ -80,9 +104,7 @@ fn compile_and_run(
     // Compiling makes variables, which other threads would not have.
     it.work_alone()?;
     let span = parts.first().map(|part| part.span).unwrap_or_default();
-    let (keeps_form, may_tidy, warnings, assigns_globals) = Default::default();
-    let (names, scopes) = (names.clone(), vec![Scope::around(parts)]);
-    let mut compiler = Compiler { it, names, extensions, scopes, keeps_form, may_tidy, warnings, assigns_globals };
+    let mut compiler = Compiler::new(it, names, extensions, Scope::around(parts));
     let from = compiler.temporary();
     compile(&mut compiler, from)?;
     compiler.emit(Instruction::Return { from }, span);
@@ -100,7 +122,12 @@ fn compile_and_run(
     Ok(it.give(result))
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    fn new(it: &'a mut Interpreter, names: &Names, extensions: &'static Extensions, scope: Scope) -> Compiler<'a> {
+        let ((keeps_form, may_tidy, warnings, assigns_globals), names) = (Default::default(), names.clone());
+        Compiler { it, names, extensions, scopes: vec![scope], keeps_form, may_tidy, warnings, assigns_globals }
+    }
+
     pub fn is_in_function(&self) -> bool {
         self.scopes.len() > 1
     }

@@ -11,7 +11,7 @@ use super::function::assigned_names;
 use super::loops::only_calls;
 use super::scope::{for_each_mention, has_own};
 use crate::diagnostic::Span;
-use crate::eval::bytecode::{Catch, Instruction, Label, Register, Side};
+use crate::eval::bytecode::{Catch, Instruction, Label, Operation, Register, Side, Work};
 use crate::eval::scripted::terms::{self, Purpose};
 use crate::eval::scripted::{self, BINDINGS};
 use crate::eval::variables::{Lookup, Place};
@@ -207,6 +207,26 @@ impl Compiler<'_> {
         self.perhaps(|this| this.run(body))?;
         self.place(ending);
         self.offer_options(span)
+    }
+
+    /// Compiles the body of a ruleset whose options come from outside: `list` gives a list of them for each side.
+    pub(super) fn listed_rules(&mut self, arity: usize, sides: &[Side], list: Work, span: Span) -> Run<()> {
+        let operands = (0..arity).map(|_| self.draft().register(false)).collect();
+        let ([kinds, ..], ending) = ([(); 3].map(|()| self.draft().variable()), self.label());
+        let (lazy, last_assigned, first_pass, loops) = Default::default();
+        self.scope().rules = Some(Rules { lazy, last_assigned, first_pass, loops, kinds, ending });
+        let [collection, to] = [(); 2].map(|()| self.draft().register(false));
+        let operation = Box::new(Operation { operands, takes_packed: false, work: list });
+        self.emit(Instruction::Native { to: collection, operation }, span);
+        for (place, &side) in sides.iter().enumerate() {
+            let (index, target) = (self.constant((place + 1).into(), span), self.label());
+            self.emit(Instruction::Unwanted { side, target }, span);
+            self.emit(Instruction::Index { to, collection, index }, span);
+            self.offer_all(side, to, span)?;
+            self.place(target);
+        }
+        self.emit(Instruction::Finish { kinds }, span);
+        Ok(())
     }
 
     /// The end of the body.
@@ -550,7 +570,7 @@ impl Compiler<'_> {
         self.perhaps(|this| {
             let name = this.operand(name)?;
             this.native((named, option.span), (vec![named, name], false), move |it, given| {
-                terms::named(it, given, spans)
+                terms::named(it, given, Some(spans))
             });
             Ok(())
         })?;

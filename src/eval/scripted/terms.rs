@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::eval::function::Closure;
 use crate::eval::provenance::Traced;
 use crate::eval::variables::Outer;
-use crate::eval::{Interpreter, Locate, Run, State, Value, fail_with_help};
+use crate::eval::{Failure, Interpreter, Locate, Run, State, Value, fail_with_help};
 use crate::position::{Moves, Nature, Position, Ruleset, Searched, Shape, Written};
 use crate::render::escape::printable;
 use crate::theory::short::{Engine, Player};
@@ -93,14 +93,23 @@ impl Ruleset for Named {
     }
 }
 
+impl Interpreter {
+    /// Whether the rules that are running are to name their moves.
+    pub fn wants_names(&self) -> bool {
+        self.frames.purpose == Purpose::Names
+    }
+}
+
 /// `option as name`, in place of any name that it had.
-pub fn named(it: &mut Interpreter, given: &[Traced], spans: [Span; 2]) -> Run<Traced> {
+pub fn named(it: &mut Interpreter, given: &[Traced], spans: Option<[Span; 2]>) -> Run<Traced> {
     let (option, road) = &given[0];
+    let place =
+        |at: usize| move |failure: Failure| spans.iter().fold(failure, |failure, spans| failure.or_at(spans[at]));
     if !option.compares_with_games() {
         let message = format!("`as` names a move to a position or a game, not to {}", option.described());
-        return fail_with_help(message, "name each option, as in `[halving(n - 1) as \"take 1\"]`").at(spans[0]);
+        return fail_with_help(message, "name each option, as in `[halving(n - 1) as \"take 1\"]`").map_err(place(0));
     }
-    let name = text(&given[1].0, "the name of a move", "make one with `format(\"take {}\", k)`").at(spans[1])?;
+    let name = text(&given[1].0, "the name of a move", "make one with `format(\"take {}\", k)`").map_err(place(1))?;
     let option = it.position_from(option, *road)?;
     let option = without_names(&it.engine, option)?.0;
     it.engine.budget.reserve(4 * name.len())?;

@@ -14,7 +14,7 @@ pub(super) mod company;
 mod couples;
 mod line;
 mod misere;
-pub(super) mod positions;
+pub mod positions;
 mod table;
 pub(super) mod tally;
 pub mod terms;

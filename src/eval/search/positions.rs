@@ -7,6 +7,7 @@ use crate::budget::Computed;
 use crate::eval::function::{Closure, Handle};
 use crate::eval::keys::{Key, Reader};
 use crate::eval::memo::hash_of;
+use crate::eval::scripted::terms::Purpose;
 use crate::eval::scripted::{self, Scripted};
 use crate::eval::value::subgraph::Subgraph;
 use crate::eval::{Interpreter, Run, Value};
@@ -17,6 +18,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// The headings of keys. Later ones are the numbers of rulesets.
 const COUPLE: u64 = 0;
@@ -56,6 +58,13 @@ pub(super) struct Rules {
     looked_up: usize,
 }
 
+/// Where a position was last found, for one who offers it again and again.
+#[derive(Default)]
+pub struct Bookmark {
+    edition: AtomicU64,
+    term: AtomicU32,
+}
+
 /// This thread's copies of the values that keys mention by number.
 #[derive(Default)]
 struct Mirror {
@@ -66,6 +75,8 @@ struct Mirror {
 #[derive(Default)]
 pub struct Positions {
     pub(super) epoch: u64,
+    /// No other table has had this number.
+    edition: u64,
     pub(super) table: Table,
     key: Key,
     pub(super) rules: Vec<Rules>,
@@ -122,7 +133,8 @@ impl Mirror {
 
 impl Positions {
     pub(super) fn new(epoch: u64) -> Positions {
-        Positions { epoch, ..Positions::default() }
+        static EDITIONS: AtomicU64 = AtomicU64::new(1);
+        Positions { epoch, edition: EDITIONS.fetch_add(1, Relaxed), ..Positions::default() }
     }
 
     /// Another thread's way to the same records.
@@ -284,6 +296,32 @@ impl Interpreter {
             .map(|argument| Ok(self.unpacked(argument)?.into_owned()))
             .collect::<Run<scripted::Key>>()?;
         self.term_of(closure, era, &general)
+    }
+
+    /// The position of a ruleset's `call`, packed if a search of short games, or else of loopy ones, would have it so.
+    #[inline]
+    pub fn bookmarked(
+        &mut self,
+        bookmark: &Bookmark,
+        takes_loopy: bool,
+        call: impl FnOnce(&mut Interpreter) -> Run<(Value, scripted::Key)>,
+    ) -> Run<Option<Value>> {
+        let Some(positions) = self.positions.as_ref().filter(|_| self.frames.purpose == Purpose::Search) else {
+            return Ok(None);
+        };
+        let edition = 2 * positions.edition + u64::from(takes_loopy);
+        if bookmark.edition.load(Relaxed) != edition {
+            let (ruleset, arguments) = call(self)?;
+            let is_taken = |closure: &&Arc<Closure>| {
+                closure.is_ruleset()
+                    && closure.function.parameters.len() == arguments.len()
+                    && (takes_loopy || !closure.is_loopy())
+            };
+            let Some(closure) = ruleset.as_closure().filter(is_taken) else { return Ok(None) };
+            bookmark.term.store(self.term_of(closure, None, &arguments)?.0, Relaxed);
+            bookmark.edition.store(edition, Relaxed);
+        }
+        Ok(Some(Term(bookmark.term.load(Relaxed)).into()))
     }
 
     pub(super) fn record_of(&mut self, Scripted { closure, era, arguments }: &Scripted) -> Run<Id> {

@@ -353,6 +353,16 @@ impl Tally {
             {
                 self.values.push((side, worth));
             }
+            (Question::Value, _)
+                if side == Side::Both
+                    && let table = &mut it.positions().table
+                    && let Some(star) = few
+                        .terms()
+                        .iter()
+                        .try_fold(0, |total, term| Some(total ^ table.record(term.id()).star().get()?)) =>
+            {
+                self.add_star(star);
+            }
             (Question::Options, _) => return Ok(false),
             (Question::Wins(_, Convention::Misere), _) if few.only().is_none() => return Ok(false),
             _ => return Ok(self.settle_sum(it, side, &few.terms(), None, None)?.is_none()),
