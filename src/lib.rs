@@ -75,5 +75,5 @@ pub use host::{Allocator, Host, Memory, Progress, Sandbox};
 pub use render::Style;
 pub use session::{
     Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Heading, Held, Highlight, Interrupter,
-    Options, Session, Settings, Token, Trace, functions, highlight, is_unfinished,
+    Offer, Offers, Session, Settings, Token, Trace, functions, highlight, is_unfinished,
 };

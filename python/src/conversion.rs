@@ -41,7 +41,7 @@ pub fn object<'py>(engine: &Bound<'py, Engine>, datum: Datum, are_reduced: bool)
         }
         Datum::Held(held) => {
             let (kind, is_game, is_callable) = (held.kind(), held.is_game(), held.is_callable());
-            let held = Held { datum: Datum::Held(held), engine: engine.clone().unbind() };
+            let held = Held::of(engine, held);
             match kind {
                 "position" => Position::of(py, held)?.into_any(),
                 _ if is_game => Bound::new(py, PyClassInitializer::from(held).add_subclass(Game))?.into_any(),

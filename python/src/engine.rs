@@ -2,7 +2,6 @@
 
 use crate::conversion::{object, raising, shown};
 use crate::intake::{Intake, datum};
-use crate::rulesets::Made;
 use crate::turns::Turns;
 use crate::user::{Person, User};
 use crate::values::Held;
@@ -48,13 +47,29 @@ impl<'a> scoped_tls_hkt::ReborrowMut<'a> for Lent<'_> {
 
 scoped_tls_hkt::scoped_thread_local!(static mut LOAN: for<'a> Lent<'a>);
 
-/// Whether this thread is in a Python function that one of the engine's statements has called.
-pub fn is_in_callback(engine: &Engine) -> bool {
-    let mut is_lent = false;
-    if LOAN.is_set() {
-        LOAN.with(|Lent(loan)| loan.lend(&engine.user, &mut |_| is_lent = true));
+/// Whether this thread is in a Python function that a statement has called.
+#[inline]
+pub fn is_in_callback() -> bool {
+    LOAN.is_set()
+}
+
+/// Runs Python code for a session. That holds the code, so this must not hold the session.
+pub struct Caller {
+    owner: Py<PyWeakrefReference>,
+    user: Arc<User>,
+}
+
+impl Caller {
+    pub fn call<T>(
+        &self,
+        calculator: &mut Calculator,
+        code: impl FnOnce(&Bound<Engine>) -> PyResult<T>,
+    ) -> Result<T, Error> {
+        let call = |py: Python| code(&self.owner.bind(py).upgrade_as()?.expect("a session that is running exists"));
+        let result = LOAN.set(Lent(&mut (&self.user, calculator)), || self.user.attempt(call));
+        // As an interruption, it is never taken for an answer, or tried again.
+        result.ok_or_else(|| Error::new(Cause::Interrupted, "a Python function raised an exception", None))
     }
-    is_lent
 }
 
 #[pyclass(frozen, weakref, module = "cgt_lang._native")]
@@ -63,7 +78,6 @@ pub struct Engine {
     session: Turns<RefCell<Session>>,
     allowance: Mutex<Allowance>,
     user: Arc<User>,
-    pub made: Mutex<Made>,
     /// Tells it from every other session, even in a pickle.
     #[pyo3(get)]
     token: String,
@@ -91,9 +105,9 @@ impl Engine {
             });
             self.user.raised.lock().take().map_or(done, Err)
         });
-        // They hold this engine, and would keep it alive.
-        let made = std::mem::take(&mut *self.made.lock());
-        drop(made);
+        if !is_in_callback() {
+            crate::rulesets::forget_positions();
+        }
         done
     }
 
@@ -116,23 +130,17 @@ impl Engine {
         raising(py, done.expect("the work was done by one or the other"))
     }
 
-    /// Python code as something that the session can call. It is told whether the numbers in its arguments are reduced.
-    pub fn callback<T, Call: Fn(&Bound<Engine>, Vec<Datum>, bool) -> PyResult<T>>(
-        engine: &Bound<Engine>,
-        call: Call,
-    ) -> PyResult<impl Fn(&mut Calculator, Vec<Datum>) -> Result<T, Error> + use<T, Call>> {
-        // The session holds the code, so the code must not hold the session.
-        let (owner, user) = (PyWeakrefReference::new(engine)?.unbind(), engine.get().user.clone());
-        Ok(move |calculator: &mut Calculator, arguments: Vec<Datum>| {
-            let has_reduced = calculator.has_reduced();
-            let call = |py: Python| {
-                let engine = owner.bind(py).upgrade_as::<Engine>()?.expect("a session that is running exists");
-                call(&engine, arguments, has_reduced)
-            };
-            let result = LOAN.set(Lent(&mut (&user, calculator)), || user.attempt(call));
-            // As an interruption, it is never taken for an answer, or tried again.
-            result.ok_or_else(|| Error::new(Cause::Interrupted, "a Python function raised an exception", None))
-        })
+    pub fn caller(engine: &Bound<Engine>) -> PyResult<Caller> {
+        Ok(Caller { owner: PyWeakrefReference::new(engine)?.unbind(), user: engine.get().user.clone() })
+    }
+
+    /// Uses the calculator of the statement that has called Python, for work that is too short to give up the GIL for.
+    pub fn borrow<T>(&self, py: Python, work: impl FnOnce(&mut Calculator) -> Result<T, Error>) -> PyResult<T> {
+        let (mut work, mut done) = (Some(work), None);
+        LOAN.with(|Lent(loan)| {
+            loan.lend(&self.user, &mut |calculator| done = work.take().map(|work| work(calculator)))
+        });
+        raising(py, done.expect("this engine has called Python"))
     }
 
     fn value<'py>(
@@ -164,7 +172,7 @@ impl Engine {
         let hearer = user.clone();
         session.listen(move |event| hearer.hear(event));
         let allowance = Allowance { timeout: None, max_memory: session.max_memory() }.into();
-        Engine { session: Turns::new(session.into()), allowance, user, made: Mutex::default(), token }
+        Engine { session: Turns::new(session.into()), allowance, user, token }
     }
 
     fn limit(
@@ -280,13 +288,17 @@ impl Engine {
     }
 
     fn function(engine: &Bound<Engine>, name: &str, function: Py<PyAny>) -> PyResult<Held> {
-        let body = Engine::callback(engine, move |engine, arguments, has_reduced| {
-            let arguments =
-                arguments.into_iter().map(|it| object(engine, it, has_reduced)).collect::<PyResult<Vec<_>>>()?;
-            datum(engine, &function.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?)
-        })?;
+        let caller = Engine::caller(engine)?;
+        let body = move |calculator: &mut Calculator, arguments: Vec<Datum>| {
+            let has_reduced = calculator.has_reduced();
+            caller.call(calculator, |engine| {
+                let arguments =
+                    arguments.into_iter().map(|it| object(engine, it, has_reduced)).collect::<PyResult<Vec<_>>>()?;
+                datum(engine, &function.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?)
+            })
+        };
         let held = engine.get().calculate(engine.py(), |calculator| Ok(calculator.function(name, body)))?;
-        Ok(Held { datum: Datum::Held(held), engine: engine.clone().unbind() })
+        Ok(Held::of(engine, held))
     }
 
     fn text<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>, shorten_to: Option<usize>) -> PyResult<String> {

@@ -2,7 +2,7 @@
 
 use crate::conversion::{python, raising};
 use crate::engine::{Allowance, Engine};
-use crate::values::{Held, Position};
+use crate::values::Held;
 use cgt_lang::{Cause, Datum, Error};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -40,13 +40,8 @@ impl<'a, 'py> Intake<'a, 'py> {
         Intake { engine, allowance, start: allowance.timeout.map(|_| Instant::now()), bytes: 0, large: HashMap::new() }
     }
 
-    #[inline]
     pub fn datum(&mut self, object: &Bound<'py, PyAny>) -> PyResult<Datum> {
-        // Rules give positions by the million.
-        match object.cast_exact().map(Position::held) {
-            Ok(held) if held.engine.is(self.engine) => Ok(held.datum.clone()),
-            _ => self.shared(object, 0),
-        }
+        self.shared(object, 0)
     }
 
     /// Counts memory that is about to be taken, and now and then looks at the clock and for Ctrl-C.
@@ -131,7 +126,7 @@ impl<'a, 'py> Intake<'a, 'py> {
             _ if let Ok(held) = object.cast::<Held>()
                 && held.get().engine.is(self.engine) =>
             {
-                held.get().datum.clone()
+                held.get().datum()
             }
             _ if object.is_exact_instance_of::<PyFrozenSet>() => Datum::Set(self.items(object, depth)?),
             _ if object.is_none() => Datum::Nothing,

@@ -2,15 +2,16 @@
 
 use crate::conversion::{frozen_object, object, python};
 use crate::engine::{Engine, is_in_callback};
-use crate::intake::Intake;
+use crate::intake::{Intake, datum};
 use crate::values::{Held, Position};
-use cgt_lang::{Datum, Heading, Options};
+use cgt_lang::{Calculator, Datum, Heading, Mover, Offer, Offers};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyInt, PyList, PyString, PyTuple};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -20,13 +21,39 @@ const LONGEST_KEY: usize = 512;
 
 /// The positions that rules have made in the statement in hand, by ruleset and arguments.
 #[derive(Default)]
-pub struct Made {
+struct Made {
     positions: FxHashMap<SmallVec<[u8; 32]>, Py<PyAny>>,
     key: Vec<u8>,
 }
 
+thread_local! {
+    static MADE: RefCell<Made> = RefCell::default();
+}
+
+/// They hold their engines, and would keep those alive.
+pub fn forget_positions() {
+    drop(MADE.take());
+}
+
+/// An option, where the rules have given it.
+enum Given<'py> {
+    Position(Bound<'py, Position>),
+    Other(Box<Datum>),
+}
+
+impl Offer for Given<'_> {
+    #[inline]
+    fn summands(&self, visit: &mut impl FnMut(&Datum)) {
+        match self {
+            Given::Position(position) => Position::held(position).summands(visit),
+            Given::Other(datum) => visit(datum),
+        }
+    }
+}
+
 #[pyclass(frozen, subclass, extends = Held, module = "cgt_lang._native")]
 pub struct Rules {
+    ruleset: cgt_lang::Held,
     number: u32,
     /// cgt has only lists and sets, so each argument is given back frozen if it has ever been given so.
     are_frozen: Arc<[AtomicBool]>,
@@ -59,30 +86,36 @@ fn write(key: &mut Vec<u8>, object: &Bound<PyAny>) -> Option<()> {
     Some(())
 }
 
-/// One player's options, from what the rules gave for them.
-fn side<'py>(intake: &mut Intake<'_, 'py>, given: Bound<'py, PyAny>) -> PyResult<Options> {
-    let (options, names): (Bound<PyList>, _) = match given.cast_into_exact() {
-        Ok(options) => (options, Vec::new()),
-        Err(other) => {
-            let other = other.into_inner();
-            let (options, names): (_, Vec<_>) =
-                python!(other.py(), "cgt_lang._rulesets", "listed").call1((other,))?.extract()?;
-            (options, names.iter().map(|name| intake.datum(name)).collect::<PyResult<_>>()?)
-        }
+/// Passes on what the rules gave for one player.
+fn give<'py>(
+    engine: &Bound<'py, Engine>,
+    offers: &mut Offers,
+    player: Mover,
+    given: &Bound<'py, PyAny>,
+) -> PyResult<()> {
+    let (options, names): (Bound<PyList>, Vec<_>) = match given.cast_exact::<PyList>() {
+        Ok(options) => (options.clone(), Vec::new()),
+        Err(_) => python!(given.py(), "cgt_lang._rulesets", "listed").call1((given,))?.extract()?,
     };
-    let mut side = Options { options: Vec::with_capacity(options.len()), names };
+    let mut taken = Vec::with_capacity(options.len());
     for option in options {
-        if option.is_exact_instance_of::<PyList>()
-            || option.is_exact_instance_of::<PyTuple>()
-            || option.is_exact_instance_of::<PyDict>()
-        {
+        let other = match option.cast_into_exact::<Position>() {
+            Ok(position) if Position::held(&position).engine.is(engine) => {
+                taken.push(Given::Position(position));
+                continue;
+            }
+            Ok(position) => position.into_any(),
+            Err(other) => other.into_inner(),
+        };
+        if other.is_instance_of::<PyList>() || other.is_instance_of::<PyTuple>() || other.is_instance_of::<PyDict>() {
             return Err(PyTypeError::new_err(
                 "an option is a position or a game; to give Left's options and Right's, say partizan=True",
             ));
         }
-        side.options.push(intake.datum(&option)?);
+        taken.push(Given::Other(datum(engine, &other)?.into()));
     }
-    Ok(side)
+    let names = names.iter().map(|name| datum(engine, name)).collect::<PyResult<Vec<_>>>()?;
+    engine.get().borrow(engine.py(), |calculator| offers.give(calculator, player, &taken, &names))
 }
 
 #[pymethods]
@@ -99,28 +132,35 @@ impl Rules {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let are_frozen: Arc<[AtomicBool]> = parameters.iter().map(|_| false.into()).collect();
         let flags = are_frozen.clone();
-        let body = Engine::callback(engine, move |engine, arguments, _| {
+        let caller = Engine::caller(engine)?;
+        let list = move |engine: &Bound<Engine>, arguments: Vec<Datum>, offers: &mut Offers| {
             let argument = |(datum, is_frozen): (Datum, &AtomicBool)| {
                 if is_frozen.load(Relaxed) { frozen_object(engine, datum) } else { object(engine, datum, false) }
             };
             let arguments = arguments.into_iter().zip(&*flags).map(argument).collect::<PyResult<SmallVec<[_; 4]>>>()?;
             let given = rules.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?;
-            let mut intake = Intake::new(engine);
             if !is_partizan {
-                return Ok([side(&mut intake, given)?, Options::default()]);
+                return give(engine, offers, Mover::Left, &given);
             }
             match given.extract::<[Bound<PyAny>; 2]>() {
                 Ok([left, right]) if given.is_instance_of::<PyTuple>() || given.is_instance_of::<PyList>() => {
-                    Ok([side(&mut intake, left)?, side(&mut intake, right)?])
+                    give(engine, offers, Mover::Left, &left).and_then(|()| give(engine, offers, Mover::Right, &right))
                 }
                 _ => Err(PyTypeError::new_err("a partizan ruleset must give a pair: Left's options, and Right's")),
             }
-        })?;
+        };
+        let body = move |calculator: &mut Calculator, arguments, offers: &mut Offers| {
+            caller.call(calculator, |engine| list(engine, arguments, offers))
+        };
         let parameters = &Vec::from_iter(parameters.iter().map(String::as_str));
         let heading = Heading { name, parameters, is_partizan, is_loopy };
         let ruleset = engine.get().calculate(engine.py(), |calculator| calculator.ruleset(&heading, body))?;
-        let held = Held { datum: Datum::Held(ruleset), engine: engine.clone().unbind() };
-        Ok(PyClassInitializer::from(held).add_subclass(Rules { number: COUNT.fetch_add(1, Relaxed), are_frozen }))
+        let held = Held::of(engine, ruleset.clone());
+        Ok(PyClassInitializer::from(held).add_subclass(Rules {
+            ruleset,
+            number: COUNT.fetch_add(1, Relaxed),
+            are_frozen,
+        }))
     }
 
     #[pyo3(signature = (*arguments, **named))]
@@ -135,33 +175,34 @@ impl Rules {
             let arguments = ruleset.call_method(intern!(py, "_arranged"), arguments, named)?;
             return Rules::__call__(ruleset, arguments.cast()?, None);
         }
-        if is_in_callback(engine.get()) {
-            let Made { positions, key } = &mut *engine.get().made.lock();
+        let look_up = |Made { positions, key }: &mut Made| {
             key.clear();
             key.extend(rules.number.to_le_bytes());
-            if arguments.iter_borrowed().try_for_each(|argument| write(key, &argument)).is_some() {
-                if let Some(known) = positions.get(&key[..]) {
-                    return Ok(known.bind(py).clone());
-                }
-                new_key = Some(SmallVec::from_slice(key));
-            }
+            arguments.iter_borrowed().try_for_each(|argument| write(key, &argument))?;
+            let known = positions.get(&key[..]).map(|known| known.bind(py).clone());
+            new_key = known.is_none().then(|| SmallVec::from_slice(key));
+            known
+        };
+        if is_in_callback()
+            && let Some(known) = MADE.with_borrow_mut(look_up)
+        {
+            return Ok(known);
         }
         for (argument, is_frozen) in arguments.iter_borrowed().zip(&*rules.are_frozen) {
             if argument.is_instance_of::<PyTuple>() || argument.is_instance_of::<PyFrozenSet>() {
                 is_frozen.store(true, Relaxed);
             }
         }
-        let (Some(key), Datum::Held(own)) = (new_key, &held.datum) else {
+        let Some(key) = new_key else {
             return Engine::call(engine, ruleset, arguments, &PyDict::new(py));
         };
         let mut intake = Intake::new(engine);
         let data = arguments.iter().map(|argument| intake.datum(&argument)).collect::<PyResult<_>>()?;
-        let position =
-            Position::of(py, Held { datum: Datum::Held(own.position(data)), engine: engine.clone().unbind() })?;
-        let mut made = engine.get().made.lock();
-        let full = (made.positions.len() >= POSITIONS_KEPT).then(|| std::mem::take(&mut made.positions));
-        made.positions.insert(key, position.clone().into_any().unbind());
-        drop((made, full));
-        Ok(position.into_any())
+        let position = Position::of(py, Held::of(engine, rules.ruleset.position(data)))?.into_any();
+        if MADE.with_borrow(|made| made.positions.len() >= POSITIONS_KEPT) {
+            forget_positions();
+        }
+        MADE.with_borrow_mut(|made| made.positions.insert(key, position.clone().unbind()));
+        Ok(position)
     }
 }

@@ -1,7 +1,7 @@
 //! The values that stay in their session. `_values.py` gives these classes most of their methods.
 
 use crate::engine::{Engine, is_in_callback};
-use cgt_lang::Datum;
+use cgt_lang::{Datum, Offer};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
@@ -9,10 +9,15 @@ use pyo3::types::PyInt;
 /// A longer sum is made by the session, which adds in place.
 const MOST_SUMMANDS: usize = 16;
 
+enum Content {
+    Datum(Datum),
+    /// Two positions, which have so many summands between them.
+    Sum([Py<Held>; 2], usize),
+}
+
 #[pyclass(frozen, subclass, name = "Value", module = "cgt_lang")]
 pub struct Held {
-    /// A hold, or a sum of positions that are held.
-    pub datum: Datum,
+    content: Content,
     #[pyo3(get, name = "_engine")]
     pub engine: Py<Engine>,
 }
@@ -24,11 +29,35 @@ pub struct Game;
 pub struct Position;
 
 impl Held {
-    pub fn parts(&self) -> &[cgt_lang::Held] {
-        match &self.datum {
-            Datum::Held(held) => std::slice::from_ref(held),
-            Datum::Sum(summands) => summands,
-            _ => &[],
+    pub fn of(engine: &Bound<Engine>, held: cgt_lang::Held) -> Held {
+        Held { content: Content::Datum(Datum::Held(held)), engine: engine.clone().unbind() }
+    }
+
+    fn count(&self) -> usize {
+        if let Content::Sum(_, count) = self.content { count } else { 1 }
+    }
+
+    pub fn parts(&self) -> Vec<cgt_lang::Held> {
+        let mut parts = Vec::new();
+        self.summands(&mut |summand| {
+            if let Datum::Held(held) = summand {
+                parts.push(held.clone())
+            }
+        });
+        parts
+    }
+
+    pub fn datum(&self) -> Datum {
+        if let Content::Datum(datum) = &self.content { datum.clone() } else { Datum::Sum(self.parts()) }
+    }
+}
+
+impl Offer for Held {
+    #[inline]
+    fn summands(&self, visit: &mut impl FnMut(&Datum)) {
+        match &self.content {
+            Content::Datum(datum) => visit(datum),
+            Content::Sum(halves, _) => halves.iter().for_each(|half| half.get().summands(visit)),
         }
     }
 }
@@ -38,13 +67,13 @@ impl Held {
     /// The same value, for a subclass.
     #[new]
     pub fn new(value: &Bound<Held>) -> Held {
-        Held { datum: value.get().datum.clone(), engine: value.get().engine.clone_ref(value.py()) }
+        Held { content: Content::Datum(value.get().datum()), engine: value.get().engine.clone_ref(value.py()) }
     }
 
     /// A word such as `nimber`, `game`, `position` or `outcome`.
     #[getter]
     fn kind(&self) -> &'static str {
-        self.parts().first().map_or("", cgt_lang::Held::kind)
+        if let Content::Datum(Datum::Held(held)) = &self.content { held.kind() } else { "position" }
     }
 
     #[getter]
@@ -75,13 +104,14 @@ impl Position {
 
     fn __add__<'py>(position: &Bound<'py, Position>, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (py, own) = (position.py(), Position::held(position));
-        if let Ok(other) = other.cast_exact().map(Position::held)
-            && other.engine.is(&own.engine)
-            && own.parts().len() + other.parts().len() <= MOST_SUMMANDS
-            && is_in_callback(own.engine.get())
+        if let Ok(other) = other.cast_exact::<Position>()
+            && Position::held(other).engine.is(&own.engine)
+            && let count @ ..=MOST_SUMMANDS = own.count() + Position::held(other).count()
+            && is_in_callback()
         {
-            let datum = Datum::Sum(own.parts().iter().chain(other.parts()).cloned().collect());
-            return Ok(Position::of(py, Held { datum, engine: own.engine.clone_ref(py) })?.into_any());
+            let content =
+                Content::Sum([position, other].map(|half| half.as_super().as_super().clone().unbind()), count);
+            return Ok(Position::of(py, Held { content, engine: own.engine.clone_ref(py) })?.into_any());
         }
         py.get_type::<Game>().call_method1(intern!(py, "__add__"), (position, other))
     }

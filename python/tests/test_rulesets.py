@@ -123,3 +123,17 @@ def test_a_profile_has_lines_and_positions():
     table = cgt.Session().profile("ruleset r(n); moves = [r(k) for k in 0..n - 1]; end\ngrundy(r(300))")
     assert "<eval>:1" in table
     assert table.endswith("301  r")
+
+
+def test_rules_may_mix_sums_values_and_other_games(session):
+    @session.ruleset
+    def mixed(n):
+        return [sum(mixed(k) for k in range(n)), mixed(n - 1) + session.kayles(n), session.eval("*2")] if n else []
+
+    session.eval(
+        "ruleset same(n)\n"
+        "moves = if n == 0 then [] else [sum([same(k) for k in 0..n - 1]), same(n - 1) + kayles(n), *2] end\nend"
+    )
+    for question in ("grundy", "outcome", "misere_outcome", "formal_birthday"):
+        assert session.eval(f"[{question}(mixed(n)) == {question}(same(n)) for n in 0..3]") == [True] * 4
+    assert session.eval("grundy(mixed(n = 20)) == grundy(same(20))")

@@ -1,7 +1,7 @@
 //! Calculating with values in place of text.
 
 use super::datum::{Holdings, given, hold, taken};
-use super::foreign::{self, Foreign, Heading, Options};
+use super::foreign::{self, Foreign, Heading, Offers};
 use super::{Datum, Held, Session};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::eval::builtin::Reading;
@@ -58,7 +58,7 @@ impl Session {
 #[allow(clippy::missing_errors_doc)]
 impl Calculator<'_> {
     /// Does some work on the session's account, and leaves to `keep` to copy the result out of that.
-    fn statement<T, Kept>(
+    pub(super) fn statement<T, Kept>(
         &mut self,
         work: impl FnOnce(&mut Interpreter) -> Run<T>,
         keep: impl FnOnce(&mut Interpreter, &T) -> Run<Kept>,
@@ -192,7 +192,7 @@ impl Calculator<'_> {
     pub fn ruleset(
         &mut self,
         heading: &Heading,
-        rules: impl Fn(&mut Calculator, Vec<Datum>) -> Result<[Options; 2], Error> + Send + Sync + 'static,
+        rules: impl Fn(&mut Calculator, Vec<Datum>, &mut Offers) -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<Held, Error> {
         self.statement(
             |it| foreign::ruleset(it, heading, rules),

@@ -2,7 +2,7 @@
 
 use crate::eval::kind::Abilities;
 use crate::eval::provenance::{self, Traced};
-use crate::eval::search::{positions::Bookmark, terms::Sum};
+use crate::eval::search::positions::Bookmark;
 use crate::eval::value::collections::Map;
 use crate::eval::value::range::range;
 use crate::eval::{Interpreter, Run, State, Value, fail};
@@ -50,7 +50,7 @@ pub enum Datum {
     /// never gives it: see [`Calculator::has_reduced`](crate::Calculator::has_reduced).
     Reduced(Box<Datum>),
     /// The sum of some positions. A calculator takes this but never gives it.
-    Sum(Arc<[Held]>),
+    Sum(Vec<Held>),
 }
 
 /// Keeps a value in its session, until the last clone is dropped or the session is reset.
@@ -274,23 +274,17 @@ fn held_value(it: &mut Interpreter, held: &Held, joint: &mut Provenance) -> Run<
     Ok(value)
 }
 
-/// [`taken`] for an option of a ruleset, which a search gets in its packed form if it can.
+/// [`taken`] for a summand of an option, which a search gets in its packed form if it can.
 #[inline]
-pub fn option(it: &mut Interpreter, datum: &Datum, takes_loopy: bool) -> Run<Traced> {
-    let summands = match datum {
-        Datum::Held(held) => std::slice::from_ref(held),
-        Datum::Sum(summands) => summands,
-        _ => return taken(it, datum),
-    };
-    let mut sum = (Value::Integer(0), Provenance::WRITTEN);
-    for summand in summands {
-        let Content::Call { ruleset, arguments, bookmark } = &summand.0.content else { return taken(it, datum) };
-        let call = |it: &mut Interpreter| {
+pub fn packed(it: &mut Interpreter, datum: &Datum, takes_loopy: bool) -> Run<Traced> {
+    if let Datum::Held(held) = datum
+        && let Content::Call { ruleset, arguments, bookmark } = &held.0.content
+        && let Some(term) = it.bookmarked(bookmark, takes_loopy, |it| {
             let ruleset = held_value(it, ruleset, &mut Provenance::default())?;
             Ok((ruleset, arguments.iter().map(|argument| Ok(taken(it, argument)?.0)).collect::<Run<_>>()?))
-        };
-        let Some(term) = it.bookmarked(bookmark, takes_loopy, call)? else { return taken(it, datum) };
-        Sum::add(&mut sum, &(term, Provenance::WRITTEN));
+        })?
+    {
+        return Ok((term, Provenance::WRITTEN));
     }
-    Ok(sum)
+    taken(it, datum)
 }

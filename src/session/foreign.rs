@@ -1,17 +1,20 @@
 //! Functions and rulesets of the program that has the session, as values that scripts can call.
 
-use super::datum::{given, option, taken};
+use super::datum::{given, packed, taken};
 use super::{Calculator, Datum};
 use crate::budget::Computed;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::eval::provenance::Traced;
 use crate::eval::scripted::terms;
+use crate::eval::search::terms::Sum;
 use crate::eval::{Interpreter, Run, Value, compile};
+use crate::event::view::Mover;
 use crate::event::{Cause, Error};
 use crate::position::Provenance;
 use crate::render::Writer;
 use crate::script::{self, stored};
+use crate::syntax::tree::Operator;
 use crate::theory::short::Engine;
 use std::hash::{Hash, Hasher};
 
@@ -72,13 +75,13 @@ impl Kind for Foreign {
 
 /// Calls the program's code, outside the session's account, and has `take` bring the result into it.
 #[inline]
-fn call_out<'a, T>(
+fn call_out<'a, T, Taken>(
     it: &mut Interpreter,
     arguments: impl Iterator<Item = &'a Value>,
     road: Provenance,
-    body: &impl Fn(&mut Calculator, Vec<Datum>) -> Result<T, Error>,
-    take: impl FnOnce(&mut Interpreter, &T) -> Run<Traced>,
-) -> Run<Traced> {
+    body: impl FnOnce(&mut Calculator, Vec<Datum>) -> Result<T, Error>,
+    take: impl FnOnce(&mut Interpreter, &T) -> Run<Taken>,
+) -> Run<Taken> {
     it.work_alone()?;
     let limits = it.limits().clone();
     limits.unmetered(|| {
@@ -97,48 +100,90 @@ pub struct Heading<'a> {
     pub name: &'a str,
     /// The names of its parameters.
     pub parameters: &'a [&'a str],
-    /// Whether its rules give Left's options and Right's. If not, the first are those of both.
+    /// Whether its rules give Left's options and Right's. If not, both have the same.
     pub is_partizan: bool,
     /// Whether play may come back to a position.
     pub is_loopy: bool,
 }
 
-/// One player's options.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// Each is a position or a game.
-    pub options: Vec<Datum>,
-    /// The names of the moves to them, if they have any.
-    pub names: Vec<Datum>,
+/// Collects the options that [rules](Calculator::ruleset) give.
+pub struct Offers {
+    sides: [Value; 2],
+    provenance: Provenance,
+    is_loopy: bool,
+}
+
+/// An option of a ruleset. It is borrowed, since rules may give millions.
+pub trait Offer {
+    /// Shows each of its summands, which are positions or games.
+    fn summands(&self, visit: &mut impl FnMut(&Datum));
+}
+
+impl Offer for Datum {
+    fn summands(&self, visit: &mut impl FnMut(&Datum)) {
+        visit(self);
+    }
+}
+
+impl Offers {
+    /// Gives one player's options, and the names of the moves if they have any. Impartial rules give only Left's.
+    ///
+    /// # Errors
+    /// If one is of another session, or a limit is reached.
+    pub fn give(
+        &mut self,
+        calculator: &mut Calculator,
+        player: Mover,
+        options: &[impl Offer],
+        names: &[Datum],
+    ) -> Result<(), Error> {
+        let list = |it: &mut Interpreter| {
+            it.reserve_values(options.len())?;
+            let (mut values, names) = (Vec::with_capacity(options.len()), if it.wants_names() { names } else { &[] });
+            for (place, option) in options.iter().enumerate() {
+                let mut value = offered(it, option, self.is_loopy)?;
+                if let Some(name) = names.get(place) {
+                    value = taken(it, name).and_then(|name| terms::named(it, &[value, name], None))?;
+                }
+                self.provenance = self.provenance.and(value.1);
+                values.push(value.0);
+            }
+            self.sides[player as usize] = values.into();
+            Ok(())
+        };
+        calculator.statement(list, |_, ()| Ok(()))
+    }
+}
+
+#[inline]
+fn offered(it: &mut Interpreter, option: &impl Offer, takes_loopy: bool) -> Run<Traced> {
+    let mut total = Ok(None::<Traced>);
+    option.summands(&mut |summand| {
+        let Ok(sum) = &mut total else { return };
+        match (packed(it, summand, takes_loopy), &mut *sum) {
+            (Ok(first), None) => *sum = Some(first),
+            (Ok(more), Some(sum)) if matches!(more.0, Value::Terms(_)) && Sum::takes(&sum.0) => Sum::add(sum, &more),
+            (Ok(more), Some(sum)) => {
+                total = it.combine_any(Operator::Add, std::mem::take(sum), &more, Provenance::UNKNOWN).map(Some)
+            }
+            (Err(failure), _) => total = Err(failure),
+        }
+    });
+    Ok(total?.unwrap_or((Value::Integer(0), Provenance::WRITTEN)))
 }
 
 pub fn ruleset(
     it: &mut Interpreter,
     &Heading { name, parameters, is_partizan, is_loopy }: &Heading,
-    rules: impl Fn(&mut Calculator, Vec<Datum>) -> Result<[Options; 2], Error> + Send + Sync + 'static,
+    rules: impl Fn(&mut Calculator, Vec<Datum>, &mut Offers) -> Result<(), Error> + Send + Sync + 'static,
 ) -> Run<Value> {
     stored::insist_on_name(name)?;
-    let take = move |it: &mut Interpreter, sides: &[Options; 2]| {
-        let mut joint = Provenance::WRITTEN;
-        let mut list = |Options { options, names }: &Options| {
-            it.reserve_values(options.len())?;
-            let (mut values, names) =
-                (Vec::with_capacity(options.len()), if it.wants_names() { &names[..] } else { &[] });
-            for (place, datum) in options.iter().enumerate() {
-                let mut value = option(it, datum, is_loopy)?;
-                if let Some(name) = names.get(place) {
-                    value = taken(it, name).and_then(|name| terms::named(it, &[value, name], None))?;
-                }
-                joint = joint.and(value.1);
-                values.push(value.0);
-            }
-            Ok(Value::from(values))
-        };
-        let lists = sides[..1 + usize::from(is_partizan)].iter().map(&mut list).collect::<Run<Value>>()?;
-        Ok((lists, joint))
-    };
     let list = move |it: &mut Interpreter, arguments: &mut [Traced]| {
-        call_out(it, arguments.iter().map(|(value, _)| value), Provenance::UNKNOWN, &rules, take)
+        let mut offers =
+            Offers { sides: [Value::EMPTY_LIST, Value::EMPTY_LIST], provenance: Provenance::WRITTEN, is_loopy };
+        let body = |calculator: &mut Calculator, arguments| rules(calculator, arguments, &mut offers);
+        call_out(it, arguments.iter().map(|(value, _)| value), Provenance::UNKNOWN, body, |_, ()| Ok(()))?;
+        Ok((offers.sides.into_iter().collect(), offers.provenance))
     };
     compile::foreign_ruleset(it, (name, parameters), [is_partizan, is_loopy], &script::EXTENSIONS, Box::new(list))
 }

@@ -24,7 +24,7 @@ mod variables;
 use crate::budget::Limits;
 use crate::diagnostic::Source;
 use crate::eval::output::Stopped;
-use crate::eval::{self, Interpreter};
+use crate::eval::{Interpreter, Options};
 use crate::event::{Answer, Cause, Error, Event, Format, Verdict};
 use crate::host::{self, Host};
 use crate::script::{self, import};
@@ -42,7 +42,7 @@ pub use calculator::Calculator;
 pub use completion::{Completion, Completions};
 pub use datum::{Datum, Held};
 pub use exercises::Exercise;
-pub use foreign::{Heading, Options};
+pub use foreign::{Heading, Offer, Offers};
 #[cfg(all(test, feature = "cli"))]
 pub use help::assert_examples_hold;
 pub use help::{Function, functions};
@@ -197,7 +197,7 @@ impl Session {
         if timeout.or(it.options.statement_timeout).is_some() {
             limits.allow(*timeout);
         }
-        it.options = eval::Options {
+        it.options = Options {
             format: *format,
             keep_going: *keep_going,
             statement_timeout: *timeout,

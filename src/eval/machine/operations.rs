@@ -76,13 +76,7 @@ impl Interpreter {
     }
 
     /// [`Interpreter::combine`], for operands in any form.
-    pub(super) fn combine_any(
-        &mut self,
-        operator: Operator,
-        mut a: Traced,
-        b: &Traced,
-        site: Provenance,
-    ) -> Run<Traced> {
+    pub fn combine_any(&mut self, operator: Operator, mut a: Traced, b: &Traced, site: Provenance) -> Run<Traced> {
         if self.operate_packed(operator, &mut a, b)? {
             return Ok(a);
         }
