@@ -31,49 +31,33 @@
 // Some of the library is there for the program alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
-mod budget;
+mod api;
+#[cfg(feature = "cli")]
+mod app;
 mod builtins;
-mod check;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod console;
-mod diagnostic;
-mod eval;
-mod event;
-mod explain;
-mod files;
-#[cfg(fuzzing)]
-pub mod fuzzing;
-mod handout;
-mod host;
-mod kinds;
-mod number;
+mod language;
 mod pictures;
-mod play;
-mod position;
-mod render;
-#[cfg(feature = "cli")]
-mod repl;
-mod script;
-mod session;
-mod sheet;
-mod support;
-mod syntax;
+mod platform;
+mod rulesets;
+mod search;
+mod sheets;
+mod teaching;
 mod theory;
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::{main, main_within};
-pub use eval::profile::{Profile, ProfiledLine};
-pub use event::exercise::{Blank, Filled, Grade, Marked, Passage, Standing};
-pub use event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
-pub use event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};
-#[cfg(feature = "native")]
-pub use host::native::NativeHost;
-pub use host::{Allocator, Host, Memory, Progress, Sandbox};
-pub use render::Style;
-pub use session::{
+pub use crate::api::{
     Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Heading, Held, Highlight, Interrupter,
     Offer, Offers, Session, Settings, Token, Trace, functions, highlight, is_unfinished,
 };
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use crate::app::{main, main_within};
+pub use crate::language::eval::profile::{Profile, ProfiledLine};
+pub use crate::language::event::exercise::{Blank, Filled, Grade, Marked, Passage, Standing};
+pub use crate::language::event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
+pub use crate::language::event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};
+pub use crate::language::render::Style;
+#[cfg(feature = "native")]
+pub use crate::platform::host::native::NativeHost;
+pub use crate::platform::host::{Allocator, Host, Memory, Progress, Sandbox};
+#[cfg(fuzzing)]
+pub use api::fuzzing;

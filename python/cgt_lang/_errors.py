@@ -40,8 +40,12 @@ class Doubt(Report, UserWarning):
 _KINDS = {"Limit": LimitError, "Interrupted": Interrupted, "Check": CheckError, "Doubt": Doubt}
 
 
+def _in_python(advice: str) -> str:
+    return advice.replace("with --timeout", "with `timeout`").replace("with --max-memory", "with `max_memory`")
+
+
 def exception(cause: str, report: str, message: str, advice: str | None, place: tuple[int, int] | None) -> Report:
-    made: Report = _KINDS.get(cause, Error)(report.strip().removeprefix("error: "))
-    made.message, made.help = message, advice
+    made: Report = _KINDS.get(cause, Error)(_in_python(report.strip().removeprefix("error: ")))
+    made.message, made.help = message, advice and _in_python(advice)
     made.line, made.column = place or (None, None)
     return made

@@ -143,7 +143,7 @@ impl Engine {
         raising(py, done.expect("this engine has called Python"))
     }
 
-    fn value<'py>(
+    pub fn value<'py>(
         engine: &Bound<'py, Engine>,
         work: impl Send + FnOnce(&mut Calculator) -> Result<Datum, Error>,
     ) -> PyResult<Object<'py>> {
@@ -248,7 +248,7 @@ impl Engine {
     }
 
     /// `function` is a value, or the name of a built-in.
-    pub fn call<'py>(
+    fn call<'py>(
         engine: &Bound<'py, Engine>,
         function: &Object<'py>,
         arguments: &Bound<'py, PyTuple>,

@@ -4,6 +4,7 @@ mod conversion;
 mod engine;
 mod intake;
 mod rulesets;
+mod shapes;
 mod turns;
 mod user;
 mod values;

@@ -1,8 +1,9 @@
 //! Rulesets whose options a Python function lists. During a search, making a position needs no session.
 
-use crate::conversion::{frozen_object, object, python};
+use crate::conversion::python;
 use crate::engine::{Engine, is_in_callback};
 use crate::intake::{Intake, datum};
+use crate::shapes::Shapes;
 use crate::values::{Held, Position};
 use cgt_lang::{Calculator, Datum, Heading, Mover, Offer, Offers};
 use pyo3::exceptions::PyTypeError;
@@ -13,7 +14,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// These are outside the session's account, so only so many are kept, and only with short keys.
 const POSITIONS_KEPT: usize = 1 << 17;
@@ -55,8 +56,7 @@ impl Offer for Given<'_> {
 pub struct Rules {
     ruleset: cgt_lang::Held,
     number: u32,
-    /// cgt has only lists and sets, so each argument is given back frozen if it has ever been given so.
-    are_frozen: Arc<[AtomicBool]>,
+    shapes: Arc<[Shapes]>,
 }
 
 /// Spells out integers, strings, and tuples, lists and frozen sets of them. It goes by exact types, since `True == 1`.
@@ -109,7 +109,7 @@ fn give<'py>(
         };
         if other.is_instance_of::<PyList>() || other.is_instance_of::<PyTuple>() || other.is_instance_of::<PyDict>() {
             return Err(PyTypeError::new_err(
-                "an option is a position or a game; to give Left's options and Right's, say partizan=True",
+                "an option is a position or a game, so call the ruleset; to give Left's options and Right's, say partizan=True",
             ));
         }
         taken.push(Given::Other(datum(engine, &other)?.into()));
@@ -130,20 +130,22 @@ impl Rules {
         is_loopy: bool,
     ) -> PyResult<PyClassInitializer<Rules>> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let are_frozen: Arc<[AtomicBool]> = parameters.iter().map(|_| false.into()).collect();
-        let flags = are_frozen.clone();
+        let shapes: Arc<[Shapes]> = parameters.iter().map(|_| Shapes::default()).collect();
+        let of_each = shapes.clone();
         let caller = Engine::caller(engine)?;
         let list = move |engine: &Bound<Engine>, arguments: Vec<Datum>, offers: &mut Offers| {
-            let argument = |(datum, is_frozen): (Datum, &AtomicBool)| {
-                if is_frozen.load(Relaxed) { frozen_object(engine, datum) } else { object(engine, datum, false) }
-            };
-            let arguments = arguments.into_iter().zip(&*flags).map(argument).collect::<PyResult<SmallVec<[_; 4]>>>()?;
+            let argument = |(datum, shapes): (Datum, &Shapes)| shapes.object(engine, datum);
+            let arguments =
+                arguments.into_iter().zip(&*of_each).map(argument).collect::<PyResult<SmallVec<[_; 4]>>>()?;
             let given = rules.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?;
             if !is_partizan {
                 return give(engine, offers, Mover::Left, &given);
             }
             match given.extract::<[Bound<PyAny>; 2]>() {
-                Ok([left, right]) if given.is_instance_of::<PyTuple>() || given.is_instance_of::<PyList>() => {
+                Ok([left, right])
+                    if (given.is_instance_of::<PyTuple>() || given.is_instance_of::<PyList>())
+                        && !left.is_instance_of::<Held>() =>
+                {
                     give(engine, offers, Mover::Left, &left).and_then(|()| give(engine, offers, Mover::Right, &right))
                 }
                 _ => Err(PyTypeError::new_err("a partizan ruleset must give a pair: Left's options, and Right's")),
@@ -156,11 +158,7 @@ impl Rules {
         let heading = Heading { name, parameters, is_partizan, is_loopy };
         let ruleset = engine.get().calculate(engine.py(), |calculator| calculator.ruleset(&heading, body))?;
         let held = Held::of(engine, ruleset.clone());
-        Ok(PyClassInitializer::from(held).add_subclass(Rules {
-            ruleset,
-            number: COUNT.fetch_add(1, Relaxed),
-            are_frozen,
-        }))
+        Ok(PyClassInitializer::from(held).add_subclass(Rules { ruleset, number: COUNT.fetch_add(1, Relaxed), shapes }))
     }
 
     #[pyo3(signature = (*arguments, **named))]
@@ -171,7 +169,7 @@ impl Rules {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, rules, held) = (ruleset.py(), ruleset.get(), ruleset.as_super().get());
         let (engine, mut new_key) = (held.engine.bind(py), None);
-        if named.is_some() || arguments.len() != rules.are_frozen.len() {
+        if named.is_some() || arguments.len() != rules.shapes.len() {
             let arguments = ruleset.call_method(intern!(py, "_arranged"), arguments, named)?;
             return Rules::__call__(ruleset, arguments.cast()?, None);
         }
@@ -188,16 +186,15 @@ impl Rules {
         {
             return Ok(known);
         }
-        for (argument, is_frozen) in arguments.iter_borrowed().zip(&*rules.are_frozen) {
-            if argument.is_instance_of::<PyTuple>() || argument.is_instance_of::<PyFrozenSet>() {
-                is_frozen.store(true, Relaxed);
-            }
-        }
-        let Some(key) = new_key else {
-            return Engine::call(engine, ruleset, arguments, &PyDict::new(py));
-        };
         let mut intake = Intake::new(engine);
-        let data = arguments.iter().map(|argument| intake.datum(&argument)).collect::<PyResult<_>>()?;
+        let data = arguments.iter().map(|argument| intake.datum(&argument)).collect::<PyResult<Vec<_>>>()?;
+        itertools::izip!(arguments, &data, &*rules.shapes)
+            .for_each(|(given, datum, shapes)| shapes.note(&given, datum));
+        let Some(key) = new_key else {
+            return Engine::value(engine, |calculator| {
+                calculator.call(&Datum::Held(rules.ruleset.clone()), &data, &[])
+            });
+        };
         let position = Position::of(py, Held::of(engine, rules.ruleset.position(data)))?.into_any();
         if MADE.with_borrow(|made| made.positions.len() >= POSITIONS_KEPT) {
             forget_positions();

@@ -137,3 +137,24 @@ def test_rules_may_mix_sums_values_and_other_games(session):
     for question in ("grundy", "outcome", "misere_outcome", "formal_birthday"):
         assert session.eval(f"[{question}(mixed(n)) == {question}(same(n)) for n in 0..3]") == [True] * 4
     assert session.eval("grundy(mixed(n = 20)) == grundy(same(20))")
+
+
+def test_lists_tuples_and_sets_come_back_just_as_they_were_given(session):
+    given = [
+        (9,),
+        [2, 1],
+        [(0, 0), (0, 1)],
+        ((1, 2), [3]),
+        {"a": (1,), "b": [2]},
+        [{1, 2}, frozenset({3}), {(4, 5)}],
+        frozenset({(6,)}),
+    ]
+    seen = []
+
+    @session.ruleset
+    def echo(x):
+        seen.append(x)
+        return [echo(it) for it in given] if x == "all" else []
+
+    assert [echo(it).grundy() for it in given[:3]] == [0] * 3 and echo("all").grundy() == 1
+    assert repr(seen) == repr([*given[:3], "all", *given[3:]])

@@ -1,11 +1,13 @@
 use super::{Call, Topic, function};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Value;
-use crate::eval::failure::Run;
-use crate::position::Position;
-use crate::position::grid::{EMPTY, Grid};
-use crate::position::rulesets::dominoes::{Dominoes, Variant};
-use crate::position::rulesets::{amazons::Amazons, clobber::Clobber, toads_and_frogs::ToadsAndFrogs};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::eval::Value;
+use crate::language::eval::failure::Run;
+use crate::rulesets::amazons::Amazons;
+use crate::rulesets::clobber::Clobber;
+use crate::rulesets::dominoes::{Dominoes, Variant};
+use crate::rulesets::toads_and_frogs::ToadsAndFrogs;
+use crate::search::Position;
+use crate::search::boards::grid::{EMPTY, Grid};
 use crate::theory::short::Player;
 
 pub static TOPIC: Topic = Topic {

@@ -2,11 +2,11 @@
 
 use super::arguments::blame;
 use super::{Call, Topic, function};
-use crate::eval::{Run, Value, fail_with_help};
-use crate::kinds::{game, loopy};
-use crate::position::Position;
-use crate::position::compounds::{Compound, Rule};
-use crate::syntax::tree::{Operator, Special};
+use crate::language::eval::{Run, Value, fail_with_help};
+use crate::language::kinds::{game, loopy};
+use crate::language::syntax::tree::{Operator, Special};
+use crate::rulesets::compounds::{Compound, Rule};
+use crate::search::Position;
 use crate::theory::short::parity::End;
 use crate::theory::short::{Engine, Game, Name, Player, Small};
 

@@ -2,9 +2,9 @@
 
 use super::graphs::fault;
 use super::{Call, Gives, Topic, arithmetic, function};
-use crate::eval::Value;
-use crate::eval::failure::Run;
-use crate::number::{IBig, UBig, counting};
+use crate::language::eval::Value;
+use crate::language::eval::failure::Run;
+use crate::theory::number::{IBig, UBig, counting};
 use dashu_base::{BitTest, UnsignedAbs};
 use itertools::Itertools;
 

@@ -1,15 +1,15 @@
 use super::loopy::{self, loopy_argument};
 use super::{Call, Gives, Topic, function};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::Value;
-use crate::eval::failure::Run;
-use crate::explain::Method;
-use crate::kinds::draws;
-use crate::kinds::ordinal_nimber::{as_nimber, as_transfinite};
-use crate::kinds::quotient::Member;
-use crate::position::loopy::smith::Smith;
-use crate::position::{Convention, Nature};
-use crate::syntax::tree::{Operator, Special};
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::Value;
+use crate::language::eval::failure::Run;
+use crate::language::kinds::draws;
+use crate::language::kinds::ordinal_nimber::{as_nimber, as_transfinite};
+use crate::language::kinds::quotient::Member;
+use crate::language::syntax::tree::{Operator, Special};
+use crate::search::loopy::smith::Smith;
+use crate::search::{Convention, Nature};
+use crate::teaching::explain::Method;
 use crate::theory::loopy::Fate;
 use crate::theory::misere::Form;
 use crate::theory::ordinal::Surreal;
@@ -146,12 +146,12 @@ pub static TOPIC: Topic = Topic {
         .also(&["is_dicotic"])
         .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
         function("tiny", &["G"], "`{0 || 0 | -G}`.", |call| {
-            crate::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
+            crate::language::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
         })
         .gives(Gives::CanonicalForms)
         .examples(&[("{0 || 0 | -2}", "tiny(2)"), ("tiny(0)", "^")]),
         function("miny", &["G"], "`{G | 0 || 0}`, the negative of `tiny(G)`.", |call| {
-            crate::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
+            crate::language::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
         })
         .gives(Gives::CanonicalForms)
         .examples(&[("miny(2) + tiny(2)", "0")]),

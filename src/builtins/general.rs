@@ -1,13 +1,13 @@
 use super::arguments::blame;
 use super::{Call, Gives, Reading, Topic, function};
-use crate::check::questions::{self, Questions, folded_name};
-use crate::eval::display;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::eval::value::collections::length;
-use crate::eval::value::range;
-use crate::eval::{State, Value};
-use crate::number::UBig;
-use crate::render::{Notation, Writer};
+use crate::language::eval::display;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::value::collections::length;
+use crate::language::eval::value::range;
+use crate::language::eval::{State, Value};
+use crate::language::render::{Notation, Writer};
+use crate::teaching::check::questions::{self, Questions, folded_name};
+use crate::theory::number::UBig;
 use dashu_base::BitTest;
 
 pub static TOPIC: Topic = Topic {
@@ -140,7 +140,7 @@ fn generator<'a>(call: &'a mut Call) -> Run<&'a mut fastrand::Rng> {
     call.it.output.effect()?;
     let (host, terms) = (call.it.limits().host.clone(), call.it.state::<Questions>());
     if terms.awaits_seed {
-        return Err(crate::eval::variables::unanswered());
+        return Err(crate::language::eval::variables::unanswered());
     }
     terms.draws += 1;
     Ok(call.it.state::<Random>().generator.get_or_insert_with(|| fastrand::Rng::with_seed(host.seed())))

@@ -2,11 +2,11 @@
 
 use super::graphs::fault;
 use super::{Call, Topic, function};
-use crate::eval::Value;
-use crate::eval::failure::Run;
-use crate::position::Position;
-use crate::position::rulesets::colouring::{Colouring, MARKS, Mark, Variant};
-use crate::position::rulesets::hackenbush::{Colour, Edge, Hackenbush, grounded};
+use crate::language::eval::Value;
+use crate::language::eval::failure::Run;
+use crate::rulesets::colouring::{Colouring, MARKS, Mark, Variant};
+use crate::rulesets::hackenbush::{Colour, Edge, Hackenbush, grounded};
+use crate::search::Position;
 
 const COLOURING: &[&str] = &["g", "blue?", "red?", "left_only?", "right_only?"];
 

@@ -3,10 +3,10 @@
 use super::counting::power;
 use super::graphs::fault;
 use super::{Call, Topic, function};
-use crate::eval::Value;
-use crate::eval::failure::Run;
-use crate::position::graph::Graph;
-use crate::position::{graph6, isomorphism};
+use crate::language::eval::Value;
+use crate::language::eval::failure::Run;
+use crate::search::boards::graph::Graph;
+use crate::search::boards::{graph6, isomorphism};
 
 pub static TOPIC: Topic = Topic {
     title: "More on graphs",

@@ -1,13 +1,13 @@
 //! Making graphs, and reading them from arguments.
 
 use super::{Call, Topic, function};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Value;
-use crate::eval::failure::{Failure, Run};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::eval::Value;
+use crate::language::eval::failure::{Failure, Run};
 
-use crate::kinds::graph::edge_list;
-use crate::position::graph::{Graph, Vertex};
-use crate::position::graph6;
+use crate::language::kinds::graph::edge_list;
+use crate::search::boards::graph::{Graph, Vertex};
+use crate::search::boards::graph6;
 use std::sync::Arc;
 
 pub static TOPIC: Topic = Topic {
@@ -141,7 +141,7 @@ impl Call<'_> {
     }
 
     pub fn vertex(&self, graph: &Graph, name: &Value, index: usize, member: Option<usize>) -> Run<usize> {
-        if let Some(found) = crate::eval::value::subgraph::index_of(graph, name) {
+        if let Some(found) = crate::language::eval::value::subgraph::index_of(graph, name) {
             return Ok(found);
         }
         let name = self.vertex_name(name, index, member)?;

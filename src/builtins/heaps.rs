@@ -1,15 +1,15 @@
 use super::periods::cycle;
 use super::{Call, Topic, function};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::Value;
-use crate::eval::display;
-use crate::eval::failure::Run;
-use crate::explain::Method;
-use crate::kinds::heap_game::position;
-use crate::number::{RBig, UBig};
-use crate::position::rulesets::heaps::{BadCode, DAWSONS_CHESS, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
-use crate::render::{Notation, Writer};
-use crate::support::sort::sorted;
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::Value;
+use crate::language::eval::display;
+use crate::language::eval::failure::Run;
+use crate::language::kinds::heap_game::position;
+use crate::language::render::{Notation, Writer};
+use crate::platform::support::sort::sorted;
+use crate::rulesets::heaps::{BadCode, DAWSONS_CHESS, DAWSONS_KAYLES, GRUNDYS_GAME, HeapGame, KAYLES, Rules};
+use crate::teaching::explain::Method;
+use crate::theory::number::{RBig, UBig};
 use itertools::Itertools;
 
 pub static TOPIC: Topic = Topic {

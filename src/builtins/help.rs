@@ -1,7 +1,7 @@
 //! Help pages and the function reference, from the table.
 
 use super::{Builtin, TOPICS, all, find};
-use crate::support::spelling::closest;
+use crate::platform::support::spelling::closest;
 
 fn examples(builtin: &Builtin, indent: &str) -> String {
     let lines = builtin.examples.iter().map(|(code, printed)| match printed {

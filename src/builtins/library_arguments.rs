@@ -1,11 +1,11 @@
 //! The kinds of argument that the `Takes:` line of a library file can ask for.
 
 use super::Call;
-use crate::eval::Value;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::number::UBig;
-use crate::position::grid::EMPTY;
-use crate::support::sort::sorted;
+use crate::language::eval::Value;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::platform::support::sort::sorted;
+use crate::search::boards::grid::EMPTY;
+use crate::theory::number::UBig;
 use itertools::Itertools;
 
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@
 use super::arguments::blame;
 use super::library_arguments::Kind;
 use super::{Builtin, Call, Topic, function, library_theorems};
-use crate::diagnostic::Source;
-use crate::eval::failure::fail;
-use crate::eval::variables::Names;
-use crate::eval::{Failure, Interpreter, Run, State, Value};
-use crate::script;
+use crate::language::diagnostic::Source;
+use crate::language::eval::failure::fail;
+use crate::language::eval::variables::Names;
+use crate::language::eval::{Failure, Interpreter, Run, State, Value};
+use crate::language::script;
 
 /// `build.rs` makes the rows from the files' headers.
 pub static TOPIC: Topic =

@@ -1,19 +1,22 @@
 //! The theorems that the `Theorem:` line of a library file can name, as functions of a position's arguments.
 
 use super::library_arguments::row_and_column;
-use crate::budget::{Budget, Computed};
-use crate::eval::Value;
-use crate::eval::scripted::{Key, NamedCall, Shortcuts, Theorem};
-use crate::number::UBig;
-use crate::position::grid::Grid;
-use crate::position::rulesets::{colouring::node_kayles::NodeKayles, nogo::NoGo, pieces};
-use crate::position::theorems::{
+use crate::language::eval::Value;
+use crate::language::eval::scripted::{Key, NamedCall, Theorem};
+use crate::platform::budget::{Budget, Computed};
+use crate::rulesets::colouring::node_kayles::NodeKayles;
+use crate::rulesets::kernel;
+use crate::rulesets::nogo::NoGo;
+use crate::rulesets::pieces;
+use crate::rulesets::theorems::{
     chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
 };
-use crate::position::{Solver, kernel};
+use crate::search::Solver;
+use crate::search::boards::grid::Grid;
+use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Game, Player, UpStar};
 
-pub fn named(name: &str) -> Option<Theorem> {
+pub fn named(name: &str) -> Option<&'static dyn Theorem> {
     Some(match name {
         "nim_on_heads" => {
             &Coins("A lone head at `n` is worth `n`", Grundy(|_, given| Ok(over_heads(heads(given), UBig::clone))))
@@ -50,7 +53,7 @@ pub fn named(name: &str) -> Option<Theorem> {
 /// A formula for the Grundy value.
 struct Grundy(fn(&Budget, &[Value]) -> Computed<UBig>);
 
-impl Shortcuts for Grundy {
+impl Theorem for Grundy {
     fn value(&self, engine: &Engine, _: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         engine.up_star(UpStar::new(0, self.0(&engine.budget, given)?)).map(Some)
     }
@@ -59,7 +62,7 @@ impl Shortcuts for Grundy {
 /// A coin game: the rule for a lone head in words, and the formula. Its first argument is a row of coins, or its heads.
 struct Coins(&'static str, Grundy);
 
-impl Shortcuts for Coins {
+impl Theorem for Coins {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         self.1.value(engine, solver, given)
     }
@@ -81,7 +84,7 @@ fn two_heaps(given: &[Value]) -> [UBig; 2] {
     [0, 1].map(|heap| given[heap].as_natural().unwrap_or_default())
 }
 
-impl Shortcuts for Wythoff {
+impl Theorem for Wythoff {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         let [a, b] = two_heaps(given);
         engine.up_star(UpStar::new(0, wythoff::grundy(&engine.budget, solver, &a, &b)?)).map(Some)
@@ -113,7 +116,7 @@ fn widths(given: &[Value]) -> Vec<usize> {
     heads(given).map(|width| width.try_into().unwrap_or(usize::MAX)).collect()
 }
 
-impl Shortcuts for Chomp {
+impl Theorem for Chomp {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         chomp::grundy(&engine.budget, solver, &widths(given))?.map(|heap| engine.nimber(heap)).transpose()
     }
@@ -131,7 +134,7 @@ fn board(given: &[Value]) -> Option<Grid> {
     Grid::parse(text(given), None).ok()
 }
 
-impl Shortcuts for NoGo {
+impl Theorem for NoGo {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         board(given).map_or(Ok(None), |grid| pieces::value::<NoGo>(&grid, engine, solver))
     }
@@ -154,7 +157,7 @@ impl Shortcuts for NoGo {
 
 struct VertexMasks;
 
-impl Shortcuts for VertexMasks {
+impl Theorem for VertexMasks {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         let start = given[0].as_graph().and_then(|graph| NodeKayles::start(graph));
         start.map(|(masks, root)| kernel::value(&masks, engine, solver, &root)).transpose()

@@ -2,12 +2,12 @@
 
 use super::arguments::blame;
 use super::{Call, Topic, function};
-use crate::budget::Computed;
-use crate::diagnostic::Diagnostic;
-use crate::eval::{Run, Value};
-use crate::kinds::draws;
-use crate::kinds::loopy::{self, ORIGIN, centre, found, listing_key, value_of, with_theory};
-use crate::support::sort::sort_by_key;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::eval::{Run, Value};
+use crate::language::kinds::draws;
+use crate::language::kinds::loopy::{self, ORIGIN, centre, found, listing_key, value_of, with_theory};
+use crate::platform::budget::Computed;
+use crate::platform::support::sort::sort_by_key;
 use crate::theory::loopy::{Loopy, Stop, Theory};
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;

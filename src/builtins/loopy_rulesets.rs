@@ -4,13 +4,13 @@ use super::graphs::fault;
 use super::library_arguments::row_and_column;
 use super::play::position_and_player;
 use super::{Call, Topic, function};
-use crate::eval::{Run, Value};
-use crate::explain::Method;
-use crate::kinds::infinity;
-use crate::position::Position;
-use crate::position::rulesets::backsliding::Backsliding;
-use crate::position::rulesets::fox_and_geese::{Cell, FoxAndGeese, USUAL_WIDTH};
-use crate::support::sort::sorted;
+use crate::language::eval::{Run, Value};
+use crate::language::kinds::infinity;
+use crate::platform::support::sort::sorted;
+use crate::rulesets::backsliding::Backsliding;
+use crate::rulesets::fox_and_geese::{Cell, FoxAndGeese, USUAL_WIDTH};
+use crate::search::Position;
+use crate::teaching::explain::Method;
 
 /// No row, width or reach of Fox and Geese is larger, so that a board can be drawn.
 const LARGEST_BOARD: u32 = 1000;

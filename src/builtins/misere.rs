@@ -2,18 +2,18 @@
 
 use super::arguments::blame;
 use super::{Call, Reading, Topic, function};
-use crate::budget::{Budget, Computed, Halt};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::{Failure, Run, Value, display, fail_with_help};
-use crate::explain::Method;
-use crate::kinds::genus;
-use crate::kinds::heap_game::heap_game;
-use crate::kinds::misere_form::{form_of, spelling};
-use crate::kinds::quotient::Presented;
-use crate::kinds::tex::Tex;
-use crate::position::Provenance;
-use crate::position::misere::Shortfall;
-use crate::render::{self, Notation, Writer};
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::{Failure, Run, Value, display, fail_with_help};
+use crate::language::kinds::genus;
+use crate::language::kinds::heap_game::heap_game;
+use crate::language::kinds::misere_form::{form_of, spelling};
+use crate::language::kinds::quotient::Presented;
+use crate::language::kinds::tex::Tex;
+use crate::language::render::{self, Notation, Writer};
+use crate::platform::budget::{Budget, Computed, Halt};
+use crate::rulesets::quotients::Shortfall;
+use crate::search::Provenance;
+use crate::teaching::explain::Method;
 use crate::theory::misere::{Effort, Form, Id, Store};
 
 pub static TOPIC: Topic = Topic {

@@ -1,5 +1,6 @@
 //! The table of built-in functions. A row drives calls, errors, help, completion and the reference page.
 
+mod board_tools;
 mod boards;
 mod collections;
 mod compounds;
@@ -17,6 +18,7 @@ mod library_theorems;
 mod loopy;
 mod loopy_rulesets;
 mod misere;
+mod move_names;
 mod nimbers;
 mod numbers;
 mod ordinals;
@@ -28,18 +30,16 @@ mod save;
 mod small_boards;
 mod strings;
 mod tables;
-mod terms;
 mod theory;
 mod unknown;
-mod writing;
 
-use crate::eval::builtin::{Gives, Reading, function};
-use crate::eval::{Builtin, Call, Language, Value, arguments};
-use crate::kinds::draws::DRAWN;
-use crate::kinds::game;
-use crate::kinds::infinity::{self, INFINITY};
-use crate::kinds::loopy::NAMES;
-use crate::syntax::symbols::OMEGA;
+use crate::language::eval::builtin::{Gives, Reading, function};
+use crate::language::eval::{Builtin, Call, Language, Value, arguments};
+use crate::language::kinds::draws::DRAWN;
+use crate::language::kinds::game;
+use crate::language::kinds::infinity::{self, INFINITY};
+use crate::language::kinds::loopy::NAMES;
+use crate::language::syntax::symbols::OMEGA;
 use crate::theory::ordinal::{Polynomial, Surreal};
 use crate::theory::short::{Outcome, Player};
 use rustc_hash::FxHashMap;
@@ -47,13 +47,16 @@ use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
 pub static LANGUAGE: Language = Language {
+    extensions: &crate::teaching::statements::EXTENSIONS,
+    failed: crate::teaching::statements::failed,
+    unanswered: crate::teaching::statements::unanswered,
     builtin: lookup,
-    named_game: crate::kinds::loopy::named,
+    named_game: crate::language::kinds::loopy::named,
     unknown: unknown::help,
     special: game::special,
     brackets: game::brackets,
-    loops: crate::kinds::loopy::loops,
-    sides: crate::kinds::loopy::sides,
+    loops: crate::language::kinds::loopy::loops,
+    sides: crate::language::kinds::loopy::sides,
 };
 
 pub struct Topic {
@@ -79,8 +82,8 @@ static TOPICS: &[&Topic] = &[
     &graph_games::TOPIC,
     &graphs::TOPIC,
     &graph_tools::TOPIC,
-    &writing::TOPIC,
-    &terms::TOPIC,
+    &board_tools::TOPIC,
+    &move_names::TOPIC,
     &research::TOPIC,
     &counting::CASES,
     &library_files::TOPIC,

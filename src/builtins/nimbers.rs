@@ -1,15 +1,15 @@
 use super::ordinals::{self, is_transfinite};
 use super::{Call, Topic, arithmetic, function};
-use crate::budget::{Budget, Computed};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::Value;
-use crate::eval::builtin::Needs;
-use crate::eval::failure::{Run, fail};
-use crate::explain::Method;
-use crate::kinds::draws::as_smith;
-use crate::kinds::ordinal_nimber::{self, as_nimber};
-use crate::number::{UBig, nimber};
-use crate::position::loopy::smith::Smith;
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::Value;
+use crate::language::eval::builtin::Needs;
+use crate::language::eval::failure::{Run, fail};
+use crate::language::kinds::draws::as_smith;
+use crate::language::kinds::ordinal_nimber::{self, as_nimber};
+use crate::platform::budget::{Budget, Computed};
+use crate::search::loopy::smith::Smith;
+use crate::teaching::explain::Method;
+use crate::theory::number::{UBig, nimber};
 use crate::theory::ordinal::field::Element;
 
 pub static TOPIC: Topic = Topic {

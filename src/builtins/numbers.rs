@@ -1,18 +1,18 @@
 use super::collections::relation;
 use super::{Call, Gives, Reading, Topic, arithmetic, function, ordinals};
-use crate::eval::Interpreter;
-use crate::eval::Value;
-use crate::eval::builtin::Needs;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::eval::iteration::{Finish, Use};
-use crate::eval::provenance;
-use crate::eval::search::terms::Sum;
-use crate::eval::value::list::Values;
-use crate::explain::Method;
-use crate::kinds::infinity::{self, Infinity};
-use crate::number::{IBig, RBig, UBig, rational};
-use crate::position::{Position, Provenance};
-use crate::syntax::tree::Operator;
+use crate::language::eval::Interpreter;
+use crate::language::eval::Value;
+use crate::language::eval::builtin::Needs;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::iteration::{Finish, Use};
+use crate::language::eval::provenance;
+use crate::language::eval::scripted::terms::Sum;
+use crate::language::eval::value::list::Values;
+use crate::language::kinds::infinity::{self, Infinity};
+use crate::language::syntax::tree::Operator;
+use crate::search::{Position, Provenance};
+use crate::teaching::explain::Method;
+use crate::theory::number::{IBig, RBig, UBig, rational};
 use crate::theory::ordinal::Surreal;
 use crate::theory::short::Relation;
 use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
@@ -238,7 +238,7 @@ fn running_product(call: &mut Call, top: UBig, count: UBig, divided: bool) -> Ru
     let count = usize::try_from(count)
         .ok()
         .filter(|&count| count < rational::MAX_BITS / 32)
-        .ok_or(crate::budget::Halt::NumberTooLarge)?;
+        .ok_or(crate::platform::budget::Halt::NumberTooLarge)?;
     let product = falling(call, &top, count)?;
     let divisor = if divided { falling(call, &count.into(), count)? } else { Value::Integer(1) };
     call.it.operate(Operator::FloorDivide, product, &divisor)

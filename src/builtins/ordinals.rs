@@ -1,11 +1,11 @@
 //! What the functions of numbers and nimbers do beyond the finite.
 
 use super::{Call, Topic, arithmetic, function};
-use crate::budget::{Budget, Computed};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::{Run, Value, fail_with_help};
-use crate::kinds::ordinal_nimber::{self, as_heap, as_nimber, as_transfinite, element};
-use crate::kinds::surreal::{self, as_ordinal};
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::{Run, Value, fail_with_help};
+use crate::language::kinds::ordinal_nimber::{self, as_heap, as_nimber, as_transfinite, element};
+use crate::language::kinds::surreal::{self, as_ordinal};
+use crate::platform::budget::{Budget, Computed};
 use crate::theory::ordinal::field::Element;
 use crate::theory::ordinal::{self, MAX_ORDER_DEGREE, Polynomial, Surreal, Unknown};
 

@@ -1,14 +1,14 @@
 //! `period`, `preperiod` and `saltus`: proved where a theorem applies, and otherwise seen and then put to the test.
 
 use super::Call;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::{Failure, Interpreter, Run, Value};
-use crate::kinds::heap_game::heap_game;
-use crate::kinds::quotient::Presented;
-use crate::number::{RBig, UBig};
-use crate::position::misere::Pretending;
-use crate::position::rulesets::heaps::HeapGame;
-use crate::position::rulesets::heaps::periods::{self, Cycle};
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::{Failure, Interpreter, Run, Value};
+use crate::language::kinds::heap_game::heap_game;
+use crate::language::kinds::quotient::Presented;
+use crate::rulesets::heaps::HeapGame;
+use crate::rulesets::heaps::periods::{self, Cycle};
+use crate::rulesets::quotients::Pretending;
+use crate::theory::number::{RBig, UBig};
 use itertools::Itertools;
 
 /// The last heaps of the samples of a function in which a period is sought, unless a limit is given.

@@ -2,14 +2,14 @@
 
 use super::arguments::blame;
 use super::{Call, Topic, function, tables};
-use crate::eval::Value;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::explain::Method;
-use crate::kinds::table::{Table, is_words};
-use crate::number::RBig;
+use crate::language::eval::Value;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::kinds::table::{Table, is_words};
 use crate::pictures::drawing::{self, AxisLabels, Label, Title, Wording};
 use crate::pictures::positions::{self, Labels};
 use crate::pictures::{Drawing, NAME_WIDTH, TITLE_WIDTH, heat_maps, label, plots, thermographs};
+use crate::teaching::explain::Method;
+use crate::theory::number::RBig;
 
 pub static TOPIC: Topic = Topic {
     title: "Pictures",

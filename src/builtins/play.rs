@@ -1,16 +1,16 @@
 use super::arguments::blame;
 use super::{Call, Gives, Reading, Topic, function};
-use crate::check::answers::{MovesAsked, set_of_moves};
-use crate::eval::Value;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::eval::scripted::Scripted;
-use crate::eval::scripted::terms::without_names;
-use crate::explain::Method;
-use crate::kinds::loopy::is_loopy;
-use crate::kinds::{ordinal_nimber, surreal};
-use crate::number::UBig;
-use crate::position::rulesets::nim::Nim;
-use crate::position::{Convention, Move, Nature, Position, Shape, transfinite};
+use crate::language::eval::Value;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::scripted::Scripted;
+use crate::language::eval::scripted::move_names::without_names;
+use crate::language::kinds::loopy::is_loopy;
+use crate::language::kinds::{ordinal_nimber, surreal};
+use crate::search::nim::Nim;
+use crate::search::{Convention, Move, Nature, Position, Shape, transfinite};
+use crate::teaching::check::answers::{MovesAsked, set_of_moves};
+use crate::teaching::explain::Method;
+use crate::theory::number::UBig;
 use crate::theory::short::Player;
 
 pub static TOPIC: Topic = Topic {
@@ -101,7 +101,7 @@ pub static TOPIC: Topic = Topic {
             &["p", "player?", "first?", "misere?"],
             "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = \
              false`.",
-            crate::play::play,
+            crate::teaching::play::play,
         )
         .words("interactive opponent computer hint undo")
         .impure()

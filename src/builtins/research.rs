@@ -2,14 +2,14 @@
 
 use super::graphs::fault;
 use super::{Call, Gives, Topic, function};
-use crate::eval::arguments::blame;
-use crate::eval::failure::Run;
-use crate::eval::value::collections::Map;
-use crate::eval::{Interpreter, Value, display};
-use crate::files;
-use crate::position::grid::Grid;
-use crate::render::Notation;
-use crate::script::{import, spelled};
+use crate::language::eval::arguments::blame;
+use crate::language::eval::failure::Run;
+use crate::language::eval::value::collections::Map;
+use crate::language::eval::{Interpreter, Value, display};
+use crate::language::files;
+use crate::language::render::Notation;
+use crate::language::script::{import, spelled};
+use crate::search::boards::grid::Grid;
 use crate::theory::short::Player;
 use rustc_hash::FxBuildHasher;
 

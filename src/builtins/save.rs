@@ -2,15 +2,15 @@
 
 use super::Call;
 use super::arguments::blame;
-use crate::eval::display;
-use crate::eval::failure::{Run, fail_with_help};
-use crate::eval::kind::{FileForm, Kind, Record};
-use crate::eval::{Interpreter, Value};
-use crate::files;
-use crate::kinds::table::Table;
-use crate::render::csv::{self, Cells};
-use crate::render::{Notation, escape, latex};
-use crate::script::{import, stored};
+use crate::language::eval::display;
+use crate::language::eval::failure::{Run, fail_with_help};
+use crate::language::eval::kind::{FileForm, Kind, Record};
+use crate::language::eval::{Interpreter, Value};
+use crate::language::files;
+use crate::language::kinds::table::Table;
+use crate::language::render::csv::{self, Cells};
+use crate::language::render::{Notation, escape, latex};
+use crate::language::script::{import, stored};
 use std::path::Path;
 
 pub fn save(call: &mut Call) -> Run<Value> {

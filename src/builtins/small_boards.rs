@@ -1,12 +1,12 @@
 //! The quick cases of the functions on boards. A tidy board's text is read in place, and one of up to eight rows and
 //! columns a word to a row, with sets of cells as bits.
 
-use crate::eval::value::list::List;
-use crate::eval::value::packed::{SIDE, ones};
-use crate::eval::value::plain::Plain;
-use crate::eval::value::text::{Buffer, Text};
-use crate::eval::{Interpreter, Value};
-use crate::position::grid::{BLOCKED, is_plain};
+use crate::language::eval::value::list::List;
+use crate::language::eval::value::packed::{SIDE, ones};
+use crate::language::eval::value::plain::Plain;
+use crate::language::eval::value::text::{Buffer, Text};
+use crate::language::eval::{Interpreter, Value};
+use crate::search::boards::grid::{BLOCKED, is_plain};
 
 /// One in each byte, which is also the first column of a set of cells.
 const ONES: u64 = u64::MAX / 0xff;

@@ -1,10 +1,10 @@
 use super::{Call, Topic, function};
-use crate::eval::Interpreter;
-use crate::eval::Value;
-use crate::eval::display;
-use crate::eval::failure::{Run, fail};
-use crate::eval::value::text::{MEDIUM, Text};
-use crate::render::{Notation, Writer};
+use crate::language::eval::Interpreter;
+use crate::language::eval::Value;
+use crate::language::eval::display;
+use crate::language::eval::failure::{Run, fail};
+use crate::language::eval::value::text::{MEDIUM, Text};
+use crate::language::render::{Notation, Writer};
 use rustc_hash::FxHashSet;
 
 pub static TOPIC: Topic = Topic {

@@ -2,12 +2,12 @@
 
 use super::arguments::blame;
 use super::{Call, Topic, function};
-use crate::diagnostic::Diagnostic;
-use crate::eval::failure::{Run, fail_with_help};
-use crate::eval::value::list::List;
-use crate::eval::{Interpreter, Value};
-use crate::kinds::table::{Table, cell, is_words};
-use crate::kinds::tex::Tex;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::eval::failure::{Run, fail_with_help};
+use crate::language::eval::value::list::List;
+use crate::language::eval::{Interpreter, Value};
+use crate::language::kinds::table::{Table, cell, is_words};
+use crate::language::kinds::tex::Tex;
 
 pub static TOPIC: Topic = Topic {
     title: "Tables and files",

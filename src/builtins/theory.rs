@@ -1,11 +1,11 @@
 use super::arguments::blame;
 use super::{Call, Topic, function};
-use crate::budget::Computed;
-use crate::eval::Value;
-use crate::eval::failure::{Run, fail_with_help};
-use crate::explain::Method;
-use crate::number::{RBig, rational};
-use crate::render::{Notation, Writer};
+use crate::language::eval::Value;
+use crate::language::eval::failure::{Run, fail_with_help};
+use crate::language::render::{Notation, Writer};
+use crate::platform::budget::Computed;
+use crate::teaching::explain::Method;
+use crate::theory::number::{RBig, rational};
 use crate::theory::short::{Engine, Game, Player};
 
 pub static TEMPERATURE: Topic = Topic {

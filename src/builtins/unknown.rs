@@ -1,9 +1,9 @@
 //! What to say about a name that is not defined.
 
 use crate::builtins;
-use crate::support::spelling::closest;
-use crate::syntax::tokens::{Kind, tokens};
-use crate::syntax::{PASTED_PROMPT, in_lower_case};
+use crate::language::syntax::tokens::{Kind, tokens};
+use crate::language::syntax::{PASTED_PROMPT, in_lower_case};
+use crate::platform::support::spelling::closest;
 
 /// What to write for names that people bring from other languages and from books.
 fn advice(name: &str) -> Option<&'static str> {
@@ -106,7 +106,7 @@ pub fn help(name: &str, after: &str, known: &mut dyn Iterator<Item = &str>) -> S
         return advice;
     }
     // A lone `n` is far more often a forgotten variable than the outcome `N`.
-    let fixed = builtins::names().chain(crate::syntax::KEYWORDS).map(|name| -> &str { name });
+    let fixed = builtins::names().chain(crate::language::syntax::KEYWORDS).map(|name| -> &str { name });
     let known = known.chain(fixed).filter(|known| name != "n" || *known != "N");
     let longer = || builtins::names().find(|full| full.strip_prefix(name).is_some_and(|rest| rest.starts_with('_')));
     match longer().filter(|_| name.len() > 4).map(|full| -> &str { full }).or_else(|| closest(name, known)) {

@@ -3,10 +3,10 @@
 use super::drawing::heat_map::{HeatMap, STEPS, Shade};
 use super::drawing::{AxisLabels, Label};
 use super::{CELL_WIDTH, Data, Drawing, label};
-use crate::eval::failure::{Run, fail_with_help};
-use crate::eval::{Interpreter, Value};
-use crate::kinds::table::Table;
-use crate::number::RBig;
+use crate::language::eval::failure::{Run, fail_with_help};
+use crate::language::eval::{Interpreter, Value};
+use crate::language::kinds::table::Table;
+use crate::theory::number::RBig;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;

@@ -3,11 +3,11 @@
 use super::drawing::tree::{Node, tree as drawn};
 use super::drawing::{Label, Panel, Picture};
 use super::positions::{Labels, MOST_NODES, NODE_WIDTH, READABLE_NODES};
-use crate::budget::Computed;
-use crate::eval::{Interpreter, Run, display, fail_with_help};
-use crate::kinds::draws;
-use crate::kinds::loopy::with_theory;
-use crate::render::loopy::write_position;
+use crate::language::eval::{Interpreter, Run, display, fail_with_help};
+use crate::language::kinds::draws;
+use crate::language::kinds::loopy::with_theory;
+use crate::language::render::loopy::write_position;
+use crate::platform::budget::Computed;
 use crate::theory::loopy::{Graph, Listing, Loopy, Side, Target};
 use crate::theory::short::{Engine, Player};
 

@@ -3,10 +3,10 @@
 use super::drawing::Label;
 use super::drawing::plot::{self, MOST_SERIES, Options, Series};
 use super::{Data, Drawing, NAME_WIDTH, label};
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::eval::{Interpreter, Value, display};
-use crate::kinds::table::Table;
-use crate::number::RBig;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::{Interpreter, Value, display};
+use crate::language::kinds::table::Table;
+use crate::theory::number::RBig;
 
 /// A collection of points, and its name if it has one.
 type Source = (Option<Value>, Value);

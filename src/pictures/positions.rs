@@ -1,21 +1,21 @@
 //! Pictures of positions, and of their game trees.
 
 use super::{CAPTION_WIDTH, sketches};
-use crate::budget::Computed;
-use crate::eval::display;
-use crate::eval::failure::{Run, fail, fail_with_help};
-use crate::eval::scripted::terms::Sketch;
-use crate::eval::scripted::{Scripted, has_impartial_rules};
-use crate::eval::{Interpreter, Value};
-use crate::kinds::{draws, position as written};
-use crate::number::UBig;
+use crate::language::eval::display;
+use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::scripted::move_names::Sketch;
+use crate::language::eval::scripted::{Scripted, has_impartial_rules};
+use crate::language::eval::{Interpreter, Value};
+use crate::language::kinds::{draws, position as written};
+use crate::language::render;
 use crate::pictures::drawing::tree::Node;
 use crate::pictures::drawing::{self, Label, Panel, Picture, figure};
-use crate::position::diagram::{Diagram, Figure};
-use crate::position::grid::{Grid, PIECES};
-use crate::position::loopy::Valued;
-use crate::position::{Argument, Convention, Position, Shape, transfinite};
-use crate::render;
+use crate::platform::budget::Computed;
+use crate::search::boards::diagram::{Diagram, Figure};
+use crate::search::boards::grid::{Grid, PIECES};
+use crate::search::loopy::Valued;
+use crate::search::{Argument, Convention, Position, Shape, transfinite};
+use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 

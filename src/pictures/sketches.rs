@@ -2,12 +2,12 @@
 
 use super::Drawing;
 use super::drawing::{Label, Panel, figure};
-use crate::eval::failure::{Run, fail_with_help};
-use crate::eval::scripted::terms::Sketch;
-use crate::eval::{Interpreter, Value};
-use crate::number::UBig;
-use crate::position::diagram::Figure;
-use crate::position::grid::{Grid, PIECES};
+use crate::language::eval::failure::{Run, fail_with_help};
+use crate::language::eval::scripted::move_names::Sketch;
+use crate::language::eval::{Interpreter, Value};
+use crate::search::boards::diagram::Figure;
+use crate::search::boards::grid::{Grid, PIECES};
+use crate::theory::number::UBig;
 use itertools::Itertools;
 
 fn board(grid: &Grid) -> Panel {

@@ -2,5 +2,27 @@
 
 pub mod loopy;
 pub mod misere;
+pub mod number;
 pub mod ordinal;
 pub mod short;
+
+/// What the theories keep for one thread of a session. Short games have their [`short::Engine`], which all the others use.
+#[derive(Default)]
+pub struct Caches {
+    pub loopy: loopy::Theory,
+    pub misere: misere::Shelf,
+}
+
+impl Caches {
+    /// Those of a thread that helps this one.
+    pub fn sibling(&self) -> Caches {
+        Caches { misere: self.misere.clone(), ..Caches::default() }
+    }
+
+    /// Before a garbage collection: drops what can be found again, and gives the short games in the rest.
+    pub fn tidy(&mut self) -> impl Iterator<Item = short::Game> {
+        self.misere.tidy();
+        self.loopy.tidy();
+        self.loopy.models.iter().flat_map(|(_, model)| model.leaves())
+    }
+}

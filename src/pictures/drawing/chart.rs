@@ -1,8 +1,8 @@
 //! Axes, and thermographs on them. Only places are rounded; every number shown is exact.
 
 use super::{Anchor, Ink, Label, Mark, Panel, Point};
-use crate::budget::Computed;
-use crate::number::RBig;
+use crate::platform::budget::Computed;
+use crate::theory::number::RBig;
 use crate::theory::short::thermograph::{Thermograph, Wall};
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
@@ -47,8 +47,10 @@ impl Scale {
         let least = self.span() / RBig::from(count);
         let powers = std::iter::successors(Some(1u64), |power| power.checked_mul(10));
         let whole = powers.flat_map(|power| [1u8, 2, 5].map(|digit| RBig::from(power) * RBig::from(digit)));
-        let halves =
-            (1..32).rev().map(crate::number::rational::unit).filter(|_| !self.low.is_int() || !self.high.is_int());
+        let halves = (1..32)
+            .rev()
+            .map(crate::theory::number::rational::unit)
+            .filter(|_| !self.low.is_int() || !self.high.is_int());
         if let Some(step) = halves.chain(whole).find(|step| *step >= least) {
             let first = RBig::from((&self.low / &step).ceil()) * &step;
             ticks.extend(

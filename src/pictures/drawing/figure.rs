@@ -2,9 +2,9 @@
 
 use super::scene::Name;
 use super::{Anchor, Ink, Label, Mark, Panel, network};
-use crate::number::UBig;
-use crate::position::diagram::Figure;
-use crate::position::grid::{BLOCKED, EMPTY, Grid};
+use crate::search::boards::diagram::Figure;
+use crate::search::boards::grid::{BLOCKED, EMPTY, Grid};
+use crate::theory::number::UBig;
 use crate::theory::short::Player;
 
 /// So many rows and columns of a board are drawn, and so many heaps, and counters of a heap.

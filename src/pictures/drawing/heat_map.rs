@@ -2,7 +2,7 @@
 
 use super::shapes::{FONT_SIZE, LETTER};
 use super::{Anchor, AxisLabels, Ink, Label, Mark, Panel, Point};
-use crate::render::Notation;
+use crate::language::render::Notation;
 use crate::theory::short::Outcome;
 use itertools::Itertools;
 

@@ -1,8 +1,8 @@
 //! Text in a picture.
 
-use crate::budget::Computed;
-use crate::number::RBig;
-use crate::render::{Notation, Writer, escape, latex};
+use crate::language::render::{Notation, Writer, escape, latex};
+use crate::platform::budget::Computed;
+use crate::theory::number::RBig;
 use crate::theory::short::Engine;
 use std::ops::Add;
 use unicode_width::UnicodeWidthStr;

@@ -3,7 +3,7 @@
 use super::shapes::LETTER;
 use super::tree::Node;
 use super::{Ink, Label, Mark, Point, between};
-use crate::render::loopy::label;
+use crate::language::render::loopy::label;
 
 const CURVE_POINTS: u32 = 24;
 /// The length of an arrow's head, in pixels.

@@ -16,7 +16,7 @@ mod terminal;
 mod tikz;
 pub mod tree;
 
-use crate::position::rulesets::hackenbush::Colour;
+use crate::rulesets::hackenbush::Colour;
 use crate::theory::short::Player;
 use std::hash::{Hash, Hasher};
 

@@ -2,9 +2,9 @@
 
 use super::scene::Name;
 use super::{Ink, Label, Mark, Panel, Point, between};
-use crate::position::graph::{Graph, Vertex};
-use crate::position::rulesets::colouring::Mark as Colouring;
-use crate::position::rulesets::hackenbush::Edge;
+use crate::rulesets::colouring::Mark as Colouring;
+use crate::rulesets::hackenbush::Edge;
+use crate::search::boards::graph::{Graph, Vertex};
 use crate::theory::short::Player;
 use itertools::Itertools;
 use std::f64::consts::TAU;

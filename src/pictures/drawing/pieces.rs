@@ -2,9 +2,9 @@
 
 use super::scene::Name;
 use super::{Anchor, Ink, Label, Mark, Panel, Point};
-use crate::budget::Computed;
-use crate::number::UBig;
-use crate::position::grid::{BLOCKED, EMPTY, Grid, PIECES};
+use crate::platform::budget::Computed;
+use crate::search::boards::grid::{BLOCKED, EMPTY, Grid, PIECES};
+use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Player};
 use itertools::{Itertools, iproduct};
 

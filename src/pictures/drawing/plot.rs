@@ -3,8 +3,8 @@
 use super::chart::{COLUMNS, ROWS, Scale};
 use super::marker::{Marker, SHARED};
 use super::{Anchor, AxisLabels, FEW_DOTS, Ink, Label, Mark, Panel, Point, terminal};
-use crate::budget::Computed;
-use crate::number::RBig;
+use crate::platform::budget::Computed;
+use crate::theory::number::RBig;
 use crate::theory::short::Engine;
 use itertools::Itertools;
 use std::collections::BTreeMap;

@@ -2,9 +2,9 @@
 
 use super::shapes::{LETTER, rounded};
 use super::{Anchor, Ink, Label, Mark, Panel, Point};
-use crate::event::view::Piece;
-use crate::position::diagram::numbered;
-use crate::render::Notation;
+use crate::language::event::view::Piece;
+use crate::language::render::Notation;
+use crate::search::boards::diagram::numbered;
 
 /// What moves call the mark before.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! A picture laid out in pixels, which is all that SVG and TikZ need to know.
 
 use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point, between};
-use crate::position::rulesets::hackenbush::Colour;
+use crate::rulesets::hackenbush::Colour;
 
 pub const FONT_SIZE: f64 = 13.0;
 /// About what a character takes.

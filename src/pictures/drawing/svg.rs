@@ -2,7 +2,7 @@
 
 use super::shapes::{FONT_SIZE, Shape, rounded};
 use super::{Ink, Picture, Point};
-use crate::render::{Notation, escape};
+use crate::language::render::{Notation, escape};
 use itertools::Itertools;
 
 pub(super) fn colour(ink: Ink) -> String {

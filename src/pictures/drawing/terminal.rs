@@ -2,7 +2,7 @@
 
 use super::marker::{Marker, SHARED};
 use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point, between};
-use crate::render::Notation;
+use crate::language::render::Notation;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};

@@ -2,7 +2,7 @@
 
 use super::shapes::{Shape, rounded};
 use super::{Ink, Picture, Point};
-use crate::render::Notation;
+use crate::language::render::Notation;
 use itertools::Itertools;
 
 const POINTS_PER_PIXEL: f64 = 0.75;

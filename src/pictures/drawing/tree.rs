@@ -39,7 +39,10 @@ fn draw(nodes: &[Node], index: usize, row: f64, free: &mut usize, panel: &mut Pa
                 }
                 _ => {}
             }
-            feet.push((crate::budget::with_stack(|| draw(nodes, option, row + 2.0, free, panel, places)), side));
+            feet.push((
+                crate::platform::budget::with_stack(|| draw(nodes, option, row + 2.0, free, panel, places)),
+                side,
+            ));
         }
     }
     *free = (column + width / 2 + 3).max(*free);

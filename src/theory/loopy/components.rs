@@ -1,7 +1,7 @@
 //! The strongly connected parts of a sketch, by Tarjan's method with a stack of its own.
 
 use super::{Moves, Sketch, Target, changed};
-use crate::budget::{Budget, Computed};
+use crate::platform::budget::{Budget, Computed};
 
 /// The nodes in groups, each of which comes after all those that it leads to.
 pub struct Components {

@@ -2,9 +2,9 @@
 
 use super::components::{Components, by_parts, has_alternating_cycle};
 use super::{DRAFTED, Known, Moves, Sketch, Target, Theory, changed};
-use crate::budget::{Budget, Computed, Halt};
-use crate::support::hashing::hash_words;
-use crate::support::sort::{sort_by_key, sorted};
+use crate::platform::budget::{Budget, Computed, Halt};
+use crate::platform::support::hashing::hash_words;
+use crate::platform::support::sort::{sort_by_key, sorted};
 use crate::theory::short::Engine;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

@@ -2,9 +2,9 @@
 
 use super::components::Components;
 use super::{Moves, Side, Target, changed};
-use crate::budget::Computed;
-use crate::support::hashing::hash_words;
-use crate::support::sort::sort_by_key;
+use crate::platform::budget::Computed;
+use crate::platform::support::hashing::hash_words;
+use crate::platform::support::sort::sort_by_key;
 use crate::theory::short::{Engine, Game, Player};
 use indexmap::IndexSet;
 use itertools::Itertools;

@@ -1,7 +1,7 @@
 //! The parts and the stops of a stopper.
 
 use super::{Loopy, Side, Target, Theory};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use crate::theory::short::{Dyadic, Engine, Game, Player};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;

@@ -18,7 +18,7 @@ mod survival;
 mod tests;
 
 use super::short::{Engine, Game, Player};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::borrow::Cow;

@@ -7,7 +7,7 @@
 use super::components::{Components, by_parts, has_alternating_cycle};
 use super::fusion::is_knot;
 use super::{Moves, Sketch, Target, Theory, changed};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

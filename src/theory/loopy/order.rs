@@ -2,7 +2,7 @@
 
 use super::survival::Claim;
 use super::{Fate, Loopy, Target, Theory};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Game, Player, Relation};
 
 impl Theory {

@@ -1,7 +1,7 @@
 //! Loopy values as plain data, which outlasts the [`Theory`] that made it.
 
 use super::{Moves, Target, Theory, changed};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Game, Player};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

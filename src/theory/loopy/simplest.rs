@@ -3,7 +3,7 @@
 
 use super::fusion::tidied;
 use super::{Moves, Sketch, Target, Targets, Theory};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Player};
 
 /// The values of parts up to this size are remembered, since a large game has the same ones many times over.

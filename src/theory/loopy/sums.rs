@@ -1,8 +1,8 @@
 //! Negatives, sums, multiples and ordinal sums.
 
 use super::{Loopy, Moves, Sketch, Target, Theory};
-use crate::budget::Computed;
-use crate::number::IBig;
+use crate::platform::budget::Computed;
+use crate::theory::number::IBig;
 use crate::theory::short::{Engine, Game, Player};
 use dashu_base::{BitTest, UnsignedAbs};
 use indexmap::IndexSet;

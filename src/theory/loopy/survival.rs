@@ -5,7 +5,7 @@
 //! time, so what is explored is little more than a strategy.
 
 use super::{Moves, Target, Theory};
-use crate::budget::Computed;
+use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Player};
 use rustc_hash::FxHashMap;
 

@@ -159,7 +159,9 @@ fn order_and_equality_are_those_of_the_definition() {
 #[test]
 fn sums_and_negatives_are_those_of_the_graphs() {
     let (engine, mut theory, mut random) = (Engine::default(), Theory::default(), Rng::with_seed(3));
-    let number = |x: i32| Loopy::from(engine.number(&(crate::number::RBig::from(x) / crate::number::RBig::from(4))));
+    let number = |x: i32| {
+        Loopy::from(engine.number(&(crate::theory::number::RBig::from(x) / crate::theory::number::RBig::from(4))))
+    };
     for round in 0..600 {
         let a = Plain::random(&mut random, 5);
         let b = if round % 3 == 0 {

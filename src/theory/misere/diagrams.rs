@@ -6,7 +6,7 @@
 //! Diagrams are interned, so two are one just if their sets are.
 
 use super::Parts;
-use crate::budget::{Budget, Halt};
+use crate::platform::budget::{Budget, Halt};
 use dashu_base::Gcd;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};

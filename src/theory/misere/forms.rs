@@ -2,8 +2,8 @@
 
 use super::genus::Genera;
 use super::sums::Sums;
-use crate::budget::{Budget, Computed, Halt};
-use crate::support::hashing::hash_words;
+use crate::platform::budget::{Budget, Computed, Halt};
+use crate::platform::support::hashing::hash_words;
 use hashbrown::HashTable;
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -251,7 +251,7 @@ impl Store {
 
     pub fn listed_options(&self, budget: &Budget, form: Id, hashes: &mut FxHashMap<Id, u64>) -> Computed<Vec<Id>> {
         let ranked = self.options(form).iter().map(|&option| Ok((self.rank(budget, option, hashes)?, option)));
-        let ranked = crate::support::sort::sorted(ranked.collect::<Computed<Vec<_>>>()?);
+        let ranked = crate::platform::support::sort::sorted(ranked.collect::<Computed<Vec<_>>>()?);
         Ok(ranked.into_iter().map(|(_, option)| option).collect())
     }
 }

@@ -1,8 +1,8 @@
 //! The genus: a game's Grundy value, and the misère Grundy values of its sums with more and more heaps of two.
 
 use super::{Id, Store, grundy_of_nim};
-use crate::budget::{Budget, Computed};
-use crate::number::{UBig, nimber};
+use crate::platform::budget::{Budget, Computed};
+use crate::theory::number::{UBig, nimber};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 

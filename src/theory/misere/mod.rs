@@ -7,7 +7,7 @@ mod monoid;
 mod quotient;
 mod sums;
 
-use crate::number::{UBig, nimber};
+use crate::theory::number::{UBig, nimber};
 
 pub use diagrams::Unsolved;
 pub use forms::{Form, Id, Shelf, Store};

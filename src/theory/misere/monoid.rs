@@ -1,7 +1,7 @@
 //! A finite commutative monoid with its P-portion, and its presentation.
 
 use super::diagrams::{Diagram, Diagrams, Solved, Unsolved};
-use crate::budget::{Budget, Computed};
+use crate::platform::budget::{Budget, Computed};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 

@@ -5,8 +5,8 @@
 
 use super::diagrams::{Diagrams, Solved};
 use super::{Element, Monoid, Parts};
-use crate::budget::{Budget, Computed};
-use crate::support::sort::sorted;
+use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::sort::sorted;
 use itertools::Itertools;
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 //! Each atom has a prime, and a sum is found by the product of its atoms' primes, as long as that fits in a word.
 
 use super::{Id, Parts, Store};
-use crate::budget::{Budget, Computed};
+use crate::platform::budget::{Budget, Computed};
 use rustc_hash::FxHashMap;
 
 /// In place of a product that does not fit.

@@ -3,8 +3,8 @@
 //! Lengths are joined end to end, so the sums here are Cantor's, in which 1 + ω is ω.
 
 use super::polynomial::{Polynomial, Term};
-use crate::budget::{Budget, Computed};
-use crate::number::IBig;
+use crate::platform::budget::{Budget, Computed};
+use crate::theory::number::IBig;
 use dashu_base::Abs;
 
 /// A sign expansion as runs of alternating signs: whether each is of pluses, and its length.

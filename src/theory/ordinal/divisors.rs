@@ -4,8 +4,8 @@
 //! powers of ω are units, so they are no common factor.
 
 use super::polynomial::{Polynomial, Sum, Term, on_integers};
-use crate::budget::{Budget, Computed};
-use crate::number::{IBig, rational};
+use crate::platform::budget::{Budget, Computed};
+use crate::theory::number::{IBig, rational};
 use dashu_base::{Abs, DivRemEuclid, Gcd, UnsignedAbs};
 use std::collections::{BTreeMap, BTreeSet};
 

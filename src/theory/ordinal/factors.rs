@@ -1,8 +1,8 @@
 //! Factoring 2^d - 1, the order of a finite field's group.
 
-use crate::budget::{Budget, Computed};
-use crate::number::UBig;
-use crate::support::sort::sorted;
+use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::sort::sorted;
+use crate::theory::number::UBig;
 use dashu_base::{BitTest, Gcd};
 use dashu_int::fast_div::ConstDivisor;
 

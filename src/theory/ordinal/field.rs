@@ -5,8 +5,8 @@
 //! of the coefficient of ω^k in an exponent are the degrees.
 
 use super::polynomial::{Polynomial, Sum, Term};
-use crate::budget::{Budget, Computed};
-use crate::number::{IBig, UBig, nimber};
+use crate::platform::budget::{Budget, Computed};
+use crate::theory::number::{IBig, UBig, nimber};
 use dashu_base::{BitTest, UnsignedAbs};
 use itertools::Itertools;
 use std::collections::BTreeMap;

@@ -2,9 +2,9 @@
 
 use super::factors::{pieces, split};
 use super::field::Element;
-use crate::budget::{Budget, Computed};
-use crate::number::counting::is_prime;
-use crate::number::{UBig, nimber};
+use crate::platform::budget::{Budget, Computed};
+use crate::theory::number::counting::is_prime;
+use crate::theory::number::{UBig, nimber};
 
 /// Orders are sought in fields of up to 2^this members.
 pub const MAX_ORDER_DEGREE: usize = 4096;

@@ -1,7 +1,7 @@
 //! Integer combinations of powers of ω, whose exponents are such combinations too.
 
-use crate::budget::{Budget, Computed, Halt};
-use crate::number::{IBig, RBig, UBig, rational};
+use crate::platform::budget::{Budget, Computed, Halt};
+use crate::theory::number::{IBig, RBig, UBig, rational};
 use dashu_base::BitTest;
 use itertools::{EitherOrBoth, Itertools};
 use std::cmp::Ordering;

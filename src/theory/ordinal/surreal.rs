@@ -2,8 +2,8 @@
 
 use super::divisors::cancelled;
 use super::polynomial::Polynomial;
-use crate::budget::{Budget, Computed};
-use crate::number::{IBig, RBig};
+use crate::platform::budget::{Budget, Computed};
+use crate::theory::number::{IBig, RBig};
 use dashu_base::UnsignedAbs;
 use std::cmp::Ordering;
 

@@ -2,8 +2,8 @@
 
 use super::field::Element;
 use super::{Polynomial, Surreal, birthday};
-use crate::budget::Budget;
-use crate::number::{IBig, UBig};
+use crate::platform::budget::Budget;
+use crate::theory::number::{IBig, UBig};
 use fastrand::Rng;
 
 fn integer(n: i64) -> Polynomial {

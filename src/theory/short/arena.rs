@@ -1,7 +1,7 @@
 //! An array of words that many threads read without a lock.
 
-use crate::budget::{Computed, Halt};
-use crate::host::handling_refusal;
+use crate::platform::budget::{Computed, Halt};
+use crate::platform::concurrent_map::zeroed_words;
 use parking_lot::Mutex;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -108,9 +108,4 @@ fn free(chunk: &mut AtomicPtr<Chunk>) {
         // SAFETY: it came from `Box::into_raw`, its only copy has just been taken, and no reader has the arena.
         drop(unsafe { Box::from_raw(words) });
     }
-}
-
-/// Zeroed words that take memory only as they are touched.
-pub fn zeroed_words(count: usize) -> Computed<Box<[AtomicU64]>> {
-    handling_refusal(|| bytemuck::allocation::try_zeroed_slice_box(count)).map_err(|()| Halt::Memory)
 }

@@ -2,7 +2,7 @@
 
 use super::stops::Stops;
 use super::{Dyadic, Engine, Game, Options, Player};
-use crate::budget::{Computed, Halt};
+use crate::platform::budget::{Computed, Halt};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;

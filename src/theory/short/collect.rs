@@ -65,7 +65,7 @@ impl Engine {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::number::RBig;
+    use crate::theory::number::RBig;
 
     /// Games with large and small stops, ups and stars, made the same way each time.
     fn sample(engine: &Engine, seed: u64) -> Vec<Game> {

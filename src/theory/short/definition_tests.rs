@@ -3,7 +3,7 @@
 use super::reference::seeded;
 use super::textbook::Textbook;
 use super::*;
-use crate::number::{IBig, RBig, UBig, rational};
+use crate::theory::number::{IBig, RBig, UBig, rational};
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::collections::HashSet;
@@ -178,7 +178,7 @@ proptest! {
         let (book, a, b) = (Textbook::new(&engine), a.value(&engine), b.value(&engine));
         match engine.add(a, b) {
             Ok(_) => check_group(&engine, &book, a, b),
-            Err(halt) => prop_assert!(halt == crate::budget::Halt::GameTooLong && engine.arrow_count(b) > 100),
+            Err(halt) => prop_assert!(halt == crate::platform::budget::Halt::GameTooLong && engine.arrow_count(b) > 100),
         }
     }
 
@@ -357,7 +357,7 @@ fn multiples_that_grow_deeper_are_added_up_or_refused() {
     for count in [-515, 256, 301] {
         assert_eq!(engine.multiple(&count.into(), tiny).unwrap(), Textbook::new(&engine).multiple(count, tiny));
     }
-    assert_eq!(engine.multiple(&1_000_000_000.into(), tiny), Err(crate::budget::Halt::GameTooLong));
+    assert_eq!(engine.multiple(&1_000_000_000.into(), tiny), Err(crate::platform::budget::Halt::GameTooLong));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 //! A huge integer, a tiny fraction or many ups take a few words to hold, but have a very long line of followers.
 
 use super::{Engine, Game, Player};
-use crate::budget::{Computed, Halt};
-use crate::number::rational;
+use crate::platform::budget::{Computed, Halt};
+use crate::theory::number::rational;
 use dashu_base::UnsignedAbs;
 
 /// The stack that the budget allows holds fewer levels than this of any recursion over options.

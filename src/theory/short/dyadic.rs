@@ -1,7 +1,7 @@
 //! Dyadic rationals in 32 bits: fixed point when they fit, else an index into the store.
 
 use super::Engine;
-use crate::number::{IBig, RBig, UBig, rational};
+use crate::theory::number::{IBig, RBig, UBig, rational};
 use std::cmp::Ordering;
 use std::ops::Bound;
 

@@ -3,8 +3,8 @@
 use super::descent::LONGEST_LINE;
 use super::up_star::MAX_EXPANDED_STAR;
 use super::{Dyadic, Engine, Game, Options, Player, Relation, UpStar};
-use crate::budget::{Computed, Halt};
-use crate::number::{IBig, UBig, nimber, rational};
+use crate::platform::budget::{Computed, Halt};
+use crate::theory::number::{IBig, UBig, nimber, rational};
 
 /// One step of the atomic weight calculus.
 pub struct Weighing {

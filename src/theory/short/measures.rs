@@ -1,8 +1,8 @@
 //! Birthdays, followers, the games born by a day, and simple tests.
 
 use super::{Dyadic, Engine, Game, Player};
-use crate::budget::{Computed, Halt};
-use crate::number::{RBig, UBig, rational};
+use crate::platform::budget::{Computed, Halt};
+use crate::theory::number::{RBig, UBig, rational};
 use dashu_base::{BitTest, UnsignedAbs};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};

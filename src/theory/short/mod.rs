@@ -18,7 +18,6 @@ pub mod parity;
 mod stops;
 mod store;
 mod sum;
-pub mod table;
 mod temperature;
 pub mod thermograph;
 mod up_star;
@@ -34,7 +33,7 @@ mod textbook;
 #[cfg(test)]
 mod theory_tests;
 
-use crate::budget::{Budget, Computed, Limits};
+use crate::platform::budget::{Budget, Computed, Limits};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -145,12 +144,11 @@ type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 /// One thread's access to a shared store of games, with its own budget and private caches.
 pub struct Engine {
     pub budget: Budget,
-    /// It is here so that the threads of a search share it.
-    pub misere: super::misere::Shelf,
+
     store: Arc<store::Store>,
     /// The part of the arena that this thread writes next: start and end.
     block: Cell<(u32, u32)>,
-    sums: table::View<1>,
+    sums: crate::platform::concurrent_map::View<1>,
     comparisons: order::Comparisons,
     scratch: canonical::Scratch,
     small_nimbers: RefCell<Vec<Game>>,
@@ -173,14 +171,14 @@ impl Engine {
 
     /// An engine for another thread, over the same store and limits.
     pub fn sibling(&self) -> Engine {
-        Engine { misere: self.misere.clone(), ..Engine::over(self.store.clone(), self.budget.limits().clone()) }
+        Engine::over(self.store.clone(), self.budget.limits().clone())
     }
 
     fn over(store: Arc<store::Store>, limits: Arc<Limits>) -> Engine {
         Engine {
             budget: Budget::new(limits),
-            misere: Default::default(),
-            sums: table::View::new(&store.sums),
+
+            sums: crate::platform::concurrent_map::View::new(&store.sums),
             store,
             block: Cell::default(),
             comparisons: order::Comparisons::default(),

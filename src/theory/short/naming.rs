@@ -1,8 +1,8 @@
 //! The names that games have in print, and an order of games that depends on their values alone.
 
 use super::{Dyadic, Engine, Game, Memo, Options, Player, UpStar};
-use crate::budget::{Computed, Halt};
-use crate::number::UBig;
+use crate::platform::budget::{Computed, Halt};
+use crate::theory::number::UBig;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
@@ -159,7 +159,7 @@ impl Engine {
 
     /// Puts games in the order of [`Engine::listing_order`].
     pub fn sort(&self, games: &mut [Game]) -> Computed<()> {
-        crate::support::sort::try_sort(games, &mut |&a, &b| self.listing_order(a, b))
+        crate::platform::support::sort::try_sort(games, &mut |&a, &b| self.listing_order(a, b))
     }
 
     /// A total order: numbers with ups and stars first, then by stops, then by options.

@@ -1,6 +1,6 @@
 //! The numbers that do not fit in a word. Each has an index, which stays its own for as long as it is kept.
 
-use crate::number::RBig;
+use crate::theory::number::RBig;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;

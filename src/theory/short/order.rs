@@ -3,8 +3,8 @@
 use super::stops::Stops;
 use super::up_star::MAX_EXPANDED_STAR;
 use super::{Engine, Game, Player};
-use crate::budget::Computed;
-use crate::support::hashing::hash_words;
+use crate::platform::budget::Computed;
+use crate::platform::support::hashing::hash_words;
 use std::cell::{Cell, RefCell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,7 +66,10 @@ impl Comparisons {
     #[inline]
     pub fn prefetch(&self, a: Game, b: Game) {
         let entries = self.entries.borrow();
-        entries.get(Self::index(Self::key(a, b), entries.len())).into_iter().for_each(crate::support::cpu::prefetch);
+        entries
+            .get(Self::index(Self::key(a, b), entries.len()))
+            .into_iter()
+            .for_each(crate::platform::support::cpu::prefetch);
     }
 
     #[inline]

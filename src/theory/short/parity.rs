@@ -1,8 +1,8 @@
 //! Whether play lasts an even or an odd number of moves, and how many ways it has to stop.
 
 use super::{Engine, Game, Player};
-use crate::budget::Computed;
-use crate::number::UBig;
+use crate::platform::budget::Computed;
+use crate::theory::number::UBig;
 use dashu_base::BitTest;
 use rustc_hash::FxHashMap;
 

@@ -8,12 +8,12 @@
 use super::arena::Arena;
 use super::numbers::Numbers;
 use super::stops::Stops;
-use super::table::Table;
 use super::{Dyadic, Engine, Game, Options, Player, UpStar};
-use crate::budget::{Computed, Halt, Limits};
-use crate::number::{IBig, RBig, rational};
-use crate::support::cpu::prefetch;
-use crate::support::hashing::hash_words;
+use crate::platform::budget::{Computed, Halt, Limits};
+use crate::platform::concurrent_map::ConcurrentMap;
+use crate::platform::support::cpu::prefetch;
+use crate::platform::support::hashing::hash_words;
+use crate::theory::number::{IBig, RBig, rational};
 use hashbrown::HashTable;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
@@ -41,7 +41,7 @@ pub struct Store {
     pub(super) numbers: Mutex<Numbers>,
     pub(super) symbols: Mutex<IndexMap<UpStar, u32, FxBuildHasher>>,
     /// Sums by pair of cores, and negatives by single core.
-    pub(super) sums: Arc<Table<1>>,
+    pub(super) sums: Arc<ConcurrentMap<1>>,
 }
 
 impl Store {
@@ -51,7 +51,7 @@ impl Store {
             cores: (0..SHARDS).map(|_| Shard::default()).collect(),
             numbers: Mutex::default(),
             symbols: Mutex::default(),
-            sums: Table::new(limits),
+            sums: ConcurrentMap::new(limits),
         }
     }
 
@@ -61,7 +61,7 @@ impl Store {
             shard.retain(|(core, _)| is_kept(*core));
             shard.shrink_to_fit(|&(_, tag)| spread(tag));
         }
-        self.sums = Table::new(limits);
+        self.sums = ConcurrentMap::new(limits);
     }
 }
 

@@ -3,8 +3,8 @@
 use super::descent::LONGEST_LINE;
 use super::stops::Stops;
 use super::{Dyadic, Engine, Game, Options, Player, UpStar};
-use crate::budget::{Computed, Halt};
-use crate::number::{IBig, RBig, UBig, rational};
+use crate::platform::budget::{Computed, Halt};
+use crate::theory::number::{IBig, RBig, UBig, rational};
 use dashu_base::{BitTest, UnsignedAbs};
 
 /// With fewer ups or downs than this, looking for a way round them costs more than playing through them.

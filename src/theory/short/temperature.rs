@@ -1,8 +1,8 @@
 //! Cooling, heating, incentives and the reduced canonical form. Each recursion is cached by value.
 
 use super::{Dyadic, Engine, Game, Options, Player};
-use crate::budget::Computed;
-use crate::number::RBig;
+use crate::platform::budget::Computed;
+use crate::theory::number::RBig;
 
 impl Engine {
     /// A recursion that commutes with translation: it leaves numbers alone, and never makes options that

@@ -1,6 +1,6 @@
 use super::reference::{Tree, seeded, trees};
 use super::*;
-use crate::number::{RBig, UBig, nimber, rational};
+use crate::theory::number::{RBig, UBig, nimber, rational};
 use proptest::prelude::*;
 
 fn any_tree(height: u32) -> impl Strategy<Value = Tree> {
@@ -51,7 +51,7 @@ proptest! {
 
     #[test]
     fn nimbers_are_a_field(words in prop::array::uniform3(prop::collection::vec(any::<u8>(), 0..40))) {
-        let budget = crate::budget::Budget::default();
+        let budget = crate::platform::budget::Budget::default();
         let [a, b, c] = words.map(|bytes| UBig::from_le_bytes(&bytes));
         let times = |x: &UBig, y: &UBig| nimber::product(&budget, x, y).unwrap();
         prop_assert_eq!(times(&times(&a, &b), &c), times(&a, &times(&c, &b)));

@@ -4,7 +4,7 @@
 //! with given options, and the group's sum, negative and order, which are themselves defined here and in `reference`.
 
 use super::{Engine, Game, Player};
-use crate::number::{RBig, rational};
+use crate::theory::number::{RBig, rational};
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
@@ -36,7 +36,7 @@ impl<'a> Textbook<'a> {
         if let Some(&known) = self.games.borrow().get(&key) {
             return known;
         }
-        let result = crate::budget::with_stack(definition);
+        let result = crate::platform::budget::with_stack(definition);
         self.games.borrow_mut().insert(key, result);
         result
     }
@@ -46,7 +46,7 @@ impl<'a> Textbook<'a> {
         &self,
         name: &'static str,
         operands: &[Game],
-        by_engine: impl FnOnce() -> crate::budget::Computed<Game>,
+        by_engine: impl FnOnce() -> crate::platform::budget::Computed<Game>,
         definition: impl FnOnce() -> Game,
     ) -> Game {
         self.remembered(name, operands, || {

@@ -2,7 +2,7 @@
 
 use super::reference::{seeded, trees};
 use super::*;
-use crate::number::RBig;
+use crate::theory::number::RBig;
 use proptest::prelude::*;
 
 /// Games with numbers at their leaves, by the options' leaves in order.

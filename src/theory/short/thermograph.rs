@@ -1,8 +1,8 @@
 //! Exact thermographs, from temperature zero up.
 
 use super::{Engine, Game, Player};
-use crate::budget::Computed;
-use crate::number::{RBig, rational};
+use crate::platform::budget::Computed;
+use crate::theory::number::{RBig, rational};
 use std::sync::Arc;
 
 /// From temperature `t` up, a wall starts at the value `x` and changes by `slope` for each degree.

@@ -2,8 +2,8 @@
 
 use super::store::{Header, SYMBOLIC_WORDS};
 use super::{Dyadic, Engine, Game, Options, Player};
-use crate::budget::{Computed, Halt};
-use crate::number::{IBig, UBig};
+use crate::platform::budget::{Computed, Halt};
+use crate::theory::number::{IBig, UBig};
 use dashu_base::{BitTest, UnsignedAbs};
 use std::sync::atomic::Ordering::Relaxed;
 

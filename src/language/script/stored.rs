@@ -1,0 +1,194 @@
+//! Values stored as scripts. People keep these files, so whatever has been written must always be read.
+
+use crate::language::diagnostic::Source;
+use crate::language::eval::kind::Stored;
+use crate::language::eval::scripted::Scripted;
+use crate::language::eval::variables::Names;
+use crate::language::eval::{Interpreter, Locate, Run, Value, compile, display, fail, fail_with_help};
+use crate::language::files;
+use crate::language::render::{Notation, Writer};
+use crate::language::syntax::Statements;
+use crate::language::syntax::tree::Kind;
+use crate::platform::budget::Halt;
+use crate::search::Provenance;
+use crate::search::Shown;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::Path;
+
+pub const HEADING: &str = "# cgt saved value, format ";
+const FORMAT: &str = "1";
+/// The name of the value, where the file's own is no name.
+const FALLBACK_NAME: &str = "saved";
+/// A part is given a name if it is longer than so many bytes.
+const SHORT_TEXT: usize = 60;
+
+fn is_part(name: &str) -> bool {
+    name.strip_prefix('_').is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+pub fn is_name(text: &str) -> bool {
+    let first = Statements::new(text, 0).next().and_then(|statement| statement.tree.ok());
+    first.is_some_and(|tree| matches!(&tree.kind, Kind::Name(name) if name == text))
+}
+
+pub fn insist_on_name(text: &str) -> Run<()> {
+    if is_name(text) { Ok(()) } else { fail(format!("`{text}` cannot be the name of a variable")) }
+}
+
+/// A script that binds the value to the stem of `path`, with a line for each long part.
+pub fn script(it: &mut Interpreter, value: &Value, path: &Path) -> Run<String> {
+    let stem = path.file_stem().and_then(|stem| stem.to_str());
+    let name = stem.filter(|stem| is_name(stem) && !is_part(stem)).unwrap_or(FALLBACK_NAME);
+    let mut parts = Parts { script: format!("{HEADING}{FORMAT}\n"), ..Parts::default() };
+    let value = &as_shown(it, value)?;
+    let whole = if let Value::Game(_) = value { parts.inner(it, value)? } else { parts.code(it, value)? };
+    parts.bind(it, &format!("let {name}"), &whole)?;
+    Ok(parts.script)
+}
+
+#[derive(Default)]
+struct Parts {
+    script: String,
+    names: FxHashMap<String, String>,
+    /// How to refer to each game and collection met so far.
+    games: FxHashMap<Value, String>,
+    /// Each is held, so that no other gets its address.
+    collections: FxHashMap<*const (), (Value, String)>,
+}
+
+impl Parts {
+    fn bind(&mut self, it: &Interpreter, name: &str, code: &str) -> Run<()> {
+        it.engine.budget.spend(1 + code.len() / 64)?;
+        self.script.extend([name, " = ", code, "\n"]);
+        if self.script.len() as u64 > files::MAX_SCRIPT { Err(Halt::Memory.into()) } else { Ok(()) }
+    }
+
+    /// The code itself if it is short, and else a name for it.
+    fn part(&mut self, it: &Interpreter, code: String) -> Run<String> {
+        if code.len() <= SHORT_TEXT {
+            return Ok(code);
+        }
+        if let Some(name) = self.names.get(&code) {
+            return Ok(name.clone());
+        }
+        let name = format!("_{}", self.names.len() + 1);
+        self.bind(it, &name, &code)?;
+        self.names.insert(code, name.clone());
+        Ok(name)
+    }
+
+    /// How to refer to a value inside another.
+    fn inner(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
+        let value = as_shown(it, value)?;
+        let is_game = matches!(value, Value::Game(_) | Value::Object(_)) && value.is_playable();
+        let known = match is_game {
+            true => self.games.get(&value),
+            false => value.address().and_then(|address| Some(&self.collections.get(&address)?.1)),
+        };
+        if let Some(known) = known {
+            return Ok(known.clone());
+        }
+        let code = it.deeper(|it| self.code(it, &value))?;
+        let part = self.part(it, code)?;
+        match is_game {
+            true => drop(self.games.insert(value, part.clone())),
+            false => self.collections.extend(value.address().map(|address| (address, (value, part.clone())))),
+        }
+        Ok(part)
+    }
+
+    fn code(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
+        let code = match value.kind().stored(&it.engine)? {
+            Stored::AsPrinted => Writer::text_of(&it.engine, Notation::Text, |writer| display::write(writer, value))?,
+            Stored::Code(code) => code,
+            Stored::Around(parts, last) => {
+                let pieces = parts.iter().map(|(before, part)| Ok([*before, &self.inner(it, part)?].concat()));
+                return Ok(pieces.collect::<Run<String>>()? + last);
+            }
+            Stored::Never => {
+                return fail_with_help(
+                    format!("{} cannot be saved as .cgt, since it could not be read back", value.described()),
+                    "keep functions and rulesets in a script, and save pictures as .svg or .tex",
+                );
+            }
+        };
+        if code.contains('\0') {
+            return fail_with_help("a script cannot hold a string with a null character", "save it as .json");
+        }
+        Ok(code)
+    }
+}
+
+/// A position that prints as its value is saved as that.
+fn as_shown(it: &mut Interpreter, value: &Value) -> Run<Value> {
+    it.engine.budget.tick()?;
+    if matches!(value, Value::Position(position) if position.shown() == Shown::AsValue) {
+        it.evaluated(value)
+    } else {
+        Ok(value.clone())
+    }
+}
+
+/// Runs a script that `save` wrote. It has names of its own, so that its parts replace none of the user's, and a
+/// user's `N` or `tiny` does not change what it means.
+fn bindings(it: &mut Interpreter, source: Source, private: Names) -> Run<Vec<(String, Value)>> {
+    if source.text.strip_prefix(HEADING).and_then(|rest| rest.split_whitespace().next()) != Some(FORMAT) {
+        return fail_with_help("this value was saved in a format that this cgt does not know", "use a newer cgt");
+    }
+    super::execute(it, source, &private)?;
+    Ok(it.globals.assigned(&private).into_iter().filter(|(name, value)| !is_part(name) && !is_ruleset(value)).collect())
+}
+
+/// Gives the user the variable that a saved script binds. The script sees only the user's rulesets.
+pub fn load(it: &mut Interpreter, source: Source) -> Run<()> {
+    let (users, private) = (it.globals.names.clone(), rulesets_only(it));
+    bindings(it, source, private)?
+        .into_iter()
+        .for_each(|(name, value)| it.assign(&users, &name, value, Provenance::WRITTEN));
+    Ok(())
+}
+
+/// The value that it binds.
+pub fn value_of(it: &mut Interpreter, source: Source, sees_rulesets: bool) -> Run<Value> {
+    let private = if sees_rulesets { rulesets_only(it) } else { Names::default() };
+    Ok(bindings(it, source, private)?.pop().map(|(_, value)| value).unwrap_or_default())
+}
+
+/// Whether reading the value back would need a ruleset of the user's.
+pub fn has_own_rules(value: &Value) -> bool {
+    let (mut pending, mut seen) = (vec![value.clone()], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        match &value {
+            Value::Position(position) if position.rules::<Scripted>().is_some_and(|rules| !rules.is_built_in()) => {
+                return true;
+            }
+            Value::Function(_) => {}
+            _ if value.address().is_some_and(|address| seen.insert(address)) => {
+                value.kind().trace(&mut |part| pending.push(part.clone()))
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
+/// The value that some printed text stands for, whatever the user has since done with built-in names.
+pub fn read_back(it: &mut Interpreter, source: Source) -> Run<Value> {
+    let ((source, id), names) = (it.output.add_passing_source(source), rulesets_only(it));
+    let Some(statement) = super::statements(it, &source, id).next() else { return Ok(Value::Nothing) };
+    let tree = statement.tree?;
+    compile::evaluate(it, &tree, &names, it.language.extensions, false).at(tree.span)
+}
+
+fn is_ruleset(value: &Value) -> bool {
+    value.as_closure().is_some_and(|closure| closure.is_ruleset())
+}
+
+/// Fresh names, with the user's rulesets among them.
+fn rulesets_only(it: &mut Interpreter) -> Names {
+    let names = Names::default();
+    for (name, ruleset) in it.globals.assigned(&it.globals.names).into_iter().filter(|(_, value)| is_ruleset(value)) {
+        it.assign(&names, &name, ruleset, Provenance::WRITTEN);
+    }
+    names
+}

@@ -1,0 +1,71 @@
+//! Canonical forms of parts.
+
+use super::{Kernel, Term, Worker};
+use crate::platform::budget::Computed;
+use crate::theory::number::nimber;
+use crate::theory::short::{Dyadic, Game, Options, Player};
+
+impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
+    #[inline(never)]
+    pub(super) fn list_moves(&mut self, part: &[u64; N], player: Player, ranked: bool) {
+        crate::platform::support::cpu::accelerated(
+            #[inline(always)]
+            || self.kernel.moves(part, player, ranked, &mut self.sums),
+        );
+    }
+
+    #[inline]
+    pub(super) fn value_of_sum(&mut self, index: usize) -> Computed<Game> {
+        let (terms, whole) = self.sums.sum(index);
+        let mut total = Game::number(Dyadic::integer(whole));
+        for term in terms {
+            let value = self.value_of_term(self.sums.terms[term])?;
+            total = self.engine.add(total, value)?;
+        }
+        Ok(total)
+    }
+
+    #[inline]
+    pub(super) fn value_of_term(&mut self, Term { part, negated }: Term<N>) -> Computed<Game> {
+        let value = match self.values.get(&part) {
+            Some(known) => Game::from_bits(known),
+            None => self.engine.budget.deeper(|| self.find_value(&part))?,
+        };
+        if negated { self.engine.negative(value) } else { Ok(value) }
+    }
+
+    #[inline(never)]
+    fn find_value(&mut self, part: &[u64; N]) -> Computed<Game> {
+        self.turn.proceed(self.engine)?;
+        let value = if K::IMPARTIAL && self.kernel.size(part) <= super::nimbers::LARGEST {
+            self.engine.nimber(self.grundy(part)?.into())?
+        } else {
+            self.value_by_options(part)?
+        };
+        self.values.insert(&self.engine.budget, part, value.to_bits())?;
+        Ok(value)
+    }
+
+    fn value_by_options(&mut self, part: &[u64; N]) -> Computed<Game> {
+        let (first, first_term) = (self.sums.ends.len(), self.sums.terms.len());
+        self.list_moves(part, Player::Left, false);
+        let first_of_right = self.sums.ends.len();
+        if !K::IMPARTIAL {
+            self.list_moves(part, Player::Right, false);
+        }
+        self.sums.terms[first_term..].iter().for_each(|term| self.values.prefetch(&term.part));
+        let mut sides = [Options::new(), Options::new()];
+        for index in self.turn.order(self.sums.ends.len() - first, part[0]) {
+            let option = self.value_of_sum(first + index)?;
+            self.engine.prefetch(option);
+            sides[usize::from(first + index >= first_of_right)].push(option);
+        }
+        self.sums.truncate(first);
+        if K::IMPARTIAL {
+            return self.engine.nimber(nimber::mex(
+                sides[0].iter().map(|&option| self.engine.as_small_nimber(option).unwrap_or(u64::MAX)),
+            ));
+        }
+        self.engine.game(&mut sides)
+    }
+}

@@ -1,0 +1,7 @@
+//! What games are played on, and what a position looks like.
+
+pub mod diagram;
+pub mod graph;
+pub mod graph6;
+pub mod grid;
+pub mod isomorphism;

@@ -1,0 +1,166 @@
+//! The legal and the winning moves of a position, as positions in the user's own terms.
+
+use super::{ByTree, Convention, Nature, Position, Said, Search, Searched};
+use crate::theory::misere;
+use crate::theory::number::UBig;
+use crate::theory::short::{Game, Player};
+use itertools::Itertools;
+
+/// A move in one summand of a position.
+#[derive(Clone)]
+pub struct Move {
+    pub summand: usize,
+    /// What the summand becomes.
+    pub to: Position,
+    /// The move as a command in the game's own terms, where these were asked for and the ruleset has them.
+    pub words: Option<String>,
+    /// What a player points at for it, where its words were asked for and the ruleset says.
+    pub spots: Vec<String>,
+}
+
+impl Move {
+    pub fn new(summand: usize, to: Position, Said { words, spots }: Said) -> Move {
+        Move { summand, to, words: Some(words).filter(|words| !words.is_empty()), spots }
+    }
+
+    /// The whole position after the move.
+    pub fn made_in(&self, position: &Position) -> Position {
+        position.with_summand(self.summand, self.to.clone())
+    }
+
+    /// Tells it from the other moves in its summand. Two that reach one position differ only if their words do.
+    pub fn identity(&self) -> (Position, Option<String>) {
+        (self.to.clone(), self.words.clone())
+    }
+
+    /// What it replaces, and with what. Unlike the whole position, this tells moves apart without copying a long sum.
+    pub fn change_in(&self, position: &Position) -> [Position; 2] {
+        [position.summands()[self.summand].clone(), self.to.clone()]
+    }
+}
+
+impl Search<'_> {
+    /// Every legal move, summand by summand.
+    pub fn moves(&mut self, position: &Position, player: Player, in_words: bool) -> Searched<Vec<Move>> {
+        let mut moves = Vec::new();
+        for index in 0..position.summands().len() {
+            moves.extend(self.moves_in(position, index, player, None, in_words)?);
+        }
+        Ok(moves)
+    }
+
+    pub fn options(&mut self, position: &Position, player: Player) -> Searched<Vec<Position>> {
+        let moves = self.moves(position, player, false)?;
+        self.made_in(position, &moves)
+    }
+
+    /// The whole position after each move.
+    pub fn made_in(&self, position: &Position, moves: &[Move]) -> Searched<Vec<Position>> {
+        self.engine()
+            .budget
+            .reserve(moves.len().saturating_mul(position.summands().len()).saturating_mul(size_of::<Position>()))?;
+        Ok(moves.iter().map(|chosen| chosen.made_in(position)).collect())
+    }
+
+    pub fn distinct_options(&mut self, position: &Position, player: Player) -> Searched<Vec<Position>> {
+        Ok(self.options(position, player)?.into_iter().unique_by(|option| ByTree(option.clone())).collect())
+    }
+
+    pub fn moves_in(
+        &mut self,
+        position: &Position,
+        summand: usize,
+        player: Player,
+        only_to: Option<UBig>,
+        in_words: bool,
+    ) -> Searched<Vec<Move>> {
+        let (part, mover) = position.summands()[summand].unsigned(player);
+        let mut found = self.expand(part, only_to, in_words)?;
+        let listed: Vec<Move> = match found.same_as.take() {
+            None => {
+                let mut words = found.words_for(mover);
+                let said = |to| Move::new(summand, to, words.next().unwrap_or_default());
+                found.options_for(mover).into_iter().map(said).collect()
+            }
+            Some(other) => {
+                self.enter(part)?;
+                let moves = self.deeper(|search| search.moves(&other, mover, in_words))?;
+                self.leave();
+                moves.into_iter().map(|inner| Move { summand, to: inner.made_in(&other), ..inner }).collect()
+            }
+        };
+        let signed = |to: Position| if mover == player { Ok(to) } else { to.negative(self.engine()) };
+        listed.into_iter().map(|one| Ok(Move { to: signed(one.to)?, ..one })).collect()
+    }
+
+    pub fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Searched<T>) -> Searched<T> {
+        let budget = &self.engine().budget;
+        if budget.has_stack() { level(self) } else { budget.more_stack()?.run(|| level(self)) }
+    }
+
+    /// The moves after which the opponent loses. Moves in one summand that lead to the same position count once, unless they have different words.
+    pub fn winning_moves(
+        &mut self,
+        position: &Position,
+        player: Player,
+        convention: Convention,
+        in_words: bool,
+    ) -> Searched<Vec<Move>> {
+        self.begin(position, convention)?;
+        match position.nature() {
+            Nature::Short => {}
+            Nature::Loopy => return self.winning_loopy_moves(position, player, convention, in_words),
+            Nature::Transfinite => return self.winning_transfinite_moves(position, player, convention, in_words),
+        }
+        if convention == Convention::Misere
+            && let Some(heap) = super::misere::first_heap(position)
+            && let Some(winning) = heap.winning_misere_moves(self, position, in_words)?
+        {
+            return Ok(winning);
+        }
+        let summands = position.summands();
+        let are_nimbers = summands.iter().all(|summand| summand.as_nimber(self.engine()).is_some());
+        let by_values = convention == Convention::Normal || are_nimbers;
+        let rests = if by_values { self.rests(summands)? } else { vec![Game::ZERO; summands.len()] };
+        let mut winning = Vec::new();
+        for (index, rest) in rests.into_iter().enumerate() {
+            let balance = self.engine().as_nimber(rest).filter(|_| by_values);
+            let targets = match balance {
+                Some(balance) if convention == Convention::Misere => misere::targets_in_nim(balance).map(Some).to_vec(),
+                balance => vec![balance],
+            };
+            let mut candidates = Vec::new();
+            for target in targets {
+                candidates.extend(self.moves_in(position, index, player, target, in_words)?);
+            }
+            let first = winning.len();
+            for candidate in candidates.into_iter().unique_by(|one| (ByTree(one.to.clone()), one.words.clone())) {
+                let after = match convention {
+                    Convention::Normal => Position::sum([candidate.to.clone(), Position::plain(rest)]),
+                    Convention::Misere => candidate.made_in(position),
+                };
+                if !self.wins(&after, player.opponent(), convention)? {
+                    winning.push(candidate);
+                }
+            }
+            let found = winning.split_off(first);
+            winning.extend(found.into_iter().unique_by(Move::identity));
+        }
+        Ok(winning)
+    }
+
+    /// Whether both players have the same moves, in each summand.
+    pub fn has_same_moves(&mut self, position: &Position) -> Searched<bool> {
+        for summand in position.summands() {
+            if !summand.is_impartial()
+                && !super::position::same_members(
+                    &self.distinct_options(summand, Player::Left)?,
+                    &self.distinct_options(summand, Player::Right)?,
+                )
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

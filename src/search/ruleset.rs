@@ -1,0 +1,289 @@
+//! The trait that every game implements, built in or written by a user.
+
+use super::boards::diagram::Diagram;
+use super::loopy::Packed;
+use super::{Context, Move, Position, Search, Searched, Solver};
+use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::hashing::Identity;
+use crate::theory::number::{IBig, UBig};
+use crate::theory::ordinal::Polynomial;
+use crate::theory::short::{Engine, Game, Player};
+use std::any::Any;
+
+/// One position of a ruleset, as the user wrote it. Derive `Eq` and `Hash` to say when two are the same.
+///
+/// Only `written` and `moves` are needed. The rest say more of the rules, except for `shortcuts`.
+pub trait Ruleset: Identity + Send + Sync {
+    /// The call that makes this position.
+    fn written(&self) -> Written;
+
+    /// Lists the moves of both players.
+    fn moves(&self, moves: &mut Moves) -> Searched<()>;
+
+    /// Whether no script can tell the two apart. Being the same is not enough if, say, the game has two names.
+    fn is_identical(&self, other: &dyn Any) -> bool {
+        self.same(other)
+    }
+
+    /// Zero, unless a position that is the same may have other moves. Then a hash on which identical ones agree.
+    fn variant(&self) -> u64 {
+        0
+    }
+
+    fn nature(&self) -> Nature {
+        Nature::Short
+    }
+
+    /// What the position looks like, if it is more than a heap or a call.
+    fn diagram(&self) -> Option<Diagram<'_>> {
+        None
+    }
+
+    /// Whether both players have the same moves here and in every follower.
+    fn is_impartial(&self) -> bool {
+        false
+    }
+
+    /// Whether this is an empty heap, which is no summand of a sum.
+    fn is_empty(&self) -> bool {
+        false
+    }
+
+    /// The position split into independent parts, each in a normal form so that the cache finds it; or `None` if
+    /// it is that already. The sum must have the same game tree, since misère play uses it too.
+    fn parts(&self, _budget: &Budget) -> Computed<Option<Position>> {
+        Ok(None)
+    }
+
+    /// The one hook, for a game that has theorems or a solver of its own.
+    fn shortcuts(&self) -> Option<&dyn Shortcuts> {
+        None
+    }
+}
+
+/// What spares a search of the moves. Each is tested against one.
+pub trait Shortcuts {
+    /// Says that a move takes any number of counters, and that there is no other.
+    fn as_counters(&self) -> Option<&dyn Counters> {
+        None
+    }
+
+    /// The value, by a theorem or by a kernel; or `None` to have the moves searched.
+    fn closed_form(&self, _engine: &Engine, _solver: &Solver) -> Computed<Option<Game>> {
+        Ok(None)
+    }
+
+    /// Whether `player` wins this plus `rest`, moving first; or `None` if finding the value is the better way.
+    fn wins(&self, _engine: &Engine, _solver: &Solver, _rest: Game, _player: Player) -> Computed<Option<bool>> {
+        Ok(None)
+    }
+
+    /// A rough measure of how hard the position is. Of a sum, only the largest part is asked who wins.
+    fn size(&self) -> usize {
+        0
+    }
+
+    /// This plus another position, or minus it, as one position, if who wins that is found sooner than their values.
+    fn joined(&self, _other: &Position, _negated: bool) -> Option<Position> {
+        None
+    }
+
+    /// An equal loopy position to be listed in its place, so that the graph is finite.
+    fn stand_in(&self) -> Option<Position> {
+        None
+    }
+
+    /// A loopy position as a word, whose graph is quicker to list.
+    fn packed(&self) -> Option<Packed> {
+        None
+    }
+
+    /// In misère play, for a sum that this is a part of: whether whoever starts wins it, and the moves that do.
+    fn wins_misere(&self, _search: &mut Search, _sum: &Position) -> Searched<Option<bool>> {
+        Ok(None)
+    }
+
+    fn winning_misere_moves(&self, _: &mut Search, _sum: &Position, _in_words: bool) -> Searched<Option<Vec<Move>>> {
+        Ok(None)
+    }
+
+    /// For a heap whose misère form is quickly found, whether its moves split it. Forms then beat a search of the sums.
+    fn splits(&self) -> Option<bool> {
+        None
+    }
+}
+
+/// Whose option something is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
+    Both,
+    /// No option: the position is just this one.
+    Same,
+}
+
+impl Side {
+    #[inline]
+    pub fn players(self) -> &'static [Player] {
+        match self {
+            Side::Left => &[Player::Left],
+            Side::Right => &[Player::Right],
+            Side::Both | Side::Same => &Player::BOTH,
+        }
+    }
+}
+
+impl From<Player> for Side {
+    fn from(player: Player) -> Side {
+        [Side::Left, Side::Right][player as usize]
+    }
+}
+
+/// Which theory answers for a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Nature {
+    Short,
+    /// Play may come back to where it has been.
+    Loopy,
+    /// There are infinitely many moves.
+    Transfinite,
+}
+
+/// A position whose moves are those of a nimber. They are made on demand, so that its size costs nothing.
+pub trait Counters {
+    fn count(&self) -> &UBig;
+
+    /// The position with fewer counters, and the move there in words.
+    fn cut_to(&self, left: UBig) -> (Position, String);
+}
+
+/// A call, as data.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Written {
+    /// A name, or an expression such as `octal("0.137")`.
+    pub ruleset: String,
+    pub arguments: Vec<Argument>,
+    /// Whether neighbours in a sum can share one call, as in `nim(1, 4, 5)`.
+    pub is_heap: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Integer(IBig),
+    Ordinal(Polynomial),
+    Position(Position),
+    Text(String),
+    List(Vec<Argument>),
+    Graph(std::sync::Arc<super::boards::graph::Graph>),
+    Named(&'static str, Box<Argument>),
+}
+
+impl Written {
+    pub fn call(ruleset: &str, arguments: Vec<Argument>) -> Written {
+        Written { ruleset: ruleset.into(), arguments, is_heap: false }
+    }
+
+    pub fn heap(ruleset: &str, size: &UBig) -> Written {
+        Written { ruleset: ruleset.into(), arguments: vec![Argument::Integer(size.clone().into())], is_heap: true }
+    }
+}
+
+/// Collects a position's moves.
+pub struct Moves<'a> {
+    /// Whoever asked. Rules that a user wrote are run by it.
+    pub context: &'a mut dyn Context,
+    /// If set, only moves to this Grundy value matter, and a ruleset with very many may leave the others out.
+    pub only_to: Option<UBig>,
+    pub found: Found,
+    pub in_words: bool,
+}
+
+/// A move in words, with what a player would point at to make it.
+#[derive(Default)]
+pub struct Said {
+    pub words: String,
+    /// Cells, vertices or edges, by the names that they have in the position's picture.
+    pub spots: Vec<String>,
+}
+
+impl Said {
+    /// `words` is given the names of the spots.
+    pub fn of<const N: usize>(spots: [String; N], words: impl FnOnce(&[String; N]) -> String) -> Said {
+        Said { words: words(&spots), spots: spots.into() }
+    }
+}
+
+impl From<String> for Said {
+    fn from(words: String) -> Said {
+        Said { words, spots: Vec::new() }
+    }
+}
+
+/// What a ruleset said of a position.
+#[derive(Default)]
+pub struct Found {
+    /// Left's options, Right's, and those of both.
+    pub options: [Vec<Position>; 3],
+    pub words: [Vec<Said>; 3],
+    pub same_as: Option<Position>,
+}
+
+const BOTH: usize = 2;
+/// About what one listed move takes.
+const BYTES_PER_MOVE: usize = 256;
+
+impl Moves<'_> {
+    pub fn budget(&self) -> &Budget {
+        &self.context.engine().budget
+    }
+
+    pub fn solver(&self) -> &Solver {
+        self.context.solver()
+    }
+
+    /// Whether the moves' words are wanted.
+    pub fn in_words(&self) -> bool {
+        self.in_words
+    }
+
+    /// Refuses at once if so many moves cannot be listed.
+    pub fn expect(&self, count: &UBig) -> Computed<()> {
+        self.budget().reserve(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(BYTES_PER_MOVE))
+    }
+
+    /// Adds a move. `words` says it as a command, as in "play a domino on b1-b2", and is called only if needed.
+    pub fn add<W: Into<Said>>(&mut self, player: Player, to: Position, words: impl FnOnce() -> W) -> Computed<()> {
+        self.push(player as usize, to, words)
+    }
+
+    pub fn add_for_both<W: Into<Said>>(&mut self, to: Position, words: impl FnOnce() -> W) -> Computed<()> {
+        self.push(BOTH, to, words)
+    }
+
+    /// Says that the position is just another one.
+    pub fn same_as(&mut self, position: Position) {
+        self.found.same_as = Some(position);
+    }
+
+    #[inline]
+    fn push<W: Into<Said>>(&mut self, side: usize, to: Position, words: impl FnOnce() -> W) -> Computed<()> {
+        if self.in_words {
+            self.found.words[side].push(words().into());
+        }
+        self.found.options[side].push(to);
+        self.budget().spend(4)
+    }
+}
+
+impl Found {
+    pub fn options_for(&mut self, player: Player) -> Vec<Position> {
+        let mut options = std::mem::take(&mut self.options[BOTH]);
+        options.append(&mut self.options[player as usize]);
+        options
+    }
+
+    pub fn words_for(&mut self, player: Player) -> impl Iterator<Item = Said> + use<> {
+        std::mem::take(&mut self.words[BOTH]).into_iter().chain(std::mem::take(&mut self.words[player as usize]))
+    }
+}

@@ -1,0 +1,319 @@
+//! Where a position's options come from, and how they become terms.
+
+use super::accumulator::{Accumulator, Parts, Question};
+use super::table::{Id, Meaning, Term, Terms, WAS_LISTED};
+use super::{Nature, Position, Provenance, Search, Searched, Side, Trouble};
+use crate::theory::short::{Game, Player};
+use itertools::Itertools;
+use smallvec::SmallVec;
+use triomphe::Arc;
+
+/// On a longer line of play, a position with more options than this lets go of them while it first waits.
+const MANY: usize = 64;
+
+type Summands = SmallVec<[Term; 3]>;
+
+pub(super) enum Source {
+    /// The top of the traversal's [`Generator`](super::Generator).
+    Generator,
+    Moves(Box<Listed>),
+    Sum(Box<SumMoves>),
+    Spent,
+}
+
+/// The options that a [`Ruleset`](super::Ruleset) has listed.
+pub(super) struct Listed {
+    position: Position,
+    /// The next is last.
+    options: Vec<(Side, Position)>,
+    /// How many there were when they were let go of. They are then listed again.
+    dropped: Option<usize>,
+    may_drop: bool,
+    pub is_symmetric: bool,
+}
+
+impl Listed {
+    pub fn new(search: &mut Search, position: Position, wants: impl Fn(Side) -> bool) -> Searched<Listed> {
+        let found = search.expand(&position, None, false)?;
+        let ([left, right, both], same) = (found.options, Vec::from_iter(found.same_as));
+        let is_symmetric = left.is_empty() && right.is_empty();
+        let sides = [(Side::Right, right), (Side::Left, left), (Side::Both, both), (Side::Same, same)];
+        let mut options = Vec::with_capacity(sides.iter().map(|(_, options)| options.len()).sum());
+        for (side, listed) in sides.into_iter().filter(|(side, _)| wants(*side)) {
+            options.extend(listed.into_iter().rev().map(|option| (side, option)));
+        }
+        Ok(Listed { position, options, dropped: None, may_drop: true, is_symmetric })
+    }
+
+    #[inline]
+    pub fn next(&mut self, search: &mut Search, accumulator: &Accumulator) -> Searched<Option<(Side, Parts)>> {
+        if let Some(count) = self.dropped.take() {
+            self.options = Listed::new(search, self.position.clone(), |side| accumulator.wants(side))?.options;
+            self.options.truncate(count);
+        }
+        Ok(self.options.pop().map(|(side, option)| (side, option.into())))
+    }
+
+    /// Without this, a game of heaps would hold the square of their size.
+    pub fn wait(&mut self, depth: usize) {
+        if depth.min(self.options.len()) > MANY && std::mem::take(&mut self.may_drop) {
+            self.dropped = Some(std::mem::take(&mut self.options).len());
+        }
+    }
+}
+
+/// All the options of a part of a sum, so that its rules need not run for each sum.
+pub(super) struct Listing {
+    /// By [`Side`].
+    options: [Vec<Summands>; 4],
+    provenance: Provenance,
+    bulk: [u64; 2],
+}
+
+impl Listing {
+    fn is_symmetric(&self) -> bool {
+        self.options[..2].iter().all(Vec::is_empty)
+    }
+
+    fn alias(&self) -> Option<&Summands> {
+        self.options[Side::Same as usize].first()
+    }
+
+    /// Makes the players' options those of both, if they are the same.
+    fn share_alike(&mut self) {
+        let [left, right, both, _] = &mut self.options;
+        let as_set = |own: &[Summands]| {
+            let sorted = own.iter().chain(&*both).map(|option| option.iter().copied().sorted().collect::<Summands>());
+            sorted.sorted().dedup().collect_vec()
+        };
+        if !left.is_empty() && !right.is_empty() && as_set(left) == as_set(right) {
+            both.append(left);
+            right.clear();
+        }
+    }
+}
+
+/// The moves of a sum that are still to be tried.
+pub(super) struct SumMoves {
+    terms: Terms,
+    /// The distinct summands, each with a player whose moves are wanted there. The next is last.
+    waiting: SmallVec<[(Term, Player, Arc<Listing>); 8]>,
+    tried: usize,
+    pub is_symmetric: bool,
+}
+
+impl SumMoves {
+    pub fn new(search: &mut Search, terms: &[Term], mover: Option<Player>) -> Searched<Box<SumMoves>> {
+        search.engine().budget.count_position();
+        let mut waiting = SmallVec::<[_; 8]>::new();
+        for equal in terms.chunk_by(|a, b| a == b) {
+            waiting.push((equal[0], mover.unwrap_or(Player::Left), search.listing(equal[0].id())?));
+        }
+        // The order of records depends on what was asked before, so the moves must not go by that.
+        waiting.sort_by_key(|(term, _, listing)| (std::cmp::Reverse(listing.bulk), term.is_negated()));
+        let is_symmetric = waiting.iter().all(|(.., listing)| listing.is_symmetric());
+        if mover.is_none() && !is_symmetric {
+            let rights = waiting.iter().map(|(term, _, listing)| (*term, Player::Right, listing.clone())).collect_vec();
+            waiting.insert_many(0, rights);
+        }
+        Ok(Box::new(SumMoves { terms: terms.into(), waiting, tried: 0, is_symmetric }))
+    }
+
+    /// An option is one term, unless the parts of a sum are to be kept apart.
+    #[inline]
+    pub fn next(&mut self, search: &mut Search, keeps_parts: bool) -> Searched<Option<(Side, Parts)>> {
+        while let Some(&(term, player, ref listing)) = self.waiting.last() {
+            let mover = if term.is_negated() { player.opponent() } else { player };
+            let [both, same, own] = [Side::Both, Side::Same, mover.into()].map(|side| &listing.options[side as usize]);
+            let Some(option) = both
+                .get(self.tried)
+                .or_else(|| own.get(self.tried - both.len()))
+                .or(same.first().filter(|_| self.tried == 0))
+            else {
+                self.waiting.pop();
+                self.tried = 0;
+                continue;
+            };
+            self.tried += 1;
+            search.engine().budget.spend(self.terms.len())?;
+            let side = if !same.is_empty() {
+                Side::Same
+            } else if self.is_symmetric {
+                Side::Both
+            } else {
+                player.into()
+            };
+            if keeps_parts {
+                return Ok(Some((side, Parts::of(option))));
+            }
+            let mut sum = Terms::from_slice(&self.terms);
+            sum.remove(self.terms.partition_point(|other| *other < term));
+            for &part in option {
+                search.add_resolved(&mut sum, if term.is_negated() { -part } else { part }, &mut Vec::new())?;
+            }
+            return Ok(Some((side, Parts::of(&[search.term_of_sum(&mut sum)?]))));
+        }
+        Ok(None)
+    }
+}
+
+impl Search<'_> {
+    /// The record of a position that is no negative. It is the context's own if it has a generator for its rules.
+    #[inline]
+    pub(super) fn record_of(&mut self, position: &Position) -> Searched<Id> {
+        if let Some(id) = self.context.record_of(position, Nature::Short)? {
+            return Ok(id);
+        }
+        let (engine, table) = self.context.table();
+        Ok(table.intern_position(&engine.budget, position)?)
+    }
+
+    /// The position that a record stands for, without the game of a couple.
+    pub fn position_of(&mut self, id: Id) -> Searched<Position> {
+        match self.table().meaning(id) {
+            Meaning::Position(position) => Ok(position),
+            Meaning::Couple(position, _) => self.position_of(position),
+            Meaning::Sum(terms) => self.position_of_terms(&terms),
+            Meaning::Rules | Meaning::Packed(..) => self.context.position_of(id),
+        }
+    }
+
+    pub fn position_of_terms(&mut self, terms: &[Term]) -> Searched<Position> {
+        let mut signed = |term: &Term| {
+            let position = self.position_of(term.id())?;
+            Ok(if term.is_negated() { position.negative(self.engine())? } else { position })
+        };
+        if let [only] = terms {
+            signed(only)
+        } else {
+            terms.iter().map(signed).collect::<Searched<Vec<_>>>().map(Position::sum)
+        }
+    }
+
+    /// A rough measure of how hard a position is, and then a number that breaks ties in the same way on every run.
+    pub(super) fn bulk(&mut self, id: Id) -> [u64; 2] {
+        match self.table().position(id) {
+            Some(position) => [position.shortcuts().map_or(0, |it| it.size() as u64), position.digest()],
+            None => self.context.bulk(id),
+        }
+    }
+
+    /// Makes an option's other positions into terms, a part each.
+    #[inline]
+    pub(super) fn resolve_terms(&mut self, option: &mut Parts) -> Searched<()> {
+        let Some(others) = option.others.take() else { return Ok(()) };
+        self.refuse_if_reduced(others.provenance())?;
+        for summand in others.summands() {
+            let (inner, outer) = summand.unsigned(Player::Left);
+            for part in self.split(inner)?.summands() {
+                self.engine().budget.tick()?;
+                let (inner, favoured) = part.unsigned(outer);
+                option.terms.push(Term::signed(self.record_of(inner)?, favoured));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes an option one term.
+    #[inline]
+    pub(super) fn resolve_whole(&mut self, option: &mut Parts) -> Searched<Term> {
+        self.resolve_terms(option)?;
+        if option.terms.len() != 1 {
+            let mut sum = Terms::new();
+            option.terms.iter().try_for_each(|&term| self.add_resolved(&mut sum, term, &mut Vec::new()))?;
+            *option = Parts::of(&[self.term_of_sum(&mut sum)?]);
+        }
+        Ok(option.terms[0])
+    }
+
+    /// A lone position of the context's rules stays a sum, since those have been run for its listing already.
+    #[inline]
+    fn term_of_sum(&mut self, terms: &mut [Term]) -> Searched<Term> {
+        let (engine, table) = self.context.table();
+        terms.sort_unstable();
+        match *terms {
+            [only] if !table.is_of_rules(only.id()) => Ok(only),
+            _ => Ok(Term(table.sum(&engine.budget, terms)?)),
+        }
+    }
+
+    /// Adds a term, or what its rules say that it is. `chain` has those that led to it so.
+    #[inline]
+    fn add_resolved(&mut self, sum: &mut Terms, term: Term, chain: &mut Vec<Id>) -> Searched<()> {
+        let table = self.table();
+        let listing = match table.listings.get(&term.id()).map(|known| known.alias().map(|alias| alias.is_empty())) {
+            Some(None) => None,
+            Some(Some(true)) if self.table().listings[&term.id()].provenance.is_written() => return Ok(()),
+            _ => self.table().is_of_rules(term.id()).then(|| self.listing(term.id())).transpose()?,
+        };
+        let Some(alias) = listing.as_ref().and_then(|listing| listing.alias()) else {
+            sum.push(term);
+            return Ok(());
+        };
+        self.engine().budget.spend(chain.len() / 16)?;
+        if let Some(start) = chain.iter().position(|&id| id == term.id()) {
+            return Err(self.cycle(&chain[start..]));
+        }
+        chain.push(term.id());
+        for &part in alias {
+            self.deeper(|search| search.add_resolved(sum, if term.is_negated() { -part } else { part }, chain))?;
+        }
+        chain.pop();
+        Ok(())
+    }
+
+    /// The error for play that goes round these records.
+    #[cold]
+    pub(super) fn cycle(&mut self, records: &[Id]) -> Trouble {
+        let cycle = records.iter().map(|&id| self.position_of(id)).collect::<Searched<Vec<_>>>();
+        cycle.map_or_else(|trouble| trouble, |cycle| Trouble::Cycle(cycle.into_iter().unique().collect()))
+    }
+
+    /// Runs the context's rules for a record to their end.
+    pub(super) fn generated(&mut self, id: Id, takes_loopy: bool, options: &mut Vec<(Side, Parts)>) -> Searched<()> {
+        self.with_traversal(|search, traversal| {
+            let (generator, accumulator) = (&mut traversal.generator, &mut traversal.accumulator);
+            accumulator.begin(Question::Options, Game::ZERO, false);
+            accumulator.takes_loopy = takes_loopy;
+            generator.start(search.context, id)?;
+            let mut list = || loop {
+                let Some(option) = generator.next(search.context, accumulator)? else { return Ok(()) };
+                search.engine().budget.reserve_growth(options.len(), options.capacity(), 1, size_of::<Parts>())?;
+                options.push(option);
+            };
+            let listed = list();
+            generator.finish();
+            listed
+        })
+    }
+
+    fn listing(&mut self, id: Id) -> Searched<Arc<Listing>> {
+        if let Some(known) = self.table().listings.get(&id).cloned() {
+            return self.refuse_if_reduced(known.provenance).map(|()| known);
+        }
+        let mut options = Vec::new();
+        match self.table().position(id).cloned() {
+            None => self.generated(id, false, &mut options)?,
+            Some(position) => {
+                let is_symmetric = position.is_impartial() || position.as_nimber(self.engine()).is_some();
+                for &player in &Player::BOTH[..2 - usize::from(is_symmetric)] {
+                    let side = if is_symmetric { Side::Both } else { player.into() };
+                    options.extend(self.options(&position, player)?.into_iter().map(|option| (side, option.into())));
+                }
+            }
+        }
+        let provenance = Position::joint_provenance(options.iter().filter_map(|(_, option)| option.others.as_ref()));
+        let mut listing = Listing { options: Default::default(), provenance, bulk: self.bulk(id) };
+        for (side, mut option) in options {
+            self.resolve_terms(&mut option)?;
+            listing.options[side as usize].push(option.terms[..].into());
+        }
+        listing.share_alike();
+        let (listing, table) = (Arc::new(listing), self.table());
+        // Most large boards are met only once. A user's rules must not run twice.
+        if table.is_of_rules(id) || !table.record(id).set(WAS_LISTED, true) {
+            table.listings.insert(id, listing.clone());
+        }
+        Ok(listing)
+    }
+}

@@ -1,0 +1,6 @@
+//! What a student does with a value: checks it, has it explained, and plays it.
+
+pub mod check;
+pub mod explain;
+pub mod play;
+pub mod statements;
