@@ -27,6 +27,17 @@ fn listed(text: &str) -> Vec<&str> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
+/// The type of a kind of argument in a `Takes:` line.
+fn type_of(kind: &str) -> &'static str {
+    match kind.split(' ').next() {
+        Some("natural") => "Type::Natural",
+        Some("naturals") => "Type::Collection",
+        Some("heaps") => "Type::Either(&[Type::Natural, Type::Collection])",
+        Some("board" | "coins" | "grid") => "Type::Either(&[Type::Natural, Type::Board])",
+        _ => "Type::Anything",
+    }
+}
+
 /// A game's place in the reference, and its row as Rust for `src/builtins/library_files.rs`.
 fn row(name: &str, text: &str) -> Result<(u32, String), String> {
     let mut header = text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim);
@@ -47,11 +58,19 @@ fn row(name: &str, text: &str) -> Result<(u32, String), String> {
     let examples = examples.iter().map(|line| line.split_once("# =>").map(|(code, is)| (code.trim(), is.trim())));
     let examples: Vec<_> = examples.collect::<Option<_>>().ok_or("an example must end in `# => what it prints`")?;
     let forms = takes.iter().map(|line| line.rsplit_once("->").unwrap_or((line, name)));
+    let type_of = |place: usize| {
+        let mut types: Vec<_> =
+            forms.clone().filter_map(|(kinds, _)| listed(kinds).get(place).map(|kind| type_of(kind))).collect();
+        types.dedup();
+        if let [only] = types[..] { only.into() } else { format!("Type::Either(&[{}])", types.join(", ")) }
+    };
+    let parameters: String =
+        parameters.iter().enumerate().map(|(place, name)| format!("({name:?}, {}),", type_of(place))).collect();
     let forms: String = forms.map(|(kinds, to)| format!("(&{:?}, {:?}),", listed(kinds), to.trim())).collect();
     let (theorem, aliases, words) = (theorem.first(), aliases.join(","), words.join(" "));
     let order = order.first().map_or(Ok(u32::MAX), |order| order.parse()).or(Err("`Order:` must be a number"))?;
     let row = format!(
-        "function({name:?}, &{parameters:?}, {summary:?}, position).also(&{:?}).words({words:?}).examples(&{examples:?})
+        "function({name:?}, &[{parameters}], Type::Position, {summary:?}, position).also(&{:?}).words({words:?}).examples(&{examples:?})
          .tagged(&File {{ text: {text:?}, forms: &[{forms}], theorem: {theorem:?} }}),\n",
         listed(&aliases)
     );

@@ -8,7 +8,14 @@ from pathlib import Path
 from cgt_lang._builtins import BUILTINS, Builtin
 from cgt_lang._exports import CLASSES, SESSION_METHODS
 
-HEADING = "# Written by stubs.py.\n\nimport builtins\nfrom typing import Any\n\n"
+HEADING = """# Written by stubs.py.
+
+import builtins
+from collections.abc import Callable, Iterable, Mapping, Set
+from fractions import Fraction
+from typing import Any, SupportsIndex
+
+"""
 CONSTANTS = {
     "Value": ["L", "R", "N", "P", "D", "left", "right"],
     "Game": ["on", "off", "over", "under", "dud", "omega"],
@@ -16,11 +23,16 @@ CONSTANTS = {
 SELF = Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)
 
 
-def declaration(name: str, parameters: list[Parameter]) -> str:
-    """The names of predicates tell their results. The rest depend on their arguments."""
-    typed = [it if it is SELF else it.replace(annotation="Any") for it in parameters]
-    result = "builtins.bool" if name.startswith("is_") else "Any"
-    return f"def {name}{Signature(typed)} -> {result}:".replace("'Any'", "Any")
+def typed(builtin: Builtin) -> list[Parameter]:
+    """An optional parameter may be given as None."""
+    parameters = zip(builtin.signature().parameters.values(), builtin.annotations, strict=False)
+    return [
+        it.replace(annotation=kind + " | None" * (it.default is None and kind != "object")) for it, kind in parameters
+    ]
+
+
+def declaration(builtin: Builtin, parameters: list[Parameter]) -> str:
+    return f"def {builtin.names[0]}{Signature(parameters)} -> {builtin.annotations[-1]}:".replace("'", "")
 
 
 def aliases(builtin: Builtin) -> str:
@@ -29,16 +41,15 @@ def aliases(builtin: Builtin) -> str:
 
 def function(builtin: Builtin) -> str:
     summary = builtin.help.split("\n")[1].strip().replace("\\", "\\\\").replace('"', '\\"')
-    parameters = list(builtin.signature().parameters.values())
-    return f'{declaration(builtin.names[0], parameters)}\n    """{summary}"""\n\n{aliases(builtin)}'
+    return f'{declaration(builtin, typed(builtin))}\n    """{summary}"""\n\n{aliases(builtin)}'
 
 
 def methods(name: str, is_first_argument: bool) -> str:
     lines = ""
     for builtin in BUILTINS:
-        parameters = list(builtin.signature().parameters.values())
+        parameters = typed(builtin)
         takes_self = is_first_argument and parameters and parameters[0].kind != Parameter.VAR_POSITIONAL
-        lines += f"{declaration(builtin.names[0], [SELF, *parameters[bool(takes_self) :]])} ...\n{aliases(builtin)}"
+        lines += f"{declaration(builtin, [SELF, *parameters[bool(takes_self) :]])} ...\n{aliases(builtin)}"
     return f"class {name}:\n{textwrap.indent(lines, '    ')}"
 
 
@@ -58,7 +69,10 @@ def package() -> str:
 
 def stubs() -> dict[str, str]:
     classes = methods("ValueMethods", True) + "\n" + methods("SessionMethods", False)
-    return {"__init__.pyi": HEADING + package(), "_typed.pyi": HEADING + classes}
+    return {
+        "__init__.pyi": HEADING + package(),
+        "_typed.pyi": HEADING + "from ._values import Function, Game, Position, Table, Value\n\n" + classes,
+    }
 
 
 if __name__ == "__main__":

@@ -1,5 +1,16 @@
 //! Exact combinatorial game theory: the language and engine of the `cgt` program.
 //!
+//! [`Game`], [`Nimber`] and [`Position`] are values with the usual operators. Implement [`Ruleset`] for a type of your own, and
+//! its positions get values, outcomes, winning moves and misère play, on all cores.
+//!
+//! ```
+//! use cgt_lang::{Game, Position};
+//!
+//! let board: Position = "domineering(2, 3)".parse()?;
+//! assert_eq!(board.value()?, Game::new([2], [Game::fraction(-1, 2)?]));
+//! # Ok::<(), cgt_lang::Error>(())
+//! ```
+//!
 //! A [`Session`] evaluates text and keeps its variables, as the prompt does.
 //!
 //! ```
@@ -14,9 +25,11 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | get a result as data, Unicode, LaTeX or a picture | [`Session::answer`], [`Answer`], [`Value`] |
+//! | get a result as a value | [`Session::value`], [`Value`] |
+//! | get it as Unicode, LaTeX, JSON or a picture | [`Session::answer`], [`Answer`] |
 //! | read and set variables | [`Session::get`], [`Session::set`], [`Session::variables`] |
-//! | call functions and operators on values, or give scripts a function | [`Session::calculate`], [`Calculator`], [`functions`] |
+//! | give scripts a function or a ruleset | [`Session::define`], [`Calculator::ruleset`] |
+//! | call functions and operators on values | [`Session::calculate`], [`Calculator`], [`functions`] |
 //! | draw a position, and make its moves by pointing | [`Calculator::view`] |
 //! | set out a sheet, and mark its blanks | [`Session::exercise`], [`Session::mark`] |
 //! | hear of results, checks and warnings as they happen | [`Session::listen`], [`Session::run`], [`Event`] |
@@ -45,8 +58,9 @@ mod teaching;
 mod theory;
 
 pub use crate::api::{
-    Calculator, Completion, Completions, Datum, Ending, Exercise, Function, Heading, Held, Highlight, Interrupter,
-    Offer, Offers, Session, Settings, Token, Trace, functions, highlight, is_unfinished,
+    Calculator, Callable, Completion, Completions, Ending, Exercise, Function, Game, Heading, Held, Highlight,
+    Interrupter, Moves, Nimber, Offer, Offers, Position, Ruleset, Session, Settings, Summands, Token, Trace, Value,
+    functions, highlight, is_unfinished,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -54,10 +68,12 @@ pub use crate::app::{main, main_within};
 pub use crate::language::eval::profile::{Profile, ProfiledLine};
 pub use crate::language::event::exercise::{Blank, Filled, Grade, Marked, Passage, Standing};
 pub use crate::language::event::view::{Choice, Mover, Part, Piece, Prospect, Side, View};
-pub use crate::language::event::{Answer, Cause, Check, Error, Event, Format, Place, Value, Verdict};
+pub use crate::language::event::{Answer, Cause, Check, Error, Event, Format, Place, Verdict};
 pub use crate::language::render::Style;
 #[cfg(feature = "native")]
 pub use crate::platform::host::native::NativeHost;
 pub use crate::platform::host::{Allocator, Host, Memory, Progress, Sandbox};
 #[cfg(fuzzing)]
 pub use api::fuzzing;
+pub use language::eval::types::Type;
+pub use theory::short::{Outcome, Player};

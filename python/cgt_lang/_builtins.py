@@ -13,6 +13,8 @@ class Builtin(NamedTuple):
     names: list[str]
     parameters: list[str]
     help: str
+    annotations: list[str]
+    """Those of the parameters, and then of the result."""
 
     def signature(self) -> Signature:
         """After a parameter that takes any number of arguments, the rest need their names."""
@@ -35,7 +37,7 @@ class Builtin(NamedTuple):
         return function
 
 
-BUILTINS = [Builtin([name, *aliases], parameters, page) for name, aliases, parameters, page in _native.functions()]
+BUILTINS = [Builtin([name, *aliases], names, page, types) for name, aliases, names, page, types in _native.functions()]
 NAMES: dict[Callable[..., Any], str] = {}
 """The built-in that each function, or method of a session, stands for when it is an argument."""
 

@@ -173,7 +173,7 @@ class Position(Game):
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         # The value could take hours, so a notebook shows the position itself.
-        return self.show()._repr_mimebundle_() | {"text/plain": repr(self)}  # type: ignore[no-any-return]
+        return self.show()._repr_mimebundle_() | {"text/plain": repr(self)}
 
 
 class Key:

@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::values::{Game, Held, Position};
-use cgt_lang::{Answer, Datum, Error, Style};
+use cgt_lang::{Answer, Error, Style, Value};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyFrozenSet, PyInt, PyList, PyString, PyTuple};
 
@@ -16,30 +16,30 @@ macro_rules! python {
 pub(crate) use python;
 
 /// The numbers in it are marked if they `are_reduced`, so that misère play will refuse them.
-pub fn object<'py>(engine: &Bound<'py, Engine>, datum: Datum, are_reduced: bool) -> PyResult<Bound<'py, PyAny>> {
+pub fn object<'py>(engine: &Bound<'py, Engine>, datum: Value, are_reduced: bool) -> PyResult<Bound<'py, PyAny>> {
     let py = engine.py();
-    let list = |items: Vec<Datum>| {
+    let list = |items: Vec<Value>| {
         PyList::new(py, items.into_iter().map(|item| object(engine, item, are_reduced)).collect::<PyResult<Vec<_>>>()?)
     };
     Ok(match datum {
-        Datum::Integer(_) | Datum::Fraction { .. } if are_reduced => {
+        Value::Integer(_) | Value::Fraction { .. } if are_reduced => {
             python!(py, "cgt_lang._reduced", "marked").call1((object(engine, datum, false)?,))?
         }
-        Datum::Truth(truth) => PyBool::new(py, truth).to_owned().into_any(),
-        Datum::Integer(n) => PyInt::new(py, n).into_any(),
-        Datum::Fraction { numerator, denominator } => python!(py, "cgt_lang._values", "number")
+        Value::Truth(truth) => PyBool::new(py, truth).to_owned().into_any(),
+        Value::Integer(n) => PyInt::new(py, n).into_any(),
+        Value::Fraction { numerator, denominator } => python!(py, "cgt_lang._values", "number")
             .call1((PyBytes::new(py, &numerator), PyBytes::new(py, &denominator)))?,
-        Datum::Text(text) => PyString::new(py, &text).into_any(),
-        Datum::Range([first, last, step]) => {
+        Value::Text(text) => PyString::new(py, &text).into_any(),
+        Value::Range([first, last, step]) => {
             python!(py, "builtins", "range").call1((first, i128::from(last) + i128::from(step.signum()), step))?
         }
-        Datum::List(items) => list(items)?.into_any(),
-        Datum::Set(members) => python!(py, "cgt_lang._sameness", "set_of").call1((list(members)?,))?,
-        Datum::Map(entries) => {
+        Value::List(items) => list(items)?.into_any(),
+        Value::Set(members) => python!(py, "cgt_lang._sameness", "set_of").call1((list(members)?,))?,
+        Value::Map(entries) => {
             let (keys, items) = entries.into_iter().unzip();
             python!(py, "cgt_lang._sameness", "map_of").call1((list(keys)?, list(items)?))?
         }
-        Datum::Held(held) => {
+        Value::Held(held) => {
             let (kind, is_game, is_callable) = (held.kind(), held.is_game(), held.is_callable());
             let held = Held::of(engine, held);
             match kind {
@@ -55,18 +55,18 @@ pub fn object<'py>(engine: &Bound<'py, Engine>, datum: Datum, are_reduced: bool)
 }
 
 /// The same, with tuples for lists and frozen sets for sets.
-pub fn frozen_object<'py>(engine: &Bound<'py, Engine>, datum: Datum) -> PyResult<Bound<'py, PyAny>> {
-    fn is_plain(datum: &Datum) -> bool {
-        matches!(datum, Datum::Integer(_) | Datum::Text(_))
-            || matches!(datum, Datum::List(items) if items.iter().all(is_plain))
+pub fn frozen_object<'py>(engine: &Bound<'py, Engine>, datum: Value) -> PyResult<Bound<'py, PyAny>> {
+    fn is_plain(datum: &Value) -> bool {
+        matches!(datum, Value::Integer(_) | Value::Text(_))
+            || matches!(datum, Value::List(items) if items.iter().all(is_plain))
     }
     let py = engine.py();
     let all =
-        |items: Vec<Datum>| items.into_iter().map(|item| frozen_object(engine, item)).collect::<PyResult<Vec<_>>>();
+        |items: Vec<Value>| items.into_iter().map(|item| frozen_object(engine, item)).collect::<PyResult<Vec<_>>>();
     match datum {
-        Datum::List(items) => Ok(PyTuple::new(py, all(items)?)?.into_any()),
-        Datum::Set(members) if members.iter().all(is_plain) => Ok(PyFrozenSet::new(py, all(members)?)?.into_any()),
-        Datum::Set(_) | Datum::Map(_) => {
+        Value::List(items) => Ok(PyTuple::new(py, all(items)?)?.into_any()),
+        Value::Set(members) if members.iter().all(is_plain) => Ok(PyFrozenSet::new(py, all(members)?)?.into_any()),
+        Value::Set(_) | Value::Map(_) => {
             python!(py, "cgt_lang._sameness", "frozen").call1((object(engine, datum, false)?,))
         }
         _ => object(engine, datum, false),
@@ -75,8 +75,8 @@ pub fn frozen_object<'py>(engine: &Bound<'py, Engine>, datum: Datum) -> PyResult
 
 /// A result's forms, as `_display.Shown`.
 pub fn shown<'py>(py: Python<'py>, answer: &Answer) -> PyResult<Bound<'py, PyAny>> {
-    let Answer { text, latex, html, svg, value, .. } = answer;
-    python!(py, "cgt_lang._display", "Shown").call1((text, latex, html, svg, value.kind()))
+    let Answer { text, latex, html, svg, .. } = answer;
+    python!(py, "cgt_lang._display", "Shown").call1((text, latex, html, svg, answer.kind()))
 }
 
 /// An instance of one of the classes in `_errors.py`.

@@ -5,7 +5,7 @@ use crate::intake::{Intake, datum};
 use crate::turns::Turns;
 use crate::user::{Person, User};
 use crate::values::Held;
-use cgt_lang::{Calculator, Cause, Datum, Error, Format, NativeHost, Session};
+use cgt_lang::{Calculator, Cause, Error, Format, NativeHost, Session, Value};
 use parking_lot::Mutex;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -145,7 +145,7 @@ impl Engine {
 
     pub fn value<'py>(
         engine: &Bound<'py, Engine>,
-        work: impl Send + FnOnce(&mut Calculator) -> Result<Datum, Error>,
+        work: impl Send + FnOnce(&mut Calculator) -> Result<Value, Error>,
     ) -> PyResult<Object<'py>> {
         let traced = |calculator: &mut Calculator| Ok((work(calculator)?, calculator.has_reduced()));
         let (value, has_reduced) = engine.get().calculate(engine.py(), traced)?;
@@ -155,7 +155,7 @@ impl Engine {
     fn about<'py, T: Send>(
         engine: &Bound<'py, Engine>,
         value: &Object<'py>,
-        work: impl Send + FnOnce(&mut Calculator, &Datum) -> Result<T, Error>,
+        work: impl Send + FnOnce(&mut Calculator, &Value) -> Result<T, Error>,
     ) -> PyResult<T> {
         let value = datum(engine, value)?;
         engine.get().calculate(engine.py(), |calculator| work(calculator, &value))
@@ -263,7 +263,7 @@ impl Engine {
             data.push(intake.datum(&argument)?);
         }
         Engine::value(engine, |calculator| match &function {
-            Datum::Text(name) => calculator.apply(name, &data, &names),
+            Value::Text(name) => calculator.apply(name, &data, &names),
             _ => calculator.call(&function, &data, &names),
         })
     }
@@ -289,7 +289,7 @@ impl Engine {
 
     fn function(engine: &Bound<Engine>, name: &str, function: Py<PyAny>) -> PyResult<Held> {
         let caller = Engine::caller(engine)?;
-        let body = move |calculator: &mut Calculator, arguments: Vec<Datum>| {
+        let body = move |calculator: &mut Calculator, arguments: Vec<Value>| {
             let has_reduced = calculator.has_reduced();
             caller.call(calculator, |engine| {
                 let arguments =

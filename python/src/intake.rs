@@ -3,7 +3,7 @@
 use crate::conversion::{python, raising};
 use crate::engine::{Allowance, Engine};
 use crate::values::Held;
-use cgt_lang::{Cause, Datum, Error};
+use cgt_lang::{Cause, Error, Value};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{
@@ -30,7 +30,7 @@ pub struct Intake<'a, 'py> {
     large: HashMap<usize, (Bound<'py, PyAny>, Option<cgt_lang::Held>)>,
 }
 
-pub fn datum<'py>(engine: &Bound<'py, Engine>, object: &Bound<'py, PyAny>) -> PyResult<Datum> {
+pub fn datum<'py>(engine: &Bound<'py, Engine>, object: &Bound<'py, PyAny>) -> PyResult<Value> {
     Intake::new(engine).datum(object)
 }
 
@@ -40,7 +40,7 @@ impl<'a, 'py> Intake<'a, 'py> {
         Intake { engine, allowance, start: allowance.timeout.map(|_| Instant::now()), bytes: 0, large: HashMap::new() }
     }
 
-    pub fn datum(&mut self, object: &Bound<'py, PyAny>) -> PyResult<Datum> {
+    pub fn datum(&mut self, object: &Bound<'py, PyAny>) -> PyResult<Value> {
         self.shared(object, 0)
     }
 
@@ -67,13 +67,13 @@ impl<'a, 'py> Intake<'a, 'py> {
     }
 
     /// Lists may share their parts, and so be far larger than the memory that they take.
-    fn shared(&mut self, object: &Bound<'py, PyAny>, depth: usize) -> PyResult<Datum> {
-        self.take(size_of::<Datum>())?;
+    fn shared(&mut self, object: &Bound<'py, PyAny>, depth: usize) -> PyResult<Value> {
+        self.take(size_of::<Value>())?;
         let (address, before) = (object.as_ptr().addr(), self.bytes);
         if !self.large.is_empty()
             && let Some((_, Some(held))) = self.large.get(&address)
         {
-            return Ok(Datum::Held(held.clone()));
+            return Ok(Value::Held(held.clone()));
         }
         let datum = self.converted(object, depth)?;
         if self.bytes - before < WORTH_SHARING || object.is_instance_of::<PyIterator>() {
@@ -84,10 +84,10 @@ impl<'a, 'py> Intake<'a, 'py> {
         }
         let held = self.engine.get().calculate(object.py(), |calculator| calculator.hold(&datum))?;
         self.large.insert(address, (object.clone(), Some(held.clone())));
-        Ok(Datum::Held(held))
+        Ok(Value::Held(held))
     }
 
-    fn items(&mut self, object: &Bound<'py, PyAny>, depth: usize) -> PyResult<Vec<Datum>> {
+    fn items(&mut self, object: &Bound<'py, PyAny>, depth: usize) -> PyResult<Vec<Value>> {
         object.try_iter()?.map(|item| self.shared(&item?, depth + 1)).collect()
     }
 
@@ -98,14 +98,14 @@ impl<'a, 'py> Intake<'a, 'py> {
         Ok(integer.call_method("to_bytes", (length, "little"), Some(&signed))?.cast::<PyBytes>()?.as_bytes().into())
     }
 
-    fn integer(&mut self, integer: &Bound<PyAny>) -> PyResult<Datum> {
+    fn integer(&mut self, integer: &Bound<PyAny>) -> PyResult<Value> {
         Ok(match integer.extract() {
-            Ok(small) => Datum::Integer(small),
-            Err(_) => Datum::Fraction { numerator: self.integer_bytes(integer)?, denominator: vec![1] },
+            Ok(small) => Value::Integer(small),
+            Err(_) => Value::Fraction { numerator: self.integer_bytes(integer)?, denominator: vec![1] },
         })
     }
 
-    fn converted(&mut self, object: &Bound<'py, PyAny>, depth: usize) -> PyResult<Datum> {
+    fn converted(&mut self, object: &Bound<'py, PyAny>, depth: usize) -> PyResult<Value> {
         let py = object.py();
         if depth > DEEPEST {
             return Err(PyValueError::new_err(format!(
@@ -113,32 +113,32 @@ impl<'a, 'py> Intake<'a, 'py> {
             )));
         }
         Ok(match object {
-            _ if let Ok(truth) = object.cast::<PyBool>() => Datum::Truth(truth.is_true()),
+            _ if let Ok(truth) = object.cast::<PyBool>() => Value::Truth(truth.is_true()),
             _ if object.is_exact_instance_of::<PyInt>() => self.integer(object)?,
             _ if let Ok(text) = object.cast::<PyString>() => {
                 let text = text.to_str()?;
                 self.take(text.len())?;
-                Datum::Text(text.into())
+                Value::Text(text.into())
             }
             _ if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() => {
-                Datum::List(self.items(object, depth)?)
+                Value::List(self.items(object, depth)?)
             }
             _ if let Ok(held) = object.cast::<Held>()
                 && held.get().engine.is(self.engine) =>
             {
                 held.get().datum()
             }
-            _ if object.is_exact_instance_of::<PyFrozenSet>() => Datum::Set(self.items(object, depth)?),
-            _ if object.is_none() => Datum::Nothing,
+            _ if object.is_exact_instance_of::<PyFrozenSet>() => Value::Set(self.items(object, depth)?),
+            _ if object.is_none() => Value::Nothing,
             _ if object.is_instance(python!(py, "cgt_lang._reduced", "Reduced"))? => {
-                Datum::Reduced(self.converted(&object.call_method0("plain")?, depth + 1)?.into())
+                Value::Reduced(self.converted(&object.call_method0("plain")?, depth + 1)?.into())
             }
             _ if object.is_instance_of::<PyInt>() => self.integer(object)?,
             _ if object.is_instance_of::<PySet>()
                 || object.is_instance_of::<PyFrozenSet>()
                 || object.is_instance(python!(py, "cgt_lang._sameness", "PositionSet"))? =>
             {
-                Datum::Set(self.items(object, depth)?)
+                Value::Set(self.items(object, depth)?)
             }
             _ if object.is_instance_of::<PyDict>()
                 || object.is_instance(python!(py, "collections.abc", "Mapping"))? =>
@@ -147,18 +147,18 @@ impl<'a, 'py> Intake<'a, 'py> {
                     let (key, item) = entry?.extract()?;
                     Ok((self.shared(&key, depth + 1)?, self.shared(&item, depth + 1)?))
                 };
-                Datum::Map(object.call_method0("items")?.try_iter()?.map(entry).collect::<PyResult<_>>()?)
+                Value::Map(object.call_method0("items")?.try_iter()?.map(entry).collect::<PyResult<_>>()?)
             }
             _ if let Ok(range) = object.cast::<PyRange>()
                 && let Ok(ends) = python!(py, "cgt_lang._values", "ends").call1((range,))?.extract() =>
             {
-                Datum::Range(ends)
+                Value::Range(ends)
             }
-            _ if object.is_instance(python!(py, "fractions", "Fraction"))? => Datum::Fraction {
+            _ if object.is_instance(python!(py, "fractions", "Fraction"))? => Value::Fraction {
                 numerator: self.integer_bytes(&object.getattr("numerator")?)?,
                 denominator: self.integer_bytes(&object.getattr("denominator")?)?,
             },
-            _ if object.is_instance_of::<PyIterator>() => Datum::List(self.items(object, depth)?),
+            _ if object.is_instance_of::<PyIterator>() => Value::List(self.items(object, depth)?),
             _ => self.converted(&python!(py, "cgt_lang._values", "adapt").call1((self.engine, object))?, depth + 1)?,
         })
     }

@@ -1,5 +1,6 @@
 //! The module `cgt_lang._native`. What users see is in the Python files beside it.
 
+mod annotations;
 mod conversion;
 mod engine;
 mod intake;
@@ -23,11 +24,22 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    type Words = &'static [&'static str];
+    /// A name, its aliases, its parameters, its help, and the annotations.
+    type Row = (&'static str, &'static [&'static str], Vec<&'static str>, String, Vec<String>);
 
     #[pyfunction]
-    fn functions() -> Vec<(&'static str, Words, Words, String)> {
-        cgt_lang::functions().map(|row| (row.name, row.aliases, row.parameters, row.help)).collect()
+    fn functions() -> Vec<Row> {
+        let row = |row: cgt_lang::Function| {
+            let taken = row.types.iter().map(|&takes| crate::annotations::of(takes, true));
+            (
+                row.name,
+                row.aliases,
+                row.parameters,
+                row.help,
+                taken.chain([crate::annotations::of(row.result, false)]).collect(),
+            )
+        };
+        cgt_lang::functions().map(row).collect()
     }
 
     #[pyfunction]

@@ -5,7 +5,7 @@ use crate::engine::{Engine, is_in_callback};
 use crate::intake::{Intake, datum};
 use crate::shapes::Shapes;
 use crate::values::{Held, Position};
-use cgt_lang::{Calculator, Datum, Heading, Mover, Offer, Offers};
+use cgt_lang::{Calculator, Heading, Mover, Offer, Offers, Value};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -39,12 +39,12 @@ pub fn forget_positions() {
 /// An option, where the rules have given it.
 enum Given<'py> {
     Position(Bound<'py, Position>),
-    Other(Box<Datum>),
+    Other(Box<Value>),
 }
 
 impl Offer for Given<'_> {
     #[inline]
-    fn summands(&self, visit: &mut impl FnMut(&Datum)) {
+    fn summands(&self, visit: &mut impl FnMut(&Value)) {
         match self {
             Given::Position(position) => Position::held(position).summands(visit),
             Given::Other(datum) => visit(datum),
@@ -133,8 +133,8 @@ impl Rules {
         let shapes: Arc<[Shapes]> = parameters.iter().map(|_| Shapes::default()).collect();
         let of_each = shapes.clone();
         let caller = Engine::caller(engine)?;
-        let list = move |engine: &Bound<Engine>, arguments: Vec<Datum>, offers: &mut Offers| {
-            let argument = |(datum, shapes): (Datum, &Shapes)| shapes.object(engine, datum);
+        let list = move |engine: &Bound<Engine>, arguments: Vec<Value>, offers: &mut Offers| {
+            let argument = |(datum, shapes): (Value, &Shapes)| shapes.object(engine, datum);
             let arguments =
                 arguments.into_iter().zip(&*of_each).map(argument).collect::<PyResult<SmallVec<[_; 4]>>>()?;
             let given = rules.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?;
@@ -192,7 +192,7 @@ impl Rules {
             .for_each(|(given, datum, shapes)| shapes.note(&given, datum));
         let Some(key) = new_key else {
             return Engine::value(engine, |calculator| {
-                calculator.call(&Datum::Held(rules.ruleset.clone()), &data, &[])
+                calculator.call(&Value::Held(rules.ruleset.clone()), &data, &[])
             });
         };
         let position = Position::of(py, Held::of(engine, rules.ruleset.position(data)))?.into_any();

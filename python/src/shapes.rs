@@ -2,7 +2,7 @@
 
 use crate::conversion::{frozen_object, object};
 use crate::engine::Engine;
-use cgt_lang::Datum;
+use cgt_lang::Value;
 use itertools::Itertools;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -22,53 +22,53 @@ pub struct Shapes {
     others: Mutex<FxHashMap<Vec<u8>, Shape>>,
 }
 
-fn spell(datum: &Datum, key: &mut Vec<u8>) {
+fn spell(datum: &Value, key: &mut Vec<u8>) {
     match datum {
-        Datum::Integer(n @ 0..0xf0) => return key.push(*n as u8),
-        Datum::Integer(n) => key.extend([0xf0].into_iter().chain(n.to_le_bytes())),
-        Datum::Text(text) => key.extend([0xf1].into_iter().chain(text.bytes())),
-        Datum::List(items) => {
+        Value::Integer(n @ 0..0xf0) => return key.push(*n as u8),
+        Value::Integer(n) => key.extend([0xf0].into_iter().chain(n.to_le_bytes())),
+        Value::Text(text) => key.extend([0xf1].into_iter().chain(text.bytes())),
+        Value::List(items) => {
             key.push(0xf2);
             items.iter().for_each(|item| spell(item, key));
         }
-        Datum::Set(members) => {
+        Value::Set(members) => {
             key.extend([0xf3].into_iter().chain(members.iter().map(key_of).sorted().dedup().flatten()))
         }
-        Datum::Map(entries) => {
+        Value::Map(entries) => {
             key.push(0xf4);
             entries.iter().flat_map(|(name, item)| [name, item]).for_each(|part| spell(part, key));
         }
-        Datum::Reduced(inner) => return spell(inner, key),
+        Value::Reduced(inner) => return spell(inner, key),
         _ => key.push(0xf5),
     }
     key.push(0xff);
 }
 
-fn key_of(datum: &Datum) -> Vec<u8> {
+fn key_of(datum: &Value) -> Vec<u8> {
     let mut key = Vec::new();
     spell(datum, &mut key);
     key
 }
 
-fn is_collection(datum: &Datum) -> bool {
-    matches!(datum, Datum::List(_) | Datum::Set(_) | Datum::Map(_))
+fn is_collection(datum: &Value) -> bool {
+    matches!(datum, Value::List(_) | Value::Set(_) | Value::Map(_))
 }
 
 /// What is neither a list, a tuple nor a dict has been read already, and cannot be again.
-fn read(given: Option<&Bound<PyAny>>, datum: &Datum, shape: &mut Shape) {
+fn read(given: Option<&Bound<PyAny>>, datum: &Value, shape: &mut Shape) {
     let is_tuple = given.is_some_and(|it| it.is_instance_of::<PyTuple>());
     shape.push(is_tuple || given.is_some_and(|it| it.is_instance_of::<PyFrozenSet>()));
-    let mut part = |parts: Option<&Bound<PyAny>>, (place, item): (usize, &Datum)| {
+    let mut part = |parts: Option<&Bound<PyAny>>, (place, item): (usize, &Value)| {
         if is_collection(item) {
             read(parts.and_then(|parts| parts.get_item(place).ok()).as_ref(), item, shape);
         }
     };
     match datum {
-        Datum::List(items) => {
+        Value::List(items) => {
             let parts = given.filter(|it| is_tuple || it.is_instance_of::<PyList>());
             items.iter().enumerate().for_each(|item| part(parts, item));
         }
-        Datum::Map(entries) => {
+        Value::Map(entries) => {
             let parts = given.and_then(|it| it.cast::<PyDict>().ok()).map(|it| it.values().into_any());
             entries.iter().map(|entry| &entry.1).enumerate().for_each(|item| part(parts.as_ref(), item));
         }
@@ -78,20 +78,20 @@ fn read(given: Option<&Bound<PyAny>>, datum: &Datum, shape: &mut Shape) {
 
 fn shaped<'py>(
     engine: &Bound<'py, Engine>,
-    datum: Datum,
+    datum: Value,
     shape: &mut impl Iterator<Item = bool>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, is_frozen) = (engine.py(), is_collection(&datum) && shape.next() == Some(true));
     match datum {
-        Datum::List(items) => {
+        Value::List(items) => {
             let items = items.into_iter().map(|item| shaped(engine, item, shape)).collect::<PyResult<Vec<_>>>()?;
             Ok(if is_frozen { PyTuple::new(py, items)?.into_any() } else { PyList::new(py, items)?.into_any() })
         }
-        Datum::Map(entries) => {
+        Value::Map(entries) => {
             let (keys, items): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
             let items = items.into_iter().map(|item| shaped(engine, item, shape)).collect::<PyResult<Vec<_>>>()?;
             crate::conversion::python!(py, "cgt_lang._sameness", "map_of")
-                .call1((object(engine, Datum::List(keys), false)?, items))
+                .call1((object(engine, Value::List(keys), false)?, items))
         }
         other if is_frozen => frozen_object(engine, other),
         other => object(engine, other, false),
@@ -99,7 +99,7 @@ fn shaped<'py>(
 }
 
 impl Shapes {
-    pub fn note(&self, given: &Bound<PyAny>, datum: &Datum) {
+    pub fn note(&self, given: &Bound<PyAny>, datum: &Value) {
         if !is_collection(datum) {
             return;
         }
@@ -113,7 +113,7 @@ impl Shapes {
         }
     }
 
-    pub fn object<'py>(&self, engine: &Bound<'py, Engine>, datum: Datum) -> PyResult<Bound<'py, PyAny>> {
+    pub fn object<'py>(&self, engine: &Bound<'py, Engine>, datum: Value) -> PyResult<Bound<'py, PyAny>> {
         let Some(&usual) = self.is_frozen.get() else { return object(engine, datum, false) };
         let shape = Some(self.others.lock())
             .filter(|others| !others.is_empty())

@@ -1,7 +1,7 @@
 //! The values that stay in their session. `_values.py` gives these classes most of their methods.
 
 use crate::engine::{Engine, is_in_callback};
-use cgt_lang::{Datum, Offer};
+use cgt_lang::{Offer, Value};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
@@ -10,7 +10,7 @@ use pyo3::types::PyInt;
 const MOST_SUMMANDS: usize = 16;
 
 enum Content {
-    Datum(Datum),
+    Value(Value),
     /// Two positions, which have so many summands between them.
     Sum([Py<Held>; 2], usize),
 }
@@ -30,7 +30,7 @@ pub struct Position;
 
 impl Held {
     pub fn of(engine: &Bound<Engine>, held: cgt_lang::Held) -> Held {
-        Held { content: Content::Datum(Datum::Held(held)), engine: engine.clone().unbind() }
+        Held { content: Content::Value(Value::Held(held)), engine: engine.clone().unbind() }
     }
 
     fn count(&self) -> usize {
@@ -40,23 +40,23 @@ impl Held {
     pub fn parts(&self) -> Vec<cgt_lang::Held> {
         let mut parts = Vec::new();
         self.summands(&mut |summand| {
-            if let Datum::Held(held) = summand {
+            if let Value::Held(held) = summand {
                 parts.push(held.clone())
             }
         });
         parts
     }
 
-    pub fn datum(&self) -> Datum {
-        if let Content::Datum(datum) = &self.content { datum.clone() } else { Datum::Sum(self.parts()) }
+    pub fn datum(&self) -> Value {
+        if let Content::Value(datum) = &self.content { datum.clone() } else { Value::Sum(self.parts()) }
     }
 }
 
 impl Offer for Held {
     #[inline]
-    fn summands(&self, visit: &mut impl FnMut(&Datum)) {
+    fn summands(&self, visit: &mut impl FnMut(&Value)) {
         match &self.content {
-            Content::Datum(datum) => visit(datum),
+            Content::Value(datum) => visit(datum),
             Content::Sum(halves, _) => halves.iter().for_each(|half| half.get().summands(visit)),
         }
     }
@@ -67,13 +67,13 @@ impl Held {
     /// The same value, for a subclass.
     #[new]
     pub fn new(value: &Bound<Held>) -> Held {
-        Held { content: Content::Datum(value.get().datum()), engine: value.get().engine.clone_ref(value.py()) }
+        Held { content: Content::Value(value.get().datum()), engine: value.get().engine.clone_ref(value.py()) }
     }
 
     /// A word such as `nimber`, `game`, `position` or `outcome`.
     #[getter]
     fn kind(&self) -> &'static str {
-        if let Content::Datum(Datum::Held(held)) = &self.content { held.kind() } else { "position" }
+        if let Content::Value(Value::Held(held)) = &self.content { held.kind() } else { "position" }
     }
 
     #[getter]

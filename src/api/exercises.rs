@@ -25,6 +25,7 @@ use std::path::Path;
 /// # Ok::<(), cgt_lang::Error>(())
 /// ```
 #[derive(Clone, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Exercise {
     /// Its first comment, or else its name.

@@ -1,13 +1,13 @@
 //! Functions and rulesets of the program that has the session, as values that scripts can call.
 
-use super::datum::{given, packed, taken};
-use super::{Calculator, Datum};
+use super::crossing::{given, packed, taken};
+use super::{Calculator, Value};
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::language::eval::provenance::Traced;
 use crate::language::eval::scripted::move_names;
 use crate::language::eval::scripted::terms::Sum;
-use crate::language::eval::{Interpreter, Run, Value, compile};
+use crate::language::eval::{self, Interpreter, Run, compile};
 use crate::language::event::view::Mover;
 use crate::language::event::{Cause, Error};
 use crate::language::render::Writer;
@@ -18,7 +18,7 @@ use crate::search::Provenance;
 use crate::theory::short::Engine;
 use std::hash::{Hash, Hasher};
 
-pub type Body = Box<dyn Fn(&mut Calculator, Vec<Datum>) -> Result<Datum, Error> + Send + Sync>;
+pub type Body = Box<dyn Fn(&mut Calculator, Vec<Value>) -> Result<Value, Error> + Send + Sync>;
 
 pub struct Foreign {
     pub name: String,
@@ -61,13 +61,13 @@ impl Kind for Foreign {
         Ok(Stored::Never)
     }
 
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    fn trace(&self, _: &mut dyn FnMut(&eval::Value)) {}
 
     fn calls_out(&self) -> bool {
         true
     }
 
-    fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {
+    fn call(&self, it: &mut Interpreter, arguments: &[eval::Value]) -> Run<Option<eval::Value>> {
         let result = call_out(it, arguments.iter(), it.operands(), &self.body, taken)?;
         Ok(Some(it.give(result)))
     }
@@ -77,9 +77,9 @@ impl Kind for Foreign {
 #[inline]
 fn call_out<'a, T, Taken>(
     it: &mut Interpreter,
-    arguments: impl Iterator<Item = &'a Value>,
+    arguments: impl Iterator<Item = &'a eval::Value>,
     road: Provenance,
-    body: impl FnOnce(&mut Calculator, Vec<Datum>) -> Result<T, Error>,
+    body: impl FnOnce(&mut Calculator, Vec<Value>) -> Result<T, Error>,
     take: impl FnOnce(&mut Interpreter, &T) -> Run<Taken>,
 ) -> Run<Taken> {
     it.work_alone()?;
@@ -108,7 +108,7 @@ pub struct Heading<'a> {
 
 /// Collects the options that [rules](Calculator::ruleset) give.
 pub struct Offers {
-    sides: [Value; 2],
+    sides: [eval::Value; 2],
     provenance: Provenance,
     is_loopy: bool,
 }
@@ -116,11 +116,11 @@ pub struct Offers {
 /// An option of a ruleset. It is borrowed, since rules may give millions.
 pub trait Offer {
     /// Shows each of its summands, which are positions or games.
-    fn summands(&self, visit: &mut impl FnMut(&Datum));
+    fn summands(&self, visit: &mut impl FnMut(&Value));
 }
 
-impl Offer for Datum {
-    fn summands(&self, visit: &mut impl FnMut(&Datum)) {
+impl Offer for Value {
+    fn summands(&self, visit: &mut impl FnMut(&Value)) {
         visit(self);
     }
 }
@@ -135,7 +135,7 @@ impl Offers {
         calculator: &mut Calculator,
         player: Mover,
         options: &[impl Offer],
-        names: &[Datum],
+        names: &[Value],
     ) -> Result<(), Error> {
         let list = |it: &mut Interpreter| {
             it.reserve_values(options.len())?;
@@ -162,25 +162,30 @@ fn offered(it: &mut Interpreter, option: &impl Offer, takes_loopy: bool) -> Run<
         let Ok(sum) = &mut total else { return };
         match (packed(it, summand, takes_loopy), &mut *sum) {
             (Ok(first), None) => *sum = Some(first),
-            (Ok(more), Some(sum)) if matches!(more.0, Value::Terms(_)) && Sum::takes(&sum.0) => Sum::add(sum, &more),
+            (Ok(more), Some(sum)) if matches!(more.0, eval::Value::Terms(_)) && Sum::takes(&sum.0) => {
+                Sum::add(sum, &more)
+            }
             (Ok(more), Some(sum)) => {
                 total = it.combine_any(Operator::Add, std::mem::take(sum), &more, Provenance::UNKNOWN).map(Some)
             }
             (Err(failure), _) => total = Err(failure),
         }
     });
-    Ok(total?.unwrap_or((Value::Integer(0), Provenance::WRITTEN)))
+    Ok(total?.unwrap_or((eval::Value::Integer(0), Provenance::WRITTEN)))
 }
 
 pub fn ruleset(
     it: &mut Interpreter,
     &Heading { name, parameters, is_partizan, is_loopy }: &Heading,
-    rules: impl Fn(&mut Calculator, Vec<Datum>, &mut Offers) -> Result<(), Error> + Send + Sync + 'static,
-) -> Run<Value> {
+    rules: impl Fn(&mut Calculator, Vec<Value>, &mut Offers) -> Result<(), Error> + Send + Sync + 'static,
+) -> Run<eval::Value> {
     stored::insist_on_name(name)?;
     let list = move |it: &mut Interpreter, arguments: &mut [Traced]| {
-        let mut offers =
-            Offers { sides: [Value::EMPTY_LIST, Value::EMPTY_LIST], provenance: Provenance::WRITTEN, is_loopy };
+        let mut offers = Offers {
+            sides: [eval::Value::EMPTY_LIST, eval::Value::EMPTY_LIST],
+            provenance: Provenance::WRITTEN,
+            is_loopy,
+        };
         let body = |calculator: &mut Calculator, arguments| rules(calculator, arguments, &mut offers);
         call_out(it, arguments.iter().map(|(value, _)| value), Provenance::UNKNOWN, body, |_, ()| Ok(()))?;
         Ok((offers.sides.into_iter().collect(), offers.provenance))

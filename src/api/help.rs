@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::builtins;
+use crate::language::eval::types::Type;
 
 /// The words that lead to a page, and the page. Its indented lines are examples, which a test runs.
 const PAGES: &[(&str, &str)] = &[
@@ -182,7 +183,11 @@ pub struct Function {
     /// Its other names.
     pub aliases: &'static [&'static str],
     /// A name that ends in `?` is optional. A first name that ends in `...` takes all arguments without names.
-    pub parameters: &'static [&'static str],
+    pub parameters: Vec<&'static str>,
+    /// What each of those takes.
+    pub types: Vec<Type>,
+    /// What it gives.
+    pub result: Type,
     /// Its page of help.
     pub help: String,
 }
@@ -192,7 +197,9 @@ pub fn functions() -> impl Iterator<Item = Function> {
     builtins::all().map(|row| Function {
         name: row.name,
         aliases: row.aliases,
-        parameters: row.parameters,
+        parameters: row.parameters.iter().map(|parameter| parameter.0).collect(),
+        types: row.parameters.iter().map(|parameter| parameter.1).collect(),
+        result: row.result,
         help: builtins::help::page(row),
     })
 }

@@ -4,7 +4,7 @@ mod assistance;
 mod calculator;
 mod commands;
 mod completion;
-mod datum;
+mod crossing;
 mod exercises;
 mod exploring;
 mod foreign;
@@ -21,6 +21,10 @@ mod remembering_tests;
 mod searching_tests;
 mod traces;
 mod transcript;
+#[cfg(test)]
+mod type_tests;
+mod typed;
+mod value;
 mod variables;
 
 use crate::builtins;
@@ -44,7 +48,7 @@ use transcript::{Step, Transcript};
 pub use assistance::is_unfinished;
 pub use calculator::Calculator;
 pub use completion::{Completion, Completions};
-pub use datum::{Datum, Held};
+pub use crossing::Held;
 pub use exercises::Exercise;
 pub use foreign::{Heading, Offer, Offers};
 #[cfg(all(test, feature = "cli"))]
@@ -52,6 +56,9 @@ pub use help::assert_examples_hold;
 pub use help::{Function, functions};
 pub use highlighting::{Highlight, Token, highlight};
 pub use traces::Trace;
+pub use typed::{Game, Moves, Nimber, Position, Ruleset, Summands};
+pub use value::Value;
+pub use variables::Callable;
 
 /// An interpreter with its own variables, its own store of games and its own limits. It can move between threads.
 pub struct Session {
@@ -151,7 +158,7 @@ impl Session {
         Interrupter(self.interpreter.limits().interrupt.clone())
     }
 
-    /// Forgets all variables and statements. The host, the settings, the listener and any interrupter stay.
+    /// Forgets all variables, functions and statements. The host, the settings, the listener and any interrupter stay.
     pub fn reset(&mut self) {
         (self.transcript, self.warnings) = Default::default();
         self.call(|it| {
@@ -366,7 +373,7 @@ impl Session {
     /// ```
     /// let answer = cgt_lang::Session::new().answer("G = {0|*}; G + 1/2")?;
     /// assert_eq!((&*answer.text, &*answer.unicode, &*answer.latex), ("1/2^", "1/2↑", r"\frac{1}{2}{\uparrow}"));
-    /// assert_eq!(answer.value.kind(), "game");
+    /// assert_eq!(answer.kind(), "game");
     /// # Ok::<(), cgt_lang::Error>(())
     /// ```
     ///

@@ -19,6 +19,7 @@ const MOST_REPORTS: usize = 100;
 
 /// What a run did with the variables. See [`Session::run_traced`].
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Trace {
     /// The names whose earlier values it may have used, or whose lack of a value.

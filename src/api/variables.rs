@@ -1,16 +1,11 @@
 //! Reading and setting a session's variables.
 
-use super::Session;
+use super::{Session, Value};
 use crate::builtins;
-use crate::language::diagnostic::{Diagnostic, Source};
+use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::{Interpreter, Run, display};
-use crate::language::event::{Answer, Error, Value};
+use crate::language::event::{Answer, Cause, Error};
 use crate::language::kinds;
-use crate::language::render::escape;
-use crate::language::script::stored;
-use crate::platform::budget::with_stack;
-use crate::search::Provenance;
-use itertools::Itertools;
 
 const SUMMARY_BYTES: usize = 70;
 
@@ -36,11 +31,20 @@ impl Session {
         })
     }
 
+    /// Runs `text`, and returns its last result as a value that outlives the session. A position is not searched for that.
+    /// Any other game is its canonical form, as if by `value(...)`, so for misère play ask for `form(...)`.
+    ///
+    /// # Errors
+    /// The first error. The listener hears of all else.
+    pub fn value(&mut self, text: &str) -> Result<Value, Error> {
+        self.calculate(|calculator| calculator.run("<input>", text).and_then(|value| calculator.detach(&value)))
+    }
+
     /// Gives a variable a value, which may come from another session.
     ///
     /// ```
     /// let (mut first, mut second) = (cgt_lang::Session::new(), cgt_lang::Session::new());
-    /// second.set("G", first.answer("domineering(2, 3)")?.value)?;
+    /// second.set("G", first.value("domineering(2, 3)")?)?;
     /// second.set("n", 2)?;
     /// second.evaluate("H = n * G")?;
     /// assert_eq!(second.get("H")?.text, "3/2");
@@ -48,16 +52,31 @@ impl Session {
     /// ```
     ///
     /// # Errors
-    /// If `name` is no name, or the value is of a kind that cannot be read back, such as a function or a picture.
+    /// If `name` is no name, or the value is held in another session, as a function or a picture is.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let value = value.into();
-        self.attempt(|it| {
-            stored::insist_on_name(name)?;
-            let refusal = || Diagnostic::new(format!("this {} cannot be given to a session", value.kind()));
-            let (code, names) = (code(&value).ok_or_else(refusal)?, it.globals.names.clone());
-            let made = stored::read_back(it, Source::new("<set>", code))?;
-            it.assign(&names, name, made, Provenance::WRITTEN);
-            Ok(())
+        self.calculate(|calculator| calculator.assign(name, &value))
+    }
+
+    /// Gives scripts a Rust function, such as one that makes the positions of a [`Ruleset`](crate::Ruleset). Its results may
+    /// be remembered, so they must depend on its arguments alone. [`Calculator::function`](crate::Calculator::function) takes any
+    /// number of those, and may fail.
+    ///
+    /// ```
+    /// let mut session = cgt_lang::Session::new();
+    /// session.define("doubled", |game: cgt_lang::Game| &game + &game)?;
+    /// assert_eq!(session.evaluate("doubled(^*)")?, ["^^"]);
+    /// # Ok::<(), cgt_lang::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `name` is no name.
+    pub fn define<Arguments>(&mut self, name: &str, function: impl Callable<Arguments>) -> Result<(), Error> {
+        self.calculate(|calculator| {
+            let function = calculator.function(name, move |calculator, arguments| {
+                function.call(arguments.iter().map(|argument| calculator.detach(argument)).collect::<Result<_, _>>()?)
+            });
+            calculator.assign(name, &Value::Held(function))
         })
     }
 
@@ -82,18 +101,38 @@ impl Session {
     }
 }
 
-/// What is printed reads back, except for strings, which print bare, and collections, which have only their items.
-fn code(value: &Value) -> Option<String> {
-    let joined = |items: &mut dyn Iterator<Item = Option<String>>| with_stack(|| items.collect::<Option<Vec<_>>>());
-    let items = || Some(joined(&mut value.items().map(code))?.join(", "));
-    let entry = |(key, item)| Some(format!("[{}, {}]", code(key)?, code(item)?));
-    Some(match value.kind() {
-        "string" => escape::quoted(value.text()?),
-        "list" if value.text().is_none() => format!("[{}]", items()?),
-        "set" if value.text().is_none() => format!("{{{}}}", items()?),
-        "map" if value.text().is_none() => {
-            format!("dict([{}])", joined(&mut value.entries().map(entry))?.iter().join(", "))
+/// A function of up to six arguments that can be made from [`Value`]s, whose result can be made one.
+pub trait Callable<Arguments>: Send + Sync + 'static {
+    #[doc(hidden)]
+    fn call(&self, arguments: Vec<Value>) -> Result<Value, Error>;
+}
+
+macro_rules! callable {
+    ($count:literal $(, $argument:ident $kind:ident)*) => {
+        impl<Made: Into<Value>, $($kind: TryFrom<Value, Error: Into<Error>>,)* F> Callable<($($kind,)*)> for F
+        where
+            F: Fn($($kind),*) -> Made + Send + Sync + 'static,
+        {
+            fn call(&self, arguments: Vec<Value>) -> Result<Value, Error> {
+                let [$($argument),*] = arguments.try_into().map_err(|given: Vec<Value>| {
+                    let message = format!("this takes {} argument{}, not {}", $count, if $count == 1 { "" } else { "s" }, given.len());
+                    Error::new(Cause::Input, &message, None)
+                })?;
+                Ok(self($($kind::try_from($argument).map_err(Into::into)?),*).into())
+            }
         }
-        _ => value.text().filter(|_| value.reads_back)?.into(),
-    })
+    };
+}
+callable!(0);
+callable!(1, a A);
+callable!(2, a A, b B);
+callable!(3, a A, b B, c C);
+callable!(4, a A, b B, c C, d D);
+callable!(5, a A, b B, c C, d D, e E);
+callable!(6, a A, b B, c C, d D, e E, g G);
+
+impl From<std::convert::Infallible> for Error {
+    fn from(never: std::convert::Infallible) -> Error {
+        match never {}
+    }
 }

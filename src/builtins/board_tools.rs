@@ -4,6 +4,7 @@ use super::graphs::fault;
 use super::small_boards::{self, Shape, plain_character};
 use super::{Call, Topic, function};
 use crate::language::eval::failure::Run;
+use crate::language::eval::types::Type;
 use crate::language::eval::vm::InPlace;
 
 use crate::language::eval::value::text::Text;
@@ -15,13 +16,18 @@ use smallvec::SmallVec;
 pub static TOPIC: Topic = Topic {
     title: "Writing rulesets",
     functions: &[
-        function("board", &["m", "n"], "The empty board with m rows and n columns.", |call| {
-            Ok(Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?.to_string().into())
-        })
+        function(
+            "board",
+            &[("m", Type::Natural), ("n", Type::Natural)],
+            Type::Text,
+            "The empty board with m rows and n columns.",
+            |call| Ok(Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?.to_string().into()),
+        )
         .examples(&[("board(2, 3)", "...|...")]),
         function(
             "cells",
-            &["b", "chars?"],
+            &[("b", Type::Board), ("chars?", Type::Collection)],
+            Type::List(&Type::List(&Type::Integer)),
             "The cells that hold one of the characters, or else all cells, in reading order.",
             cells,
         )
@@ -31,7 +37,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("cells(\"X.|ox\", \"x\")", "[[1, 1], [2, 2]]"), ("cells(\"é_\", \".\")", "[[1, 2]]")]),
         function(
             "at",
-            &["b", "cell"],
+            &[("b", Type::Board), ("cell", Type::Collection)],
+            Type::Text,
             "The character in a cell, with `x` and `o` in lower case; `#` anywhere off the board.",
             |call| {
                 let board = Board::read(call)?;
@@ -48,7 +55,8 @@ pub static TOPIC: Topic = Topic {
         ]),
         function(
             "put",
-            &["b", "cells", "char"],
+            &[("b", Type::Board), ("cells", Type::Collection), ("char", Type::Text)],
+            Type::Text,
             "A copy of a board with a character in each of the listed cells.",
             put,
         )
@@ -59,7 +67,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("put(\"..|..\", [[1, 2], [2, 1]], \"x\")", ".x|x."), ("put(\"..\", [[1, 1]], \"♞\")", "♞.")]),
         function(
             "neighbors",
-            &["x", "u"],
+            &[("x", Type::Either(&[Type::Board, Type::Edges])), ("u", Type::Anything)],
+            Type::List(&Type::Anything),
             "The vertices of a graph that are adjacent to u, or the cells of a board that share a side with it.",
             neighbors,
         )
@@ -69,20 +78,27 @@ pub static TOPIC: Topic = Topic {
         })
         .packed()
         .examples(&[("neighbors(cycle(4), 1)", "[2, 4]"), ("neighbors(\"..|..\", [1, 2])", "[[1, 1], [2, 2]]")]),
-        function("components", &["x", "us"], "The listed cells or vertices, divided into connected lists.", components)
-            .words("regions groups")
-            .on_small(|it, whole, some, _| match whole.with_vertices(some) {
-                Some((graph, chosen)) => graph.component_list(chosen, &it.engine.budget),
-                None => small_boards::components(whole, some),
-            })
-            .packed()
-            .examples(&[
-                ("components(path(4), [1, 2, 4])", "[[1, 2], [4]]"),
-                ("components(\"...\", [[1, 1], [1, 3]])", "[[[1, 1]], [[1, 3]]]"),
-            ]),
+        function(
+            "components",
+            &[("x", Type::Either(&[Type::Board, Type::Edges])), ("us", Type::Collection)],
+            Type::List(&Type::List(&Type::Anything)),
+            "The listed cells or vertices, divided into connected lists.",
+            components,
+        )
+        .words("regions groups")
+        .on_small(|it, whole, some, _| match whole.with_vertices(some) {
+            Some((graph, chosen)) => graph.component_list(chosen, &it.engine.budget),
+            None => small_boards::components(whole, some),
+        })
+        .packed()
+        .examples(&[
+            ("components(path(4), [1, 2, 4])", "[[1, 2], [4]]"),
+            ("components(\"...\", [[1, 1], [1, 3]])", "[[[1, 1]], [[1, 3]]]"),
+        ]),
         function(
             "restrict",
-            &["x", "us"],
+            &[("x", Type::Either(&[Type::Board, Type::Edges])), ("us", Type::Collection)],
+            Type::Either(&[Type::Text, Type::Graph]),
             "The subgraph on the listed vertices, or the board cropped to the listed cells with all others blocked.",
             restrict,
         )

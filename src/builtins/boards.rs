@@ -2,6 +2,7 @@ use super::{Call, Topic, function};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
+use crate::language::eval::types::Type;
 use crate::rulesets::amazons::Amazons;
 use crate::rulesets::clobber::Clobber;
 use crate::rulesets::dominoes::{Dominoes, Variant};
@@ -15,14 +16,16 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function(
             "clobber",
-            &["board"],
+            &[("board", Type::Board)],
+            Type::Position,
             "Clobber: move a stone onto an opposing one beside it, which is removed. Left has `x` and Right `o`.",
             |call| Ok(Position::new(Clobber(call.board(0, Some("xo.#"))?)).into()),
         )
         .examples(&[("clobber(\"xxo\")", "^"), ("outcome(clobber(\"xox|oxo\"))", "P")]),
         function(
             "amazons",
-            &["board"],
+            &[("board", Type::Board)],
+            Type::Position,
             "Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right `o`.",
             |call| Ok(Position::new(Amazons(call.roomy_board("xo.#")?)).into()),
         )
@@ -30,7 +33,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("amazons(\"x#.|.x.\")", "3")]),
         function(
             "toads_and_frogs",
-            &["board"],
+            &[("board", Type::Board)],
+            Type::Position,
             "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over one \
              of the other kind.",
             |call| Ok(Position::new(ToadsAndFrogs(call.roomy_board("tf.#")?)).into()),
@@ -38,7 +42,12 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
         function(
             "domineering",
-            &["rows", "columns?", "left?"],
+            &[
+                ("rows", Type::Either(&[Type::Natural, Type::Board])),
+                ("columns?", Type::Natural),
+                ("left?", Type::Text),
+            ],
+            Type::Position,
             "Domineering, on an empty board or on one in quotes with `.` for empty and `#` for blocked. Left plays \
              vertically, as in most books, unless `left = \"horizontal\"`.",
             domineering,
@@ -47,7 +56,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("domineering(2, 3)", "{2|-1/2}"), ("domineering(\".##|...\", left = \"horizontal\")", "1/2")]),
         function(
             "cram",
-            &["rows", "columns?"],
+            &[("rows", Type::Either(&[Type::Natural, Type::Board])), ("columns?", Type::Natural)],
+            Type::Position,
             "Cram, which is Domineering where both players play either way.",
             |call| dominoes(call, Variant::Cram),
         )

@@ -4,6 +4,7 @@ use crate::language::eval::Value;
 use crate::language::eval::builtin::Needs;
 use crate::language::eval::failure::{Run, fail, fail_with_help};
 use crate::language::eval::iteration::{Finish, Use};
+use crate::language::eval::types::Type;
 use crate::language::eval::value::collections::{Entries, Map, length, small_length};
 use crate::language::eval::value::list::{List, Values};
 use crate::language::eval::value::packed::{as_byte, of_byte};
@@ -22,17 +23,31 @@ use std::sync::Arc;
 pub static TOPIC: Topic = Topic {
     title: "Lists, sets and maps",
     functions: &[
-        function("len", &["items"], "How many items or characters there are.", |call| {
-            Ok(call.read(0, "a list, set, range, map or string", length)?.into())
-        })
+        function(
+            "len",
+            &[("items", Type::Collection)],
+            Type::Natural,
+            "How many items or characters there are.",
+            |call| Ok(call.read(0, "a list, set, range, map or string", length)?.into()),
+        )
         .on_small(|_, items, _, _| small_length(items).map(Value::from))
         .also(&["length"])
         .words("size")
         .packed()
         .examples(&[("len({1, 2, 2})", "2")]),
-        function("list", &["items?"], "The items as a list.", |call| {
-            Ok(if call.is_given(0) { call.walkable(0)?.to_list(&call.it.engine.budget)? } else { Value::EMPTY_LIST })
-        })
+        function(
+            "list",
+            &[("items?", Type::Collection)],
+            Type::List(&Type::Anything),
+            "The items as a list.",
+            |call| {
+                Ok(if call.is_given(0) {
+                    call.walkable(0)?.to_list(&call.it.engine.budget)?
+                } else {
+                    Value::EMPTY_LIST
+                })
+            },
+        )
         .gives(Gives::Members)
         .packed()
         .on_small(|_, text, _, _| match text {
@@ -42,7 +57,7 @@ pub static TOPIC: Topic = Topic {
             _ => None,
         })
         .examples(&[("list(1..3)", "[1, 2, 3]")]),
-        function("set", &["items?"], "The items as a set.", |call| {
+        function("set", &[("items?", Type::Collection)], Type::Set(&Type::Anything), "The items as a set.", |call| {
             let items = if call.is_given(0) { call.walkable(0)?.into_owned() } else { Value::EMPTY_LIST };
             collect(call.it, Collection::Set, items)
         })
@@ -54,27 +69,44 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("set([2, 1, 2])", "{1, 2}")]),
         function(
             "dict",
-            &["pairs?"],
+            &[("pairs?", Type::Collection)],
+            Type::Map,
             "A map, from pairs of key and value. Read it with `d[key]`, and add to it with `d[key] = value`.",
             dict,
         )
         .words("dictionary")
         .gives(Gives::Members)
         .examples(&[("d = dict([[1, *]]); d[2] = ^; d", "dict([[1, *], [2, ^]])")]),
-        function("keys", &["map"], "A map's keys, in the order in which they were added.", |call| {
-            Ok(map(call)?.entries().keys().cloned().collect())
-        })
+        function(
+            "keys",
+            &[("map", Type::Map)],
+            Type::List(&Type::Anything),
+            "A map's keys, in the order in which they were added.",
+            |call| Ok(map(call)?.entries().keys().cloned().collect()),
+        )
         .gives(Gives::Members)
         .examples(&[("keys(dict([[1, *]]))", "[1]")]),
-        function("values", &["map"], "A map's values.", |call| Ok(map(call)?.entries().values().cloned().collect()))
-            .gives(Gives::Members)
-            .examples(&[("values(dict([[1, *]]))", "[*]")]),
-        function("items", &["map"], "A map's pairs of key and value.", |call| Ok(map(call)?.pairs()))
-            .gives(Gives::Members)
-            .examples(&[("items(dict([[1, *]]))", "[[1, *]]")]),
-        function("get", &["map", "key", "default"], "The value at `key`, or `default` if there is none.", |call| {
-            Ok(map(call)?.entries().get(&call.arguments[1]).unwrap_or(&call.arguments[2]).clone())
+        function("values", &[("map", Type::Map)], Type::List(&Type::Anything), "A map's values.", |call| {
+            Ok(map(call)?.entries().values().cloned().collect())
         })
+        .gives(Gives::Members)
+        .examples(&[("values(dict([[1, *]]))", "[*]")]),
+        function(
+            "items",
+            &[("map", Type::Map)],
+            Type::List(&Type::List(&Type::Anything)),
+            "A map's pairs of key and value.",
+            |call| Ok(map(call)?.pairs()),
+        )
+        .gives(Gives::Members)
+        .examples(&[("items(dict([[1, *]]))", "[[1, *]]")]),
+        function(
+            "get",
+            &[("map", Type::Map), ("key", Type::Anything), ("default", Type::Anything)],
+            Type::Anything,
+            "The value at `key`, or `default` if there is none.",
+            |call| Ok(map(call)?.entries().get(&call.arguments[1]).unwrap_or(&call.arguments[2]).clone()),
+        )
         .gives(Gives::Members)
         .on_small(
             |_, map, key, default| {
@@ -82,42 +114,59 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .examples(&[("get(dict(), 1, 0)", "0")]),
-        function("union", &["sets..."], "The set of what is in any of the collections.", |call| {
-            let are_simple = call.rest.len() > 1 && call.rest.iter().all(|set| set.is_walkable());
-            are_simple
-                .then(|| Value::packed_set(call.rest.iter().flat_map(|set| set.walk())))
-                .flatten()
-                .map_or_else(|| call.unpacked(union), Ok)
-        })
+        function(
+            "union",
+            &[("sets...", Type::Collection)],
+            Type::Set(&Type::Anything),
+            "The set of what is in any of the collections.",
+            |call| {
+                let are_simple = call.rest.len() > 1 && call.rest.iter().all(|set| set.is_walkable());
+                are_simple
+                    .then(|| Value::packed_set(call.rest.iter().flat_map(|set| set.walk())))
+                    .flatten()
+                    .map_or_else(|| call.unpacked(union), Ok)
+            },
+        )
         .tagged(&InPlace(union_in_place))
         .on_small(|_, a, b, more| a.combine_bits(b, |a, b| a | b).filter(|_| matches!(more, Value::Unset)))
         .gives(Gives::Members)
         .packed()
         .examples(&[("union({1, 2}, [2, 3])", "{1, 2, 3}")]),
-        function("intersection", &["sets..."], "The set of what is in all of the collections.", |call| {
-            let mut sets = sets(call)?.into_iter();
-            let Some(first) = sets.next() else { return fail("`intersection` needs at least one set") };
-            sets.try_fold(call.it.set_of(first.iter().cloned())?, |common, next| {
-                let next = call.it.set_of(next.iter().cloned())?;
-                let missing = call.it.operate(Operator::Subtract, common.clone(), &next)?;
-                call.it.operate(Operator::Subtract, common, &missing)
-            })
-        })
+        function(
+            "intersection",
+            &[("sets...", Type::Collection)],
+            Type::Set(&Type::Anything),
+            "The set of what is in all of the collections.",
+            |call| {
+                let mut sets = sets(call)?.into_iter();
+                let Some(first) = sets.next() else { return fail("`intersection` needs at least one set") };
+                sets.try_fold(call.it.set_of(first.iter().cloned())?, |common, next| {
+                    let next = call.it.set_of(next.iter().cloned())?;
+                    let missing = call.it.operate(Operator::Subtract, common.clone(), &next)?;
+                    call.it.operate(Operator::Subtract, common, &missing)
+                })
+            },
+        )
         .gives(Gives::Members)
         .on_small(|_, a, b, more| a.combine_bits(b, |a, b| a & b).filter(|_| matches!(more, Value::Unset)))
         .examples(&[("intersection({1, 2}, {2, 3})", "{2}")]),
-        function("any", &["truths"], "Whether at least one is true.", |call| Ok(has_truth(call, true)?.into()))
-            .words("exists")
-            .needs(Needs::FirstOtherThan(false))
-            .packed()
-            .examples(&[("any([k > 2 for k in 1..3])", "true")]),
-        function("all", &["truths"], "Whether every one is true.", |call| Ok((!has_truth(call, false)?).into()))
-            .needs(Needs::FirstOtherThan(true))
-            .packed()
-            .examples(&[("all([k > 2 for k in 1..3])", "false")]),
+        function("any", &[("truths", Type::Collection)], Type::Truth, "Whether at least one is true.", |call| {
+            Ok(has_truth(call, true)?.into())
+        })
+        .words("exists")
+        .needs(Needs::FirstOtherThan(false))
+        .packed()
+        .examples(&[("any([k > 2 for k in 1..3])", "true")]),
+        function("all", &[("truths", Type::Collection)], Type::Truth, "Whether every one is true.", |call| {
+            Ok((!has_truth(call, false)?).into())
+        })
+        .needs(Needs::FirstOtherThan(true))
+        .packed()
+        .examples(&[("all([k > 2 for k in 1..3])", "false")]),
         function(
             "sort",
-            &["items", "key?", "reverse?"],
+            &[("items", Type::Collection), ("key?", Type::Function), ("reverse?", Type::Truth)],
+            Type::List(&Type::Anything),
             "The items as a list, least first, or by the function `key`.",
             sort,
         )
@@ -134,13 +183,19 @@ pub static TOPIC: Topic = Topic {
             ("sort([1, ^, -1/2])", "[-1/2, ^, 1]"),
             ("sort([1, -3, 2], key = abs, reverse = true)", "[-3, 2, 1]"),
         ]),
-        function("reverse", &["items"], "A list or string, backwards.", |call| match &call.arguments[0] {
-            Value::Text(_) => Ok(call.str(0)?.chars().rev().collect::<String>().into()),
-            _ => Ok(Value::packed_list(
-                call.walkable(0)?.walk().collect::<Values>().into_iter().rev(),
-                &call.it.engine.budget,
-            )?),
-        })
+        function(
+            "reverse",
+            &[("items", Type::Collection)],
+            Type::Either(&[Type::List(&Type::Anything), Type::Text]),
+            "A list or string, backwards.",
+            |call| match &call.arguments[0] {
+                Value::Text(_) => Ok(call.str(0)?.chars().rev().collect::<String>().into()),
+                _ => Ok(Value::packed_list(
+                    call.walkable(0)?.walk().collect::<Values>().into_iter().rev(),
+                    &call.it.engine.budget,
+                )?),
+            },
+        )
         .also(&["reversed"])
         .on_small(|_, items, _, _| match items {
             Value::Row(row) => Some(Plain::row(row.reversed(), row.len()).value()),
@@ -152,14 +207,16 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("reverse(1..3)", "[3, 2, 1]")]),
         function(
             "range",
-            &["start", "stop?", "step?"],
+            &[("start", Type::Integer), ("stop?", Type::Integer), ("step?", Type::Integer)],
+            Type::Range,
             "Python's range, which starts at 0 and leaves out `stop`; `a..b` includes both ends.",
             range,
         )
         .examples(&[("list(range(3))", "[0, 1, 2]")]),
         function(
             "enumerate",
-            &["items", "start?"],
+            &[("items", Type::Collection), ("start?", Type::Integer)],
+            Type::List(&Type::List(&Type::Anything)),
             "Pairs of index and item, counting from 1 or from `start`.",
             |call| {
                 let items = call.walkable(0)?;
@@ -173,27 +230,38 @@ pub static TOPIC: Topic = Topic {
         .gives(Gives::Members)
         .packed()
         .examples(&[("enumerate([*, ^])", "[[1, *], [2, ^]]")]),
-        function("zip", &["lists..."], "The first items together, then the second, until one list ends.", |call| {
-            if let [a, b] = call.rest
-                && a.is_walkable()
-                && b.is_walkable()
-            {
-                return pairs(call, a.walk().zip(b.walk()));
-            }
-            let mut lists = call.rest.iter().map(|list| call.it.iterate(list)).collect::<Run<SmallVec<[_; 2]>>>()?;
-            gather(
-                call,
-                std::iter::from_fn(|| {
-                    lists.iter_mut().map(Iterator::next).collect::<Option<Values>>().filter(|row| !row.is_empty())
-                }),
-            )
-        })
+        function(
+            "zip",
+            &[("lists...", Type::Collection)],
+            Type::List(&Type::List(&Type::Anything)),
+            "The first items together, then the second, until one list ends.",
+            |call| {
+                if let [a, b] = call.rest
+                    && a.is_walkable()
+                    && b.is_walkable()
+                {
+                    return pairs(call, a.walk().zip(b.walk()));
+                }
+                let mut lists =
+                    call.rest.iter().map(|list| call.it.iterate(list)).collect::<Run<SmallVec<[_; 2]>>>()?;
+                gather(
+                    call,
+                    std::iter::from_fn(|| {
+                        lists.iter_mut().map(Iterator::next).collect::<Option<Values>>().filter(|row| !row.is_empty())
+                    }),
+                )
+            },
+        )
         .gives(Gives::Members)
         .packed()
         .examples(&[("zip(1..2, [*, ^])", "[[1, *], [2, ^]]")]),
         function(
             "map",
-            &["f", "items"],
+            &[
+                ("f", Type::Either(&[Type::Function, Type::Collection])),
+                ("items", Type::Either(&[Type::Collection, Type::Function])),
+            ],
+            Type::List(&Type::Anything),
             "The list of `f(x)` for each item. The arguments may come in either order.",
             |call| for_each_item(call, Use::Map),
         )
@@ -202,7 +270,11 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("map(birthday, [0, ^])", "[0, 2]")]),
         function(
             "filter",
-            &["f", "items"],
+            &[
+                ("f", Type::Either(&[Type::Function, Type::Collection])),
+                ("items", Type::Either(&[Type::Collection, Type::Function])),
+            ],
+            Type::List(&Type::Anything),
             "The list of the items for which `f` is true. The arguments may come in either order.",
             |call| for_each_item(call, Use::Filter),
         )
@@ -211,7 +283,12 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("born_by(1).filter(is_number)", "[0, -1, 1]")]),
         function(
             "reduce",
-            &["f", "items", "start?"],
+            &[
+                ("f", Type::Either(&[Type::Function, Type::Collection])),
+                ("items", Type::Either(&[Type::Collection, Type::Function])),
+                ("start?", Type::Anything),
+            ],
+            Type::Anything,
             "The items combined from the left by a function of two arguments.",
             |call| for_each_item(call, Use::Reduce),
         )
@@ -219,21 +296,31 @@ pub static TOPIC: Topic = Topic {
         .gives(Gives::Members)
         .packed()
         .examples(&[("reduce((a, b) -> a:b, [1, -1, 1])", "3/4")]),
-        function("count", &["items", "x"], "How many items equal `x`, or how often a string holds `x`.", |call| {
-            Ok(occurrences(call)?.len().into())
-        })
+        function(
+            "count",
+            &[("items", Type::Collection), ("x", Type::Anything)],
+            Type::Natural,
+            "How many items equal `x`, or how often a string holds `x`.",
+            |call| Ok(occurrences(call)?.len().into()),
+        )
         .packed()
         .on_small(|_, items, wanted, _| {
             bytes_and_byte(items, wanted)
                 .map(|(bytes, byte)| bytes.iter().map(|&own| usize::from(own == byte)).sum::<usize>().into())
         })
         .examples(&[("count([0, *, 0], 0)", "2")]),
-        function("index", &["items", "x"], "Where `x` first is in a list or string, counting from 1.", |call| {
-            occurrences(call)?.first().map_or_else(
-                || fail_with_help("this is not among the items", "test with `x in items` first"),
-                |at| Ok((at + 1).into()),
-            )
-        })
+        function(
+            "index",
+            &[("items", Type::Collection), ("x", Type::Anything)],
+            Type::Natural,
+            "Where `x` first is in a list or string, counting from 1.",
+            |call| {
+                occurrences(call)?.first().map_or_else(
+                    || fail_with_help("this is not among the items", "test with `x in items` first"),
+                    |at| Ok((at + 1).into()),
+                )
+            },
+        )
         .words("find position")
         .packed()
         .on_small(|_, items, wanted, _| {
@@ -241,49 +328,67 @@ pub static TOPIC: Topic = Topic {
             Some((1 + bytes.iter().position(|&own| own == byte)?).into())
         })
         .examples(&[("index([0, *, ^], ^)", "3")]),
-        function("flatten", &["lists"], "The lists joined into one.", |call| {
-            let mut all = Value::EMPTY_LIST;
-            call.walkable(0)?
-                .walk()
-                .try_for_each(|list| Ok(all.append(&*call.it.walkable(&list)?, &call.it.engine.budget)?))
-                .map(|()| all)
-        })
+        function(
+            "flatten",
+            &[("lists", Type::Collection)],
+            Type::List(&Type::Anything),
+            "The lists joined into one.",
+            |call| {
+                let mut all = Value::EMPTY_LIST;
+                call.walkable(0)?
+                    .walk()
+                    .try_for_each(|list| Ok(all.append(&*call.it.walkable(&list)?, &call.it.engine.budget)?))
+                    .map(|()| all)
+            },
+        )
         .words("concatenate")
         .gives(Gives::Members)
         .packed()
         .examples(&[("flatten([[1], [2, 3]])", "[1, 2, 3]")]),
-        function("combinations", &["items", "k"], "Every way to choose `k` of the items, in order.", |call| {
-            let (items, k) = (call.items(0)?, call.count(1)?);
-            match k {
-                2 => {
-                    call.it.reserve_values(items.len().saturating_mul(items.len()))?;
-                    let mut pairs = Vec::with_capacity(items.len() * items.len() / 2);
-                    for (place, a) in items.iter().enumerate() {
-                        call.it.engine.budget.spend(items.len())?;
-                        pairs.extend(items[place + 1..].iter().map(|b| match (a, b) {
-                            (&Value::Integer(a), &Value::Integer(b)) => Value::pair(a, b),
-                            _ => [a.copy(), b.copy()].into_iter().collect(),
-                        }));
+        function(
+            "combinations",
+            &[("items", Type::Collection), ("k", Type::Natural)],
+            Type::List(&Type::List(&Type::Anything)),
+            "Every way to choose `k` of the items, in order.",
+            |call| {
+                let (items, k) = (call.items(0)?, call.count(1)?);
+                match k {
+                    2 => {
+                        call.it.reserve_values(items.len().saturating_mul(items.len()))?;
+                        let mut pairs = Vec::with_capacity(items.len() * items.len() / 2);
+                        for (place, a) in items.iter().enumerate() {
+                            call.it.engine.budget.spend(items.len())?;
+                            pairs.extend(items[place + 1..].iter().map(|b| match (a, b) {
+                                (&Value::Integer(a), &Value::Integer(b)) => Value::pair(a, b),
+                                _ => [a.copy(), b.copy()].into_iter().collect(),
+                            }));
+                        }
+                        Ok(pairs.into())
                     }
-                    Ok(pairs.into())
+                    _ => gather(call, items.iter().cloned().combinations(k.min(items.len() + 1))),
                 }
-                _ => gather(call, items.iter().cloned().combinations(k.min(items.len() + 1))),
-            }
-        })
+            },
+        )
         .words("subsets choose")
         .gives(Gives::Members)
         .packed()
         .examples(&[("combinations(1..3, 2)", "[[1, 2], [1, 3], [2, 3]]")]),
-        function("permutations", &["items", "k?"], "Every arrangement of the items, or of `k` of them.", |call| {
-            let items = call.items(0)?;
-            gather(
-                call,
-                items
-                    .iter()
-                    .cloned()
-                    .permutations(call.optional(1, Call::count)?.map_or(items.len(), |k| k.min(items.len() + 1))),
-            )
-        })
+        function(
+            "permutations",
+            &[("items", Type::Collection), ("k?", Type::Natural)],
+            Type::List(&Type::List(&Type::Anything)),
+            "Every arrangement of the items, or of `k` of them.",
+            |call| {
+                let items = call.items(0)?;
+                gather(
+                    call,
+                    items
+                        .iter()
+                        .cloned()
+                        .permutations(call.optional(1, Call::count)?.map_or(items.len(), |k| k.min(items.len() + 1))),
+                )
+            },
+        )
         .gives(Gives::Members)
         .examples(&[("permutations([1, 2])", "[[1, 2], [2, 1]]")]),
     ],
@@ -306,7 +411,7 @@ fn pairs(call: &Call, mut pairs: impl Iterator<Item = (Value, Value)>) -> Run<Va
 }
 
 fn map(call: &Call) -> Run<Arc<Map>> {
-    call.read(0, "a map", |value| if let Value::Map(map) = value { Some(map.clone()) } else { None })
+    call.typed(0, |value| if let Value::Map(map) = value { Some(map.clone()) } else { None })
 }
 
 fn dict(call: &mut Call) -> Run<Value> {

@@ -3,6 +3,7 @@ use super::{Call, Gives, Topic, function};
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
+use crate::language::eval::types::Type;
 use crate::language::kinds::draws;
 use crate::language::kinds::ordinal_nimber::{as_nimber, as_transfinite};
 use crate::language::kinds::quotient::Member;
@@ -18,7 +19,7 @@ use crate::theory::short::{Engine, Game, Player};
 pub static TOPIC: Topic = Topic {
     title: "Games",
     functions: &[
-        function("value", &["G"], "The canonical form.", value)
+        function("value", &[("G", Type::Game)], Type::Game, "The canonical form.", value)
             .also(&["canonical_form"])
             .words("simplify")
             .tagged(&Method::Value)
@@ -26,7 +27,8 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("value({0, * | *2})", "^*3")]),
         function(
             "outcome",
-            &["G", "misere?"],
+            &[("G", Type::Game), ("misere?", Type::Truth)],
+            Type::Outcome,
             "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). A loopy game with a \
              draw is `D`, `PHat`, `NHat`, `PCheck` or `NCheck`. With `misere = true`, the last move loses.",
             outcome,
@@ -37,7 +39,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("[outcome(^), outcome(*)]", "[L, N]"), ("outcome(nim(2, 2), misere = true)", "P")]),
         function(
             "birthday",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Either(&[Type::Natural, Type::Game]),
             "The height of the canonical form's tree. It is transfinite for a number such as 1/3.",
             birthday,
         )
@@ -45,7 +48,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("birthday(3/4)", "3"), ("birthday(omega - 1)", "omega + 1")]),
         function(
             "formal_birthday",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Either(&[Type::Natural, Type::Named("surreal number")]),
             "The height of a position's own tree, or of that of a `form(...)`. For a value it is the `birthday`.",
             |call| match call.arguments[0].clone() {
                 Value::Position(position) if position.nature() != Nature::Transfinite => {
@@ -69,21 +73,30 @@ pub static TOPIC: Topic = Topic {
             ("[formal_birthday(form({-1 | 1})), birthday(form({-1 | 1}))]", "[2, 0]"),
             ("formal_birthday(kayles(5))", "5"),
         ]),
-        function("left_options", &["G"], "Left's options in the canonical form, as a list.", |call| {
-            options(call, Player::Left)
-        })
+        function(
+            "left_options",
+            &[("G", Type::Game)],
+            Type::List(&Type::Game),
+            "Left's options in the canonical form, as a list.",
+            |call| options(call, Player::Left),
+        )
         .tagged(&Method::Options)
         .gives(Gives::CanonicalForms)
         .examples(&[("left_options(^*)", "[0, *]")]),
-        function("right_options", &["G"], "Right's options in the canonical form, as a list.", |call| {
-            options(call, Player::Right)
-        })
+        function(
+            "right_options",
+            &[("G", Type::Game)],
+            Type::List(&Type::Game),
+            "Right's options in the canonical form, as a list.",
+            |call| options(call, Player::Right),
+        )
         .tagged(&Method::Options)
         .gives(Gives::CanonicalForms)
         .examples(&[("right_options(1/2)", "[1]")]),
         function(
             "followers",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::List(&Type::Game),
             "The game and every value that can be reached in its canonical form, as a list.",
             |call| {
                 call.evaluated(|call| {
@@ -98,34 +111,45 @@ pub static TOPIC: Topic = Topic {
         .words("subpositions")
         .gives(Gives::CanonicalForms)
         .examples(&[("followers(^)", "[0, *, ^]")]),
-        function("born_by", &["day"], "Every value born by a day from 0 to 3, the earliest first.", |call| match call
-            .count(0)?
-        {
-            day @ ..=3 => Ok(call.games(call.it.engine.born_by(day)?)),
-            _ => Err(Diagnostic::new("too many games are born by day 4 to list")
-                .severity(Severity::Limit)
-                .help("the last day that can be listed is 3")
-                .into()),
-        })
+        function(
+            "born_by",
+            &[("day", Type::Natural)],
+            Type::List(&Type::Game),
+            "Every value born by a day from 0 to 3, the earliest first.",
+            |call| match call.count(0)? {
+                day @ ..=3 => Ok(call.games(call.it.engine.born_by(day)?)),
+                _ => Err(Diagnostic::new("too many games are born by day 4 to list")
+                    .severity(Severity::Limit)
+                    .help("the last day that can be listed is 3")
+                    .into()),
+            },
+        )
         .gives(Gives::CanonicalForms)
         .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
-        function("is_number", &["G"], "Whether the value is a number.", |call| Ok(is_number(&value(call)?).into()))
-            .examples(&[("is_number({0 | 1})", "true")]),
-        function("is_integer", &["G"], "Whether the value is an integer.", |call| {
+        function("is_number", &[("G", Type::Game)], Type::Truth, "Whether the value is a number.", |call| {
+            Ok(is_number(&value(call)?).into())
+        })
+        .examples(&[("is_number({0 | 1})", "true")]),
+        function("is_integer", &[("G", Type::Game)], Type::Truth, "Whether the value is an integer.", |call| {
             Ok(value(call)?.as_integer().is_some().into())
         })
         .examples(&[("is_integer({0 | 1})", "false")]),
-        function("is_nimber", &["G"], "Whether the value is a nimber.", |call| {
+        function("is_nimber", &[("G", Type::Game)], Type::Truth, "Whether the value is a nimber.", |call| {
             Ok(as_nimber(&value(call)?).is_some().into())
         })
         .examples(&[("is_nimber({0 | 0})", "true")]),
-        function("is_numberish", &["G"], "Whether the value is a number plus an infinitesimal.", |call| {
-            test(call, |_| true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game)))
-        })
+        function(
+            "is_numberish",
+            &[("G", Type::Game)],
+            Type::Truth,
+            "Whether the value is a number plus an infinitesimal.",
+            |call| test(call, |_| true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game))),
+        )
         .examples(&[("is_numberish(1*)", "true")]),
         function(
             "is_infinitesimal",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Truth,
             "Whether the value lies between every negative and every positive number.",
             |call| {
                 test(
@@ -139,18 +163,19 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("is_infinitesimal(tiny(2))", "true")]),
         function(
             "is_all_small",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Truth,
             "Whether, throughout the canonical form, both players can move or neither can.",
             |call| test(call, |_| false, loopy::IS_ALL_SMALL, |engine, game| Ok(engine.is_all_small(game)?)),
         )
         .also(&["is_dicotic"])
         .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
-        function("tiny", &["G"], "`{0 || 0 | -G}`.", |call| {
+        function("tiny", &[("G", Type::Game)], Type::Game, "`{0 || 0 | -G}`.", |call| {
             crate::language::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
         })
         .gives(Gives::CanonicalForms)
         .examples(&[("{0 || 0 | -2}", "tiny(2)"), ("tiny(0)", "^")]),
-        function("miny", &["G"], "`{G | 0 || 0}`, the negative of `tiny(G)`.", |call| {
+        function("miny", &[("G", Type::Game)], Type::Game, "`{G | 0 || 0}`, the negative of `tiny(G)`.", |call| {
             crate::language::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
         })
         .gives(Gives::CanonicalForms)

@@ -2,6 +2,7 @@ use super::arguments::blame;
 use super::{Call, Gives, Reading, Topic, function};
 use crate::language::eval::display;
 use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::types::Type;
 use crate::language::eval::value::collections::length;
 use crate::language::eval::value::range;
 use crate::language::eval::{State, Value};
@@ -13,20 +14,18 @@ use dashu_base::BitTest;
 pub static TOPIC: Topic = Topic {
     title: "General",
     functions: &[
-        function(
-            "print",
-            &["values...", "sep?"],
+        function("print", &[("values...", Type::Anything), ("sep?", Type::Text)], Type::Nothing,
             "Prints values on one line, with a space or `sep` between them.",
             print,
         )
         .words("output write")
         .impure()
 .examples(&[("print(\"G is\", {0 | *})", "G is ^")]),
-        function("type", &["x"], "The kind of a value, as a string.", |call| {
+        function("type", &[("x", Type::Anything)], Type::Text, "The kind of a value, as a string.", |call| {
             Ok(call.arguments[0].kind().name().into())
         })
         .examples(&[("type({0 | 0})", "nimber")]),
-        function("error", &["message"], "Stops with an error of your own.", |call| {
+        function("error", &[("message", Type::Anything)], Type::Nothing, "Stops with an error of your own.", |call| {
             let message = call.text(0)?;
             fail(if call.it.options.hide_answers {
                 "the script called `error`, whose message is hidden".into()
@@ -36,16 +35,14 @@ pub static TOPIC: Topic = Topic {
         })
         .words("raise assert fail")
         .examples(&[("error(\"a heap cannot be negative\")", "")]),
-        function(
-            "random",
-            &["from", "to?"],
+        function("random", &[("from", Type::Anything), ("to?", Type::Integer)], Type::Anything,
             "A random item of a collection, an integer from `from` to `to`, or with one integer n, one from 1 to n.",
             random,
         )
         .also(&["choice", "randint"])
         .impure()
 .examples(&[("random(1..6) in 1..6", "true"), ("random(5, 5)", "5")]),
-        function("shuffle", &["items"], "The items in random order.", |call| {
+        function("shuffle", &[("items", Type::Collection)], Type::List(&Type::Anything), "The items in random order.", |call| {
             let mut items = call.items(0)?.to_vec();
             let generator = generator(call)?;
             // The library's own shuffle depends on the size of a word, and a sheet must be the same on every machine.
@@ -55,9 +52,7 @@ pub static TOPIC: Topic = Topic {
         .gives(Gives::Members)
 .impure()
 .examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
-        function(
-            "seed",
-            &["n"],
+        function("seed", &[("n", Type::Either(&[Type::Natural, Type::Text]))], Type::Nothing,
             "Makes `random` and `shuffle` give the same results on every run. `n` is a natural number, or a name in \
              quotes, whose capitals and spacing do not matter. On a sheet, `seed(?)` gives each student their own numbers.",
             seed,
@@ -65,9 +60,7 @@ pub static TOPIC: Topic = Topic {
         .words("individual student")
         .impure()
 .examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true"), ("seed(\"Ada\"); random(10..99)", "44")]),
-        function(
-            "questions",
-            &["points?", "written?", "show_answers?"],
+        function("questions", &[("points?", Type::Number), ("written?", Type::Truth), ("show_answers?", Type::Truth)], Type::Nothing,
             "Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out and \
              simplified. With `show_answers = true`, the page offers to show a student the right answers.",
             |call| {
@@ -83,9 +76,7 @@ pub static TOPIC: Topic = Topic {
         .words("sheet homework marks")
         .impure()
 .examples(&[("questions(points = 2, written = true); check {0 | 1} == 1/2", "")]),
-        function(
-            "working",
-            &["x", "misere?"],
+        function("working", &[("x", Type::Anything), ("misere?", Type::Truth)], Type::Named("explanation"),
             "What `explain x` shows, as a value that can be kept or saved.",
             |_| fail_with_help("`working` needs to see the expression", "call it by name, as in `working(27 ^ 9)`"),
         )

@@ -4,18 +4,26 @@ use super::graphs::fault;
 use super::{Call, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
+use crate::language::eval::types::{Parameter, Type};
 use crate::rulesets::colouring::{Colouring, MARKS, Mark, Variant};
 use crate::rulesets::hackenbush::{Colour, Edge, Hackenbush, grounded};
 use crate::search::Position;
 
-const COLOURING: &[&str] = &["g", "blue?", "red?", "left_only?", "right_only?"];
+const COLOURING: &[Parameter] = &[
+    ("g", Type::Either(&[Type::Natural, Type::Board, Type::Edges])),
+    ("blue?", Type::Collection),
+    ("red?", Type::Collection),
+    ("left_only?", Type::Collection),
+    ("right_only?", Type::Collection),
+];
 
 pub static TOPIC: Topic = Topic {
     title: "Games on graphs",
     functions: &[
         function(
             "hackenbush",
-            &["picture"],
+            &[("picture", Type::Either(&[Type::Text, Type::Collection]))],
+            Type::Position,
             "Hackenbush on a stalk, read up from the ground, or on a list of edges with 0 as the ground. Left cuts \
              `B` (or `L`), Right cuts `R`, and either cuts `G` (or `E`).",
             hackenbush,
@@ -29,6 +37,7 @@ pub static TOPIC: Topic = Topic {
         function(
             "col",
             COLOURING,
+            Type::Position,
             "Col on a graph or a list of edges: Left colours a vertex blue and Right red, and neighbours may not \
              match. The other arguments list vertices that are already coloured, or that only one player may \
              colour.",
@@ -36,9 +45,13 @@ pub static TOPIC: Topic = Topic {
         )
         .words("map colouring tinted")
         .examples(&[("col([[1, 2], [1, 3], [1, 4]])", "*"), ("col(path(2), blue = [1])", "-1")]),
-        function("snort", COLOURING, "Snort: like `col`, but neighbours may not have different colours.", |call| {
-            colouring(call, Variant::Snort)
-        })
+        function(
+            "snort",
+            COLOURING,
+            Type::Position,
+            "Snort: like `col`, but neighbours may not have different colours.",
+            |call| colouring(call, Variant::Snort),
+        )
         .words("map colouring tinted")
         .examples(&[
             ("snort(path(3))", "+-2"),

@@ -5,6 +5,7 @@ use super::graphs::fault;
 use super::{Call, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
+use crate::language::eval::types::Type;
 use crate::search::boards::graph::Graph;
 use crate::search::boards::{graph6, isomorphism};
 
@@ -13,26 +14,34 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function(
             "canonical_graph",
-            &["g"],
+            &[("g", Type::Edges)],
+            Type::Graph,
             "A renumbered graph, equal for isomorphic graphs and only for them.",
             |call| Ok(isomorphism::canonical(&call.it.engine.budget, &*call.graph(0)?)?.into()),
         )
         .words("isomorphism labelling")
         .examples(&[("canonical_graph(cycle(4)) == canonical_graph(grid_graph(2, 2))", "true")]),
-        function("graph6", &["x"], "The graph that a graph6 string spells, or the string of a graph.", |call| {
-            let budget = &call.it.engine.budget;
-            if !call.arguments[0].is_text() {
-                return Ok(graph6::write(budget, &*call.graph(0)?)?.into());
-            }
-            let help = "one graph looks like \"D?{\"; `lines(text)` separates those of a file";
-            let graph = graph6::read(budget, &call.text(0)?)?;
-            graph.map(Value::from).ok_or_else(|| fault("this is not a graph in graph6", help, 0, None))
-        })
+        function(
+            "graph6",
+            &[("x", Type::Either(&[Type::Edges, Type::Text]))],
+            Type::Either(&[Type::Text, Type::Graph]),
+            "The graph that a graph6 string spells, or the string of a graph.",
+            |call| {
+                let budget = &call.it.engine.budget;
+                if !call.arguments[0].is_text() {
+                    return Ok(graph6::write(budget, &*call.graph(0)?)?.into());
+                }
+                let help = "one graph looks like \"D?{\"; `lines(text)` separates those of a file";
+                let graph = graph6::read(budget, &call.text(0)?)?;
+                graph.map(Value::from).ok_or_else(|| fault("this is not a graph in graph6", help, 0, None))
+            },
+        )
         .words("nauty geng g6")
         .examples(&[("graph6(complete(4))", "C~"), ("len(edges(graph6(\"D?{\")))", "4")]),
         function(
             "degree",
-            &["g", "vertex?"],
+            &[("g", Type::Either(&[Type::Edges, Type::Game])), ("vertex?", Type::Anything)],
+            Type::Either(&[Type::Natural, Type::List(&Type::Natural), Type::Game]),
             "The number of a vertex's neighbours in a graph; or how loopy a game is, which is `upsum(g, -g)`.",
             degree,
         )
@@ -41,53 +50,84 @@ pub static TOPIC: Topic = Topic {
             graph.with_vertex(name).map(|(graph, vertex)| Value::Integer(graph.degree(vertex).into()))
         })
         .examples(&[("degree(path(3), 2)", "2"), ("degree(1 + under) == over", "true")]),
-        function("delete_vertex", &["g", "vertex"], "A graph without a vertex and its edges.", |call| {
-            without_vertices(call, |graph| Ok(vec![call.vertex(graph, &call.arguments[1], 1, None)?]))
-        })
+        function(
+            "delete_vertex",
+            &[("g", Type::Edges), ("vertex", Type::Anything)],
+            Type::Graph,
+            "A graph without a vertex and its edges.",
+            |call| without_vertices(call, |graph| Ok(vec![call.vertex(graph, &call.arguments[1], 1, None)?])),
+        )
         .words("remove deletion")
         .on_small(|_, graph, name, _| {
             graph.with_vertex(name).map(|(graph, vertex)| graph.induced(graph.vertices ^ 1 << vertex))
         })
         .examples(&[("delete_vertex(path(3), 1)", "graph([2, 3], [[2, 3]])")]),
-        function("delete_vertices", &["g", "vertices"], "A graph without some vertices and their edges.", |call| {
-            without_vertices(call, |graph| call.vertices(graph, 1))
-        })
+        function(
+            "delete_vertices",
+            &[("g", Type::Edges), ("vertices", Type::Collection)],
+            Type::Graph,
+            "A graph without some vertices and their edges.",
+            |call| without_vertices(call, |graph| call.vertices(graph, 1)),
+        )
         .words("remove deletion")
         .on_small(|_, graph, names, _| {
             graph.with_vertices(names).map(|(graph, gone)| graph.induced(graph.vertices ^ gone))
         })
         .examples(&[("delete_vertices(path(3), [1, 2])", "graph([3], [])")]),
-        function("delete_edge", &["g", "edge"], "A graph without an edge, which is a pair of vertices.", without_edge)
-            .words("remove deletion")
-            .on_small(|_, graph, ends, _| graph.with_vertices(ends).and_then(|(graph, ends)| graph.without_edge(ends)))
-            .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
-        function("star_graph", &["n"], "The graph in which vertex 1 is joined to n others.", |call| {
-            bipartite(call, 1, call.count(0)?)
-        })
+        function(
+            "delete_edge",
+            &[("g", Type::Edges), ("edge", Type::Collection)],
+            Type::Graph,
+            "A graph without an edge, which is a pair of vertices.",
+            without_edge,
+        )
+        .words("remove deletion")
+        .on_small(|_, graph, ends, _| graph.with_vertices(ends).and_then(|(graph, ends)| graph.without_edge(ends)))
+        .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
+        function(
+            "star_graph",
+            &[("n", Type::Natural)],
+            Type::Graph,
+            "The graph in which vertex 1 is joined to n others.",
+            |call| bipartite(call, 1, call.count(0)?),
+        )
         .words("claw")
         .examples(&[("edges(star_graph(2))", "[[1, 2], [1, 3]]")]),
         function(
             "complete_bipartite",
-            &["m", "n"],
+            &[("m", Type::Natural), ("n", Type::Natural)],
+            Type::Graph,
             "The graph that joins each of m vertices to each of n more.",
             |call| bipartite(call, call.count(0)?, call.count(1)?),
         )
         .words("biclique")
         .examples(&[("edges(complete_bipartite(2, 1))", "[[1, 3], [2, 3]]")]),
-        function("wheel", &["n"], "The cycle of n vertices, and one more that is joined to them all.", |call| {
-            let n = call.count(0)?;
-            let edges = (0..n).flat_map(|end| [[end, (end + 1) % n], [end, n]]);
-            Ok(Graph::numbered(&call.it.engine.budget, n.saturating_add(1), 2, edges)?.into())
-        })
+        function(
+            "wheel",
+            &[("n", Type::Natural)],
+            Type::Graph,
+            "The cycle of n vertices, and one more that is joined to them all.",
+            |call| {
+                let n = call.count(0)?;
+                let edges = (0..n).flat_map(|end| [[end, (end + 1) % n], [end, n]]);
+                Ok(Graph::numbered(&call.it.engine.budget, n.saturating_add(1), 2, edges)?.into())
+            },
+        )
         .words("graph hub")
         .examples(&[("wheel(3) == complete(4)", "true")]),
-        function("hypercube", &["n"], "The graph of the corners of a cube in n dimensions.", |call| {
-            let n = call.count(0)?;
-            let edges = (0..power(2, n)).flat_map(|corner| (0..n).map(move |axis| [corner, corner | (1 << axis)]));
-            Ok(Graph::numbered(&call.it.engine.budget, power(2, n), n, edges)?.into())
-        })
+        function(
+            "hypercube",
+            &[("n", Type::Natural)],
+            Type::Graph,
+            "The graph of the corners of a cube in n dimensions.",
+            |call| {
+                let n = call.count(0)?;
+                let edges = (0..power(2, n)).flat_map(|corner| (0..n).map(move |axis| [corner, corner | (1 << axis)]));
+                Ok(Graph::numbered(&call.it.engine.budget, power(2, n), n, edges)?.into())
+            },
+        )
         .examples(&[("hypercube(2) == grid_graph(2, 2)", "true")]),
-        function("petersen", &[], "The Petersen graph.", |call| {
+        function("petersen", &[], Type::Graph, "The Petersen graph.", |call| {
             let edges = (0..5).flat_map(|k| [[k, (k + 1) % 5], [k, k + 5], [k + 5, (k + 2) % 5 + 5]]);
             Ok(Graph::numbered(&call.it.engine.budget, 10, 2, edges)?.into())
         })

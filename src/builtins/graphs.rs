@@ -4,6 +4,7 @@ use super::{Call, Topic, function};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::Value;
 use crate::language::eval::failure::{Failure, Run};
+use crate::language::eval::types::Type;
 
 use crate::language::kinds::graph::edge_list;
 use crate::search::boards::graph::{Graph, Vertex};
@@ -15,7 +16,8 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function(
             "graph",
-            &["vertices", "edges?"],
+            &[("vertices", Type::Either(&[Type::Natural, Type::Edges])), ("edges?", Type::Collection)],
+            Type::Graph,
             "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of vertices.",
             |call| {
                 if call.given(1).is_none()
@@ -38,39 +40,66 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
-        function("vertices", &["g"], "The vertices of a graph, as a sorted list.", |call| {
-            Ok(call.graph(0)?.names().iter().collect())
-        })
+        function(
+            "vertices",
+            &[("g", Type::Edges)],
+            Type::List(&Type::Anything),
+            "The vertices of a graph, as a sorted list.",
+            |call| Ok(call.graph(0)?.names().iter().collect()),
+        )
         .words("nodes")
         .on_small(|it, graph, _, _| {
             graph.as_small_graph().and_then(|graph| graph.names(graph.vertices, &it.engine.budget))
         })
         .examples(&[("vertices(path(3))", "[1, 2, 3]")]),
-        function("edges", &["g"], "The edges of a graph, as a sorted list of pairs.", |call| {
-            Ok(edge_list(&*call.graph(0)?))
-        })
+        function(
+            "edges",
+            &[("g", Type::Edges)],
+            Type::List(&Type::List(&Type::Anything)),
+            "The edges of a graph, as a sorted list of pairs.",
+            |call| Ok(edge_list(&*call.graph(0)?)),
+        )
         .on_small(|it, graph, _, _| graph.as_small_graph()?.edge_list(&it.engine.budget))
         .examples(&[("edges(path(3))", "[[1, 2], [2, 3]]")]),
-        function("path", &["n"], "The graph with the vertices 1 to n in a line.", |call| {
-            let n = call.count(0)?;
-            Ok(Graph::numbered(&call.it.engine.budget, n, 1, (1..n).map(|end| [end - 1, end]))?.into())
-        })
+        function(
+            "path",
+            &[("n", Type::Natural)],
+            Type::Graph,
+            "The graph with the vertices 1 to n in a line.",
+            |call| {
+                let n = call.count(0)?;
+                Ok(Graph::numbered(&call.it.engine.budget, n, 1, (1..n).map(|end| [end - 1, end]))?.into())
+            },
+        )
         .examples(&[("path(3)", "graph([1, 2, 3], [[1, 2], [2, 3]])")]),
-        function("cycle", &["n"], "The graph with the vertices 1 to n in a ring.", |call| {
-            let n = call.count(0)?;
-            Ok(Graph::numbered(&call.it.engine.budget, n, 1, (0..n).map(|end| [end, (end + 1) % n]))?.into())
-        })
+        function(
+            "cycle",
+            &[("n", Type::Natural)],
+            Type::Graph,
+            "The graph with the vertices 1 to n in a ring.",
+            |call| {
+                let n = call.count(0)?;
+                Ok(Graph::numbered(&call.it.engine.budget, n, 1, (0..n).map(|end| [end, (end + 1) % n]))?.into())
+            },
+        )
         .examples(&[("edges(cycle(4))", "[[1, 2], [1, 4], [2, 3], [3, 4]]")]),
-        function("complete", &["n"], "The graph in which the vertices 1 to n are all adjacent.", |call| {
-            let n = call.count(0)?;
-            let edges = (0..n).flat_map(|b| (0..b).map(move |a| [a, b]));
-            Ok(Graph::numbered(&call.it.engine.budget, n, n / 2, edges)?.into())
-        })
+        function(
+            "complete",
+            &[("n", Type::Natural)],
+            Type::Graph,
+            "The graph in which the vertices 1 to n are all adjacent.",
+            |call| {
+                let n = call.count(0)?;
+                let edges = (0..n).flat_map(|b| (0..b).map(move |a| [a, b]));
+                Ok(Graph::numbered(&call.it.engine.budget, n, n / 2, edges)?.into())
+            },
+        )
         .words("clique")
         .examples(&[("edges(complete(3))", "[[1, 2], [1, 3], [2, 3]]")]),
         function(
             "grid_graph",
-            &["m", "n"],
+            &[("m", Type::Natural), ("n", Type::Natural)],
+            Type::Graph,
             "The grid with m rows and n columns, numbered row by row from 1.",
             |call| {
                 let (rows, columns) = (call.count(0)?, call.count(1)?);

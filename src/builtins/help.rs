@@ -1,6 +1,7 @@
 //! Help pages and the function reference, from the table.
 
 use super::{Builtin, TOPICS, all, find};
+use crate::language::eval::types::Type;
 use crate::platform::support::spelling::closest;
 
 fn examples(builtin: &Builtin, indent: &str) -> String {
@@ -23,11 +24,25 @@ fn description(builtin: &Builtin) -> String {
     }
 }
 
+/// What it takes and gives, as far as that is narrower than anything.
+fn types(builtin: &Builtin) -> String {
+    let subject = |name: &str| match name.strip_suffix("...") {
+        Some(several) => format!("Each of `{several}`"),
+        None => format!("`{}`", name.trim_end_matches('?')),
+    };
+    let parameters = builtin.parameters.iter().map(|&(name, takes)| (subject(name), takes));
+    let all = parameters.chain([("The result".into(), builtin.result)]).filter(|(_, it)| *it != Type::Anything);
+    let sentences: Vec<_> = all.map(|(subject, it)| format!("{subject} is {it}.")).collect();
+    if sentences.is_empty() { "It takes any value.".into() } else { sentences.join(" ") }
+}
+
 /// Words that people put around the name of a function, as in "the Grundy value".
 const FILLERS: [&str; 10] = ["the", "a", "of", "value", "values", "number", "numbers", "function", "rule", "theorem"];
 
 pub fn page(builtin: &Builtin) -> String {
-    format!("{}\n  {}\n\n{}", builtin.signature(), description(builtin), examples(builtin, "  ")).trim_end().into()
+    format!("{}\n  {}\n  {}\n\n{}", builtin.signature(), description(builtin), types(builtin), examples(builtin, "  "))
+        .trim_end()
+        .into()
 }
 
 /// Whether a word of `text` starts with `phrase`, or with its singular.
@@ -86,9 +101,10 @@ pub fn reference() -> String {
         page += &format!("\n## {}\n", topic.title);
         for builtin in topic.functions {
             page += &format!(
-                "\n### `{}`\n\n{}\n\n```\n{}```\n",
+                "\n### `{}`\n\n{}\n\n{}\n\n```\n{}```\n",
                 builtin.signature(),
                 description(builtin),
+                types(builtin),
                 examples(builtin, "")
             );
         }

@@ -6,6 +6,7 @@ use super::library_arguments::Kind;
 use super::{Builtin, Call, Topic, function, library_theorems};
 use crate::language::diagnostic::Source;
 use crate::language::eval::failure::fail;
+use crate::language::eval::types::Type;
 use crate::language::eval::variables::Names;
 use crate::language::eval::{Failure, Interpreter, Run, State, Value};
 use crate::language::script;
@@ -54,7 +55,7 @@ fn position(call: &mut Call) -> Run<Value> {
     let is_given = |call: &Call, index| index == 0 && game.is_variadic() || call.given(index).is_some();
     let count = (0..game.parameters.len()).rfind(|&index| is_given(call, index)).map_or(0, |last| last + 1);
     let form = forms.iter().position(|(kinds, _)| kinds.len() >= count);
-    let form = promised(form, game, "a `Takes:` line for", game.parameters[..count].last().unwrap_or(&""))?;
+    let form = promised(form, game, "a `Takes:` line for", game.parameters[..count].last().map_or("", |last| last.0))?;
     let (kinds, entry) = forms[form];
     let (mut arguments, mut is_at_fault) = (vec![Value::Unset; count], false);
     // An argument that led to a later form may be the slip, so it is read first.
@@ -71,6 +72,11 @@ fn position(call: &mut Call) -> Run<Value> {
     let made = call.it.call(&entry, arguments).map_err(Failure::unplaced);
     let made = if is_at_fault { blame(0, made) } else { made }?;
     Ok(call.it.position(&made)?.into())
+}
+
+/// Reads every file, for an interpreter whose siblings are to share its positions.
+pub fn load_all(it: &mut Interpreter) -> Run<()> {
+    TOPIC.functions.iter().try_for_each(|game| load(it, game).map(drop))
 }
 
 fn load(it: &mut Interpreter, game: &Builtin) -> Run<Names> {
@@ -118,7 +124,7 @@ mod tests {
             for (kinds, entry) in forms {
                 let is_defined = session.variables().iter().any(|(name, _)| name == entry);
                 assert!(is_defined, "{path} hands its arguments to `{entry}`, but does not define it");
-                for (name, parameter) in kinds.iter().zip(game.parameters) {
+                for (name, (parameter, _)) in kinds.iter().zip(game.parameters) {
                     let kind = Kind::named(name).unwrap_or_else(|| panic!("{path}: `{name}` is no kind of argument"));
                     let is_variadic = matches!(kind, Kind::Heaps | Kind::Coins(_));
                     assert!(is_variadic == parameter.ends_with("..."), "{path}: `{name}` does not suit `{parameter}`");

@@ -3,76 +3,113 @@
 use super::arguments::blame;
 use super::{Call, Topic, function};
 use crate::language::diagnostic::Diagnostic;
+use crate::language::eval::types::Type;
 use crate::language::eval::{Run, Value};
 use crate::language::kinds::draws;
 use crate::language::kinds::loopy::{self, ORIGIN, centre, found, listing_key, value_of, with_theory};
 use crate::platform::budget::Computed;
 use crate::platform::support::sort::sort_by_key;
-use crate::theory::loopy::{Loopy, Stop, Theory};
+use crate::theory::loopy::{Loopy, Stop, Store};
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 
 pub static TOPIC: Topic = Topic {
     title: "Loopy games",
     functions: &[
-        function("onside", &["G"], "What a game is worth if play that never ends is a win for Left.", |call| {
-            side(call, Player::Left)
-        })
+        function(
+            "onside",
+            &[("G", Type::Game)],
+            Type::Game,
+            "What a game is worth if play that never ends is a win for Left.",
+            |call| side(call, Player::Left),
+        )
         .words("sidling side")
         .examples(&[("onside(over + under) == over", "true")]),
-        function("offside", &["G"], "What a game is worth if play that never ends is a win for Right.", |call| {
-            side(call, Player::Right)
-        })
+        function(
+            "offside",
+            &[("G", Type::Game)],
+            Type::Game,
+            "What a game is worth if play that never ends is a win for Right.",
+            |call| side(call, Player::Right),
+        )
         .words("sidling side")
         .examples(&[("offside(dud) == off", "true")]),
-        function("upsum", &["G", "H"], "The onside of the sum.", |call| sided_sum(call, Player::Left))
-            .examples(&[("upsum(on, off) == on", "true")]),
-        function("downsum", &["G", "H"], "The offside of the sum.", |call| sided_sum(call, Player::Right))
-            .examples(&[("downsum(over, under) == under", "true")]),
-        function("variety", &["G"], "What tells a stable stopper from the others of its degree.", variety)
-            .examples(&[("variety(1 + under) == under", "true")]),
+        function("upsum", &[("G", Type::Game), ("H", Type::Game)], Type::Game, "The onside of the sum.", |call| {
+            sided_sum(call, Player::Left)
+        })
+        .examples(&[("upsum(on, off) == on", "true")]),
+        function("downsum", &[("G", Type::Game), ("H", Type::Game)], Type::Game, "The offside of the sum.", |call| {
+            sided_sum(call, Player::Right)
+        })
+        .examples(&[("downsum(over, under) == under", "true")]),
+        function(
+            "variety",
+            &[("G", Type::Game)],
+            Type::Game,
+            "What tells a stable stopper from the others of its degree.",
+            variety,
+        )
+        .examples(&[("variety(1 + under) == under", "true")]),
         function(
             "upsum_variety",
-            &["G", "D?"],
+            &[("G", Type::Game), ("D?", Type::Game)],
+            Type::Game,
             "`upsum(G, downsum(-G, -D))`, where `D` is the degree of `G` unless it is given.",
             |call| sided_variety(call, Player::Left).map(|variety| value_of(&call.it.engine, variety)),
         )
         .examples(&[("upsum_variety(under, over) == under", "true")]),
         function(
             "downsum_variety",
-            &["G", "D?"],
+            &[("G", Type::Game), ("D?", Type::Game)],
+            Type::Game,
             "`downsum(G, upsum(-G, D))`, where `D` is the degree of `G` unless it is given.",
             |call| sided_variety(call, Player::Right).map(|variety| value_of(&call.it.engine, variety)),
         )
         .examples(&[("downsum_variety(over) == over", "true")]),
-        function("is_stable", &["G"], "Whether a stopper's two varieties agree in its own degree.", |call| {
-            Ok((sided_variety(call, Player::Left)? == sided_variety(call, Player::Right)?).into())
-        })
+        function(
+            "is_stable",
+            &[("G", Type::Game)],
+            Type::Truth,
+            "Whether a stopper's two varieties agree in its own degree.",
+            |call| Ok((sided_variety(call, Player::Left)? == sided_variety(call, Player::Right)?).into()),
+        )
         .examples(&[("is_stable(upon)", "true")]),
-        function("is_loopfree", &["G"], "Whether the value is a short game.", |call| {
+        function("is_loopfree", &[("G", Type::Game)], Type::Truth, "Whether the value is a short game.", |call| {
             test(call, |value| value.as_short().is_some())
         })
         .words("short finite")
         .examples(&[("[is_loopfree(^), is_loopfree(over)]", "[true, false]")]),
         function(
             "is_stopper",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Truth,
             "Whether the value is that of a game in which alternating play must end.",
             |call| test(call, Loopy::is_stopper),
         )
         .examples(&[("[is_stopper(over), is_stopper(dud)]", "[true, false]")]),
-        function("is_stopper_sided", &["G"], "Whether the onside and the offside are both stoppers.", |call| {
-            test(call, Loopy::is_stopper_sided)
-        })
+        function(
+            "is_stopper_sided",
+            &[("G", Type::Game)],
+            Type::Truth,
+            "Whether the onside and the offside are both stoppers.",
+            |call| test(call, Loopy::is_stopper_sided),
+        )
         .examples(&[("is_stopper_sided(dud)", "true")]),
-        function("is_plumtree", &["G"], "Whether the value is a stopper whose only cycles are passes.", |call| {
-            let value = game(call, 0)?;
-            with_theory(call.it, |theory, engine| theory.is_plumtree(engine, &value)).map(Value::from)
-        })
+        function(
+            "is_plumtree",
+            &[("G", Type::Game)],
+            Type::Truth,
+            "Whether the value is a stopper whose only cycles are passes.",
+            |call| {
+                let value = game(call, 0)?;
+                with_theory(call.it, |theory, engine| theory.is_plumtree(engine, &value)).map(Value::from)
+            },
+        )
         .examples(&[("is_plumtree(upon)", "true")]),
         function(
             "is_pseudonumber",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Truth,
             "Whether the value is a number, `on`, `off`, or a number plus `over` or `under`.",
             |call| {
                 if super::games::is_number(&call.arguments[0]) {
@@ -82,7 +119,7 @@ pub static TOPIC: Topic = Topic {
             },
         )
         .examples(&[("[is_pseudonumber(2 + over), is_pseudonumber(upon)]", "[true, false]")]),
-        function("is_idempotent", &["G"], "Whether `G + G` equals `G`.", |call| {
+        function("is_idempotent", &[("G", Type::Game)], Type::Truth, "Whether `G + G` equals `G`.", |call| {
             let value = game(call, 0)?;
             with_theory(call.it, |theory, engine| Ok(theory.sum(engine, &value, &value)? == value)).map(Value::from)
         })
@@ -108,7 +145,7 @@ fn side(call: &mut Call, player: Player) -> Run<Value> {
 }
 
 /// The upsum for Left, and the downsum for Right.
-fn side_of_sum(theory: &mut Theory, engine: &Engine, a: &Loopy, b: &Loopy, player: Player) -> Computed<Loopy> {
+fn side_of_sum(theory: &mut Store, engine: &Engine, a: &Loopy, b: &Loopy, player: Player) -> Computed<Loopy> {
     let sum = theory.sum(engine, a, b)?;
     theory.side(engine, &sum, player)
 }
@@ -118,7 +155,7 @@ fn sided_sum(call: &mut Call, player: Player) -> Run<Value> {
     found(call.it, |theory, engine| side_of_sum(theory, engine, &a, &b, player))
 }
 
-fn degree_of(theory: &mut Theory, engine: &Engine, value: &Loopy) -> Computed<Loopy> {
+fn degree_of(theory: &mut Store, engine: &Engine, value: &Loopy) -> Computed<Loopy> {
     let negative = theory.negative(engine, value)?;
     side_of_sum(theory, engine, value, &negative, Player::Left)
 }

@@ -4,6 +4,7 @@ use super::graphs::fault;
 use super::library_arguments::row_and_column;
 use super::play::position_and_player;
 use super::{Call, Topic, function};
+use crate::language::eval::types::Type;
 use crate::language::eval::{Run, Value};
 use crate::language::kinds::infinity;
 use crate::platform::support::sort::sorted;
@@ -20,7 +21,8 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function(
             "remoteness",
-            &["p", "player?"],
+            &[("p", Type::Game), ("player?", Type::Player)],
+            Type::Either(&[Type::Natural, Type::Game]),
             "How many moves are left if the winner hurries and the loser delays. It is odd if the player who starts \
              wins, even if the other does, and `inf` for a draw.",
             |call| {
@@ -34,14 +36,21 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("remoteness(nim(2, 2))", "4"), ("remoteness(on + nim(1), right)", "2")]),
         function(
             "backsliding_toads_and_frogs",
-            &["board"],
+            &[("board", Type::Board)],
+            Type::Position,
             "Toads and Frogs in which an animal may also step back into an empty cell.",
             |call| Ok(Position::new(Backsliding(call.roomy_board("tf.#")?)).into()),
         )
         .examples(&[("backsliding_toads_and_frogs(\"TT..FF\")", "*")]),
         function(
             "fox_and_geese",
-            &["geese", "fox", "width?", "reach?"],
+            &[
+                ("geese", Type::Collection),
+                ("fox", Type::Collection),
+                ("width?", Type::Natural),
+                ("reach?", Type::Natural),
+            ],
+            Type::Position,
             "Fox and Geese. A cell is `[row, column]` with an even sum; row 1 is at the bottom, and there is no top \
              edge. Left moves a goose a step diagonally down, and Right moves the fox up to `reach` steps along any \
              diagonal. The width is 8 and the reach 1, unless they are given.",

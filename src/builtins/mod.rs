@@ -25,11 +25,13 @@ mod ordinals;
 mod periods;
 mod pictures;
 mod play;
-mod research;
+mod reachable;
 mod save;
 mod small_boards;
 mod strings;
+mod symmetries;
 mod tables;
+mod text_io;
 mod theory;
 mod unknown;
 
@@ -84,7 +86,9 @@ static TOPICS: &[&Topic] = &[
     &graph_tools::TOPIC,
     &board_tools::TOPIC,
     &move_names::TOPIC,
-    &research::TOPIC,
+    &symmetries::TOPIC,
+    &reachable::TOPIC,
+    &text_io::TOPIC,
     &counting::CASES,
     &library_files::TOPIC,
     &tables::TOPIC,

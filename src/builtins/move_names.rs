@@ -4,6 +4,7 @@ use super::graphs::fault;
 use super::play::{position_and_player, winning};
 use super::{Call, Gives, Topic, function};
 use crate::language::eval::failure::Run;
+use crate::language::eval::types::Type;
 use crate::language::eval::value::collections::Map;
 use crate::language::eval::{Value, display};
 use crate::language::kinds::position::move_in_words;
@@ -21,9 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub static TOPIC: Topic = Topic {
     title: "Naming moves and drawing positions",
     functions: &[
-        function(
-            "named_moves",
-            &["p", "player?"],
+        function("named_moves", &[("p", Type::Game), ("player?", Type::Player)], Type::Map,
             "A map from the name of each move to the position that it leads to. A ruleset names its moves with `as`.",
             |call| {
                 let (position, player) = position_and_player(call)?;
@@ -37,9 +36,7 @@ pub static TOPIC: Topic = Topic {
             ("keys(named_moves(chomp(2, 2)))", "[\"bite b1\", \"bite a2\", \"bite b2\"]"),
             ("named_moves(chomp(2, 2))[\"bite b2\"]", "chomp([2, 1])"),
         ]),
-        function(
-            "named_winning_moves",
-            &["p", "player?", "misere?"],
+        function("named_winning_moves", &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)], Type::Map,
             "A map from the name of each winning move to the position that it leads to. With `misere = true`, the last \
              move loses.",
             |call| {
@@ -54,29 +51,23 @@ pub static TOPIC: Topic = Topic {
             ("keys(named_winning_moves(chomp(3, 3)))", "[\"bite b2\"]"),
             ("\"take 2 from the heap of 3\" in named_winning_moves(nim(3, 4, 5))", "true"),
         ]),
-        function("cell_name", &["cell"], "A cell's column letter and row number, as a picture has them.", cell_name)
+        function("cell_name", &[("cell", Type::Collection)], Type::Text, "A cell's column letter and row number, as a picture has them.", cell_name)
             .words("square coordinates label")
             .examples(&[("cell_name([3, 2])", "b3")]),
-        function(
-            "tiles",
-            &["rows", "columns?", "poisoned?"],
+        function("tiles", &[("rows", Type::Either(&[Type::Natural, Type::Collection])), ("columns?", Type::Natural), ("poisoned?", Type::Truth)], Type::Named("picture"),
             "A picture of a rectangle of tiles, or of rows with the listed lengths. The cells in `poisoned` are marked.",
             tiles,
         )
         .words("draw cake chocolate bar partition ferrers young")
         .examples(&[("tiles(2, 5)", ""), ("tiles([4, 2, 1], poisoned = [[1, 1]])", "")]),
-        function(
-            "coins",
-            &["heads", "first?"],
+        function("coins", &[("heads", Type::Collection), ("first?", Type::Natural)], Type::Named("picture"),
             "A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. They are \
              counted from `first`, by default 1.",
             coins,
         )
         .words("draw turning tails")
         .examples(&[("coins([2, 5])", ""), ("coins([[0, 1], [2, 2]], first = 0)", "")]),
-        function(
-            "upright",
-            &["row"],
+        function("upright", &[("row", Type::Text)], Type::Named("picture"),
             "A picture of a row of upright pieces, numbered from 1. Left's are `x`, Right's are `o`, and `.` is a gap.",
             |call| match call.board(0, None)? {
                 Grid { rows: 0 | 1, cells, .. } => Ok(picture(pieces::upright(&cells))),
@@ -85,9 +76,7 @@ pub static TOPIC: Topic = Topic {
         )
         .words("draw dominoes strip")
         .examples(&[("upright(\"xoe.x\")", "")]),
-        function(
-            "coloured",
-            &["g", "blue?", "red?"],
+        function("coloured", &[("g", Type::Edges), ("blue?", Type::Collection), ("red?", Type::Collection)], Type::Named("picture"),
             "A picture of a graph, with the listed vertices in Left's blue and in Right's red.",
             coloured,
         )

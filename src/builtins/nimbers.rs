@@ -4,6 +4,7 @@ use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::eval::Value;
 use crate::language::eval::builtin::Needs;
 use crate::language::eval::failure::{Run, fail};
+use crate::language::eval::types::Type;
 use crate::language::kinds::draws::as_smith;
 use crate::language::kinds::ordinal_nimber::{self, as_nimber};
 use crate::platform::budget::{Budget, Computed};
@@ -15,15 +16,22 @@ use crate::theory::ordinal::field::Element;
 pub static TOPIC: Topic = Topic {
     title: "Nimbers",
     functions: &arithmetic([
-        function("mex", &["values..."], "The least natural number that is missing from some naturals or nimbers.", mex)
-            .words("minimum excluded")
-            .tagged(&Method::Mex)
-            .needs(Needs::Distinct)
-            .packed()
-            .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
+        function(
+            "mex",
+            &[("values...", Type::Either(&[Type::Game, Type::Collection]))],
+            Type::Game,
+            "The least natural number that is missing from some naturals or nimbers.",
+            mex,
+        )
+        .words("minimum excluded")
+        .tagged(&Method::Mex)
+        .needs(Needs::Distinct)
+        .packed()
+        .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
         function(
             "nim_sum",
-            &["values..."],
+            &[("values...", Type::Either(&[Type::Game, Type::Collection]))],
+            Type::Game,
             "The sum in binary without carries, which is also written `a ^ b`.",
             nim_sum,
         )
@@ -33,24 +41,31 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("nim_sum(27, 9, 7, 24)", "13")]),
         function(
             "nim_product",
-            &["values..."],
+            &[("values...", Type::Either(&[Type::Game, Type::Collection]))],
+            Type::Game,
             "The product in the field of nimbers, which is also written `*a * *b` or `a ⊗ b`.",
             |call| fold(call, UBig::ONE, nimber::product, ordinal_nimber::product),
         )
         .words("multiply multiplication times")
         .tagged(&Method::NimProduct)
         .examples(&[("nim_product(24, 17)", "128"), ("nim_product(*3, *5)", "*15")]),
-        function("nim_inverse", &["a"], "The nimber whose product with `a` is one.", |call| {
-            if is_transfinite(&call.arguments[0]) {
-                return ordinals::in_field(call, Element::inverse);
-            }
-            let inverse = nimber::inverse(&call.it.engine.budget, &nonzero(call, "inverse")?)?;
-            Ok(like([&call.arguments[0]], inverse))
-        })
+        function(
+            "nim_inverse",
+            &[("a", Type::Game)],
+            Type::Game,
+            "The nimber whose product with `a` is one.",
+            |call| {
+                if is_transfinite(&call.arguments[0]) {
+                    return ordinals::in_field(call, Element::inverse);
+                }
+                let inverse = nimber::inverse(&call.it.engine.budget, &nonzero(call, "inverse")?)?;
+                Ok(like([&call.arguments[0]], inverse))
+            },
+        )
         .words("divide division reciprocal")
         .tagged(&Method::NimInverse)
         .examples(&[("nim_inverse(7)", "11")]),
-        function("nim_sqrt", &["a"], "The one nimber whose square is `a`.", |call| {
+        function("nim_sqrt", &[("a", Type::Game)], Type::Game, "The one nimber whose square is `a`.", |call| {
             if is_transfinite(&call.arguments[0]) {
                 return ordinals::in_field(call, Element::square_root);
             }
@@ -64,7 +79,8 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("nim_sqrt(*6)", "*4")]),
         function(
             "nim_order",
-            &["a"],
+            &[("a", Type::Game)],
+            Type::Natural,
             "The least power of `a` that is one in the field of nimbers, for `a` in a field of up to 2^4096 members.",
             |call| {
                 if is_transfinite(&call.arguments[0]) {

@@ -2,6 +2,7 @@
 
 use super::{Call, Topic, arithmetic, function};
 use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::types::Type;
 use crate::language::eval::{Run, Value, fail_with_help};
 use crate::language::kinds::ordinal_nimber::{self, as_heap, as_nimber, as_transfinite, element};
 use crate::language::kinds::surreal::{self, as_ordinal};
@@ -13,7 +14,8 @@ pub static TOPIC: Topic = Topic {
     title: "Beyond the finite",
     functions: &arithmetic([function(
         "is_ordinal",
-        &["x"],
+        &[("x", Type::Game)],
+        Type::Truth,
         "Whether the value is a natural number or a transfinite ordinal.",
         |call| {
             call.read(0, "a number or a game", |x| x.compares_with_games().then_some(()))?;

@@ -4,6 +4,7 @@ use super::arguments::blame;
 use super::{Call, Topic, function, tables};
 use crate::language::eval::Value;
 use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::types::Type;
 use crate::language::kinds::table::{Table, is_words};
 use crate::pictures::drawing::{self, AxisLabels, Label, Title, Wording};
 use crate::pictures::positions::{self, Labels};
@@ -16,7 +17,14 @@ pub static TOPIC: Topic = Topic {
     functions: &[
         function(
             "thermograph",
-            &["games...", "title?", "captions?", "coordinates?", "legend?"],
+            &[
+                ("games...", Type::Either(&[Type::Game, Type::Collection])),
+                ("title?", Type::Anything),
+                ("captions?", Type::Truth),
+                ("coordinates?", Type::Truth),
+                ("legend?", Type::Anything),
+            ],
+            Type::Named("picture"),
             "A picture of the walls and mast of a game, or of several on the same axes, with larger values to the \
              left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and \
              `coordinates = false` the numbers on the axes.",
@@ -30,7 +38,13 @@ pub static TOPIC: Topic = Topic {
         ]),
         function(
             "show",
-            &["p", "title?", "captions?", "coordinates?"],
+            &[
+                ("p", Type::Anything),
+                ("title?", Type::Anything),
+                ("captions?", Type::Truth),
+                ("coordinates?", Type::Truth),
+            ],
+            Type::Named("picture"),
             "A picture of a position, a board or a graph, which says who plays what. `title` takes the place of its \
              name. Set `title`, `captions` or `coordinates` to `false` to leave that out.",
             |call| {
@@ -46,7 +60,14 @@ pub static TOPIC: Topic = Topic {
         ]),
         function(
             "tree",
-            &["G", "depth?", "labels?", "title?", "captions?"],
+            &[
+                ("G", Type::Game),
+                ("depth?", Type::Natural),
+                ("labels?", Type::Truth),
+                ("title?", Type::Anything),
+                ("captions?", Type::Truth),
+            ],
+            Type::Named("picture"),
             "A picture of the game tree, with Left's moves leaning left. Without a depth it has as many levels as \
              are easy to read. `labels` is \"value\", \"outcome\", \"position\" or \"none\".",
             tree,
@@ -55,7 +76,17 @@ pub static TOPIC: Topic = Topic {
         .examples(&[("tree(^*, title = \"Up star\")", ""), ("tree(nim(1, 2), 2, labels = \"outcome\")", "")]),
         function(
             "plot",
-            &["list", "start?", "title?", "legend?", "x_label?", "y_label?", "lines?", "coordinates?"],
+            &[
+                ("list", Type::Either(&[Type::Collection, Type::Table])),
+                ("start?", Type::Number),
+                ("title?", Type::Anything),
+                ("legend?", Type::Anything),
+                ("x_label?", Type::Anything),
+                ("y_label?", Type::Anything),
+                ("lines?", Type::Truth),
+                ("coordinates?", Type::Truth),
+            ],
+            Type::Named("picture"),
             "A picture of numbers or nimbers against their places, counted from `start` or 1; or of `[x, y]` pairs, \
              or a dict. Several series are a list of such lists, a dict of them by name, or the columns of a table. \
              `legend` is their names, or `false`. `lines = true` joins the points.",
@@ -68,7 +99,18 @@ pub static TOPIC: Topic = Topic {
         ]),
         function(
             "heatmap",
-            &["cells", "rows?", "columns?", "title?", "legend?", "x_label?", "y_label?", "values?", "coordinates?"],
+            &[
+                ("cells", Type::Either(&[Type::Function, Type::Collection, Type::Table])),
+                ("rows?", Type::Collection),
+                ("columns?", Type::Collection),
+                ("title?", Type::Anything),
+                ("legend?", Type::Anything),
+                ("x_label?", Type::Anything),
+                ("y_label?", Type::Anything),
+                ("values?", Type::Truth),
+                ("coordinates?", Type::Truth),
+            ],
+            Type::Named("picture"),
             "A picture of a table, or of what `table` takes, with each cell shaded by its number, nimber, outcome or \
              truth value. `values = true` writes them in the cells, and `legend = false` leaves out the key.",
             heat_map,

@@ -4,6 +4,7 @@ use crate::language::eval::Value;
 use crate::language::eval::failure::{Run, fail, fail_with_help};
 use crate::language::eval::scripted::Scripted;
 use crate::language::eval::scripted::move_names::without_names;
+use crate::language::eval::types::Type;
 use crate::language::kinds::loopy::is_loopy;
 use crate::language::kinds::{ordinal_nimber, surreal};
 use crate::search::nim::Nim;
@@ -16,7 +17,7 @@ use crate::theory::short::Player;
 pub static TOPIC: Topic = Topic {
     title: "Play",
     functions: &[
-        function("nim", &["heaps..."], "Nim: a move takes any number of counters from one heap. A heap may be an ordinal.", |call| {
+        function("nim", &[("heaps...", Type::Either(&[Type::Game, Type::Collection]))], Type::Position, "Nim: a move takes any number of counters from one heap. A heap may be an ordinal.", |call| {
             let heaps = call.spread_as("heap sizes that are natural numbers", |size| match size.as_natural() {
                 Some(size) => Some(Position::new(Nim(size))),
                 None => surreal::as_ordinal(size).map(transfinite::heap),
@@ -25,17 +26,13 @@ pub static TOPIC: Topic = Topic {
             Ok(Position::long_sum(heaps, &call.it.engine.budget)?.into())
         })
         .examples(&[("nim(3, 4, 5)", "*2"), ("nim(omega, 5)", "*(omega + 5)")]),
-        function(
-            "form",
-            &["G"],
+        function("form", &[("G", Type::Game)], Type::Game,
             "A position that keeps the brackets and sums inside the parentheses as they are written.",
             |call| Ok(call.position(0)?.into()),
         )
         .reading(Reading::AsWritten)
         .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
-        function(
-            "grundy",
-            &["p", "misere?"],
+        function("grundy", &[("p", Type::Game), ("misere?", Type::Truth)], Type::Either(&[Type::Natural, Type::Game, Type::Named("infinite Grundy value")]),
             "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that makes \
              it a loss for whoever starts. A loopy position may have one of Smith's infinite values, such as `inf{0, 2}`.",
             grundy,
@@ -44,9 +41,7 @@ pub static TOPIC: Topic = Topic {
         .words("sprague")
         .tagged(&Method::Grundy)
         .examples(&[("grundy(nim(3, 4, 5))", "2"), ("grundy(kayles(1), misere = true)", "0")]),
-        function(
-            "moves",
-            &["p", "player?"],
+        function("moves", &[("p", Type::Game), ("player?", Type::Player)], Type::Set(&Type::Game),
             "The set of positions that one move leads to. The player may be left out if both have the same moves. \
              `named_moves` gives their names.",
             |call| {
@@ -58,9 +53,7 @@ pub static TOPIC: Topic = Topic {
         .words("options legal")
         .gives(Gives::Members)
         .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
-        function(
-            "winning_moves",
-            &["p", "player?", "misere?"],
+        function("winning_moves", &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)], Type::Set(&Type::Game),
             "The set of positions that a winning move leads to. With `misere = true`, the last move loses. \
              `named_winning_moves` gives their names.",
             |call| {
@@ -76,29 +69,23 @@ pub static TOPIC: Topic = Topic {
             ("winning_moves(nim(3, 4, 5))", "{nim(1, 4, 5)}"),
             ("winning_moves(nim(1, 2), misere = true)", "{nim(1)}"),
         ]),
-        function(
-            "count_winning_moves",
-            &["p", "player?", "misere?"],
+        function("count_winning_moves", &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)], Type::Natural,
             "How many moves win. Moves with different names count apart even if they reach one position, and so do those in equal summands.",
             |call| Ok(winning(call, true)?.2.len().into()),
         )
         .tagged(&Method::Count)
         .examples(&[("count_winning_moves(nim(7, 7, 7))", "3"), ("count_winning_moves(node_kayles(complete(3)))", "3")]),
-        function("misere_outcome", &["p"], "Who wins if the player who makes the last move loses.", misere_outcome)
+        function("misere_outcome", &[("p", Type::Game)], Type::Outcome, "Who wins if the player who makes the last move loses.", misere_outcome)
             .reading(Reading::Misere)
             .words("misère")
             .tagged(&Method::Outcome)
             .examples(&[("misere_outcome(nim(1, 1))", "N"), ("misere_outcome(*2 + *2)", "P")]),
-        function(
-            "is_canonical",
-            &["p"],
+        function("is_canonical", &[("p", Type::Game)], Type::Truth,
             "Whether a form or position has no dominated or reversible option anywhere.",
             is_canonical,
         )
         .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
-        function(
-            "play",
-            &["p", "player?", "first?", "misere?"],
+        function("play", &[("p", Type::Game), ("player?", Type::Player), ("first?", Type::Truth), ("misere?", Type::Truth)], Type::Nothing,
             "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = \
              false`.",
             crate::teaching::play::play,
@@ -106,15 +93,13 @@ pub static TOPIC: Topic = Topic {
         .words("interactive opponent computer hint undo")
         .impure()
 .examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
-        function("summands", &["p"], "The positions that make up a sum, as a list.", |call| {
+        function("summands", &[("p", Type::Game)], Type::List(&Type::Game), "The positions that make up a sum, as a list.", |call| {
             Ok(unnamed(call)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
         })
         .words("parts components")
         .gives(Gives::Members)
 .examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
-        function(
-            "args",
-            &["p"],
+        function("args", &[("p", Type::Game)], Type::List(&Type::Anything),
             "The arguments that make a position, as a list. For several heaps of one game, their sizes.",
             arguments,
         )

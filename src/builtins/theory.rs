@@ -2,6 +2,7 @@ use super::arguments::blame;
 use super::{Call, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::{Run, fail_with_help};
+use crate::language::eval::types::Type;
 use crate::language::render::{Notation, Writer};
 use crate::platform::budget::Computed;
 use crate::teaching::explain::Method;
@@ -11,24 +12,37 @@ use crate::theory::short::{Engine, Game, Player};
 pub static TEMPERATURE: Topic = Topic {
     title: "Temperature",
     functions: &[
-        function("left_stop", &["G"], "The number at which play stops if Left starts.", |call| {
-            stop(call, Player::Left)
-        })
+        function(
+            "left_stop",
+            &[("G", Type::Game)],
+            Type::Game,
+            "The number at which play stops if Left starts.",
+            |call| stop(call, Player::Left),
+        )
         .tagged(&Method::Stop(Player::Left))
         .examples(&[("left_stop({3 || 2 | 1})", "3")]),
-        function("right_stop", &["G"], "The number at which play stops if Right starts.", |call| {
-            stop(call, Player::Right)
-        })
+        function(
+            "right_stop",
+            &[("G", Type::Game)],
+            Type::Game,
+            "The number at which play stops if Right starts.",
+            |call| stop(call, Player::Right),
+        )
         .tagged(&Method::Stop(Player::Right))
         .examples(&[("right_stop({3 || 2 | 1})", "2")]),
-        function("mean", &["G"], "What each copy is worth in a sum of many: the place of the mast.", |call| {
-            measure(call, |engine, game| Ok(engine.thermograph(game)?.mean))
-        })
+        function(
+            "mean",
+            &[("G", Type::Game)],
+            Type::Either(&[Type::Number, Type::Named("surreal number")]),
+            "What each copy is worth in a sum of many: the place of the mast.",
+            |call| measure(call, |engine, game| Ok(engine.thermograph(game)?.mean)),
+        )
         .tagged(&Method::Temperature)
         .examples(&[("mean({4 | 0})", "2")]),
         function(
             "temperature",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Number,
             "How urgent it is to move: where the mast begins. For a number m/2^n in lowest terms it is -1/2^n.",
             |call| {
                 let game = call.game(0)?;
@@ -38,19 +52,28 @@ pub static TEMPERATURE: Topic = Topic {
         .words("hot")
         .tagged(&Method::Temperature)
         .examples(&[("temperature(domineering(2, 3))", "5/4"), ("temperature(3/4)", "-1/4")]),
-        function("cool", &["G", "t"], "The game with a tax of `t` on every move, for a number `t` above -1.", |call| {
-            let t = tax(call, 1)?;
-            call.on_game(|engine, game| engine.cool(game, t))
-        })
+        function(
+            "cool",
+            &[("G", Type::Game), ("t", Type::Number)],
+            Type::Game,
+            "The game with a tax of `t` on every move, for a number `t` above -1.",
+            |call| {
+                let t = tax(call, 1)?;
+                call.on_game(|engine, game| engine.cool(game, t))
+            },
+        )
         .words("chill")
         .tagged(&Method::Cool)
         .examples(&[("[cool({4 | 0}, t) for t in 1..3]", "[{3|1}, 2*, 2]")]),
-        function("freeze", &["G"], "The game cooled by its own temperature.", |call| call.on_game(Engine::freeze))
-            .tagged(&Method::Freeze)
-            .examples(&[("freeze({4 | 0})", "2*")]),
+        function("freeze", &[("G", Type::Game)], Type::Game, "The game cooled by its own temperature.", |call| {
+            call.on_game(Engine::freeze)
+        })
+        .tagged(&Method::Freeze)
+        .examples(&[("freeze({4 | 0})", "2*")]),
         function(
             "heat",
-            &["G", "t"],
+            &[("G", Type::Game), ("t", Type::Game)],
+            Type::Game,
             "The game with a bonus of `t`, which may be any game, on every move outside numbers.",
             |call| on_two(call, Engine::heat),
         )
@@ -58,7 +81,8 @@ pub static TEMPERATURE: Topic = Topic {
         .examples(&[("heat(^, 1)", "{1|{0|-2}}")]),
         function(
             "overheat",
-            &["G", "s", "t"],
+            &[("G", Type::Game), ("s", Type::Game), ("t", Type::Game)],
+            Type::Game,
             "The game heated by `t` down to its integers, each n of which becomes n copies of `s`.",
             |call| {
                 let (s, t) = (call.game(1)?, call.game(2)?);
@@ -68,24 +92,34 @@ pub static TEMPERATURE: Topic = Topic {
         .words("warm")
         .tagged(&Method::Heat)
         .examples(&[("overheat(1/2, 1*, 1)", "{1|*}")]),
-        function("left_incentives", &["G"], "The greatest of Left's gains `G^L - G`, as a list.", |call| {
-            incentives(call, Player::Left)
-        })
+        function(
+            "left_incentives",
+            &[("G", Type::Game)],
+            Type::List(&Type::Game),
+            "The greatest of Left's gains `G^L - G`, as a list.",
+            |call| incentives(call, Player::Left),
+        )
         .examples(&[("left_incentives(^)", "[v]")]),
-        function("right_incentives", &["G"], "The greatest of Right's gains `G - G^R`, as a list.", |call| {
-            incentives(call, Player::Right)
-        })
+        function(
+            "right_incentives",
+            &[("G", Type::Game)],
+            Type::List(&Type::Game),
+            "The greatest of Right's gains `G - G^R`, as a list.",
+            |call| incentives(call, Player::Right),
+        )
         .examples(&[("right_incentives(^)", "[^*]")]),
         function(
             "reduced_canonical_form",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Game,
             "The simplest game that differs from `G` by an infinitesimal.",
             |call| call.on_game(Engine::reduced_canonical_form),
         )
         .examples(&[("reduced_canonical_form({2* | ^})", "{2|0}")]),
         function(
             "sign_expansion",
-            &["x"],
+            &[("x", Type::Game)],
+            Type::Text,
             "The path from zero to a dyadic number in the tree of numbers, as a string.",
             |call| {
                 let game = call.game(0)?;
@@ -105,25 +139,38 @@ pub static TEMPERATURE: Topic = Topic {
 pub static INFINITESIMALS: Topic = Topic {
     title: "Infinitesimals",
     functions: &[
-        function("atomic_weight", &["G"], "How many ups an infinitesimal is worth, beside a remote star.", |call| {
-            let weight = atomic_weight(call)?;
-            Ok(call.it.value(weight))
-        })
+        function(
+            "atomic_weight",
+            &[("G", Type::Game)],
+            Type::Game,
+            "How many ups an infinitesimal is worth, beside a remote star.",
+            |call| {
+                let weight = atomic_weight(call)?;
+                Ok(call.it.value(weight))
+            },
+        )
         .words("uppitiness")
         .tagged(&Method::AtomicWeight)
         .examples(&[("atomic_weight({0 | ^})", "2")]),
-        function("is_atomic", &["G"], "Whether the game has an atomic weight, as every all-small game does.", |call| {
-            super::games::test(
-                call,
-                |_| false,
-                |_, _| Ok(false),
-                |engine, game| Ok(engine.atomic_weight(game)?.is_some()),
-            )
-        })
+        function(
+            "is_atomic",
+            &[("G", Type::Game)],
+            Type::Truth,
+            "Whether the game has an atomic weight, as every all-small game does.",
+            |call| {
+                super::games::test(
+                    call,
+                    |_| false,
+                    |_, _| Ok(false),
+                    |engine, game| Ok(engine.atomic_weight(game)?.is_some()),
+                )
+            },
+        )
         .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
         function(
             "uptimal_expansion",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Text,
             "The digits of `G` in the units `^<1>`, `^<2>` and so on, as a string. A digit below 0 or above 9 is in \
              parentheses.",
             uptimal,
@@ -131,19 +178,25 @@ pub static INFINITESIMALS: Topic = Topic {
         .examples(&[("uptimal_expansion(^[2] + ^ + *)", "0.21*"), ("uptimal_expansion(3 + ^ - ^<3>)", "3 + 0.10(-1)")]),
         function(
             "companion",
-            &["G"],
+            &[("G", Type::Game)],
+            Type::Game,
             "The game of the options' companions, with a move to 0 added for a player who wins `G` going second.",
             |call| call.on_game(Engine::companion),
         )
         .examples(&[("companion(^)", "^*")]),
-        function("norton_product", &["G", "U"], "`G` copies of the unit `U`.", |call| {
-            on_two(call, Engine::norton_product)
-        })
+        function(
+            "norton_product",
+            &[("G", Type::Game), ("U", Type::Game)],
+            Type::Game,
+            "`G` copies of the unit `U`.",
+            |call| on_two(call, Engine::norton_product),
+        )
         .words("multiply")
         .examples(&[("norton_product(1/2, ^)", "{^^*|v*}")]),
         function(
             "conway_product",
-            &["G", "H"],
+            &[("G", Type::Game), ("H", Type::Game)],
+            Type::Game,
             "Conway's product, which can tell equal games apart. A position or a `form(...)` is used as it is, and \
              bare brackets in canonical form.",
             |call| {

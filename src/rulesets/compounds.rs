@@ -1,7 +1,7 @@
 //! Other ways to play two games at once, and variants of one game's rules.
 
 use crate::platform::budget::{Budget, Computed};
-use crate::search::{Argument, Move, Moves, Nature, Position, Ruleset, Search, Searched, Shape, Written};
+use crate::search::{Argument, Move, Moves, Nature, Position, Ruleset, Search, Searched, Shape, Shortcuts, Written};
 use crate::theory::short::Player;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -61,6 +61,9 @@ impl Compound {
     }
 }
 
+/// It has none, but is searched as other built-in games are: by values, and on one thread, since its parts share their rules.
+impl Shortcuts for Compound {}
+
 impl Ruleset for Compound {
     fn written(&self) -> Written {
         let names = ["conjunctive_sum", "selective_sum", "dicotic_variant", "impartial_variant", "twisted_variant"];
@@ -70,6 +73,10 @@ impl Ruleset for Compound {
     fn is_identical(&self, other: &dyn std::any::Any) -> bool {
         let has_same_parts = |other: &Compound| self.parts.iter().zip(&other.parts).all(|(a, b)| a.is_identical(b));
         other.downcast_ref().is_some_and(|other: &Compound| self.rule == other.rule && has_same_parts(other))
+    }
+
+    fn shortcuts(&self) -> Option<&dyn Shortcuts> {
+        Some(self)
     }
 
     fn variant(&self) -> u64 {

@@ -101,8 +101,8 @@ pub(super) fn known_verdict(
 
 pub(super) fn verdict_on(engine: &Engine, game: Game, player: Player) -> Computed<Verdict> {
     Ok(match engine.as_small_nimber(game) {
-        Some(heap) => Verdict { wins: heap != 0, is_even: true },
-        None => Verdict { wins: engine.wins_moving_first(game, player)?, is_even: false },
+        Some(heap) => Verdict { wins: heap != 0, is_for_both: true },
+        None => Verdict { wins: engine.wins_moving_first(game, player)?, is_for_both: false },
     })
 }
 
@@ -168,8 +168,8 @@ impl Default for Accumulator {
 }
 
 impl Accumulator {
-    fn fresh(question: Question, rest: Game, [first_stars, first_value]: [u32; 2], is_even: bool) -> Progress {
-        let verdict = Verdict { wins: matches!(question, Question::Wins(_, Convention::Misere)), is_even };
+    fn fresh(question: Question, rest: Game, [first_stars, first_value]: [u32; 2], is_for_both: bool) -> Progress {
+        let verdict = Verdict { wins: matches!(question, Question::Wins(_, Convention::Misere)), is_for_both };
         Progress { question, rest, first_stars, first_value, is_decided: false, verdict, has_met_term: false }
     }
 
@@ -348,7 +348,7 @@ impl Accumulator {
         *verdict = if side == Side::Same {
             heard
         } else {
-            Verdict { wins: !heard.wins, is_even: verdict.is_even && heard.is_even }
+            Verdict { wins: !heard.wins, is_for_both: verdict.is_for_both && heard.is_for_both }
         };
     }
 

@@ -208,21 +208,42 @@ impl<'a> Search<'a> {
 
     /// The moves of a position that is no sum or negative.
     pub fn expand(&mut self, position: &Position, only_to: Option<UBig>, in_words: bool) -> Searched<Found> {
-        let mut moves = Moves { context: self.context, only_to, found: Found::default(), in_words };
+        self.expand_into(Found::default(), position, only_to, in_words)
+    }
+
+    pub(super) fn expand_into(
+        &mut self,
+        found: Found,
+        position: &Position,
+        only_to: Option<UBig>,
+        in_words: bool,
+    ) -> Searched<Found> {
+        let mut moves = Moves { context: self.context, only_to, found, in_words };
         match position.shape() {
             Shape::Rules(rules) => rules.moves(&mut moves)?,
-            Shape::Form(sides) => moves.found.options[..2].clone_from_slice(sides),
+            Shape::Form(sides) => {
+                for (player, options) in Player::BOTH.into_iter().zip(sides) {
+                    options.iter().try_for_each(|option| moves.add(player, option.clone(), String::new))?;
+                }
+            }
             Shape::Plain(game) => {
                 for player in Player::BOTH {
                     let options = moves.context.engine().sorted_options(*game, player)?;
-                    moves.found.options[player as usize] = options.into_iter().map(Position::plain).collect();
+                    options
+                        .into_iter()
+                        .try_for_each(|option| moves.add(player, Position::plain(option), String::new))?;
                 }
             }
             Shape::Sum(_) | Shape::Negative(_) => {}
         }
         let found = moves.found;
+
         if self.solver().reads_forms.get() {
-            self.refuse_if_reduced(Position::joint_provenance(found.options.iter().flatten().chain(&found.same_as)))?;
+            let parts =
+                found.window.iter().flat_map(|window| &window.options).filter_map(|(_, option)| option.others.as_ref());
+            self.refuse_if_reduced(Position::joint_provenance(
+                found.options.iter().flatten().chain(parts).chain(&found.same_as),
+            ))?;
         }
         Ok(found)
     }

@@ -1,7 +1,9 @@
 //! The trait that every game implements, built in or written by a user.
 
+use super::accumulator::Parts;
 use super::boards::diagram::Diagram;
 use super::loopy::Packed;
+use super::table::Term;
 use super::{Context, Move, Position, Search, Searched, Solver};
 use crate::platform::budget::{Budget, Computed};
 use crate::platform::support::hashing::Identity;
@@ -227,6 +229,35 @@ pub struct Found {
     pub options: [Vec<Position>; 3],
     pub words: [Vec<Said>; 3],
     pub same_as: Option<Position>,
+    /// For the traversal, the options come here instead.
+    pub window: Option<Window>,
+}
+
+/// Some of the options that matter, in their order. Listing them again is cheaper than making those that are not needed yet.
+#[derive(Default)]
+pub struct Window {
+    pub mover: Option<Player>,
+    /// So many are passed over, and then it ends after so many that are new.
+    pub skipped: usize,
+    pub new: usize,
+    pub options: Vec<(Side, Parts)>,
+    pub has_more: bool,
+    pub is_partizan: bool,
+}
+
+impl Window {
+    #[inline]
+    fn takes(&mut self, side: Side) -> bool {
+        self.is_partizan |= side != Side::Both;
+        if self.mover.is_some_and(|mover| !side.players().contains(&mover)) {
+            return false;
+        } else if self.skipped > 0 {
+            self.skipped -= 1;
+            return false;
+        }
+        self.has_more = self.new == 0;
+        !self.has_more
+    }
 }
 
 const BOTH: usize = 2;
@@ -261,6 +292,29 @@ impl Moves<'_> {
         self.push(BOTH, to, words)
     }
 
+    /// The term of a position of the ruleset `R`, if the traversal is asking and has met it. It need not be made to be found.
+    #[inline]
+    pub fn known<R: Ruleset + Eq + std::hash::Hash>(&mut self, rules: R) -> Result<Term, R> {
+        if self.found.window.is_none() { Err(rules) } else { self.context.table().1.find_rules(rules).map(Term) }
+    }
+
+    /// Whether the next move is wanted. If so it must be given to [`Moves::add_parts`].
+    #[inline]
+    pub fn takes(&mut self, side: Side) -> bool {
+        self.found.window.as_mut().is_none_or(|window| window.takes(side))
+    }
+
+    /// Adds a move to a sum, whose terms are from [`Moves::known`].
+    #[inline]
+    pub fn add_parts(&mut self, side: Side, to: Parts) -> Computed<()> {
+        let Some(window) = &mut self.found.window else {
+            return self.push(side as usize, to.others.unwrap_or_else(|| Position::plain(Game::ZERO)), String::new);
+        };
+        window.new -= usize::from(to.others.is_some());
+        window.options.push((side, to));
+        self.budget().spend(4)
+    }
+
     /// Says that the position is just another one.
     pub fn same_as(&mut self, position: Position) {
         self.found.same_as = Some(position);
@@ -271,7 +325,13 @@ impl Moves<'_> {
         if self.in_words {
             self.found.words[side].push(words().into());
         }
-        self.found.options[side].push(to);
+        match &mut self.found.window {
+            Some(window) => {
+                let side = [Side::Left, Side::Right, Side::Both][side];
+                window.takes(side).then(|| window.options.push((side, to.into())));
+            }
+            None => self.found.options[side].push(to),
+        }
         self.budget().spend(4)
     }
 }

@@ -110,6 +110,11 @@ fn lead(
         let before = traversal.effort();
         let was_wasteful =
             together(search, traversal, threads - 1, if may_act { Manner::Leading } else { manner }, root, question)?;
+        // A ruleset in Rust lists all its moves at once, so finding the line of play again is too dear to do often.
+        if was_wasteful && search.table().position(root).is_some() {
+            wait = 2 * (traversal.effort() - start);
+            continue;
+        }
         if was_wasteful && !may_act && question == Question::Value {
             manner = if manner == Manner::Yielding { Manner::Relay } else { Manner::Yielding };
         }

@@ -1,6 +1,7 @@
 //! Where a position's options come from, and how they become terms.
 
 use super::accumulator::{Accumulator, Parts, Question};
+use super::ruleset::{Found, Window};
 use super::table::{Id, Meaning, Term, Terms, WAS_LISTED};
 use super::{Nature, Position, Provenance, Search, Searched, Side, Trouble};
 use crate::theory::short::{Game, Player};
@@ -25,39 +26,55 @@ pub(super) enum Source {
 pub(super) struct Listed {
     position: Position,
     /// The next is last.
-    options: Vec<(Side, Position)>,
-    /// How many there were when they were let go of. They are then listed again.
-    dropped: Option<usize>,
+    options: Vec<(Side, Parts)>,
+    /// How many have been given, whether there are more than those and these, and how many new ones to list next time.
+    given: usize,
+    has_more: bool,
+    new: usize,
     may_drop: bool,
-    pub is_symmetric: bool,
 }
 
 impl Listed {
-    pub fn new(search: &mut Search, position: Position, wants: impl Fn(Side) -> bool) -> Searched<Listed> {
-        let found = search.expand(&position, None, false)?;
-        let ([left, right, both], same) = (found.options, Vec::from_iter(found.same_as));
-        let is_symmetric = left.is_empty() && right.is_empty();
-        let sides = [(Side::Right, right), (Side::Left, left), (Side::Both, both), (Side::Same, same)];
-        let mut options = Vec::with_capacity(sides.iter().map(|(_, options)| options.len()).sum());
-        for (side, listed) in sides.into_iter().filter(|(side, _)| wants(*side)) {
-            options.extend(listed.into_iter().rev().map(|option| (side, option)));
-        }
-        Ok(Listed { position, options, dropped: None, may_drop: true, is_symmetric })
+    /// Nothing is listed yet, since another thread may take the position.
+    pub fn new(position: Position) -> Listed {
+        Listed { position, options: Vec::new(), given: 0, has_more: true, new: 1, may_drop: true }
+    }
+
+    fn list(&mut self, search: &mut Search, accumulator: &mut Accumulator) -> Searched<()> {
+        let (mover, options) = (accumulator.progress.question.mover(), std::mem::take(&mut self.options));
+        let window = Some(Window { mover, skipped: self.given, new: self.new, options, ..Window::default() });
+        let found = search.expand_into(Found { window, ..Found::default() }, &self.position, None, false)?;
+        let Window { options, has_more, is_partizan, .. } = found.window.unwrap_or_default();
+        accumulator.progress.verdict.is_for_both &= !is_partizan;
+        (self.options, self.has_more, self.new) = (options, has_more, 4 * self.new);
+        self.options.extend(found.same_as.map(|other| (Side::Same, other.into())));
+        self.options.reverse();
+        Ok(())
     }
 
     #[inline]
-    pub fn next(&mut self, search: &mut Search, accumulator: &Accumulator) -> Searched<Option<(Side, Parts)>> {
-        if let Some(count) = self.dropped.take() {
-            self.options = Listed::new(search, self.position.clone(), |side| accumulator.wants(side))?.options;
-            self.options.truncate(count);
+    pub fn next(&mut self, search: &mut Search, accumulator: &mut Accumulator) -> Searched<Option<(Side, Parts)>> {
+        while !accumulator.progress.is_decided && (self.has_more || !self.options.is_empty()) {
+            if self.options.is_empty() {
+                self.list(search, accumulator)?;
+            }
+            let (engine, table) = search.context.table();
+            while !accumulator.progress.is_decided
+                && let Some((side, option)) = self.options.pop()
+            {
+                self.given += 1;
+                if option.others.is_some() || !accumulator.settle_terms(engine, table, side, &option.terms)? {
+                    return Ok(Some((side, option)));
+                }
+            }
         }
-        Ok(self.options.pop().map(|(side, option)| (side, option.into())))
+        Ok(None)
     }
 
     /// Without this, a game of heaps would hold the square of their size.
     pub fn wait(&mut self, depth: usize) {
         if depth.min(self.options.len()) > MANY && std::mem::take(&mut self.may_drop) {
-            self.dropped = Some(std::mem::take(&mut self.options).len());
+            (self.options, self.has_more) = (Vec::new(), true);
         }
     }
 }

@@ -7,9 +7,9 @@ use super::accumulator::Question;
 use super::loopy::{Numbering, PackedRules};
 use super::sources::Listing;
 use super::traversal::Traversal;
-use super::{Position, Theory};
+use super::{Position, Ruleset, Theory};
 use crate::platform::budget::{Budget, Computed, Halt};
-use crate::platform::support::hashing::Identity;
+use crate::platform::support::hashing::{Identity, hash_words};
 use crate::theory::short::Game;
 use indexmap::IndexSet;
 use parking_lot::{Mutex, MutexGuard};
@@ -87,6 +87,7 @@ struct Shared {
 pub struct TranspositionTable {
     shared: Arc<Mutex<Shared>>,
     index: Index,
+    by_type: Vec<Box<dyn Any + Send>>,
     /// The line of play, through any questions that rules have asked.
     pub(super) path: IndexSet<(Id, Question), FxBuildHasher>,
     pub(super) listings: FxHashMap<Id, triomphe::Arc<Listing>>,
@@ -186,8 +187,8 @@ impl Default for TranspositionTable {
 
 impl TranspositionTable {
     fn over(shared: Arc<Mutex<Shared>>, index: Index) -> TranspositionTable {
-        let (path, listings, numbering, spares) = Default::default();
-        TranspositionTable { shared, index, path, listings, numbering, spares }
+        let (by_type, path, listings, numbering, spares) = Default::default();
+        TranspositionTable { shared, index, by_type, path, listings, numbering, spares }
     }
 
     /// Another thread's way to the same records.
@@ -216,6 +217,25 @@ impl TranspositionTable {
     #[inline]
     pub(super) fn find_position(&self, position: &Position) -> Option<Id> {
         self.index.find(position.tree_hash() >> 32, is_position(position)).ok()
+    }
+
+    /// The same for a ruleset's position that has no variant. What is found is kept in a map of that type, which is then
+    /// three misses of the processor's cache quicker.
+    #[inline]
+    pub(super) fn find_rules<R: Ruleset + Eq + std::hash::Hash>(&mut self, rules: R) -> Result<Id, R> {
+        let Some(known) = self.by_type.iter_mut().find_map(|known| known.downcast_mut::<FxHashMap<R, Id>>()) else {
+            self.by_type.push(Box::<FxHashMap<R, Id>>::default());
+            return self.find_rules(rules);
+        };
+        if let Some(&id) = known.get(&rules) {
+            return Ok(id);
+        }
+        let is_it = |known: &Position| known.provenance().is_written() && known.rules() == Some(&rules);
+        let is_wanted = |index: &Index, key: &[AtomicU64]| index.position(key[0].load(Relaxed)).is_some_and(is_it);
+        match self.index.find(hash_words(&[rules.digest()]) >> 32, is_wanted) {
+            Ok(id) => Ok(*known.entry(rules).or_insert(id)),
+            Err(_) => Err(rules),
+        }
     }
 
     #[inline]

@@ -25,9 +25,7 @@ pub trait Theory: Identity + Send + Sync {
     }
 
     /// The value when the players change places.
-    fn negative(&self, _engine: &Engine, value: Word) -> Computed<Word> {
-        Ok(value)
-    }
+    fn negative(&self, engine: &Engine, value: Word) -> Computed<Word>;
 
     /// Whether an option of this value makes the later ones needless.
     fn cuts_off(&self, _option: Word) -> bool {

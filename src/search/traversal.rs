@@ -371,9 +371,7 @@ impl Traversal {
             }
             Meaning::Position(position) => {
                 search.engine().budget.count_position();
-                let moves = Listed::new(search, position, |side| question.wants(side))?;
-                let is_symmetric = moves.is_symmetric;
-                (Source::Moves(moves.into()), is_symmetric)
+                (Source::Moves(Listed::new(position).into()), true)
             }
             _ => (Source::Generator, self.generator.start(search.context, position)?),
         };
@@ -397,8 +395,8 @@ impl Traversal {
             outer,
         });
         match (leaf, question) {
-            (Some((wins, is_even)), Question::Wins(..)) => {
-                self.accumulator.hear(Side::Same, Verdict { wins: wins != 0, is_even })
+            (Some((wins, is_for_both)), Question::Wins(..)) => {
+                self.accumulator.hear(Side::Same, Verdict { wins: wins != 0, is_for_both })
             }
             (Some((value, _)), _) => self.accumulator.add_value(search.engine(), Side::Same, value)?,
             (None, _) => {}
@@ -444,6 +442,8 @@ impl Traversal {
     fn skip_ahead(&mut self, search: &mut Search) -> Searched<bool> {
         for depth in 0..self.frames.len().min(4 * POSITIONS_BETWEEN_GLANCES) {
             if search.is_answered(self.frames[depth].id, self.frames[depth].question)? {
+                self.shared[1] +=
+                    self.frames[depth..].iter().filter(|frame| matches!(frame.source, Source::Moves(_))).count();
                 (depth..self.frames.len()).for_each(|_| self.close(search));
                 return Ok(true);
             }

@@ -9,7 +9,7 @@ pub mod short;
 /// What the theories keep for one thread of a session. Short games have their [`short::Engine`], which all the others use.
 #[derive(Default)]
 pub struct Caches {
-    pub loopy: loopy::Theory,
+    pub loopy: loopy::Store,
     pub misere: misere::Shelf,
 }
 

@@ -35,4 +35,5 @@ mod slips;
 mod support;
 mod system;
 mod terms;
+mod typed;
 mod written;

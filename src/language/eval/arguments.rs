@@ -54,16 +54,27 @@ impl<'a> Call<'a> {
         convert(&self.arguments[index]).ok_or_else(|| self.needs(wanted, &self.arguments[index], index))
     }
 
+    /// The error for an argument that is not of the type in the function's row.
+    #[cold]
+    pub fn mismatch(&self, index: usize) -> Failure {
+        let (_, wanted) = self.builtin.parameters[index.min(self.builtin.parameters.len() - 1)];
+        self.needs(&wanted.to_string(), &self.arguments[index], index)
+    }
+
+    pub fn typed<T>(&self, index: usize, convert: impl FnOnce(&Value) -> Option<T>) -> Run<T> {
+        convert(&self.arguments[index]).ok_or_else(|| self.mismatch(index))
+    }
+
     pub fn number(&self, index: usize) -> Run<RBig> {
-        self.read(index, "a number", Value::as_number)
+        self.typed(index, Value::as_number)
     }
 
     pub fn integer(&self, index: usize) -> Run<IBig> {
-        self.read(index, "an integer", Value::as_integer)
+        self.typed(index, Value::as_integer)
     }
 
     pub fn natural(&self, index: usize) -> Run<UBig> {
-        self.read(index, "a natural number", Value::as_natural)
+        self.typed(index, Value::as_natural)
     }
 
     /// A size. One too large for a word becomes the largest, which the budget then refuses.
@@ -78,7 +89,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn str(&self, index: usize) -> Run<&'a str> {
         let Value::Text(text) = self.arguments.get(index) else {
-            return Err(self.needs("a string", &self.arguments[index], index));
+            return Err(self.mismatch(index));
         };
         self.it.engine.budget.reserve(4 * text.as_bytes().len())?;
         Ok(text.as_str())
@@ -108,9 +119,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn player(&self, index: usize) -> Run<Player> {
-        self.read(index, "a player, `left` or `right`", |value| {
-            if let Value::Player(player) = value { Some(*player) } else { None }
-        })
+        self.typed(index, |value| if let Value::Player(player) = value { Some(*player) } else { None })
     }
 
     /// The items of a collection, with room left for as many again.

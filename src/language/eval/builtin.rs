@@ -1,8 +1,10 @@
 //! What a built-in function is, and how it is called. The functions themselves are rows in `src/builtins`.
 
 use super::function::{arrange, missing_argument};
+use super::types::{Parameter, Type};
 use super::{Interpreter, Run, Value};
 use crate::search::Provenance;
+use itertools::Itertools;
 use smallvec::SmallVec;
 use std::any::Any;
 use std::borrow::Cow;
@@ -16,7 +18,8 @@ pub type OnSmall = fn(&Interpreter, &Value, &Value, &Value) -> Option<Value>;
 pub struct Builtin {
     pub name: &'static str,
     /// A name ending in `?` is optional. A first name ending in `...` takes all arguments without names.
-    pub parameters: &'static [&'static str],
+    pub parameters: &'static [Parameter],
+    pub result: Type,
     pub summary: &'static str,
     pub aliases: &'static [&'static str],
     /// What someone might search for who does not know the name.
@@ -114,13 +117,14 @@ impl std::ops::Index<usize> for Arguments<'_> {
     }
 }
 
-const fn ends_in(parameter: &str, sign: u8) -> bool {
+const fn ends_in((parameter, _): Parameter, sign: u8) -> bool {
     matches!(parameter.as_bytes(), [.., last] if *last == sign)
 }
 
 pub const fn function(
     name: &'static str,
-    parameters: &'static [&'static str],
+    parameters: &'static [Parameter],
+    result: Type,
     summary: &'static str,
     run: fn(&mut Call) -> Run<Value>,
 ) -> Builtin {
@@ -137,6 +141,7 @@ pub const fn function(
         is_variadic,
         name,
         parameters,
+        result,
         summary,
         aliases: &[],
         words: "",
@@ -238,11 +243,11 @@ impl Builtin {
     }
 
     pub fn parameter_names(&self) -> impl Iterator<Item = &'static str> {
-        self.parameters.iter().map(|parameter| parameter.trim_end_matches('?'))
+        self.parameters.iter().map(|(name, _)| name.trim_end_matches('?'))
     }
 
     pub fn signature(&self) -> String {
-        format!("{}({})", self.name, self.parameters.join(", "))
+        format!("{}({})", self.name, self.parameters.iter().map(|(name, _)| name).join(", "))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -302,7 +307,7 @@ pub(super) fn call(
     let are_in_order = || {
         let parameters =
             builtin.parameters.get(given.len() - names.len()..given.len()).filter(|_| !builtin.is_variadic);
-        parameters.is_some_and(|own| own.iter().zip(names).all(|(own, name)| own.trim_end_matches('?') == name))
+        parameters.is_some_and(|own| own.iter().zip(names).all(|(own, name)| own.0.trim_end_matches('?') == name))
     };
     if !builtin.takes_plainly(given.len()) || !names.is_empty() && !are_in_order() {
         return arranged(it, builtin, given, names, provenance);
@@ -363,11 +368,11 @@ fn arranged(
         let parameters: SmallVec<[&str; 4]> = builtin.parameter_names().collect();
         arguments = arrange(&parameters, arguments, names, &Value::Unset, &|| builtin.signature())?;
     }
-    let is_missing = |&(place, name): &(usize, &&str)| {
+    let is_missing = |&(place, (name, _)): &(usize, &Parameter)| {
         matches!(Arguments(&arguments)[place], Value::Unset) && !name.ends_with(['?', '.'])
     };
     match builtin.parameters[..builtin.required.into()].iter().enumerate().find(is_missing) {
-        Some((_, name)) => missing_argument(&builtin.signature(), name),
+        Some((_, (name, _))) => missing_argument(&builtin.signature(), name),
         None => run(it, builtin, &arguments, &rest, provenance),
     }
 }

@@ -14,6 +14,8 @@ use smallvec::SmallVec;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+const LAMBDAS_KEPT: usize = 4;
+
 pub struct Parameter {
     /// Empty for a pattern.
     pub name: String,
@@ -76,6 +78,30 @@ impl Closure {
             theorem,
             _counted: it.dependencies.closures.clone(),
         }
+    }
+
+    /// The same. A lambda with no variables serves again once nothing else holds it, since making one counts references
+    /// that all threads share.
+    #[inline(never)]
+    pub(super) fn reused(it: &mut Interpreter, registers: &[Traced], function: &Arc<Function>) -> Arc<Closure> {
+        let is_free = |known: &&Arc<Closure>| {
+            Arc::ptr_eq(&known.function, function) && Arc::strong_count(known) == 1 && known.memo.get().is_none()
+        };
+        if let Some(known) = it.frames.lambdas.iter().find(is_free) {
+            return known.clone();
+        }
+        let closure = Arc::new(Closure::new(it, registers, function.clone()));
+        if function.captures.is_empty() && function.name.is_none() && it.frames.depth > 0 {
+            it.frames.lambdas.truncate(LAMBDAS_KEPT - 1);
+            it.frames.lambdas.insert(0, closure.clone());
+        }
+        closure
+    }
+
+    /// How many there are that a script could reach.
+    pub(super) fn count(it: &Interpreter) -> usize {
+        Arc::strong_count(&it.dependencies.closures)
+            - it.frames.lambdas.iter().filter(|known| Arc::strong_count(known) == 1).count()
     }
 
     #[inline]

@@ -80,6 +80,7 @@ impl Interpreter {
 
     #[cold]
     pub(super) fn tidy(&mut self) {
+        self.frames.lambdas.clear();
         let (mut marks, mut seen, mut pending) = (Marks::default(), FxHashSet::default(), Vec::new());
         let mut keep = |pending: &mut Vec<Value>, value: &Value| match value {
             Value::Game(game) => marks.keep(&self.engine, *game),

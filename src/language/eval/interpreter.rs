@@ -130,6 +130,8 @@ pub(super) struct Frames {
     /// That of the feature's statement which is running, and some that are free.
     pub fiber: Fiber,
     pub spare: Vec<Fiber>,
+    /// See [`Closure::reused`](super::function::Closure::reused).
+    pub lambdas: Vec<Arc<super::function::Closure>>,
     pub depth: usize,
     /// The provenance of the latest result, and of the operands of the operator in hand. See `provenance.rs`.
     pub made: Provenance,

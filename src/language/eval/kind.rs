@@ -194,7 +194,7 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     /// A value as data. If its fields would be too long, it has only its kind and text.
-    pub fn of(engine: &'a Engine, value: &Value) -> Computed<event::Value> {
+    pub fn of(engine: &'a Engine, value: &Value) -> Computed<event::Data> {
         let mut record = Record { engine, fields: Vec::new(), length: 0 };
         match record.whole(value) {
             Err(Halt::TextTooLong) => {
@@ -202,32 +202,20 @@ impl<'a> Record<'a> {
                 let text = Writer::text_of(engine, Notation::Text, |writer| value.kind().write_result(writer))?;
                 record.add("text", Field::Text(text));
                 record.omit();
-                let reads_back = record.reads_back(value)?;
-                let mut short = event::Value::new(value.kind().json_name(), record.fields);
-                short.reads_back = reads_back;
-                Ok(short)
+                Ok(event::Data { kind: value.kind().json_name(), fields: record.fields })
             }
             whole => whole,
         }
     }
 
-    fn whole(&mut self, value: &Value) -> Computed<event::Value> {
+    fn whole(&mut self, value: &Value) -> Computed<event::Data> {
         let (kind, outer) = (value.kind(), std::mem::take(&mut self.fields));
         self.count(0)?;
         if !kind.abilities().is_collection || kind.members().is_some() {
             self.add_text("text", |writer| kind.write_result(writer))?;
         }
         self.engine.budget.deeper(|| kind.record(self))?;
-        let mut whole = event::Value::new(kind.json_name(), std::mem::replace(&mut self.fields, outer));
-        whole.reads_back = self.reads_back(value)?;
-        Ok(whole)
-    }
-
-    fn reads_back(&self, value: &Value) -> Computed<bool> {
-        let Abilities { compares_with_games, is_collection, is_figure, .. } = value.kind().abilities();
-        let is_plain = compares_with_games || is_collection;
-        Ok(!is_figure
-            && (is_plain || matches!(value.kind().stored(self.engine)?, Stored::AsPrinted | Stored::Around(..))))
+        Ok(event::Data { kind: kind.json_name(), fields: std::mem::replace(&mut self.fields, outer) })
     }
 
     fn count(&mut self, bytes: usize) -> Computed<()> {

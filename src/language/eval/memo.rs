@@ -117,7 +117,7 @@ impl Pending {
             it.engine.budget.reserve(size_of_val(&self.calls[..]) + size_of_val(&self.words[..]))?;
         }
         self.words.extend_from_slice(key);
-        let (before, closures) = ([it.output.effects, epoch], Arc::strong_count(&it.dependencies.closures));
+        let (before, closures) = ([it.output.effects, epoch], Closure::count(it));
         self.calls.push(Begun { hash, starts, outer: it.dependencies.enter(memo.channel), before, closures });
         Ok(false)
     }
@@ -156,7 +156,7 @@ impl Pending {
             &general
         };
         // A function is the same only as itself, so a call that hands out a new one must do so each time.
-        if Arc::strong_count(&it.dependencies.closures) > call.closures && value.may_hold_functions() {
+        if Closure::count(it) > call.closures && value.may_hold_functions() {
             return Ok(());
         }
         let (key, values) = (&self.words[call.starts[0]..], &self.values[call.starts[1]..]);

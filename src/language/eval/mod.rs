@@ -26,6 +26,7 @@ pub mod profile;
 pub mod provenance;
 mod retired;
 pub mod scripted;
+pub mod types;
 pub mod value;
 pub mod variables;
 pub mod vm;

@@ -196,7 +196,7 @@ impl Scripted {
     }
 }
 
-fn interpreter(context: &mut dyn Context) -> &mut Interpreter {
+pub fn interpreter(context: &mut dyn Context) -> &mut Interpreter {
     (context as &mut dyn Any).downcast_mut().expect("only an interpreter makes or searches a user's position")
 }
 

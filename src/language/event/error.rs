@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 /// An error or a warning, or a check that did not pass. It displays as a full report.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", ts(type = "{ cause: Cause, message: string, help: string | null, line?: number }"))]
 #[serde(transparent)]
 pub struct Error(Box<Details>);
 
@@ -39,6 +41,7 @@ enum Body {
 
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Cause {

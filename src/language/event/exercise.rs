@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Some prose, a definition or a question.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Passage {
     /// As [`Answer::html`](super::Answer::html) is written.
@@ -17,6 +18,7 @@ pub struct Passage {
 
 /// A `?` of a sheet.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Blank {
     /// Its place among the answers.
@@ -29,6 +31,7 @@ pub struct Blank {
 
 /// What became of a question, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
@@ -52,6 +55,7 @@ impl From<Verdict> for Standing {
 
 /// The marking of one question.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Grade {
     /// What became of it.
@@ -66,6 +70,7 @@ pub struct Grade {
 
 /// A sheet with its blanks filled in.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Marked {
     /// The script that has these marks.
@@ -82,6 +87,7 @@ pub struct Marked {
 
 /// What a submission has in a sheet's blanks.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Filled {
     /// The name in `seed(?)`.

@@ -2,16 +2,16 @@
 //! `--format json`, whose shape `docs/command-line.md` gives and programs rely on.
 
 mod check;
+mod data;
 mod error;
 pub mod exercise;
-mod value;
 pub mod view;
 
 use serde::{Deserialize, Serialize};
 
 pub use check::{Check, Verdict};
+pub use data::{Data, Field};
 pub use error::{Cause, Error, Place};
-pub use value::{Field, Value};
 
 /// Something that a running script has to say.
 #[derive(Clone, Debug, Serialize)]
@@ -76,8 +76,8 @@ pub struct Answer {
     pub line: usize,
     /// In plain text.
     pub text: String,
-    /// As data. Its kind is `nothing` if the result was cut short, or another format was asked for.
-    pub value: Value,
+    #[serde(rename = "value")]
+    pub(crate) data: Data,
     /// In Unicode.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub unicode: String,
@@ -100,6 +100,12 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// A word such as `number` or `game`. It is `nothing` if the result was cut short, or a format but JSON was asked for.
+    #[must_use]
+    pub fn kind(&self) -> &'static str {
+        self.data.kind
+    }
+
     /// The result as that format writes it.
     #[must_use]
     pub fn written(&self, format: Format) -> &str {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Mover {
     /// Blue, and positive.
@@ -14,6 +15,7 @@ pub enum Mover {
 
 /// How perfect play ends for the player who starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Prospect {
     /// The opponent wins.
@@ -26,6 +28,7 @@ pub enum Prospect {
 
 /// A position and its moves.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct View {
     /// The position as it would be typed.
@@ -40,6 +43,7 @@ pub struct View {
 
 /// A picture of one summand.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Part {
     /// Which summand, from 0.
@@ -54,10 +58,15 @@ pub struct Part {
 
 /// Something in a picture.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Piece {
     /// A `square` of 28 pixels, a `disc`, a `ring` or a `text` has its middle as its point, a `bar` has opposite
     /// corners, and a `line` or an `edge` has the points that it runs through. A `heading` is text beside the rest.
+    #[cfg_attr(
+        feature = "typescript",
+        ts(type = r#""square" | "disc" | "ring" | "text" | "heading" | "bar" | "line" | "edge""#)
+    )]
     pub shape: &'static str,
     /// In pixels, rightwards and downwards.
     pub points: Vec<[f64; 2]>,
@@ -73,6 +82,7 @@ pub struct Piece {
 
 /// One player's moves.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Side {
     /// All of them, or the first few hundred.
@@ -83,6 +93,7 @@ pub struct Side {
 
 /// A move.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Choice {
     /// As `play` says it.

@@ -10,7 +10,7 @@ use crate::language::syntax::tree::{Operator, Prefix, Special};
 use crate::platform::budget::Computed;
 use crate::search::Position;
 use crate::search::loopy::Valued;
-use crate::theory::loopy::{Graph, Loopy, Side, Stop, Target, Theory};
+use crate::theory::loopy::{Graph, Loopy, Side, Stop, Store, Target};
 use crate::theory::number::RBig;
 use crate::theory::short::{Dyadic, Engine, Game, Player};
 use std::cmp::Ordering;
@@ -32,12 +32,12 @@ impl State for NamedGames {
     }
 }
 
-pub fn with_theory<T>(it: &mut Interpreter, work: impl FnOnce(&mut Theory, &Engine) -> Computed<T>) -> Run<T> {
+pub fn with_theory<T>(it: &mut Interpreter, work: impl FnOnce(&mut Store, &Engine) -> Computed<T>) -> Run<T> {
     Ok(work(&mut it.theories.loopy, &it.engine)?)
 }
 
 /// The value that the work gives.
-pub fn found(it: &mut Interpreter, work: impl FnOnce(&mut Theory, &Engine) -> Computed<Loopy>) -> Run<Value> {
+pub fn found(it: &mut Interpreter, work: impl FnOnce(&mut Store, &Engine) -> Computed<Loopy>) -> Run<Value> {
     with_theory(it, work).map(|loopy| value_of(&it.engine, loopy))
 }
 

@@ -52,7 +52,7 @@ pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit
         }
     }
     if format.is_none_or(|format| format == Format::Json) && !answer.is_shortened {
-        answer.value = Record::of(&it.engine, value)?;
+        answer.data = Record::of(&it.engine, value)?;
     }
     if format.is_none() && !answer.is_shortened {
         answer.svg = value.kind().export(FileForm::Svg, &it.engine)?;

@@ -3,6 +3,7 @@
 use crate::Session;
 use crate::language::eval::builtin::function;
 use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::types::Type;
 use crate::language::eval::{Builtin, Interpreter, Language, Run, Value};
 use crate::language::render::Writer;
 use crate::language::syntax::tree::Operator;
@@ -58,8 +59,10 @@ fn session() -> Session {
     fn make<const IS_GAME: bool>(call: &mut crate::language::eval::Call) -> Run<Value> {
         Ok(Value::object(Hour::<IS_GAME>(hour(&call.arguments[0]).unwrap())))
     }
-    static ROWS: [Builtin; 2] =
-        [function("hour", &["n"], "", make::<false>), function("score", &["n"], "", make::<true>)];
+    static ROWS: [Builtin; 2] = [
+        function("hour", &[("n", Type::Anything)], Type::Anything, "", make::<false>),
+        function("score", &[("n", Type::Anything)], Type::Anything, "", make::<true>),
+    ];
     static LANGUAGE: Language = Language {
         builtin: |name| {
             let own = ROWS.iter().find(|row| row.name == name).map(Value::Builtin);
@@ -83,8 +86,9 @@ fn a_new_kind_takes_part_in_the_language() {
     ] {
         assert_eq!(session.evaluate(code).unwrap(), [printed], "{code}");
     }
-    let value = session.answer("[hour(4)]").unwrap().value;
-    assert_eq!(serde_json::to_string(&value.item(0)).unwrap(), r#"{"kind":"hour","text":"hour(4)"}"#);
+    let value = session.value("[hour(4)]").unwrap();
+    let answer = serde_json::to_value(session.answer("[hour(4)]").unwrap()).unwrap();
+    assert_eq!(answer["value"]["items"][0].to_string(), r#"{"kind":"hour","text":"hour(4)"}"#);
     session.set("x", value).unwrap();
     assert_eq!(session.evaluate("x[1] + 9").unwrap(), ["hour(1)"]);
 }
@@ -106,11 +110,12 @@ fn only_what_reads_back_can_be_given_to_a_session() {
         ("path(2)", true),
         ("x -> x", false),
         ("ruleset r(n); moves = []; end; r", false),
-        ("table([[1]])", false),
+        ("table([[1]])", true),
+        ("tree(^)", false),
     ] {
-        let value = session.answer(code).unwrap().value;
+        let value = session.value(code).unwrap();
         assert_eq!(
-            session.set("x", value).map_err(|error| error.message().contains("cannot be given")),
+            Session::new().set("x", value).map_err(|error| error.message().contains("another session")),
             if is_taken { Ok(()) } else { Err(true) },
             "{code}"
         );

@@ -65,7 +65,7 @@ impl MoveGraph {
             budget.spend(1 + length).map(|()| Span { start: start as u32, length: length as u32 })
         };
         let lefts = store(left)?;
-        self.spans[node as usize] = [lefts, if left == right { lefts } else { store(right)? }];
+        self.spans[node as usize] = [lefts, if left.iter().eq(right) { lefts } else { store(right)? }];
         Ok(())
     }
 

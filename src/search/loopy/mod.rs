@@ -4,7 +4,6 @@ mod analysis;
 mod graph;
 mod listing;
 mod questions;
-mod remoteness;
 pub mod retrograde;
 pub mod smith;
 #[cfg(test)]

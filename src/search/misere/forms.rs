@@ -60,6 +60,10 @@ impl Theory for Forms {
         Ok(form.map(Word::from))
     }
 
+    fn negative(&self, _: &Engine, value: Word) -> Computed<Word> {
+        Ok(value)
+    }
+
     fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
         self.0.store().game(&engine.budget, options.iter().map(|option| option.1 as Id).collect()).map(Word::from)
     }

@@ -26,6 +26,10 @@ impl Theory for Grundy {
         Ok(search.misere_grundy_of_nimbers(position).and_then(|value| value.try_into().ok()))
     }
 
+    fn negative(&self, _: &Engine, value: Word) -> Computed<Word> {
+        Ok(value)
+    }
+
     fn combine(&self, _: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
         Ok(misere::grundy_from_options(options.iter().map(|option| option.1).collect()))
     }

@@ -3,6 +3,7 @@
 pub mod dovetailing;
 mod forms;
 mod ordinal;
+mod remoteness;
 mod value;
 mod winner;
 

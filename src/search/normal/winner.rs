@@ -66,11 +66,11 @@ impl Search<'_> {
                     Ok(value) => self.engine().add(value, rest)?,
                     Err(need) => return Ok(Some(Err(need))),
                 };
-                let is_even = others.is_impartial() && self.engine().as_small_nimber(rest).is_some();
+                let is_for_both = others.is_impartial() && self.engine().as_small_nimber(rest).is_some();
                 if let Some(wins) =
                     self.wins_by_solver(&Position::sum([others.clone(), Position::plain(rest)]), mover)?
                 {
-                    return Ok(Some(Ok(Verdict { wins, is_even })));
+                    return Ok(Some(Ok(Verdict { wins, is_for_both })));
                 }
             }
             // A lone position is split before it is valued, since a part of it may suit a solver.

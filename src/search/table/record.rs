@@ -81,7 +81,7 @@ impl Star {
 #[derive(Clone, Copy)]
 pub struct Verdict {
     pub wins: bool,
-    pub is_even: bool,
+    pub is_for_both: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -117,12 +117,12 @@ impl Record<'_> {
         let flags = self.flags.load(Relaxed);
         let bits = |player| flags >> verdict_place(player, convention) & 3;
         let own = bits(player);
-        (own != 0).then(|| Verdict { wins: own == 3, is_even: own == bits(player.opponent()) })
+        (own != 0).then(|| Verdict { wins: own == 3, is_for_both: own == bits(player.opponent()) })
     }
 
-    pub fn set_verdict(self, player: Player, convention: Convention, Verdict { wins, is_even }: Verdict) {
+    pub fn set_verdict(self, player: Player, convention: Convention, Verdict { wins, is_for_both }: Verdict) {
         let flags = |player| (1 | u64::from(wins) << 1) << verdict_place(player, convention);
-        self.flags.fetch_or(flags(player) | if is_even { flags(player.opponent()) } else { 0 }, Relaxed);
+        self.flags.fetch_or(flags(player) | if is_for_both { flags(player.opponent()) } else { 0 }, Relaxed);
     }
 
     #[inline]

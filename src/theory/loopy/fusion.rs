@@ -1,7 +1,7 @@
 //! Interning graphs, with the nodes that have the same game tree fused into one.
 
 use super::components::{Components, by_parts, has_alternating_cycle};
-use super::{DRAFTED, Known, Moves, Sketch, Target, Theory, changed};
+use super::{DRAFTED, Known, Moves, Sketch, Store, Target, changed};
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::hashing::hash_words;
 use crate::platform::support::sort::{sort_by_key, sorted};
@@ -22,7 +22,7 @@ pub(super) fn is_knot(part: &[Moves]) -> bool {
     part[0].iter().flatten().any(|to| to.place().is_some())
 }
 
-impl Theory {
+impl Store {
     /// The known node for each node of a sketch. One whose options are all short becomes its value.
     pub(super) fn intern(&mut self, engine: &Engine, sketch: &[Moves]) -> Computed<Vec<Target>> {
         by_parts(sketch, &Components::of(&engine.budget, sketch)?, |mut part| match is_knot(&part) {
@@ -139,7 +139,7 @@ impl Theory {
     }
 
     /// The known nodes that can be reached from `root` and that `is_wanted`, as a sketch that starts with it; and which
-    /// they are. Their options are in the order of [`Theory::rank`].
+    /// they are. Their options are in the order of [`Store::rank`].
     pub(super) fn unfolded(
         &self,
         budget: &Budget,

@@ -1,6 +1,6 @@
 //! The parts and the stops of a stopper.
 
-use super::{Loopy, Side, Target, Theory};
+use super::{Loopy, Side, Store, Target};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Dyadic, Engine, Game, Player};
 use rustc_hash::FxHashMap;
@@ -82,7 +82,7 @@ impl Side {
     }
 }
 
-impl Theory {
+impl Store {
     /// Whether it is a stopper whose only cycles are passes.
     pub fn is_plumtree(&mut self, engine: &Engine, value: &Loopy) -> Computed<bool> {
         let root = self.import(engine, &value.onside)?;

@@ -128,7 +128,7 @@ struct Known {
 
 /// What has been found out about loopy games. No value depends on it, so it can be dropped between operations.
 #[derive(Default)]
-pub struct Theory {
+pub struct Store {
     known: Vec<Known>,
     by_moves: FxHashMap<Moves, u32>,
     /// The first node of each knot.
@@ -147,10 +147,10 @@ pub struct Theory {
     pub models: Vec<(Player, Side)>,
 }
 
-impl Theory {
+impl Store {
     /// The same theory with only what values depend on.
     pub fn tidy(&mut self) {
-        *self = Theory { models: std::mem::take(&mut self.models), ..Theory::default() };
+        *self = Store { models: std::mem::take(&mut self.models), ..Store::default() };
     }
 
     /// Gives `visit` each of a player's options.

@@ -6,7 +6,7 @@
 
 use super::components::{Components, by_parts, has_alternating_cycle};
 use super::fusion::is_knot;
-use super::{Moves, Sketch, Target, Theory, changed};
+use super::{Moves, Sketch, Store, Target, changed};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
@@ -18,7 +18,7 @@ const MOST_UNRAVELLED: usize = 6000;
 /// A larger stopper is sidled first, since comparing its nodes takes the square of their number.
 const LARGEST_UNSIDLED: usize = 100;
 
-impl Theory {
+impl Store {
     /// The onside of one node. If that is `on`, the others' are not needed.
     pub(super) fn onside(&mut self, engine: &Engine, sketch: &[Moves], node: usize) -> Computed<Target> {
         let on = self.extreme(engine, Player::Left)?;

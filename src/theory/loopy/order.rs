@@ -1,11 +1,11 @@
 //! The order and the outcomes of loopy values.
 
 use super::survival::Claim;
-use super::{Fate, Loopy, Target, Theory};
+use super::{Fate, Loopy, Store, Target};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Game, Player, Relation};
 
-impl Theory {
+impl Store {
     /// Whether `a <= b`, which must hold of both sides.
     pub fn at_most(&mut self, engine: &Engine, a: &Loopy, b: &Loopy) -> Computed<bool> {
         let (a, b) = (self.sides(engine, a)?, self.sides(engine, b)?);
@@ -33,7 +33,7 @@ impl Theory {
             return self.loopy(engine, [side; 2]);
         }
         let mut sides = [side; 2];
-        let turned = |theory: &mut Theory, game| {
+        let turned = |theory: &mut Store, game| {
             if player == Player::Left { theory.negative_of(engine, game) } else { Ok(game) }
         };
         let root = turned(self, side)?;

@@ -1,6 +1,6 @@
-//! Loopy values as plain data, which outlasts the [`Theory`] that made it.
+//! Loopy values as plain data, which outlasts the [`Store`] that made it.
 
-use super::{Moves, Target, Theory, changed};
+use super::{Moves, Store, Target, changed};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Game, Player};
 use indexmap::IndexSet;
@@ -114,7 +114,7 @@ impl Side {
 pub struct Loopy {
     pub onside: Side,
     pub offside: Side,
-    /// If a side is no stopper, the [`Theory::models`] of the two.
+    /// If a side is no stopper, the [`Store::models`] of the two.
     models: Option<Box<[Side; 2]>>,
 }
 
@@ -173,7 +173,7 @@ impl Loopy {
     }
 }
 
-impl Theory {
+impl Store {
     pub(super) fn import(&mut self, engine: &Engine, side: &Side) -> Computed<Target> {
         self.extreme(engine, Player::Left)?;
         if let Some(known) = side.root.short().map(Target::Short).or_else(|| self.by_side.get(side).copied()) {

@@ -2,14 +2,14 @@
 //! unique once equal nodes are fused (Siegel's simplest form theorem for stoppers).
 
 use super::fusion::tidied;
-use super::{Moves, Sketch, Target, Targets, Theory};
+use super::{Moves, Sketch, Store, Target, Targets};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Player};
 
 /// The values of parts up to this size are remembered, since a large game has the same ones many times over.
 const LARGEST_REMEMBERED: usize = 64;
 
-impl Theory {
+impl Store {
     /// The stopper with these options, which are stoppers in canonical form.
     pub(super) fn game(&mut self, engine: &Engine, moves: Moves) -> Computed<Target> {
         if moves.iter().flatten().all(|option| option.short().is_some()) {

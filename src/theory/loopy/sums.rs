@@ -1,6 +1,6 @@
 //! Negatives, sums, multiples and ordinal sums.
 
-use super::{Loopy, Moves, Sketch, Target, Theory};
+use super::{Loopy, Moves, Sketch, Store, Target};
 use crate::platform::budget::Computed;
 use crate::theory::number::IBig;
 use crate::theory::short::{Engine, Game, Player};
@@ -14,7 +14,7 @@ fn unordered(a: Target, b: Target) -> [Target; 2] {
     if a.bits() <= b.bits() { [a, b] } else { [b, a] }
 }
 
-impl Theory {
+impl Store {
     pub(super) fn negative_of(&mut self, engine: &Engine, game: Target) -> Computed<Target> {
         if let Target::Short(game) = game {
             return engine.negative(game).map(Target::Short);

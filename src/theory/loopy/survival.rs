@@ -4,7 +4,7 @@
 //! `b`, if `a` is a stopper. A claim is taken to hold until it is refuted, and only one of Left's moves is followed at a
 //! time, so what is explored is little more than a strategy.
 
-use super::{Moves, Target, Theory};
+use super::{Moves, Store, Target};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Player};
 use rustc_hash::FxHashMap;
@@ -77,7 +77,7 @@ impl Verdicts {
     }
 }
 
-impl Theory {
+impl Store {
     /// Whether `a <= b`, for a stopper `a` and the onside of `b`.
     #[inline]
     pub(super) fn le(&mut self, engine: &Engine, sketch: &[Moves], a: Target, b: Target) -> Computed<bool> {

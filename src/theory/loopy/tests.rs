@@ -1,6 +1,6 @@
 //! The theory against its definitions, on seeded random graphs.
 
-use super::{Fate, Graph, Loopy, Side, Target, Theory};
+use super::{Fate, Graph, Loopy, Side, Store, Target};
 use crate::theory::short::{Engine, Game, Player};
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
@@ -55,7 +55,7 @@ impl Plain {
         Plain(iproduct!(0..self.0.len(), 0..width).map(node).collect())
     }
 
-    fn value(&self, theory: &mut Theory, engine: &Engine) -> Loopy {
+    fn value(&self, theory: &mut Store, engine: &Engine) -> Loopy {
         let mut graph = Graph::default();
         for sides in &self.0 {
             let from = graph.add_node();
@@ -121,7 +121,7 @@ impl Plain {
 
 #[test]
 fn a_value_equals_the_graph_that_it_came_from_and_has_its_outcome() {
-    let (engine, mut theory, mut random) = (Engine::default(), Theory::default(), Rng::with_seed(1));
+    let (engine, mut theory, mut random) = (Engine::default(), Store::default(), Rng::with_seed(1));
     let (mut loopy, mut without_stoppers) = (0, 0);
     for _ in 0..3000 {
         let plain = Plain::random(&mut random, 8);
@@ -129,7 +129,7 @@ fn a_value_equals_the_graph_that_it_came_from_and_has_its_outcome() {
         assert!(plain.has_value(&engine, &value), "{plain:?}");
         assert_eq!(theory.fates(&engine, &value).unwrap(), plain.fates(), "{plain:?}");
         // It is the same whatever else has been worked out.
-        assert!(!value.is_stopper_sided() || plain.value(&mut Theory::default(), &engine) == value, "{plain:?}");
+        assert!(!value.is_stopper_sided() || plain.value(&mut Store::default(), &engine) == value, "{plain:?}");
         loopy += usize::from(value.as_short().is_none());
         without_stoppers += usize::from(!value.is_stopper_sided());
     }
@@ -138,7 +138,7 @@ fn a_value_equals_the_graph_that_it_came_from_and_has_its_outcome() {
 
 #[test]
 fn order_and_equality_are_those_of_the_definition() {
-    let (engine, mut theory, mut random) = (Engine::default(), Theory::default(), Rng::with_seed(2));
+    let (engine, mut theory, mut random) = (Engine::default(), Store::default(), Rng::with_seed(2));
     let graphs =
         (0..120).map(|_| Plain::random(&mut random, 5)).chain([carousel(), carousel().negative()]).collect_vec();
     let values = graphs.iter().map(|plain| plain.value(&mut theory, &engine)).collect_vec();
@@ -158,7 +158,7 @@ fn order_and_equality_are_those_of_the_definition() {
 
 #[test]
 fn sums_and_negatives_are_those_of_the_graphs() {
-    let (engine, mut theory, mut random) = (Engine::default(), Theory::default(), Rng::with_seed(3));
+    let (engine, mut theory, mut random) = (Engine::default(), Store::default(), Rng::with_seed(3));
     let number = |x: i32| {
         Loopy::from(engine.number(&(crate::theory::number::RBig::from(x) / crate::theory::number::RBig::from(4))))
     };
@@ -200,7 +200,7 @@ fn carousel() -> Plain {
 /// Cycles with short games beside them are where sides that are no stoppers arise.
 #[test]
 fn tangles_keep_their_values() {
-    let (engine, mut theory, mut random) = (Engine::default(), Theory::default(), Rng::with_seed(4));
+    let (engine, mut theory, mut random) = (Engine::default(), Store::default(), Rng::with_seed(4));
     let mut without_stoppers = Vec::new();
     for _ in 0..1500 {
         let mut plain = carousel();

@@ -9,6 +9,7 @@ mod canonical;
 mod collect;
 mod descent;
 mod dyadic;
+mod import;
 mod infinitesimals;
 mod measures;
 mod naming;
@@ -45,29 +46,40 @@ pub use naming::{Name, Small};
 pub use order::Relation;
 pub use up_star::UpStar;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Player {
+    /// She likes positive games.
     Left,
+    /// He likes negative games.
     Right,
 }
 
 impl Player {
+    /// Left, and then Right.
     pub const BOTH: [Player; 2] = [Player::Left, Player::Right];
 
+    /// The other player.
     pub fn opponent(self) -> Player {
         Player::BOTH[1 - self as usize]
     }
 
+    /// `Left` or `Right`.
     pub fn name(self) -> &'static str {
         ["Left", "Right"][self as usize]
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// Who wins. Its `Ord` is only for sorting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Outcome {
+    /// Left, whoever starts.
     Left,
+    /// Right, whoever starts.
     Right,
+    /// Whoever starts.
     Next,
+    /// Whoever does not.
     Previous,
 }
 
@@ -82,6 +94,7 @@ impl Outcome {
         }
     }
 
+    /// `L`, `R`, `N` or `P`.
     pub fn letter(self) -> &'static str {
         ["L", "R", "N", "P"][self as usize]
     }

@@ -1,10 +1,10 @@
 //! What an editor asks of a text, with places in JavaScript's units.
 
+use crate::protocol::Token;
 use cgt_lang::{Highlight, highlight, is_unfinished};
-use serde_json::{Value, json};
 
-/// Each token that has a colour or a partner, as its start, its end, its class and its partner's start and end.
-pub fn tokens(text: &str) -> Value {
+/// Each token that has a colour or a partner.
+pub fn tokens(text: &str) -> Vec<Token> {
     let mut units = vec![0; text.len() + 1];
     for (at, character) in text.char_indices() {
         units[at + character.len_utf8()] = units[at] + character.len_utf16();
@@ -12,12 +12,7 @@ pub fn tokens(text: &str) -> Value {
     let wanted = highlight(text).into_iter().filter(|it| it.highlight != Highlight::Sign || it.partner.is_some());
     let described = wanted.map(|token| {
         let partner = token.partner.map(|partner| [units[partner.start], units[partner.end]]);
-        json!([
-            units[token.range.start],
-            units[token.range.end],
-            format!("{:?}", token.highlight).to_lowercase(),
-            partner
-        ])
+        (units[token.range.start], units[token.range.end], format!("{:?}", token.highlight).to_lowercase(), partner)
     });
     described.collect()
 }

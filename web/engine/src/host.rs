@@ -1,7 +1,7 @@
 //! The browser as a session's host.
 
-use crate::outputs::Output;
 use crate::page::{self, Message};
+use crate::protocol::Output;
 use cgt_lang::{Host, Interrupter, Progress};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

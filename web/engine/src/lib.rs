@@ -1,15 +1,16 @@
-//! Answers the page's requests, one for each call of `serve`. `src/engine/protocol.ts` gives their types.
+//! Answers the page's requests, one for each call of `serve`. `protocol.rs` gives their types.
 
 mod editing;
 mod host;
 mod outputs;
 mod page;
+mod protocol;
 
-use cgt_lang::{Calculator, Cause, Datum, Error, Exercise, Mover, Session, Trace};
-use outputs::{Fault, Output, Shown};
+use cgt_lang::{Calculator, Cause, Error, Exercise, Session, Trace, Value};
 use page::Message;
+use protocol::{Done, Fault, Output, SheetText, Task};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::cell::RefCell;
 use std::time::Duration;
 
@@ -33,41 +34,6 @@ struct Request {
     seed: u64,
 }
 
-#[derive(Clone, PartialEq, Deserialize)]
-struct SheetText {
-    name: String,
-    text: String,
-    student: Option<String>,
-    /// Changes when a file that it may import does.
-    files: String,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
-enum Task {
-    Tokens { text: String },
-    Unfinished { text: String },
-    Entries { name: String },
-    Decode { name: String },
-    Run { text: String, lines: Vec<String> },
-    Replay { text: String, lines: Vec<String> },
-    Forget { names: Vec<String> },
-    Reset,
-    Preview { text: String },
-    Complete { before: String },
-    Help { word: String },
-    View { code: String, most: usize },
-    Pointed { code: String, summand: usize, spot: String },
-    Measure { code: String, measure: String, is_misere: bool },
-    Prospects { code: String, is_misere: bool },
-    Best { code: String, mover: Mover, is_misere: bool },
-    Likely { code: String, mover: Mover, is_misere: bool },
-    Exercise { sheet: SheetText },
-    Mark { sheet: SheetText, answers: Vec<String>, hides_answers: bool },
-    Fill { sheet: SheetText, answers: Vec<String> },
-    Answers { sheet: String, submission: String },
-}
-
 struct Engine {
     session: Session,
     runs: usize,
@@ -83,8 +49,7 @@ impl Engine {
         Engine { session, runs: 0, exercise: None }
     }
 
-    /// Gives what it bound and read, and the prompt of a game that waits for a move, if one does.
-    fn run(&mut self, text: &str, lines: Vec<String>) -> Value {
+    fn run(&mut self, text: &str, lines: Vec<String>) -> Done {
         if let Some(code) = text.trim().strip_prefix(":profile").filter(|code| code.starts_with(char::is_whitespace)) {
             self.session.start_profile();
             // Blanks in place of the command keep the places of errors right.
@@ -95,7 +60,11 @@ impl Engine {
         if let Some(command) = text.trim().strip_prefix(':') {
             let printed = self.session.command(command);
             printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
-            return json!({ "prompt": null, "trace": Trace::default(), "resets": command.split_whitespace().next() == Some("reset") });
+            return Done::Run {
+                prompt: None,
+                trace: Trace::default(),
+                resets: command.split_whitespace().next() == Some("reset"),
+            };
         }
         let name = self.begin_run(lines);
         let source = [name.clone(), text.into()];
@@ -107,11 +76,11 @@ impl Engine {
         let in_units = |mut trace: Trace| {
             [trace.bindings_end, trace.results_end] =
                 [trace.bindings_end, trace.results_end].map(|at| outputs::units(text, at));
-            json!(trace)
+            trace
         };
         let so_far = |trace: &Trace| drop(page::send(&Message::Trace { trace: in_units(trace.clone()) }));
         let trace = in_units(self.session.run_traced(&name, text, so_far));
-        json!({ "prompt": host::PROMPT.take(), "trace": trace, "resets": false })
+        Done::Run { prompt: host::PROMPT.take(), trace, resets: false }
     }
 
     /// Gives the run its name.
@@ -122,11 +91,11 @@ impl Engine {
         format!("input {}", self.runs)
     }
 
-    fn about(
+    fn about<T>(
         &mut self,
         code: &str,
-        question: impl FnOnce(&mut Calculator, Datum) -> Result<Value, Error>,
-    ) -> Result<Value, Error> {
+        question: impl FnOnce(&mut Calculator, Value) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.session.listen(|_| Ok(()));
         self.session
             .calculate(|calculator| calculator.position(code).and_then(|position| question(calculator, position)))
@@ -143,68 +112,69 @@ impl Engine {
         Ok(self.exercise.insert((sheet, exercise?)).1.clone())
     }
 
-    fn answer(&mut self, task: Task) -> Result<Value, Error> {
+    fn answer(&mut self, task: Task) -> Result<Done, Error> {
         Ok(match task {
-            Task::Tokens { text } => editing::tokens(&text),
-            Task::Unfinished { text } => cgt_lang::is_unfinished(&text).into(),
-            Task::Entries { name } => editing::entries(&self.session.read_script(name.as_ref())?).into(),
-            Task::Decode { name } => self.session.read_script(name.as_ref())?.into(),
+            Task::Tokens { text } => Done::Tokens(editing::tokens(&text)),
+            Task::Unfinished { text } => Done::Unfinished(cgt_lang::is_unfinished(&text)),
+            Task::Entries { name } => Done::Entries(editing::entries(&self.session.read_script(name.as_ref())?)),
+            Task::Decode { name } => Done::Decode(self.session.read_script(name.as_ref())?),
             Task::Run { text, lines } => self.run(&text, lines),
             Task::Replay { text, lines } => {
                 let name = self.begin_run(lines);
                 self.session.listen(|_| Ok(()));
-                self.session.replay(&name, &text).map(|()| Value::Null)?
+                self.session.replay(&name, &text).map(Done::Replay)?
             }
             Task::Forget { names } => {
                 names.iter().for_each(|name| self.session.forget(name));
-                Value::Null
+                Done::Forget(())
             }
             Task::Reset => {
                 self.session.reset();
-                Value::Null
+                Done::Reset(())
             }
-            Task::Preview { text } => self.session.preview(&text).into(),
+            Task::Preview { text } => Done::Preview(self.session.preview(&text)),
             Task::Complete { before } => {
                 let found = self.session.complete(&before);
-                let candidates: Value = found.candidates.iter().map(|it| json!([it.text, it.label])).collect();
-                json!({ "from": outputs::units(&before, found.start), "candidates": candidates })
+                let candidates = found.candidates.into_iter().map(|it| (it.text, it.label)).collect();
+                Done::Complete { from: outputs::units(&before, found.start), candidates }
             }
-            Task::Help { word } => self.session.help(&word).into(),
+            Task::Help { word } => Done::Help(self.session.help(&word)),
             Task::View { code, most } => {
-                self.about(&code, |calculator, position| Ok(json!(calculator.view_with_moves(&position, most)?)))?
+                Done::View(self.about(&code, |it, position| it.view_with_moves(&position, most))?)
             }
             Task::Pointed { code, summand, spot } => {
-                self.about(&code, |calculator, position| Ok(json!(calculator.moves_at(&position, summand, &spot)?)))?
+                Done::Pointed(self.about(&code, |it, position| it.moves_at(&position, summand, &spot))?)
             }
-            Task::Likely { code, mover, is_misere } => self
-                .about(&code, |calculator, position| Ok(json!(calculator.likely_move(&position, mover, is_misere)?)))?,
-            Task::Fill { sheet, answers } => {
-                self.set_out(sheet).and_then(|exercise| self.session.fill(&exercise, &answers))?.into()
-            }
-            Task::Answers { sheet, submission } => json!(self.session.answers_in(&sheet, &submission)?),
             Task::Measure { code, measure, is_misere } => self.about(&code, |calculator, position| {
                 let names = Vec::from_iter(is_misere.then(|| "misere".into()));
-                let measured = calculator.apply(&measure, &[position, Datum::Truth(true)][..=names.len()], &names)?;
-                Ok(json!(Shown::from(calculator.show(&measured, None, Some(LONGEST_VALUE))?)))
+                let measured = calculator.apply(&measure, &[position, Value::Truth(true)][..=names.len()], &names)?;
+                Ok(Done::Measure(calculator.show(&measured, None, Some(LONGEST_VALUE))?.into()))
             })?,
             Task::Prospects { code, is_misere } => {
-                self.about(&code, |calculator, position| Ok(json!(calculator.prospects(&position, is_misere)?)))?
+                Done::Prospects(self.about(&code, |it, position| it.prospects(&position, is_misere))?)
             }
             Task::Best { code, mover, is_misere } => {
-                self.about(&code, |calculator, position| Ok(json!(calculator.best_move(&position, mover, is_misere)?)))?
+                Done::Best(self.about(&code, |it, position| it.best_move(&position, mover, is_misere))?)
             }
-            Task::Exercise { sheet } => json!(self.set_out(sheet)?),
+            Task::Likely { code, mover, is_misere } => {
+                Done::Likely(self.about(&code, |it, position| it.likely_move(&position, mover, is_misere))?)
+            }
+            Task::Exercise { sheet } => Done::Exercise(self.set_out(sheet)?),
             Task::Mark { sheet, answers, hides_answers } => {
                 let exercise = self.set_out(sheet)?;
                 self.session.settings().hide_answers = hides_answers;
                 let marked = self.session.mark(&exercise, &answers);
                 self.session.settings().hide_answers = false;
-                json!(marked?)
+                Done::Mark(marked?)
             }
+            Task::Fill { sheet, answers } => {
+                Done::Fill(self.set_out(sheet).and_then(|exercise| self.session.fill(&exercise, &answers))?)
+            }
+            Task::Answers { sheet, submission } => Done::Answers(self.session.answers_in(&sheet, &submission)?),
         })
     }
 
-    fn serve(&mut self, request: &[u8]) -> Result<Value, Error> {
+    fn serve(&mut self, request: &[u8]) -> Result<Done, Error> {
         let Request { task, seconds, bytes, seed } = serde_json::from_slice(request)
             .map_err(|error| Error::new(Cause::Input, &format!("the page's request cannot be read: {error}"), None))?;
         let settings = self.session.settings();
@@ -225,7 +195,7 @@ extern "C" fn serve() {
         host::begin_request();
         let request = page::send(&Message::Request).unwrap_or_default();
         let reply = match ENGINE.with_borrow_mut(|engine| engine.serve(&request)) {
-            Ok(value) => json!({ "value": value }),
+            Ok(done) => json!(done),
             Err(error) => json!({ "fault": Fault::new(&error, None) }),
         };
         page::send(&Message::Reply { reply });

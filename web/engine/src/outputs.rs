@@ -1,47 +1,17 @@
 //! Events as the page shows them.
 
 use crate::page::{self, Message};
-use cgt_lang::{Answer, Cause, Error, Event, Style, Verdict};
-use serde::Serialize;
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Output {
-    Result(Shown),
-    Print { text: String },
-    Check { verdict: Verdict, label: Option<String>, details: String },
-    Fault(Fault),
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Shown {
-    text: String,
-    unicode: String,
-    latex: String,
-    html: Option<String>,
-    svg: Option<String>,
-    csv: Option<String>,
-    value_kind: String,
-    is_shortened: bool,
-}
+use crate::protocol::{Fault, Output, Shown};
+use cgt_lang::{Answer, Error, Event, Style};
 
 impl From<Answer> for Shown {
-    fn from(Answer { text, unicode, latex, html, svg, csv, value, is_shortened, .. }: Answer) -> Shown {
+    fn from(answer: Answer) -> Shown {
+        let (value_kind, Answer { text, unicode, latex, html, svg, csv, is_shortened, .. }) =
+            (answer.kind().into(), answer);
         let html = html.filter(|html| Some(html) != svg.as_ref());
         let svg = svg.filter(|_| html.is_none());
-        Shown { text, unicode, latex, html, svg, csv, value_kind: value.kind().into(), is_shortened }
+        Shown { text, unicode, latex, html, svg, csv, value_kind, is_shortened }
     }
-}
-
-#[derive(Serialize)]
-pub struct Fault {
-    cause: Cause,
-    message: String,
-    help: Option<String>,
-    report: String,
-    /// Where it is in the text that was run, if it is there.
-    extent: Option<[usize; 2]>,
 }
 
 /// A place in bytes as one in JavaScript's units.

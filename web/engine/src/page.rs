@@ -24,11 +24,11 @@ pub enum Message<'a> {
         reply: serde_json::Value,
     },
     Output {
-        output: crate::outputs::Output,
+        output: crate::protocol::Output,
     },
     /// What the run in hand has done so far.
     Trace {
-        trace: serde_json::Value,
+        trace: cgt_lang::Trace,
     },
     /// Any answer means stop.
     Progress {

@@ -1,6 +1,7 @@
 // Bringing text into worksheets: from a file, a link, or another part of the page.
 
 import { spareEngine } from "../engine/client";
+import type { Tasks } from "../engine/protocol";
 import type { Attached } from "../store/links";
 import { tell, warn } from "../store/notices";
 import { go } from "../store/route";
@@ -25,7 +26,7 @@ const MOST_ENTRIES = 300;
 /** Reads a file as the program would read a script. */
 export async function readFile<Type extends "decode" | "entries">(type: Type, name: string, file: Blob | Response) {
   const files = new Map([[name, new Uint8Array(await file.arrayBuffer())]]);
-  const { value, fault } = await spareEngine.ask(type, { name }, { files });
+  const { value, fault } = await spareEngine.ask(type, { name } as Tasks[Type][0], { files });
   if (fault) warn([fault.message, fault.help].filter(Boolean).join("; "));
   return value;
 }

@@ -151,8 +151,8 @@ pub fn execute<const MAY_PROFILE: bool>(
             }
             Instruction::Share { to } => r[to].0.set(it.capture(Value::Unset, Provenance::UNKNOWN)),
             Instruction::Closure { to, ref function } => {
-                let closure = Closure::new(it, r.slots(), function.clone());
-                r.set(to, (Value::Function(closure.into()), Provenance::WRITTEN));
+                let closure = Closure::reused(it, r.slots(), function);
+                r.set(to, (Value::Function(closure), Provenance::WRITTEN));
             }
             Instruction::Add { to, a, b, site } => {
                 if let (Value::Terms(x), Value::Terms(y)) = (&r[a].0, &r[b].0)

@@ -1,7 +1,7 @@
 //! The remoteness of a short position. Only the lines in which the players take turns are searched.
 
-use super::retrograde::Remoteness;
 use crate::platform::budget::Computed;
+use crate::search::loopy::{NOT_SHORT, retrograde::Remoteness};
 use crate::search::{Method, Position, Search, Searched, Side, Theory, Word};
 use crate::theory::short::{Engine, Player};
 
@@ -16,10 +16,14 @@ impl Theory for Length {
 
     fn leaf(&self, search: &mut Search, position: &Position) -> Searched<Option<Word>> {
         if position.is_loopy() {
-            Err(super::NOT_SHORT)
+            Err(NOT_SHORT)
         } else {
             Ok(position.as_nimber(search.engine()).map(|heap| (!heap.is_zero()).into()))
         }
+    }
+
+    fn negative(&self, _: &Engine, value: Word) -> Computed<Word> {
+        Ok(value)
     }
 
     fn combine(&self, _: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
@@ -33,7 +37,7 @@ impl Theory for Length {
 }
 
 impl Search<'_> {
-    pub(super) fn short_remoteness(&mut self, position: &Position, player: Player) -> Searched<Remoteness> {
+    pub(in crate::search) fn short_remoteness(&mut self, position: &Position, player: Player) -> Searched<Remoteness> {
         self.evaluate(Length, position, Some(player)).map(|moves| Remoteness::of(moves as u32))
     }
 }
