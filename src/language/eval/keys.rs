@@ -47,6 +47,28 @@ pub struct Key {
     end: usize,
 }
 
+/// The same words as a [`Key`] would have, if they are at most two. Reading back bytes that were just written in pieces would
+/// stall the processor.
+#[inline(always)]
+pub fn short<'a>(heading: u64, arguments: impl Iterator<Item = &'a Value>) -> Option<([[u8; 8]; 2], usize)> {
+    let (mut bits, mut length) = ((heading < 0x80).then_some(u128::from(heading))?, 1);
+    for argument in arguments {
+        let (more, count) = match argument {
+            Value::Integer(n) => (as_byte(*n)?.into(), 1),
+            Value::Row(row) => (tagged(LIST, row), 2 + row.len()),
+            Value::Text(Text::Short(text)) => (tagged(TEXT, text), 2 + text.len()),
+            _ => return None,
+        };
+        (bits, length) = ((length + count <= 16).then(|| bits | more << (8 * length))?, length + count);
+    }
+    Some(([(bits as u64).to_le_bytes(), ((bits >> 64) as u64).to_le_bytes()], length.div_ceil(8)))
+}
+
+#[inline(always)]
+fn tagged(tag: u8, bytes: &Inline) -> u128 {
+    u128::from(tag) | (bytes.len() as u128) << 8 | bytes.bits() << 16
+}
+
 impl Key {
     /// Starts again, with a heading such as a ruleset's number.
     #[inline(always)]
@@ -125,7 +147,7 @@ impl Key {
 
     #[inline(always)]
     fn write_inline(&mut self, tag: u8, bytes: &Inline) {
-        self.put(&(u128::from(tag) | (bytes.len() as u128) << 8 | bytes.bits() << 16).to_le_bytes(), 2 + bytes.len());
+        self.put(&tagged(tag, bytes).to_le_bytes(), 2 + bytes.len());
     }
 
     fn write_whole(&mut self, value: &Value, numbering: &mut Numbering) -> Option<()> {
@@ -300,6 +322,23 @@ impl<'a> Reader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_key_has_the_words_of_a_long_one() {
+        let (engine, mut key) = (Engine::default(), Key::default());
+        let rows = (0..=Inline::CAPACITY).map(|length| Value::of_bytes(&[7; Inline::CAPACITY][..length]));
+        let values: Vec<_> =
+            rows.chain([0, 127, -3, 128].map(Value::Integer)).chain(["", "x.|.o"].map(Value::from)).collect();
+        let mut count = 0;
+        for (a, b) in itertools::iproduct!(&values, &values) {
+            let Some((words, length)) = short(5, [a, b].into_iter()) else { continue };
+            key.begin(5);
+            assert!([a, b].iter().all(|value| key.write_argument(&engine, value, &mut |_| 0)));
+            assert_eq!(key.words(), &words[..length]);
+            count += 1;
+        }
+        assert!(count > 100);
+    }
 
     #[test]
     fn numbers_of_every_length_read_back() {

@@ -1,7 +1,7 @@
 //! One thread's way between users' positions and their records in the transposition table.
 
 use crate::language::eval::function::{Closure, Handle};
-use crate::language::eval::keys::{Key, Reader};
+use crate::language::eval::keys::{self, Key, Reader};
 use crate::language::eval::memo::hash_of;
 use crate::language::eval::scripted::move_names::Purpose;
 use crate::language::eval::scripted::{self, Scripted};
@@ -194,7 +194,7 @@ impl Positions {
         count: usize,
         argument: impl Fn(usize) -> &'a Value,
     ) -> Computed<Option<Called>> {
-        self.look_up(engine, self.last, dense_place(count, &argument), (0..count).map(argument))
+        self.look_up(engine, self.last, dense_place(count, &argument), (0..count).map(&argument))
     }
 
     /// The position of a ruleset's call, unless its arguments must be arranged or unpacked first.
@@ -219,7 +219,7 @@ impl Positions {
         engine: &Engine,
         rules: usize,
         place: Option<usize>,
-        arguments: impl Iterator<Item = &'a Value>,
+        arguments: impl Iterator<Item = &'a Value> + Clone,
     ) -> Computed<Option<Called>> {
         let Positions { key, table, mirror, .. } = self;
         let rules = &mut self.rules[rules];
@@ -227,13 +227,19 @@ impl Positions {
             known.1 = table.record(known.0.id()).star();
             return Ok(Some(*known));
         }
-        key.begin(rules.heading);
-        for argument in arguments {
-            if !key.write_argument(engine, argument, &mut |value| mirror.number(value)) {
-                return Ok(None);
+        let id = match keys::short(rules.heading, arguments.clone()) {
+            Some(([word, _], 1)) => table.intern(&engine.budget, &[word])?,
+            Some((words, _)) => table.intern(&engine.budget, &words)?,
+            None => {
+                key.begin(rules.heading);
+                for argument in arguments {
+                    if !key.write_argument(engine, argument, &mut |value| mirror.number(value)) {
+                        return Ok(None);
+                    }
+                }
+                table.intern(&engine.budget, key.words())?
             }
-        }
-        let id = table.intern(&engine.budget, key.words())?;
+        };
         let called = (Term(id), table.record(id).star());
         rules.looked_up += 1;
         if let Some(place) = place.filter(|&place| place / PLACES_PER_POSITION < rules.looked_up) {
