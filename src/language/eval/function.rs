@@ -45,6 +45,8 @@ pub struct Function {
     pub(super) shared_slots: Vec<Register>,
     /// Registers of the enclosing frame, and those here that get the same variables.
     pub(super) captures: Vec<(Register, Register)>,
+    /// If it has captures: whether each register has one, or the value that was read from one.
+    pub(super) is_captured: Vec<bool>,
 }
 
 pub struct Closure {

@@ -51,6 +51,7 @@ impl Compiler<'_> {
         } else {
             self.tail(&definition.body)?;
         }
+        let is_captured = self.scope().captured_registers();
         let Scope { draft, captures, globals, .. } = self.scopes.pop().unwrap_or_default();
         self.scope().globals.extend(globals.clone());
         let acts = |name: &String| matches!((self.it.language.builtin)(name), Some(Value::Builtin(builtin)) if !builtin.is_pure);
@@ -69,6 +70,7 @@ impl Compiler<'_> {
             is_loopy: definition.is_loopy,
             shared_slots,
             captures: captures.into_iter().collect(),
+            is_captured,
         });
         self.emit(Instruction::Closure { to, function }, span);
         Ok(())

@@ -150,6 +150,17 @@ impl Scope {
         *self.captures.entry(outer).or_insert_with(|| self.draft.register(false))
     }
 
+    /// See [`Function::is_captured`](crate::language::eval::function::Function).
+    pub fn captured_registers(&self) -> Vec<bool> {
+        let mut is_captured =
+            vec![false; if self.captures.is_empty() { 0 } else { self.draft.chunk.is_temporary.len() }];
+        for &own in self.captures.values() {
+            let copy = self.copies.get(&(false, own as usize)).copied();
+            copy.into_iter().chain([own]).for_each(|register| is_captured[register as usize] = true);
+        }
+        is_captured
+    }
+
     /// The register from which a variable is read.
     pub fn home(&mut self, place: &Place) -> Register {
         let key = match place {

@@ -422,9 +422,17 @@ impl Fiber {
             && function.shared_slots.is_empty()
             && closure.memo.get().is_none()
         {
-            super::release(slots);
+            // Outer variables cannot change between items, so they are read once. The result has been taken from its register.
+            let keeps_captured = function.is_captured.get(from as usize) == Some(&false);
+            if keeps_captured {
+                super::renew(function, slots)
+            } else {
+                super::release(slots)
+            }
             if iteration.put_arguments(it, slots) {
-                super::prepare(it, closure, slots);
+                if !keeps_captured {
+                    super::prepare(it, closure, slots);
+                }
                 frame.next = 0;
                 return Ok(());
             }

@@ -101,6 +101,18 @@ fn release(slots: &mut [Traced]) {
     release(rest);
 }
 
+/// Makes a frame as it was at its start, except for its arguments and what it has captured.
+#[inline]
+fn renew(function: &super::function::Function, slots: &mut [Traced]) {
+    let own =
+        slots.iter_mut().zip(&function.is_captured).filter(|(slot, is_captured)| !**is_captured && !slot.0.is_plain());
+    own.for_each(|(slot, _)| slot.0.release());
+    for &(register, value) in function.chunk.presets.iter().filter(|preset| !function.is_captured[preset.0 as usize]) {
+        slots[register as usize].0.overwrite(value);
+        slots[register as usize].1 = Provenance::WRITTEN;
+    }
+}
+
 #[cold]
 fn release_shared(slots: &mut [Traced], shared: &[Register]) {
     let variables: Vec<Value> = shared.iter().map(|&own| slots[own as usize].0.clone()).collect();
