@@ -70,8 +70,8 @@ fn row(name: &str, text: &str) -> Result<(u32, String), String> {
     let (theorem, aliases, words) = (theorem.first(), aliases.join(","), words.join(" "));
     let order = order.first().map_or(Ok(u32::MAX), |order| order.parse()).or(Err("`Order:` must be a number"))?;
     let row = format!(
-        "function({name:?}, &[{parameters}], Type::Position, {summary:?}, position).also(&{:?}).words({words:?}).examples(&{examples:?})
-         .tagged(&File {{ text: {text:?}, forms: &[{forms}], theorem: {theorem:?} }}),\n",
+        "function({name:?}, &[{parameters}], Type::Position).says({summary:?}).runs(position).also(&{:?})
+         .words({words:?}).examples(&{examples:?}).tagged(&File {{ text: {text:?}, forms: &[{forms}], theorem: {theorem:?} }}),\n",
         listed(&aliases)
     );
     Ok((order, row))

@@ -16,62 +16,42 @@ use smallvec::SmallVec;
 pub static TOPIC: Topic = Topic {
     title: "Writing rulesets",
     functions: &[
-        function(
-            "board",
-            &[("m", Type::Natural), ("n", Type::Natural)],
-            Type::Text,
-            "The empty board with m rows and n columns.",
-            |call| Ok(Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?.to_string().into()),
-        )
-        .examples(&[("board(2, 3)", "...|...")]),
-        function(
-            "cells",
-            &[("b", Type::Board), ("chars?", Type::Collection)],
-            Type::List(&Type::List(&Type::Integer)),
-            "The cells that hold one of the characters, or else all cells, in reading order.",
-            cells,
-        )
-        .words("squares find")
-        .on_small(small_boards::cells)
-        .packed()
-        .examples(&[("cells(\"X.|ox\", \"x\")", "[[1, 1], [2, 2]]"), ("cells(\"é_\", \".\")", "[[1, 2]]")]),
-        function(
-            "at",
-            &[("b", Type::Board), ("cell", Type::Collection)],
-            Type::Text,
-            "The character in a cell, with `x` and `o` in lower case; `#` anywhere off the board.",
-            |call| {
+        function("board", &[("m", Type::Natural), ("n", Type::Natural)], Type::Text)
+            .says("The empty board with m rows and n columns.")
+            .runs(|call| Ok(Grid::empty(&call.it.engine.budget, call.count(0)?, call.count(1)?)?.to_string().into()))
+            .examples(&[("board(2, 3)", "...|...")]),
+        function("cells", &[("b", Type::Board), ("chars?", Type::Collection)], Type::List(&Type::List(&Type::Integer)))
+            .says("The cells that hold one of the characters, or else all cells, in reading order.")
+            .runs(cells)
+            .words("squares find")
+            .on_small(small_boards::cells)
+            .packed()
+            .examples(&[("cells(\"X.|ox\", \"x\")", "[[1, 1], [2, 2]]"), ("cells(\"é_\", \".\")", "[[1, 2]]")]),
+        function("at", &[("b", Type::Board), ("cell", Type::Collection)], Type::Text)
+            .says("The character in a cell, with `x` and `o` in lower case; `#` anywhere off the board.")
+            .runs(|call| {
                 let board = Board::read(call)?;
                 let cell = board.shape.index_of(coordinates(&call.arguments[1], None)?);
                 Ok(cell.map_or(BLOCKED, |cell| board.at(cell)).into())
-            },
-        )
-        .packed()
-        .on_small(small_boards::at)
-        .examples(&[
-            ("at(\"..|O.\", [2, 1])", "o"),
-            ("at(\"..|o.\", [0, 1])", "#"),
-            ("at(\"T F\", [1, 2])", "F"),
-        ]),
-        function(
-            "put",
-            &[("b", Type::Board), ("cells", Type::Collection), ("char", Type::Text)],
-            Type::Text,
-            "A copy of a board with a character in each of the listed cells.",
-            put,
-        )
-        .words("place")
-        .on_small(small_boards::put)
-        .tagged(&InPlace(put_in_place))
-        .packed()
-        .examples(&[("put(\"..|..\", [[1, 2], [2, 1]], \"x\")", ".x|x."), ("put(\"..\", [[1, 1]], \"♞\")", "♞.")]),
+            })
+            .packed()
+            .on_small(small_boards::at)
+            .examples(&[("at(\"..|O.\", [2, 1])", "o"), ("at(\"..|o.\", [0, 1])", "#"), ("at(\"T F\", [1, 2])", "F")]),
+        function("put", &[("b", Type::Board), ("cells", Type::Collection), ("char", Type::Text)], Type::Text)
+            .says("A copy of a board with a character in each of the listed cells.")
+            .runs(put)
+            .words("place")
+            .on_small(small_boards::put)
+            .tagged(&InPlace(put_in_place))
+            .packed()
+            .examples(&[("put(\"..|..\", [[1, 2], [2, 1]], \"x\")", ".x|x."), ("put(\"..\", [[1, 1]], \"♞\")", "♞.")]),
         function(
             "neighbors",
             &[("x", Type::Either(&[Type::Board, Type::Edges])), ("u", Type::Anything)],
             Type::List(&Type::Anything),
-            "The vertices of a graph that are adjacent to u, or the cells of a board that share a side with it.",
-            neighbors,
         )
+        .says("The vertices of a graph that are adjacent to u, or the cells of a board that share a side with it.")
+        .runs(neighbors)
         .also(&["neighbours"])
         .on_small(|it, graph, name, _| {
             graph.with_vertex(name).and_then(|(graph, vertex)| graph.names(graph.neighbors(vertex), &it.engine.budget))
@@ -82,9 +62,9 @@ pub static TOPIC: Topic = Topic {
             "components",
             &[("x", Type::Either(&[Type::Board, Type::Edges])), ("us", Type::Collection)],
             Type::List(&Type::List(&Type::Anything)),
-            "The listed cells or vertices, divided into connected lists.",
-            components,
         )
+        .says("The listed cells or vertices, divided into connected lists.")
+        .runs(components)
         .words("regions groups")
         .on_small(|it, whole, some, _| match whole.with_vertices(some) {
             Some((graph, chosen)) => graph.component_list(chosen, &it.engine.budget),
@@ -99,9 +79,12 @@ pub static TOPIC: Topic = Topic {
             "restrict",
             &[("x", Type::Either(&[Type::Board, Type::Edges])), ("us", Type::Collection)],
             Type::Either(&[Type::Text, Type::Graph]),
-            "The subgraph on the listed vertices, or the board cropped to the listed cells with all others blocked.",
-            restrict,
         )
+        .says(
+            "The subgraph on the listed vertices, or the board cropped to the listed cells with all others \
+                 blocked.",
+        )
+        .runs(restrict)
         .words("induced crop")
         .on_small(|it, whole, some, _| match whole.with_vertices(some) {
             Some((graph, kept)) => Some(graph.induced(kept)),

@@ -14,32 +14,25 @@ use crate::theory::short::Player;
 pub static TOPIC: Topic = Topic {
     title: "Boards",
     functions: &[
-        function(
-            "clobber",
-            &[("board", Type::Board)],
-            Type::Position,
-            "Clobber: move a stone onto an opposing one beside it, which is removed. Left has `x` and Right `o`.",
-            |call| Ok(Position::new(Clobber(call.board(0, Some("xo.#"))?)).into()),
-        )
-        .examples(&[("clobber(\"xxo\")", "^"), ("outcome(clobber(\"xox|oxo\"))", "P")]),
-        function(
-            "amazons",
-            &[("board", Type::Board)],
-            Type::Position,
-            "Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right `o`.",
-            |call| Ok(Position::new(Amazons(call.roomy_board("xo.#")?)).into()),
-        )
-        .words("queens arrows")
-        .examples(&[("amazons(\"x#.|.x.\")", "3")]),
-        function(
-            "toads_and_frogs",
-            &[("board", Type::Board)],
-            Type::Position,
-            "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over one \
-             of the other kind.",
-            |call| Ok(Position::new(ToadsAndFrogs(call.roomy_board("tf.#")?)).into()),
-        )
-        .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
+        function("clobber", &[("board", Type::Board)], Type::Position)
+            .says("Clobber: move a stone onto an opposing one beside it, which is removed. Left has `x` and Right `o`.")
+            .runs(|call| Ok(Position::new(Clobber(call.board(0, Some("xo.#"))?)).into()))
+            .examples(&[("clobber(\"xxo\")", "^"), ("outcome(clobber(\"xox|oxo\"))", "P")]),
+        function("amazons", &[("board", Type::Board)], Type::Position)
+            .says(
+                "Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right \
+                 `o`.",
+            )
+            .runs(|call| Ok(Position::new(Amazons(call.roomy_board("xo.#")?)).into()))
+            .words("queens arrows")
+            .examples(&[("amazons(\"x#.|.x.\")", "3")]),
+        function("toads_and_frogs", &[("board", Type::Board)], Type::Position)
+            .says(
+                "Toads and Frogs: Left's toads `T` go right and Right's frogs `F` go left, by a step or a jump over \
+                 one of the other kind.",
+            )
+            .runs(|call| Ok(Position::new(ToadsAndFrogs(call.roomy_board("tf.#")?)).into()))
+            .examples(&[("toads_and_frogs(\"T.TFF\")", "^")]),
         function(
             "domineering",
             &[
@@ -48,19 +41,21 @@ pub static TOPIC: Topic = Topic {
                 ("left?", Type::Text),
             ],
             Type::Position,
-            "Domineering, on an empty board or on one in quotes with `.` for empty and `#` for blocked. Left plays \
-             vertically, as in most books, unless `left = \"horizontal\"`.",
-            domineering,
         )
+        .says(
+            "Domineering, on an empty board or on one in quotes with `.` for empty and `#` for blocked. Left \
+                 plays vertically, as in most books, unless `left = \"horizontal\"`.",
+        )
+        .runs(domineering)
         .words("dominoes")
         .examples(&[("domineering(2, 3)", "{2|-1/2}"), ("domineering(\".##|...\", left = \"horizontal\")", "1/2")]),
         function(
             "cram",
             &[("rows", Type::Either(&[Type::Natural, Type::Board])), ("columns?", Type::Natural)],
             Type::Position,
-            "Cram, which is Domineering where both players play either way.",
-            |call| dominoes(call, Variant::Cram),
         )
+        .says("Cram, which is Domineering where both players play either way.")
+        .runs(|call| dominoes(call, Variant::Cram))
         .words("dominoes")
         .examples(&[("grundy(cram(3, 4))", "1")]),
     ],

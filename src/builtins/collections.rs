@@ -23,121 +23,92 @@ use std::sync::Arc;
 pub static TOPIC: Topic = Topic {
     title: "Lists, sets and maps",
     functions: &[
-        function(
-            "len",
-            &[("items", Type::Collection)],
-            Type::Natural,
-            "How many items or characters there are.",
-            |call| Ok(call.read(0, "a list, set, range, map or string", length)?.into()),
-        )
-        .on_small(|_, items, _, _| small_length(items).map(Value::from))
-        .also(&["length"])
-        .words("size")
-        .packed()
-        .examples(&[("len({1, 2, 2})", "2")]),
-        function(
-            "list",
-            &[("items?", Type::Collection)],
-            Type::List(&Type::Anything),
-            "The items as a list.",
-            |call| {
+        function("len", &[("items", Type::Collection)], Type::Natural)
+            .says("How many items or characters there are.")
+            .runs(|call| Ok(call.read(0, "a list, set, range, map or string", length)?.into()))
+            .on_small(|_, items, _, _| small_length(items).map(Value::from))
+            .also(&["length"])
+            .words("size")
+            .packed()
+            .examples(&[("len({1, 2, 2})", "2")]),
+        function("list", &[("items?", Type::Collection)], Type::List(&Type::Anything))
+            .says("The items as a list.")
+            .runs(|call| {
                 Ok(if call.is_given(0) {
                     call.walkable(0)?.to_list(&call.it.engine.budget)?
                 } else {
                     Value::EMPTY_LIST
                 })
-            },
-        )
-        .gives(Gives::Members)
-        .packed()
-        .on_small(|_, text, _, _| match text {
-            Value::Text(text @ (Text::Short(_) | Text::Medium { .. })) => {
-                Some(Value::List(List::of_characters(text.as_bytes())))
-            }
-            _ => None,
-        })
-        .examples(&[("list(1..3)", "[1, 2, 3]")]),
-        function("set", &[("items?", Type::Collection)], Type::Set(&Type::Anything), "The items as a set.", |call| {
-            let items = if call.is_given(0) { call.walkable(0)?.into_owned() } else { Value::EMPTY_LIST };
-            collect(call.it, Collection::Set, items)
-        })
-        .words("unique distinct")
-        .on_small(|_, items, _, _| items.list_length().and_then(|_| items.to_packed_set()))
-        .needs(Needs::Distinct)
-        .gives(Gives::Members)
-        .packed()
-        .examples(&[("set([2, 1, 2])", "{1, 2}")]),
-        function(
-            "dict",
-            &[("pairs?", Type::Collection)],
-            Type::Map,
-            "A map, from pairs of key and value. Read it with `d[key]`, and add to it with `d[key] = value`.",
-            dict,
-        )
-        .words("dictionary")
-        .gives(Gives::Members)
-        .examples(&[("d = dict([[1, *]]); d[2] = ^; d", "dict([[1, *], [2, ^]])")]),
-        function(
-            "keys",
-            &[("map", Type::Map)],
-            Type::List(&Type::Anything),
-            "A map's keys, in the order in which they were added.",
-            |call| Ok(map(call)?.entries().keys().cloned().collect()),
-        )
-        .gives(Gives::Members)
-        .examples(&[("keys(dict([[1, *]]))", "[1]")]),
-        function("values", &[("map", Type::Map)], Type::List(&Type::Anything), "A map's values.", |call| {
-            Ok(map(call)?.entries().values().cloned().collect())
-        })
-        .gives(Gives::Members)
-        .examples(&[("values(dict([[1, *]]))", "[*]")]),
-        function(
-            "items",
-            &[("map", Type::Map)],
-            Type::List(&Type::List(&Type::Anything)),
-            "A map's pairs of key and value.",
-            |call| Ok(map(call)?.pairs()),
-        )
-        .gives(Gives::Members)
-        .examples(&[("items(dict([[1, *]]))", "[[1, *]]")]),
-        function(
-            "get",
-            &[("map", Type::Map), ("key", Type::Anything), ("default", Type::Anything)],
-            Type::Anything,
-            "The value at `key`, or `default` if there is none.",
-            |call| Ok(map(call)?.entries().get(&call.arguments[1]).unwrap_or(&call.arguments[2]).clone()),
-        )
-        .gives(Gives::Members)
-        .on_small(
-            |_, map, key, default| {
-                if let Value::Map(map) = map { Some(map.find(key)?.unwrap_or(default).copy()) } else { None }
-            },
-        )
-        .examples(&[("get(dict(), 1, 0)", "0")]),
-        function(
-            "union",
-            &[("sets...", Type::Collection)],
-            Type::Set(&Type::Anything),
-            "The set of what is in any of the collections.",
-            |call| {
+            })
+            .gives(Gives::Members)
+            .packed()
+            .on_small(|_, text, _, _| match text {
+                Value::Text(text @ (Text::Short(_) | Text::Medium { .. })) => {
+                    Some(Value::List(List::of_characters(text.as_bytes())))
+                }
+                _ => None,
+            })
+            .examples(&[("list(1..3)", "[1, 2, 3]")]),
+        function("set", &[("items?", Type::Collection)], Type::Set(&Type::Anything))
+            .says("The items as a set.")
+            .runs(|call| {
+                let items = if call.is_given(0) { call.walkable(0)?.into_owned() } else { Value::EMPTY_LIST };
+                collect(call.it, Collection::Set, items)
+            })
+            .words("unique distinct")
+            .on_small(|_, items, _, _| items.list_length().and_then(|_| items.to_packed_set()))
+            .needs(Needs::Distinct)
+            .gives(Gives::Members)
+            .packed()
+            .examples(&[("set([2, 1, 2])", "{1, 2}")]),
+        function("dict", &[("pairs?", Type::Collection)], Type::Map)
+            .says("A map, from pairs of key and value. Read it with `d[key]`, and add to it with `d[key] = value`.")
+            .runs(dict)
+            .words("dictionary")
+            .gives(Gives::Members)
+            .examples(&[("d = dict([[1, *]]); d[2] = ^; d", "dict([[1, *], [2, ^]])")]),
+        function("keys", &[("map", Type::Map)], Type::List(&Type::Anything))
+            .says("A map's keys, in the order in which they were added.")
+            .runs(|call| Ok(map(call)?.entries().keys().cloned().collect()))
+            .gives(Gives::Members)
+            .examples(&[("keys(dict([[1, *]]))", "[1]")]),
+        function("values", &[("map", Type::Map)], Type::List(&Type::Anything))
+            .says("A map's values.")
+            .runs(|call| Ok(map(call)?.entries().values().cloned().collect()))
+            .gives(Gives::Members)
+            .examples(&[("values(dict([[1, *]]))", "[*]")]),
+        function("items", &[("map", Type::Map)], Type::List(&Type::List(&Type::Anything)))
+            .says("A map's pairs of key and value.")
+            .runs(|call| Ok(map(call)?.pairs()))
+            .gives(Gives::Members)
+            .examples(&[("items(dict([[1, *]]))", "[[1, *]]")]),
+        function("get", &[("map", Type::Map), ("key", Type::Anything), ("default", Type::Anything)], Type::Anything)
+            .says("The value at `key`, or `default` if there is none.")
+            .runs(|call| Ok(map(call)?.entries().get(&call.arguments[1]).unwrap_or(&call.arguments[2]).clone()))
+            .gives(Gives::Members)
+            .on_small(
+                |_, map, key, default| {
+                    if let Value::Map(map) = map { Some(map.find(key)?.unwrap_or(default).copy()) } else { None }
+                },
+            )
+            .examples(&[("get(dict(), 1, 0)", "0")]),
+        function("union", &[("sets...", Type::Collection)], Type::Set(&Type::Anything))
+            .says("The set of what is in any of the collections.")
+            .runs(|call| {
                 let are_simple = call.rest.len() > 1 && call.rest.iter().all(|set| set.is_walkable());
                 are_simple
                     .then(|| Value::packed_set(call.rest.iter().flat_map(|set| set.walk())))
                     .flatten()
                     .map_or_else(|| call.unpacked(union), Ok)
-            },
-        )
-        .tagged(&InPlace(union_in_place))
-        .on_small(|_, a, b, more| a.combine_bits(b, |a, b| a | b).filter(|_| matches!(more, Value::Unset)))
-        .gives(Gives::Members)
-        .packed()
-        .examples(&[("union({1, 2}, [2, 3])", "{1, 2, 3}")]),
-        function(
-            "intersection",
-            &[("sets...", Type::Collection)],
-            Type::Set(&Type::Anything),
-            "The set of what is in all of the collections.",
-            |call| {
+            })
+            .tagged(&InPlace(union_in_place))
+            .on_small(|_, a, b, more| a.combine_bits(b, |a, b| a | b).filter(|_| matches!(more, Value::Unset)))
+            .gives(Gives::Members)
+            .packed()
+            .examples(&[("union({1, 2}, [2, 3])", "{1, 2, 3}")]),
+        function("intersection", &[("sets...", Type::Collection)], Type::Set(&Type::Anything))
+            .says("The set of what is in all of the collections.")
+            .runs(|call| {
                 let mut sets = sets(call)?.into_iter();
                 let Some(first) = sets.next() else { return fail("`intersection` needs at least one set") };
                 sets.try_fold(call.it.set_of(first.iter().cloned())?, |common, next| {
@@ -145,31 +116,30 @@ pub static TOPIC: Topic = Topic {
                     let missing = call.it.operate(Operator::Subtract, common.clone(), &next)?;
                     call.it.operate(Operator::Subtract, common, &missing)
                 })
-            },
-        )
-        .gives(Gives::Members)
-        .on_small(|_, a, b, more| a.combine_bits(b, |a, b| a & b).filter(|_| matches!(more, Value::Unset)))
-        .examples(&[("intersection({1, 2}, {2, 3})", "{2}")]),
-        function("any", &[("truths", Type::Collection)], Type::Truth, "Whether at least one is true.", |call| {
-            Ok(has_truth(call, true)?.into())
-        })
-        .words("exists")
-        .needs(Needs::FirstOtherThan(false))
-        .packed()
-        .examples(&[("any([k > 2 for k in 1..3])", "true")]),
-        function("all", &[("truths", Type::Collection)], Type::Truth, "Whether every one is true.", |call| {
-            Ok((!has_truth(call, false)?).into())
-        })
-        .needs(Needs::FirstOtherThan(true))
-        .packed()
-        .examples(&[("all([k > 2 for k in 1..3])", "false")]),
+            })
+            .gives(Gives::Members)
+            .on_small(|_, a, b, more| a.combine_bits(b, |a, b| a & b).filter(|_| matches!(more, Value::Unset)))
+            .examples(&[("intersection({1, 2}, {2, 3})", "{2}")]),
+        function("any", &[("truths", Type::Collection)], Type::Truth)
+            .says("Whether at least one is true.")
+            .runs(|call| Ok(has_truth(call, true)?.into()))
+            .words("exists")
+            .needs(Needs::FirstOtherThan(false))
+            .packed()
+            .examples(&[("any([k > 2 for k in 1..3])", "true")]),
+        function("all", &[("truths", Type::Collection)], Type::Truth)
+            .says("Whether every one is true.")
+            .runs(|call| Ok((!has_truth(call, false)?).into()))
+            .needs(Needs::FirstOtherThan(true))
+            .packed()
+            .examples(&[("all([k > 2 for k in 1..3])", "false")]),
         function(
             "sort",
             &[("items", Type::Collection), ("key?", Type::Function), ("reverse?", Type::Truth)],
             Type::List(&Type::Anything),
-            "The items as a list, least first, or by the function `key`.",
-            sort,
         )
+        .says("The items as a list, least first, or by the function `key`.")
+        .runs(sort)
         .also(&["sorted"])
         .words("order")
         .gives(Gives::Members)
@@ -183,59 +153,47 @@ pub static TOPIC: Topic = Topic {
             ("sort([1, ^, -1/2])", "[-1/2, ^, 1]"),
             ("sort([1, -3, 2], key = abs, reverse = true)", "[-3, 2, 1]"),
         ]),
-        function(
-            "reverse",
-            &[("items", Type::Collection)],
-            Type::Either(&[Type::List(&Type::Anything), Type::Text]),
-            "A list or string, backwards.",
-            |call| match &call.arguments[0] {
+        function("reverse", &[("items", Type::Collection)], Type::Either(&[Type::List(&Type::Anything), Type::Text]))
+            .says("A list or string, backwards.")
+            .runs(|call| match &call.arguments[0] {
                 Value::Text(_) => Ok(call.str(0)?.chars().rev().collect::<String>().into()),
                 _ => Ok(Value::packed_list(
                     call.walkable(0)?.walk().collect::<Values>().into_iter().rev(),
                     &call.it.engine.budget,
                 )?),
-            },
-        )
-        .also(&["reversed"])
-        .on_small(|_, items, _, _| match items {
-            Value::Row(row) => Some(Plain::row(row.reversed(), row.len()).value()),
-            Value::Text(text) => text.reversed().map(Value::Text),
-            _ => None,
-        })
-        .gives(Gives::Members)
-        .packed()
-        .examples(&[("reverse(1..3)", "[3, 2, 1]")]),
-        function(
-            "range",
-            &[("start", Type::Integer), ("stop?", Type::Integer), ("step?", Type::Integer)],
-            Type::Range,
-            "Python's range, which starts at 0 and leaves out `stop`; `a..b` includes both ends.",
-            range,
-        )
-        .examples(&[("list(range(3))", "[0, 1, 2]")]),
+            })
+            .also(&["reversed"])
+            .on_small(|_, items, _, _| match items {
+                Value::Row(row) => Some(Plain::row(row.reversed(), row.len()).value()),
+                Value::Text(text) => text.reversed().map(Value::Text),
+                _ => None,
+            })
+            .gives(Gives::Members)
+            .packed()
+            .examples(&[("reverse(1..3)", "[3, 2, 1]")]),
+        function("range", &[("start", Type::Integer), ("stop?", Type::Integer), ("step?", Type::Integer)], Type::Range)
+            .says("Python's range, which starts at 0 and leaves out `stop`; `a..b` includes both ends.")
+            .runs(range)
+            .examples(&[("list(range(3))", "[0, 1, 2]")]),
         function(
             "enumerate",
             &[("items", Type::Collection), ("start?", Type::Integer)],
             Type::List(&Type::List(&Type::Anything)),
-            "Pairs of index and item, counting from 1 or from `start`.",
-            |call| {
-                let items = call.walkable(0)?;
-                let start = call.optional(1, Call::integer)?;
-                let number = |index: usize| {
-                    start.as_ref().map_or(Value::Integer(index as i64 + 1), |start| (start + index).into())
-                };
-                pairs(call, items.walk().enumerate().map(|(index, item)| (number(index), item)))
-            },
         )
+        .says("Pairs of index and item, counting from 1 or from `start`.")
+        .runs(|call| {
+            let items = call.walkable(0)?;
+            let start = call.optional(1, Call::integer)?;
+            let number =
+                |index: usize| start.as_ref().map_or(Value::Integer(index as i64 + 1), |start| (start + index).into());
+            pairs(call, items.walk().enumerate().map(|(index, item)| (number(index), item)))
+        })
         .gives(Gives::Members)
         .packed()
         .examples(&[("enumerate([*, ^])", "[[1, *], [2, ^]]")]),
-        function(
-            "zip",
-            &[("lists...", Type::Collection)],
-            Type::List(&Type::List(&Type::Anything)),
-            "The first items together, then the second, until one list ends.",
-            |call| {
+        function("zip", &[("lists...", Type::Collection)], Type::List(&Type::List(&Type::Anything)))
+            .says("The first items together, then the second, until one list ends.")
+            .runs(|call| {
                 if let [a, b] = call.rest
                     && a.is_walkable()
                     && b.is_walkable()
@@ -250,11 +208,10 @@ pub static TOPIC: Topic = Topic {
                         lists.iter_mut().map(Iterator::next).collect::<Option<Values>>().filter(|row| !row.is_empty())
                     }),
                 )
-            },
-        )
-        .gives(Gives::Members)
-        .packed()
-        .examples(&[("zip(1..2, [*, ^])", "[[1, *], [2, ^]]")]),
+            })
+            .gives(Gives::Members)
+            .packed()
+            .examples(&[("zip(1..2, [*, ^])", "[[1, *], [2, ^]]")]),
         function(
             "map",
             &[
@@ -262,9 +219,9 @@ pub static TOPIC: Topic = Topic {
                 ("items", Type::Either(&[Type::Collection, Type::Function])),
             ],
             Type::List(&Type::Anything),
-            "The list of `f(x)` for each item. The arguments may come in either order.",
-            |call| for_each_item(call, Use::Map),
         )
+        .says("The list of `f(x)` for each item. The arguments may come in either order.")
+        .runs(|call| for_each_item(call, Use::Map))
         .gives(Gives::Members)
         .packed()
         .examples(&[("map(birthday, [0, ^])", "[0, 2]")]),
@@ -275,9 +232,9 @@ pub static TOPIC: Topic = Topic {
                 ("items", Type::Either(&[Type::Collection, Type::Function])),
             ],
             Type::List(&Type::Anything),
-            "The list of the items for which `f` is true. The arguments may come in either order.",
-            |call| for_each_item(call, Use::Filter),
         )
+        .says("The list of the items for which `f` is true. The arguments may come in either order.")
+        .runs(|call| for_each_item(call, Use::Filter))
         .gives(Gives::Members)
         .packed()
         .examples(&[("born_by(1).filter(is_number)", "[0, -1, 1]")]),
@@ -289,86 +246,74 @@ pub static TOPIC: Topic = Topic {
                 ("start?", Type::Anything),
             ],
             Type::Anything,
-            "The items combined from the left by a function of two arguments.",
-            |call| for_each_item(call, Use::Reduce),
         )
+        .says("The items combined from the left by a function of two arguments.")
+        .runs(|call| for_each_item(call, Use::Reduce))
         .words("fold")
         .gives(Gives::Members)
         .packed()
         .examples(&[("reduce((a, b) -> a:b, [1, -1, 1])", "3/4")]),
-        function(
-            "count",
-            &[("items", Type::Collection), ("x", Type::Anything)],
-            Type::Natural,
-            "How many items equal `x`, or how often a string holds `x`.",
-            |call| Ok(occurrences(call)?.len().into()),
-        )
-        .packed()
-        .on_small(|_, items, wanted, _| {
-            bytes_and_byte(items, wanted)
-                .map(|(bytes, byte)| bytes.iter().map(|&own| usize::from(own == byte)).sum::<usize>().into())
-        })
-        .examples(&[("count([0, *, 0], 0)", "2")]),
-        function(
-            "index",
-            &[("items", Type::Collection), ("x", Type::Anything)],
-            Type::Natural,
-            "Where `x` first is in a list or string, counting from 1.",
-            |call| {
+        function("count", &[("items", Type::Collection), ("x", Type::Anything)], Type::Natural)
+            .says("How many items equal `x`, or how often a string holds `x`.")
+            .runs(|call| Ok(occurrences(call)?.len().into()))
+            .packed()
+            .on_small(|_, items, wanted, _| {
+                bytes_and_byte(items, wanted)
+                    .map(|(bytes, byte)| bytes.iter().map(|&own| usize::from(own == byte)).sum::<usize>().into())
+            })
+            .examples(&[("count([0, *, 0], 0)", "2")]),
+        function("index", &[("items", Type::Collection), ("x", Type::Anything)], Type::Natural)
+            .says("Where `x` first is in a list or string, counting from 1.")
+            .runs(|call| {
                 occurrences(call)?.first().map_or_else(
                     || fail_with_help("this is not among the items", "test with `x in items` first"),
                     |at| Ok((at + 1).into()),
                 )
-            },
-        )
-        .words("find position")
-        .packed()
-        .on_small(|_, items, wanted, _| {
-            let (bytes, byte) = bytes_and_byte(items, wanted)?;
-            Some((1 + bytes.iter().position(|&own| own == byte)?).into())
-        })
-        .examples(&[("index([0, *, ^], ^)", "3")]),
-        function(
-            "flatten",
-            &[("lists", Type::Collection)],
-            Type::List(&Type::Anything),
-            "The lists joined into one.",
-            |call| {
+            })
+            .words("find position")
+            .packed()
+            .on_small(|_, items, wanted, _| {
+                let (bytes, byte) = bytes_and_byte(items, wanted)?;
+                Some((1 + bytes.iter().position(|&own| own == byte)?).into())
+            })
+            .examples(&[("index([0, *, ^], ^)", "3")]),
+        function("flatten", &[("lists", Type::Collection)], Type::List(&Type::Anything))
+            .says("The lists joined into one.")
+            .runs(|call| {
                 let mut all = Value::EMPTY_LIST;
                 call.walkable(0)?
                     .walk()
                     .try_for_each(|list| Ok(all.append(&*call.it.walkable(&list)?, &call.it.engine.budget)?))
                     .map(|()| all)
-            },
-        )
-        .words("concatenate")
-        .gives(Gives::Members)
-        .packed()
-        .examples(&[("flatten([[1], [2, 3]])", "[1, 2, 3]")]),
+            })
+            .words("concatenate")
+            .gives(Gives::Members)
+            .packed()
+            .examples(&[("flatten([[1], [2, 3]])", "[1, 2, 3]")]),
         function(
             "combinations",
             &[("items", Type::Collection), ("k", Type::Natural)],
             Type::List(&Type::List(&Type::Anything)),
-            "Every way to choose `k` of the items, in order.",
-            |call| {
-                let (items, k) = (call.items(0)?, call.count(1)?);
-                match k {
-                    2 => {
-                        call.it.reserve_values(items.len().saturating_mul(items.len()))?;
-                        let mut pairs = Vec::with_capacity(items.len() * items.len() / 2);
-                        for (place, a) in items.iter().enumerate() {
-                            call.it.engine.budget.spend(items.len())?;
-                            pairs.extend(items[place + 1..].iter().map(|b| match (a, b) {
-                                (&Value::Integer(a), &Value::Integer(b)) => Value::pair(a, b),
-                                _ => [a.copy(), b.copy()].into_iter().collect(),
-                            }));
-                        }
-                        Ok(pairs.into())
-                    }
-                    _ => gather(call, items.iter().cloned().combinations(k.min(items.len() + 1))),
-                }
-            },
         )
+        .says("Every way to choose `k` of the items, in order.")
+        .runs(|call| {
+            let (items, k) = (call.items(0)?, call.count(1)?);
+            match k {
+                2 => {
+                    call.it.reserve_values(items.len().saturating_mul(items.len()))?;
+                    let mut pairs = Vec::with_capacity(items.len() * items.len() / 2);
+                    for (place, a) in items.iter().enumerate() {
+                        call.it.engine.budget.spend(items.len())?;
+                        pairs.extend(items[place + 1..].iter().map(|b| match (a, b) {
+                            (&Value::Integer(a), &Value::Integer(b)) => Value::pair(a, b),
+                            _ => [a.copy(), b.copy()].into_iter().collect(),
+                        }));
+                    }
+                    Ok(pairs.into())
+                }
+                _ => gather(call, items.iter().cloned().combinations(k.min(items.len() + 1))),
+            }
+        })
         .words("subsets choose")
         .gives(Gives::Members)
         .packed()
@@ -377,18 +322,18 @@ pub static TOPIC: Topic = Topic {
             "permutations",
             &[("items", Type::Collection), ("k?", Type::Natural)],
             Type::List(&Type::List(&Type::Anything)),
-            "Every arrangement of the items, or of `k` of them.",
-            |call| {
-                let items = call.items(0)?;
-                gather(
-                    call,
-                    items
-                        .iter()
-                        .cloned()
-                        .permutations(call.optional(1, Call::count)?.map_or(items.len(), |k| k.min(items.len() + 1))),
-                )
-            },
         )
+        .says("Every arrangement of the items, or of `k` of them.")
+        .runs(|call| {
+            let items = call.items(0)?;
+            gather(
+                call,
+                items
+                    .iter()
+                    .cloned()
+                    .permutations(call.optional(1, Call::count)?.map_or(items.len(), |k| k.min(items.len() + 1))),
+            )
+        })
         .gives(Gives::Members)
         .examples(&[("permutations([1, 2])", "[[1, 2], [2, 1]]")]),
     ],

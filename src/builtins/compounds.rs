@@ -14,132 +14,76 @@ use crate::theory::short::{Engine, Game, Name, Player, Small};
 pub static TOPIC: Topic = Topic {
     title: "Compounds, variants and shapes",
     functions: &[
-        function(
-            "conjunctive_sum",
-            &[("G", Type::Game), ("H", Type::Game)],
-            Type::Position,
-            "The position in which a move is made in both games.",
-            |call| compound(call, Rule::Conjunctive),
-        )
-        .words("compound")
-        .examples(&[("conjunctive_sum(*2, 1)", "1")]),
-        function(
-            "selective_sum",
-            &[("G", Type::Game), ("H", Type::Game)],
-            Type::Position,
-            "The position in which a move is made in one game or in both.",
-            |call| compound(call, Rule::Selective),
-        )
-        .words("compound")
-        .examples(&[("selective_sum(*5, *6)", "*11")]),
-        function(
-            "dicotic_variant",
-            &[("p", Type::Game)],
-            Type::Position,
-            "The same position, in which nobody moves unless both can.",
-            |call| compound(call, Rule::Dicotic),
-        )
-        .examples(&[("dicotic_variant(domineering(2, 2))", "*")]),
-        function(
-            "impartial_variant",
-            &[("p", Type::Game)],
-            Type::Position,
-            "The same position, in which either player may make either's moves.",
-            |call| compound(call, Rule::Impartial),
-        )
-        .examples(&[("impartial_variant(domineering(3, 4)) == cram(3, 4)", "true")]),
-        function(
-            "twisted_variant",
-            &[("p", Type::Game)],
-            Type::Position,
-            "The same position, in which the players swap roles after each move.",
-            |call| compound(call, Rule::Twisted),
-        )
-        .examples(&[("twisted_variant(domineering(2, 3))", "1")]),
-        function(
-            "pow_to",
-            &[("G", Type::Game), ("n", Type::Game)],
-            Type::Game,
-            "For `G = {0|H}`, the sum of its first n powers, as `^[n]` is for up. `n` may be `on`.",
-            |call| power(call, Special::UpSum(Player::Left)),
-        )
-        .words("uptimal")
-        .examples(&[("[pow_to(^, 3), pow_to(^, on)]", "[^[3], ^[on]]")]),
-        function(
-            "is_even",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether every play of the canonical form, to the very end, has even length.",
-            |call| has_parity(call, End::Zero, false),
-        )
-        .examples(&[("[is_even(2), is_even(1*), is_even(1/2)]", "[true, true, false]")]),
-        function(
-            "is_odd",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether every play of the canonical form, to the very end, has odd length.",
-            |call| has_parity(call, End::Zero, true),
-        )
-        .examples(&[("[is_odd(*), is_odd(*2)]", "[true, false]")]),
-        function(
-            "is_even_tempered",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether every play of the canonical form to a number has even length.",
-            |call| has_parity(call, End::Number, false),
-        )
-        .examples(&[("is_even_tempered({1* | *})", "true")]),
-        function(
-            "is_odd_tempered",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether every play of the canonical form to a number has odd length.",
-            |call| has_parity(call, End::Number, true),
-        )
-        .examples(&[("is_odd_tempered({1 | 0})", "true")]),
-        function(
-            "is_uptimal",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value has an `uptimal_expansion`.",
-            |call| test(call, |engine, game| Ok(engine.uptimal(game)?.is_some())),
-        )
-        .examples(&[("[is_uptimal(1 + ^[2] + *), is_uptimal(tiny(1))]", "[true, false]")]),
-        function(
-            "is_switch",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value is `{x|y}`, for numbers with x greater than y.",
-            |call| {
+        function("conjunctive_sum", &[("G", Type::Game), ("H", Type::Game)], Type::Position)
+            .says("The position in which a move is made in both games.")
+            .runs(|call| compound(call, Rule::Conjunctive))
+            .words("compound")
+            .examples(&[("conjunctive_sum(*2, 1)", "1")]),
+        function("selective_sum", &[("G", Type::Game), ("H", Type::Game)], Type::Position)
+            .says("The position in which a move is made in one game or in both.")
+            .runs(|call| compound(call, Rule::Selective))
+            .words("compound")
+            .examples(&[("selective_sum(*5, *6)", "*11")]),
+        function("dicotic_variant", &[("p", Type::Game)], Type::Position)
+            .says("The same position, in which nobody moves unless both can.")
+            .runs(|call| compound(call, Rule::Dicotic))
+            .examples(&[("dicotic_variant(domineering(2, 2))", "*")]),
+        function("impartial_variant", &[("p", Type::Game)], Type::Position)
+            .says("The same position, in which either player may make either's moves.")
+            .runs(|call| compound(call, Rule::Impartial))
+            .examples(&[("impartial_variant(domineering(3, 4)) == cram(3, 4)", "true")]),
+        function("twisted_variant", &[("p", Type::Game)], Type::Position)
+            .says("The same position, in which the players swap roles after each move.")
+            .runs(|call| compound(call, Rule::Twisted))
+            .examples(&[("twisted_variant(domineering(2, 3))", "1")]),
+        function("pow_to", &[("G", Type::Game), ("n", Type::Game)], Type::Game)
+            .says("For `G = {0|H}`, the sum of its first n powers, as `^[n]` is for up. `n` may be `on`.")
+            .runs(|call| power(call, Special::UpSum(Player::Left)))
+            .words("uptimal")
+            .examples(&[("[pow_to(^, 3), pow_to(^, on)]", "[^[3], ^[on]]")]),
+        function("is_even", &[("G", Type::Game)], Type::Truth)
+            .says("Whether every play of the canonical form, to the very end, has even length.")
+            .runs(|call| has_parity(call, End::Zero, false))
+            .examples(&[("[is_even(2), is_even(1*), is_even(1/2)]", "[true, true, false]")]),
+        function("is_odd", &[("G", Type::Game)], Type::Truth)
+            .says("Whether every play of the canonical form, to the very end, has odd length.")
+            .runs(|call| has_parity(call, End::Zero, true))
+            .examples(&[("[is_odd(*), is_odd(*2)]", "[true, false]")]),
+        function("is_even_tempered", &[("G", Type::Game)], Type::Truth)
+            .says("Whether every play of the canonical form to a number has even length.")
+            .runs(|call| has_parity(call, End::Number, false))
+            .examples(&[("is_even_tempered({1* | *})", "true")]),
+        function("is_odd_tempered", &[("G", Type::Game)], Type::Truth)
+            .says("Whether every play of the canonical form to a number has odd length.")
+            .runs(|call| has_parity(call, End::Number, true))
+            .examples(&[("is_odd_tempered({1 | 0})", "true")]),
+        function("is_uptimal", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value has an `uptimal_expansion`.")
+            .runs(|call| test(call, |engine, game| Ok(engine.uptimal(game)?.is_some())))
+            .examples(&[("[is_uptimal(1 + ^[2] + *), is_uptimal(tiny(1))]", "[true, false]")]),
+        function("is_switch", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is `{x|y}`, for numbers with x greater than y.")
+            .runs(|call| {
                 test(call, |engine, game| {
                     let is_number =
                         |player| Ok(matches!(engine.options(game, player)?[..], [only] if only.is_number()));
                     Ok(!engine.is_numberish(game)
                         && Player::BOTH.into_iter().map(is_number).collect::<Run<Vec<_>>>()? == [true; 2])
                 })
-            },
-        )
-        .examples(&[("[is_switch({3 | 1}), is_switch(*)]", "[true, false]")]),
-        function(
-            "is_number_tiny",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value is a number plus a tiny or a miny, other than an up.",
-            |call| test(call, |engine, game| Ok(matches!(engine.name(game)?, Name::Near(_, Small::Tiny(..))))),
-        )
-        .examples(&[("is_number_tiny(1 + miny(2))", "true")]),
-        function(
-            "stop_count",
-            &[("G", Type::Game)],
-            Type::Natural,
-            "How many leaves the canonical form's tree has, if it is cut at numbers.",
-            |call| {
+            })
+            .examples(&[("[is_switch({3 | 1}), is_switch(*)]", "[true, false]")]),
+        function("is_number_tiny", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a number plus a tiny or a miny, other than an up.")
+            .runs(|call| test(call, |engine, game| Ok(matches!(engine.name(game)?, Name::Near(_, Small::Tiny(..))))))
+            .examples(&[("is_number_tiny(1 + miny(2))", "true")]),
+        function("stop_count", &[("G", Type::Game)], Type::Natural)
+            .says("How many leaves the canonical form's tree has, if it is cut at numbers.")
+            .runs(|call| {
                 let game = call.game(0)?;
                 Ok(call.it.engine.stop_count(game, &mut Default::default())?.into())
-            },
-        )
-        .words("complexity size")
-        .examples(&[("stop_count({3 || 2 | 1})", "3")]),
+            })
+            .words("complexity size")
+            .examples(&[("stop_count({3 || 2 | 1})", "3")]),
     ],
 };
 

@@ -12,62 +12,43 @@ use itertools::Itertools;
 pub static INTEGERS: Topic = Topic {
     title: "Bits and primes",
     functions: &arithmetic([
-        function(
-            "bit_and",
-            &[("a", Type::Integer), ("b", Type::Integer)],
-            Type::Integer,
-            "The binary digits that both integers have.",
-            |call| Ok((call.integer(0)? & call.integer(1)?).into()),
-        )
-        .words("bitwise mask")
-        .on_words(2, |a, b| Some(a & b))
-        .examples(&[("bit_and(12, 10)", "8")]),
-        function(
-            "bit_or",
-            &[("a", Type::Integer), ("b", Type::Integer)],
-            Type::Integer,
-            "The binary digits that either integer has.",
-            |call| Ok((call.integer(0)? | call.integer(1)?).into()),
-        )
-        .words("bitwise mask")
-        .on_words(2, |a, b| Some(a | b))
-        .examples(&[("bit_or(12, 10)", "14")]),
-        function(
-            "shift",
-            &[("n", Type::Integer), ("by", Type::Integer)],
-            Type::Integer,
-            "The binary digits moved left, or right if `by` is negative.",
-            shift,
-        )
-        .words("bitwise")
-        .on_words(2, |n, by| match by {
-            -63..0 => Some(n >> -by),
-            0..63 => n.checked_mul(1 << by),
-            _ => None,
-        })
-        .examples(&[("[shift(3, 2), shift(12, -2)]", "[12, 3]")]),
-        function(
-            "is_prime",
-            &[("n", Type::Integer)],
-            Type::Truth,
-            "Whether an integer is prime. An answer that is not proved is an error.",
-            |call| {
+        function("bit_and", &[("a", Type::Integer), ("b", Type::Integer)], Type::Integer)
+            .says("The binary digits that both integers have.")
+            .runs(|call| Ok((call.integer(0)? & call.integer(1)?).into()))
+            .words("bitwise mask")
+            .on_words(2, |a, b| Some(a & b))
+            .examples(&[("bit_and(12, 10)", "8")]),
+        function("bit_or", &[("a", Type::Integer), ("b", Type::Integer)], Type::Integer)
+            .says("The binary digits that either integer has.")
+            .runs(|call| Ok((call.integer(0)? | call.integer(1)?).into()))
+            .words("bitwise mask")
+            .on_words(2, |a, b| Some(a | b))
+            .examples(&[("bit_or(12, 10)", "14")]),
+        function("shift", &[("n", Type::Integer), ("by", Type::Integer)], Type::Integer)
+            .says("The binary digits moved left, or right if `by` is negative.")
+            .runs(shift)
+            .words("bitwise")
+            .on_words(2, |n, by| match by {
+                -63..0 => Some(n >> -by),
+                0..63 => n.checked_mul(1 << by),
+                _ => None,
+            })
+            .examples(&[("[shift(3, 2), shift(12, -2)]", "[12, 3]")]),
+        function("is_prime", &[("n", Type::Integer)], Type::Truth)
+            .says("Whether an integer is prime. An answer that is not proved is an error.")
+            .runs(|call| {
                 let n = UBig::try_from(call.integer(0)?).unwrap_or_default();
                 let help = "`is_prime` decides every number of up to 24 digits";
                 let answer = counting::is_prime(&call.it.engine.budget, &n)?;
                 answer
                     .map(Value::from)
                     .ok_or_else(|| fault("this number is too large to be proved prime", help, 0, None))
-            },
-        )
-        .words("primality composite")
-        .examples(&[("[is_prime(91), is_prime(97)]", "[false, true]")]),
-        function(
-            "divisors",
-            &[("n", Type::Integer)],
-            Type::List(&Type::Natural),
-            "The divisors of a positive integer, in increasing order.",
-            |call| {
+            })
+            .words("primality composite")
+            .examples(&[("[is_prime(91), is_prime(97)]", "[false, true]")]),
+        function("divisors", &[("n", Type::Integer)], Type::List(&Type::Natural))
+            .says("The divisors of a positive integer, in increasing order.")
+            .runs(|call| {
                 let n = call.natural(0)?;
                 if n.is_zero() {
                     return Err(fault("every integer divides 0", "give a positive integer", 0, None));
@@ -75,22 +56,18 @@ pub static INTEGERS: Topic = Topic {
                 let divisors = counting::divisors(&call.it.engine.budget, &n)?;
                 call.it.reserve_values(4 * divisors.len())?;
                 Ok(divisors.into_iter().collect())
-            },
-        )
-        .words("factors")
-        .examples(&[("divisors(12)", "[1, 2, 3, 4, 6, 12]")]),
+            })
+            .words("factors")
+            .examples(&[("divisors(12)", "[1, 2, 3, 4, 6, 12]")]),
     ]),
 };
 
 pub static CASES: Topic = Topic {
     title: "Listing all cases",
     functions: &[
-        function(
-            "subsets",
-            &[("xs", Type::Collection)],
-            Type::List(&Type::Anything),
-            "All choices of some of the items, as lists, the shortest first.",
-            |call| {
+        function("subsets", &[("xs", Type::Collection)], Type::List(&Type::Anything))
+            .says("All choices of some of the items, as lists, the shortest first.")
+            .runs(|call| {
                 let items = call.items(0)?;
                 call.it.reserve_values(power(2, items.len()).saturating_mul(4 + items.len() / 2))?;
                 let subset = |chosen: Vec<Value>| -> Run<Value> {
@@ -98,26 +75,18 @@ pub static CASES: Topic = Topic {
                     Ok(chosen.into())
                 };
                 items.iter().cloned().powerset().map(subset).collect()
-            },
-        )
-        .words("powerset")
-        .gives(Gives::Members)
-        .examples(&[("subsets([1, 2])", "[[], [1], [2], [1, 2]]")]),
-        function(
-            "words",
-            &[("alphabet", Type::Collection), ("n", Type::Natural)],
-            Type::List(&Type::Anything),
-            "All strings of n letters of a string, or lists of n items of a list.",
-            words,
-        )
-        .words("tuples sequences")
-        .examples(&[("words(\"xo\", 2)", "[\"xx\", \"xo\", \"ox\", \"oo\"]")]),
-        function(
-            "partitions",
-            &[("n", Type::Natural)],
-            Type::List(&Type::List(&Type::Natural)),
-            "All lists of positive integers, the largest first, whose sum is n.",
-            |call| {
+            })
+            .words("powerset")
+            .gives(Gives::Members)
+            .examples(&[("subsets([1, 2])", "[[], [1], [2], [1, 2]]")]),
+        function("words", &[("alphabet", Type::Collection), ("n", Type::Natural)], Type::List(&Type::Anything))
+            .says("All strings of n letters of a string, or lists of n items of a list.")
+            .runs(words)
+            .words("tuples sequences")
+            .examples(&[("words(\"xo\", 2)", "[\"xx\", \"xo\", \"ox\", \"oo\"]")]),
+        function("partitions", &[("n", Type::Natural)], Type::List(&Type::List(&Type::Natural)))
+            .says("All lists of positive integers, the largest first, whose sum is n.")
+            .runs(|call| {
                 let (mut parts, mut all) = (Vec::from_iter(Some(call.count(0)?).filter(|&n| n > 0)), Vec::new());
                 loop {
                     call.it.engine.budget.spend(1 + parts.len())?;
@@ -130,10 +99,9 @@ pub static CASES: Topic = Topic {
                         return Ok(all.into());
                     }
                 }
-            },
-        )
-        .words("heaps")
-        .examples(&[("partitions(3)", "[[3], [2, 1], [1, 1, 1]]")]),
+            })
+            .words("heaps")
+            .examples(&[("partitions(3)", "[[3], [2, 1], [1, 1, 1]]")]),
     ],
 };
 

@@ -19,86 +19,72 @@ use crate::theory::short::{Engine, Game, Player};
 pub static TOPIC: Topic = Topic {
     title: "Games",
     functions: &[
-        function("value", &[("G", Type::Game)], Type::Game, "The canonical form.", value)
+        function("value", &[("G", Type::Game)], Type::Game)
+            .says("The canonical form.")
+            .runs(value)
             .also(&["canonical_form"])
             .words("simplify")
             .tagged(&Method::Value)
             .gives(Gives::CanonicalForms)
             .examples(&[("value({0, * | *2})", "^*3")]),
-        function(
-            "outcome",
-            &[("G", Type::Game), ("misere?", Type::Truth)],
-            Type::Outcome,
-            "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). A loopy game with a \
-             draw is `D`, `PHat`, `NHat`, `PCheck` or `NCheck`. With `misere = true`, the last move loses.",
-            outcome,
-        )
-        .also(&["outcome_class"])
-        .words("winner")
-        .tagged(&Method::Outcome)
-        .examples(&[("[outcome(^), outcome(*)]", "[L, N]"), ("outcome(nim(2, 2), misere = true)", "P")]),
-        function(
-            "birthday",
-            &[("G", Type::Game)],
-            Type::Either(&[Type::Natural, Type::Game]),
-            "The height of the canonical form's tree. It is transfinite for a number such as 1/3.",
-            birthday,
-        )
-        .words("day born")
-        .examples(&[("birthday(3/4)", "3"), ("birthday(omega - 1)", "omega + 1")]),
+        function("outcome", &[("G", Type::Game), ("misere?", Type::Truth)], Type::Outcome)
+            .says(
+                "Who wins: `L` (Left), `R` (Right), `N` (the next player) or `P` (the previous one). A loopy game \
+                 with a draw is `D`, `PHat`, `NHat`, `PCheck` or `NCheck`. With `misere = true`, the last move \
+                 loses.",
+            )
+            .runs(outcome)
+            .also(&["outcome_class"])
+            .words("winner")
+            .tagged(&Method::Outcome)
+            .examples(&[("[outcome(^), outcome(*)]", "[L, N]"), ("outcome(nim(2, 2), misere = true)", "P")]),
+        function("birthday", &[("G", Type::Game)], Type::Either(&[Type::Natural, Type::Game]))
+            .says("The height of the canonical form's tree. It is transfinite for a number such as 1/3.")
+            .runs(birthday)
+            .words("day born")
+            .examples(&[("birthday(3/4)", "3"), ("birthday(omega - 1)", "omega + 1")]),
         function(
             "formal_birthday",
             &[("G", Type::Game)],
             Type::Either(&[Type::Natural, Type::Named("surreal number")]),
-            "The height of a position's own tree, or of that of a `form(...)`. For a value it is the `birthday`.",
-            |call| match call.arguments[0].clone() {
-                Value::Position(position) if position.nature() != Nature::Transfinite => {
-                    Ok(call.it.search(|search| search.formal_birthday(&position))?.into())
-                }
-                Value::Position(sum) => sum.summands().iter().try_fold(Value::Integer(0), |total, part| {
-                    // The natural sum of the heaps' ordinals.
-                    let part = if part.nature() == Nature::Short {
-                        part.clone().into()
-                    } else {
-                        call.it.evaluated(&part.clone().into())?
-                    };
-                    let height = call.it.call(&Value::Builtin(call.builtin), [part])?;
-                    call.it.operate(Operator::Add, total, &height)
-                }),
-                _ => birthday(call),
-            },
         )
+        .says("The height of a position's own tree, or of that of a `form(...)`. For a value it is the `birthday`.")
+        .runs(|call| match call.arguments[0].clone() {
+            Value::Position(position) if position.nature() != Nature::Transfinite => {
+                Ok(call.it.search(|search| search.formal_birthday(&position))?.into())
+            }
+            Value::Position(sum) => sum.summands().iter().try_fold(Value::Integer(0), |total, part| {
+                // The natural sum of the heaps' ordinals.
+                let part = if part.nature() == Nature::Short {
+                    part.clone().into()
+                } else {
+                    call.it.evaluated(&part.clone().into())?
+                };
+                let height = call.it.call(&Value::Builtin(call.builtin), [part])?;
+                call.it.operate(Operator::Add, total, &height)
+            }),
+            _ => birthday(call),
+        })
         .words("height depth longest")
         .examples(&[
             ("[formal_birthday(form({-1 | 1})), birthday(form({-1 | 1}))]", "[2, 0]"),
             ("formal_birthday(kayles(5))", "5"),
         ]),
-        function(
-            "left_options",
-            &[("G", Type::Game)],
-            Type::List(&Type::Game),
-            "Left's options in the canonical form, as a list.",
-            |call| options(call, Player::Left),
-        )
-        .tagged(&Method::Options)
-        .gives(Gives::CanonicalForms)
-        .examples(&[("left_options(^*)", "[0, *]")]),
-        function(
-            "right_options",
-            &[("G", Type::Game)],
-            Type::List(&Type::Game),
-            "Right's options in the canonical form, as a list.",
-            |call| options(call, Player::Right),
-        )
-        .tagged(&Method::Options)
-        .gives(Gives::CanonicalForms)
-        .examples(&[("right_options(1/2)", "[1]")]),
-        function(
-            "followers",
-            &[("G", Type::Game)],
-            Type::List(&Type::Game),
-            "The game and every value that can be reached in its canonical form, as a list.",
-            |call| {
+        function("left_options", &[("G", Type::Game)], Type::List(&Type::Game))
+            .says("Left's options in the canonical form, as a list.")
+            .runs(|call| options(call, Player::Left))
+            .tagged(&Method::Options)
+            .gives(Gives::CanonicalForms)
+            .examples(&[("left_options(^*)", "[0, *]")]),
+        function("right_options", &[("G", Type::Game)], Type::List(&Type::Game))
+            .says("Right's options in the canonical form, as a list.")
+            .runs(|call| options(call, Player::Right))
+            .tagged(&Method::Options)
+            .gives(Gives::CanonicalForms)
+            .examples(&[("right_options(1/2)", "[1]")]),
+        function("followers", &[("G", Type::Game)], Type::List(&Type::Game))
+            .says("The game and every value that can be reached in its canonical form, as a list.")
+            .runs(|call| {
                 call.evaluated(|call| {
                     if loopy_argument(call).is_some() {
                         return loopy::followers(call);
@@ -106,80 +92,67 @@ pub static TOPIC: Topic = Topic {
                     let game = call.game(0)?;
                     Ok(call.games(call.it.engine.followers(game)?))
                 })
-            },
-        )
-        .words("subpositions")
-        .gives(Gives::CanonicalForms)
-        .examples(&[("followers(^)", "[0, *, ^]")]),
-        function(
-            "born_by",
-            &[("day", Type::Natural)],
-            Type::List(&Type::Game),
-            "Every value born by a day from 0 to 3, the earliest first.",
-            |call| match call.count(0)? {
+            })
+            .words("subpositions")
+            .gives(Gives::CanonicalForms)
+            .examples(&[("followers(^)", "[0, *, ^]")]),
+        function("born_by", &[("day", Type::Natural)], Type::List(&Type::Game))
+            .says("Every value born by a day from 0 to 3, the earliest first.")
+            .runs(|call| match call.count(0)? {
                 day @ ..=3 => Ok(call.games(call.it.engine.born_by(day)?)),
                 _ => Err(Diagnostic::new("too many games are born by day 4 to list")
                     .severity(Severity::Limit)
                     .help("the last day that can be listed is 3")
                     .into()),
-            },
-        )
-        .gives(Gives::CanonicalForms)
-        .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
-        function("is_number", &[("G", Type::Game)], Type::Truth, "Whether the value is a number.", |call| {
-            Ok(is_number(&value(call)?).into())
-        })
-        .examples(&[("is_number({0 | 1})", "true")]),
-        function("is_integer", &[("G", Type::Game)], Type::Truth, "Whether the value is an integer.", |call| {
-            Ok(value(call)?.as_integer().is_some().into())
-        })
-        .examples(&[("is_integer({0 | 1})", "false")]),
-        function("is_nimber", &[("G", Type::Game)], Type::Truth, "Whether the value is a nimber.", |call| {
-            Ok(as_nimber(&value(call)?).is_some().into())
-        })
-        .examples(&[("is_nimber({0 | 0})", "true")]),
-        function(
-            "is_numberish",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value is a number plus an infinitesimal.",
-            |call| test(call, |_| true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game))),
-        )
-        .examples(&[("is_numberish(1*)", "true")]),
-        function(
-            "is_infinitesimal",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value lies between every negative and every positive number.",
-            |call| {
+            })
+            .gives(Gives::CanonicalForms)
+            .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
+        function("is_number", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a number.")
+            .runs(|call| Ok(is_number(&value(call)?).into()))
+            .examples(&[("is_number({0 | 1})", "true")]),
+        function("is_integer", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is an integer.")
+            .runs(|call| Ok(value(call)?.as_integer().is_some().into()))
+            .examples(&[("is_integer({0 | 1})", "false")]),
+        function("is_nimber", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a nimber.")
+            .runs(|call| Ok(as_nimber(&value(call)?).is_some().into()))
+            .examples(&[("is_nimber({0 | 0})", "true")]),
+        function("is_numberish", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a number plus an infinitesimal.")
+            .runs(|call| test(call, |_| true, loopy::IS_NUMBERISH, |engine, game| Ok(engine.is_numberish(game))))
+            .examples(&[("is_numberish(1*)", "true")]),
+        function("is_infinitesimal", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value lies between every negative and every positive number.")
+            .runs(|call| {
                 test(
                     call,
                     |x| x.scale().is_lt(),
                     loopy::IS_INFINITESIMAL,
                     |engine, game| Ok(engine.is_infinitesimal(game)),
                 )
-            },
-        )
-        .examples(&[("is_infinitesimal(tiny(2))", "true")]),
-        function(
-            "is_all_small",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether, throughout the canonical form, both players can move or neither can.",
-            |call| test(call, |_| false, loopy::IS_ALL_SMALL, |engine, game| Ok(engine.is_all_small(game)?)),
-        )
-        .also(&["is_dicotic"])
-        .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
-        function("tiny", &[("G", Type::Game)], Type::Game, "`{0 || 0 | -G}`.", |call| {
-            crate::language::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
-        })
-        .gives(Gives::CanonicalForms)
-        .examples(&[("{0 || 0 | -2}", "tiny(2)"), ("tiny(0)", "^")]),
-        function("miny", &[("G", Type::Game)], Type::Game, "`{G | 0 || 0}`, the negative of `tiny(G)`.", |call| {
-            crate::language::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
-        })
-        .gives(Gives::CanonicalForms)
-        .examples(&[("miny(2) + tiny(2)", "0")]),
+            })
+            .examples(&[("is_infinitesimal(tiny(2))", "true")]),
+        function("is_all_small", &[("G", Type::Game)], Type::Truth)
+            .says("Whether, throughout the canonical form, both players can move or neither can.")
+            .runs(|call| test(call, |_| false, loopy::IS_ALL_SMALL, |engine, game| Ok(engine.is_all_small(game)?)))
+            .also(&["is_dicotic"])
+            .examples(&[("[is_all_small(^), is_all_small(tiny(2))]", "[true, false]")]),
+        function("tiny", &[("G", Type::Game)], Type::Game)
+            .says("`{0 || 0 | -G}`.")
+            .runs(|call| {
+                crate::language::kinds::game::special(call.it, Special::Tiny(Player::Left), &call.arguments[0])
+            })
+            .gives(Gives::CanonicalForms)
+            .examples(&[("{0 || 0 | -2}", "tiny(2)"), ("tiny(0)", "^")]),
+        function("miny", &[("G", Type::Game)], Type::Game)
+            .says("`{G | 0 || 0}`, the negative of `tiny(G)`.")
+            .runs(|call| {
+                crate::language::kinds::game::special(call.it, Special::Tiny(Player::Right), &call.arguments[0])
+            })
+            .gives(Gives::CanonicalForms)
+            .examples(&[("miny(2) + tiny(2)", "0")]),
     ],
 };
 

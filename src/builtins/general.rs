@@ -14,75 +14,91 @@ use dashu_base::BitTest;
 pub static TOPIC: Topic = Topic {
     title: "General",
     functions: &[
-        function("print", &[("values...", Type::Anything), ("sep?", Type::Text)], Type::Nothing,
-            "Prints values on one line, with a space or `sep` between them.",
-            print,
-        )
-        .words("output write")
-        .impure()
-.examples(&[("print(\"G is\", {0 | *})", "G is ^")]),
-        function("type", &[("x", Type::Anything)], Type::Text, "The kind of a value, as a string.", |call| {
-            Ok(call.arguments[0].kind().name().into())
-        })
-        .examples(&[("type({0 | 0})", "nimber")]),
-        function("error", &[("message", Type::Anything)], Type::Nothing, "Stops with an error of your own.", |call| {
-            let message = call.text(0)?;
-            fail(if call.it.options.hide_answers {
-                "the script called `error`, whose message is hidden".into()
-            } else {
-                message
+        function("print", &[("values...", Type::Anything), ("sep?", Type::Text)], Type::Nothing)
+            .says("Prints values on one line, with a space or `sep` between them.")
+            .runs(print)
+            .words("output write")
+            .impure()
+            .examples(&[("print(\"G is\", {0 | *})", "G is ^")]),
+        function("type", &[("x", Type::Anything)], Type::Text)
+            .says("The kind of a value, as a string.")
+            .runs(|call| Ok(call.arguments[0].kind().name().into()))
+            .examples(&[("type({0 | 0})", "nimber")]),
+        function("error", &[("message", Type::Anything)], Type::Nothing)
+            .says("Stops with an error of your own.")
+            .runs(|call| {
+                let message = call.text(0)?;
+                fail(if call.it.options.hide_answers {
+                    "the script called `error`, whose message is hidden".into()
+                } else {
+                    message
+                })
             })
+            .words("raise assert fail")
+            .examples(&[("error(\"a heap cannot be negative\")", "")]),
+        function("random", &[("from", Type::Anything), ("to?", Type::Integer)], Type::Anything)
+            .says(
+                "A random item of a collection, an integer from `from` to `to`, or with one integer n, one from 1 to \
+                 n.",
+            )
+            .runs(random)
+            .also(&["choice", "randint"])
+            .impure()
+            .examples(&[("random(1..6) in 1..6", "true"), ("random(5, 5)", "5")]),
+        function("shuffle", &[("items", Type::Collection)], Type::List(&Type::Anything))
+            .says("The items in random order.")
+            .runs(|call| {
+                let mut items = call.items(0)?.to_vec();
+                let generator = generator(call)?;
+                // The library's own shuffle depends on the size of a word, and a sheet must be the same on every machine.
+                (1..items.len()).for_each(|last| items.swap(last, generator.u64(..=last as u64) as usize));
+                Ok(items.into())
+            })
+            .gives(Gives::Members)
+            .impure()
+            .examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
+        function("seed", &[("n", Type::Either(&[Type::Natural, Type::Text]))], Type::Nothing)
+            .says(
+                "Makes `random` and `shuffle` give the same results on every run. `n` is a natural number, or a name \
+                 in quotes, whose capitals and spacing do not matter. On a sheet, `seed(?)` gives each student their \
+                 own numbers.",
+            )
+            .runs(seed)
+            .words("individual student")
+            .impure()
+            .examples(&[
+                ("seed(1); a = random(1000); seed(1); a == random(1000)", "true"),
+                ("seed(\"Ada\"); random(10..99)", "44"),
+            ]),
+        function(
+            "questions",
+            &[("points?", Type::Number), ("written?", Type::Truth), ("show_answers?", Type::Truth)],
+            Type::Nothing,
+        )
+        .says(
+            "Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out \
+                 and simplified. With `show_answers = true`, the page offers to show a student the right answers.",
+        )
+        .runs(|call| {
+            let points = call.given(0).map(|points| blame(0, questions::points(&points))).transpose()?;
+            let (are_written, shows_answers) = (call.optional(1, Call::flag)?, call.optional(2, Call::flag)?);
+            call.it.output.effect()?;
+            let terms = call.it.state::<Questions>();
+            (terms.points, terms.are_written) = (points.or(terms.points), are_written.or(terms.are_written));
+            terms.shows_answers = shows_answers.unwrap_or(terms.shows_answers);
+            Ok(Value::Nothing)
         })
-        .words("raise assert fail")
-        .examples(&[("error(\"a heap cannot be negative\")", "")]),
-        function("random", &[("from", Type::Anything), ("to?", Type::Integer)], Type::Anything,
-            "A random item of a collection, an integer from `from` to `to`, or with one integer n, one from 1 to n.",
-            random,
-        )
-        .also(&["choice", "randint"])
-        .impure()
-.examples(&[("random(1..6) in 1..6", "true"), ("random(5, 5)", "5")]),
-        function("shuffle", &[("items", Type::Collection)], Type::List(&Type::Anything), "The items in random order.", |call| {
-            let mut items = call.items(0)?.to_vec();
-            let generator = generator(call)?;
-            // The library's own shuffle depends on the size of a word, and a sheet must be the same on every machine.
-            (1..items.len()).for_each(|last| items.swap(last, generator.u64(..=last as u64) as usize));
-            Ok(items.into())
-        })
-        .gives(Gives::Members)
-.impure()
-.examples(&[("sort(shuffle(1..3))", "[1, 2, 3]")]),
-        function("seed", &[("n", Type::Either(&[Type::Natural, Type::Text]))], Type::Nothing,
-            "Makes `random` and `shuffle` give the same results on every run. `n` is a natural number, or a name in \
-             quotes, whose capitals and spacing do not matter. On a sheet, `seed(?)` gives each student their own numbers.",
-            seed,
-        )
-        .words("individual student")
-        .impure()
-.examples(&[("seed(1); a = random(1000); seed(1); a == random(1000)", "true"), ("seed(\"Ada\"); random(10..99)", "44")]),
-        function("questions", &[("points?", Type::Number), ("written?", Type::Truth), ("show_answers?", Type::Truth)], Type::Nothing,
-            "Sets the terms of the checks that follow: their `points`, and whether answers must be `written` out and \
-             simplified. With `show_answers = true`, the page offers to show a student the right answers.",
-            |call| {
-                let points = call.given(0).map(|points| blame(0, questions::points(&points))).transpose()?;
-                let (are_written, shows_answers) = (call.optional(1, Call::flag)?, call.optional(2, Call::flag)?);
-                call.it.output.effect()?;
-                let terms = call.it.state::<Questions>();
-                (terms.points, terms.are_written) = (points.or(terms.points), are_written.or(terms.are_written));
-                terms.shows_answers = shows_answers.unwrap_or(terms.shows_answers);
-                Ok(Value::Nothing)
-            },
-        )
         .words("sheet homework marks")
         .impure()
-.examples(&[("questions(points = 2, written = true); check {0 | 1} == 1/2", "")]),
-        function("working", &[("x", Type::Anything), ("misere?", Type::Truth)], Type::Named("explanation"),
-            "What `explain x` shows, as a value that can be kept or saved.",
-            |_| fail_with_help("`working` needs to see the expression", "call it by name, as in `working(27 ^ 9)`"),
-        )
-        .reading(Reading::Explained)
-        .words("explain steps solution")
-        .examples(&[("save(working(27 ^ 9), \"sum.tex\")", "")]),
+        .examples(&[("questions(points = 2, written = true); check {0 | 1} == 1/2", "")]),
+        function("working", &[("x", Type::Anything), ("misere?", Type::Truth)], Type::Named("explanation"))
+            .says("What `explain x` shows, as a value that can be kept or saved.")
+            .runs(|_| {
+                fail_with_help("`working` needs to see the expression", "call it by name, as in `working(27 ^ 9)`")
+            })
+            .reading(Reading::Explained)
+            .words("explain steps solution")
+            .examples(&[("save(working(27 ^ 9), \"sum.tex\")", "")]),
     ],
 };
 

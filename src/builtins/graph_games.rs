@@ -20,43 +20,35 @@ const COLOURING: &[Parameter] = &[
 pub static TOPIC: Topic = Topic {
     title: "Games on graphs",
     functions: &[
-        function(
-            "hackenbush",
-            &[("picture", Type::Either(&[Type::Text, Type::Collection]))],
-            Type::Position,
-            "Hackenbush on a stalk, read up from the ground, or on a list of edges with 0 as the ground. Left cuts \
-             `B` (or `L`), Right cuts `R`, and either cuts `G` (or `E`).",
-            hackenbush,
-        )
-        .words("blue red green stalk tree")
-        .examples(&[
-            ("hackenbush(\"BRR\")", "1/4"),
-            ("hackenbush([[0, 1, \"G\"], [1, 2, \"G\"], [2, 0, \"G\"]])", "*"),
-            ("moves(hackenbush(\"BRB\"), right)", "{hackenbush(\"B\")}"),
-        ]),
-        function(
-            "col",
-            COLOURING,
-            Type::Position,
-            "Col on a graph or a list of edges: Left colours a vertex blue and Right red, and neighbours may not \
-             match. The other arguments list vertices that are already coloured, or that only one player may \
-             colour.",
-            |call| colouring(call, Variant::Col),
-        )
-        .words("map colouring tinted")
-        .examples(&[("col([[1, 2], [1, 3], [1, 4]])", "*"), ("col(path(2), blue = [1])", "-1")]),
-        function(
-            "snort",
-            COLOURING,
-            Type::Position,
-            "Snort: like `col`, but neighbours may not have different colours.",
-            |call| colouring(call, Variant::Snort),
-        )
-        .words("map colouring tinted")
-        .examples(&[
-            ("snort(path(3))", "+-2"),
-            ("moves(snort(path(2), red = [1]), right)", "{snort(graph([1, 2], [[1, 2]]), red = [1, 2])}"),
-        ]),
+        function("hackenbush", &[("picture", Type::Either(&[Type::Text, Type::Collection]))], Type::Position)
+            .says(
+                "Hackenbush on a stalk, read up from the ground, or on a list of edges with 0 as the ground. Left \
+                 cuts `B` (or `L`), Right cuts `R`, and either cuts `G` (or `E`).",
+            )
+            .runs(hackenbush)
+            .words("blue red green stalk tree")
+            .examples(&[
+                ("hackenbush(\"BRR\")", "1/4"),
+                ("hackenbush([[0, 1, \"G\"], [1, 2, \"G\"], [2, 0, \"G\"]])", "*"),
+                ("moves(hackenbush(\"BRB\"), right)", "{hackenbush(\"B\")}"),
+            ]),
+        function("col", COLOURING, Type::Position)
+            .says(
+                "Col on a graph or a list of edges: Left colours a vertex blue and Right red, and neighbours may not \
+                 match. The other arguments list vertices that are already coloured, or that only one player may \
+                 colour.",
+            )
+            .runs(|call| colouring(call, Variant::Col))
+            .words("map colouring tinted")
+            .examples(&[("col([[1, 2], [1, 3], [1, 4]])", "*"), ("col(path(2), blue = [1])", "-1")]),
+        function("snort", COLOURING, Type::Position)
+            .says("Snort: like `col`, but neighbours may not have different colours.")
+            .runs(|call| colouring(call, Variant::Snort))
+            .words("map colouring tinted")
+            .examples(&[
+                ("snort(path(3))", "+-2"),
+                ("moves(snort(path(2), red = [1]), right)", "{snort(graph([1, 2], [[1, 2]]), red = [1, 2])}"),
+            ]),
     ],
 };
 

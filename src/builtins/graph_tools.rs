@@ -12,126 +12,96 @@ use crate::search::boards::{graph6, isomorphism};
 pub static TOPIC: Topic = Topic {
     title: "More on graphs",
     functions: &[
-        function(
-            "canonical_graph",
-            &[("g", Type::Edges)],
-            Type::Graph,
-            "A renumbered graph, equal for isomorphic graphs and only for them.",
-            |call| Ok(isomorphism::canonical(&call.it.engine.budget, &*call.graph(0)?)?.into()),
-        )
-        .words("isomorphism labelling")
-        .examples(&[("canonical_graph(cycle(4)) == canonical_graph(grid_graph(2, 2))", "true")]),
+        function("canonical_graph", &[("g", Type::Edges)], Type::Graph)
+            .says("A renumbered graph, equal for isomorphic graphs and only for them.")
+            .runs(|call| Ok(isomorphism::canonical(&call.it.engine.budget, &*call.graph(0)?)?.into()))
+            .words("isomorphism labelling")
+            .examples(&[("canonical_graph(cycle(4)) == canonical_graph(grid_graph(2, 2))", "true")]),
         function(
             "graph6",
             &[("x", Type::Either(&[Type::Edges, Type::Text]))],
             Type::Either(&[Type::Text, Type::Graph]),
-            "The graph that a graph6 string spells, or the string of a graph.",
-            |call| {
-                let budget = &call.it.engine.budget;
-                if !call.arguments[0].is_text() {
-                    return Ok(graph6::write(budget, &*call.graph(0)?)?.into());
-                }
-                let help = "one graph looks like \"D?{\"; `lines(text)` separates those of a file";
-                let graph = graph6::read(budget, &call.text(0)?)?;
-                graph.map(Value::from).ok_or_else(|| fault("this is not a graph in graph6", help, 0, None))
-            },
         )
+        .says("The graph that a graph6 string spells, or the string of a graph.")
+        .runs(|call| {
+            let budget = &call.it.engine.budget;
+            if !call.arguments[0].is_text() {
+                return Ok(graph6::write(budget, &*call.graph(0)?)?.into());
+            }
+            let help = "one graph looks like \"D?{\"; `lines(text)` separates those of a file";
+            let graph = graph6::read(budget, &call.text(0)?)?;
+            graph.map(Value::from).ok_or_else(|| fault("this is not a graph in graph6", help, 0, None))
+        })
         .words("nauty geng g6")
         .examples(&[("graph6(complete(4))", "C~"), ("len(edges(graph6(\"D?{\")))", "4")]),
         function(
             "degree",
             &[("g", Type::Either(&[Type::Edges, Type::Game])), ("vertex?", Type::Anything)],
             Type::Either(&[Type::Natural, Type::List(&Type::Natural), Type::Game]),
-            "The number of a vertex's neighbours in a graph; or how loopy a game is, which is `upsum(g, -g)`.",
-            degree,
         )
+        .says("The number of a vertex's neighbours in a graph; or how loopy a game is, which is `upsum(g, -g)`.")
+        .runs(degree)
         .words("valency")
         .on_small(|_, graph, name, _| {
             graph.with_vertex(name).map(|(graph, vertex)| Value::Integer(graph.degree(vertex).into()))
         })
         .examples(&[("degree(path(3), 2)", "2"), ("degree(1 + under) == over", "true")]),
-        function(
-            "delete_vertex",
-            &[("g", Type::Edges), ("vertex", Type::Anything)],
-            Type::Graph,
-            "A graph without a vertex and its edges.",
-            |call| without_vertices(call, |graph| Ok(vec![call.vertex(graph, &call.arguments[1], 1, None)?])),
-        )
-        .words("remove deletion")
-        .on_small(|_, graph, name, _| {
-            graph.with_vertex(name).map(|(graph, vertex)| graph.induced(graph.vertices ^ 1 << vertex))
-        })
-        .examples(&[("delete_vertex(path(3), 1)", "graph([2, 3], [[2, 3]])")]),
-        function(
-            "delete_vertices",
-            &[("g", Type::Edges), ("vertices", Type::Collection)],
-            Type::Graph,
-            "A graph without some vertices and their edges.",
-            |call| without_vertices(call, |graph| call.vertices(graph, 1)),
-        )
-        .words("remove deletion")
-        .on_small(|_, graph, names, _| {
-            graph.with_vertices(names).map(|(graph, gone)| graph.induced(graph.vertices ^ gone))
-        })
-        .examples(&[("delete_vertices(path(3), [1, 2])", "graph([3], [])")]),
-        function(
-            "delete_edge",
-            &[("g", Type::Edges), ("edge", Type::Collection)],
-            Type::Graph,
-            "A graph without an edge, which is a pair of vertices.",
-            without_edge,
-        )
-        .words("remove deletion")
-        .on_small(|_, graph, ends, _| graph.with_vertices(ends).and_then(|(graph, ends)| graph.without_edge(ends)))
-        .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
-        function(
-            "star_graph",
-            &[("n", Type::Natural)],
-            Type::Graph,
-            "The graph in which vertex 1 is joined to n others.",
-            |call| bipartite(call, 1, call.count(0)?),
-        )
-        .words("claw")
-        .examples(&[("edges(star_graph(2))", "[[1, 2], [1, 3]]")]),
-        function(
-            "complete_bipartite",
-            &[("m", Type::Natural), ("n", Type::Natural)],
-            Type::Graph,
-            "The graph that joins each of m vertices to each of n more.",
-            |call| bipartite(call, call.count(0)?, call.count(1)?),
-        )
-        .words("biclique")
-        .examples(&[("edges(complete_bipartite(2, 1))", "[[1, 3], [2, 3]]")]),
-        function(
-            "wheel",
-            &[("n", Type::Natural)],
-            Type::Graph,
-            "The cycle of n vertices, and one more that is joined to them all.",
-            |call| {
+        function("delete_vertex", &[("g", Type::Edges), ("vertex", Type::Anything)], Type::Graph)
+            .says("A graph without a vertex and its edges.")
+            .runs(|call| without_vertices(call, |graph| Ok(vec![call.vertex(graph, &call.arguments[1], 1, None)?])))
+            .words("remove deletion")
+            .on_small(|_, graph, name, _| {
+                graph.with_vertex(name).map(|(graph, vertex)| graph.induced(graph.vertices ^ 1 << vertex))
+            })
+            .examples(&[("delete_vertex(path(3), 1)", "graph([2, 3], [[2, 3]])")]),
+        function("delete_vertices", &[("g", Type::Edges), ("vertices", Type::Collection)], Type::Graph)
+            .says("A graph without some vertices and their edges.")
+            .runs(|call| without_vertices(call, |graph| call.vertices(graph, 1)))
+            .words("remove deletion")
+            .on_small(|_, graph, names, _| {
+                graph.with_vertices(names).map(|(graph, gone)| graph.induced(graph.vertices ^ gone))
+            })
+            .examples(&[("delete_vertices(path(3), [1, 2])", "graph([3], [])")]),
+        function("delete_edge", &[("g", Type::Edges), ("edge", Type::Collection)], Type::Graph)
+            .says("A graph without an edge, which is a pair of vertices.")
+            .runs(without_edge)
+            .words("remove deletion")
+            .on_small(|_, graph, ends, _| graph.with_vertices(ends).and_then(|(graph, ends)| graph.without_edge(ends)))
+            .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
+        function("star_graph", &[("n", Type::Natural)], Type::Graph)
+            .says("The graph in which vertex 1 is joined to n others.")
+            .runs(|call| bipartite(call, 1, call.count(0)?))
+            .words("claw")
+            .examples(&[("edges(star_graph(2))", "[[1, 2], [1, 3]]")]),
+        function("complete_bipartite", &[("m", Type::Natural), ("n", Type::Natural)], Type::Graph)
+            .says("The graph that joins each of m vertices to each of n more.")
+            .runs(|call| bipartite(call, call.count(0)?, call.count(1)?))
+            .words("biclique")
+            .examples(&[("edges(complete_bipartite(2, 1))", "[[1, 3], [2, 3]]")]),
+        function("wheel", &[("n", Type::Natural)], Type::Graph)
+            .says("The cycle of n vertices, and one more that is joined to them all.")
+            .runs(|call| {
                 let n = call.count(0)?;
                 let edges = (0..n).flat_map(|end| [[end, (end + 1) % n], [end, n]]);
                 Ok(Graph::numbered(&call.it.engine.budget, n.saturating_add(1), 2, edges)?.into())
-            },
-        )
-        .words("graph hub")
-        .examples(&[("wheel(3) == complete(4)", "true")]),
-        function(
-            "hypercube",
-            &[("n", Type::Natural)],
-            Type::Graph,
-            "The graph of the corners of a cube in n dimensions.",
-            |call| {
+            })
+            .words("graph hub")
+            .examples(&[("wheel(3) == complete(4)", "true")]),
+        function("hypercube", &[("n", Type::Natural)], Type::Graph)
+            .says("The graph of the corners of a cube in n dimensions.")
+            .runs(|call| {
                 let n = call.count(0)?;
                 let edges = (0..power(2, n)).flat_map(|corner| (0..n).map(move |axis| [corner, corner | (1 << axis)]));
                 Ok(Graph::numbered(&call.it.engine.budget, power(2, n), n, edges)?.into())
-            },
-        )
-        .examples(&[("hypercube(2) == grid_graph(2, 2)", "true")]),
-        function("petersen", &[], Type::Graph, "The Petersen graph.", |call| {
-            let edges = (0..5).flat_map(|k| [[k, (k + 1) % 5], [k, k + 5], [k + 5, (k + 2) % 5 + 5]]);
-            Ok(Graph::numbered(&call.it.engine.budget, 10, 2, edges)?.into())
-        })
-        .examples(&[("len(edges(petersen()))", "15")]),
+            })
+            .examples(&[("hypercube(2) == grid_graph(2, 2)", "true")]),
+        function("petersen", &[], Type::Graph)
+            .says("The Petersen graph.")
+            .runs(|call| {
+                let edges = (0..5).flat_map(|k| [[k, (k + 1) % 5], [k, k + 5], [k + 5, (k + 2) % 5 + 5]]);
+                Ok(Graph::numbered(&call.it.engine.budget, 10, 2, edges)?.into())
+            })
+            .examples(&[("len(edges(petersen()))", "15")]),
     ],
 };
 

@@ -18,99 +18,76 @@ pub static TOPIC: Topic = Topic {
             "graph",
             &[("vertices", Type::Either(&[Type::Natural, Type::Edges])), ("edges?", Type::Collection)],
             Type::Graph,
-            "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of vertices.",
-            |call| {
-                if call.given(1).is_none()
-                    && matches!(&call.arguments[0], Value::Text(text) if graph6::split(text.as_str()).is_some())
-                {
-                    let warning = Diagnostic::new("`graph` makes a vertex of each character of this string");
-                    call.it
-                        .output
-                        .warn("graph6 as vertices", warning.help("to read it as graph6, write `graph6(text)`"));
-                }
-                let names = call.items(0)?;
-                let names = names.iter().enumerate().map(|(member, name)| call.vertex_name(name, 0, Some(member)));
-                let names = names.collect::<Run<_>>()?;
-                if call.given(1).is_none() && call.items(0)?.iter().any(|name| matches!(name, Value::List(_))) {
-                    let help = "write `graph(vertices, edges)`, with `[]` for no edges";
-                    return Err(fault("`graph` needs the vertices first, and then the edges", help, 0, None));
-                }
-                let edges = call.optional(1, Call::edges)?.unwrap_or_default();
-                Ok(graph_of(names, &edges, 1)?.into())
-            },
         )
-        .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
-        function(
-            "vertices",
-            &[("g", Type::Edges)],
-            Type::List(&Type::Anything),
-            "The vertices of a graph, as a sorted list.",
-            |call| Ok(call.graph(0)?.names().iter().collect()),
+        .says(
+            "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of \
+                 vertices.",
         )
-        .words("nodes")
-        .on_small(|it, graph, _, _| {
-            graph.as_small_graph().and_then(|graph| graph.names(graph.vertices, &it.engine.budget))
+        .runs(|call| {
+            if call.given(1).is_none()
+                && matches!(&call.arguments[0], Value::Text(text) if graph6::split(text.as_str()).is_some())
+            {
+                let warning = Diagnostic::new("`graph` makes a vertex of each character of this string");
+                call.it.output.warn("graph6 as vertices", warning.help("to read it as graph6, write `graph6(text)`"));
+            }
+            let names = call.items(0)?;
+            let names = names.iter().enumerate().map(|(member, name)| call.vertex_name(name, 0, Some(member)));
+            let names = names.collect::<Run<_>>()?;
+            if call.given(1).is_none() && call.items(0)?.iter().any(|name| matches!(name, Value::List(_))) {
+                let help = "write `graph(vertices, edges)`, with `[]` for no edges";
+                return Err(fault("`graph` needs the vertices first, and then the edges", help, 0, None));
+            }
+            let edges = call.optional(1, Call::edges)?.unwrap_or_default();
+            Ok(graph_of(names, &edges, 1)?.into())
         })
-        .examples(&[("vertices(path(3))", "[1, 2, 3]")]),
-        function(
-            "edges",
-            &[("g", Type::Edges)],
-            Type::List(&Type::List(&Type::Anything)),
-            "The edges of a graph, as a sorted list of pairs.",
-            |call| Ok(edge_list(&*call.graph(0)?)),
-        )
-        .on_small(|it, graph, _, _| graph.as_small_graph()?.edge_list(&it.engine.budget))
-        .examples(&[("edges(path(3))", "[[1, 2], [2, 3]]")]),
-        function(
-            "path",
-            &[("n", Type::Natural)],
-            Type::Graph,
-            "The graph with the vertices 1 to n in a line.",
-            |call| {
+        .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
+        function("vertices", &[("g", Type::Edges)], Type::List(&Type::Anything))
+            .says("The vertices of a graph, as a sorted list.")
+            .runs(|call| Ok(call.graph(0)?.names().iter().collect()))
+            .words("nodes")
+            .on_small(|it, graph, _, _| {
+                graph.as_small_graph().and_then(|graph| graph.names(graph.vertices, &it.engine.budget))
+            })
+            .examples(&[("vertices(path(3))", "[1, 2, 3]")]),
+        function("edges", &[("g", Type::Edges)], Type::List(&Type::List(&Type::Anything)))
+            .says("The edges of a graph, as a sorted list of pairs.")
+            .runs(|call| Ok(edge_list(&*call.graph(0)?)))
+            .on_small(|it, graph, _, _| graph.as_small_graph()?.edge_list(&it.engine.budget))
+            .examples(&[("edges(path(3))", "[[1, 2], [2, 3]]")]),
+        function("path", &[("n", Type::Natural)], Type::Graph)
+            .says("The graph with the vertices 1 to n in a line.")
+            .runs(|call| {
                 let n = call.count(0)?;
                 Ok(Graph::numbered(&call.it.engine.budget, n, 1, (1..n).map(|end| [end - 1, end]))?.into())
-            },
-        )
-        .examples(&[("path(3)", "graph([1, 2, 3], [[1, 2], [2, 3]])")]),
-        function(
-            "cycle",
-            &[("n", Type::Natural)],
-            Type::Graph,
-            "The graph with the vertices 1 to n in a ring.",
-            |call| {
+            })
+            .examples(&[("path(3)", "graph([1, 2, 3], [[1, 2], [2, 3]])")]),
+        function("cycle", &[("n", Type::Natural)], Type::Graph)
+            .says("The graph with the vertices 1 to n in a ring.")
+            .runs(|call| {
                 let n = call.count(0)?;
                 Ok(Graph::numbered(&call.it.engine.budget, n, 1, (0..n).map(|end| [end, (end + 1) % n]))?.into())
-            },
-        )
-        .examples(&[("edges(cycle(4))", "[[1, 2], [1, 4], [2, 3], [3, 4]]")]),
-        function(
-            "complete",
-            &[("n", Type::Natural)],
-            Type::Graph,
-            "The graph in which the vertices 1 to n are all adjacent.",
-            |call| {
+            })
+            .examples(&[("edges(cycle(4))", "[[1, 2], [1, 4], [2, 3], [3, 4]]")]),
+        function("complete", &[("n", Type::Natural)], Type::Graph)
+            .says("The graph in which the vertices 1 to n are all adjacent.")
+            .runs(|call| {
                 let n = call.count(0)?;
                 let edges = (0..n).flat_map(|b| (0..b).map(move |a| [a, b]));
                 Ok(Graph::numbered(&call.it.engine.budget, n, n / 2, edges)?.into())
-            },
-        )
-        .words("clique")
-        .examples(&[("edges(complete(3))", "[[1, 2], [1, 3], [2, 3]]")]),
-        function(
-            "grid_graph",
-            &[("m", Type::Natural), ("n", Type::Natural)],
-            Type::Graph,
-            "The grid with m rows and n columns, numbered row by row from 1.",
-            |call| {
+            })
+            .words("clique")
+            .examples(&[("edges(complete(3))", "[[1, 2], [1, 3], [2, 3]]")]),
+        function("grid_graph", &[("m", Type::Natural), ("n", Type::Natural)], Type::Graph)
+            .says("The grid with m rows and n columns, numbered row by row from 1.")
+            .runs(|call| {
                 let (rows, columns) = (call.count(0)?, call.count(1)?);
                 let order = rows.saturating_mul(columns);
                 let across = (0..order).filter(|end| end % columns > 0).map(|end| [end - 1, end]);
                 let down = (columns..order).map(|end| [end - columns, end]);
                 Ok(Graph::numbered(&call.it.engine.budget, order, 2, across.chain(down))?.into())
-            },
-        )
-        .words("lattice")
-        .examples(&[("neighbors(grid_graph(2, 3), 2)", "[1, 3, 5]")]),
+            })
+            .words("lattice")
+            .examples(&[("neighbors(grid_graph(2, 3), 2)", "[1, 3, 5]")]),
     ],
 };
 

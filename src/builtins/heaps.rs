@@ -16,64 +16,78 @@ use itertools::Itertools;
 pub static TOPIC: Topic = Topic {
     title: "Heap games",
     functions: &[
-        function("kayles", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position,
-            "Kayles, the octal game 0.77: a move knocks down one pin, or two neighbours, anywhere in a row.",
-            |call| position(&KAYLES, call.it, call.rest),
+        function("kayles", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position)
+            .says("Kayles, the octal game 0.77: a move knocks down one pin, or two neighbours, anywhere in a row.")
+            .runs(|call| position(&KAYLES, call.it, call.rest))
+            .tagged(&KAYLES)
+            .examples(&[("winning_moves(kayles(1, 11))", "{kayles(1, 3, 7)}"), ("grundy(kayles(10 ** 18))", "1")]),
+        function("dawsons_kayles", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position)
+            .says("Dawson's Kayles, the octal game 0.07: a move knocks down two neighbouring pins.")
+            .runs(|call| position(&DAWSONS_KAYLES, call.it, call.rest))
+            .tagged(&DAWSONS_KAYLES)
+            .examples(&[("dawsons_kayles(4)", "*2")]),
+        function("dawsons_chess", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position)
+            .says(
+                "Dawson's Chess, the octal game 0.137: a move takes one of a row of files, and its neighbours with \
+                 it.",
+            )
+            .runs(|call| position(&DAWSONS_CHESS, call.it, call.rest))
+            .tagged(&DAWSONS_CHESS)
+            .examples(&[("dawsons_chess(5)", "*3")]),
+        function("grundys_game", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position)
+            .says("Grundy's game: a move splits a heap into two unequal heaps.")
+            .runs(|call| position(&GRUNDYS_GAME, call.it, call.rest))
+            .tagged(&GRUNDYS_GAME)
+            .examples(&[("moves(grundys_game(6))", "{grundys_game(1, 5), grundys_game(2, 4)}")]),
+        function("subtraction", &[("amounts", Type::Collection), ("allbut?", Type::Truth)], Type::Function)
+            .says(
+                "The ruleset in which a move takes one of these amounts from a heap, or with `allbut = true` any \
+                 other amount. Call it with heap sizes.",
+            )
+            .runs(subtraction)
+            .words("take away")
+            .examples(&[("subtraction([2, 5, 7])(5)", "*2"), ("grundy(subtraction(1..10 ** 20)(10 ** 20 + 8))", "7")]),
+        function("octal", &[("code", Type::Text)], Type::Function)
+            .says(
+                "The ruleset with this octal code. Digit k says what taking k counters may leave: 1 for no heap, \
+                 plus 2 for one, plus 4 for two, plus 8 for three. The last digits repeat for ever if they are in \
+                 square brackets.",
+            )
+            .runs(octal)
+            .also(&["hexadecimal"])
+            .words("taking breaking dawson treblecross officers")
+            .examples(&[("octal(\"0.137\")(3)", "*2"), ("{octal(\".77\")(3)} == {kayles(3)}", "true")]),
+        function(
+            "period",
+            &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)],
+            Type::Natural,
         )
-        .tagged(&KAYLES)
-        .examples(&[("winning_moves(kayles(1, 11))", "{kayles(1, 3, 7)}"), ("grundy(kayles(10 ** 18))", "1")]),
-        function("dawsons_kayles", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position,
-            "Dawson's Kayles, the octal game 0.07: a move knocks down two neighbouring pins.",
-            |call| position(&DAWSONS_KAYLES, call.it, call.rest),
-        )
-        .tagged(&DAWSONS_KAYLES)
-        .examples(&[("dawsons_kayles(4)", "*2")]),
-        function("dawsons_chess", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position,
-            "Dawson's Chess, the octal game 0.137: a move takes one of a row of files, and its neighbours with it.",
-            |call| position(&DAWSONS_CHESS, call.it, call.rest),
-        )
-        .tagged(&DAWSONS_CHESS)
-        .examples(&[("dawsons_chess(5)", "*3")]),
-        function("grundys_game", &[("heaps...", Type::Either(&[Type::Natural, Type::Collection]))], Type::Position,
-            "Grundy's game: a move splits a heap into two unequal heaps.",
-            |call| position(&GRUNDYS_GAME, call.it, call.rest),
-        )
-        .tagged(&GRUNDYS_GAME)
-        .examples(&[("moves(grundys_game(6))", "{grundys_game(1, 5), grundys_game(2, 4)}")]),
-        function("subtraction", &[("amounts", Type::Collection), ("allbut?", Type::Truth)], Type::Function,
-            "The ruleset in which a move takes one of these amounts from a heap, or with `allbut = true` any other \
-             amount. Call it with heap sizes.",
-            subtraction,
-        )
-        .words("take away")
-        .examples(&[("subtraction([2, 5, 7])(5)", "*2"), ("grundy(subtraction(1..10 ** 20)(10 ** 20 + 8))", "7")]),
-        function("octal", &[("code", Type::Text)], Type::Function,
-            "The ruleset with this octal code. Digit k says what taking k counters may leave: 1 for no heap, plus 2 \
-             for one, plus 4 for two, plus 8 for three. The last digits repeat for ever if they are in square brackets.",
-            octal,
-        )
-        .also(&["hexadecimal"])
-        .words("taking breaking dawson treblecross officers")
-        .examples(&[("octal(\"0.137\")(3)", "*2"), ("{octal(\".77\")(3)} == {kayles(3)}", "true")]),
-        function("period", &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)], Type::Natural,
+        .says(
             "The least period of a heap game's Grundy values, proved from the heaps up to `limit`. They may gain \
-             a `saltus` in each period. A period that is only seen, as for a list, a function or your own ruleset, \
-             comes with a warning; a function's must hold for four times the values in which it was found. A misère quotient has a period too.",
-            |call| Ok(cycle(call)?.period),
+                 a `saltus` in each period. A period that is only seen, as for a list, a function or your own \
+                 ruleset, comes with a warning; a function's must hold for four times the values in which it was \
+                 found. A misère quotient has a period too.",
         )
+        .runs(|call| Ok(cycle(call)?.period))
         .tagged(&Method::Period)
         .words("periodic repeat cycle")
         .examples(&[("period(kayles)", "12"), ("period(subtraction([2, 5, 7]))", "22")]),
-        function("preperiod", &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)], Type::Natural,
-            "The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes.",
-            |call| Ok(cycle(call)?.preperiod),
+        function(
+            "preperiod",
+            &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)],
+            Type::Natural,
         )
+        .says("The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes.")
+        .runs(|call| Ok(cycle(call)?.preperiod))
         .tagged(&Method::Period)
         .examples(&[("preperiod(kayles)", "71")]),
-        function("saltus", &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)], Type::Integer,
-            "What a heap game's values gain in each period. It takes what `period` takes.",
-            |call| Ok(cycle(call)?.saltus),
+        function(
+            "saltus",
+            &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)],
+            Type::Integer,
         )
+        .says("What a heap game's values gain in each period. It takes what `period` takes.")
+        .runs(|call| Ok(cycle(call)?.saltus))
         .tagged(&Method::Period)
         .words("arithmetic periodic")
         .examples(&[("saltus(octal(\"0.3F\"))", "3"), ("saltus(kayles)", "0")]),

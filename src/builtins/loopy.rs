@@ -16,114 +16,76 @@ use itertools::Itertools;
 pub static TOPIC: Topic = Topic {
     title: "Loopy games",
     functions: &[
-        function(
-            "onside",
-            &[("G", Type::Game)],
-            Type::Game,
-            "What a game is worth if play that never ends is a win for Left.",
-            |call| side(call, Player::Left),
-        )
-        .words("sidling side")
-        .examples(&[("onside(over + under) == over", "true")]),
-        function(
-            "offside",
-            &[("G", Type::Game)],
-            Type::Game,
-            "What a game is worth if play that never ends is a win for Right.",
-            |call| side(call, Player::Right),
-        )
-        .words("sidling side")
-        .examples(&[("offside(dud) == off", "true")]),
-        function("upsum", &[("G", Type::Game), ("H", Type::Game)], Type::Game, "The onside of the sum.", |call| {
-            sided_sum(call, Player::Left)
-        })
-        .examples(&[("upsum(on, off) == on", "true")]),
-        function("downsum", &[("G", Type::Game), ("H", Type::Game)], Type::Game, "The offside of the sum.", |call| {
-            sided_sum(call, Player::Right)
-        })
-        .examples(&[("downsum(over, under) == under", "true")]),
-        function(
-            "variety",
-            &[("G", Type::Game)],
-            Type::Game,
-            "What tells a stable stopper from the others of its degree.",
-            variety,
-        )
-        .examples(&[("variety(1 + under) == under", "true")]),
-        function(
-            "upsum_variety",
-            &[("G", Type::Game), ("D?", Type::Game)],
-            Type::Game,
-            "`upsum(G, downsum(-G, -D))`, where `D` is the degree of `G` unless it is given.",
-            |call| sided_variety(call, Player::Left).map(|variety| value_of(&call.it.engine, variety)),
-        )
-        .examples(&[("upsum_variety(under, over) == under", "true")]),
-        function(
-            "downsum_variety",
-            &[("G", Type::Game), ("D?", Type::Game)],
-            Type::Game,
-            "`downsum(G, upsum(-G, D))`, where `D` is the degree of `G` unless it is given.",
-            |call| sided_variety(call, Player::Right).map(|variety| value_of(&call.it.engine, variety)),
-        )
-        .examples(&[("downsum_variety(over) == over", "true")]),
-        function(
-            "is_stable",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether a stopper's two varieties agree in its own degree.",
-            |call| Ok((sided_variety(call, Player::Left)? == sided_variety(call, Player::Right)?).into()),
-        )
-        .examples(&[("is_stable(upon)", "true")]),
-        function("is_loopfree", &[("G", Type::Game)], Type::Truth, "Whether the value is a short game.", |call| {
-            test(call, |value| value.as_short().is_some())
-        })
-        .words("short finite")
-        .examples(&[("[is_loopfree(^), is_loopfree(over)]", "[true, false]")]),
-        function(
-            "is_stopper",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value is that of a game in which alternating play must end.",
-            |call| test(call, Loopy::is_stopper),
-        )
-        .examples(&[("[is_stopper(over), is_stopper(dud)]", "[true, false]")]),
-        function(
-            "is_stopper_sided",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the onside and the offside are both stoppers.",
-            |call| test(call, Loopy::is_stopper_sided),
-        )
-        .examples(&[("is_stopper_sided(dud)", "true")]),
-        function(
-            "is_plumtree",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value is a stopper whose only cycles are passes.",
-            |call| {
+        function("onside", &[("G", Type::Game)], Type::Game)
+            .says("What a game is worth if play that never ends is a win for Left.")
+            .runs(|call| side(call, Player::Left))
+            .words("sidling side")
+            .examples(&[("onside(over + under) == over", "true")]),
+        function("offside", &[("G", Type::Game)], Type::Game)
+            .says("What a game is worth if play that never ends is a win for Right.")
+            .runs(|call| side(call, Player::Right))
+            .words("sidling side")
+            .examples(&[("offside(dud) == off", "true")]),
+        function("upsum", &[("G", Type::Game), ("H", Type::Game)], Type::Game)
+            .says("The onside of the sum.")
+            .runs(|call| sided_sum(call, Player::Left))
+            .examples(&[("upsum(on, off) == on", "true")]),
+        function("downsum", &[("G", Type::Game), ("H", Type::Game)], Type::Game)
+            .says("The offside of the sum.")
+            .runs(|call| sided_sum(call, Player::Right))
+            .examples(&[("downsum(over, under) == under", "true")]),
+        function("variety", &[("G", Type::Game)], Type::Game)
+            .says("What tells a stable stopper from the others of its degree.")
+            .runs(variety)
+            .examples(&[("variety(1 + under) == under", "true")]),
+        function("upsum_variety", &[("G", Type::Game), ("D?", Type::Game)], Type::Game)
+            .says("`upsum(G, downsum(-G, -D))`, where `D` is the degree of `G` unless it is given.")
+            .runs(|call| sided_variety(call, Player::Left).map(|variety| value_of(&call.it.engine, variety)))
+            .examples(&[("upsum_variety(under, over) == under", "true")]),
+        function("downsum_variety", &[("G", Type::Game), ("D?", Type::Game)], Type::Game)
+            .says("`downsum(G, upsum(-G, D))`, where `D` is the degree of `G` unless it is given.")
+            .runs(|call| sided_variety(call, Player::Right).map(|variety| value_of(&call.it.engine, variety)))
+            .examples(&[("downsum_variety(over) == over", "true")]),
+        function("is_stable", &[("G", Type::Game)], Type::Truth)
+            .says("Whether a stopper's two varieties agree in its own degree.")
+            .runs(|call| Ok((sided_variety(call, Player::Left)? == sided_variety(call, Player::Right)?).into()))
+            .examples(&[("is_stable(upon)", "true")]),
+        function("is_loopfree", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a short game.")
+            .runs(|call| test(call, |value| value.as_short().is_some()))
+            .words("short finite")
+            .examples(&[("[is_loopfree(^), is_loopfree(over)]", "[true, false]")]),
+        function("is_stopper", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is that of a game in which alternating play must end.")
+            .runs(|call| test(call, Loopy::is_stopper))
+            .examples(&[("[is_stopper(over), is_stopper(dud)]", "[true, false]")]),
+        function("is_stopper_sided", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the onside and the offside are both stoppers.")
+            .runs(|call| test(call, Loopy::is_stopper_sided))
+            .examples(&[("is_stopper_sided(dud)", "true")]),
+        function("is_plumtree", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a stopper whose only cycles are passes.")
+            .runs(|call| {
                 let value = game(call, 0)?;
                 with_theory(call.it, |theory, engine| theory.is_plumtree(engine, &value)).map(Value::from)
-            },
-        )
-        .examples(&[("is_plumtree(upon)", "true")]),
-        function(
-            "is_pseudonumber",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the value is a number, `on`, `off`, or a number plus `over` or `under`.",
-            |call| {
+            })
+            .examples(&[("is_plumtree(upon)", "true")]),
+        function("is_pseudonumber", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the value is a number, `on`, `off`, or a number plus `over` or `under`.")
+            .runs(|call| {
                 if super::games::is_number(&call.arguments[0]) {
                     return Ok(true.into());
                 }
                 test(call, |value| value.is_stopper() && value.onside.as_pseudonumber(value.onside.root()).is_some())
-            },
-        )
-        .examples(&[("[is_pseudonumber(2 + over), is_pseudonumber(upon)]", "[true, false]")]),
-        function("is_idempotent", &[("G", Type::Game)], Type::Truth, "Whether `G + G` equals `G`.", |call| {
-            let value = game(call, 0)?;
-            with_theory(call.it, |theory, engine| Ok(theory.sum(engine, &value, &value)? == value)).map(Value::from)
-        })
-        .examples(&[("[is_idempotent(over), is_idempotent(upon)]", "[true, false]")]),
+            })
+            .examples(&[("[is_pseudonumber(2 + over), is_pseudonumber(upon)]", "[true, false]")]),
+        function("is_idempotent", &[("G", Type::Game)], Type::Truth)
+            .says("Whether `G + G` equals `G`.")
+            .runs(|call| {
+                let value = game(call, 0)?;
+                with_theory(call.it, |theory, engine| Ok(theory.sum(engine, &value, &value)? == value)).map(Value::from)
+            })
+            .examples(&[("[is_idempotent(over), is_idempotent(upon)]", "[true, false]")]),
     ],
 };
 

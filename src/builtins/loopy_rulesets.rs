@@ -23,25 +23,23 @@ pub static TOPIC: Topic = Topic {
             "remoteness",
             &[("p", Type::Game), ("player?", Type::Player)],
             Type::Either(&[Type::Natural, Type::Game]),
-            "How many moves are left if the winner hurries and the loser delays. It is odd if the player who starts \
-             wins, even if the other does, and `inf` for a draw.",
-            |call| {
-                let (position, player) = position_and_player(call)?;
-                let moves = call.it.search(|search| search.remoteness(&position, player))?.moves();
-                Ok(moves.map_or_else(infinity::positive, |moves| Value::Integer(moves.into())))
-            },
         )
+        .says(
+            "How many moves are left if the winner hurries and the loser delays. It is odd if the player who \
+                 starts wins, even if the other does, and `inf` for a draw.",
+        )
+        .runs(|call| {
+            let (position, player) = position_and_player(call)?;
+            let moves = call.it.search(|search| search.remoteness(&position, player))?.moves();
+            Ok(moves.map_or_else(infinity::positive, |moves| Value::Integer(moves.into())))
+        })
         .words("length draw retrograde steinhaus")
         .tagged(&Method::Remoteness)
         .examples(&[("remoteness(nim(2, 2))", "4"), ("remoteness(on + nim(1), right)", "2")]),
-        function(
-            "backsliding_toads_and_frogs",
-            &[("board", Type::Board)],
-            Type::Position,
-            "Toads and Frogs in which an animal may also step back into an empty cell.",
-            |call| Ok(Position::new(Backsliding(call.roomy_board("tf.#")?)).into()),
-        )
-        .examples(&[("backsliding_toads_and_frogs(\"TT..FF\")", "*")]),
+        function("backsliding_toads_and_frogs", &[("board", Type::Board)], Type::Position)
+            .says("Toads and Frogs in which an animal may also step back into an empty cell.")
+            .runs(|call| Ok(Position::new(Backsliding(call.roomy_board("tf.#")?)).into()))
+            .examples(&[("backsliding_toads_and_frogs(\"TT..FF\")", "*")]),
         function(
             "fox_and_geese",
             &[
@@ -51,11 +49,13 @@ pub static TOPIC: Topic = Topic {
                 ("reach?", Type::Natural),
             ],
             Type::Position,
-            "Fox and Geese. A cell is `[row, column]` with an even sum; row 1 is at the bottom, and there is no top \
-             edge. Left moves a goose a step diagonally down, and Right moves the fox up to `reach` steps along any \
-             diagonal. The width is 8 and the reach 1, unless they are given.",
-            fox_and_geese,
         )
+        .says(
+            "Fox and Geese. A cell is `[row, column]` with an even sum; row 1 is at the bottom, and there is no \
+                 top edge. Left moves a goose a step diagonally down, and Right moves the fox up to `reach` steps \
+                 along any diagonal. The width is 8 and the reach 1, unless they are given.",
+        )
+        .runs(fox_and_geese)
         .examples(&[("fox_and_geese([[2, 4], [3, 3], [3, 5]], [2, 6], width = 6)", "2over")]),
     ],
 };

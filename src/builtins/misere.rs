@@ -20,108 +20,117 @@ use crate::theory::misere::{Effort, Form, Id, Store};
 pub static TOPIC: Topic = Topic {
     title: "Misère play",
     functions: &[
-        function("misere_form", &[("p", Type::Either(&[Type::Game, Type::Text]))], Type::Game, "The simplest game that equals an impartial one in misère play. It also reads a string that `compact` has spelled.", |call| {
-            form(call).map(Value::object)
-        })
-        .also(&["misere_canonical_form"])
-        .reading(Reading::Misere)
-        .tagged(&Method::MisereForm)
-        .examples(&[("misere_form(kayles(4))", "*[1]"), ("misere_form(*2 + *2)", "*[[2, 3]]"), ("misere_form(\"*2#\")", "*[[2]]")]),
-        function("compact", &[("G", Type::Game)], Type::Named("LaTeX text"), "Conway's short spelling of a misère form, as text or as LaTeX.", |call| {
-            let form = form(call)?;
-            let spelled =
-                |notation| Writer::text_of(&call.it.engine, notation, |writer| render::misere::compact(writer, &form));
-            Ok(Value::object(Tex::formula(&spelled(Notation::Latex)?, spelled(Notation::Text)?)))
-        })
-        .reading(Reading::Misere)
-        .examples(&[("compact(kayles(5))", "*(2_2)321"), ("compact(*[[2]])", "*2#")]),
-        function("genus", &[("p", Type::Game)], Type::Named("genus"),
-            "The Grundy value, with the misère Grundy values of the game plus 0, 1, 2 and more heaps of two raised \
-             after it, as far as the first two that then alternate. It also reads a genus from a string.",
-            |call| {
+        function("misere_form", &[("p", Type::Either(&[Type::Game, Type::Text]))], Type::Game)
+            .says(
+                "The simplest game that equals an impartial one in misère play. It also reads a string that \
+                 `compact` has spelled.",
+            )
+            .runs(|call| form(call).map(Value::object))
+            .also(&["misere_canonical_form"])
+            .reading(Reading::Misere)
+            .tagged(&Method::MisereForm)
+            .examples(&[
+                ("misere_form(kayles(4))", "*[1]"),
+                ("misere_form(*2 + *2)", "*[[2, 3]]"),
+                ("misere_form(\"*2#\")", "*[[2]]"),
+            ]),
+        function("compact", &[("G", Type::Game)], Type::Named("LaTeX text"))
+            .says("Conway's short spelling of a misère form, as text or as LaTeX.")
+            .runs(|call| {
+                let form = form(call)?;
+                let spelled = |notation| {
+                    Writer::text_of(&call.it.engine, notation, |writer| render::misere::compact(writer, &form))
+                };
+                Ok(Value::object(Tex::formula(&spelled(Notation::Latex)?, spelled(Notation::Text)?)))
+            })
+            .reading(Reading::Misere)
+            .examples(&[("compact(kayles(5))", "*(2_2)321"), ("compact(*[[2]])", "*2#")]),
+        function("genus", &[("p", Type::Game)], Type::Named("genus"))
+            .says(
+                "The Grundy value, with the misère Grundy values of the game plus 0, 1, 2 and more heaps of two \
+                 raised after it, as far as the first two that then alternate. It also reads a genus from a string.",
+            )
+            .runs(|call| {
                 if let Value::Text(text) = &call.arguments[0] {
                     return blame(0, genus::parse(text.as_str())).map(Value::object);
                 }
                 let position = call.position(0)?;
                 blame(0, call.it.search(|search| search.genus(&position))).map(Value::object)
-            },
-        )
-        .reading(Reading::Misere)
-        .tagged(&Method::Genus)
-        .examples(&[("genus(kayles(5))", "4^146"), ("genus(nim(0)) == \"0^120\"", "true")]),
-        function("misere_grundy", &[("p", Type::Game)], Type::Natural,
-            "The one Nim heap beside which whoever starts loses in misère play.",
-            |call| {
+            })
+            .reading(Reading::Misere)
+            .tagged(&Method::Genus)
+            .examples(&[("genus(kayles(5))", "4^146"), ("genus(nim(0)) == \"0^120\"", "true")]),
+        function("misere_grundy", &[("p", Type::Game)], Type::Natural)
+            .says("The one Nim heap beside which whoever starts loses in misère play.")
+            .runs(|call| {
                 let position = call.position(0)?;
                 super::play::misere_grundy(call, &position)
-            },
-        )
-        .also(&["misere_nim_value"])
-        .reading(Reading::Misere)
-        .tagged(&Method::Grundy)
-        .examples(&[("misere_grundy(kayles(5))", "1")]),
-        function("mate", &[("G", Type::Game)], Type::Game,
-            "The misère form with one more move at each end of play. Whoever starts loses its sum with `G`.",
-            |call| {
+            })
+            .also(&["misere_nim_value"])
+            .reading(Reading::Misere)
+            .tagged(&Method::Grundy)
+            .examples(&[("misere_grundy(kayles(5))", "1")]),
+        function("mate", &[("G", Type::Game)], Type::Game)
+            .says("The misère form with one more move at each end of play. Whoever starts loses its sum with `G`.")
+            .runs(|call| {
                 let (form, budget) = (form(call)?, &call.it.engine.budget);
                 Ok(Value::object(form.derive(|store, id| store.mate(budget, id, &mut Default::default()))?))
-            },
-        )
-        .reading(Reading::Misere)
-        .examples(&[("mate(*[0])", "*[1]")]),
-        function("is_nim_heap", &[("G", Type::Game)], Type::Truth, "Whether the misère form is a heap of Nim.", |call| {
-            test(call, |heaps| heaps <= 1, |store, _, form| Ok(store.as_heap(form).is_some()))
-        })
-        .reading(Reading::Misere)
-        .examples(&[("[is_nim_heap(kayles(4)), is_nim_heap(*2 + *2)]", "[true, false]")]),
-        function("is_tame", &[("G", Type::Game)], Type::Truth,
-            "Whether the misère form and all its followers have the genus of a Nim position.",
-            |call| test(call, |_| true, |store, budget, form| store.are_tame(budget, vec![form])),
-        )
-        .reading(Reading::Misere)
-        .words("wild")
-        .examples(&[("[is_tame(kayles(4)), is_tame(kayles(5))]", "[true, false]")]),
-        function("is_restive", &[("G", Type::Game)], Type::Truth,
-            "Whether the misère form is wild with tame options, and has the Grundy value 0 or 1.",
-            |call| {
+            })
+            .reading(Reading::Misere)
+            .examples(&[("mate(*[0])", "*[1]")]),
+        function("is_nim_heap", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the misère form is a heap of Nim.")
+            .runs(|call| test(call, |heaps| heaps <= 1, |store, _, form| Ok(store.as_heap(form).is_some())))
+            .reading(Reading::Misere)
+            .examples(&[("[is_nim_heap(kayles(4)), is_nim_heap(*2 + *2)]", "[true, false]")]),
+        function("is_tame", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the misère form and all its followers have the genus of a Nim position.")
+            .runs(|call| test(call, |_| true, |store, budget, form| store.are_tame(budget, vec![form])))
+            .reading(Reading::Misere)
+            .words("wild")
+            .examples(&[("[is_tame(kayles(4)), is_tame(kayles(5))]", "[true, false]")]),
+        function("is_restive", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the misère form is wild with tame options, and has the Grundy value 0 or 1.")
+            .runs(|call| {
                 test(
                     call,
                     |_| false,
                     |store, budget, form| Ok(wildness(store, budget, form)?.is_some_and(|grundy| grundy < 2)),
                 )
-            },
-        )
-        .reading(Reading::Misere)
-        .examples(&[("is_restive(*[[2], 0])", "true")]),
-        function("is_restless", &[("G", Type::Game)], Type::Truth,
-            "Whether the misère form is wild with tame options, and has a Grundy value above 1.",
-            |call| {
+            })
+            .reading(Reading::Misere)
+            .examples(&[("is_restive(*[[2], 0])", "true")]),
+        function("is_restless", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the misère form is wild with tame options, and has a Grundy value above 1.")
+            .runs(|call| {
                 test(
                     call,
                     |_| false,
                     |store, budget, form| Ok(wildness(store, budget, form)?.is_some_and(|grundy| grundy > 1)),
                 )
-            },
+            })
+            .reading(Reading::Misere)
+            .examples(&[("is_restless(kayles(5))", "true")]),
+        function(
+            "misere_quotient",
+            &[("ruleset", Type::Either(&[Type::Function, Type::Game, Type::Collection])), ("heaps?", Type::Natural)],
+            Type::Named("misère quotient"),
         )
-        .reading(Reading::Misere)
-        .examples(&[("is_restless(kayles(5))", "true")]),
-        function("misere_quotient", &[("ruleset", Type::Either(&[Type::Function, Type::Game, Type::Collection])), ("heaps?", Type::Natural)], Type::Named("misère quotient"),
-            "The misère quotient of a heap game, up to so many heaps or else proved for all; or of the followers of a \
-             position. `len(Q)` is its order, and `Q(n)` the element of a heap. Elements multiply.",
-            quotient,
+        .says(
+            "The misère quotient of a heap game, up to so many heaps or else proved for all; or of the followers \
+                 of a position. `len(Q)` is its order, and `Q(n)` the element of a heap. Elements multiply.",
         )
+        .runs(quotient)
         .reading(Reading::Misere)
         .words("monoid pretending plambeck")
         .examples(&[("len(misere_quotient(kayles))", "40"), ("misere_quotient(kayles)(2, 5)", "bc")]),
-        function("p_portion", &[("Q", Type::Named("misère quotient"))], Type::Set(&Type::Anything),
-            "The set of a misère quotient's elements whose positions the second player wins.",
-            |call| {
-                let portion: Vec<_> =
-                    call.typed(0, |it| Some(it.as_object::<Presented>()?.p_portion().collect()))?;
+        function("p_portion", &[("Q", Type::Named("misère quotient"))], Type::Set(&Type::Anything))
+            .says("The set of a misère quotient's elements whose positions the second player wins.")
+            .runs(|call| {
+                let portion: Vec<_> = call.typed(0, |it| Some(it.as_object::<Presented>()?.p_portion().collect()))?;
                 call.it.set_of(portion)
-            },
-        )
-        .examples(&[("p_portion(misere_quotient(nim(2)))", "{a, b^2}")]),
+            })
+            .examples(&[("p_portion(misere_quotient(nim(2)))", "{a, b^2}")]),
     ],
 };
 

@@ -22,64 +22,89 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub static TOPIC: Topic = Topic {
     title: "Naming moves and drawing positions",
     functions: &[
-        function("named_moves", &[("p", Type::Game), ("player?", Type::Player)], Type::Map,
-            "A map from the name of each move to the position that it leads to. A ruleset names its moves with `as`.",
-            |call| {
+        function("named_moves", &[("p", Type::Game), ("player?", Type::Player)], Type::Map)
+            .says(
+                "A map from the name of each move to the position that it leads to. A ruleset names its moves with \
+                 `as`.",
+            )
+            .runs(|call| {
                 let (position, player) = position_and_player(call)?;
                 let moves = call.it.search(|search| search.moves(&position, player, true))?;
                 by_name(call, &position, &moves)
-            },
+            })
+            .words("words options legal label")
+            .gives(Gives::Members)
+            .examples(&[
+                ("keys(named_moves(chomp(2, 2)))", "[\"bite b1\", \"bite a2\", \"bite b2\"]"),
+                ("named_moves(chomp(2, 2))[\"bite b2\"]", "chomp([2, 1])"),
+            ]),
+        function(
+            "named_winning_moves",
+            &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)],
+            Type::Map,
         )
-        .words("words options legal label")
-        .gives(Gives::Members)
-.examples(&[
-            ("keys(named_moves(chomp(2, 2)))", "[\"bite b1\", \"bite a2\", \"bite b2\"]"),
-            ("named_moves(chomp(2, 2))[\"bite b2\"]", "chomp([2, 1])"),
-        ]),
-        function("named_winning_moves", &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)], Type::Map,
-            "A map from the name of each winning move to the position that it leads to. With `misere = true`, the last \
-             move loses.",
-            |call| {
-                let (position, _, moves) = winning(call, true)?;
-                by_name(call, &position, &moves)
-            },
+        .says(
+            "A map from the name of each winning move to the position that it leads to. With `misere = true`, \
+                 the last move loses.",
         )
+        .runs(|call| {
+            let (position, _, moves) = winning(call, true)?;
+            by_name(call, &position, &moves)
+        })
         .words("words best strategy label")
         .tagged(&Method::Moves)
         .gives(Gives::Members)
-.examples(&[
+        .examples(&[
             ("keys(named_winning_moves(chomp(3, 3)))", "[\"bite b2\"]"),
             ("\"take 2 from the heap of 3\" in named_winning_moves(nim(3, 4, 5))", "true"),
         ]),
-        function("cell_name", &[("cell", Type::Collection)], Type::Text, "A cell's column letter and row number, as a picture has them.", cell_name)
+        function("cell_name", &[("cell", Type::Collection)], Type::Text)
+            .says("A cell's column letter and row number, as a picture has them.")
+            .runs(cell_name)
             .words("square coordinates label")
             .examples(&[("cell_name([3, 2])", "b3")]),
-        function("tiles", &[("rows", Type::Either(&[Type::Natural, Type::Collection])), ("columns?", Type::Natural), ("poisoned?", Type::Truth)], Type::Named("picture"),
-            "A picture of a rectangle of tiles, or of rows with the listed lengths. The cells in `poisoned` are marked.",
-            tiles,
+        function(
+            "tiles",
+            &[
+                ("rows", Type::Either(&[Type::Natural, Type::Collection])),
+                ("columns?", Type::Natural),
+                ("poisoned?", Type::Truth),
+            ],
+            Type::Named("picture"),
         )
+        .says(
+            "A picture of a rectangle of tiles, or of rows with the listed lengths. The cells in `poisoned` are \
+                 marked.",
+        )
+        .runs(tiles)
         .words("draw cake chocolate bar partition ferrers young")
         .examples(&[("tiles(2, 5)", ""), ("tiles([4, 2, 1], poisoned = [[1, 1]])", "")]),
-        function("coins", &[("heads", Type::Collection), ("first?", Type::Natural)], Type::Named("picture"),
-            "A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. They are \
-             counted from `first`, by default 1.",
-            coins,
-        )
-        .words("draw turning tails")
-        .examples(&[("coins([2, 5])", ""), ("coins([[0, 1], [2, 2]], first = 0)", "")]),
-        function("upright", &[("row", Type::Text)], Type::Named("picture"),
-            "A picture of a row of upright pieces, numbered from 1. Left's are `x`, Right's are `o`, and `.` is a gap.",
-            |call| match call.board(0, None)? {
+        function("coins", &[("heads", Type::Collection), ("first?", Type::Natural)], Type::Named("picture"))
+            .says(
+                "A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. \
+                 They are counted from `first`, by default 1.",
+            )
+            .runs(coins)
+            .words("draw turning tails")
+            .examples(&[("coins([2, 5])", ""), ("coins([[0, 1], [2, 2]], first = 0)", "")]),
+        function("upright", &[("row", Type::Text)], Type::Named("picture"))
+            .says(
+                "A picture of a row of upright pieces, numbered from 1. Left's are `x`, Right's are `o`, and `.` is \
+                 a gap.",
+            )
+            .runs(|call| match call.board(0, None)? {
                 Grid { rows: 0 | 1, cells, .. } => Ok(picture(pieces::upright(&cells))),
                 _ => Err(fault("upright pieces stand in one row", "`show` draws a board", 0, None)),
-            },
+            })
+            .words("draw dominoes strip")
+            .examples(&[("upright(\"xoe.x\")", "")]),
+        function(
+            "coloured",
+            &[("g", Type::Edges), ("blue?", Type::Collection), ("red?", Type::Collection)],
+            Type::Named("picture"),
         )
-        .words("draw dominoes strip")
-        .examples(&[("upright(\"xoe.x\")", "")]),
-        function("coloured", &[("g", Type::Edges), ("blue?", Type::Collection), ("red?", Type::Collection)], Type::Named("picture"),
-            "A picture of a graph, with the listed vertices in Left's blue and in Right's red.",
-            coloured,
-        )
+        .says("A picture of a graph, with the listed vertices in Left's blue and in Right's red.")
+        .runs(coloured)
         .also(&["colored"])
         .words("draw marked")
         .examples(&[("coloured(cycle(5), [1], [3, 4])", "")]),

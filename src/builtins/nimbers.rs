@@ -16,73 +16,59 @@ use crate::theory::ordinal::field::Element;
 pub static TOPIC: Topic = Topic {
     title: "Nimbers",
     functions: &arithmetic([
-        function(
-            "mex",
-            &[("values...", Type::Either(&[Type::Game, Type::Collection]))],
-            Type::Game,
-            "The least natural number that is missing from some naturals or nimbers.",
-            mex,
-        )
-        .words("minimum excluded")
-        .tagged(&Method::Mex)
-        .needs(Needs::Distinct)
-        .packed()
-        .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
-        function(
-            "nim_sum",
-            &[("values...", Type::Either(&[Type::Game, Type::Collection]))],
-            Type::Game,
-            "The sum in binary without carries, which is also written `a ^ b`.",
-            nim_sum,
-        )
-        .words("xor add")
-        .tagged(&Method::NimSum)
-        .packed()
-        .examples(&[("nim_sum(27, 9, 7, 24)", "13")]),
-        function(
-            "nim_product",
-            &[("values...", Type::Either(&[Type::Game, Type::Collection]))],
-            Type::Game,
-            "The product in the field of nimbers, which is also written `*a * *b` or `a ⊗ b`.",
-            |call| fold(call, UBig::ONE, nimber::product, ordinal_nimber::product),
-        )
-        .words("multiply multiplication times")
-        .tagged(&Method::NimProduct)
-        .examples(&[("nim_product(24, 17)", "128"), ("nim_product(*3, *5)", "*15")]),
-        function(
-            "nim_inverse",
-            &[("a", Type::Game)],
-            Type::Game,
-            "The nimber whose product with `a` is one.",
-            |call| {
+        function("mex", &[("values...", Type::Either(&[Type::Game, Type::Collection]))], Type::Game)
+            .says("The least natural number that is missing from some naturals or nimbers.")
+            .runs(mex)
+            .words("minimum excluded")
+            .tagged(&Method::Mex)
+            .needs(Needs::Distinct)
+            .packed()
+            .examples(&[("mex(0, 1, 3)", "2"), ("mex([0, *, *2])", "3")]),
+        function("nim_sum", &[("values...", Type::Either(&[Type::Game, Type::Collection]))], Type::Game)
+            .says("The sum in binary without carries, which is also written `a ^ b`.")
+            .runs(nim_sum)
+            .words("xor add")
+            .tagged(&Method::NimSum)
+            .packed()
+            .examples(&[("nim_sum(27, 9, 7, 24)", "13")]),
+        function("nim_product", &[("values...", Type::Either(&[Type::Game, Type::Collection]))], Type::Game)
+            .says("The product in the field of nimbers, which is also written `*a * *b` or `a ⊗ b`.")
+            .runs(|call| fold(call, UBig::ONE, nimber::product, ordinal_nimber::product))
+            .words("multiply multiplication times")
+            .tagged(&Method::NimProduct)
+            .examples(&[("nim_product(24, 17)", "128"), ("nim_product(*3, *5)", "*15")]),
+        function("nim_inverse", &[("a", Type::Game)], Type::Game)
+            .says("The nimber whose product with `a` is one.")
+            .runs(|call| {
                 if is_transfinite(&call.arguments[0]) {
                     return ordinals::in_field(call, Element::inverse);
                 }
                 let inverse = nimber::inverse(&call.it.engine.budget, &nonzero(call, "inverse")?)?;
                 Ok(like([&call.arguments[0]], inverse))
-            },
-        )
-        .words("divide division reciprocal")
-        .tagged(&Method::NimInverse)
-        .examples(&[("nim_inverse(7)", "11")]),
-        function("nim_sqrt", &[("a", Type::Game)], Type::Game, "The one nimber whose square is `a`.", |call| {
-            if is_transfinite(&call.arguments[0]) {
-                return ordinals::in_field(call, Element::square_root);
-            }
-            Ok(like(
-                [&call.arguments[0]],
-                nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, Value::as_heap)?)?,
-            ))
-        })
-        .words("root")
-        .tagged(&Method::NimRoot)
-        .examples(&[("nim_sqrt(*6)", "*4")]),
-        function(
-            "nim_order",
-            &[("a", Type::Game)],
-            Type::Natural,
-            "The least power of `a` that is one in the field of nimbers, for `a` in a field of up to 2^4096 members.",
-            |call| {
+            })
+            .words("divide division reciprocal")
+            .tagged(&Method::NimInverse)
+            .examples(&[("nim_inverse(7)", "11")]),
+        function("nim_sqrt", &[("a", Type::Game)], Type::Game)
+            .says("The one nimber whose square is `a`.")
+            .runs(|call| {
+                if is_transfinite(&call.arguments[0]) {
+                    return ordinals::in_field(call, Element::square_root);
+                }
+                Ok(like(
+                    [&call.arguments[0]],
+                    nimber::square_root(&call.it.engine.budget, &call.read(0, WANTED, Value::as_heap)?)?,
+                ))
+            })
+            .words("root")
+            .tagged(&Method::NimRoot)
+            .examples(&[("nim_sqrt(*6)", "*4")]),
+        function("nim_order", &[("a", Type::Game)], Type::Natural)
+            .says(
+                "The least power of `a` that is one in the field of nimbers, for `a` in a field of up to 2^4096 \
+                 members.",
+            )
+            .runs(|call| {
                 if is_transfinite(&call.arguments[0]) {
                     return ordinals::order(call);
                 }
@@ -93,10 +79,9 @@ pub static TOPIC: Topic = Topic {
                     )
                 };
                 Ok(order.ok_or_else(|| unknown().severity(Severity::Limit))?.into())
-            },
-        )
-        .words("generator")
-        .examples(&[("nim_order(*4)", "15")]),
+            })
+            .words("generator")
+            .examples(&[("nim_order(*4)", "15")]),
     ]),
 };
 

@@ -21,145 +21,174 @@ use dashu_base::{Abs, BitTest, Gcd, SquareRoot, UnsignedAbs};
 pub static TOPIC: Topic = Topic {
     title: "Numbers",
     functions: &arithmetic([
-        function("bin", &[("n", Type::Integer), ("width?", Type::Natural)], Type::Text,
-            "An integer in binary, as a string, with zeros in front to make `width` digits.",
-            |call| in_base(call, 2, "0b"),
-        )
-        .words("base two")
-        .tagged(&Method::Binary)
-        .examples(&[("bin(53)", "0b110101"), ("bin(5, 4)", "0b0101")]),
-        function("oct", &[("n", Type::Integer), ("width?", Type::Natural)], Type::Text, "An integer in base eight, as a string.", |call| in_base(call, 8, "0o"))
+        function("bin", &[("n", Type::Integer), ("width?", Type::Natural)], Type::Text)
+            .says("An integer in binary, as a string, with zeros in front to make `width` digits.")
+            .runs(|call| in_base(call, 2, "0b"))
+            .words("base two")
+            .tagged(&Method::Binary)
+            .examples(&[("bin(53)", "0b110101"), ("bin(5, 4)", "0b0101")]),
+        function("oct", &[("n", Type::Integer), ("width?", Type::Natural)], Type::Text)
+            .says("An integer in base eight, as a string.")
+            .runs(|call| in_base(call, 8, "0o"))
             .examples(&[("oct(53)", "0o65")]),
-        function("hex", &[("n", Type::Integer), ("width?", Type::Natural)], Type::Text, "An integer in base sixteen, as a string.", |call| in_base(call, 16, "0x"))
+        function("hex", &[("n", Type::Integer), ("width?", Type::Natural)], Type::Text)
+            .says("An integer in base sixteen, as a string.")
+            .runs(|call| in_base(call, 16, "0x"))
             .examples(&[("hex(53)", "0x35")]),
-        function("int", &[("x", Type::Either(&[Type::Text, Type::Game, Type::Truth])), ("base?", Type::Natural)], Type::Integer,
-            "The integer that a string spells, a number without its fraction, or 0 or 1 for a truth.",
-            integer,
+        function(
+            "int",
+            &[("x", Type::Either(&[Type::Text, Type::Game, Type::Truth])), ("base?", Type::Natural)],
+            Type::Integer,
         )
+        .says("The integer that a string spells, a number without its fraction, or 0 or 1 for a truth.")
+        .runs(integer)
         .words("parse convert")
         .examples(&[("int(\"101\", 2)", "5"), ("int(-7/2)", "-3")]),
-        function("floor", &[("x", Type::Game)], Type::Game, "The greatest integer that is at most `x`.", |call| rounded(call, |x, _| x.floor()))
+        function("floor", &[("x", Type::Game)], Type::Game)
+            .says("The greatest integer that is at most `x`.")
+            .runs(|call| rounded(call, |x, _| x.floor()))
             .words("round")
             .examples(&[("floor(-7/2)", "-4")]),
-        function("ceil", &[("x", Type::Game)], Type::Game, "The least integer that is at least `x`.", |call| rounded(call, |x, _| x.ceil()))
+        function("ceil", &[("x", Type::Game)], Type::Game)
+            .says("The least integer that is at least `x`.")
+            .runs(|call| rounded(call, |x, _| x.ceil()))
             .words("round")
             .examples(&[("ceil(7/2)", "4")]),
-        function("round", &[("x", Type::Number)], Type::Integer, "The nearest integer; a half goes to the even one.", |call| {
-            rounded(call, |x, half| {
-                let up = (x + half).floor();
-                if (x + half).is_int() && (&up).unsigned_abs().bit(0) { up - 1 } else { up }
+        function("round", &[("x", Type::Number)], Type::Integer)
+            .says("The nearest integer; a half goes to the even one.")
+            .runs(|call| {
+                rounded(call, |x, half| {
+                    let up = (x + half).floor();
+                    if (x + half).is_int() && (&up).unsigned_abs().bit(0) { up - 1 } else { up }
+                })
             })
-        })
-        .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
-        function("abs", &[("x", Type::Either(&[Type::Game, Type::Named("infinity")]))], Type::Either(&[Type::Game, Type::Named("infinity")]), "A number without its sign.", |call| match call.arguments[0].as_object::<Surreal>() {
-
+            .examples(&[("[round(5/2), round(8/3)]", "[2, 3]")]),
+        function(
+            "abs",
+            &[("x", Type::Either(&[Type::Game, Type::Named("infinity")]))],
+            Type::Either(&[Type::Game, Type::Named("infinity")]),
+        )
+        .says("A number without its sign.")
+        .runs(|call| match call.arguments[0].as_object::<Surreal>() {
             Some(x) => Ok(Value::object(if x.sign().is_lt() { x.negative() } else { x.clone() })),
             None if call.arguments[0].as_object::<Infinity>().is_some() => Ok(infinity::positive()),
             None => Ok(call.number(0)?.abs().into()),
         })
         .words("absolute")
         .on_words(1, |n, _| n.checked_abs())
-.examples(&[("abs(-3/4)", "3/4")]),
-        function("numerator", &[("x", Type::Game)], Type::Either(&[Type::Integer, Type::Named("surreal number")]), "The top of a fraction in lowest terms.", |call| {
-            match call.arguments[0].as_object() {
+        .examples(&[("abs(-3/4)", "3/4")]),
+        function("numerator", &[("x", Type::Game)], Type::Either(&[Type::Integer, Type::Named("surreal number")]))
+            .says("The top of a fraction in lowest terms.")
+            .runs(|call| match call.arguments[0].as_object() {
                 Some(x) => ordinals::part(call, x, 0),
                 None => Ok(call.number(0)?.into_parts().0.into()),
-            }
-        })
-        .examples(&[("numerator(6/8)", "3")]),
-        function("denominator", &[("x", Type::Game)], Type::Natural, "The bottom of a fraction in lowest terms.", |call| {
-            match call.arguments[0].as_object() {
+            })
+            .examples(&[("numerator(6/8)", "3")]),
+        function("denominator", &[("x", Type::Game)], Type::Natural)
+            .says("The bottom of a fraction in lowest terms.")
+            .runs(|call| match call.arguments[0].as_object() {
                 Some(x) => ordinals::part(call, x, 1),
                 None => Ok(call.number(0)?.into_parts().1.into()),
-            }
-        })
-        .examples(&[("denominator(6/8)", "4")]),
-        function("gcd", &[("integers...", Type::Either(&[Type::Integer, Type::Collection]))], Type::Natural, "The greatest common divisor.", |call| {
-            let step = |total: u64, n: i64| Some(if total == 0 { n.unsigned_abs() } else { total.gcd(n.unsigned_abs()) });
-            let general = |call| fold_integers(call, RBig::ZERO, |a, b| gcd(a, b).into());
-            call.fold_words(0, step).map_or_else(|| general(call), |n| Ok(n.into()))
-        })
-        .examples(&[("gcd(12, 18)", "6")]),
-        function("lcm", &[("integers...", Type::Either(&[Type::Integer, Type::Collection]))], Type::Natural, "The least common multiple.", |call| {
-            fold_integers(call, RBig::ONE, |a, b| (a * b).abs() / RBig::from(gcd(a, b).max(UBig::ONE)))
-        })
-        .examples(&[("lcm(4, 6)", "12")]),
-        function("min", &[("values...", Type::Anything), ("key?", Type::Function)], Type::Anything,
-            "The least of several values or of one collection, or the one with the least `key`.",
-            |call| extreme(call, Relation::Less),
-        )
-        .words("smallest minimum")
-        .needs(Needs::Least)
-        .gives(Gives::Members)
-        .packed()
-        .on_words(2, |a, b| Some(a.min(b)))
-        .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
-        function("max", &[("values...", Type::Anything), ("key?", Type::Function)], Type::Anything,
-            "The greatest of several values or of one collection, or the one with the greatest `key`.",
-            |call| extreme(call, Relation::Greater),
-        )
-        .words("largest maximum")
-        .needs(Needs::Greatest)
-        .gives(Gives::Members)
-        .packed()
-        .on_words(2, |a, b| Some(a.max(b)))
-        .examples(&[("max(^, *, 1)", "1")]),
-        function("sum", &[("values...", Type::Anything)], Type::Anything, "The sum of numbers, games or positions.", sum)
+            })
+            .examples(&[("denominator(6/8)", "4")]),
+        function("gcd", &[("integers...", Type::Either(&[Type::Integer, Type::Collection]))], Type::Natural)
+            .says("The greatest common divisor.")
+            .runs(|call| {
+                let step =
+                    |total: u64, n: i64| Some(if total == 0 { n.unsigned_abs() } else { total.gcd(n.unsigned_abs()) });
+                let general = |call| fold_integers(call, RBig::ZERO, |a, b| gcd(a, b).into());
+                call.fold_words(0, step).map_or_else(|| general(call), |n| Ok(n.into()))
+            })
+            .examples(&[("gcd(12, 18)", "6")]),
+        function("lcm", &[("integers...", Type::Either(&[Type::Integer, Type::Collection]))], Type::Natural)
+            .says("The least common multiple.")
+            .runs(|call| fold_integers(call, RBig::ONE, |a, b| (a * b).abs() / RBig::from(gcd(a, b).max(UBig::ONE))))
+            .examples(&[("lcm(4, 6)", "12")]),
+        function("min", &[("values...", Type::Anything), ("key?", Type::Function)], Type::Anything)
+            .says("The least of several values or of one collection, or the one with the least `key`.")
+            .runs(|call| extreme(call, Relation::Less))
+            .words("smallest minimum")
+            .needs(Needs::Least)
+            .gives(Gives::Members)
+            .packed()
+            .on_words(2, |a, b| Some(a.min(b)))
+            .examples(&[("min(1/2, ^)", "^"), ("min([-3, 2], key = abs)", "2")]),
+        function("max", &[("values...", Type::Anything), ("key?", Type::Function)], Type::Anything)
+            .says("The greatest of several values or of one collection, or the one with the greatest `key`.")
+            .runs(|call| extreme(call, Relation::Greater))
+            .words("largest maximum")
+            .needs(Needs::Greatest)
+            .gives(Gives::Members)
+            .packed()
+            .on_words(2, |a, b| Some(a.max(b)))
+            .examples(&[("max(^, *, 1)", "1")]),
+        function("sum", &[("values...", Type::Anything)], Type::Anything)
+            .says("The sum of numbers, games or positions.")
+            .runs(sum)
             .words("add total")
             .needs(Needs::Sum)
             .reading(Reading::Summands)
             .gives(Gives::Members)
             .packed()
             .examples(&[("sum(1..100)", "5050"), ("sum([^, ^, *])", "^^*")]),
-        function("product", &[("values...", Type::Anything)], Type::Anything, "The product of numbers, or of nimbers.", |call| {
-            fold(call, Operator::Multiply, 1)
-        })
-        .also(&["prod"])
-        .words("multiply times")
-        .examples(&[("product(1..5)", "120")]),
-        function("pow", &[("x", Type::Game), ("n", Type::Game)], Type::Game,
-            "`x ** n`. For a game `{0|H}` that is no number or nimber, its nth power, as `^<n>` is for up; `n` may be `on`.",
-            super::compounds::pow,
-        )
-        .words("power exponent")
-        .examples(&[("pow(2, 10)", "1024"), ("pow(^, 3)", "^<3>")]),
-        function("divmod", &[("a", Type::Number), ("b", Type::Number)], Type::List(&Type::Number), "`[a // b, a % b]`.", |call| {
-            [Operator::FloorDivide, Operator::Remainder]
-                .into_iter()
-                .map(|operator| call.it.operate(operator, call.arguments[0].clone(), &call.arguments[1]))
-                .collect()
-        })
-        .words("divide remainder quotient")
-        .examples(&[("divmod(-7, 2)", "[-4, 1]")]),
-        function("isqrt", &[("n", Type::Natural)], Type::Natural, "The square root of a natural number, rounded down.", |call| {
-
-Ok(rational::apply(&call.it.engine.budget, &call.natural(0)?.into(), &call.number(0)?, |n, _| {
-                n.numerator().unsigned_abs().sqrt()
-            })?
-            .into())
-        })
-        .on_words(1, |n, _| n.checked_isqrt())
-.examples(&[("isqrt(50)", "7")]),
-        function("factorial", &[("n", Type::Natural)], Type::Natural, "The product of `1..n`.", |call| {
-            running_product(call, call.natural(0)?, call.natural(0)?, false)
-        })
-        .examples(&[("factorial(5)", "120")]),
-        function("binomial", &[("n", Type::Natural), ("k", Type::Natural)], Type::Natural, "The number of ways to choose `k` of `n` things.", |call| {
-            let (n, k) = (call.natural(0)?, call.natural(1)?);
-            if k > n { Ok(Value::Integer(0)) } else { running_product(call, n.clone(), (n - &k).min(k), true) }
-        })
-        .also(&["comb"])
-        .examples(&[("binomial(5, 2)", "10")]),
-        function("bit_count", &[("n", Type::Natural)], Type::Natural, "How many ones a natural number has in binary.",|call| Ok(call.natural(0)?.count_ones().into()))
-        .words("odious evil popcount")
-        .on_words(1, |n, _| (n >= 0).then(|| n.count_ones().into()))
-        .examples(&[("bit_count(53)", "4")]),
-        function("bit_length", &[("n", Type::Integer)], Type::Natural, "How many digits a natural number has in binary.", |call| {
-            Ok(call.natural(0)?.bit_len().into())
-        })
-        .words("logarithm")
-        .on_words(1, |n, _| (n >= 0).then(|| (i64::BITS - n.leading_zeros()).into()))
-        .examples(&[("bit_length(53)", "6")]),
+        function("product", &[("values...", Type::Anything)], Type::Anything)
+            .says("The product of numbers, or of nimbers.")
+            .runs(|call| fold(call, Operator::Multiply, 1))
+            .also(&["prod"])
+            .words("multiply times")
+            .examples(&[("product(1..5)", "120")]),
+        function("pow", &[("x", Type::Game), ("n", Type::Game)], Type::Game)
+            .says(
+                "`x ** n`. For a game `{0|H}` that is no number or nimber, its nth power, as `^<n>` is for up; `n` \
+                 may be `on`.",
+            )
+            .runs(super::compounds::pow)
+            .words("power exponent")
+            .examples(&[("pow(2, 10)", "1024"), ("pow(^, 3)", "^<3>")]),
+        function("divmod", &[("a", Type::Number), ("b", Type::Number)], Type::List(&Type::Number))
+            .says("`[a // b, a % b]`.")
+            .runs(|call| {
+                [Operator::FloorDivide, Operator::Remainder]
+                    .into_iter()
+                    .map(|operator| call.it.operate(operator, call.arguments[0].clone(), &call.arguments[1]))
+                    .collect()
+            })
+            .words("divide remainder quotient")
+            .examples(&[("divmod(-7, 2)", "[-4, 1]")]),
+        function("isqrt", &[("n", Type::Natural)], Type::Natural)
+            .says("The square root of a natural number, rounded down.")
+            .runs(|call| {
+                Ok(rational::apply(&call.it.engine.budget, &call.natural(0)?.into(), &call.number(0)?, |n, _| {
+                    n.numerator().unsigned_abs().sqrt()
+                })?
+                .into())
+            })
+            .on_words(1, |n, _| n.checked_isqrt())
+            .examples(&[("isqrt(50)", "7")]),
+        function("factorial", &[("n", Type::Natural)], Type::Natural)
+            .says("The product of `1..n`.")
+            .runs(|call| running_product(call, call.natural(0)?, call.natural(0)?, false))
+            .examples(&[("factorial(5)", "120")]),
+        function("binomial", &[("n", Type::Natural), ("k", Type::Natural)], Type::Natural)
+            .says("The number of ways to choose `k` of `n` things.")
+            .runs(|call| {
+                let (n, k) = (call.natural(0)?, call.natural(1)?);
+                if k > n { Ok(Value::Integer(0)) } else { running_product(call, n.clone(), (n - &k).min(k), true) }
+            })
+            .also(&["comb"])
+            .examples(&[("binomial(5, 2)", "10")]),
+        function("bit_count", &[("n", Type::Natural)], Type::Natural)
+            .says("How many ones a natural number has in binary.")
+            .runs(|call| Ok(call.natural(0)?.count_ones().into()))
+            .words("odious evil popcount")
+            .on_words(1, |n, _| (n >= 0).then(|| n.count_ones().into()))
+            .examples(&[("bit_count(53)", "4")]),
+        function("bit_length", &[("n", Type::Integer)], Type::Natural)
+            .says("How many digits a natural number has in binary.")
+            .runs(|call| Ok(call.natural(0)?.bit_len().into()))
+            .words("logarithm")
+            .on_words(1, |n, _| (n >= 0).then(|| (i64::BITS - n.leading_zeros()).into()))
+            .examples(&[("bit_length(53)", "6")]),
     ]),
 };
 

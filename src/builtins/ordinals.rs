@@ -12,18 +12,14 @@ use crate::theory::ordinal::{self, MAX_ORDER_DEGREE, Polynomial, Surreal, Unknow
 
 pub static TOPIC: Topic = Topic {
     title: "Beyond the finite",
-    functions: &arithmetic([function(
-        "is_ordinal",
-        &[("x", Type::Game)],
-        Type::Truth,
-        "Whether the value is a natural number or a transfinite ordinal.",
-        |call| {
+    functions: &arithmetic([function("is_ordinal", &[("x", Type::Game)], Type::Truth)
+        .says("Whether the value is a natural number or a transfinite ordinal.")
+        .runs(|call| {
             call.read(0, "a number or a game", |x| x.compares_with_games().then_some(()))?;
             Ok(as_ordinal(&call.arguments[0]).is_some().into())
-        },
-    )
-    .words("omega infinite surreal")
-    .examples(&[("[is_ordinal(omega + 1), is_ordinal(omega - 1)]", "[true, false]")])]),
+        })
+        .words("omega infinite surreal")
+        .examples(&[("[is_ordinal(omega + 1), is_ordinal(omega - 1)]", "[true, false]")])]),
 };
 
 /// Whether it is a heap that is not finite.

@@ -25,11 +25,13 @@ pub static TOPIC: Topic = Topic {
                 ("legend?", Type::Anything),
             ],
             Type::Named("picture"),
-            "A picture of the walls and mast of a game, or of several on the same axes, with larger values to the \
-             left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and \
-             `coordinates = false` the numbers on the axes.",
-            thermograph,
         )
+        .says(
+            "A picture of the walls and mast of a game, or of several on the same axes, with larger values to \
+                 the left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and \
+                 `coordinates = false` the numbers on the axes.",
+        )
+        .runs(thermograph)
         .words("draw temperature wall mast figure")
         .tagged(&Method::Temperature)
         .examples(&[
@@ -45,13 +47,15 @@ pub static TOPIC: Topic = Topic {
                 ("coordinates?", Type::Truth),
             ],
             Type::Named("picture"),
-            "A picture of a position, a board or a graph, which says who plays what. `title` takes the place of its \
-             name. Set `title`, `captions` or `coordinates` to `false` to leave that out.",
-            |call| {
-                let wording = wording(call)?;
-                Ok(Drawing::from(blame(0, positions::shown(call.it, &call.arguments[0]))?).worded(wording))
-            },
         )
+        .says(
+            "A picture of a position, a board or a graph, which says who plays what. `title` takes the place of \
+                 its name. Set `title`, `captions` or `coordinates` to `false` to leave that out.",
+        )
+        .runs(|call| {
+            let wording = wording(call)?;
+            Ok(Drawing::from(blame(0, positions::shown(call.it, &call.arguments[0]))?).worded(wording))
+        })
         .words("draw display diagram figure")
         .examples(&[
             ("show(domineering(\"..#|...\"))", ""),
@@ -68,10 +72,12 @@ pub static TOPIC: Topic = Topic {
                 ("captions?", Type::Truth),
             ],
             Type::Named("picture"),
-            "A picture of the game tree, with Left's moves leaning left. Without a depth it has as many levels as \
-             are easy to read. `labels` is \"value\", \"outcome\", \"position\" or \"none\".",
-            tree,
         )
+        .says(
+            "A picture of the game tree, with Left's moves leaning left. Without a depth it has as many levels \
+                 as are easy to read. `labels` is \"value\", \"outcome\", \"position\" or \"none\".",
+        )
+        .runs(tree)
         .words("draw game figure")
         .examples(&[("tree(^*, title = \"Up star\")", ""), ("tree(nim(1, 2), 2, labels = \"outcome\")", "")]),
         function(
@@ -87,11 +93,13 @@ pub static TOPIC: Topic = Topic {
                 ("coordinates?", Type::Truth),
             ],
             Type::Named("picture"),
-            "A picture of numbers or nimbers against their places, counted from `start` or 1; or of `[x, y]` pairs, \
-             or a dict. Several series are a list of such lists, a dict of them by name, or the columns of a table. \
-             `legend` is their names, or `false`. `lines = true` joins the points.",
-            plot,
         )
+        .says(
+            "A picture of numbers or nimbers against their places, counted from `start` or 1; or of `[x, y]` \
+                 pairs, or a dict. Several series are a list of such lists, a dict of them by name, or the columns \
+                 of a table. `legend` is their names, or `false`. `lines = true` joins the points.",
+        )
+        .runs(plot)
         .words("draw chart sequence scatter figure")
         .examples(&[
             ("plot([kayles(n) for n in 0..60], start = 0)", ""),
@@ -111,10 +119,13 @@ pub static TOPIC: Topic = Topic {
                 ("coordinates?", Type::Truth),
             ],
             Type::Named("picture"),
-            "A picture of a table, or of what `table` takes, with each cell shaded by its number, nimber, outcome or \
-             truth value. `values = true` writes them in the cells, and `legend = false` leaves out the key.",
-            heat_map,
         )
+        .says(
+            "A picture of a table, or of what `table` takes, with each cell shaded by its number, nimber, \
+                 outcome or truth value. `values = true` writes them in the cells, and `legend = false` leaves out \
+                 the key.",
+        )
+        .runs(heat_map)
         .words("draw chart grid matrix colour color figure")
         .examples(&[
             ("heatmap(nim_product, 0..15, 0..15)", ""),

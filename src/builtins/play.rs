@@ -17,93 +17,120 @@ use crate::theory::short::Player;
 pub static TOPIC: Topic = Topic {
     title: "Play",
     functions: &[
-        function("nim", &[("heaps...", Type::Either(&[Type::Game, Type::Collection]))], Type::Position, "Nim: a move takes any number of counters from one heap. A heap may be an ordinal.", |call| {
-            let heaps = call.spread_as("heap sizes that are natural numbers", |size| match size.as_natural() {
-                Some(size) => Some(Position::new(Nim(size))),
-                None => surreal::as_ordinal(size).map(transfinite::heap),
-            })?;
-            let heaps = heaps.into_iter().chain([Position::new(Nim(0u8.into()))]);
-            Ok(Position::long_sum(heaps, &call.it.engine.budget)?.into())
-        })
-        .examples(&[("nim(3, 4, 5)", "*2"), ("nim(omega, 5)", "*(omega + 5)")]),
-        function("form", &[("G", Type::Game)], Type::Game,
-            "A position that keeps the brackets and sums inside the parentheses as they are written.",
-            |call| Ok(call.position(0)?.into()),
+        function("nim", &[("heaps...", Type::Either(&[Type::Game, Type::Collection]))], Type::Position)
+            .says("Nim: a move takes any number of counters from one heap. A heap may be an ordinal.")
+            .runs(|call| {
+                let heaps = call.spread_as("heap sizes that are natural numbers", |size| match size.as_natural() {
+                    Some(size) => Some(Position::new(Nim(size))),
+                    None => surreal::as_ordinal(size).map(transfinite::heap),
+                })?;
+                let heaps = heaps.into_iter().chain([Position::new(Nim(0u8.into()))]);
+                Ok(Position::long_sum(heaps, &call.it.engine.budget)?.into())
+            })
+            .examples(&[("nim(3, 4, 5)", "*2"), ("nim(omega, 5)", "*(omega + 5)")]),
+        function("form", &[("G", Type::Game)], Type::Game)
+            .says("A position that keeps the brackets and sums inside the parentheses as they are written.")
+            .runs(|call| Ok(call.position(0)?.into()))
+            .reading(Reading::AsWritten)
+            .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
+        function(
+            "grundy",
+            &[("p", Type::Game), ("misere?", Type::Truth)],
+            Type::Either(&[Type::Natural, Type::Game, Type::Named("infinite Grundy value")]),
         )
-        .reading(Reading::AsWritten)
-        .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
-        function("grundy", &[("p", Type::Game), ("misere?", Type::Truth)], Type::Either(&[Type::Natural, Type::Game, Type::Named("infinite Grundy value")]),
-            "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that makes \
-             it a loss for whoever starts. A loopy position may have one of Smith's infinite values, such as `inf{0, 2}`.",
-            grundy,
+        .says(
+            "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that \
+                 makes it a loss for whoever starts. A loopy position may have one of Smith's infinite values, such \
+                 as `inf{0, 2}`.",
         )
+        .runs(grundy)
         .also(&["nim_value"])
         .words("sprague")
         .tagged(&Method::Grundy)
         .examples(&[("grundy(nim(3, 4, 5))", "2"), ("grundy(kayles(1), misere = true)", "0")]),
-        function("moves", &[("p", Type::Game), ("player?", Type::Player)], Type::Set(&Type::Game),
-            "The set of positions that one move leads to. The player may be left out if both have the same moves. \
-             `named_moves` gives their names.",
-            |call| {
+        function("moves", &[("p", Type::Game), ("player?", Type::Player)], Type::Set(&Type::Game))
+            .says(
+                "The set of positions that one move leads to. The player may be left out if both have the same \
+                 moves. `named_moves` gives their names.",
+            )
+            .runs(|call| {
                 let (position, player) = position_and_player(call)?;
                 let options = call.it.search(|search| search.options(&position, player))?;
                 set_of_moves(call, options, MovesAsked { position, player, only_winning: false })
-            },
+            })
+            .words("options legal")
+            .gives(Gives::Members)
+            .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
+        function(
+            "winning_moves",
+            &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)],
+            Type::Set(&Type::Game),
         )
-        .words("options legal")
-        .gives(Gives::Members)
-        .examples(&[("moves(nim(1, 2))", "{nim(2), nim(1, 1), nim(1)}")]),
-        function("winning_moves", &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)], Type::Set(&Type::Game),
+        .says(
             "The set of positions that a winning move leads to. With `misere = true`, the last move loses. \
-             `named_winning_moves` gives their names.",
-            |call| {
-                let (position, player, moves) = winning(call, false)?;
-                let options = call.it.search(|search| search.made_in(&position, &moves))?;
-                set_of_moves(call, options, MovesAsked { position, player, only_winning: true })
-            },
+                 `named_winning_moves` gives their names.",
         )
+        .runs(|call| {
+            let (position, player, moves) = winning(call, false)?;
+            let options = call.it.search(|search| search.made_in(&position, &moves))?;
+            set_of_moves(call, options, MovesAsked { position, player, only_winning: true })
+        })
         .words("best strategy")
         .tagged(&Method::Moves)
         .gives(Gives::Members)
-.examples(&[
+        .examples(&[
             ("winning_moves(nim(3, 4, 5))", "{nim(1, 4, 5)}"),
             ("winning_moves(nim(1, 2), misere = true)", "{nim(1)}"),
         ]),
-        function("count_winning_moves", &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)], Type::Natural,
-            "How many moves win. Moves with different names count apart even if they reach one position, and so do those in equal summands.",
-            |call| Ok(winning(call, true)?.2.len().into()),
+        function(
+            "count_winning_moves",
+            &[("p", Type::Game), ("player?", Type::Player), ("misere?", Type::Truth)],
+            Type::Natural,
         )
+        .says(
+            "How many moves win. Moves with different names count apart even if they reach one position, and so \
+                 do those in equal summands.",
+        )
+        .runs(|call| Ok(winning(call, true)?.2.len().into()))
         .tagged(&Method::Count)
-        .examples(&[("count_winning_moves(nim(7, 7, 7))", "3"), ("count_winning_moves(node_kayles(complete(3)))", "3")]),
-        function("misere_outcome", &[("p", Type::Game)], Type::Outcome, "Who wins if the player who makes the last move loses.", misere_outcome)
+        .examples(&[
+            ("count_winning_moves(nim(7, 7, 7))", "3"),
+            ("count_winning_moves(node_kayles(complete(3)))", "3"),
+        ]),
+        function("misere_outcome", &[("p", Type::Game)], Type::Outcome)
+            .says("Who wins if the player who makes the last move loses.")
+            .runs(misere_outcome)
             .reading(Reading::Misere)
             .words("misère")
             .tagged(&Method::Outcome)
             .examples(&[("misere_outcome(nim(1, 1))", "N"), ("misere_outcome(*2 + *2)", "P")]),
-        function("is_canonical", &[("p", Type::Game)], Type::Truth,
-            "Whether a form or position has no dominated or reversible option anywhere.",
-            is_canonical,
+        function("is_canonical", &[("p", Type::Game)], Type::Truth)
+            .says("Whether a form or position has no dominated or reversible option anywhere.")
+            .runs(is_canonical)
+            .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
+        function(
+            "play",
+            &[("p", Type::Game), ("player?", Type::Player), ("first?", Type::Truth), ("misere?", Type::Truth)],
+            Type::Nothing,
         )
-        .examples(&[("is_canonical(form({0, 1 | 2}))", "false")]),
-        function("play", &[("p", Type::Game), ("player?", Type::Player), ("first?", Type::Truth), ("misere?", Type::Truth)], Type::Nothing,
-            "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first = \
-             false`.",
-            crate::teaching::play::play,
+        .says(
+            "Plays a position against you, perfectly. You are `player`, by default Left, and start unless `first \
+                 = false`.",
         )
+        .runs(crate::teaching::play::play)
         .words("interactive opponent computer hint undo")
         .impure()
-.examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
-        function("summands", &[("p", Type::Game)], Type::List(&Type::Game), "The positions that make up a sum, as a list.", |call| {
-            Ok(unnamed(call)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect())
-        })
-        .words("parts components")
-        .gives(Gives::Members)
-.examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
-        function("args", &[("p", Type::Game)], Type::List(&Type::Anything),
-            "The arguments that make a position, as a list. For several heaps of one game, their sizes.",
-            arguments,
-        )
-        .examples(&[("args(nim(3, 4))", "[3, 4]")]),
+        .examples(&[("play(nim(3, 4, 5))", ""), ("play(domineering(3, 4), right, first = false)", "")]),
+        function("summands", &[("p", Type::Game)], Type::List(&Type::Game))
+            .says("The positions that make up a sum, as a list.")
+            .runs(|call| Ok(unnamed(call)?.summands().iter().map(|summand| call.it.written(summand.clone())).collect()))
+            .words("parts components")
+            .gives(Gives::Members)
+            .examples(&[("summands(nim(1, 2) + ^)", "[nim(1), nim(2), ^]")]),
+        function("args", &[("p", Type::Game)], Type::List(&Type::Anything))
+            .says("The arguments that make a position, as a list. For several heaps of one game, their sizes.")
+            .runs(arguments)
+            .examples(&[("args(nim(3, 4))", "[3, 4]")]),
     ],
 };
 

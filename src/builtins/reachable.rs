@@ -11,26 +11,18 @@ use rustc_hash::FxBuildHasher;
 pub static TOPIC: Topic = Topic {
     title: "Listing positions",
     functions: &[
-        function(
-            "positions",
-            &[("p", Type::Game)],
-            Type::Set(&Type::Game),
-            "The set of positions that can be reached from p, which is one of them.",
-            positions,
-        )
-        .words("reachable subpositions")
-        .gives(Gives::Members)
-        .examples(&[("len(positions(nim(3)))", "4")]),
-        function(
-            "written",
-            &[("p", Type::Anything)],
-            Type::Anything,
-            "A position, or those in a list or map, printing as its call and not its value.",
-            |call| written(call.it, &call.arguments[0]),
-        )
-        .words("show display print name position instead")
-        .gives(Gives::Members)
-        .examples(&[("written([nim(1, 1), nim(2, 2)])", "[nim(1, 1), nim(2, 2)]")]),
+        function("positions", &[("p", Type::Game)], Type::Set(&Type::Game))
+            .says("The set of positions that can be reached from p, which is one of them.")
+            .runs(positions)
+            .words("reachable subpositions")
+            .gives(Gives::Members)
+            .examples(&[("len(positions(nim(3)))", "4")]),
+        function("written", &[("p", Type::Anything)], Type::Anything)
+            .says("A position, or those in a list or map, printing as its call and not its value.")
+            .runs(|call| written(call.it, &call.arguments[0]))
+            .words("show display print name position instead")
+            .gives(Gives::Members)
+            .examples(&[("written([nim(1, 1), nim(2, 2)])", "[nim(1, 1), nim(2, 2)]")]),
     ],
 };
 

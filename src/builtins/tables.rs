@@ -13,30 +13,47 @@ use crate::language::kinds::tex::Tex;
 pub static TOPIC: Topic = Topic {
     title: "Tables and files",
     functions: &[
-        function("table", &[("cells", Type::Either(&[Type::Function, Type::Collection, Type::Table])), ("rows?", Type::Collection), ("columns?", Type::Collection), ("corner?", Type::Anything)], Type::Table,
-            "A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers are \
-             `rows` and `columns` or a first row of strings. `corner` stands above the row headers.",
-            table,
+        function(
+            "table",
+            &[
+                ("cells", Type::Either(&[Type::Function, Type::Collection, Type::Table])),
+                ("rows?", Type::Collection),
+                ("columns?", Type::Collection),
+                ("corner?", Type::Anything),
+            ],
+            Type::Table,
         )
+        .says(
+            "A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers \
+                 are `rows` and `columns` or a first row of strings. `corner` stands above the row headers.",
+        )
+        .runs(table)
         .words("grid matrix tabulate align")
         .examples(&[
             ("table(nim_product, 2..3, 1..3)", "  | 1  2  3\n--+--------\n2 | 2  3  1\n3 | 3  1  2"),
             ("table([[\"n\", \"value\"], [2, domineering(2, 2)]])", "n  value\n--------\n2    +-1"),
         ]),
-        function("tex", &[("source", Type::Text), ("plain?", Type::Text)], Type::Named("LaTeX text"),
-            "LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. Formulas \
-             go between dollar signs. `plain` stands for it at a terminal, and in SVG and CSV.",
-            tex,
-        )
-        .words("latex raw formula math header typeset paper")
-        .examples(&[("table([[tex(\"$n$\"), tex(\"$\\mathcal{G}(n)$\", \"G(n)\")], [4, 1]])", "n  G(n)\n-------\n4     1")]),
-        function("save", &[("x", Type::Anything), ("path", Type::Text), ("spreadsheet?", Type::Truth)], Type::Nothing,
-            "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` \
-             for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no cell; `spreadsheet = false` gives a program the exact cells.",
-            super::save::save,
-        )
-        .words("export write file store tikz latex spreadsheet excel")
-        .impure().examples(&[("save(table(nim_product, 0..7, 0..7), \"products.csv\")", "")]),
+        function("tex", &[("source", Type::Text), ("plain?", Type::Text)], Type::Named("LaTeX text"))
+            .says(
+                "LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. \
+                 Formulas go between dollar signs. `plain` stands for it at a terminal, and in SVG and CSV.",
+            )
+            .runs(tex)
+            .words("latex raw formula math header typeset paper")
+            .examples(&[(
+                "table([[tex(\"$n$\"), tex(\"$\\mathcal{G}(n)$\", \"G(n)\")], [4, 1]])",
+                "n  G(n)\n-------\n4     1",
+            )]),
+        function("save", &[("x", Type::Anything), ("path", Type::Text), ("spreadsheet?", Type::Truth)], Type::Nothing)
+            .says(
+                "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, \
+                 or `.cgt` for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no \
+                 cell; `spreadsheet = false` gives a program the exact cells.",
+            )
+            .runs(super::save::save)
+            .words("export write file store tikz latex spreadsheet excel")
+            .impure()
+            .examples(&[("save(table(nim_product, 0..7, 0..7), \"products.csv\")", "")]),
     ],
 };
 

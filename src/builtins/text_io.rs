@@ -13,61 +13,45 @@ use crate::language::script::{import, spelled};
 pub static TOPIC: Topic = Topic {
     title: "Formatting and reading text",
     functions: &[
-        function("latex", &[("x", Type::Anything)], Type::Text, "A value as LaTeX, in a string.", |call| {
-            Ok(display::text(call.it, &call.arguments[0], Notation::Latex)?.into())
-        })
-        .words("tex paper typeset")
-        .examples(&[("latex(3)", "3")]),
-        function(
-            "format",
-            &[("parts...", Type::Anything)],
-            Type::Text,
-            "The first string, with the next value in place of each `{}`.",
-            format,
-        )
-        .words("formatted interpolate template printf")
-        .examples(&[("format(\"G({}) = {}\", 3, *2)", "G(3) = *2")]),
-        function(
-            "read",
-            &[("path", Type::Text)],
-            Type::Text,
-            "The text of a file, which is found as `import` finds it. Blank lines at its end are left out.",
-            |call| {
+        function("latex", &[("x", Type::Anything)], Type::Text)
+            .says("A value as LaTeX, in a string.")
+            .runs(|call| Ok(display::text(call.it, &call.arguments[0], Notation::Latex)?.into()))
+            .words("tex paper typeset")
+            .examples(&[("latex(3)", "3")]),
+        function("format", &[("parts...", Type::Anything)], Type::Text)
+            .says("The first string, with the next value in place of each `{}`.")
+            .runs(format)
+            .words("formatted interpolate template printf")
+            .examples(&[("format(\"G({}) = {}\", 3, *2)", "G(3) = *2")]),
+        function("read", &[("path", Type::Text)], Type::Text)
+            .says("The text of a file, which is found as `import` finds it. Blank lines at its end are left out.")
+            .runs(|call| {
                 let name = call.text(0)?;
                 Ok(blame(0, import::text(call.it, &name))?.into())
-            },
-        )
-        .words("open load data")
-        .impure()
-        .examples(&[("graphs(file) = map(graph6, lines(read(file)))", "")]),
-        function(
-            "lines",
-            &[("text", Type::Text)],
-            Type::List(&Type::Text),
-            "The lines of a text, without their endings.",
-            |call| {
+            })
+            .words("open load data")
+            .impure()
+            .examples(&[("graphs(file) = map(graph6, lines(read(file)))", "")]),
+        function("lines", &[("text", Type::Text)], Type::List(&Type::Text))
+            .says("The lines of a text, without their endings.")
+            .runs(|call| {
                 let text = call.text(0)?;
                 call.it.reserve_values(4 * files::lines(&text).count())?;
                 Ok(files::lines(&text).collect())
-            },
-        )
-        .words("file")
-        .examples(&[("lines(\"a\" + chr(10) + \"b\")", "[\"a\", \"b\"]")]),
-        function(
-            "parse",
-            &[("text", Type::Text)],
-            Type::Anything,
-            "The number or game that a string spells. No code is run.",
-            |call| {
+            })
+            .words("file")
+            .examples(&[("lines(\"a\" + chr(10) + \"b\")", "[\"a\", \"b\"]")]),
+        function("parse", &[("text", Type::Text)], Type::Anything)
+            .says("The number or game that a string spells. No code is run.")
+            .runs(|call| {
                 let text = call.text(0)?;
                 let value = blame(0, spelled::value(call.it, text))?;
                 // The place inside the string could not be shown.
                 call.made = call.it.made(&value).unplaced();
                 Ok(value)
-            },
-        )
-        .words("convert")
-        .examples(&[("parse(\"{0|*}\") + ^", "^^")]),
+            })
+            .words("convert")
+            .examples(&[("parse(\"{0|*}\") + ^", "^^")]),
     ],
 };
 

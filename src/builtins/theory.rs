@@ -12,116 +12,73 @@ use crate::theory::short::{Engine, Game, Player};
 pub static TEMPERATURE: Topic = Topic {
     title: "Temperature",
     functions: &[
-        function(
-            "left_stop",
-            &[("G", Type::Game)],
-            Type::Game,
-            "The number at which play stops if Left starts.",
-            |call| stop(call, Player::Left),
-        )
-        .tagged(&Method::Stop(Player::Left))
-        .examples(&[("left_stop({3 || 2 | 1})", "3")]),
-        function(
-            "right_stop",
-            &[("G", Type::Game)],
-            Type::Game,
-            "The number at which play stops if Right starts.",
-            |call| stop(call, Player::Right),
-        )
-        .tagged(&Method::Stop(Player::Right))
-        .examples(&[("right_stop({3 || 2 | 1})", "2")]),
-        function(
-            "mean",
-            &[("G", Type::Game)],
-            Type::Either(&[Type::Number, Type::Named("surreal number")]),
-            "What each copy is worth in a sum of many: the place of the mast.",
-            |call| measure(call, |engine, game| Ok(engine.thermograph(game)?.mean)),
-        )
-        .tagged(&Method::Temperature)
-        .examples(&[("mean({4 | 0})", "2")]),
-        function(
-            "temperature",
-            &[("G", Type::Game)],
-            Type::Number,
-            "How urgent it is to move: where the mast begins. For a number m/2^n in lowest terms it is -1/2^n.",
-            |call| {
+        function("left_stop", &[("G", Type::Game)], Type::Game)
+            .says("The number at which play stops if Left starts.")
+            .runs(|call| stop(call, Player::Left))
+            .tagged(&Method::Stop(Player::Left))
+            .examples(&[("left_stop({3 || 2 | 1})", "3")]),
+        function("right_stop", &[("G", Type::Game)], Type::Game)
+            .says("The number at which play stops if Right starts.")
+            .runs(|call| stop(call, Player::Right))
+            .tagged(&Method::Stop(Player::Right))
+            .examples(&[("right_stop({3 || 2 | 1})", "2")]),
+        function("mean", &[("G", Type::Game)], Type::Either(&[Type::Number, Type::Named("surreal number")]))
+            .says("What each copy is worth in a sum of many: the place of the mast.")
+            .runs(|call| measure(call, |engine, game| Ok(engine.thermograph(game)?.mean)))
+            .tagged(&Method::Temperature)
+            .examples(&[("mean({4 | 0})", "2")]),
+        function("temperature", &[("G", Type::Game)], Type::Number)
+            .says("How urgent it is to move: where the mast begins. For a number m/2^n in lowest terms it is -1/2^n.")
+            .runs(|call| {
                 let game = call.game(0)?;
                 Ok(call.it.engine.thermograph(game)?.temperature.into())
-            },
-        )
-        .words("hot")
-        .tagged(&Method::Temperature)
-        .examples(&[("temperature(domineering(2, 3))", "5/4"), ("temperature(3/4)", "-1/4")]),
-        function(
-            "cool",
-            &[("G", Type::Game), ("t", Type::Number)],
-            Type::Game,
-            "The game with a tax of `t` on every move, for a number `t` above -1.",
-            |call| {
+            })
+            .words("hot")
+            .tagged(&Method::Temperature)
+            .examples(&[("temperature(domineering(2, 3))", "5/4"), ("temperature(3/4)", "-1/4")]),
+        function("cool", &[("G", Type::Game), ("t", Type::Number)], Type::Game)
+            .says("The game with a tax of `t` on every move, for a number `t` above -1.")
+            .runs(|call| {
                 let t = tax(call, 1)?;
                 call.on_game(|engine, game| engine.cool(game, t))
-            },
-        )
-        .words("chill")
-        .tagged(&Method::Cool)
-        .examples(&[("[cool({4 | 0}, t) for t in 1..3]", "[{3|1}, 2*, 2]")]),
-        function("freeze", &[("G", Type::Game)], Type::Game, "The game cooled by its own temperature.", |call| {
-            call.on_game(Engine::freeze)
-        })
-        .tagged(&Method::Freeze)
-        .examples(&[("freeze({4 | 0})", "2*")]),
-        function(
-            "heat",
-            &[("G", Type::Game), ("t", Type::Game)],
-            Type::Game,
-            "The game with a bonus of `t`, which may be any game, on every move outside numbers.",
-            |call| on_two(call, Engine::heat),
-        )
-        .tagged(&Method::Heat)
-        .examples(&[("heat(^, 1)", "{1|{0|-2}}")]),
-        function(
-            "overheat",
-            &[("G", Type::Game), ("s", Type::Game), ("t", Type::Game)],
-            Type::Game,
-            "The game heated by `t` down to its integers, each n of which becomes n copies of `s`.",
-            |call| {
+            })
+            .words("chill")
+            .tagged(&Method::Cool)
+            .examples(&[("[cool({4 | 0}, t) for t in 1..3]", "[{3|1}, 2*, 2]")]),
+        function("freeze", &[("G", Type::Game)], Type::Game)
+            .says("The game cooled by its own temperature.")
+            .runs(|call| call.on_game(Engine::freeze))
+            .tagged(&Method::Freeze)
+            .examples(&[("freeze({4 | 0})", "2*")]),
+        function("heat", &[("G", Type::Game), ("t", Type::Game)], Type::Game)
+            .says("The game with a bonus of `t`, which may be any game, on every move outside numbers.")
+            .runs(|call| on_two(call, Engine::heat))
+            .tagged(&Method::Heat)
+            .examples(&[("heat(^, 1)", "{1|{0|-2}}")]),
+        function("overheat", &[("G", Type::Game), ("s", Type::Game), ("t", Type::Game)], Type::Game)
+            .says("The game heated by `t` down to its integers, each n of which becomes n copies of `s`.")
+            .runs(|call| {
                 let (s, t) = (call.game(1)?, call.game(2)?);
                 call.on_game(|engine, game| engine.overheat(game, s, t))
-            },
-        )
-        .words("warm")
-        .tagged(&Method::Heat)
-        .examples(&[("overheat(1/2, 1*, 1)", "{1|*}")]),
-        function(
-            "left_incentives",
-            &[("G", Type::Game)],
-            Type::List(&Type::Game),
-            "The greatest of Left's gains `G^L - G`, as a list.",
-            |call| incentives(call, Player::Left),
-        )
-        .examples(&[("left_incentives(^)", "[v]")]),
-        function(
-            "right_incentives",
-            &[("G", Type::Game)],
-            Type::List(&Type::Game),
-            "The greatest of Right's gains `G - G^R`, as a list.",
-            |call| incentives(call, Player::Right),
-        )
-        .examples(&[("right_incentives(^)", "[^*]")]),
-        function(
-            "reduced_canonical_form",
-            &[("G", Type::Game)],
-            Type::Game,
-            "The simplest game that differs from `G` by an infinitesimal.",
-            |call| call.on_game(Engine::reduced_canonical_form),
-        )
-        .examples(&[("reduced_canonical_form({2* | ^})", "{2|0}")]),
-        function(
-            "sign_expansion",
-            &[("x", Type::Game)],
-            Type::Text,
-            "The path from zero to a dyadic number in the tree of numbers, as a string.",
-            |call| {
+            })
+            .words("warm")
+            .tagged(&Method::Heat)
+            .examples(&[("overheat(1/2, 1*, 1)", "{1|*}")]),
+        function("left_incentives", &[("G", Type::Game)], Type::List(&Type::Game))
+            .says("The greatest of Left's gains `G^L - G`, as a list.")
+            .runs(|call| incentives(call, Player::Left))
+            .examples(&[("left_incentives(^)", "[v]")]),
+        function("right_incentives", &[("G", Type::Game)], Type::List(&Type::Game))
+            .says("The greatest of Right's gains `G - G^R`, as a list.")
+            .runs(|call| incentives(call, Player::Right))
+            .examples(&[("right_incentives(^)", "[^*]")]),
+        function("reduced_canonical_form", &[("G", Type::Game)], Type::Game)
+            .says("The simplest game that differs from `G` by an infinitesimal.")
+            .runs(|call| call.on_game(Engine::reduced_canonical_form))
+            .examples(&[("reduced_canonical_form({2* | ^})", "{2|0}")]),
+        function("sign_expansion", &[("x", Type::Game)], Type::Text)
+            .says("The path from zero to a dyadic number in the tree of numbers, as a string.")
+            .runs(|call| {
                 let game = call.game(0)?;
                 if !game.is_number() {
                     return Err(call.needs("a number", &call.it.value(game), 0));
@@ -129,83 +86,65 @@ pub static TEMPERATURE: Topic = Topic {
                 let signs =
                     rational::sign_expansion(&call.it.engine.budget, &call.it.engine.rational(game.left_stop()))?;
                 Ok(signs.into_iter().map(|plus| if plus { '+' } else { '-' }).collect::<String>().into())
-            },
-        )
-        .words("surreal")
-        .examples(&[("sign_expansion(3/4)", "+-+")]),
+            })
+            .words("surreal")
+            .examples(&[("sign_expansion(3/4)", "+-+")]),
     ],
 };
 
 pub static INFINITESIMALS: Topic = Topic {
     title: "Infinitesimals",
     functions: &[
-        function(
-            "atomic_weight",
-            &[("G", Type::Game)],
-            Type::Game,
-            "How many ups an infinitesimal is worth, beside a remote star.",
-            |call| {
+        function("atomic_weight", &[("G", Type::Game)], Type::Game)
+            .says("How many ups an infinitesimal is worth, beside a remote star.")
+            .runs(|call| {
                 let weight = atomic_weight(call)?;
                 Ok(call.it.value(weight))
-            },
-        )
-        .words("uppitiness")
-        .tagged(&Method::AtomicWeight)
-        .examples(&[("atomic_weight({0 | ^})", "2")]),
-        function(
-            "is_atomic",
-            &[("G", Type::Game)],
-            Type::Truth,
-            "Whether the game has an atomic weight, as every all-small game does.",
-            |call| {
+            })
+            .words("uppitiness")
+            .tagged(&Method::AtomicWeight)
+            .examples(&[("atomic_weight({0 | ^})", "2")]),
+        function("is_atomic", &[("G", Type::Game)], Type::Truth)
+            .says("Whether the game has an atomic weight, as every all-small game does.")
+            .runs(|call| {
                 super::games::test(
                     call,
                     |_| false,
                     |_, _| Ok(false),
                     |engine, game| Ok(engine.atomic_weight(game)?.is_some()),
                 )
-            },
-        )
-        .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
-        function(
-            "uptimal_expansion",
-            &[("G", Type::Game)],
-            Type::Text,
-            "The digits of `G` in the units `^<1>`, `^<2>` and so on, as a string. A digit below 0 or above 9 is in \
-             parentheses.",
-            uptimal,
-        )
-        .examples(&[("uptimal_expansion(^[2] + ^ + *)", "0.21*"), ("uptimal_expansion(3 + ^ - ^<3>)", "3 + 0.10(-1)")]),
-        function(
-            "companion",
-            &[("G", Type::Game)],
-            Type::Game,
-            "The game of the options' companions, with a move to 0 added for a player who wins `G` going second.",
-            |call| call.on_game(Engine::companion),
-        )
-        .examples(&[("companion(^)", "^*")]),
-        function(
-            "norton_product",
-            &[("G", Type::Game), ("U", Type::Game)],
-            Type::Game,
-            "`G` copies of the unit `U`.",
-            |call| on_two(call, Engine::norton_product),
-        )
-        .words("multiply")
-        .examples(&[("norton_product(1/2, ^)", "{^^*|v*}")]),
-        function(
-            "conway_product",
-            &[("G", Type::Game), ("H", Type::Game)],
-            Type::Game,
-            "Conway's product, which can tell equal games apart. A position or a `form(...)` is used as it is, and \
-             bare brackets in canonical form.",
-            |call| {
+            })
+            .examples(&[("[is_atomic(tiny(2)), is_atomic(+-1)]", "[true, false]")]),
+        function("uptimal_expansion", &[("G", Type::Game)], Type::Text)
+            .says(
+                "The digits of `G` in the units `^<1>`, `^<2>` and so on, as a string. A digit below 0 or above 9 is \
+                 in parentheses.",
+            )
+            .runs(uptimal)
+            .examples(&[
+                ("uptimal_expansion(^[2] + ^ + *)", "0.21*"),
+                ("uptimal_expansion(3 + ^ - ^<3>)", "3 + 0.10(-1)"),
+            ]),
+        function("companion", &[("G", Type::Game)], Type::Game)
+            .says("The game of the options' companions, with a move to 0 added for a player who wins `G` going second.")
+            .runs(|call| call.on_game(Engine::companion))
+            .examples(&[("companion(^)", "^*")]),
+        function("norton_product", &[("G", Type::Game), ("U", Type::Game)], Type::Game)
+            .says("`G` copies of the unit `U`.")
+            .runs(|call| on_two(call, Engine::norton_product))
+            .words("multiply")
+            .examples(&[("norton_product(1/2, ^)", "{^^*|v*}")]),
+        function("conway_product", &[("G", Type::Game), ("H", Type::Game)], Type::Game)
+            .says(
+                "Conway's product, which can tell equal games apart. A position or a `form(...)` is used as it is, \
+                 and bare brackets in canonical form.",
+            )
+            .runs(|call| {
                 let (a, b) = (call.position(0)?, call.position(1)?);
                 call.it.search(|search| search.conway_product(&a, &b)).map(|product| call.it.value(product))
-            },
-        )
-        .words("multiply")
-        .examples(&[("conway_product(^, *)", "*2"), ("conway_product(form({0, -1 | 0, 1}), *)", "*2")]),
+            })
+            .words("multiply")
+            .examples(&[("conway_product(^, *)", "*2"), ("conway_product(form({0, -1 | 0, 1}), *)", "*2")]),
     ],
 };
 

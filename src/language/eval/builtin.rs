@@ -121,37 +121,46 @@ const fn ends_in((parameter, _): Parameter, sign: u8) -> bool {
     matches!(parameter.as_bytes(), [.., last] if *last == sign)
 }
 
-pub const fn function(
-    name: &'static str,
-    parameters: &'static [Parameter],
-    result: Type,
-    summary: &'static str,
-    run: fn(&mut Call) -> Run<Value>,
-) -> Builtin {
-    let (is_variadic, mut required) = (!parameters.is_empty() && ends_in(parameters[0], b'.'), parameters.len());
-    while required > 0 && (ends_in(parameters[required - 1], b'?') || ends_in(parameters[required - 1], b'.')) {
-        required -= 1;
+/// The start of a row, which is a [`Builtin`] once it is told what to run.
+pub struct Signature(&'static str, &'static [Parameter], Type, &'static str);
+
+pub const fn function(name: &'static str, parameters: &'static [Parameter], result: Type) -> Signature {
+    Signature(name, parameters, result, "")
+}
+
+impl Signature {
+    pub const fn says(self, summary: &'static str) -> Signature {
+        Signature(self.0, self.1, self.2, summary)
     }
-    Builtin {
-        is_pure: true,
-        on_words: (0, |_, _| None),
-        on_small: None,
-        takes_packed: false,
-        required: required as u8,
-        is_variadic,
-        name,
-        parameters,
-        result,
-        summary,
-        aliases: &[],
-        words: "",
-        examples: &[],
-        reading: Reading::Values,
-        gives: Gives::Results,
-        is_arithmetic: false,
-        needs: Needs::Everything,
-        tag: None,
-        run,
+
+    pub const fn runs(self, run: fn(&mut Call) -> Run<Value>) -> Builtin {
+        let Signature(name, parameters, result, summary) = self;
+        assert!(!summary.is_empty(), "a row says what its function does");
+        let (is_variadic, mut required) = (!parameters.is_empty() && ends_in(parameters[0], b'.'), parameters.len());
+        while required > 0 && (ends_in(parameters[required - 1], b'?') || ends_in(parameters[required - 1], b'.')) {
+            required -= 1;
+        }
+        Builtin {
+            is_pure: true,
+            on_words: (0, |_, _| None),
+            on_small: None,
+            takes_packed: false,
+            required: required as u8,
+            is_variadic,
+            name,
+            parameters,
+            result,
+            summary,
+            aliases: &[],
+            words: "",
+            examples: &[],
+            reading: Reading::Values,
+            gives: Gives::Results,
+            is_arithmetic: false,
+            needs: Needs::Everything,
+            tag: None,
+            run,
+        }
     }
 }
 

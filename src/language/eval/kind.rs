@@ -25,7 +25,9 @@ pub trait Kind: Any + Send + Sync {
     fn write(&self, writer: &mut Writer) -> Computed<()>;
 
     /// Adds the fields that its JSON has besides `kind` and `text`.
-    fn record(&self, record: &mut Record) -> Computed<()>;
+    fn record(&self, record: &mut Record) -> Computed<()> {
+        Ok(())
+    }
 
     /// How it is saved in a script. People keep such files, so whatever has been written must always be read.
     fn stored(&self, engine: &Engine) -> Computed<Stored>;
@@ -121,6 +123,18 @@ pub trait Kind: Any + Send + Sync {
         None
     }
 }
+
+/// The methods of a [`Kind`] that holds no games, and is saved as it prints.
+macro_rules! stored_as_printed {
+    () => {
+        fn stored(&self, _: &$crate::theory::short::Engine) -> Computed<$crate::language::eval::kind::Stored> {
+            Ok($crate::language::eval::kind::Stored::AsPrinted)
+        }
+
+        fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    };
+}
+pub(crate) use stored_as_printed;
 
 /// A kind of value that needs no variant of [`Value`]. Derive `Eq` and `Hash` to say when two are the same.
 pub trait Object: Kind + Identity {}

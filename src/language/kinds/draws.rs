@@ -1,7 +1,7 @@
 //! The answers that only play with draws has: five more outcomes, and Smith's infinite values.
 
 use super::infinity::INFINITY;
-use crate::language::eval::kind::{Kind, Record, Stored};
+use crate::language::eval::kind::{Kind, Record, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value, fail_with_help};
 use crate::language::render::Writer;
 use crate::language::syntax::symbols::{CLOSE_BRACE, OPEN_BRACE};
@@ -50,18 +50,10 @@ impl Kind for Drawn {
         "outcome"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         writer.symbol(DRAWN[self.place()].1)
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn spelling(&self) -> Option<&str> {
@@ -108,11 +100,7 @@ impl Kind for Smith {
         Ok(())
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn spelling(&self) -> Option<&str> {
         Some("")

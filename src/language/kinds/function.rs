@@ -1,7 +1,7 @@
 //! Functions and rulesets that users write, and built-in functions. The interpreter calls these itself.
 
 use crate::language::eval::function::Closure;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Stored};
 use crate::language::eval::{Builtin, Value};
 use crate::language::render::Writer;
 use crate::platform::budget::Computed;
@@ -22,10 +22,6 @@ impl Kind for Closure {
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         write_note(writer, &self.function.signature())
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn stored(&self, _: &Engine) -> Computed<Stored> {
@@ -54,9 +50,5 @@ impl Kind for Builtin {
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         write_note(writer, &self.signature())
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 }

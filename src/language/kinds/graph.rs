@@ -2,12 +2,11 @@
 
 use crate::language::eval::Value;
 use crate::language::eval::display;
-use crate::language::eval::kind::{Kind, Record, Stored};
+use crate::language::eval::kind::{Kind, Record, stored_as_printed};
 use crate::language::eval::value::subgraph::Subgraph;
 use crate::language::render::Writer;
 use crate::platform::budget::{Budget, Computed};
 use crate::search::boards::graph::{Graph, Vertex};
-use crate::theory::short::Engine;
 use std::sync::Arc;
 
 /// How deeply lists may nest in a vertex's name.
@@ -59,11 +58,7 @@ impl Kind for Subgraph {
         "graph"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn record(&self, record: &mut Record) -> Computed<()> {
         let name = |record: &mut Record, vertex: usize| record.value(&(&self.graph().names()[vertex]).into());

@@ -1,13 +1,12 @@
 //! The rulesets of heap games, which make positions when they are called with heap sizes.
 
 use crate::language::diagnostic::Diagnostic;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::language::render::Writer;
 use crate::platform::budget::Computed;
 use crate::rulesets::heaps::HeapGame;
 use crate::theory::number::UBig;
-use crate::theory::short::Engine;
 use std::borrow::Borrow;
 use std::sync::LazyLock;
 
@@ -16,11 +15,7 @@ impl Kind for HeapGame {
         "ruleset"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn abilities(&self) -> Abilities {
         Abilities::CALLABLE
@@ -28,10 +23,6 @@ impl Kind for HeapGame {
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         writer.word(&self.name)
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn spelling(&self) -> Option<&str> {

@@ -1,7 +1,7 @@
 //! `inf` and `-inf`, which lie beyond all numbers and short games. `inf` is the remoteness of a draw.
 
 use super::surreal::as_surreal;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value, fail_with_help};
 use crate::language::render::Writer;
 use crate::language::syntax::tree::{Operator, Prefix};
@@ -45,15 +45,7 @@ impl Kind for Infinity {
         writer.word(INFINITY)
     }
 
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
-    }
-
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn spelling(&self) -> Option<&str> {
         Some("")

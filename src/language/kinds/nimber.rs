@@ -2,7 +2,7 @@
 
 use super::game;
 use super::number::by_zero;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Record, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::language::render::Writer;
 use crate::language::syntax::tree::{Operator, Prefix};
@@ -19,11 +19,7 @@ macro_rules! nimber_kind {
                 "nimber"
             }
 
-            fn stored(&self, _: &Engine) -> Computed<Stored> {
-                Ok(Stored::AsPrinted)
-            }
-
-            fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+            stored_as_printed!();
 
             fn abilities(&self) -> Abilities {
                 Abilities::SHORT_GAME

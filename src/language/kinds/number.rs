@@ -1,7 +1,7 @@
 //! Numbers. With a nimber or a game, a dyadic one is promoted to a short game.
 
 use super::game;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Record, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value, fail, fail_with_help};
 use crate::language::render::Writer;
 use crate::language::syntax::tree::{Operator, Prefix};
@@ -34,11 +34,7 @@ impl<T: Rational> Kind for T {
         "number"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn abilities(&self) -> Abilities {
         Abilities { is_short_game: rational::is_dyadic(&self.exact()), ..Abilities::SHORT_GAME }

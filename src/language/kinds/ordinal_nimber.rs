@@ -3,7 +3,7 @@
 use super::number::by_zero;
 use super::surreal::{as_ordinal, terms_record};
 use crate::language::diagnostic::{Diagnostic, Severity};
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Record, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value, fail_with_help};
 use crate::language::render::{self, Writer};
 use crate::language::syntax::tree::{Operator, Prefix};
@@ -77,11 +77,7 @@ impl Kind for OrdinalNimber {
         terms_record(record, &self.0).map(|terms| record.add("terms", terms))
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn spelling(&self) -> Option<&str> {
         Some("")

@@ -1,7 +1,7 @@
 //! Ranges.
 
 use super::{game, list};
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Record, stored_as_printed};
 use crate::language::eval::operators::unlike;
 use crate::language::eval::value::range::Range;
 use crate::language::eval::{Interpreter, Run, Value};
@@ -9,18 +9,13 @@ use crate::language::render::Writer;
 use crate::language::syntax::tree::Prefix;
 use crate::platform::budget::Computed;
 use crate::theory::number::RBig;
-use crate::theory::short::Engine;
 
 impl Kind for Range {
     fn name(&self) -> &'static str {
         "range"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn abilities(&self) -> Abilities {
         Abilities::COLLECTION

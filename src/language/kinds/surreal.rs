@@ -3,7 +3,7 @@
 use super::loopy::beats_number;
 use super::number::by_zero;
 use super::ordinal_nimber;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Record, stored_as_printed};
 use crate::language::eval::{Interpreter, Run, Value, fail_with_help};
 use crate::language::event::Field;
 use crate::language::render::{self, Writer};
@@ -88,11 +88,7 @@ impl Kind for Surreal {
         terms_record(record, &bottom).map(|terms| record.add("denominator", terms))
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn spelling(&self) -> Option<&str> {
         Some("")

@@ -2,13 +2,13 @@
 
 use crate::Session;
 use crate::language::eval::builtin::function;
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, stored_as_printed};
 use crate::language::eval::types::Type;
 use crate::language::eval::{Builtin, Interpreter, Language, Run, Value};
 use crate::language::render::Writer;
 use crate::language::syntax::tree::Operator;
 use crate::platform::budget::Computed;
-use crate::theory::short::{Engine, Game};
+use crate::theory::short::Game;
 
 /// An hour on a clock, to which integers are promoted; or, if `IS_GAME`, just another name for an integer.
 #[derive(PartialEq, Eq, Hash)]
@@ -27,15 +27,7 @@ impl<const IS_GAME: bool> Kind for Hour<IS_GAME> {
         writer.push(&format!("{}({})", self.name(), self.0))
     }
 
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
-    }
-
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn abilities(&self) -> Abilities {
         if IS_GAME { Abilities::SHORT_GAME } else { Abilities::NONE }
@@ -60,8 +52,8 @@ fn session() -> Session {
         Ok(Value::object(Hour::<IS_GAME>(hour(&call.arguments[0]).unwrap())))
     }
     static ROWS: [Builtin; 2] = [
-        function("hour", &[("n", Type::Anything)], Type::Anything, "", make::<false>),
-        function("score", &[("n", Type::Anything)], Type::Anything, "", make::<true>),
+        function("hour", &[("n", Type::Anything)], Type::Anything).says("").runs(make::<false>),
+        function("score", &[("n", Type::Anything)], Type::Anything).says("").runs(make::<true>),
     ];
     static LANGUAGE: Language = Language {
         builtin: |name| {

@@ -1,6 +1,6 @@
 //! Strings.
 
-use crate::language::eval::kind::{Kind, Record, Stored};
+use crate::language::eval::kind::{Kind, stored_as_printed};
 use crate::language::eval::operators::unlike;
 use crate::language::eval::value::text::Text;
 use crate::language::eval::{Interpreter, Run, Value};
@@ -15,11 +15,7 @@ impl Kind for Text {
         "string"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         let text = writer.within_limit(self.as_str());
@@ -31,10 +27,6 @@ impl Kind for Text {
 
     fn write_result(&self, writer: &mut Writer) -> Computed<()> {
         write_bare(writer, self.as_str())
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {

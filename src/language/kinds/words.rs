@@ -1,6 +1,6 @@
 //! The kinds that are a few fixed words: truth values, outcomes, players, and nothing.
 
-use crate::language::eval::kind::{Kind, Record, Stored};
+use crate::language::eval::kind::{Kind, Record, Stored, stored_as_printed};
 use crate::language::eval::value::Absence;
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::language::event::Field;
@@ -14,11 +14,7 @@ impl Kind for bool {
         "truth value"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         writer.word(&self.to_string())
@@ -47,18 +43,10 @@ impl Kind for Outcome {
         "outcome"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         writer.symbol([self.letter(), self.letter(), &format!("\\mathcal{{{}}}", self.letter())])
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn listing_order(&self, _: &Engine, other: &Value) -> Computed<Ordering> {
@@ -71,18 +59,10 @@ impl Kind for Player {
         "player"
     }
 
-    fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::AsPrinted)
-    }
-
-    fn trace(&self, _: &mut dyn FnMut(&Value)) {}
+    stored_as_printed!();
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         writer.word(&Player::name(*self).to_lowercase())
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn listing_order(&self, _: &Engine, other: &Value) -> Computed<Ordering> {
@@ -107,9 +87,5 @@ impl Kind for Absence {
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         if let Absence::Blank = self { writer.push("?") } else { writer.word(self.name()) }
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use cgt_lang::{
     Blank, Cause, Choice, Error, Exercise, Filled, Grade, Marked, Mover, Part, Passage, Piece, Prospect, Side,
     Standing, Trace, Verdict, View,
 };
-use protocol::{Done, Fault, Output, SheetText, Shown, Task};
+use protocol::{Argument, Done, Fault, Output, SheetText, Shown, Subject, Task};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -18,6 +18,6 @@ macro_rules! declare {
 fn main() {
     println!("// Written by `npm run types`, from `engine/src/protocol.rs`.");
     declare!(Task, Done, Output, Shown, Fault, SheetText, Cause, Error, Verdict, Trace);
-    declare!(Mover, Prospect, View, Part, Piece, Side, Choice);
+    declare!(Subject, Argument, Mover, Prospect, View, Part, Piece, Side, Choice);
     declare!(Exercise, Passage, Blank, Marked, Grade, Standing, Filled);
 }

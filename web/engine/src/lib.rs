@@ -5,6 +5,7 @@ mod host;
 mod outputs;
 mod page;
 mod protocol;
+mod subjects;
 
 use cgt_lang::{Calculator, Cause, Error, Exercise, Session, Trace, Value};
 use page::Message;
@@ -139,8 +140,11 @@ impl Engine {
                 Done::Complete { from: outputs::units(&before, found.start), candidates }
             }
             Task::Help { word } => Done::Help(self.session.help(&word)),
-            Task::View { code, most } => {
-                Done::View(self.about(&code, |it, position| it.view_with_moves(&position, most))?)
+            Task::View { subject, most } => {
+                self.session.listen(|_| Ok(()));
+                Done::View(self.session.calculate(|it| {
+                    subjects::position(it, subject).and_then(|position| it.view_with_moves(&position, most))
+                })?)
             }
             Task::Pointed { code, summand, spot } => {
                 Done::Pointed(self.about(&code, |it, position| it.moves_at(&position, summand, &spot))?)

@@ -13,6 +13,29 @@ pub struct SheetText {
     pub files: String,
 }
 
+/// A position: as it was typed or printed, or as the sum of some calls of a ruleset, which is built in unless it `is_own`.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Subject {
+    Code(String),
+    Drawn { ruleset: String, is_own: bool, calls: Vec<Vec<Argument>> },
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Argument {
+    Integer(i32),
+    Text(String),
+    List(Vec<Argument>),
+    /// Its vertices count from 1.
+    Graph {
+        order: i32,
+        edges: Vec<[i32; 2]>,
+    },
+}
+
 #[derive(Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
@@ -28,7 +51,7 @@ pub enum Task {
     Preview { text: String },
     Complete { before: String },
     Help { word: String },
-    View { code: String, most: usize },
+    View { subject: Subject, most: usize },
     Pointed { code: String, summand: usize, spot: String },
     Measure { code: String, measure: String, is_misere: bool },
     Prospects { code: String, is_misere: bool },

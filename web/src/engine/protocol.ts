@@ -16,6 +16,7 @@ export type {
   Prospect,
   SheetText,
   Side,
+  Subject,
   Trace,
   View,
 } from "./generated";

@@ -18,14 +18,15 @@ import {
   change,
   engineOf,
   gameOf,
+  keyAfter,
   type Mode,
   NAMES,
   redraw,
   restart,
   rulesetOf,
   type State,
-  startOf,
   stored,
+  subjectAfter,
 } from "./state";
 import { Table } from "./Table";
 import "./explorer.css";
@@ -116,34 +117,32 @@ export function ExplorerView(): VNode {
   const [{ running }, restored] = [useCell(activity), useCell(restoring)];
   const awaited = running ?? restored;
   const [game, { steps, isMisere, person }] = [gameOf(state), state];
-  const [mode, code] = [modeOf(state, game), steps.at(-1)?.code ?? startOf(state)];
+  const [mode, subject, key] = [modeOf(state, game), subjectAfter(state), keyAfter(state)];
   const [patientFor, setPatientFor] = useState<string>();
-  const [pointed, setPointed] = useState<{ code: string; move?: Move }>();
-  const [longer, setLonger] = useState<{ code: string; most: number }>();
-  const [engine, most] = [engineOf(game), longer?.code === code ? longer.most : LISTED];
+  const [pointed, setPointed] = useState<{ key: string; move?: Move }>();
+  const [longer, setLonger] = useState<{ key: string; most: number }>();
+  const [engine, most] = [engineOf(game), longer?.key === key ? longer.most : LISTED];
   /** Whether a click has made a move since the last first click. */
   const hasJustMoved = useRef(false);
   const [analysis, stop] = useAnalysis({
     engine,
     most,
-    code,
+    subject,
+    key,
     isMisere,
-    isPatient: patientFor === code,
+    isPatient: patientFor === key,
     wantsValues: mode !== "play",
   });
 
   const view = analysis?.view?.value;
-  const isCurrent = analysis?.code === code;
+  const isCurrent = analysis?.key === key;
+  const code = typeof subject === "string" ? subject : (view?.code ?? "");
   const movers: Mover[] = mode === "play" ? [person] : view?.is_impartial ? ["left"] : ["left", "right"];
   const mayMove = isCurrent && (mode !== "play" || moverOf(state) === person);
-  const point = (move?: Move) => setPointed({ code, move });
+  const point = (move?: Move) => setPointed({ key, move });
   const step = ({ mover, words, code: after, spots, cut, isUnproved }: Move) => {
     // The move may have been looked for in a position that has since been left.
-    if (
-      (stored.value.steps.at(-1)?.code ?? startOf(stored.value)) !== code ||
-      stored.value.steps.length !== steps.length
-    )
-      return;
+    if (keyAfter(stored.value) !== key || stored.value.steps.length !== steps.length) return;
     hasJustMoved.current = true;
     change({
       mode: mode === "draw" ? "explore" : mode,
@@ -166,7 +165,7 @@ export function ExplorerView(): VNode {
     hasJustMoved.current &&= event.detail > 1;
     if (hasJustMoved.current) event.stopPropagation();
   };
-  const searchLonger = () => setPatientFor(code);
+  const searchLonger = () => setPatientFor(key);
   const giveUp = () => {
     stop();
     setPatientFor(undefined);
@@ -188,20 +187,13 @@ export function ExplorerView(): VNode {
             view={view}
             steps={steps}
             movesAt={movesAt}
-            marked={pointed?.code === code ? pointed.move : undefined}
+            marked={pointed?.key === key ? pointed.move : undefined}
             make={make}
           />
         )}
         {mode === "explore" && steps.length > 0 && <Path state={state} isImpartial={view?.is_impartial ?? false} />}
         {mode === "play" && (
-          <Match
-            engine={engine}
-            state={state}
-            code={code}
-            view={isCurrent ? view : undefined}
-            make={step}
-            point={point}
-          />
+          <Match engine={engine} state={state} view={isCurrent ? view : undefined} make={step} point={point} />
         )}
       </div>
       <div class="findings">
@@ -213,7 +205,7 @@ export function ExplorerView(): VNode {
         {analysis?.progress && !analysis.isDone && (
           <Working what="Searching" progress={analysis.progress} stop={giveUp} />
         )}
-        {analysis?.isDone && analysis.wantsTime && patientFor !== code && (
+        {analysis?.isDone && analysis.wantsTime && patientFor !== key && (
           <p>
             <button type="button" onClick={searchLonger}>
               Search longer
@@ -240,7 +232,7 @@ export function ExplorerView(): VNode {
                 heading={heading(mover)}
                 make={make}
                 point={point}
-                listMore={() => setLonger({ code, most: most + LISTED })}
+                listMore={() => setLonger({ key, most: most + LISTED })}
               />
             ))}
         </div>

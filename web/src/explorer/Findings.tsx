@@ -26,8 +26,8 @@ function Fact({ name, reply, isDone }: { name: string; reply: Reply<Shown> | und
 }
 
 export function Facts({ analysis, isMisere }: { analysis: Analysis; isMisere: boolean }): VNode {
-  const { code, value, outcome, temperature, isDone } = analysis;
-  const [left, right] = analysis.prospects.get(code) ?? [];
+  const { view, value, outcome, temperature, isDone } = analysis;
+  const [left, right] = analysis.prospects.get(view?.value?.code ?? "") ?? [];
   // A game may have no value or no temperature, but only a fault in its rules leaves it without an outcome.
   const fault = [outcome?.fault, value?.fault].find((it) => it?.cause === "input");
   if (fault && fault === outcome?.fault) return <Trouble fault={fault} />;

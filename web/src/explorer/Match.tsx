@@ -7,7 +7,7 @@ import type { Fault, Mover, Progress, Reply, View } from "../engine/protocol";
 import { Options } from "../parts/Options";
 import { Trouble, Working } from "../parts/Outputs";
 import { type Move, movesOf } from "./analysis";
-import { change, NAMES, opponent, played, restart, type State, startOf } from "./state";
+import { change, keyAfter, NAMES, opponent, played, restart, type State } from "./state";
 
 /** Long enough to see one's own move before the reply. */
 const MILLISECONDS_BEFORE_REPLY = 500;
@@ -29,16 +29,15 @@ export function moverOf(state: State): Mover {
 interface Props {
   engine: Engine;
   state: State;
-  code: string;
   /** Missing until the position has been drawn. */
   view: View | undefined;
   make(move: Move): void;
   point(move: Move | undefined): void;
 }
 
-export function Match({ engine, state, code, view, make, point }: Props): VNode {
+export function Match({ engine, state, view, make, point }: Props): VNode {
   const { person, starts, steps, isMisere } = state;
-  const mover = moverOf(state);
+  const [mover, key, code] = [moverOf(state), keyAfter(state), view?.code ?? ""];
   const [news, setNews] = useState<{ hint?: string; move?: Move; fault?: Fault; progress?: Progress }>({});
   const [attempts, setAttempts] = useState(0);
   /** The position in which the engine may think for as long as it takes. */
@@ -71,7 +70,7 @@ export function Match({ engine, state, code, view, make, point }: Props): VNode 
     setNews({});
     const own = terms();
     const reply = async () => {
-      const { value, fault } = await think(own, patientFor === code);
+      const { value, fault } = await think(own, patientFor === key);
       if (own.signal?.aborted) return;
       if (value) make(value);
       else setNews({ fault });
@@ -81,7 +80,7 @@ export function Match({ engine, state, code, view, make, point }: Props): VNode 
       clearTimeout(timer);
       stopper.current.abort();
     };
-  }, [code, mover, isMisere, isEnginesTurn, attempts]);
+  }, [key, mover, isMisere, isEnginesTurn, attempts]);
 
   const hint = async (isPatient: boolean) => {
     const own = terms();
@@ -96,11 +95,11 @@ export function Match({ engine, state, code, view, make, point }: Props): VNode 
   const ownLast = steps.findLastIndex((step, index) => step.mover === person && index >= (state.from ?? 0));
   const last = played(state).at(-1);
   const thinkLonger = () => {
-    setPatientFor(steps.at(-2)?.code ?? startOf(state));
+    setPatientFor(keyAfter(state, steps.slice(0, -1)));
     change({ steps: steps.slice(0, -1) });
   };
   const ending = `${mover === person ? "You have" : "I have"} no move. ${(mover === person) === isMisere ? "You win!" : "I win."}`;
-  const canHint = mover === person && !isOver;
+  const canHint = mover === person && view !== undefined && !isOver;
   return (
     <>
       <div class="row">

@@ -2,14 +2,14 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { type Engine, type Terms, engine as worksheetsEngine } from "../engine/client";
-import type { Choice, Fault, Mover, Progress, Prospect, Reply, Shown, View } from "../engine/protocol";
+import type { Choice, Fault, Mover, Progress, Prospect, Reply, Shown, Subject, View } from "../engine/protocol";
 import { restore } from "../worksheet/runner";
 
 /** The seconds that a question gets until the user asks for more. */
 const PATIENCE = { view: 10, position: 2, move: 1 };
 
 export interface Analysis {
-  code: string;
+  key: string;
   view?: Reply<View>;
   outcome?: Reply<Shown>;
   value?: Reply<Shown>;
@@ -44,7 +44,8 @@ interface Question {
   engine: Engine;
   /** How many moves to list for each player. */
   most: number;
-  code: string;
+  subject: Subject;
+  key: string;
   isMisere: boolean;
   isPatient: boolean;
   /** False while a game is played, where values would give it away. */
@@ -52,7 +53,7 @@ interface Question {
 }
 
 async function analyse(found: Analysis, question: Question, signal: AbortSignal, redraw: () => void): Promise<void> {
-  const { engine, most, code, isMisere, isPatient, wantsValues } = question;
+  const { engine, most, subject, isMisere, isPatient, wantsValues } = question;
   const terms = (seconds: number): Terms => ({
     seconds: isPatient ? undefined : seconds,
     signal,
@@ -75,9 +76,10 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
   };
 
   if (engine === worksheetsEngine) await restore();
-  found.view = await engine.ask("view", { code, most }, terms(PATIENCE.view));
+  found.view = await engine.ask("view", { subject, most }, terms(PATIENCE.view));
   if (!found.view.value || !wantsValues) return;
-  const options = new Set(found.view.value.sides.flatMap((side) => side.choices.map((choice) => choice.code)));
+  const { code, sides } = found.view.value;
+  const options = new Set(sides.flatMap((side) => side.choices.map((choice) => choice.code)));
   found.outcome = await measure(code, "outcome", PATIENCE.position);
   if (isLate(found.outcome)) return;
   await foresee(code, PATIENCE.position);
@@ -93,11 +95,11 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
 
 /** The analysis so far, and a way to stop it. Until a new position can be drawn, it is that of the last one. */
 export function useAnalysis(question: Question): [Analysis | undefined, () => void] {
-  const { engine, most, code, isMisere, isPatient, wantsValues } = question;
+  const { engine, most, subject, key, isMisere, isPatient, wantsValues } = question;
   const [shown, show] = useState<[Analysis | undefined, () => void]>([undefined, () => undefined]);
   useEffect(() => {
-    if (code === "") return show([undefined, () => undefined]);
-    const found: Analysis = { code, prospects: new Map(), values: new Map(), isDone: false, wantsTime: false };
+    if (subject === "") return show([undefined, () => undefined]);
+    const found: Analysis = { key, prospects: new Map(), values: new Map(), isDone: false, wantsTime: false };
     const stopper = new AbortController();
     let [isDue, isWanted] = [false, true];
     const redraw = () => {
@@ -116,6 +118,6 @@ export function useAnalysis(question: Question): [Analysis | undefined, () => vo
       isWanted = false;
       stopper.abort();
     };
-  }, [engine, most, code, isMisere, isPatient, wantsValues]);
+  }, [engine, most, key, isMisere, isPatient, wantsValues]);
   return shown;
 }

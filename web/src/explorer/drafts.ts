@@ -1,6 +1,6 @@
 // Positions as they are drawn, and the calls that they stand for.
 
-import type { Point } from "../engine/protocol";
+import type { Point, Subject } from "../engine/protocol";
 
 export type Colour = "blue" | "red" | "green";
 
@@ -125,22 +125,20 @@ export function numbering(kind: Kind, { vertices, edges }: Network): (dot: numbe
   return (dot) => dots.indexOf(dot) + 1;
 }
 
-export function codeOf(draft: Draft, call: string, isOwn: boolean): string {
+export function subjectOf(draft: Draft, ruleset: string, isOwn: boolean): Subject {
   switch (draft.kind) {
     case "typed":
-      return draft.drawing;
+      return draft.drawing.trim();
     case "board":
     case "strip":
-      return `${call}("${draft.drawing.join("|")}")`;
+      return { ruleset, isOwn, calls: [[draft.drawing.join("|")]] };
     case "heaps":
-      return isOwn
-        ? draft.drawing.map((size) => `${call}(${size})`).join(" + ")
-        : `${call}(${draft.drawing.join(", ")})`;
+      return { ruleset, isOwn, calls: isOwn ? draft.drawing.map((size) => [size]) : [draft.drawing] };
     default: {
       const [{ vertices, edges }, number] = [draft.drawing, numbering(draft.kind, draft.drawing)];
-      const letter = (colour: Colour) => (draft.kind === "graph" ? "" : `, "${colour.charAt(0).toUpperCase()}"`);
-      const list = edges.map(([from, to, colour]) => `[${number(from)}, ${number(to)}${letter(colour)}]`).join(", ");
-      return draft.kind === "graph" ? `${call}(graph(1..${vertices.length}, [${list}]))` : `${call}([${list}])`;
+      const coloured = edges.map(([from, to, colour]) => [number(from), number(to), colour.charAt(0).toUpperCase()]);
+      const graph = { order: vertices.length, edges: edges.map(([from, to]): Point => [number(from), number(to)]) };
+      return { ruleset, isOwn, calls: [[draft.kind === "graph" ? graph : coloured]] };
     }
   }
 }

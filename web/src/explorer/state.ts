@@ -1,11 +1,11 @@
 // What the explorer is showing. It is stored, so that a drawing or a game in progress survives a reload.
 
 import { type Engine, engine, gamesEngine } from "../engine/client";
-import type { Mover } from "../engine/protocol";
+import type { Mover, Subject } from "../engine/protocol";
 import { tell } from "../store/notices";
 import { go } from "../store/route";
 import { Stored } from "../store/stored";
-import { codeOf, type Draft, GAMES, type Game } from "./drafts";
+import { type Draft, GAMES, type Game, subjectOf } from "./drafts";
 
 export type Mode = "draw" | "explore" | "play";
 
@@ -89,11 +89,16 @@ export function rulesetOf({ ruleset, rulesets, game }: State): string {
   return rulesets?.[game] ?? ruleset;
 }
 
-/** The position as it was drawn. It is empty while something is still to be typed. */
-export function startOf(state: State): string {
+/** The position after these steps. It is empty while something is still to be typed. */
+export function subjectAfter(state: State, steps = state.steps): Subject {
   const game = gameOf(state);
   const call = game.call ?? rulesetOf(state).trim();
-  return call === "" && game.kind !== "typed" ? "" : codeOf(game, call, !game.call).trim();
+  return steps.at(-1)?.code ?? (call === "" && game.kind !== "typed" ? "" : subjectOf(game, call, !game.call));
+}
+
+/** Tells it from other positions. */
+export function keyAfter(state: State, steps = state.steps): string {
+  return JSON.stringify(subjectAfter(state, steps));
 }
 
 export function opponent(mover: Mover): Mover {

@@ -52,13 +52,11 @@ const _: () = {
         tag_of(Value::Game(Game::ZERO)),
         tag_of(Value::Outcome(Outcome::Next)),
         tag_of(Value::Player(Player::Right)),
-        tag_of(Value::Builtin(&crate::language::eval::builtin::function(
-            "",
-            &[],
-            crate::language::eval::types::Type::Nothing,
-            "",
-            |_| Ok(Value::Nothing),
-        ))),
+        tag_of(Value::Builtin(
+            &crate::language::eval::builtin::function("", &[], crate::language::eval::types::Type::Nothing)
+                .says("-")
+                .runs(|_| Ok(Value::Nothing)),
+        )),
         tag_of(Value::Row(Inline::EMPTY)),
         tag_of(Value::Cells(1)),
         tag_of(Value::Naturals(1)),
