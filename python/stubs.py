@@ -17,7 +17,7 @@ from typing import Any, SupportsIndex
 
 """
 CONSTANTS = {
-    "Value": ["L", "R", "N", "P", "D", "left", "right"],
+    "Value": ["L", "R", "N", "P", "D", "left", "right", "loony"],
     "Game": ["on", "off", "over", "under", "dud", "omega"],
 }
 SELF = Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)

@@ -29,13 +29,16 @@ class Ruleset(Rules, Function):
         return bound.args
 
 
-def define(engine: Engine, rules: Callable[..., Any], name: str, partizan: bool, loopy: bool) -> Ruleset:
+def define(engine: Engine, rules: Callable[..., Any], name: str, kinds: tuple[bool, bool, bool], final: Callable[..., object] | None) -> Ruleset:
+    """`kinds` says whether it is partizan, loopy and scoring."""
+    if final is not None and not (kinds[2] and callable(final)):
+        raise TypeError("final is a function of a position's arguments, and needs scoring=True")
     signature = inspect.signature(rules)
     if any(parameter.kind > parameter.POSITIONAL_OR_KEYWORD for parameter in signature.parameters.values()):
         raise TypeError("a ruleset has a fixed number of positional parameters; for several heaps, take a tuple")
     if not (name.isascii() and name.isidentifier()):
         raise ValueError(f"{name!r} cannot be the name of a ruleset; give one with name=")
-    ruleset = Ruleset(engine, rules, name, list(signature.parameters), partizan, loopy)
+    ruleset = Ruleset(engine, rules, name, list(signature.parameters), kinds, final)
     functools.update_wrapper(ruleset, rules)
     ruleset._signature = signature
     engine.assign(name, ruleset)

@@ -13,6 +13,7 @@ else:
     SessionMethods = object
 
 Rules = Callable[..., Any]
+Final = Callable[..., object] | None
 
 
 class Session(SessionMethods):
@@ -51,23 +52,25 @@ class Session(SessionMethods):
 
     @overload
     def ruleset(
-        self, rules: Rules, /, *, partizan: bool = ..., loopy: bool = ..., name: str | None = ...
+        self, rules: Rules, /, *, partizan: bool = ..., loopy: bool = ..., scoring: bool = ..., final: Final = ..., name: str | None = ...
     ) -> Ruleset: ...
     @overload
     def ruleset(
-        self, /, *, partizan: bool = ..., loopy: bool = ..., name: str | None = ...
+        self, /, *, partizan: bool = ..., loopy: bool = ..., scoring: bool = ..., final: Final = ..., name: str | None = ...
     ) -> Callable[[Rules], Ruleset]: ...
     def ruleset(
-        self, rules: Rules | None = None, /, *, partizan: bool = False, loopy: bool = False, name: str | None = None
+        self, rules: Rules | None = None, /, *, partizan: bool = False, loopy: bool = False, scoring: bool = False, final: Final = None, name: str | None = None
     ) -> Ruleset | Callable[[Rules], Ruleset]:
         """Makes a ruleset of a function that lists a position's options. It is meant as a decorator.
 
         With `partizan`, the function gives a pair: Left's options, and Right's. In place of a list, a dict gives each
-        move a name. With `loopy`, play may come back to a position. cgt code in this session can call it by its name.
+        move a name. With `loopy`, play may come back to a position. With `scoring`, play ends with a score: an option
+        may be `p.scores(k)` or `p.again()`, and `final` is a function of the same arguments, which gives what is added
+        if play ends there. cgt code in this session can call the ruleset by its name.
         """
 
         def decorate(rules: Rules) -> Ruleset:
-            return define(self._engine, rules, name or rules.__name__, partizan, loopy)
+            return define(self._engine, rules, name or rules.__name__, (partizan, loopy, scoring), final)
 
         return decorate if rules is None else decorate(rules)
 

@@ -24,6 +24,8 @@ _LONGEST_REPR = 2000
 _SPELLED_KINDS = ("genus", "element", "LaTeX text")
 """Those that are equal to the strings that spell them."""
 _LONGEST_ARRAY_LISTED = 2**16
+_UNDECIDED = ("misère play needs", "only guaranteed games", "in this game a player may move again", "a scoring game is read")
+"""How the errors start that come from comparing games of one kind."""
 
 
 _Class = TypeVar("_Class", bound=type)
@@ -69,7 +71,7 @@ class Value(ValueMethods):
             raise
         except (Error, TypeError) as error:
             # These can be compared, and False would be a guess.
-            if isinstance(error, Error) and error.message.startswith("misère play needs"):
+            if isinstance(error, Error) and error.message.startswith(_UNDECIDED):
                 raise
             # Python expects any two things to be comparable.
             return NotImplemented

@@ -126,9 +126,10 @@ impl Rules {
         rules: Py<PyAny>,
         name: &str,
         parameters: Vec<String>,
-        is_partizan: bool,
-        is_loopy: bool,
+        kinds: [bool; 3],
+        ending: Option<Py<PyAny>>,
     ) -> PyResult<PyClassInitializer<Rules>> {
+        let [is_partizan, is_loopy, is_scoring] = kinds;
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let shapes: Arc<[Shapes]> = parameters.iter().map(|_| Shapes::default()).collect();
         let of_each = shapes.clone();
@@ -137,7 +138,12 @@ impl Rules {
             let argument = |(datum, shapes): (Value, &Shapes)| shapes.object(engine, datum);
             let arguments =
                 arguments.into_iter().zip(&*of_each).map(argument).collect::<PyResult<SmallVec<[_; 4]>>>()?;
-            let given = rules.bind(engine.py()).call1(PyTuple::new(engine.py(), arguments)?)?;
+            let arguments = PyTuple::new(engine.py(), arguments)?;
+            if let Some(ending) = &ending {
+                let score = datum(engine, &ending.bind(engine.py()).call1(&arguments)?)?;
+                engine.get().borrow(engine.py(), |calculator| offers.ends_with(calculator, &score))?;
+            }
+            let given = rules.bind(engine.py()).call1(arguments)?;
             if !is_partizan {
                 return give(engine, offers, Mover::Left, &given);
             }
@@ -155,7 +161,7 @@ impl Rules {
             caller.call(calculator, |engine| list(engine, arguments, offers))
         };
         let parameters = &Vec::from_iter(parameters.iter().map(String::as_str));
-        let heading = Heading { name, parameters, is_partizan, is_loopy };
+        let heading = Heading { name, parameters, is_partizan, is_loopy, is_scoring };
         let ruleset = engine.get().calculate(engine.py(), |calculator| calculator.ruleset(&heading, body))?;
         let held = Held::of(engine, ruleset.clone());
         Ok(PyClassInitializer::from(held).add_subclass(Rules { ruleset, number: COUNT.fetch_add(1, Relaxed), shapes }))

@@ -1,4 +1,5 @@
 import pickle
+from fractions import Fraction
 
 import pytest
 
@@ -158,3 +159,33 @@ def test_lists_tuples_and_sets_come_back_just_as_they_were_given(session):
 
     assert [echo(it).grundy() for it in given[:3]] == [0] * 3 and echo("all").grundy() == 1
     assert repr(seen) == repr([*given[:3], "all", *given[3:]])
+
+
+def test_a_scoring_ruleset_has_the_scores_of_the_same_rules_in_cgt():
+    session = cgt.Session()
+    session.eval("""scoring ruleset model(n)
+      final = [n, 1/3]
+      left = [model(n - k).scores(k) for k in [2, 3] if k <= n]
+      right = [(model(n - 4) + model(1)).scores(1).again for _ in 1..min(n // 4, 1)] + [model(k) - 1 for k in 2..n - 1]
+    end""")
+
+    @session.ruleset(partizan=True, scoring=True, final=lambda n: [n, Fraction(1, 3)])
+    def own(n):
+        rights = [(own(n - 4) + own(1)).scores(1).again()] if n >= 4 else []
+        return {f"take {k}": own(n - k).scores(k) for k in (2, 3) if k <= n}, rights + [own(k) - 1 for k in range(2, n)]
+
+    for n in range(12):
+        model = session["model"](n)
+        assert (own(n).left_score(), (own(n) - own(3)).right_score()) == (
+            model.left_score(),
+            (model - session["model"](3)).right_score(),
+        )
+    assert list(own(2).named_best_moves(cgt.left)) == ["take 2"]
+
+
+def test_scoring_games_pickle_and_are_compared_only_if_guaranteed():
+    game = cgt.eval("scoring({atom(-5) | {{-1 | 1} | 3}})")
+    assert pickle.loads(pickle.dumps(game)) == game
+    assert pickle.loads(pickle.dumps(cgt.dots_and_boxes(2, 2) + 1)).left_score() == 3
+    with pytest.raises(cgt.Error, match="guaranteed"):
+        _ = game == cgt.eval("scoring({atom(6) | 5})")

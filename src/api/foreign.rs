@@ -3,7 +3,7 @@
 use super::crossing::{given, packed, taken};
 use super::{Calculator, Value};
 use crate::language::diagnostic::{Diagnostic, Severity};
-use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
+use crate::language::eval::kind::{Abilities, Kind, Stored};
 use crate::language::eval::provenance::Traced;
 use crate::language::eval::scripted::move_names;
 use crate::language::eval::scripted::terms::Sum;
@@ -14,7 +14,7 @@ use crate::language::render::Writer;
 use crate::language::script::stored;
 use crate::language::syntax::tree::Operator;
 use crate::platform::budget::Computed;
-use crate::search::Provenance;
+use crate::search::{Nature, Provenance};
 use crate::theory::short::Engine;
 use std::hash::{Hash, Hasher};
 
@@ -51,10 +51,6 @@ impl Kind for Foreign {
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
         crate::language::kinds::text::write_bare(writer, &format!("<function {}>", self.name))
-    }
-
-    fn record(&self, _: &mut Record) -> Computed<()> {
-        Ok(())
     }
 
     fn stored(&self, _: &Engine) -> Computed<Stored> {
@@ -104,11 +100,14 @@ pub struct Heading<'a> {
     pub is_partizan: bool,
     /// Whether play may come back to a position.
     pub is_loopy: bool,
+    /// Whether play ends with a score. Its options may then be made by `scores` and `again`.
+    pub is_scoring: bool,
 }
 
 /// Collects the options that [rules](Calculator::ruleset) give.
 pub struct Offers {
-    sides: [eval::Value; 2],
+    /// Left's options, Right's, and the final score.
+    sides: [eval::Value; 3],
     provenance: Provenance,
     is_loopy: bool,
 }
@@ -153,6 +152,14 @@ impl Offers {
         };
         calculator.statement(list, |_, ()| Ok(()))
     }
+
+    /// For a scoring game, gives what is added if play ends here: a number, or a list of two if it matters who is to move.
+    ///
+    /// # Errors
+    /// If it is of another session.
+    pub fn ends_with(&mut self, calculator: &mut Calculator, score: &Value) -> Result<(), Error> {
+        calculator.statement(|it| taken(it, score).map(|(score, _)| self.sides[2] = score), |_, ()| Ok(()))
+    }
 }
 
 #[inline]
@@ -176,13 +183,19 @@ fn offered(it: &mut Interpreter, option: &impl Offer, takes_loopy: bool) -> Run<
 
 pub fn ruleset(
     it: &mut Interpreter,
-    &Heading { name, parameters, is_partizan, is_loopy }: &Heading,
+    &Heading { name, parameters, is_partizan, is_loopy, is_scoring }: &Heading,
     rules: impl Fn(&mut Calculator, Vec<Value>, &mut Offers) -> Result<(), Error> + Send + Sync + 'static,
 ) -> Run<eval::Value> {
     stored::insist_on_name(name)?;
+    let nature = match (is_loopy, is_scoring) {
+        (true, true) => return eval::fail("play in a scoring game must end, so it cannot be loopy"),
+        (true, _) => Nature::Loopy,
+        (_, true) => Nature::Scoring,
+        _ => Nature::Short,
+    };
     let list = move |it: &mut Interpreter, arguments: &mut [Traced]| {
         let mut offers = Offers {
-            sides: [eval::Value::EMPTY_LIST, eval::Value::EMPTY_LIST],
+            sides: [eval::Value::EMPTY_LIST, eval::Value::EMPTY_LIST, eval::Value::Integer(0)],
             provenance: Provenance::WRITTEN,
             is_loopy,
         };
@@ -190,7 +203,7 @@ pub fn ruleset(
         call_out(it, arguments.iter().map(|(value, _)| value), Provenance::UNKNOWN, body, |_, ()| Ok(()))?;
         Ok((offers.sides.into_iter().collect(), offers.provenance))
     };
-    compile::foreign_ruleset(it, (name, parameters), [is_partizan, is_loopy], it.language.extensions, Box::new(list))
+    compile::foreign_ruleset(it, (name, parameters), (is_partizan, nature), it.language.extensions, Box::new(list))
 }
 
 fn diagnostic(error: &Error) -> Diagnostic {

@@ -48,6 +48,10 @@ const PAGES: &[(&str, &str)] = &[
         "Before ruleset, lets moves lead back to a position. Play that never ends is a draw.\n  loopy ruleset wait(n); moves = [wait(n), nim(n)]; end\n  [outcome(wait(2)), grundy(wait(2))]  # => [D, inf{2}]",
     ),
     (
+        "final loony",
+        "In a scoring ruleset, final is added to the score if play ends there; [l, r] if it matters who is to\nmove. loony is the Grundy value of Nimstring that whoever starts wins beside any heap.\n  scoring ruleset take(n); final = n; moves = [take(n - k).scores(k) for k in [2, 3] if k <= n]; end\n  left_score(take(4))  # => 4",
+    ),
+    (
         "on off over under dud upon",
         "The loopy games with names. on is {pass|}, over is {0|pass}, and off and under are their\nnegatives. dud is {pass|pass}, and upon is {pass|*}, which prints as ^[on].\n  2 + over  # => 2over\n  on + off  # => dud",
     ),

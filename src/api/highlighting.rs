@@ -98,7 +98,7 @@ fn is_unreserved_keyword(tokens: &[tokens::Token], index: usize) -> bool {
                 && borders(after, ["}", ">", "⟩", ","])
                 && is_among_options(tokens, index)
         }
-        "loopy" => after.is_some_and(|next| next.text == "ruleset"),
+        "loopy" | "scoring" => after.is_some_and(|next| next.text == "ruleset"),
         "draw" => after.is_some_and(|next| starts_value(next) && next.text != "as"),
         _ => false,
     }

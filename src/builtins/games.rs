@@ -1,12 +1,15 @@
+use super::arguments::blame;
 use super::loopy::{self, loopy_argument};
 use super::{Call, Gives, Topic, function};
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
+use crate::language::eval::scoring::Loony;
 use crate::language::eval::types::Type;
 use crate::language::kinds::draws;
 use crate::language::kinds::ordinal_nimber::{as_nimber, as_transfinite};
 use crate::language::kinds::quotient::Member;
+use crate::language::kinds::scoring;
 use crate::language::syntax::tree::{Operator, Special};
 use crate::search::loopy::smith::Smith;
 use crate::search::{Convention, Nature};
@@ -19,8 +22,8 @@ use crate::theory::short::{Engine, Game, Player};
 pub static TOPIC: Topic = Topic {
     title: "Games",
     functions: &[
-        function("value", &[("G", Type::Game)], Type::Game)
-            .says("The canonical form.")
+        function("value", &[("G", Type::Game)], Type::Either(&[Type::Game, Type::Named("loony value")]))
+            .says("The canonical form; or of a guaranteed scoring game, the reduced form.")
             .runs(value)
             .also(&["canonical_form"])
             .words("simplify")
@@ -109,11 +112,21 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
         function("is_number", &[("G", Type::Game)], Type::Truth)
             .says("Whether the value is a number.")
-            .runs(|call| Ok(is_number(&value(call)?).into()))
+            .runs(|call| {
+                value(call).map(|value| {
+                    (is_number(&value) || value.as_scoring().is_some_and(|it| it.games().is_empty())).into()
+                })
+            })
             .examples(&[("is_number({0 | 1})", "true")]),
         function("is_integer", &[("G", Type::Game)], Type::Truth)
             .says("Whether the value is an integer.")
-            .runs(|call| Ok(value(call)?.as_integer().is_some().into()))
+            .runs(|call| {
+                value(call).map(|value| {
+                    (value.as_integer().is_some()
+                        || value.as_scoring().is_some_and(|it| it.games().is_empty() && it.points().is_int()))
+                    .into()
+                })
+            })
             .examples(&[("is_integer({0 | 1})", "false")]),
         function("is_nimber", &[("G", Type::Game)], Type::Truth)
             .says("Whether the value is a nimber.")
@@ -162,8 +175,12 @@ pub(super) fn is_number(value: &Value) -> bool {
 }
 
 fn value(call: &mut Call) -> Run<Value> {
+    if let Some(position) = call.arguments[0].as_scoring() {
+        return blame(0, scoring::reduced(call.it, position)).map(Value::from);
+    }
     call.evaluated(|call| {
         if loopy_argument(call).is_some()
+            || call.arguments[0].as_object::<Loony>().is_some()
             || is_number(&call.arguments[0])
             || as_transfinite(&call.arguments[0]).is_some()
         {
@@ -195,7 +212,7 @@ fn outcome(call: &mut Call) -> Run<Value> {
         return Ok(draws::outcome([if element.is_p() { Fate::Loss } else { Fate::Win }; 2]));
     }
     if matches!(call.arguments[0], Value::Position(_)) || call.arguments[0].keeps_its_moves() {
-        let position = call.position(0)?;
+        let position = call.any_position(0)?;
         return call.it.search(|search| search.fates(&position, Convention::Normal)).map(draws::outcome);
     }
     if let Some(value) = call.arguments[0].as_object::<Smith>() {

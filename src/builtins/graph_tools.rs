@@ -1,13 +1,15 @@
 //! Families of graphs, changes to graphs, and telling them apart.
 
 use super::counting::power;
-use super::graphs::fault;
+use super::graphs::{ANY_GRAPH, fault};
 use super::{Call, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
 use crate::language::eval::types::Type;
-use crate::search::boards::graph::Graph;
+use crate::search::boards::graph::{Graph, Vertex};
 use crate::search::boards::{graph6, isomorphism};
+
+const SOME_GRAPH: Type = Type::Either(&[Type::Graph, Type::Named("digraph")]);
 
 pub static TOPIC: Topic = Topic {
     title: "More on graphs",
@@ -46,17 +48,19 @@ pub static TOPIC: Topic = Topic {
             graph.with_vertex(name).map(|(graph, vertex)| Value::Integer(graph.degree(vertex).into()))
         })
         .examples(&[("degree(path(3), 2)", "2"), ("degree(1 + under) == over", "true")]),
-        function("delete_vertex", &[("g", Type::Edges), ("vertex", Type::Anything)], Type::Graph)
+        function("delete_vertex", &[("g", ANY_GRAPH), ("vertex", Type::Anything)], SOME_GRAPH)
             .says("A graph without a vertex and its edges.")
-            .runs(|call| without_vertices(call, |graph| Ok(vec![call.vertex(graph, &call.arguments[1], 1, None)?])))
+            .runs(|call| {
+                without_vertices(call, |names| Ok(vec![call.vertex_among(names, &call.arguments[1], 1, None)?]))
+            })
             .words("remove deletion")
             .on_small(|_, graph, name, _| {
                 graph.with_vertex(name).map(|(graph, vertex)| graph.induced(graph.vertices ^ 1 << vertex))
             })
             .examples(&[("delete_vertex(path(3), 1)", "graph([2, 3], [[2, 3]])")]),
-        function("delete_vertices", &[("g", Type::Edges), ("vertices", Type::Collection)], Type::Graph)
+        function("delete_vertices", &[("g", ANY_GRAPH), ("vertices", Type::Collection)], SOME_GRAPH)
             .says("A graph without some vertices and their edges.")
-            .runs(|call| without_vertices(call, |graph| call.vertices(graph, 1)))
+            .runs(|call| without_vertices(call, |names| call.vertices_among(names, 1)))
             .words("remove deletion")
             .on_small(|_, graph, names, _| {
                 graph.with_vertices(names).map(|(graph, gone)| graph.induced(graph.vertices ^ gone))
@@ -133,12 +137,17 @@ fn without_edge(call: &mut Call) -> Run<Value> {
 }
 
 /// `find` gives the vertices in order.
-fn without_vertices(call: &Call, find: impl FnOnce(&Graph) -> Run<Vec<usize>>) -> Run<Value> {
+fn without_vertices(call: &Call, find: impl FnOnce(&[Vertex]) -> Run<Vec<usize>>) -> Run<Value> {
+    let kept = |names: &[Vertex]| {
+        find(names).map(|gone| Vec::from_iter((0..names.len()).filter(|vertex| gone.binary_search(vertex).is_err())))
+    };
+    if let Some(graph) = call.arguments[0].as_digraph() {
+        call.it.engine.budget.reserve(64 * (graph.names().len() + graph.arcs().len()))?;
+        return Ok(graph.restricted(&kept(graph.names())?).into());
+    }
     let graph = call.graph(0)?;
-    let gone = find(&graph)?;
     prepare_copy(call, &graph)?;
-    let kept: Vec<_> = (0..graph.order()).filter(|vertex| gone.binary_search(vertex).is_err()).collect();
-    Ok(graph.restricted(&kept).into())
+    Ok(graph.restricted(&kept(graph.names())?).into())
 }
 
 fn bipartite(call: &Call, m: usize, n: usize) -> Run<Value> {

@@ -6,10 +6,15 @@ use crate::language::eval::Value;
 use crate::language::eval::failure::{Failure, Run};
 use crate::language::eval::types::Type;
 
+use crate::language::kinds::digraph::arc_list;
 use crate::language::kinds::graph::edge_list;
+use crate::search::boards::digraph::{Digraph, Direction};
 use crate::search::boards::graph::{Graph, Vertex};
 use crate::search::boards::graph6;
 use std::sync::Arc;
+
+const DIGRAPH: Type = Type::Named("digraph");
+pub const ANY_GRAPH: Type = Type::Either(&[Type::Edges, DIGRAPH]);
 
 pub static TOPIC: Topic = Topic {
     title: "Graphs",
@@ -41,17 +46,48 @@ pub static TOPIC: Topic = Topic {
             Ok(graph_of(names, &edges, 1)?.into())
         })
         .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
-        function("vertices", &[("g", Type::Edges)], Type::List(&Type::Anything))
+        function("digraph", &[("vertices", Type::Collection), ("arcs", Type::Collection)], Type::Named("digraph"))
+            .says("A directed graph, which may have loops. An arc is a pair of vertices, from the first to the second.")
+            .runs(|call| {
+                let names = call
+                    .items(0)?
+                    .iter()
+                    .enumerate()
+                    .map(|(member, name)| call.vertex_name(name, 0, Some(member)))
+                    .collect::<Run<_>>()?;
+                let (names, arcs) = numbered(names, &call.pairs(1, true)?, 1)?;
+                Ok(Digraph::new(names, arcs).into())
+            })
+            .words("directed arrows")
+            .examples(&[("digraph(1..2, [[2, 1], [1, 1]])", "digraph([1, 2], [[1, 1], [2, 1]])")]),
+        function("successors", &[("g", DIGRAPH), ("vertex", Type::Anything)], Type::List(&Type::Anything))
+            .says("The vertices that a digraph's arcs lead to from this one, as a sorted list.")
+            .runs(|call| next(call, Direction::Forwards))
+            .words("out neighbours")
+            .examples(&[("successors(digraph(1..3, [[1, 2], [3, 1]]), 1)", "[2]")]),
+        function("predecessors", &[("g", DIGRAPH), ("vertex", Type::Anything)], Type::List(&Type::Anything))
+            .says("The vertices from which a digraph's arcs lead to this one, as a sorted list.")
+            .runs(|call| next(call, Direction::Backwards))
+            .words("in neighbours")
+            .examples(&[("predecessors(digraph(1..3, [[1, 2], [3, 1]]), 1)", "[3]")]),
+        function("vertices", &[("g", ANY_GRAPH)], Type::List(&Type::Anything))
             .says("The vertices of a graph, as a sorted list.")
-            .runs(|call| Ok(call.graph(0)?.names().iter().collect()))
+            .runs(|call| match call.arguments[0].as_digraph() {
+                Some(graph) => Ok(graph.names().iter().collect()),
+                None => Ok(call.graph(0)?.names().iter().collect()),
+            })
             .words("nodes")
             .on_small(|it, graph, _, _| {
                 graph.as_small_graph().and_then(|graph| graph.names(graph.vertices, &it.engine.budget))
             })
             .examples(&[("vertices(path(3))", "[1, 2, 3]")]),
-        function("edges", &[("g", Type::Edges)], Type::List(&Type::List(&Type::Anything)))
-            .says("The edges of a graph, as a sorted list of pairs.")
-            .runs(|call| Ok(edge_list(&*call.graph(0)?)))
+        function("edges", &[("g", ANY_GRAPH)], Type::List(&Type::List(&Type::Anything)))
+            .says("The edges of a graph or the arcs of a digraph, as a sorted list of pairs.")
+            .runs(|call| {
+                call.arguments[0]
+                    .as_digraph()
+                    .map_or_else(|| Ok(edge_list(&*call.graph(0)?)), |graph| Ok(arc_list(graph)))
+            })
             .on_small(|it, graph, _, _| graph.as_small_graph()?.edge_list(&it.engine.budget))
             .examples(&[("edges(path(3))", "[[1, 2], [2, 3]]")]),
         function("path", &[("n", Type::Natural)], Type::Graph)
@@ -96,8 +132,18 @@ pub fn fault(message: impl Into<String>, help: &str, index: usize, member: Optio
     Diagnostic::new(message).help(help).blaming(index, member).into()
 }
 
-/// The edges come from the argument `index`.
-fn graph_of(mut names: Vec<Vertex>, edges: &[[Vertex; 2]], index: usize) -> Run<Graph> {
+fn next(call: &mut Call, direction: Direction) -> Run<Value> {
+    let graph = call.typed(0, |graph| graph.as_digraph().cloned())?;
+    let vertex = call.vertex_among(graph.names(), &call.arguments[1], 1, None)?;
+    Ok(graph.next(vertex, direction).map(|near| &graph.names()[near]).collect())
+}
+
+fn graph_of(names: Vec<Vertex>, edges: &[[Vertex; 2]], index: usize) -> Run<Graph> {
+    numbered(names, edges, index).map(|(names, edges)| Graph::new(names, edges))
+}
+
+/// The names in order, and the places of the edges' ends among them. The edges come from the argument `index`.
+fn numbered(mut names: Vec<Vertex>, edges: &[[Vertex; 2]], index: usize) -> Run<(Vec<Vertex>, Vec<[usize; 2]>)> {
     names.sort_unstable();
     names.dedup();
     let find = |end: &Vertex, member| {
@@ -107,7 +153,7 @@ fn graph_of(mut names: Vec<Vertex>, edges: &[[Vertex; 2]], index: usize) -> Run<
     };
     let edges = edges.iter().enumerate().map(|(member, [a, b])| Ok([find(a, member)?, find(b, member)?]));
     let edges = edges.collect::<Run<Vec<_>>>()?;
-    Ok(Graph::new(names, edges))
+    Ok((names, edges))
 }
 
 impl Call<'_> {
@@ -124,6 +170,10 @@ impl Call<'_> {
     }
 
     fn edges(&self, index: usize) -> Run<Vec<[Vertex; 2]>> {
+        self.pairs(index, false)
+    }
+
+    fn pairs(&self, index: usize, takes_loops: bool) -> Run<Vec<[Vertex; 2]>> {
         let edges = self.items(index)?;
         self.it.engine.budget.reserve(edges.len().saturating_mul(192))?;
         let edge = |(member, edge): (usize, &Value)| {
@@ -131,7 +181,7 @@ impl Call<'_> {
             let Some([a, b]) = ends.as_ref().map(|ends| &ends[..]) else {
                 return Err(fault("an edge is a pair of vertices", "write it like `[1, 2]`", index, Some(member)));
             };
-            if a == b {
+            if a == b && !takes_loops {
                 return Err(fault("an edge cannot join a vertex to itself", "leave this one out", index, Some(member)));
             }
             Ok([self.vertex_name(a, index, Some(member))?, self.vertex_name(b, index, Some(member))?])
@@ -150,16 +200,24 @@ impl Call<'_> {
         if let Some(found) = crate::language::eval::value::subgraph::index_of(graph, name) {
             return Ok(found);
         }
+        self.vertex_among(graph.names(), name, index, member)
+    }
+
+    pub fn vertex_among(&self, names: &[Vertex], name: &Value, index: usize, member: Option<usize>) -> Run<usize> {
         let name = self.vertex_name(name, index, member)?;
-        graph
-            .index_of(&name)
-            .ok_or_else(|| fault(format!("the graph has no vertex {name}"), "`vertices(g)` lists them", index, member))
+        names
+            .binary_search(&name)
+            .map_err(|_| fault(format!("the graph has no vertex {name}"), "`vertices(g)` lists them", index, member))
     }
 
     /// The listed vertices of `graph`, sorted and distinct.
     pub fn vertices(&self, graph: &Graph, index: usize) -> Run<Vec<usize>> {
-        let names = self.items(index)?;
-        let listed = names.iter().enumerate().map(|(member, name)| self.vertex(graph, name, index, Some(member)));
+        self.vertices_among(graph.names(), index)
+    }
+
+    pub fn vertices_among(&self, names: &[Vertex], index: usize) -> Run<Vec<usize>> {
+        let given = self.items(index)?;
+        let listed = given.iter().enumerate().map(|(member, name)| self.vertex_among(names, name, index, Some(member)));
         let mut listed = listed.collect::<Run<Vec<_>>>()?;
         listed.sort_unstable();
         listed.dedup();

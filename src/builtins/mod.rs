@@ -27,6 +27,7 @@ mod pictures;
 mod play;
 mod reachable;
 mod save;
+mod scoring;
 mod small_boards;
 mod strings;
 mod symmetries;
@@ -41,6 +42,7 @@ use crate::language::kinds::draws::DRAWN;
 use crate::language::kinds::game;
 use crate::language::kinds::infinity::{self, INFINITY};
 use crate::language::kinds::loopy::NAMES;
+use crate::language::kinds::scoring::LOONY;
 use crate::language::syntax::symbols::OMEGA;
 use crate::theory::ordinal::{Polynomial, Surreal};
 use crate::theory::short::{Outcome, Player};
@@ -79,6 +81,7 @@ static TOPICS: &[&Topic] = &[
     &play::TOPIC,
     &heaps::TOPIC,
     &misere::TOPIC,
+    &scoring::TOPIC,
     &compounds::TOPIC,
     &boards::TOPIC,
     &graph_games::TOPIC,
@@ -146,6 +149,7 @@ pub fn lookup(name: &str) -> Option<Value> {
             Value::object(drawn)
         }
         INFINITY => infinity::positive(),
+        LOONY => Value::object(crate::language::eval::scoring::Loony),
         _ if [OMEGA.ascii, OMEGA.unicode].contains(&name) => Value::object(Surreal::from(Polynomial::omega())),
         _ => Value::Builtin(find(name)?),
     })
@@ -153,7 +157,7 @@ pub fn lookup(name: &str) -> Option<Value> {
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     let drawn = DRAWN.map(|(_, spellings)| spellings[0]);
-    all().flat_map(Builtin::names).chain(CONSTANTS).chain(NAMES).chain(drawn).chain([INFINITY, OMEGA.ascii])
+    all().flat_map(Builtin::names).chain(CONSTANTS).chain(NAMES).chain(drawn).chain([INFINITY, LOONY, OMEGA.ascii])
 }
 
 #[cfg(test)]

@@ -116,7 +116,7 @@ fn picture(panel: Panel) -> Value {
 }
 
 /// Where one name leads to several positions, the later ones are numbered.
-fn by_name(call: &mut Call, position: &Position, moves: &[Move]) -> Run<Value> {
+pub(super) fn by_name(call: &mut Call, position: &Position, moves: &[Move]) -> Run<Value> {
     let options = call.it.search(|search| search.made_in(position, moves))?;
     call.it.reserve_values(moves.len().saturating_mul(24))?;
     let (mut entries, mut seen, mut uses) = (Vec::new(), FxHashSet::default(), FxHashMap::<String, usize>::default());

@@ -8,7 +8,7 @@ use crate::language::eval::types::Type;
 use crate::language::kinds::table::{Table, is_words};
 use crate::pictures::drawing::{self, AxisLabels, Label, Title, Wording};
 use crate::pictures::positions::{self, Labels};
-use crate::pictures::{Drawing, NAME_WIDTH, TITLE_WIDTH, heat_maps, label, plots, thermographs};
+use crate::pictures::{Drawing, NAME_WIDTH, TITLE_WIDTH, heat_maps, label, named_thermograph, plots, thermographs};
 use crate::teaching::explain::Method;
 use crate::theory::number::RBig;
 
@@ -219,9 +219,10 @@ fn thermograph(call: &mut Call) -> Run<Value> {
     if omits_legend(call)? {
         names = Some(vec![Label::default(); values.len()]);
     }
-    let games = values.iter().enumerate().map(|(index, value)| blame(index.min(last), call.it.game(value)));
-    let games = games.collect::<Run<Vec<_>>>()?;
-    Ok(thermographs(&call.it.engine, &games, names.as_deref())?.worded(wording))
+    let graphs =
+        values.iter().enumerate().map(|(index, value)| blame(index.min(last), named_thermograph(call.it, value)));
+    let graphs = graphs.collect::<Run<Vec<_>>>()?;
+    Ok(thermographs(&call.it.engine, graphs, names.as_deref())?.worded(wording))
 }
 
 fn tree(call: &mut Call) -> Run<Value> {
@@ -236,7 +237,7 @@ fn tree(call: &mut Call) -> Run<Value> {
     if let Some(game) = call.arguments[0].clone().as_object::<crate::theory::loopy::Loopy>() {
         return Ok(Drawing::from(crate::pictures::loopy::tree(call.it, game, depth, labels)?).worded(wording));
     }
-    let root = call.position(0)?;
+    let root = call.any_position(0)?;
     Ok(Drawing::from(positions::tree(call.it, root, depth, labels)?).worded(wording))
 }
 

@@ -2,6 +2,7 @@ use super::arguments::blame;
 use super::{Call, Gives, Reading, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::{Run, fail, fail_with_help};
+use crate::language::eval::scoring::Loony;
 use crate::language::eval::scripted::Scripted;
 use crate::language::eval::scripted::move_names::without_names;
 use crate::language::eval::types::Type;
@@ -9,7 +10,7 @@ use crate::language::kinds::loopy::is_loopy;
 use crate::language::kinds::{ordinal_nimber, surreal};
 use crate::search::nim::Nim;
 use crate::search::{Convention, Move, Nature, Position, Shape, transfinite};
-use crate::teaching::check::answers::{MovesAsked, set_of_moves};
+use crate::teaching::check::answers::{MovesAsked, Wanted, set_of_moves};
 use crate::teaching::explain::Method;
 use crate::theory::number::UBig;
 use crate::theory::short::Player;
@@ -30,13 +31,18 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("nim(3, 4, 5)", "*2"), ("nim(omega, 5)", "*(omega + 5)")]),
         function("form", &[("G", Type::Game)], Type::Game)
             .says("A position that keeps the brackets and sums inside the parentheses as they are written.")
-            .runs(|call| Ok(call.position(0)?.into()))
+            .runs(|call| Ok(call.any_position(0)?.into()))
             .reading(Reading::AsWritten)
             .examples(&[("moves(form({0, 1 | 2}), left)", "{0, 1}")]),
         function(
             "grundy",
             &[("p", Type::Game), ("misere?", Type::Truth)],
-            Type::Either(&[Type::Natural, Type::Game, Type::Named("infinite Grundy value")]),
+            Type::Either(&[
+                Type::Natural,
+                Type::Game,
+                Type::Named("infinite Grundy value"),
+                Type::Named("loony value"),
+            ]),
         )
         .says(
             "The size of the Nim heap that an impartial position equals. With `misere = true`, of the one that \
@@ -56,7 +62,7 @@ pub static TOPIC: Topic = Topic {
             .runs(|call| {
                 let (position, player) = position_and_player(call)?;
                 let options = call.it.search(|search| search.options(&position, player))?;
-                set_of_moves(call, options, MovesAsked { position, player, only_winning: false })
+                set_of_moves(call, options, MovesAsked { position, player, wanted: Wanted::Legal })
             })
             .words("options legal")
             .gives(Gives::Members)
@@ -73,7 +79,7 @@ pub static TOPIC: Topic = Topic {
         .runs(|call| {
             let (position, player, moves) = winning(call, false)?;
             let options = call.it.search(|search| search.made_in(&position, &moves))?;
-            set_of_moves(call, options, MovesAsked { position, player, only_winning: true })
+            set_of_moves(call, options, MovesAsked { position, player, wanted: Wanted::Winning })
         })
         .words("best strategy")
         .tagged(&Method::Moves)
@@ -167,6 +173,9 @@ fn grundy(call: &mut Call) -> Run<Value> {
         (None, "a loopy value does not keep the moves that Smith's rule needs", "write the game as a `loopy ruleset`")
     } else {
         let value = blame(0, call.it.evaluated(&call.arguments[0]))?;
+        if value.as_object::<Loony>().is_some() {
+            return Ok(value);
+        }
         if let Some(heap) = ordinal_nimber::as_transfinite(&value) {
             return Ok(surreal::value_of(heap.clone().into()));
         }
@@ -186,7 +195,7 @@ fn grundy_or_why(heap: Option<UBig>, why: &str, help: &str) -> Run<Value> {
 }
 
 pub(super) fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
-    let position = call.position(0)?;
+    let position = call.any_position(0)?;
     match call.optional(1, Call::player)? {
         Some(player) => Ok((position, player)),
         None if call.it.search(|search| search.has_same_moves(&position))? => Ok((position, Player::Left)),
@@ -199,7 +208,7 @@ pub(super) fn position_and_player(call: &mut Call) -> Run<(Position, Player)> {
 
 /// The first argument, as rules that look into an option see it whether or not it has been named.
 fn unnamed(call: &mut Call) -> Run<Position> {
-    let position = call.position(0)?;
+    let position = call.any_position(0)?;
     Ok(without_names(&call.it.engine, position)?.0)
 }
 
@@ -211,7 +220,9 @@ pub(super) fn winning(call: &mut Call, in_words: bool) -> Run<(Position, Player,
 }
 
 fn arguments(call: &mut Call) -> Run<Value> {
-    let position = unnamed(call)?;
+    let position = unnamed(call).map(|position| {
+        if position.is_scoring() { Position::sum(position.games().iter().cloned()) } else { position }
+    })?;
     if let Some(scripted) = position.rules::<Scripted>() {
         return Ok(scripted.arguments.iter().cloned().collect());
     }

@@ -27,7 +27,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 fn positions(call: &mut Call) -> Run<Value> {
-    let mut found = indexmap::IndexSet::<_, FxBuildHasher>::from_iter([call.position(0)?]);
+    let mut found = indexmap::IndexSet::<_, FxBuildHasher>::from_iter([call.any_position(0)?]);
     let mut next = 0;
     while let Some(position) = found.get_index(next).cloned() {
         for player in Player::BOTH {

@@ -4,6 +4,7 @@ use crate::language::eval::Value;
 use crate::language::eval::failure::{Run, fail_with_help};
 use crate::language::eval::types::Type;
 use crate::language::render::{Notation, Writer};
+use crate::pictures::thermograph_of;
 use crate::platform::budget::Computed;
 use crate::teaching::explain::Method;
 use crate::theory::number::{RBig, rational};
@@ -24,15 +25,15 @@ pub static TEMPERATURE: Topic = Topic {
             .examples(&[("right_stop({3 || 2 | 1})", "2")]),
         function("mean", &[("G", Type::Game)], Type::Either(&[Type::Number, Type::Named("surreal number")]))
             .says("What each copy is worth in a sum of many: the place of the mast.")
-            .runs(|call| measure(call, |engine, game| Ok(engine.thermograph(game)?.mean)))
+            .runs(|call| match &call.arguments[0] {
+                number if super::games::is_number(number) => Ok(number.clone()),
+                game => Ok(blame(0, thermograph_of(call.it, game))?.mean.into()),
+            })
             .tagged(&Method::Temperature)
             .examples(&[("mean({4 | 0})", "2")]),
         function("temperature", &[("G", Type::Game)], Type::Number)
             .says("How urgent it is to move: where the mast begins. For a number m/2^n in lowest terms it is -1/2^n.")
-            .runs(|call| {
-                let game = call.game(0)?;
-                Ok(call.it.engine.thermograph(game)?.temperature.into())
-            })
+            .runs(|call| Ok(blame(0, thermograph_of(call.it, &call.arguments[0]))?.temperature.into()))
             .words("hot")
             .tagged(&Method::Temperature)
             .examples(&[("temperature(domineering(2, 3))", "5/4"), ("temperature(3/4)", "-1/4")]),

@@ -21,7 +21,7 @@ use crate::pictures::drawing::{Label, Panel, Picture, Title, Wording, chart};
 use crate::platform::budget::Computed;
 use crate::theory::number::{RBig, rational};
 use crate::theory::short::thermograph::Thermograph;
-use crate::theory::short::{Engine, Game, Player};
+use crate::theory::short::{Engine, Player};
 use itertools::Itertools;
 use positions::shown;
 
@@ -193,12 +193,20 @@ impl Kind for Drawing {
     }
 }
 
+pub fn thermograph_of(it: &mut Interpreter, value: &Value) -> Run<Thermograph> {
+    match value.as_scoring() {
+        Some(position) => it.search(|search| search.scoring_thermograph(position)),
+        None => it.game(value).and_then(|game| Ok(it.engine.thermograph(game)?)),
+    }
+}
+
+pub fn named_thermograph(it: &mut Interpreter, value: &Value) -> Run<(Label, Thermograph)> {
+    let (graph, shown) = (thermograph_of(it, value)?, it.evaluated(value)?);
+    Ok((Label::written(&it.engine, CAPTION_WIDTH, |writer| display::write(writer, &shown))?, graph))
+}
+
 /// `legend` has a name for each game.
-pub fn thermographs(engine: &Engine, games: &[Game], legend: Option<&[Label]>) -> Run<Drawing> {
-    let named = |&game: &Game| {
-        Ok((Label::written(engine, CAPTION_WIDTH, |writer| writer.game(game))?, engine.thermograph(game)?))
-    };
-    let named = games.iter().map(named).collect::<Computed<Vec<_>>>()?;
+pub fn thermographs(engine: &Engine, named: Vec<(Label, Thermograph)>, legend: Option<&[Label]>) -> Run<Drawing> {
     let panel = chart::thermographs(engine, &named, legend)?;
     Ok(Drawing::chart(panel, Data::Thermographs(named.into_iter().map(|(_, graph)| graph).collect())))
 }
@@ -219,10 +227,12 @@ pub fn label(it: &Interpreter, value: &Value, limit: usize) -> Run<Label> {
 pub fn picture_of(it: &mut Interpreter, value: &Value) -> Run<Option<Value>> {
     Ok(Some(match value {
         _ if value.as_object::<Drawing>().is_some() => value.clone(),
-        _ if matches!(value, Value::Position(_)) || value.as_graph().is_some() => shown(it, value)?.into(),
+        _ if matches!(value, Value::Position(_)) || value.as_graph().is_some() || value.as_digraph().is_some() => {
+            shown(it, value)?.into()
+        }
         _ if value.compares_with_games() => {
-            let game = it.game(value)?;
-            Value::object(thermographs(&it.engine, &[game], None)?)
+            let named = named_thermograph(it, value)?;
+            Value::object(thermographs(&it.engine, vec![named], None)?)
         }
         Value::List(_) | Value::Range(_) => {
             Value::object(plots::plot(it, value, &RBig::ONE, None, Default::default())?)

@@ -7,7 +7,7 @@ use crate::language::eval::scripted::move_names::Sketch;
 use crate::language::eval::scripted::{Scripted, has_impartial_rules};
 use crate::language::eval::{Interpreter, Value};
 use crate::language::kinds::{draws, position as written};
-use crate::language::render;
+use crate::language::render::{self, Writer};
 use crate::pictures::drawing::tree::Node;
 use crate::pictures::drawing::{self, Label, Panel, Picture, figure};
 use crate::platform::budget::Computed;
@@ -38,11 +38,14 @@ pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
     if let Some(graph) = value.as_graph() {
         return Ok(Picture(vec![figure::figure(&Figure::Graph(graph, &[]))]));
     }
+    if let Some(graph) = value.as_digraph() {
+        return Ok(Picture(vec![figure::figure(&Figure::Digraph(graph, Vec::new()))]));
+    }
     if !value.is_playable() {
         return fail(format!("`show` needs a position, a game, a board or a graph, not {}", value.described()));
     }
     let position = it.position(value)?;
-    let summands = if position.summands().is_empty() { std::slice::from_ref(&position) } else { position.summands() };
+    let summands = if position.games().is_empty() { std::slice::from_ref(&position) } else { position.games() };
     let (mut panels, mut rest) = (Vec::new(), summands);
     while !rest.is_empty() && panels.len() < MOST_PANELS {
         let (mut drawn, count) = first_part(it, rest)?;
@@ -55,6 +58,9 @@ pub fn shown(it: &mut Interpreter, value: &Value) -> Run<Picture> {
         let mut more = Panel::default();
         more.caption(format!("+ {} more, not drawn", rest.len()));
         panels.push(more);
+    }
+    if let Some(last) = panels.last_mut().filter(|_| !position.points().is_zero()) {
+        last.caption(Label::from("The score so far is ") + Label::number(&it.engine, &position.points())? + ".");
     }
     Ok(Picture(panels))
 }
@@ -212,6 +218,13 @@ pub enum Labels {
 
 fn label(it: &mut Interpreter, position: &Position, labels: Labels) -> Run<Label> {
     Ok(match labels {
+        // Left's score and Right's.
+        Labels::Value | Labels::Outcome if position.is_scoring() => {
+            let scores = it
+                .search(|search| Ok([search.score(position, Player::Left)?, search.score(position, Player::Right)?]))?;
+            let shown = &scores[..if position.games().is_empty() { 1 } else { 2 }];
+            Label::written(&it.engine, NODE_WIDTH, |writer| writer.separated(shown, ", ", Writer::number))?
+        }
         Labels::Value => {
             let value = it.evaluated(&position.clone().into())?;
             Label::written(&it.engine, NODE_WIDTH, |writer| display::write(writer, &value))?

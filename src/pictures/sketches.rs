@@ -55,6 +55,7 @@ fn of_figure(it: &Interpreter, value: &Value) -> Run<Vec<Panel>> {
     Ok(vec![match value {
         _ if let Some(drawing) = value.as_object::<Drawing>() => return Ok(drawing.picture.0.clone()),
         _ if let Some(graph) = value.as_graph() => figure::figure(&Figure::Graph(graph, &[])),
+        _ if let Some(graph) = value.as_digraph() => figure::figure(&Figure::Digraph(graph, Vec::new())),
         _ if let Some(size) = value.as_natural() => heaps(it, &[size])?,
         _ if let Some(text) = board_text(value) => match Grid::parse(&text, None) {
             Ok(grid) => board(&grid),
@@ -77,6 +78,9 @@ pub fn of_arguments(it: &Interpreter, arguments: &[Value]) -> Run<Option<Panel>>
     arguments.iter().try_for_each(|argument| reserve_board(it, argument))?;
     let drawn = |argument: &Value| match argument.as_graph() {
         Some(graph) => Some((figure::figure(&Figure::Graph(graph, &[])), true)),
+        None if let Some(graph) = argument.as_digraph() => {
+            Some((figure::figure(&Figure::Digraph(graph, Vec::new())), true))
+        }
         None => Grid::parse(&board_text(argument)?, None).ok().map(|grid| (board(&grid), grid.cells.len() > 1)),
     };
     Ok(arguments.iter().filter_map(drawn).find_or_first(|(_, is_likely)| *is_likely).map(|(panel, _)| panel))

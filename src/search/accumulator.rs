@@ -1,8 +1,10 @@
 //! What a search has found of a position's options so far, and the value or the verdict that they come to.
 
 use super::normal::Normal;
+use super::scoring::alpha_beta::AlphaBeta;
+use super::scoring::{Gain, Score, Scores};
 use super::table::{Id, Record, Star, Term, TranspositionTable, Verdict};
-use super::{Convention, Position, Search, Searched, Side, Theory, Word};
+use super::{Convention, Method, Position, Search, Searched, Side, Theory, Word};
 use crate::platform::budget::Computed;
 use crate::theory::short::{Engine, Game, Player};
 use smallvec::SmallVec;
@@ -16,8 +18,10 @@ pub enum Question {
     Wins(Player, Convention),
     /// The value in the [`Theory`] of this number; with a player, if they take turns and that one is to move.
     Of(u16, Option<Player>),
-    /// Only what the options are, so none is ever settled.
-    Options,
+    /// Bounds on the score, if the player starts.
+    Score(Player),
+    /// Only what the options are, so none is ever settled; and whether the game is a scoring one.
+    Options(bool),
 }
 
 /// A record to be searched before an option can be settled.
@@ -29,6 +33,7 @@ pub struct Parts {
     pub terms: SmallVec<[Term; 4]>,
     pub value: Game,
     pub others: Option<Position>,
+    pub gain: Gain,
     /// So many of the first terms are known to have values.
     pub(super) valued: u32,
     /// Whether the last term has been chosen to go in a couple.
@@ -51,7 +56,7 @@ impl Question {
     /// The player whose options alone matter.
     pub fn mover(self) -> Option<Player> {
         match self {
-            Question::Wins(player, _) | Question::Of(_, Some(player)) => Some(player),
+            Question::Wins(player, _) | Question::Of(_, Some(player)) | Question::Score(player) => Some(player),
             _ => None,
         }
     }
@@ -76,6 +81,12 @@ impl Search<'_> {
     #[inline]
     pub(super) fn is_answered(&mut self, id: Id, question: Question) -> Computed<bool> {
         let (engine, table) = self.context.table();
+        if let Question::Score(mover) = question {
+            return table
+                .entry(&engine.budget, id, mover)
+                .map(|(_, entry)| entry.bounds())
+                .map(|[lower, upper]| lower == upper);
+        }
         let record = table.answer(&engine.budget, id, question)?;
         Ok(match question {
             Question::Wins(player, convention) => known_verdict(engine, record, player, convention)?.is_some(),
@@ -142,6 +153,8 @@ pub struct Progress {
     pub(super) verdict: Verdict,
     /// Whether an option has been settled by [`Accumulator::settle_star`] or [`Accumulator::settle_terms`].
     pub has_met_term: bool,
+    /// In a scoring game, what is added if play ends here on Left's turn, and on Right's.
+    pub finals: [Score; 2],
 }
 
 /// The progress of the position in hand, and the values of the options of all on the line of play.
@@ -150,6 +163,7 @@ pub struct Accumulator {
     /// In normal play, the small nimbers that both players can move to, as bits. Their mex needs no look at the store.
     stars: Vec<u64>,
     values: Vec<(Side, Word)>,
+    pub(super) alpha_beta: AlphaBeta,
     /// What [`Question::Of`] asks about.
     pub(super) theory: Option<Arc<dyn Theory>>,
     /// Whether it is a loopy graph that is being listed.
@@ -161,16 +175,25 @@ pub struct Accumulator {
 
 impl Default for Accumulator {
     fn default() -> Accumulator {
-        let (stars, values, theory, takes_loopy, makes_couples, has_met_sum) = Default::default();
+        let (stars, values, alpha_beta, theory, takes_loopy, makes_couples, has_met_sum) = Default::default();
         let progress = Accumulator::fresh(Question::Value, Game::ZERO, [0, 0], false);
-        Accumulator { progress, stars, values, theory, takes_loopy, makes_couples, has_met_sum }
+        Accumulator { progress, stars, values, alpha_beta, theory, takes_loopy, makes_couples, has_met_sum }
     }
 }
 
 impl Accumulator {
     fn fresh(question: Question, rest: Game, [first_stars, first_value]: [u32; 2], is_for_both: bool) -> Progress {
         let verdict = Verdict { wins: matches!(question, Question::Wins(_, Convention::Misere)), is_for_both };
-        Progress { question, rest, first_stars, first_value, is_decided: false, verdict, has_met_term: false }
+        Progress {
+            question,
+            rest,
+            first_stars,
+            first_value,
+            is_decided: false,
+            verdict,
+            has_met_term: false,
+            finals: [Score::ZERO; 2],
+        }
     }
 
     /// Starts on a position, and gives the progress of the one before. It is symmetric if both players have each move.
@@ -184,6 +207,9 @@ impl Accumulator {
         let done = std::mem::replace(&mut self.progress, progress);
         self.stars.truncate(done.first_stars as usize);
         self.values.truncate(done.first_value as usize);
+        if let Question::Score(_) = done.question {
+            self.alpha_beta.end();
+        }
     }
 
     /// Makes it ready for another question.
@@ -200,6 +226,16 @@ impl Accumulator {
     #[inline]
     pub fn wants(&self, side: Side) -> bool {
         self.progress.question.wants(side)
+    }
+
+    /// Whether it is a question about scoring games.
+    #[inline]
+    pub fn is_scoring(&self, question: Question) -> bool {
+        match question {
+            Question::Score(_) | Question::Options(true) => true,
+            Question::Of(..) => self.theory().method().is_scoring,
+            _ => false,
+        }
     }
 
     /// Whether the question is one of normal play, in which a value may stand for a position.
@@ -244,6 +280,7 @@ impl Accumulator {
                     None => return Ok(false),
                 }
             }
+            (Question::Score(_), &[term]) => self.offer(&engine.budget, table, side, term, Gain::default())?,
             (Question::Wins(..), _) if is_decided => {}
             (Question::Wins(mover, convention), &[term]) if rest == Game::ZERO => {
                 let mover = if term.is_negated() { mover.opponent() } else { mover };
@@ -308,17 +345,21 @@ impl Accumulator {
                 let verdict = match convention {
                     Convention::Normal => self.normal_verdict(search, option, mover)?,
                     Convention::Misere => {
-                        search.resolve_whole(option).and_then(|term| search.ask(term, mover, convention))?
+                        search.resolve_whole(option, false).and_then(|term| search.ask(term, mover, convention))?
                     }
                 };
                 return Ok(verdict.map(|verdict| self.hear(side, verdict)).err());
             }
-            Question::Of(..) | Question::Options => {
-                let theory = self.theory();
-                if theory.method().adds {
-                    search.resolve_terms(option)?;
+            Question::Score(_) => {
+                let (term, (engine, table)) = (search.resolve_whole(option, true)?, search.context.table());
+                self.offer(&engine.budget, table, side, term, option.gain)?;
+            }
+            Question::Of(..) | Question::Options(_) => {
+                let (theory, Method { adds, is_scoring, .. }) = (self.theory(), self.theory().method());
+                if adds {
+                    search.resolve_terms(option, is_scoring)?;
                 } else {
-                    search.resolve_whole(option)?;
+                    search.resolve_whole(option, is_scoring)?;
                 }
                 let ((engine, table), mut parts) = (search.context.table(), SmallVec::<[Word; 4]>::new());
                 // The scan starts where it last stopped, so that a long sum takes linear time.
@@ -332,12 +373,33 @@ impl Accumulator {
                         }
                     }
                 }
+                if is_scoring {
+                    let value = (!parts.is_empty()).then(|| theory.sum(engine, &parts)).transpose()?;
+                    return self.add_scored(engine, &table.scores, side, value, option.gain).map(|()| None);
+                }
                 let value = if let [only] = parts[..] { only } else { theory.sum(engine, &parts)? };
                 self.progress.is_decided = theory.cuts_off(value);
                 self.add_value(engine, side, value)?;
             }
         }
         Ok(None)
+    }
+
+    /// For a theory of scoring games, in which one option is worth different points to the two players.
+    fn add_scored(
+        &mut self,
+        engine: &Engine,
+        scores: &Scores,
+        side: Side,
+        value: Option<Word>,
+        gain: Gain,
+    ) -> Searched<()> {
+        for &player in &side.players()[..if side == Side::Both { 2 } else { 1 }] {
+            let points = scores.exact(scores.add(gain.points, gain.movers.signed(player))?);
+            let value = self.theory().scored(engine, value, &points, gain.is_again)?;
+            self.add_value(engine, if side == Side::Same { side } else { player.into() }, value)?;
+        }
+        Ok(())
     }
 
     /// Takes the verdict on an option into account.
@@ -361,8 +423,20 @@ impl Accumulator {
     }
 
     /// Writes the answer, once all the options that matter have been settled.
-    pub(super) fn conclude(&mut self, engine: &Engine, record: Record) -> Computed<()> {
-        match self.progress.question {
+    #[inline]
+    pub(super) fn conclude(&mut self, engine: &Engine, table: &mut TranspositionTable, id: Id) -> Searched<()> {
+        let question = self.progress.question;
+        if let Question::Score(_) = question {
+            return Ok(self.conclude_score(&engine.budget, table, id)?);
+        } else if self.is_scoring(question)
+            && !matches!(self.values[self.progress.first_value as usize..], [(Side::Same, _)])
+        {
+            for (player, points) in Player::BOTH.into_iter().zip(self.progress.finals) {
+                self.add_scored(engine, &table.scores, player.into(), None, Gain { points, ..Gain::default() })?;
+            }
+        }
+        let record = table.answer(&engine.budget, id, question)?;
+        match question {
             Question::Wins(player, convention) => record.set_verdict(player, convention, self.progress.verdict),
             question => {
                 let value = self.value(engine)?;
@@ -373,14 +447,14 @@ impl Accumulator {
         Ok(())
     }
 
-    pub(super) fn value(&mut self, engine: &Engine) -> Computed<Word> {
+    pub(super) fn value(&mut self, engine: &Engine) -> Searched<Word> {
         let (stars, first) = (&self.stars[self.progress.first_stars as usize..], self.progress.first_value as usize);
         match self.values[first..] {
             [(Side::Same, value)] => return Ok(value),
             [] if self.wants_values() => {
                 let full = stars.iter().take_while(|&&word| word == u64::MAX).count();
                 let mex = 64 * full as u64 + u64::from(stars.get(full).map_or(0, |word| word.trailing_ones()));
-                return engine.nimber(mex).map(Game::to_bits);
+                return Ok(engine.nimber(mex)?.to_bits());
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! A player's moves as a numbered list, and the one that a perfect player takes.
 
-use super::{Convention, Move, Position, Search, Searched};
+use super::{Convention, Move, Nature, Position, Search, Searched};
 use crate::theory::number::{IBig, UBig};
 use crate::theory::short::Player;
 use itertools::Itertools;
@@ -103,6 +103,9 @@ impl Search<'_> {
         player: Player,
         convention: Convention,
     ) -> Searched<Option<Move>> {
+        if position.nature() >= Nature::Complimenting {
+            return self.greedy_move(position, player);
+        }
         let mut weighed = Vec::new();
         for (_, candidate) in self.choices(position, player)?.first_of_each(WEIGHED * WEIGHED).take(WEIGHED * WEIGHED) {
             let after = candidate.made_in(position);
@@ -118,6 +121,8 @@ impl Search<'_> {
     pub fn best_move(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<Option<Move>> {
         if position.is_loopy() {
             return self.best_loopy_move(position, player, convention);
+        } else if position.is_scoring() {
+            return Ok(self.best_moves(position, player, true, 1)?.pop());
         }
         if self.wins(position, player, convention)? {
             return Ok(self.winning_moves(position, player, convention, true)?.into_iter().next());

@@ -57,7 +57,7 @@ pub trait Context: Any + Send {
 /// A stack of rules that are being run, each paused at an option.
 pub trait Generator: Send {
     /// Starts on a record of the context's own, and says whether both players have each of its moves.
-    fn start(&mut self, context: &mut dyn Context, id: Id) -> Searched<bool>;
+    fn start(&mut self, context: &mut dyn Context, id: Id, is_scoring: bool) -> Searched<bool>;
     /// The top rules' next option that the accumulator could not settle at once, while one could still matter.
     fn next(&mut self, context: &mut dyn Context, accumulator: &mut Accumulator) -> Searched<Option<(Side, Parts)>>;
     /// Drops the top rules.
@@ -155,6 +155,7 @@ impl<'a> Search<'a> {
 
     /// Begins a question that depends on the position's form. From here on, no option may be a reduced value either.
     pub fn insist_on_form(&self, position: &Position) -> Searched<()> {
+        position.insist_on_turns()?;
         self.solver().reads_forms.set(true);
         self.refuse_if_reduced(position.provenance())
     }
@@ -250,6 +251,7 @@ impl<'a> Search<'a> {
 
     /// The position with exactly these options. If they are a canonical form's, that is the plain value.
     pub fn form(&self, sides: [Vec<Position>; 2]) -> Searched<Position> {
+        sides.iter().flatten().try_for_each(Position::insist_on_turns)?;
         if sides.iter().flatten().any(|option| option.nature() != Nature::Short) {
             let help = "write the game as a `loopy ruleset`, or leave out `form` for its value";
             return Err(Trouble::Inapplicable("brackets are kept as written only if their options are short", help));
@@ -264,7 +266,8 @@ impl<'a> Search<'a> {
         if let (Some(left), Some(right)) = (plain(&sides[0]), plain(&sides[1])) {
             let game = self.engine().game_of(&left, &right)?;
             if self.has_options(game, [&left, &right])? {
-                return Ok(Position::plain(game).made_from(provenance));
+                let own = if game.is_number() { Provenance::BRACKETED } else { Provenance::WRITTEN };
+                return Ok(Position::plain(game).made_from(provenance.and(own)));
             }
         }
         // Sharing keeps the comparison of deep forms short.

@@ -8,12 +8,13 @@
 //! | `traversal`, `sources`, `accumulator` | The depth-first search, a position's options, and what is known of them so far |
 //! | `scheduler` | More threads |
 //! | `theory` | The trait by which a theory says how values combine |
-//! | `normal`, `misere`, `loopy`, `transfinite` | The ways of playing |
+//! | `normal`, `misere`, `loopy`, `transfinite`, `scoring`, `complimenting` | The ways of playing |
 //! | `outcome`, `moves`, `choices` | Who wins, and by which moves |
 
 pub mod accumulator;
 pub mod boards;
 mod choices;
+pub mod complimenting;
 mod context;
 pub mod loopy;
 pub mod misere;
@@ -25,6 +26,7 @@ mod position;
 mod provenance;
 pub mod ruleset;
 pub mod scheduler;
+pub mod scoring;
 mod solver;
 mod sources;
 pub mod table;

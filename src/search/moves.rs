@@ -16,11 +16,13 @@ pub struct Move {
     pub words: Option<String>,
     /// What a player points at for it, where its words were asked for and the ruleset says.
     pub spots: Vec<String>,
+    /// Whether the mover must move again.
+    pub is_again: bool,
 }
 
 impl Move {
     pub fn new(summand: usize, to: Position, Said { words, spots }: Said) -> Move {
-        Move { summand, to, words: Some(words).filter(|words| !words.is_empty()), spots }
+        Move { summand, to, words: Some(words).filter(|words| !words.is_empty()), spots, is_again: false }
     }
 
     /// The whole position after the move.
@@ -29,8 +31,8 @@ impl Move {
     }
 
     /// Tells it from the other moves in its summand. Two that reach one position differ only if their words do.
-    pub fn identity(&self) -> (Position, Option<String>) {
-        (self.to.clone(), self.words.clone())
+    pub fn identity(&self) -> (Position, Option<String>, bool) {
+        (self.to.clone(), self.words.clone(), self.is_again)
     }
 
     /// What it replaces, and with what. Unlike the whole position, this tells moves apart without copying a long sum.
@@ -79,7 +81,10 @@ impl Search<'_> {
         let listed: Vec<Move> = match found.same_as.take() {
             None => {
                 let mut words = found.words_for(mover);
-                let said = |to| Move::new(summand, to, words.next().unwrap_or_default());
+                let said = |option: Position| {
+                    let (to, is_again) = option.played_by(mover);
+                    Move { is_again, ..Move::new(summand, to, words.next().unwrap_or_default()) }
+                };
                 found.options_for(mover).into_iter().map(said).collect()
             }
             Some(other) => {
@@ -110,6 +115,8 @@ impl Search<'_> {
         match position.nature() {
             Nature::Short => {}
             Nature::Loopy => return self.winning_loopy_moves(position, player, convention, in_words),
+            Nature::Complimenting => return self.winning_complimenting_moves(position, player, convention, in_words),
+            Nature::Scoring => return Err(super::scoring::HAS_SCORE),
             Nature::Transfinite => return self.winning_transfinite_moves(position, player, convention, in_words),
         }
         if convention == Convention::Misere

@@ -40,6 +40,8 @@ impl Search<'_> {
         let wins = match position.nature() {
             Nature::Short => self.wins(position, player, convention)?,
             Nature::Loopy => return self.loopy_fate(position, player, convention),
+            Nature::Complimenting => self.wins_complimenting(position, convention)?,
+            Nature::Scoring => return Err(super::scoring::HAS_SCORE),
             Nature::Transfinite => self.wins_transfinite(position, player, convention)?,
         };
         Ok(if wins { Fate::Win } else { Fate::Loss })

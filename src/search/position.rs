@@ -1,6 +1,7 @@
 //! Positions: games that keep their moves as they are. One is plain data, which threads can share.
 
-use super::{Counters, Nature, Provenance, Ruleset, Shortcuts};
+use super::scoring::Stake;
+use super::{Counters, Nature, Provenance, Ruleset, Searched, Shortcuts};
 use crate::platform::budget::{Budget, Computed, dispose, with_stack};
 use crate::platform::support::hashing::hash_words;
 use crate::theory::number::UBig;
@@ -23,6 +24,7 @@ struct Node {
     provenance: Provenance,
     /// Only the language looks at this. It is here so that a value with a position stays two words long.
     shown: Shown,
+    nature: Nature,
 }
 
 /// How a position prints.
@@ -46,7 +48,7 @@ pub enum Shape {
     Negative(Position),
 }
 
-fn unordered_digest(positions: &[Position]) -> u64 {
+pub(super) fn unordered_digest(positions: &[Position]) -> u64 {
     positions.iter().fold(0, |total: u64, position| total.wrapping_add(hash_words(&[position.digest()])))
 }
 
@@ -85,7 +87,20 @@ impl Position {
             Shape::Sum(summands) => joint_variant(0, summands),
             Shape::Negative(position) => position.variant(),
         };
-        Position(Arc::new(Node { shape, digest, variant, provenance: Provenance::WRITTEN, shown: Shown::AsValue }))
+        let nature = match &shape {
+            Shape::Rules(rules) => rules.nature(),
+            Shape::Plain(_) | Shape::Form(_) => Nature::Short,
+            Shape::Sum(summands) => summands.iter().map(Position::nature).max().unwrap_or_default(),
+            Shape::Negative(inner) => inner.nature(),
+        };
+        Position(Arc::new(Node {
+            shape,
+            digest,
+            variant,
+            provenance: Provenance::WRITTEN,
+            shown: Shown::AsValue,
+            nature,
+        }))
     }
 
     pub fn new(rules: impl Ruleset) -> Position {
@@ -145,6 +160,9 @@ impl Position {
                 _ => summands.push(position),
             }
         }
+        if summands.iter().any(Position::is_scoring) {
+            Stake::gather(&mut summands);
+        }
         let sum = match summands.len() {
             0 => empty.unwrap_or_else(|| Position::plain(Game::ZERO)),
             1 => summands.swap_remove(0),
@@ -166,14 +184,15 @@ impl Position {
     /// Adds `other`, in place if nothing else holds this sum, so that a long sum is not copied for every term.
     pub fn add(&mut self, other: &Position, budget: &Budget) -> Computed<()> {
         let (more, provenance) = (other.summands(), self.provenance().and(other.provenance()));
-        if let Some(Node { shape: Shape::Sum(summands), digest, variant, provenance: own, .. }) =
+        if let Some(Node { shape: Shape::Sum(summands), digest, variant, provenance: own, nature, .. }) =
             Arc::get_mut(&mut self.0)
+            && other.nature().max(*nature) != Nature::Scoring
         {
             budget.reserve_growth(summands.len(), summands.capacity(), more.len(), size_of::<Position>())?;
             summands.extend_from_slice(more);
             *digest = digest.wrapping_add(unordered_digest(more));
             *variant = joint_variant(*variant, more);
-            *own = provenance;
+            (*own, *nature) = (provenance, other.nature().max(*nature));
         } else {
             budget.reserve(2 * (size_of_val(self.summands()) + size_of_val(more)))?;
             *self = Position::sum([self.clone(), other.clone()]);
@@ -190,6 +209,9 @@ impl Position {
                 Position::sum(summands.iter().map(negated).collect::<Computed<Vec<_>>>()?)
             }
             Shape::Negative(position) => position.clone(),
+            Shape::Rules(_) if let Some(stake) = self.stake() => {
+                Position::new(Stake { points: -&stake.points, ..stake.clone() })
+            }
             Shape::Rules(_) | Shape::Form(_) => Position::from_shape(Shape::Negative(self.clone())),
         };
         Ok(negative.made_from(self.provenance()))
@@ -290,11 +312,16 @@ impl Position {
     /// That of the summand which is furthest from a short game. A form has only short options.
     #[inline]
     pub fn nature(&self) -> Nature {
-        match self.shape() {
-            Shape::Rules(rules) => rules.nature(),
-            Shape::Plain(_) | Shape::Form(_) => Nature::Short,
-            Shape::Sum(summands) => summands.iter().map(Position::nature).max().unwrap_or(Nature::Short),
-            Shape::Negative(inner) => inner.nature(),
+        self.0.nature
+    }
+
+    /// Fails unless the players take turns, and the last move decides.
+    #[inline]
+    pub fn insist_on_turns(&self) -> Searched<()> {
+        match self.nature() {
+            Nature::Scoring => Err(super::scoring::HAS_SCORE),
+            Nature::Complimenting => Err(super::complimenting::MISPLACED),
+            _ => Ok(()),
         }
     }
 

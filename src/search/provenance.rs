@@ -21,10 +21,12 @@ const PLACE: u64 = (1 << PLACE_BITS) - 1;
 impl Provenance {
     /// It was written out, or its canonical form was asked for.
     pub const WRITTEN: Provenance = Provenance(0);
+    /// It was written out, but with brackets that are a number, as `{0|1}` is. In a scoring game a number means something else.
+    pub const BRACKETED: Provenance = Provenance(1 << PLACE_BITS);
     /// It is the result of arithmetic, or came by a road that is not followed.
-    pub const UNKNOWN: Provenance = Provenance(1 << PLACE_BITS);
+    pub const UNKNOWN: Provenance = Provenance(2 << PLACE_BITS);
     /// It is the canonical form of a sum of games, or of brackets that were not canonical.
-    pub const REDUCED: Provenance = Provenance(2 << PLACE_BITS);
+    pub const REDUCED: Provenance = Provenance(3 << PLACE_BITS);
 
     /// That of a value which is computed there. `generation` tells apart the sources that have had the span's number.
     /// A long span is cut short, and one that is too far on is no place.
@@ -67,6 +69,12 @@ impl Provenance {
     #[inline]
     pub fn is_reduced(self) -> bool {
         self.0 >= Provenance::REDUCED.0
+    }
+
+    /// Whether a number in it may be what is left of brackets or of a sum of games.
+    #[inline]
+    pub fn is_of_games(self) -> bool {
+        self.0 & Provenance::BRACKETED.0 != 0
     }
 
     /// That of something made of both: the less faithful, and of two alike the earlier in their source.

@@ -7,7 +7,7 @@ use super::table::Term;
 use super::{Context, Move, Position, Search, Searched, Solver};
 use crate::platform::budget::{Budget, Computed};
 use crate::platform::support::hashing::Identity;
-use crate::theory::number::{IBig, UBig};
+use crate::theory::number::{IBig, RBig, UBig};
 use crate::theory::ordinal::Polynomial;
 use crate::theory::short::{Engine, Game, Player};
 use std::any::Any;
@@ -113,6 +113,25 @@ pub trait Shortcuts {
     fn splits(&self) -> Option<bool> {
         None
     }
+
+    /// The score of whoever starts a sum of scoring games, of which this is the first, if that is the same for both.
+    fn score(&self, _engine: &Engine, _solver: &Solver, _sum: &[Position]) -> Computed<Option<i64>> {
+        Ok(None)
+    }
+
+    /// The score that a scoring game ends with however it is played, if it is plain that there is one.
+    fn certain_score(&self) -> Option<RBig> {
+        None
+    }
+
+    fn is_guaranteed(&self) -> bool {
+        false
+    }
+
+    /// Every game with [complimenting](Nature::Complimenting) moves must answer this.
+    fn grundy_unless_loony(&self, _engine: &Engine, _solver: &Solver) -> Computed<Option<u64>> {
+        Ok(None)
+    }
 }
 
 /// Whose option something is.
@@ -143,13 +162,18 @@ impl From<Player> for Side {
 }
 
 /// Which theory answers for a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Nature {
+    #[default]
     Short,
     /// Play may come back to where it has been.
     Loopy,
     /// There are infinitely many moves.
     Transfinite,
+    /// A move may give another, in normal play.
+    Complimenting,
+    /// Play ends with a score.
+    Scoring,
 }
 
 /// A position whose moves are those of a nimber. They are made on demand, so that its size costs nothing.
@@ -178,6 +202,7 @@ pub enum Argument {
     Text(String),
     List(Vec<Argument>),
     Graph(std::sync::Arc<super::boards::graph::Graph>),
+    Digraph(std::sync::Arc<super::boards::digraph::Digraph>),
     Named(&'static str, Box<Argument>),
 }
 
@@ -229,6 +254,8 @@ pub struct Found {
     pub options: [Vec<Position>; 3],
     pub words: [Vec<Said>; 3],
     pub same_as: Option<Position>,
+    /// In a scoring game, what is added if play ends here on Left's turn, and on Right's.
+    pub finals: Option<Box<[RBig; 2]>>,
     /// For the traversal, the options come here instead.
     pub window: Option<Window>,
 }
@@ -313,6 +340,11 @@ impl Moves<'_> {
         window.new -= usize::from(to.others.is_some());
         window.options.push((side, to));
         self.budget().spend(4)
+    }
+
+    /// Gives a scoring game's final scores, if they are not zero.
+    pub fn ends_with(&mut self, finals: [RBig; 2]) {
+        self.found.finals = Some(finals.into());
     }
 
     /// Says that the position is just another one.

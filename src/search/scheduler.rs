@@ -101,6 +101,8 @@ fn lead(
             && search.table().position(root).is_some_and(|root| root.shortcuts().is_some());
         if threads == 1
             || is_solved
+// What alpha-beta visits depends on the bounds that others have found.
+|| may_act && matches!(question, Question::Score(_))
             || traversal.accumulator.theory().method().is_serial
             || !search.context.may_have_helpers()
         {

@@ -2,8 +2,10 @@
 
 use super::accumulator::{Accumulator, Parts, Question};
 use super::ruleset::{Found, Window};
+use super::scoring::{Gain, HAS_NO_SCORE, Score};
 use super::table::{Id, Meaning, Term, Terms, WAS_LISTED};
 use super::{Nature, Position, Provenance, Search, Searched, Side, Trouble};
+use crate::theory::number::RBig;
 use crate::theory::short::{Game, Player};
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -44,6 +46,7 @@ impl Listed {
         let (mover, options) = (accumulator.progress.question.mover(), std::mem::take(&mut self.options));
         let window = Some(Window { mover, skipped: self.given, new: self.new, options, ..Window::default() });
         let found = search.expand_into(Found { window, ..Found::default() }, &self.position, None, false)?;
+        accumulator.progress.finals = search.finals(found.finals)?;
         let Window { options, has_more, is_partizan, .. } = found.window.unwrap_or_default();
         accumulator.progress.verdict.is_for_both &= !is_partizan;
         (self.options, self.has_more, self.new) = (options, has_more, 4 * self.new);
@@ -85,9 +88,22 @@ pub(super) struct Listing {
     options: [Vec<Summands>; 4],
     provenance: Provenance,
     bulk: [u64; 2],
+    scoring: Option<Box<Stakes>>,
+}
+
+/// What a scoring game has besides: a gain for each option, and its final scores.
+#[derive(Default)]
+struct Stakes {
+    gains: [Vec<Gain>; 4],
+    finals: [Score; 2],
 }
 
 impl Listing {
+    #[inline]
+    fn gain(&self, side: Side, place: usize) -> Gain {
+        self.scoring.as_ref().map_or_else(Gain::default, |stakes| stakes.gains[side as usize][place])
+    }
+
     fn is_symmetric(&self) -> bool {
         self.options[..2].iter().all(Vec::is_empty)
     }
@@ -117,14 +133,30 @@ pub(super) struct SumMoves {
     waiting: SmallVec<[(Term, Player, Arc<Listing>); 8]>,
     tried: usize,
     pub is_symmetric: bool,
+    pub finals: [Score; 2],
 }
 
 impl SumMoves {
-    pub fn new(search: &mut Search, terms: &[Term], mover: Option<Player>) -> Searched<Box<SumMoves>> {
+    pub fn new(
+        search: &mut Search,
+        terms: &[Term],
+        mover: Option<Player>,
+        is_scoring: bool,
+    ) -> Searched<Box<SumMoves>> {
         search.engine().budget.count_position();
-        let mut waiting = SmallVec::<[_; 8]>::new();
+        let (mut waiting, mut finals) = (SmallVec::<[_; 8]>::new(), [Score::ZERO; 2]);
         for equal in terms.chunk_by(|a, b| a == b) {
-            waiting.push((equal[0], mover.unwrap_or(Player::Left), search.listing(equal[0].id())?));
+            let listing = search.listing(equal[0].id(), is_scoring)?;
+            if let Some(&Stakes { finals: [left, right], .. }) =
+                listing.scoring.as_deref().filter(|it| it.finals != [Score::ZERO; 2])
+            {
+                let (own, scores) =
+                    (if equal[0].is_negated() { [-right, -left] } else { [left, right] }, &search.table().scores);
+                for _ in equal {
+                    finals = [scores.add(finals[0], own[0])?, scores.add(finals[1], own[1])?];
+                }
+            }
+            waiting.push((equal[0], mover.unwrap_or(Player::Left), listing));
         }
         // The order of records depends on what was asked before, so the moves must not go by that.
         waiting.sort_by_key(|(term, _, listing)| (std::cmp::Reverse(listing.bulk), term.is_negated()));
@@ -133,7 +165,7 @@ impl SumMoves {
             let rights = waiting.iter().map(|(term, _, listing)| (*term, Player::Right, listing.clone())).collect_vec();
             waiting.insert_many(0, rights);
         }
-        Ok(Box::new(SumMoves { terms: terms.into(), waiting, tried: 0, is_symmetric }))
+        Ok(Box::new(SumMoves { terms: terms.into(), waiting, tried: 0, is_symmetric, finals }))
     }
 
     /// An option is one term, unless the parts of a sum are to be kept apart.
@@ -142,15 +174,18 @@ impl SumMoves {
         while let Some(&(term, player, ref listing)) = self.waiting.last() {
             let mover = if term.is_negated() { player.opponent() } else { player };
             let [both, same, own] = [Side::Both, Side::Same, mover.into()].map(|side| &listing.options[side as usize]);
-            let Some(option) = both
-                .get(self.tried)
-                .or_else(|| own.get(self.tried - both.len()))
-                .or(same.first().filter(|_| self.tried == 0))
+            let Some((whose, place)) = [(Side::Both, both, 0), (mover.into(), own, both.len()), (Side::Same, same, 0)]
+                .into_iter()
+                .find_map(|(whose, options, before)| {
+                    (self.tried - before < options.len()).then_some((whose, self.tried - before))
+                })
             else {
                 self.waiting.pop();
                 self.tried = 0;
                 continue;
             };
+            let (option, mut gain) = (&listing.options[whose as usize][place], listing.gain(whose, place));
+            gain.points = if term.is_negated() { -gain.points } else { gain.points };
             self.tried += 1;
             search.engine().budget.spend(self.terms.len())?;
             let side = if !same.is_empty() {
@@ -166,9 +201,10 @@ impl SumMoves {
             let mut sum = Terms::from_slice(&self.terms);
             sum.remove(self.terms.partition_point(|other| *other < term));
             for &part in option {
-                search.add_resolved(&mut sum, if term.is_negated() { -part } else { part }, &mut Vec::new())?;
+                let gain = listing.scoring.is_some().then_some(&mut gain);
+                search.add_resolved(&mut sum, if term.is_negated() { -part } else { part }, gain, &mut Vec::new())?;
             }
-            return Ok(Some((side, Parts::of(&[search.term_of_sum(&mut sum)?]))));
+            return Ok(Some((side, Parts { gain, ..Parts::of(&[search.term_of_sum(&mut sum)?]) })));
         }
         Ok(None)
     }
@@ -178,7 +214,9 @@ impl Search<'_> {
     /// The record of a position that is no negative. It is the context's own if it has a generator for its rules.
     #[inline]
     pub(super) fn record_of(&mut self, position: &Position) -> Searched<Id> {
-        if let Some(id) = self.context.record_of(position, Nature::Short)? {
+        if let Some(id) =
+            self.context.record_of(position, if position.is_scoring() { Nature::Scoring } else { Nature::Short })?
+        {
             return Ok(id);
         }
         let (engine, table) = self.context.table();
@@ -217,7 +255,7 @@ impl Search<'_> {
 
     /// Makes an option's other positions into terms, a part each.
     #[inline]
-    pub(super) fn resolve_terms(&mut self, option: &mut Parts) -> Searched<()> {
+    pub(super) fn resolve_terms(&mut self, option: &mut Parts, is_scoring: bool) -> Searched<()> {
         let Some(others) = option.others.take() else { return Ok(()) };
         self.refuse_if_reduced(others.provenance())?;
         for summand in others.summands() {
@@ -225,6 +263,20 @@ impl Search<'_> {
             for part in self.split(inner)?.summands() {
                 self.engine().budget.tick()?;
                 let (inner, favoured) = part.unsigned(outer);
+                if !is_scoring {
+                    part.insist_on_turns()?;
+                } else if !part.is_scoring() {
+                    return Err(HAS_NO_SCORE);
+                } else if let Some(stake) = part.stake() {
+                    let scores = &self.table().scores;
+                    let more = Gain {
+                        points: scores.of(&stake.points)?,
+                        movers: scores.of(&stake.movers)?,
+                        is_again: stake.is_again,
+                    };
+                    scores.join(&mut option.gain, more, favoured == Player::Right)?;
+                    continue;
+                }
                 option.terms.push(Term::signed(self.record_of(inner)?, favoured));
             }
         }
@@ -233,12 +285,14 @@ impl Search<'_> {
 
     /// Makes an option one term.
     #[inline]
-    pub(super) fn resolve_whole(&mut self, option: &mut Parts) -> Searched<Term> {
-        self.resolve_terms(option)?;
+    pub(super) fn resolve_whole(&mut self, option: &mut Parts, is_scoring: bool) -> Searched<Term> {
+        self.resolve_terms(option, is_scoring)?;
         if option.terms.len() != 1 {
-            let mut sum = Terms::new();
-            option.terms.iter().try_for_each(|&term| self.add_resolved(&mut sum, term, &mut Vec::new()))?;
-            *option = Parts::of(&[self.term_of_sum(&mut sum)?]);
+            let (mut sum, mut gain) = (Terms::new(), option.gain);
+            for &term in &option.terms {
+                self.add_resolved(&mut sum, term, is_scoring.then_some(&mut gain), &mut Vec::new())?;
+            }
+            *option = Parts { gain, ..Parts::of(&[self.term_of_sum(&mut sum)?]) };
         }
         Ok(option.terms[0])
     }
@@ -254,14 +308,26 @@ impl Search<'_> {
         }
     }
 
-    /// Adds a term, or what its rules say that it is. `chain` has those that led to it so.
+    /// Adds a term, or what its rules say that it is. A scoring game has a `gain` to add its points to. `chain` has the terms that led to it so.
     #[inline]
-    fn add_resolved(&mut self, sum: &mut Terms, term: Term, chain: &mut Vec<Id>) -> Searched<()> {
+    fn add_resolved(
+        &mut self,
+        sum: &mut Terms,
+        term: Term,
+        mut gain: Option<&mut Gain>,
+        chain: &mut Vec<Id>,
+    ) -> Searched<()> {
         let table = self.table();
         let listing = match table.listings.get(&term.id()).map(|known| known.alias().map(|alias| alias.is_empty())) {
             Some(None) => None,
-            Some(Some(true)) if self.table().listings[&term.id()].provenance.is_written() => return Ok(()),
-            _ => self.table().is_of_rules(term.id()).then(|| self.listing(term.id())).transpose()?,
+            Some(Some(true))
+                if gain.is_none()
+                    && self.table().listings[&term.id()].scoring.is_none()
+                    && self.table().listings[&term.id()].provenance.is_written() =>
+            {
+                return Ok(());
+            }
+            _ => self.table().is_of_rules(term.id()).then(|| self.listing(term.id(), gain.is_some())).transpose()?,
         };
         let Some(alias) = listing.as_ref().and_then(|listing| listing.alias()) else {
             sum.push(term);
@@ -271,9 +337,14 @@ impl Search<'_> {
         if let Some(start) = chain.iter().position(|&id| id == term.id()) {
             return Err(self.cycle(&chain[start..]));
         }
+        if let Some((gain, listing)) = gain.as_deref_mut().zip(listing.as_ref()) {
+            self.table().scores.join(gain, listing.gain(Side::Same, 0), term.is_negated())?;
+        }
         chain.push(term.id());
         for &part in alias {
-            self.deeper(|search| search.add_resolved(sum, if term.is_negated() { -part } else { part }, chain))?;
+            self.deeper(|search| {
+                search.add_resolved(sum, if term.is_negated() { -part } else { part }, gain.as_deref_mut(), chain)
+            })?;
         }
         chain.pop();
         Ok(())
@@ -286,15 +357,22 @@ impl Search<'_> {
         cycle.map_or_else(|trouble| trouble, |cycle| Trouble::Cycle(cycle.into_iter().unique().collect()))
     }
 
-    /// Runs the context's rules for a record to their end.
-    pub(super) fn generated(&mut self, id: Id, takes_loopy: bool, options: &mut Vec<(Side, Parts)>) -> Searched<()> {
+    /// Runs the context's rules for a record to their end, and gives any final scores.
+    pub(super) fn generated(
+        &mut self,
+        id: Id,
+        nature: Nature,
+        options: &mut Vec<(Side, Parts)>,
+    ) -> Searched<[Score; 2]> {
         self.with_traversal(|search, traversal| {
             let (generator, accumulator) = (&mut traversal.generator, &mut traversal.accumulator);
-            accumulator.begin(Question::Options, Game::ZERO, false);
-            accumulator.takes_loopy = takes_loopy;
-            generator.start(search.context, id)?;
+            accumulator.begin(Question::Options(nature == Nature::Scoring), Game::ZERO, false);
+            accumulator.takes_loopy = nature == Nature::Loopy;
+            generator.start(search.context, id, nature == Nature::Scoring)?;
             let mut list = || loop {
-                let Some(option) = generator.next(search.context, accumulator)? else { return Ok(()) };
+                let Some(option) = generator.next(search.context, accumulator)? else {
+                    return Ok(accumulator.progress.finals);
+                };
                 search.engine().budget.reserve_growth(options.len(), options.capacity(), 1, size_of::<Parts>())?;
                 options.push(option);
             };
@@ -304,13 +382,36 @@ impl Search<'_> {
         })
     }
 
-    fn listing(&mut self, id: Id) -> Searched<Arc<Listing>> {
-        if let Some(known) = self.table().listings.get(&id).cloned() {
+    fn finals(&mut self, finals: Option<Box<[RBig; 2]>>) -> Searched<[Score; 2]> {
+        let Some(finals) = finals else { return Ok([Score::ZERO; 2]) };
+        Ok([self.table().scores.of(&finals[0])?, self.table().scores.of(&finals[1])?])
+    }
+
+    fn listing(&mut self, id: Id, is_scoring: bool) -> Searched<Arc<Listing>> {
+        if let Some(known) =
+            self.table().listings.get(&id).filter(|known| known.scoring.is_some() == is_scoring).cloned()
+        {
             return self.refuse_if_reduced(known.provenance).map(|()| known);
         }
-        let mut options = Vec::new();
+        let (mut options, mut finals) = (Vec::new(), [Score::ZERO; 2]);
         match self.table().position(id).cloned() {
-            None => self.generated(id, false, &mut options)?,
+            None => {
+                finals = self.generated(id, if is_scoring { Nature::Scoring } else { Nature::Short }, &mut options)?;
+                // A part that is played out is only its points.
+                if is_scoring && options.is_empty() && finals[0] == finals[1] {
+                    options.push((
+                        Side::Same,
+                        Parts { gain: Gain { points: finals[0], ..Gain::default() }, ..Parts::default() },
+                    ));
+                }
+            }
+            Some(position) if is_scoring => {
+                let found = self.expand(&position, None, false)?;
+                finals = self.finals(found.finals)?;
+                for (side, own) in [Side::Left, Side::Right, Side::Both].into_iter().zip(found.options) {
+                    options.extend(own.into_iter().map(|option| (side, option.into())));
+                }
+            }
             Some(position) => {
                 let is_symmetric = position.is_impartial() || position.as_nimber(self.engine()).is_some();
                 for &player in &Player::BOTH[..2 - usize::from(is_symmetric)] {
@@ -320,12 +421,16 @@ impl Search<'_> {
             }
         }
         let provenance = Position::joint_provenance(options.iter().filter_map(|(_, option)| option.others.as_ref()));
-        let mut listing = Listing { options: Default::default(), provenance, bulk: self.bulk(id) };
+        let scoring = is_scoring.then(|| Stakes { finals, ..Stakes::default() }.into());
+        let mut listing = Listing { options: Default::default(), provenance, bulk: self.bulk(id), scoring };
         for (side, mut option) in options {
-            self.resolve_terms(&mut option)?;
+            self.resolve_terms(&mut option, is_scoring)?;
             listing.options[side as usize].push(option.terms[..].into());
+            listing.scoring.iter_mut().for_each(|stakes| stakes.gains[side as usize].push(option.gain));
         }
-        listing.share_alike();
+        if !is_scoring {
+            listing.share_alike();
+        }
         let (listing, table) = (Arc::new(listing), self.table());
         // Most large boards are met only once. A user's rules must not run twice.
         if table.is_of_rules(id) || !table.record(id).set(WAS_LISTED, true) {

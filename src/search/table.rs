@@ -5,12 +5,13 @@
 
 use super::accumulator::Question;
 use super::loopy::{Numbering, PackedRules};
+use super::scoring::Scores;
 use super::sources::Listing;
 use super::traversal::Traversal;
 use super::{Position, Ruleset, Theory};
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::hashing::{Identity, hash_words};
-use crate::theory::short::Game;
+use crate::theory::short::{Game, Player};
 use indexmap::IndexSet;
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -92,6 +93,7 @@ pub struct TranspositionTable {
     pub(super) path: IndexSet<(Id, Question), FxBuildHasher>,
     pub(super) listings: FxHashMap<Id, triomphe::Arc<Listing>>,
     pub(super) numbering: Numbering,
+    pub scores: Scores,
     #[expect(clippy::vec_box, reason = "they are moved in and out for every question")]
     pub(super) spares: Vec<Box<Traversal>>,
 }
@@ -181,19 +183,19 @@ impl Default for TranspositionTable {
         let index = Index { slots: zeroed(64), chunks: Vec::new(), positions: Vec::new() };
         let (records, positions, theories, boards) = Default::default();
         let shared = Shared { index: index.clone(), records, next: 1, positions, theories, boards };
-        TranspositionTable::over(Arc::new(Mutex::new(shared)), index)
+        TranspositionTable::over(Arc::new(Mutex::new(shared)), index, Scores::default())
     }
 }
 
 impl TranspositionTable {
-    fn over(shared: Arc<Mutex<Shared>>, index: Index) -> TranspositionTable {
+    fn over(shared: Arc<Mutex<Shared>>, index: Index, scores: Scores) -> TranspositionTable {
         let (by_type, path, listings, numbering, spares) = Default::default();
-        TranspositionTable { shared, index, by_type, path, listings, numbering, spares }
+        TranspositionTable { shared, index, by_type, path, listings, numbering, scores, spares }
     }
 
     /// Another thread's way to the same records.
     pub fn sibling(&self) -> TranspositionTable {
-        TranspositionTable::over(self.shared.clone(), self.index.clone())
+        TranspositionTable::over(self.shared.clone(), self.index.clone(), self.scores.clone())
     }
 
     /// Whether dropping it would free much.
@@ -292,9 +294,14 @@ impl TranspositionTable {
     #[inline]
     pub(super) fn answer(&mut self, budget: &Budget, id: Id, question: Question) -> Computed<Record<'_>> {
         let Question::Of(theory, mover) = question else { return Ok(self.record(id)) };
-        let mover = mover.map_or(2, |player| player as u64);
-        let id = self.intern_words(budget, [RESULT | mover << 8 | u64::from(theory) << 16 | u64::from(id) << 32])?;
+        let id = self.result(budget, id, theory, mover)?;
         Ok(self.record(id))
+    }
+
+    #[inline]
+    pub(super) fn result(&mut self, budget: &Budget, id: Id, theory: u16, mover: Option<Player>) -> Computed<Id> {
+        let mover = mover.map_or(2, |player| player as u64);
+        self.intern_words(budget, [RESULT | mover << 8 | u64::from(theory) << 16 | u64::from(id) << 32])
     }
 
     #[inline]

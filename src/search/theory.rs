@@ -3,6 +3,7 @@
 use super::{Position, Search, Searched, Side};
 use crate::platform::budget::Computed;
 use crate::platform::support::hashing::Identity;
+use crate::theory::number::RBig;
 use crate::theory::short::Engine;
 
 /// A value, or its number in the theory's own store.
@@ -17,7 +18,12 @@ pub trait Theory: Identity + Send + Sync {
     fn leaf(&self, search: &mut Search, position: &Position) -> Searched<Option<Word>>;
 
     /// The value of a position whose options have these values.
-    fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Computed<Word>;
+    fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Searched<Word>;
+
+    /// For a theory of [scoring](Method::is_scoring) games: the value of some points for Left, alone or with an option.
+    fn scored(&self, _engine: &Engine, _option: Option<Word>, _points: &RBig, _is_again: bool) -> Searched<Word> {
+        Err(super::scoring::HAS_SCORE)
+    }
 
     /// For a theory that [adds](Method::adds), the value of a sum from those of its parts.
     fn sum(&self, _engine: &Engine, parts: &[Word]) -> Computed<Word> {
@@ -41,4 +47,6 @@ pub struct Method {
     pub needs_impartial: bool,
     /// Whether threads would only queue for its store.
     pub is_serial: bool,
+    /// Whether it is of scoring games. Each option is then one player's, and Left's and Right's final scores come after them.
+    pub is_scoring: bool,
 }

@@ -5,6 +5,7 @@
 
 use super::accumulator::{Accumulator, Parts, Progress, Question};
 use super::normal::dovetailing::Turns;
+use super::scoring::Score;
 use super::sources::{Listed, Source, SumMoves};
 use super::table::{IS_BUSY, IS_CLAIMED, Id, Meaning, Term, Verdict};
 use super::{
@@ -276,6 +277,13 @@ impl Traversal {
             frame.is_waiting = true;
             return Ok(());
         }
+        if let Question::Score(_) = frame.question
+            && let (engine, table) = search.context.table()
+            && let Some((id, question)) =
+                accumulator.next_scored(&engine.budget, table, self.manner == Manner::Yielding)?
+        {
+            return self.open(search, id, question);
+        }
         if let Some(loss) = frame.later_win.filter(|_| !accumulator.progress.is_decided) {
             accumulator.hear(Side::Both, loss);
         }
@@ -295,10 +303,10 @@ impl Traversal {
         }
         if self.manner != Manner::Alone {
             let is_slight = frame.has_claim && search.engine().budget.steps() < self.steps[1] + STEPS_WORTH_SHARING;
-            self.shared[usize::from(is_slight || search.is_answered(frame.id, frame.question)?)] += 1;
+            self.shared[usize::from(is_slight || self.is_settled(search, depth - 1)?)] += 1;
         }
         let (engine, table) = search.context.table();
-        accumulator.conclude(engine, table.answer(&engine.budget, frame.id, frame.question)?)?;
+        self.accumulator.conclude(engine, table, self.frames[depth - 1].id)?;
         self.close(search);
         Ok(())
     }
@@ -352,6 +360,7 @@ impl Traversal {
         };
         let (first_kept, leaf) = (self.kept.len() as u32, self.leaf(search, &meaning, question)?);
         let method = self.accumulator.theory.as_ref().map(|theory| theory.method()).unwrap_or_default();
+        let (is_scoring, mut finals) = (self.accumulator.is_scoring(question), [Score::ZERO; 2]);
         let (source, is_symmetric) = match meaning {
             _ if leaf.is_some() => (Source::Spent, true),
             _ if rest != Game::ZERO && !self.accumulator.makes_couples => {
@@ -362,8 +371,9 @@ impl Traversal {
                 if method.needs_impartial || matches!(meaning, Meaning::Sum(_)) =>
             {
                 let terms = if let Meaning::Sum(terms) = &meaning { &terms[..] } else { &[Term(id)] };
-                let moves = SumMoves::new(search, terms, question.mover())?;
+                let moves = SumMoves::new(search, terms, question.mover(), is_scoring)?;
                 let is_symmetric = moves.is_symmetric;
+                finals = moves.finals;
                 if method.needs_impartial && !is_symmetric {
                     return Err(Trouble::Partizan);
                 }
@@ -373,9 +383,17 @@ impl Traversal {
                 search.engine().budget.count_position();
                 (Source::Moves(Listed::new(position).into()), true)
             }
-            _ => (Source::Generator, self.generator.start(search.context, position)?),
+            _ => (Source::Generator, self.generator.start(search.context, position, is_scoring)?),
         };
-        let is_symmetric = is_symmetric && (rest == Game::ZERO || search.engine().as_small_nimber(rest).is_some());
+        let mut is_symmetric = is_symmetric && (rest == Game::ZERO || search.engine().as_small_nimber(rest).is_some());
+        if let (Question::Score(mover), (engine, table)) = (question, search.context.table()) {
+            // The window may rest on what was known.
+            is_symmetric &= self.accumulator.alpha_beta.begin(&engine.budget, table, id, mover).inspect_err(|_| {
+                if let Source::Generator = source {
+                    self.generator.finish()
+                }
+            })?;
+        }
         search.table().path.insert((id, question));
         if self.manner != Manner::Alone {
             search.table().record(id).set(IS_BUSY, true);
@@ -394,7 +412,12 @@ impl Traversal {
             first_kept,
             outer,
         });
+        self.accumulator.progress.finals = finals;
         match (leaf, question) {
+            (Some((score, _)), Question::Score(_)) => {
+                let score = search.table().scores.of(&(score as i64).into())?;
+                self.accumulator.progress.finals = [score, -score];
+            }
             (Some((wins, is_for_both)), Question::Wins(..)) => {
                 self.accumulator.hear(Side::Same, Verdict { wins: wins != 0, is_for_both })
             }
@@ -409,6 +432,10 @@ impl Traversal {
     fn leaf(&self, search: &mut Search, meaning: &Meaning, question: Question) -> Searched<Option<(Word, bool)>> {
         let position = match (meaning, question) {
             (_, Question::Value | Question::Wins(_, Convention::Normal)) => return Ok(None),
+            (Meaning::Position(position), Question::Score(_)) => {
+                return Ok(search.score_by_solver(std::slice::from_ref(position))?.map(|score| (score as Word, true)));
+            }
+            (_, Question::Score(_)) => return Ok(None),
             (Meaning::Position(position), _) => position.clone(),
             (Meaning::Sum(terms), _) if !terms.iter().any(|term| search.table().is_of_rules(term.id())) => {
                 search.position_of_terms(terms)?
@@ -438,10 +465,19 @@ impl Traversal {
         self.kept.truncate(frame.first_kept as usize);
     }
 
+    /// Whether the table has what is wanted of the position at this depth.
+    fn is_settled(&self, search: &mut Search, depth: usize) -> Searched<bool> {
+        let (Frame { id, question, .. }, (engine, table)) = (&self.frames[depth], search.context.table());
+        Ok(match question {
+            Question::Score(_) => self.accumulator.alpha_beta.is_settled(&engine.budget, table, depth, *id)?,
+            _ => search.is_answered(*id, *question)?,
+        })
+    }
+
     /// Leaves the first position on the line that another thread has finished, if there is one.
     fn skip_ahead(&mut self, search: &mut Search) -> Searched<bool> {
         for depth in 0..self.frames.len().min(4 * POSITIONS_BETWEEN_GLANCES) {
-            if search.is_answered(self.frames[depth].id, self.frames[depth].question)? {
+            if self.is_settled(search, depth)? {
                 self.shared[1] +=
                     self.frames[depth..].iter().filter(|frame| matches!(frame.source, Source::Moves(_))).count();
                 (depth..self.frames.len()).for_each(|_| self.close(search));

@@ -4,6 +4,7 @@ pub mod loopy;
 pub mod misere;
 pub mod number;
 pub mod ordinal;
+pub mod scoring;
 pub mod short;
 
 /// What the theories keep for one thread of a session. Short games have their [`short::Engine`], which all the others use.

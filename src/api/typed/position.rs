@@ -62,6 +62,12 @@ impl Position {
         Ok((fate != Fate::Draw).then_some(fate == Fate::Win))
     }
 
+    /// The final score of a scoring game under best play, if the player starts.
+    pub fn score(&self, player: Player) -> Result<crate::Value, Error> {
+        self.ask(|search, position| search.score(position, player))
+            .map(|score| crate::api::crossing::typed(Rooted::free(score.into())))
+    }
+
     /// The position after each of the player's moves.
     pub fn options(&self, player: Player) -> Result<Vec<Position>, Error> {
         self.ask(|search, position| search.options(position, player).map(rooted))

@@ -97,6 +97,9 @@ pub fn not_a_game<T>(value: &Value) -> Run<T> {
     let message = format!("expected {wanted}, not {}", value.described());
     match value {
         Value::Set(_) => set_is_no_game(),
+        _ if value.as_object::<super::scoring::Atom>().is_some() => {
+            fail_with_help(message, "an atom belongs in a scoring game, as in `scoring({atom(2) | 5})`")
+        }
         Value::Builtin(_) => fail_with_help(message, CALL_IT),
         Value::Function(closure) if !closure.is_ruleset() => fail_with_help(message, CALL_IT),
         _ if value.kind().abilities().is_callable => fail_with_help(

@@ -108,7 +108,13 @@ impl<'a> Call<'a> {
         blame(index, self.it.game(&self.arguments[index]))
     }
 
+    /// One in which the players take turns, and the last move decides.
     pub fn position(&mut self, index: usize) -> Run<Position> {
+        let position = self.any_position(index)?;
+        blame(index, position.insist_on_turns().map(|()| position).map_err(|trouble| self.it.failure(trouble)))
+    }
+
+    pub fn any_position(&mut self, index: usize) -> Run<Position> {
         blame(index, self.it.position_from(&self.arguments[index], self.provenance))
     }
 

@@ -66,6 +66,8 @@ pub enum Reading {
     AsWritten,
     /// As written, for misère play.
     Misere,
+    /// As scoring games.
+    Scores,
     /// As its summands, which are kept as written if the call itself is.
     Summands,
     /// The first is not just evaluated, but explained.
@@ -366,7 +368,7 @@ fn arranged(
     for (place, &value) in given.iter().enumerate() {
         let is_evaluated = builtin.is_arithmetic
             && place >= count
-            && matches!(value, Value::Position(_) | Value::Terms(_) | Value::Sum(_));
+            && (matches!(value, Value::Position(_)) || value.is_packed_position());
         let value = if builtin.takes_packed && !is_evaluated { Cow::Borrowed(value) } else { it.unpacked(value)? };
         it.handle(&value)?;
         prepared.push(if is_evaluated { Cow::Owned(it.evaluated(&value)?) } else { value });

@@ -58,7 +58,7 @@ impl Interpreter {
     pub(super) fn value_may_act(&self, value: &Value) -> bool {
         match value {
             Value::Builtin(builtin) => !builtin.is_pure,
-            Value::Terms(_) | Value::Sum(_) => true,
+            _ if value.is_packed_position() => true,
             Value::Function(closure) if closure.quiet_at.get() == self.dependencies.rebindings => false,
             _ => (matches!(value, Value::Shared(_)) || value.may_hold_functions()) && self.leads_to_effect(value),
         }
@@ -70,7 +70,11 @@ impl Interpreter {
         while let Some(value) = pending.pop() {
             match &value {
                 _ if looked_at > MOST_VALUES => return true,
-                Value::Builtin(_) | Value::Terms(_) | Value::Sum(_) if self.value_may_act(&value) => return true,
+                Value::Builtin(_) | Value::Scored(_) | Value::Terms(_) | Value::Sum(_)
+                    if self.value_may_act(&value) =>
+                {
+                    return true;
+                }
                 Value::Object(object) if object.calls_out() => return true,
                 Value::Function(closure) if closure.quiet_at.get() == self.dependencies.rebindings => {}
                 // A local may change at any time, so what depends on one is not noted.

@@ -111,6 +111,10 @@ impl From<Halt> for Diagnostic {
                 "this loopy game has too many positions",
                 "its graph may have 2^30 positions and 2^31 moves; see that only finitely many can be reached",
             ),
+            Halt::TooManyChains => (
+                "this position is too large to solve: it has more than 64 chains and other strings, or 254 coins",
+                "try a smaller board, or a later stage of the game",
+            ),
             Halt::SumTooLong => (
                 "a sum in this loopy game has more than 200 parts",
                 "see that the rules cannot go on adding parts for ever",

@@ -8,7 +8,7 @@ use super::variables::Global;
 use super::{Interpreter, Run, Value, fail, scripted};
 use crate::language::diagnostic::{Diagnostic, Source, Span};
 use crate::platform::budget::dispose;
-use crate::search::Provenance;
+use crate::search::{Nature, Provenance};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -40,7 +40,7 @@ pub struct Function {
     pub(super) draws: bool,
     /// For a ruleset, which of [`scripted::BINDINGS`] it assigns.
     pub(super) bindings: Option<[bool; 3]>,
-    pub(super) is_loopy: bool,
+    pub(super) nature: Nature,
     /// Its variables that inner functions share.
     pub(super) shared_slots: Vec<Register>,
     /// Registers of the enclosing frame, and those here that get the same variables.
@@ -112,7 +112,11 @@ impl Closure {
     }
 
     pub fn is_loopy(&self) -> bool {
-        self.function.is_loopy
+        self.function.nature == Nature::Loopy
+    }
+
+    pub fn is_scoring(&self) -> bool {
+        self.function.nature == Nature::Scoring
     }
 
     /// Whether it is a ruleset that binds only `moves`.

@@ -143,6 +143,8 @@ pub(super) struct Frames {
     pub era: Option<Era>,
     /// Why the innermost rules are being run.
     pub purpose: Purpose,
+    /// The final scores of the rules that have just ended, if they have any.
+    pub finals: Option<[Value; 2]>,
 }
 
 impl Interpreter {

@@ -147,7 +147,7 @@ impl Pending {
             return Ok(());
         }
         // Terms mean nothing after the search in hand.
-        let is_lasting = |value: &Value| !matches!(value, Value::Terms(_) | Value::Sum(_) | Value::List(_));
+        let is_lasting = |value: &Value| !value.is_packed_position() && !matches!(value, Value::List(_));
         let general;
         let value = if is_lasting(value) || matches!(value, Value::List(list) if list.iter().all(is_lasting)) {
             value

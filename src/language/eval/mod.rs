@@ -25,6 +25,7 @@ pub mod positions;
 pub mod profile;
 pub mod provenance;
 mod retired;
+pub mod scoring;
 pub mod scripted;
 pub mod types;
 pub mod value;

@@ -1,5 +1,6 @@
 //! Operators and comparisons: the fast paths, and asking the operands' kinds for the rest.
 
+use super::kind::Kind;
 use super::{Interpreter, Run, Value, advice, fail_with_help};
 use crate::language::syntax::tree::{Comparison, Operator, Prefix};
 use crate::platform::budget::Computed;
@@ -53,8 +54,13 @@ fn is_object(value: &Value) -> bool {
 }
 
 /// The order in which two operands' kinds are asked. The interpreter's own kinds know nothing of objects, so go last.
+/// A scoring game takes no other kind of game, so it goes first.
 fn in_turn<'a>(a: &'a Value, b: &'a Value) -> [&'a Value; 2] {
-    if is_object(b) && !is_object(a) { [b, a] } else { [a, b] }
+    if (is_object(b) && !is_object(a) && a.as_scoring().is_none()) || b.as_scoring().is_some() {
+        [b, a]
+    } else {
+        [a, b]
+    }
 }
 
 /// Those that are asked to compare them. Only an object may take a value that is unlike it.
@@ -128,7 +134,9 @@ impl Interpreter {
                 self.handle(b)?;
                 Arc::make_mut(set).remove(unwanted);
             }
-            (Operator::Add | Operator::Subtract, Value::Position(sum), _) if b.is_short_game() && !is_object(b) => {
+            (Operator::Add | Operator::Subtract, Value::Position(sum), _)
+                if b.is_short_game() && !is_object(b) && !sum.is_scoring() && b.as_scoring().is_none() =>
+            {
                 let more = self.position(b)?;
                 let more = if operator == Operator::Add { more } else { more.negative(&self.engine)? };
                 sum.add(&more, &self.engine.budget)?;
@@ -215,6 +223,9 @@ impl Interpreter {
 
     /// Whether `a <= b`, if some kind says.
     fn order(&mut self, a: &Value, b: &Value) -> Run<Option<bool>> {
+        if let Some(scoring) = a.as_scoring().or(b.as_scoring()) {
+            return Kind::at_most(scoring, self, a, b);
+        }
         if [a, b].iter().any(|side| matches!(side, Value::Position(position) if position.nature() != Nature::Short)) {
             let (a, b) = (self.evaluated(a)?, self.evaluated(b)?);
             return self.order(&a, &b);

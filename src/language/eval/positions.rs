@@ -2,6 +2,7 @@
 
 use super::failure::{Failure, Run};
 use super::memo::RULESETS;
+use super::scoring::Loony;
 use super::scripted::Scripted;
 use super::value::collections::Map;
 use super::{Interpreter, Value, advice, display};
@@ -182,6 +183,12 @@ impl Interpreter {
                 short if let Some(game) = short.as_short() => game,
                 loopy => return Ok(Value::object(loopy)),
             },
+            Nature::Scoring => return Ok(self.written(position.clone())),
+            Nature::Complimenting => {
+                return Ok(self
+                    .search(|search| search.grundy_unless_loony(position))?
+                    .map_or_else(|| Value::object(Loony), Value::nimber));
+            }
             Nature::Transfinite if !self.search(|search| search.transfinite_parts(position))?.0.is_zero() => {
                 return Ok(Value::object(OrdinalNimber(self.search(|search| search.transfinite_grundy(position))?)));
             }

@@ -56,8 +56,9 @@ fn joins_games(operator: Operator) -> bool {
 #[inline]
 fn of_arithmetic(operator: Operator, operands: Provenance, site: Provenance) -> Provenance {
     match joins_games(operator) {
-        _ if operands.is_reduced() => operands,
+        true if operands.is_of_games() => operands.and(Provenance::REDUCED.or_at(site)),
         true => site,
+        false if operands.is_reduced() => operands,
         false => Provenance::WRITTEN,
     }
 }
@@ -177,19 +178,27 @@ impl Interpreter {
         let is_whole = !options.is_reduced()
             && sides.iter().flatten().chain([value]).all(|game| game.is_canonical() && game.is_short_game())
             && are_canonical().unwrap_or(false);
-        if is_whole { options } else { options.and(Provenance::REDUCED.or_at(site)) }
+        match is_whole {
+            true if value.is_number() => options.and(Provenance::BRACKETED.or_at(site)),
+            true => options,
+            false => options.and(Provenance::REDUCED.or_at(site)),
+        }
     }
 
     /// The error for a question of misère play that has met such a value.
     pub(super) fn refusal(&self, provenance: Provenance) -> Failure {
-        let error = Diagnostic::new(match provenance.is_reduced() {
+        let message = match provenance.is_reduced() {
             true => "misère play needs this game as it was written, but it has been reduced as in normal play",
             false => "misère play needs a game as it was written, and this is only a value that was worked out",
-        });
-        let error = error.help(
-            "to keep its moves, write `form(...)` around it where it is made, as in `G = form(*2 + *2)`; if its \
-             canonical form is meant, write `value(...)`",
-        );
+        };
+        let help = "to keep its moves, write `form(...)` around it where it is made, as in `G = form(*2 + *2)`; if its \
+                    canonical form is meant, write `value(...)`";
+        self.refusal_saying(provenance, message, help)
+    }
+
+    /// An error that points to where a value of this provenance was made.
+    pub(super) fn refusal_saying(&self, provenance: Provenance, message: &str, help: &str) -> Failure {
+        let error = Diagnostic::new(message).help(help);
         let place = provenance.place(|span| self.output.generation(span)).and_then(|span| {
             let source =
                 self.output.sources.get(span.source as usize).filter(|it| span.source != 0 && !it.is_built_in)?;

@@ -17,8 +17,8 @@ use super::{Interpreter, Value, display, retired};
 use crate::language::diagnostic::Diagnostic;
 use crate::platform::budget::{Budget, Computed};
 use crate::search::accumulator::Accumulator;
-use crate::search::{Context, Moves, Nature, Position, Ruleset, Searched, Shortcuts, Solver, Written};
-use crate::theory::number::UBig;
+use crate::search::{Context, Moves, Nature, Position, Provenance, Ruleset, Searched, Shortcuts, Solver, Written};
+use crate::theory::number::{RBig, UBig};
 use crate::theory::short::{Engine, Game, Player};
 use generator::Integers;
 use std::any::Any;
@@ -72,7 +72,8 @@ pub struct Scripted {
 
 enum Said {
     SameAs(Position),
-    Options([Vec<Position>; 3]),
+    /// With any final scores.
+    Options([Vec<Position>; 3], Option<Box<[RBig; 2]>>),
 }
 
 impl PartialEq for Scripted {
@@ -174,11 +175,12 @@ impl Scripted {
             };
             check_option(side, &option)?;
             integers.note(side, &option);
-            let position = it.unpacked(&option).and_then(|option| it.position_from(&option, road))?;
+            let position = it.unpacked(&option).and_then(|option| self.option(it, &option, road))?;
             let Some(options) = sides.get_mut(side as usize) else { return Ok(Said::SameAs(position)) };
             it.engine.budget.reserve_growth(options.len(), options.capacity(), 1, 256)?;
             options.push(position);
         };
+        let finals = it.frames.finals.take().map(|finals| finals.map(|score| score.as_number().unwrap_or_default()));
         if integers.are_suspect() {
             warn_of_numbers(self.closure.clone(), it);
         }
@@ -192,7 +194,15 @@ impl Scripted {
                 .map(|option| it.position_from(option, road).map(|position| position.made_from(road)))
                 .collect::<Run<_>>()?;
         }
-        Ok(Said::Options(sides))
+        Ok(Said::Options(sides, finals.map(Box::new)))
+    }
+
+    fn option(&self, it: &mut Interpreter, option: &Value, road: Provenance) -> Run<Position> {
+        if self.closure.is_scoring() {
+            return it.scoring(option, road);
+        }
+        let position = it.position_from(option, road)?;
+        position.insist_on_turns().map(|()| position).map_err(|trouble| it.failure(trouble))
     }
 }
 
@@ -203,7 +213,7 @@ pub fn interpreter(context: &mut dyn Context) -> &mut Interpreter {
 /// Whether a summand's ruleset, built in or a user's, gives both players the same moves.
 pub fn has_impartial_rules(summand: &Position) -> bool {
     match summand.rules::<Scripted>() {
-        Some(scripted) => scripted.closure.is_symmetric(),
+        Some(scripted) => scripted.closure.is_symmetric() && !scripted.closure.is_scoring(),
         None => summand.is_impartial(),
     }
 }
@@ -223,7 +233,7 @@ impl Ruleset for Scripted {
     }
 
     fn nature(&self) -> Nature {
-        if self.closure.is_loopy() { Nature::Loopy } else { Nature::Short }
+        self.closure.function.nature
     }
 
     fn is_impartial(&self) -> bool {
@@ -241,11 +251,13 @@ impl Ruleset for Scripted {
         let (in_words, it) = (moves.in_words(), interpreter(moves.context));
         match self.run_for(it, Purpose::Search, |it, fiber| self.list(it, fiber))? {
             Said::SameAs(position) => moves.same_as(position),
-            Said::Options(sides) if in_words => {
+            Said::Options(sides, finals) if in_words => {
                 let named = self.with_names(it, sides)?;
+                moves.found.finals = finals;
                 move_names::add_all(moves, named)?
             }
-            Said::Options([left, right, both]) => {
+            Said::Options([left, right, both], finals) => {
+                moves.found.finals = finals;
                 for (player, options) in Player::BOTH.into_iter().zip([left, right]) {
                     options.into_iter().try_for_each(|option| moves.add(player, option, String::new))?;
                 }
@@ -335,7 +347,7 @@ pub(super) fn check_bindings(are_bound: [bool; 3]) -> Run<()> {
 #[inline]
 pub(super) fn check_option(side: Side, option: &Value) -> Run<()> {
     match BINDINGS.get(side as usize) {
-        _ if matches!(option, Value::Terms(_) | Value::Sum(_)) || option.is_playable() => Ok(()),
+        _ if option.is_packed_position() || option.is_playable() => Ok(()),
         Some(name) => fail(format!("an option in `{name}` must be a position or a game, not {}", option.described())),
         None => fail_with_help(
             format!("a ruleset returns a position or a game, not {}", option.described()),
@@ -347,7 +359,7 @@ pub(super) fn check_option(side: Side, option: &Value) -> Run<()> {
 /// See [`Integers`].
 pub(super) fn warn_of_numbers(ruleset: Arc<Closure>, it: &mut Interpreter) {
     let function = &ruleset.function;
-    if !function.parameters.is_empty() {
+    if !function.parameters.is_empty() && !ruleset.is_scoring() {
         let warning = Diagnostic::new("the options in `moves` are numbers, so this game is not impartial");
         let help = format!("a move leads to a position, as in `{}(n - 1)`", function.title());
         it.output.warn("numbers as options", warning.help(help).at(function.span));

@@ -20,7 +20,7 @@ pub enum Mover {
 pub enum Prospect {
     /// The opponent wins.
     Loss,
-    /// It never ends.
+    /// It never ends, or it ends with the score 0.
     Draw,
     /// The player wins.
     Win,
@@ -39,6 +39,8 @@ pub struct View {
     pub sides: [Side; 2],
     /// Whether the rules make no difference between the players.
     pub is_impartial: bool,
+    /// In a scoring game, Left's points so far less Right's.
+    pub score: Option<String>,
 }
 
 /// A picture of one summand.
@@ -106,4 +108,6 @@ pub struct Choice {
     pub mirrored: Option<(Vec<String>, String)>,
     /// The whole position after it, as it would be typed.
     pub code: String,
+    /// Whether the mover must move again.
+    pub is_again: bool,
 }

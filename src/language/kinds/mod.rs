@@ -2,6 +2,7 @@
 //! each notation, its JSON, and how it is stored.
 
 mod compact;
+pub mod digraph;
 pub mod draws;
 pub mod function;
 pub mod game;
@@ -19,6 +20,7 @@ pub mod ordinal_nimber;
 pub mod position;
 pub mod quotient;
 mod range;
+pub mod scoring;
 mod set;
 pub mod surreal;
 pub mod table;

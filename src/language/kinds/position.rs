@@ -1,6 +1,6 @@
 //! Positions. Any short game is promoted to one, so that sums and multiples stay lazy; the rest goes by values.
 
-use super::game;
+use super::{game, scoring};
 use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::language::eval::scripted::move_names::Named;
 use crate::language::eval::scripted::{Scripted, has_impartial_rules};
@@ -14,6 +14,7 @@ use crate::rulesets::compounds::Compound;
 use crate::search::Shown;
 use crate::search::loopy::Valued;
 use crate::search::misere::Formed;
+use crate::search::scoring::Brackets;
 use crate::search::{Argument, Move, Position, Shape, Written};
 use crate::theory::number::IBig;
 use crate::theory::short::{Engine, Game};
@@ -25,6 +26,10 @@ impl Kind for Position {
         "position"
     }
 
+    fn described(&self) -> String {
+        if self.is_scoring() { "a scoring game" } else { "a position" }.into()
+    }
+
     fn abilities(&self) -> Abilities {
         Abilities::SHORT_GAME
     }
@@ -34,10 +39,17 @@ impl Kind for Position {
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {
-        record.list(self.summands(), summand_record).map(|summands| record.add("summands", summands))
+        record.list(self.games(), summand_record).map(|summands| record.add("summands", summands))?;
+        if self.is_scoring() {
+            record.add_text("points", |writer| writer.number(&self.points()))?;
+        }
+        Ok(())
     }
 
     fn stored(&self, engine: &Engine) -> Computed<Stored> {
+        if let Some(brackets) = self.rules() {
+            return Ok(scoring::stored(brackets));
+        }
         let code = Writer::text_of(engine, Notation::Text, |writer| write(writer, self))?;
         // A user's ruleset may have been given a function.
         Ok(if Statements::new(&code, 0).all(|line| line.tree.is_ok()) { Stored::Code(code) } else { Stored::Never })
@@ -52,12 +64,18 @@ impl Kind for Position {
             Shape::Plain(game) => keep(&Value::Game(*game)),
             Shape::Rules(_) if let Some(Named { option, .. }) = self.rules() => keep(&option.clone().into()),
             Shape::Rules(_) if let Some(Valued(value)) = self.rules() => value.trace(keep),
+            Shape::Rules(_) if let Some(Brackets(sides)) = self.rules() => {
+                sides.iter().for_each(|side| keep_all(side.options()))
+            }
             Shape::Rules(_) if let Some(Compound { parts, .. }) = self.rules() => keep_all(parts),
             Shape::Rules(_) => self.rules().into_iter().for_each(|scripted: &Scripted| scripted.trace(keep)),
         }
     }
 
     fn operate(&self, it: &mut Interpreter, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
+        if self.is_scoring() {
+            return scoring::operate(it, operator, a, b);
+        }
         let is_known = |side: &Value| {
             side.is_canonical() || matches!(side, Value::Position(_)) || side.kind().position().is_some()
         };
@@ -73,6 +91,9 @@ impl Kind for Position {
     }
 
     fn at_most(&self, it: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<bool>> {
+        if self.is_scoring() {
+            return scoring::at_most(it, a, b);
+        }
         if !a.is_short_game() || !b.is_short_game() {
             return Ok(None);
         }
@@ -88,7 +109,9 @@ impl Kind for Position {
 fn summand_record(record: &mut Record, part: &Position) -> Computed<Field> {
     let mut fields = vec![("text", record.text(|writer| write(writer, part))?)];
     let (part, is_negated) = if let Shape::Negative(inner) = part.shape() { (inner, true) } else { (part, false) };
-    if let Some(Written { ruleset, arguments, .. }) = written(part) {
+    if let Some(brackets) = part.rules() {
+        fields.extend(scoring::sides(record, brackets)?.into_iter().chain([("negated", Field::Truth(is_negated))]));
+    } else if let Some(Written { ruleset, arguments, .. }) = written(part) {
         let arguments = match part.rules::<Scripted>() {
             Some(scripted) => record.values(scripted.arguments.iter())?,
             None => record.list(&arguments, |record, argument| record.value(&argument.into()))?,
@@ -162,6 +185,7 @@ impl From<&Argument> for Value {
             Argument::Text(text) => text.as_str().into(),
             Argument::List(items) => items.iter().collect(),
             Argument::Graph(graph) => crate::language::eval::value::subgraph::Subgraph::value(graph.clone()),
+            Argument::Digraph(graph) => Value::object(graph.clone()),
             Argument::Named(_, value) => (&**value).into(),
         }
     }
@@ -169,6 +193,9 @@ impl From<&Argument> for Value {
 
 /// A position as it would be typed.
 pub fn write(writer: &mut Writer, position: &Position) -> Computed<()> {
+    if position.is_scoring() {
+        return scoring::write(writer, position, false);
+    }
     let summands = position.summands();
     let is_form = |summand: &Position| match summand.shape() {
         Shape::Negative(inner) => matches!(inner.shape(), Shape::Form(_)),
@@ -220,9 +247,15 @@ fn sum(writer: &mut Writer, position: &Position) -> Computed<()> {
     })
 }
 
-fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
+pub(super) fn summand(writer: &mut Writer, position: &Position) -> Computed<()> {
     writer.engine.budget.deeper(|| match position.shape() {
-        Shape::Rules(_) if let Some(Named { option, .. }) = position.rules() => sum(writer, option),
+        Shape::Rules(_) if let Some(Named { option, .. }) = position.rules() => {
+            if option.is_scoring() {
+                write(writer, option)
+            } else {
+                sum(writer, option)
+            }
+        }
         Shape::Rules(_) if let Some(Valued(value)) = position.rules() => {
             lone_value(writer, |writer| value.write(writer))
         }
@@ -285,14 +318,14 @@ pub fn move_in_words(it: &Interpreter, position: &Position, chosen: &Move) -> Ru
         })
         .map(|(text, _)| text)
     };
-    let is_sum = position.summands().len() > 1;
+    let is_sum = position.games().len() > 1;
     let words = match &chosen.words {
         Some(words) if !is_sum || is_heaps_of_one_game(position) => return Ok(words.clone()),
         Some(words) => words.clone(),
         None if is_sum => {
             format!("move from {} to {}", name(&position.summands()[chosen.summand])?, name(&chosen.to)?)
         }
-        None => return Ok(format!("move to {}", name(&chosen.to)?)),
+        None => return Ok(format!("move to {}", name(&chosen.made_in(position))?)),
     };
     Ok(format!("{words} in part {}", chosen.summand + 1))
 }

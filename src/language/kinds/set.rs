@@ -3,6 +3,7 @@
 use super::{game, list};
 use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
 use crate::language::eval::operators::{are_alike, unlike};
+use crate::language::eval::scoring::Atom;
 use crate::language::eval::value::collections::Set;
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::language::render::Writer;
@@ -43,6 +44,13 @@ impl Kind for Set {
         match (operator, a, b) {
             (Operator::Subtract, Value::Set(a), Value::Set(b)) => {
                 it.set_of(a.members.difference(&b.members).cloned()).map(Some)
+            }
+            // `∅²`
+            (Operator::Power | Operator::NimSum, Value::Set(empty), _)
+                if empty.members.is_empty()
+                    && let Some(score) = b.as_number() =>
+            {
+                Ok(Some(Value::object(Atom(score))))
             }
             _ => list::with_switch(it, operator, a, b),
         }

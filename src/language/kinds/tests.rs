@@ -52,8 +52,8 @@ fn session() -> Session {
         Ok(Value::object(Hour::<IS_GAME>(hour(&call.arguments[0]).unwrap())))
     }
     static ROWS: [Builtin; 2] = [
-        function("hour", &[("n", Type::Anything)], Type::Anything).says("").runs(make::<false>),
-        function("score", &[("n", Type::Anything)], Type::Anything).says("").runs(make::<true>),
+        function("hour", &[("n", Type::Anything)], Type::Anything).says("A test.").runs(make::<false>),
+        function("score", &[("n", Type::Anything)], Type::Anything).says("A test.").runs(make::<true>),
     ];
     static LANGUAGE: Language = Language {
         builtin: |name| {

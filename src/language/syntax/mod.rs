@@ -43,7 +43,7 @@ pub const KEYWORDS: [&str; 24] = [
 ];
 
 /// Words that have a meaning only where no name could stand, and are names anywhere else.
-pub const UNRESERVED_KEYWORDS: [&str; 4] = ["as", "draw", "loopy", "pass"];
+pub const UNRESERVED_KEYWORDS: [&str; 5] = ["as", "draw", "loopy", "pass", "scoring"];
 
 /// A browser gives WebAssembly a small stack.
 const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 200 } else { 10_000 };

@@ -194,5 +194,7 @@ fn lambda(heading: Expr, body: Expr) -> Built<Kind> {
         kind => vec![Expr::new(kind, span)],
     };
     let parameters = parameters(names.into_iter().map(|value| Argument { name: None, value }).collect())?;
-    Ok(Kind::Function(Definition { name: None, style: Style::Arrow, is_loopy: false, parameters, body }.into()))
+    Ok(Kind::Function(
+        Definition { name: None, style: Style::Arrow, nature: Default::default(), parameters, body }.into(),
+    ))
 }

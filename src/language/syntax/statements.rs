@@ -3,6 +3,7 @@
 use super::tree::{Argument, Collection, Definition, Expr, Kind, Parameter, Pattern, Special, Style, Update};
 use super::{Builder, Built, Pair, Pairs, Rule, fault, hints, rulesets, symbols};
 use crate::language::diagnostic::Span;
+use crate::search::Nature;
 use crate::theory::short::Player;
 
 impl<'a> Builder<'a> {
@@ -178,7 +179,11 @@ impl<'a> Builder<'a> {
     }
 
     fn definition(&mut self, parts: &mut Pairs<'a>, rule: Rule, span: Span, start: usize) -> Built<Expr> {
-        let is_loopy = parts.peek().is_some_and(|first| first.as_rule() == Rule::loopy) && parts.next().is_some();
+        let nature = match parts.peek().filter(|first| first.as_rule() == Rule::nature).and_then(|_| parts.next()) {
+            Some(word) if word.as_str() == "loopy" => Nature::Loopy,
+            Some(_) => Nature::Scoring,
+            None => Nature::Short,
+        };
         let name = self.expect(parts, "a name")?;
         let arguments = self.expect(parts, "parameters in parentheses")?;
         let parameters = parameters(self.arguments(arguments)?)?;
@@ -187,7 +192,7 @@ impl<'a> Builder<'a> {
         let body = if parts.len() == 1 { self.required(parts, "a value")? } else { self.block_and_end(parts, start)? };
         self.is_for_each_player = outer;
         let style = if rule == Rule::ruleset { Style::Ruleset } else { Style::Def };
-        let definition = Definition { name: Some(name.as_str().into()), style, is_loopy, parameters, body };
+        let definition = Definition { name: Some(name.as_str().into()), style, nature, parameters, body };
         Ok(Expr::new(named_function(definition, span), span))
     }
 
@@ -217,7 +222,7 @@ impl<'a> Builder<'a> {
                     let definition = Definition {
                         name: Some(name.clone()),
                         style: Style::Equation,
-                        is_loopy: false,
+                        nature: Nature::Short,
                         parameters: parameters(arguments)?,
                         body: value,
                     };

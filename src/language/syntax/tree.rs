@@ -2,6 +2,7 @@
 
 use crate::language::diagnostic::Span;
 use crate::platform::budget::with_stack;
+use crate::search::Nature;
 use crate::theory::number::RBig;
 use crate::theory::short::Player;
 
@@ -190,8 +191,8 @@ pub enum Style {
 pub struct Definition {
     pub name: Option<String>,
     pub style: Style,
-    /// Whether it is a ruleset whose moves may lead back.
-    pub is_loopy: bool,
+    /// For a ruleset, which theory answers for its positions.
+    pub nature: Nature,
     pub parameters: Vec<Parameter>,
     pub body: Expr,
 }

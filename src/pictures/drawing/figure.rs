@@ -16,6 +16,9 @@ pub fn figure(figure: &Figure) -> Panel {
         Figure::Board(grid, pieces) => board(grid, *pieces, false),
         Figure::Rising(grid, pieces) => board(grid, *pieces, true),
         Figure::Graph(graph, marks) => network::graph(graph, marks),
+        Figure::Digraph(graph, marks) => network::digraph(graph, marks),
+        Figure::Strings(strings) => super::strings::coins(strings),
+        Figure::Boxes(size, lines) => super::strings::boxes(*size, lines),
         Figure::Grounded(edges) => network::grounded(edges),
     }
 }

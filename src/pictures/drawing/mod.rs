@@ -11,6 +11,7 @@ pub mod pieces;
 pub mod plot;
 pub mod scene;
 mod shapes;
+mod strings;
 mod svg;
 mod terminal;
 mod tikz;
@@ -92,6 +93,8 @@ enum Mark {
     Edge(Vec<Point>, Colour),
     /// A faint line, which would only clutter a terminal.
     Guide([Point; 2]),
+    /// Where a line could be drawn. Only a front end shows it, to be clicked.
+    Slot([Point; 2]),
     /// From a node of a tree to one two rows below.
     Branch([Point; 2], Ink),
     /// Points, as upright runs from one to another.

@@ -4,6 +4,7 @@ use super::scene::Name;
 use super::{Ink, Label, Mark, Panel, Point, between};
 use crate::rulesets::colouring::Mark as Colouring;
 use crate::rulesets::hackenbush::Edge;
+use crate::search::boards::digraph::Digraph;
 use crate::search::boards::graph::{Graph, Vertex};
 use crate::theory::short::Player;
 use itertools::Itertools;
@@ -13,7 +14,7 @@ const MOST_VERTICES: usize = 150;
 const MOST_EDGES: usize = 300;
 const NAME_WIDTH: usize = 12;
 
-fn too_large(vertices: usize, edges: usize) -> Option<Panel> {
+pub(super) fn too_large(vertices: usize, edges: usize) -> Option<Panel> {
     (vertices > MOST_VERTICES || edges > MOST_EDGES).then(|| {
         let omission = format!("With {vertices} vertices and {edges} edges, this is too large to draw.");
         Panel { omission: Some(omission.into()), ..Panel::default() }
@@ -78,34 +79,89 @@ fn lattice(graph: &Graph) -> Option<Vec<Point>> {
         .find(fits)
 }
 
-/// `marks` has one for each vertex, or none at all.
-pub fn graph(graph: &Graph, marks: &[Colouring]) -> Panel {
-    let (order, size) = (graph.order(), graph.edges().count());
-    if let Some(panel) = too_large(order, size) {
-        return panel;
-    }
-    let names = graph.names().iter().map(|name| Label::cut(&name.to_string(), NAME_WIDTH)).collect_vec();
+/// Where each vertex goes, and whether edges may cross.
+pub(super) fn places(graph: &Graph, names: &[Label]) -> (Vec<Point>, bool) {
+    let (order, (forest, trees)) = (graph.order(), layers(graph));
     let pitch = ((names.iter().map(Label::width).max().unwrap_or(0) + 6) / 2 * 2) as f64;
-    let (forest, trees) = layers(graph);
-    let mut panel = Panel::new([9.0, 22.0]);
-    let places = match lattice(graph) {
-        Some(cells) => cells.into_iter().map(|[column, row]| [column * pitch, row * 2.0]).collect_vec(),
-        None if size + trees == order => {
-            forest.into_iter().map(|[across, depth]| [across * pitch, depth * 3.0]).collect()
+    match lattice(graph) {
+        Some(cells) => (cells.into_iter().map(|[column, row]| [column * pitch, row * 2.0]).collect(), false),
+        None if graph.edges().count() + trees == order => {
+            (forest.into_iter().map(|[across, depth]| [across * pitch, depth * 3.0]).collect(), false)
         }
         None => {
-            // Lines that cross are hard to follow at a terminal.
-            panel.list("Edges:", graph.edges().map(|[a, b]| names[a].clone() + "-" + names[b].clone()));
             let radius = (order as f64 * pitch / 10.0).max(3.0).ceil();
             let angles = (0..order).map(|vertex| TAU * vertex as f64 / order as f64);
-            angles.map(|angle| [(2.4 * radius * angle.sin()).round(), (-radius * angle.cos()).round()]).collect()
+            (
+                angles.map(|angle| [(2.4 * radius * angle.sin()).round(), (-radius * angle.cos()).round()]).collect(),
+                true,
+            )
         }
-    };
-    let whole_name = |vertex: usize| graph.names()[vertex].to_string();
+    }
+}
+
+fn labels(names: &[Vertex]) -> Vec<Label> {
+    names.iter().map(|name| Label::cut(&name.to_string(), NAME_WIDTH)).collect()
+}
+
+/// `marks` has one for each vertex, or none at all.
+pub fn graph(graph: &Graph, marks: &[Colouring]) -> Panel {
+    if let Some(panel) = too_large(graph.order(), graph.edges().count()) {
+        return panel;
+    }
+    let (mut panel, names) = (Panel::new([9.0, 22.0]), labels(graph.names()));
+    let (places, may_cross) = places(graph, &names);
+    // Lines that cross are hard to follow at a terminal.
+    if may_cross {
+        panel.list("Edges:", graph.edges().map(|[a, b]| names[a].clone() + "-" + names[b].clone()));
+    }
     for ends in graph.edges() {
         let line = Mark::Line(ends.map(|end| places[end]).into(), Ink::Grey);
-        panel.marks.extend([line, Mark::Name(Name::Edge(ends.map(whole_name)))]);
+        panel.marks.extend([line, Mark::Name(Name::Edge(ends.map(|end| graph.names()[end].to_string())))]);
     }
+    with_vertices(panel, graph, &places, marks)
+}
+
+/// A line that keeps clear of `earlier` ones with the same ends.
+pub(super) fn bent([from, to]: [Point; 2], earlier: usize) -> Vec<Point> {
+    if from == to || earlier == 0 {
+        return if from == to { route([from, to], earlier) } else { vec![from, to] };
+    }
+    let ([x, y], [across, down]) = (between(from, to, 0.5), [(to[0] - from[0]) / ASPECT, to[1] - from[1]]);
+    let reach = earlier.div_ceil(2) as f64 * if earlier % 2 == 1 { 0.8 } else { -0.8 } / across.hypot(down);
+    vec![from, [x + down * reach * ASPECT, y - across * reach], to]
+}
+
+/// How many columns of a graph's picture are as long as a row.
+const ASPECT: f64 = 22.0 / 9.0;
+
+pub fn digraph(digraph: &Digraph, marks: &[Colouring]) -> Panel {
+    if let Some(panel) = too_large(digraph.names().len(), digraph.arcs().len()) {
+        return panel;
+    }
+    let (graph, names) = (Graph::new(digraph.names().into(), digraph.arcs().iter().copied()), labels(digraph.names()));
+    let (mut panel, places) = (Panel::new([9.0, 22.0]), places(&graph, &names).0);
+    let (places, mut heads) = (places.into_iter().map(|[x, y]| [1.5 * x, 1.5 * y]).collect_vec(), Vec::new());
+    for &[from, to] in digraph.arcs() {
+        let points = bent([places[from], places[to]], 0);
+        let (start, end) = (points[points.len() - 2], places[to]);
+        let [across, down] = [(start[0] - end[0]) / ASPECT, start[1] - end[1]];
+        let [across, down] = [across, down].map(|part| part / across.hypot(down));
+        let at = |back: f64, aside: f64| {
+            [end[0] + (back * across + aside * down) * ASPECT, end[1] + back * down - aside * across]
+        };
+        heads.push(Mark::Line(vec![at(0.9, 0.2), at(0.55, 0.0), at(0.9, -0.2)], Ink::Black));
+        panel.marks.push(Mark::Line(points, Ink::Grey));
+    }
+    // A terminal has no room for the heads of arrows.
+    panel.list("Arcs:", digraph.arcs().iter().map(|&[a, b]| names[a].clone() + "->" + names[b].clone()));
+    let mut panel = with_vertices(panel, &graph, &places, marks);
+    panel.terminal_marks = Some(panel.marks.clone());
+    panel.marks.append(&mut heads);
+    panel
+}
+
+fn with_vertices(mut panel: Panel, graph: &Graph, places: &[Point], marks: &[Colouring]) -> Panel {
+    let (names, whole_name) = (labels(graph.names()), |vertex: usize| graph.names()[vertex].to_string());
     for (vertex, name) in names.into_iter().enumerate() {
         let (rim, fill, suffix) = match marks.get(vertex) {
             Some(&Colouring::Coloured(player)) => (Ink::of(player), Ink::of(player), [":B", ":R"][player as usize]),

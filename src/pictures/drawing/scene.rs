@@ -47,6 +47,7 @@ impl Panel {
         for mark in &self.marks {
             match mark {
                 Mark::Line(points, ink) | Mark::Trace(points, ink) => pieces.push(plain("line", points, *ink)),
+                Mark::Slot(ends) => pieces.push(plain("line", ends, Ink::Pale)),
                 Mark::Branch(ends, ink) => pieces.push(plain("line", ends, *ink)),
                 Mark::Edge(points, colour) => pieces.push(plain("edge", points, Ink::of_edge(*colour))),
                 Mark::Dots(runs) => pieces.extend(runs.iter().map(|run| plain("line", run, Ink::Blue))),

@@ -127,7 +127,7 @@ impl Panel {
                     shapes.push(Shape::Box { corners, radius: 3.0, rim: Ink::White, fill: Ink::White });
                     shapes.push(text(*at, Anchor::Middle, letter, Ink::Black));
                 }
-                Mark::Letter(..) | Mark::Name(_) => {}
+                Mark::Letter(..) | Mark::Slot(_) | Mark::Name(_) => {}
                 Mark::Square(at, fill) => {
                     shapes.push(Shape::Box {
                         corners: around(pixel(*at), [self.cell[1] / 2.0; 2]),

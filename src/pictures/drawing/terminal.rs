@@ -116,7 +116,7 @@ impl Canvas {
     fn draw(&mut self, mark: &Mark) {
         match mark {
             Mark::Line(points, _) | Mark::Edge(points, _) => self.line(points),
-            Mark::Guide(_) | Mark::Tiles(..) | Mark::Name(_) => {}
+            Mark::Guide(_) | Mark::Slot(_) | Mark::Tiles(..) | Mark::Name(_) => {}
             Mark::Markers(places, marker) => places.iter().for_each(|&at| self.marker(at, *marker)),
             Mark::Trace(points, _) => {
                 let places = points.windows(2).flat_map(|ends| along([ends[0], ends[1]], 1.0));

@@ -33,6 +33,8 @@ pub enum Halt {
     GraphTooLarge,
     /// A sum in a loopy game has too many parts.
     SumTooLong,
+    /// For the solver of Strings and Coins.
+    TooManyChains,
     /// In a number made from ω.
     TooManyTerms,
     /// A heap is too large to tabulate, and its game has no proved period.

@@ -1,5 +1,6 @@
 //! What a position looks like, in terms that say nothing of how it is drawn.
 
+use super::digraph::Digraph;
 use super::graph::Graph;
 use super::grid::Grid;
 use crate::theory::short::Player;
@@ -19,6 +20,12 @@ pub enum Figure<'a> {
     Graph(&'a Graph, &'a [Mark]),
     /// Coloured edges that stand on the ground.
     Grounded(&'a [Edge]),
+    /// With a mark for each vertex, or with none at all.
+    Digraph(&'a Digraph, Vec<Mark>),
+    /// Strings between coins, where 0 is the ground.
+    Strings(&'a [[usize; 2]]),
+    /// Rows and columns of boxes, and each line by its dots, with whether it is drawn.
+    Boxes([usize; 2], Vec<([Dot; 2], bool)>),
 }
 
 /// The name of the edge that is this copy, from 1, of those with the same ends.
@@ -46,4 +53,11 @@ pub enum Colour {
 pub struct Edge {
     pub ends: [usize; 2],
     pub colour: Colour,
+}
+
+/// A row and a column, from 0.
+pub type Dot = [usize; 2];
+
+pub fn dot_name([row, column]: Dot) -> String {
+    format!("{}{}", Grid::column_name(column), row + 1)
 }

@@ -1,6 +1,7 @@
 //! What games are played on, and what a position looks like.
 
 pub mod diagram;
+pub mod digraph;
 pub mod graph;
 pub mod graph6;
 pub mod grid;

@@ -190,7 +190,7 @@ impl Lister<'_> {
 
     fn add_generated(&mut self, search: &mut Search, id: Id) -> Searched<()> {
         let mut generated = std::mem::take(&mut self.generated);
-        search.generated(id, true, &mut generated)?;
+        search.generated(id, Nature::Loopy, &mut generated)?;
         for (side, option) in generated.drain(..) {
             let option = match option.others {
                 Some(position) => search

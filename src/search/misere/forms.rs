@@ -48,7 +48,7 @@ struct Forms(Form);
 
 impl Theory for Forms {
     fn method(&self) -> Method {
-        Method { adds: true, needs_impartial: true, is_serial: true }
+        Method { adds: true, needs_impartial: true, is_serial: true, ..Method::default() }
     }
 
     fn leaf(&self, search: &mut Search, position: &Position) -> Searched<Option<Word>> {
@@ -64,8 +64,8 @@ impl Theory for Forms {
         Ok(value)
     }
 
-    fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
-        self.0.store().game(&engine.budget, options.iter().map(|option| option.1 as Id).collect()).map(Word::from)
+    fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Searched<Word> {
+        Ok(self.0.store().game(&engine.budget, options.iter().map(|option| option.1 as Id).collect())?.into())
     }
 
     fn sum(&self, engine: &Engine, parts: &[Word]) -> Computed<Word> {

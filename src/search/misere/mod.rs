@@ -30,7 +30,7 @@ impl Theory for Grundy {
         Ok(value)
     }
 
-    fn combine(&self, _: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
+    fn combine(&self, _: &Engine, options: &[(Side, Word)]) -> Searched<Word> {
         Ok(misere::grundy_from_options(options.iter().map(|option| option.1).collect()))
     }
 }

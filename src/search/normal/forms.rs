@@ -12,6 +12,7 @@ const BYTES_PER_ENTRY: usize = 128;
 impl Search<'_> {
     /// The position in its parts, and the canonical form whose very tree that is, if there is one.
     fn as_tree(&self, position: &Position) -> Searched<(Position, Option<Game>)> {
+        position.insist_on_turns()?;
         if position.nature() != Nature::Short {
             let help = "this is defined only where every line of play ends, and every position has finitely many moves";
             return Err(Trouble::Inapplicable("this depends on a game's whole tree, which must be finite", help));

@@ -26,7 +26,7 @@ impl Theory for Length {
         Ok(value)
     }
 
-    fn combine(&self, _: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
+    fn combine(&self, _: &Engine, options: &[(Side, Word)]) -> Searched<Word> {
         let best = options.iter().map(|option| option.1).max_by_key(|&moves| Remoteness::of(moves as u32).appeal());
         Ok(best.map_or(0, |moves| moves + 1))
     }

@@ -4,7 +4,9 @@ use crate::platform::budget::Computed;
 use crate::search::accumulator::{Need, Parts, Question, total};
 use crate::search::loopy::NOT_SHORT;
 use crate::search::table::Term;
-use crate::search::{ByTree, Method, Nature, Position, Search, Searched, Shape, Side, Theory, Word, transfinite};
+use crate::search::{
+    ByTree, Method, Nature, Position, Search, Searched, Shape, Side, Theory, Word, complimenting, transfinite,
+};
 use crate::theory::number::nimber;
 use crate::theory::short::{Engine, Game, Options, Player};
 
@@ -27,18 +29,18 @@ impl Theory for Normal {
     }
 
     /// Sprague and Grundy's mex rule, or else the simplification of the options.
-    fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Computed<Word> {
+    fn combine(&self, engine: &Engine, options: &[(Side, Word)]) -> Searched<Word> {
         let heap = |&(side, value): &(Side, Word)| {
             (side == Side::Both).then(|| engine.as_small_nimber(Game::from_bits(value)))?
         };
         if let Some(heaps) = options.iter().map(heap).collect::<Option<Vec<_>>>() {
-            return engine.nimber(nimber::mex(heaps.into_iter())).map(Game::to_bits);
+            return Ok(engine.nimber(nimber::mex(heaps.into_iter()))?.to_bits());
         }
         let mut sides = [Options::new(), Options::new()];
         for &(side, value) in options {
             side.players().iter().for_each(|&player| sides[player as usize].push(Game::from_bits(value)));
         }
-        engine.game(&mut sides).map(Game::to_bits)
+        Ok(engine.game(&mut sides)?.to_bits())
     }
 
     fn sum(&self, engine: &Engine, parts: &[Word]) -> Computed<Word> {
@@ -54,6 +56,10 @@ impl Search<'_> {
     pub fn value(&mut self, position: &Position) -> Searched<Game> {
         match position.shape() {
             &Shape::Plain(value) => Ok(value),
+            _ if position.nature() == Nature::Complimenting => {
+                let heap = self.grundy_unless_loony(position)?.ok_or(complimenting::LOONY)?;
+                Ok(self.engine().up_star(crate::theory::short::UpStar::new(0, heap))?)
+            }
             _ if position.nature() != Nature::Short => self.value_if_short(position),
             _ => Ok(Game::from_bits(self.solve(position, Question::Value, None)?.0)),
         }
@@ -61,6 +67,7 @@ impl Search<'_> {
 
     /// The value of a position that need not be short, where only a short one will do.
     fn value_if_short(&mut self, position: &Position) -> Searched<Game> {
+        position.insist_on_turns()?;
         if position.is_loopy() {
             return self.loopy_value(position)?.as_short().ok_or(NOT_SHORT);
         }
@@ -119,6 +126,7 @@ impl Search<'_> {
 
     /// Whether no follower has a dominated or a reversible option.
     pub fn is_canonical(&mut self, position: &Position) -> Searched<bool> {
+        position.insist_on_turns()?;
         let mut seen = indexmap::IndexSet::<ByTree, rustc_hash::FxBuildHasher>::from_iter([ByTree(position.clone())]);
         let mut next = 0;
         while let Some(ByTree(follower)) = seen.get_index(next).cloned() {

@@ -112,6 +112,7 @@ impl Search<'_> {
 
     fn wins_by_solver(&mut self, position: &Position, player: Player) -> Searched<Option<bool>> {
         if position.nature() != Nature::Short {
+            position.insist_on_turns()?;
             return self.wins(position, player, Convention::Normal).map(Some);
         }
         let (summands, Some(largest)) = (position.summands(), self.largest_solved(position)) else { return Ok(None) };

@@ -111,6 +111,18 @@ impl Record<'_> {
         self.flags.fetch_or(u64::from(star.0 ^ Star::UNKNOWN.0) << STAR_SHIFT, Release);
     }
 
+    /// A scoring game has no value, and keeps the bounds on its score there. Zero is for none.
+    #[inline(always)]
+    pub fn bounds(self) -> u64 {
+        if self.star() == Star::UNKNOWN { self.found.load(Relaxed) } else { 0 }
+    }
+
+    /// Fails if another thread has changed them.
+    #[inline]
+    pub fn replace_bounds(self, old: u64, new: u64) -> bool {
+        self.found.compare_exchange(old, new, Relaxed, Relaxed).is_ok()
+    }
+
     /// The verdict, if a search for it has found it.
     #[inline(always)]
     pub fn verdict(self, player: Player, convention: Convention) -> Option<Verdict> {

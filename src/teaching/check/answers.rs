@@ -90,7 +90,14 @@ pub fn note_work(compiler: &mut Compiler, pattern: &Pattern, value: &Expr) {
 pub struct MovesAsked {
     pub position: Position,
     pub player: Player,
-    pub only_winning: bool,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Legal,
+    Winning,
+    Best,
 }
 
 /// The latest sets of moves, known by address, so that a check recognises one that reaches it through variables.

@@ -7,6 +7,7 @@ mod loopy;
 mod misere;
 pub mod questions;
 mod reasons;
+pub mod scoring;
 mod spellings;
 mod ups;
 mod written;
@@ -165,6 +166,7 @@ fn side(it: &mut Interpreter, code: &Code, span: Span, other: &Value) -> Run<(Tr
 }
 
 fn decide(it: &mut Interpreter, claim: &Claim) -> Run<Decision> {
+    scoring::forget_score(it);
     let ((mut left, mut of_left), mut reading) = match (claim.first.traced(it), &claim.links[..]) {
         (Err(failure), [(Comparison::Equal, right, _)]) if failure.is(Severity::Error) => {
             let (span, right) =

@@ -1,6 +1,6 @@
 //! Saying how a false claim is false.
 
-use super::answers::{MovesAsked, question_of};
+use super::answers::{MovesAsked, Wanted, question_of};
 use super::blanks::Holding;
 use super::spellings::{binary_digits, describes};
 use crate::language::diagnostic::{Diagnostic, Severity};
@@ -138,7 +138,11 @@ fn fault_of_move(it: &mut Interpreter, given: &Value, asked: &MovesAsked) -> Run
         Value::Position(to) => it.search(|search| search.is_transfinite_move(&asked.position, asked.player, to))?,
         _ => false,
     };
-    Ok(if is_legal { "legal, but not winning" } else { NOT_LEGAL })
+    Ok(match is_legal {
+        true if asked.wanted == Wanted::Best => "legal, but not best",
+        true => "legal, but not winning",
+        false => NOT_LEGAL,
+    })
 }
 
 /// Advice, if some of the moves are not legal, and so may only be written in a way that is not understood.
@@ -146,8 +150,9 @@ fn how_to_write(it: &mut Interpreter, moves: &[&Value], asked: &MovesAsked) -> R
     for given in moves.iter().take(MEMBERS_SHOWN) {
         if fault_of_move(it, given, asked)? == NOT_LEGAL {
             let start = display::abridged(it, &it.written(asked.position.clone()), SHOWN / 3);
+            let points = if asked.position.is_scoring() { ", plus Left's points so far less Right's" } else { "" };
             return Ok(Some(format!(
-                "write a move as the whole position that it leaves, in the way that the start is {start}"
+                "write a move as the whole position that it leaves, in the way that the start is {start}{points}"
             )));
         }
     }
@@ -156,7 +161,7 @@ fn how_to_write(it: &mut Interpreter, moves: &[&Value], asked: &MovesAsked) -> R
 
 /// How a set of moves differs from the one that was asked for.
 fn wrong_moves(it: &mut Interpreter, missing: &[&Value], extra: &[&Value], asked: &MovesAsked) -> Run<Vec<String>> {
-    let kind = if asked.only_winning { "winning" } else { "legal" };
+    let kind = ["legal", "winning", "best"][asked.wanted as usize];
     let mut reasons = match missing.len() {
         0 => Vec::new(),
         count if count == 1 || it.options.hide_answers => {
@@ -208,7 +213,10 @@ fn differences(it: &mut Interpreter, subject: &str, answer: &Value, truth: &Valu
         {
             format!("has too {} a heap", if mine < right { "small" } else { "large" })
         }
-        _ if answer.compares_with_games() => super::loopy::fault(it.relation(answer, truth)?).into(),
+        _ if answer.compares_with_games() && truth.compares_with_games() => {
+            let fault = format!("{subject} {}", super::loopy::fault(it.relation(answer, truth)?));
+            return Ok([fault].into_iter().chain(super::scoring::remark(it, answer, truth)?).collect());
+        }
         (Value::Set(answer), Value::Set(truth)) => {
             let [missing, extra] =
                 [(truth, answer), (answer, truth)].map(|(a, b)| a.members.difference(&b.members).collect::<Vec<_>>());

@@ -2,7 +2,8 @@
 
 use super::loopy::Sider;
 use super::positions::explain_position;
-use super::{Evaluated, Method, Outline, exhibit, ordinals, sides, spelled};
+use super::{Evaluated, Method, Outline, exhibit, ordinals, scoring, sides, spelled};
+use crate::language::eval::builtin::Reading;
 use crate::language::eval::compile::loopy::Move;
 use crate::language::eval::failure::Run;
 use crate::language::eval::{Interpreter, Value};
@@ -27,7 +28,7 @@ const MOST_INNER_VALUES: usize = 12;
 const LONGEST_QUOTE: usize = 60;
 
 const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums, products and quotients, \
-    mex, games in brackets, negatives, sums, multiples, ordinal sums, comparisons, outcomes, positions, loopy games, misère \
+    mex, games in brackets, negatives, sums, multiples, ordinal sums, comparisons, outcomes, positions, loopy games, scores, misère \
     play, periods, stops, temperature, cooling, heating and atomic weights.";
 
 fn is_additive(operator: &Operator) -> bool {
@@ -52,7 +53,9 @@ pub(super) struct Chooser<'a> {
 }
 
 pub fn working(it: &mut Interpreter, subject: &Evaluated) -> Run<Working> {
-    if let Value::Position(position) = &subject.value {
+    let is_reduction = subject.builtin_call().is_some_and(|(builtin, _)| builtin.tag() == Some(&Method::Value))
+        && subject.value.as_scoring().is_some();
+    if let (Value::Position(position), false) = (&subject.value, is_reduction) {
         return explain_position(it, position, Method::Value);
     }
     let mut chooser = Chooser { it, working: Working::default() };
@@ -292,6 +295,11 @@ impl Chooser<'_> {
     }
 
     fn comparison(&mut self, a: &Evaluated, b: &Evaluated) -> Run<bool> {
+        if a.value.as_scoring().or(b.value.as_scoring()).is_some() {
+            let [g, h] = [self.it.scoring(&a.value, a.provenance)?, self.it.scoring(&b.value, b.provenance)?];
+            self.working.steps.extend(scoring::comparison(self.it, [&g, &h])?.steps);
+            return Ok(true);
+        }
         if are_loopy([&a.value, &b.value].into_iter()) {
             self.inner_values([a, b])?;
             return self.sider().comparison(&a.value, &b.value).map(|()| true);
@@ -339,6 +347,31 @@ impl Chooser<'_> {
         Ok(found)
     }
 
+    fn scoring(&mut self, call: &Evaluated, first: &Evaluated, method: Method) -> Run<bool> {
+        let position = self.it.scoring(&first.value, first.provenance)?;
+        let working = match (method, call.argument(1).map(|player| &player.value)) {
+            (Method::Score(player), _) | (Method::Moves, Some(&Value::Player(player))) => {
+                scoring::scores(self.it, &position, &[player])?
+            }
+            (Method::Value, _) => scoring::reduction(self.it, &position)?,
+            (Method::Temperature, _) => {
+                let (game, scale) = self.it.search(|search| search.as_hot_game(&position))?;
+                let scaled =
+                    if scale.is_one() { Phrase::default() } else { phrase!(", once they are multiplied by {}", scale) };
+                let words = "Both players can move or neither, and nobody would rather pass. So its scores are the stops of {} in normal play{}.";
+                self.working.say("milnor", phrase!(words, game, scaled));
+                return if game.is_number() {
+                    Ok(true)
+                } else {
+                    self.apply(|working, engine| working.scaffolds(engine, game))
+                };
+            }
+            _ => return Ok(false),
+        };
+        self.working.steps.extend(working.steps);
+        Ok(true)
+    }
+
     fn call(&mut self, call: &Evaluated) -> Run<bool> {
         let Some((builtin, arguments)) = call.builtin_call() else { return Ok(false) };
         let Some(&method) = builtin.tag::<Method>() else {
@@ -372,6 +405,9 @@ impl Chooser<'_> {
             return Ok(true);
         }
         let Some(first) = call.argument(0) else { return Ok(false) };
+        if builtin.reading == Reading::Scores || first.value.as_scoring().is_some() {
+            return self.scoring(call, first, method);
+        }
         match (method, &first.value) {
             (Method::Period, subject) if let Some(game) = heap_game(subject) => {
                 let limit = call.argument(1).and_then(|limit| limit.value.as_natural());

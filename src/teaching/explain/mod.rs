@@ -9,6 +9,7 @@ mod operations;
 mod ordinals;
 mod periods;
 mod positions;
+mod scoring;
 mod working;
 
 use crate::language::diagnostic::Span;
@@ -58,6 +59,7 @@ pub enum Method {
     Freeze,
     Heat,
     Stop(Player),
+    Score(Player),
     Options,
     NimInverse,
     NimRoot,

@@ -25,11 +25,13 @@ pub(super) struct Survey<'a> {
 
 /// One move to each position, or one for each name that a move there has.
 pub(super) fn distinct(position: &Position, moves: Vec<Move>) -> Vec<Move> {
-    moves.into_iter().unique_by(|one| (one.change_in(position), one.words.clone())).collect()
+    moves.into_iter().unique_by(|one| (one.change_in(position), one.words.clone(), one.is_again)).collect()
 }
 
 pub fn explain_position(it: &mut Interpreter, position: &Position, method: Method) -> Run<Working> {
     match position.nature() {
+        Nature::Scoring => return super::scoring::scores(it, position, &Player::BOTH),
+        Nature::Complimenting => return super::scoring::nimstring(it, position),
         Nature::Transfinite => return ordinals::nim(it, position, Convention::Normal),
         nature if nature == Nature::Loopy || method == Method::Remoteness => {
             return labelling::explain(it, position, method);

@@ -10,7 +10,8 @@ use crate::pictures::CAPTION_WIDTH;
 use crate::pictures::positions::{MOST_PANELS, movers, name};
 use crate::search::nim::with_heaps_above;
 use crate::search::{Convention, Move, Position};
-use crate::theory::number::UBig;
+use crate::theory::number::{RBig, UBig};
+use crate::theory::scoring::signed;
 use crate::theory::short::Player;
 use itertools::Itertools;
 
@@ -22,7 +23,7 @@ fn choice(it: &mut Interpreter, position: &Position, chosen: &Move, [spots, mirr
     let reversed = Move { to: Position::sum(chosen.to.summands().iter().rev().cloned()), ..chosen.clone() };
     let mirrored = if mirrored.is_empty() { None } else { Some((mirrored, code(it, reversed.made_in(position))?)) };
     let (words, code) = (move_in_words(it, position, chosen)?, code(it, chosen.made_in(position))?);
-    Ok(Choice { words, summand: chosen.summand, spots, mirrored, code })
+    Ok(Choice { words, summand: chosen.summand, spots, mirrored, code, is_again: chosen.is_again })
 }
 
 /// The moves, which come summand by summand, that have spots which are `wanted`.
@@ -69,7 +70,7 @@ fn sides(it: &mut Interpreter, position: &Position, most: usize) -> Run<[Side; 2
 
 pub fn view(it: &mut Interpreter, value: &Value, most: Option<usize>) -> Run<View> {
     let (position, mut parts) = (playable(it, value)?, Vec::new());
-    for (index, summand) in position.summands().iter().take(MOST_PANELS).enumerate() {
+    for (index, summand) in position.games().iter().take(MOST_PANELS).enumerate() {
         let (panels, title) = (panels(it, summand)?, name(&it.engine, summand, CAPTION_WIDTH)?);
         let title = title.spelled(Notation::Unicode);
         parts.extend(panels.iter().map(|panel| Part {
@@ -81,7 +82,9 @@ pub fn view(it: &mut Interpreter, value: &Value, most: Option<usize>) -> Run<Vie
     }
     let sides = sides(it, &position, most.unwrap_or(LISTED_ON_REQUEST))?;
     let is_impartial = movers(&position).len() == 1;
-    Ok(View { code: code(it, position)?, parts, sides, is_impartial })
+    let score =
+        position.is_scoring().then(|| display::text(it, &position.points().into(), Notation::Text)).transpose()?;
+    Ok(View { code: code(it, position)?, parts, sides, is_impartial, score })
 }
 
 pub fn moves_at(it: &mut Interpreter, value: &Value, summand: usize, spot: &str) -> Run<[Vec<Choice>; 2]> {
@@ -103,6 +106,13 @@ fn convention(is_misere: bool) -> Convention {
 
 pub fn prospects(it: &mut Interpreter, value: &Value, is_misere: bool) -> Run<[Prospect; 2]> {
     let position = playable(it, value)?;
+    if position.is_scoring() && !is_misere {
+        let mut prospect = |player| -> Run<Prospect> {
+            let margin = signed(&it.search(|search| search.score(&position, player))?, player);
+            Ok([Prospect::Loss, Prospect::Draw, Prospect::Win][(margin.cmp(&RBig::ZERO) as i8 + 1) as usize])
+        };
+        return Ok([prospect(Player::Left)?, prospect(Player::Right)?]);
+    }
     let fates = it.search(|search| search.fates(&position, convention(is_misere)))?;
     Ok(fates.map(|fate| [Prospect::Loss, Prospect::Draw, Prospect::Win][fate as usize]))
 }

@@ -11,9 +11,11 @@ use crate::language::kinds::position::{NAME_BYTES, move_in_words};
 use crate::pictures::positions::shown;
 use crate::platform::budget::Halt;
 use crate::search::nim::with_heaps_above;
+use crate::search::scoring::next_mover;
 use crate::search::{Choices, Convention, Move, Position};
 use crate::theory::loopy::Fate;
-use crate::theory::number::UBig;
+use crate::theory::number::{RBig, UBig};
+use crate::theory::scoring::signed;
 use crate::theory::short::Player;
 use std::io::ErrorKind;
 
@@ -26,7 +28,7 @@ pub const LARGEST_LISTED_NIMBER: usize = 64;
 const HELP: &str = "\
 Choose a move by its number, by its name or the gist of that (b1-b2, take 4 from 12), or by the position
 that it leads to (to 1/2). In a sum, add `in part 2` to say where.
-  hint    a winning move, if there is one
+  hint    a winning move if there is one, or the best for a score
   undo    take back your last move
   moves   the long list of moves
   show    draw the position again
@@ -42,7 +44,7 @@ struct Match<'a> {
 }
 
 pub fn play(call: &mut Call) -> Run<Value> {
-    let position = call.position(0)?;
+    let position = call.any_position(0)?;
     let person = call.optional(1, Call::player)?.unwrap_or(Player::Left);
     let first = match call.given(2) {
         None => person,
@@ -96,7 +98,10 @@ impl Match<'_> {
             "You are {} and move {}. Whoever cannot move {}{}.\nType a move or its number, or hint, undo, help or quit.",
             self.person.name(),
             if mover == self.person { "first" } else { "second" },
-            if is_misere { "wins" } else { "loses" },
+            match (self.position.is_scoring(), is_misere) {
+(true, _) => "ends the game. Left wants the score high, and Right low",
+(_, true) => "wins",
+(_, false) => "loses", },
             if self.position.is_loopy() { ", and play that never ends is a draw" } else { "" }
         ))?;
         loop {
@@ -104,7 +109,14 @@ impl Match<'_> {
             let choices = self.it.search(|search| search.choices(&self.position, mover))?;
             if choices.count().is_zero() {
                 let stuck = if mover == self.person { "You have" } else { "I have" };
-                let winner = if (mover == self.person) == is_misere { "You win!" } else { "I win." };
+                let winner = if self.position.is_scoring() {
+                    let score = self.it.search(|search| search.score(&self.position, mover))?;
+                    let verdict = ["I win.", "It is a tie.", "You win!"]
+                        [(signed(&score, self.person).cmp(&RBig::ZERO) as i8 + 1) as usize];
+                    format!("The final score is {}. {verdict}", self.number(score))
+                } else {
+                    if (mover == self.person) == is_misere { "You win!" } else { "I win." }.into()
+                };
                 return self.say(&format!("{stuck} no move. {winner}"));
             }
             let next = if mover == self.person { self.persons_turn(&choices)? } else { self.own_turn()? };
@@ -120,13 +132,25 @@ impl Match<'_> {
     fn own_turn(&mut self) -> Run<Option<Player>> {
         let best =
             self.it.search(|search| search.best_move(&self.position, self.person.opponent(), self.convention))?;
-        best.map(|best| self.make("I", &best).map(|()| self.person)).transpose()
+        best.map(|best| self.make(self.person.opponent(), &best)).transpose()
     }
 
-    fn make(&mut self, who: &str, chosen: &Move) -> Run<()> {
-        self.say(&format!("{who} {}.", self.words(chosen)?))?;
-        self.position = chosen.made_in(&self.position);
-        Ok(())
+    fn number(&self, score: RBig) -> String {
+        display::abridged(self.it, &score.into(), NAME_BYTES)
+    }
+
+    /// Gives who moves next.
+    fn make(&mut self, mover: Player, chosen: &Move) -> Run<Player> {
+        let (who, after) = (if mover == self.person { "You" } else { "I" }, chosen.made_in(&self.position));
+        let mut news = format!("{who} {}.", self.words(chosen)?);
+        if after.points() != self.position.points() {
+            news += &format!(" The score is now {}.", self.number(after.points()));
+        }
+        if chosen.is_again {
+            news += &format!(" {who} move again.");
+        }
+        self.position = after;
+        self.say(&news).map(|()| next_mover(mover, chosen))
     }
 
     fn persons_turn(&mut self, choices: &Choices) -> Run<Option<Player>> {
@@ -142,8 +166,8 @@ impl Match<'_> {
             let named = if named.is_empty() { self.by_name(line, choices) } else { named };
             match line.trim_start_matches(':').to_lowercase().as_str() {
                 _ if !named.is_empty() => {
-                    if self.choose(&named, choices)? {
-                        return Ok(Some(self.person.opponent()));
+                    if let Some(next) = self.choose(&named, choices)? {
+                        return Ok(Some(next));
                     }
                 }
                 "" => {}
@@ -162,8 +186,8 @@ impl Match<'_> {
                 },
                 _ => {
                     let meant = self.meant(line, choices)?;
-                    if self.choose(&meant, choices)? {
-                        return Ok(Some(self.person.opponent()));
+                    if let Some(next) = self.choose(&meant, choices)? {
+                        return Ok(Some(next));
                     }
                 }
             }
@@ -171,8 +195,8 @@ impl Match<'_> {
         Ok(None)
     }
 
-    /// Makes the move, if just one is meant.
-    fn choose(&mut self, meant: &[(UBig, Move)], choices: &Choices) -> Run<bool> {
+    /// Makes the move, if just one is meant, and gives who moves next.
+    fn choose(&mut self, meant: &[(UBig, Move)], choices: &Choices) -> Run<Option<Player>> {
         match meant {
             [] => self.say(&format!(
                 "That is not one of your moves. Type a number from 1 to {}, or moves, help or quit.",
@@ -180,14 +204,14 @@ impl Match<'_> {
             ))?,
             [(_, chosen)] => {
                 self.history.push(self.position.clone());
-                self.make("You", chosen)?
+                return self.make(self.person, chosen).map(Some);
             }
             several => {
                 let listed = &several[..several.len().min(LISTED)];
                 self.say_moves("That could be several moves:", listed, several.len().into())?
             }
         }
-        Ok(meant.len() == 1)
+        Ok(None)
     }
 
     /// Lists about `most` moves, shared out among the summands.
@@ -220,10 +244,15 @@ impl Match<'_> {
     }
 
     fn hint(&mut self) -> Run<()> {
-        let verdict = match self.fate()? {
-            Fate::Win => "You can win:",
-            Fate::Draw => "No move wins against perfect play, but you can hold a draw:",
-            Fate::Loss => "No move wins against perfect play. You might",
+        let verdict = if self.position.is_scoring() {
+            let score = self.it.search(|search| search.score(&self.position, self.person))?;
+            &format!("Best play ends with the score {}:", self.number(score))
+        } else {
+            match self.fate()? {
+                Fate::Win => "You can win:",
+                Fate::Draw => "No move wins against perfect play, but you can hold a draw:",
+                Fate::Loss => "No move wins against perfect play. You might",
+            }
         };
         let best = self.it.search(|search| search.best_move(&self.position, self.person, self.convention))?;
         best.map_or(Ok(()), |best| self.say(&format!("{verdict} {}.", self.words(&best)?)))

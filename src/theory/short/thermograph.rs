@@ -114,6 +114,14 @@ impl Thermograph {
         Thermograph { walls: [Wall::mast(mean.clone()), Wall::mast(mean.clone())], mean, temperature }
     }
 
+    /// With all values and temperatures divided by `scale`.
+    pub fn shrunk(mut self, scale: &RBig) -> Thermograph {
+        let corners =
+            self.walls.iter_mut().flat_map(|wall| &mut wall.0).flat_map(|corner| [&mut corner.t, &mut corner.x]);
+        corners.chain([&mut self.mean, &mut self.temperature]).for_each(|x| *x /= scale);
+        self
+    }
+
     /// The walls follow the scaffolds until these meet.
     fn between(scaffolds: [Wall; 2]) -> Thermograph {
         let meeting = |(left, right, end): (Segment, Segment, Option<RBig>)| {

@@ -63,7 +63,7 @@ function Setup({ state, game }: { state: State; game: Game }): VNode {
           value={modeOf(state, game)}
           set={(mode) => change(mode === "draw" ? { mode, steps: [] } : { mode, from: state.steps.length })}
         />
-        <label>
+        <label hidden={game.kind === "boxes"}>
           <input type="checkbox" checked={state.isMisere} onChange={() => restart({ isMisere: !state.isMisere })} />{" "}
           Misère
         </label>
@@ -140,13 +140,13 @@ export function ExplorerView(): VNode {
   const movers: Mover[] = mode === "play" ? [person] : view?.is_impartial ? ["left"] : ["left", "right"];
   const mayMove = isCurrent && (mode !== "play" || moverOf(state) === person);
   const point = (move?: Move) => setPointed({ key, move });
-  const step = ({ mover, words, code: after, spots, cut, isUnproved }: Move) => {
+  const step = ({ mover, words, code: after, spots, cut, isUnproved, is_again }: Move) => {
     // The move may have been looked for in a position that has since been left.
     if (keyAfter(stored.value) !== key || stored.value.steps.length !== steps.length) return;
     hasJustMoved.current = true;
     change({
       mode: mode === "draw" ? "explore" : mode,
-      steps: [...steps, { mover, words, code: after, spots, cut, isUnproved }],
+      steps: [...steps, { mover, words, code: after, spots, cut, isUnproved, isAgain: is_again }],
     });
   };
   const make = (move: Move) => mayMove && step(move);

@@ -4,13 +4,17 @@ import type { VNode } from "preact";
 import type { Mover, Prospect, Reply, Shown, View } from "../engine/protocol";
 import { Formula, Scroller } from "../parts/Markup";
 import { Trouble } from "../parts/Outputs";
-import { type Analysis, type Move, movesOf, prospectOf } from "./analysis";
+import { type Analysis, type Move, movesOf, prospectOf, scoreKey } from "./analysis";
 import { NAMES } from "./state";
 
 const VERBS: Record<Prospect, string> = { win: "wins", draw: "draws", loss: "loses" };
 
 function Value({ shown }: { shown: Shown }): VNode {
   return shown.isShortened ? <span class="long">{shown.unicode}</span> : <Formula shown={shown} />;
+}
+
+function plain(text: string): Shown {
+  return { text, unicode: text, latex: text, html: null, svg: null, valueKind: "number", isShortened: false };
 }
 
 function Fact({ name, reply, isDone }: { name: string; reply: Reply<Shown> | undefined; isDone: boolean }): VNode {
@@ -26,25 +30,32 @@ function Fact({ name, reply, isDone }: { name: string; reply: Reply<Shown> | und
 }
 
 export function Facts({ analysis, isMisere }: { analysis: Analysis; isMisere: boolean }): VNode {
-  const { view, value, outcome, temperature, isDone } = analysis;
+  const { view, value, outcome, temperature, scores, isDone } = analysis;
   const [left, right] = analysis.prospects.get(view?.value?.code ?? "") ?? [];
+  const verbs = scores.left ? { ...VERBS, draw: "ties" } : VERBS;
   // A game may have no value or no temperature, but only a fault in its rules leaves it without an outcome.
-  const fault = [outcome?.fault, value?.fault].find((it) => it?.cause === "input");
-  if (fault && fault === outcome?.fault) return <Trouble fault={fault} />;
+  const fault = [outcome?.fault, scores.left?.fault, value?.fault].find((it) => it?.cause === "input");
+  if (fault && fault !== value?.fault) return <Trouble fault={fault} />;
   return (
     <div aria-live="polite">
-      <dl class="facts">
+      {typeof view?.value?.score === "string" ? (
+        <dl class="facts">
+          <Fact name="Score so far" reply={{ value: plain(view.value.score) }} isDone={isDone} />
+          <Fact name="Final, if Left starts" reply={scores.left} isDone={isDone} />
+          <Fact name="Final, if Right starts" reply={scores.right} isDone={isDone} />
+        </dl>
+      ) : (<dl class="facts">
         {!isMisere && <Fact name="Value" reply={value} isDone={isDone} />}
         <Fact name={isMisere ? "Misère outcome" : "Outcome"} reply={outcome} isDone={isDone} />
         {!isMisere && <Fact name="Temperature" reply={temperature} isDone={isDone} />}
-      </dl>
+      </dl>)}
       {fault && <Trouble fault={fault} />}
       <p class="verdict">
         {left &&
           right &&
           (left === right
-            ? `Whoever starts ${VERBS[left]}.`
-            : `Starting, Left ${VERBS[left]} and Right ${VERBS[right]}.`)}
+            ? `Whoever starts ${verbs[left]}.`
+            : `Starting, Left ${verbs[left]} and Right ${verbs[right]}.`)}
       </p>
     </div>
   );
@@ -63,7 +74,9 @@ interface Props {
 export function MoveList({ analysis, view, mover, heading, make, point, listMore }: Props): VNode {
   const [moves, { count }] = [movesOf(view, mover), view.sides[mover === "left" ? 0 : 1]];
   const row = (move: Move, index: number) => {
-    const [prospect, value] = [prospectOf(analysis, move), analysis.values.get(move.code)];
+    const final = analysis.finals.get(scoreKey(move));
+    const isBest = final !== undefined && final.text === analysis.scores[mover]?.value?.text;
+    const [prospect, value] = [isBest ? "win" : prospectOf(analysis, move), final ?? analysis.values.get(move.code)];
     const pointing = {
       onMouseEnter: () => point(move),
       onFocus: () => point(move),
@@ -74,7 +87,7 @@ export function MoveList({ analysis, view, mover, heading, make, point, listMore
       <li key={index}>
         <button type="button" class={prospect} onClick={() => make(move)} {...pointing}>
           <span class="words">{move.words}</span> {value && <Value shown={value} />}{" "}
-          {prospect && prospect !== "loss" && <strong>{prospect === "win" ? "✓ wins" : "draws"}</strong>}
+          {prospect && prospect !== "loss" && <strong>{isBest ? "✓ best" : prospect === "win" ? "✓ wins" : "draws"}</strong>}
         </button>
       </li>
     );

@@ -7,7 +7,7 @@ import type { Fault, Mover, Progress, Reply, View } from "../engine/protocol";
 import { Options } from "../parts/Options";
 import { Trouble, Working } from "../parts/Outputs";
 import { type Move, movesOf } from "./analysis";
-import { change, keyAfter, NAMES, opponent, played, restart, type State } from "./state";
+import { change, keyAfter, NAMES, nextMover, opponent, played, restart, type State } from "./state";
 
 /** Long enough to see one's own move before the reply. */
 const MILLISECONDS_BEFORE_REPLY = 500;
@@ -23,7 +23,7 @@ const VERDICTS = {
 
 export function moverOf(state: State): Mover {
   const [{ person, starts }, last] = [state, played(state).at(-1)];
-  return last ? opponent(last.mover) : starts ? person : opponent(person);
+  return last ? nextMover(last) : starts ? person : opponent(person);
 }
 
 interface Props {
@@ -36,9 +36,10 @@ interface Props {
 }
 
 export function Match({ engine, state, view, make, point }: Props): VNode {
-  const { person, starts, steps, isMisere } = state;
+  const [{ person, starts, steps }, isScoring] = [state, typeof view?.score === "string"];
+  const isMisere = state.isMisere && !isScoring;
   const [mover, key, code] = [moverOf(state), keyAfter(state), view?.code ?? ""];
-  const [news, setNews] = useState<{ hint?: string; move?: Move; fault?: Fault; progress?: Progress }>({});
+  const [news, setNews] = useState<{ hint?: string; move?: Move; final?: string; fault?: Fault; progress?: Progress }>({});
   const [attempts, setAttempts] = useState(0);
   /** The position in which the engine may think for as long as it takes. */
   const [patientFor, setPatientFor] = useState<string>();
@@ -57,6 +58,7 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
     setPatientFor(undefined);
     setNews({ fault: { cause: "interrupted", message: "" } });
   };
+  const finalScore = async (own: Terms) => (await engine.ask("measure", { code, measure: `${mover}_score`, isMisere }, own)).value?.text;
   /** The best move, or else a guess if that is not found in time. */
   const think = async (own: Terms, isPatient: boolean): Promise<Reply<Move | null>> => {
     const task = { code, mover, isMisere };
@@ -75,20 +77,22 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
       if (value) make(value);
       else setNews({ fault });
     };
+    if (isOver && isScoring) void finalScore(own).then((final) => own.signal?.aborted || setNews({ final }));
     const timer = isEnginesTurn ? setTimeout(reply, MILLISECONDS_BEFORE_REPLY) : undefined;
     return () => {
       clearTimeout(timer);
       stopper.current.abort();
     };
-  }, [key, mover, isMisere, isEnginesTurn, attempts]);
+  }, [key, mover, isMisere, isOver, isEnginesTurn, attempts]);
 
   const hint = async (isPatient: boolean) => {
     const own = terms();
     const { value: move, fault } = await think(own, isPatient);
     const prospects = move && !move.isUnproved ? await engine.ask("prospects", { code, isMisere }, own) : undefined;
+    const final = prospects && isScoring ? await finalScore(own) : undefined;
     if (own.signal?.aborted) return;
     const prospect = prospects?.value?.[mover === "left" ? 0 : 1];
-    const verdict = prospect ? VERDICTS[prospect] : "This is unproved, since the position is hard, but you might";
+    const verdict = final ? `Best play ends with the score ${final}:` : prospect ? VERDICTS[prospect] : "This is unproved, since the position is hard, but you might";
     setNews(move ? { hint: `${verdict} ${move.words}.`, move } : { fault });
     point(move ?? undefined);
   };
@@ -98,7 +102,10 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
     setPatientFor(keyAfter(state, steps.slice(0, -1)));
     change({ steps: steps.slice(0, -1) });
   };
-  const ending = `${mover === person ? "You have" : "I have"} no move. ${(mover === person) === isMisere ? "You win!" : "I win."}`;
+  const isWon = isScoring ? news.final?.startsWith("-") === (person === "right") : (mover === person) === isMisere;
+  const winner = news.final === "0" ? "It is a tie." : isWon ? "You win!" : "I win.";
+  const result = isScoring ? (news.final ? `The final score is ${news.final}. ${winner}` : "") : winner;
+  const ending = `${mover === person ? "You have" : "I have"} no move. ${result}`;
   const canHint = mover === person && view !== undefined && !isOver;
   return (
     <>
@@ -119,6 +126,7 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
       <p class="turn" role="status">
         {last && `${last.mover === person ? "You" : "I"} ${last.words}. `}
         {last?.isUnproved && last.mover !== person && "That is my best guess so far, and is unproved. "}
+        {isScoring && !isOver && `The score is ${view?.score}, counted for Left. `}
         <strong>{isOver ? ending : mover === person ? `Your move, as ${NAMES[person]}.` : "My move."}</strong>{" "}
         {news.hint}
       </p>

@@ -2,13 +2,13 @@
 
 import type { VNode } from "preact";
 import type { Point } from "../engine/protocol";
-import type { Game } from "./drafts";
+import { type Game, withSize } from "./drafts";
 import { NetworkPad } from "./NetworkPad";
 import { piece, Scene, type Spot } from "./Scene";
 import { redraw } from "./state";
 
 const PITCH = 28;
-const MOST = { rows: 10, columns: 16, heaps: 8, counters: 30 };
+const MOST = { rows: 10, columns: 16, heaps: 8, counters: 30, boxes: 7 };
 
 /** What each character of a board is called, and its colour. In a row of coins, `T` is tails. */
 const CONTENTS: Record<string, [string, string]> = {
@@ -122,6 +122,39 @@ function HeapsPad({ sizes }: { sizes: number[] }): VNode {
   );
 }
 
+function BoxesPad({ drawing }: { drawing: string[] }): VNode {
+  const [rows, columns] = [(drawing.length - 1) / 2, ((drawing[0]?.length ?? 1) - 1) / 2];
+  const at = (row: number, column: number): Point => [column * 22, row * 22];
+  const dotName = (row: number, column: number) => `${String.fromCharCode(97 + column / 2)}${row / 2 + 1}`;
+  const places = drawing.flatMap((line, row) => [...line].map((sign, column) => ({ sign, row, column })));
+  const lines = places.filter(({ row, column }) => (row + column) % 2 === 1).map(({ sign, row, column }) => {
+    const [down, across] = [row % 2, column % 2];
+    const name = `${dotName(row - down, column - across)}-${dotName(row + down, column + across)}`;
+    const ends = [at(row - down, column - across), at(row + down, column + across)];
+    const label = `${name} ${sign === " " ? "empty" : "drawn"}`;
+    return { row, column, spot: piece("line", ends, sign === " " ? "pale" : "black", { name, label }) };
+  });
+  const dots = places.filter(({ sign }) => sign === "+").map(({ row, column }) => piece("bar", [at(row - 0.15, column - 0.15), at(row + 0.15, column + 0.15)], "black"));
+  const click = ({ name }: Spot) => {
+    const { row = 0, column = 0 } = lines.find(({ spot }) => spot.name === name) ?? {};
+    const signs = [...(drawing[row] ?? "")];
+    const next = signs[column] !== " " ? " " : row % 2 === 0 ? "-" : "|";
+    redraw({ kind: "boxes", drawing: drawing.with(row, signs.with(column, next).join("")) });
+  };
+  const resize = (height: number, width: number, kept = drawing) => redraw({ kind: "boxes", drawing: withSize(kept, height, width) });
+  return (
+    <>
+      <p class="hint">Click between two dots to draw a line, or to rub it out.</p>
+      <Scene label="The board" pieces={[...lines.map(({ spot }) => spot), ...dots]} click={click} />
+      <div class="row">
+        <Count label="rows" value={rows} least={1} most={MOST.boxes} set={(n) => resize(n, columns)} />
+        <Count label="columns" value={columns} least={1} most={MOST.boxes} set={(n) => resize(rows, n)} />
+        <button type="button" onClick={() => resize(rows, columns, [])}>Clear</button>
+      </div>
+    </>
+  );
+}
+
 export function Sketchpad({ game }: { game: Game }): VNode | null {
   switch (game.kind) {
     case "board":
@@ -129,6 +162,8 @@ export function Sketchpad({ game }: { game: Game }): VNode | null {
       return <BoardPad game={game} />;
     case "heaps":
       return <HeapsPad sizes={game.drawing} />;
+    case "boxes":
+      return <BoxesPad drawing={game.drawing} />;
     case "typed":
       return null;
     default:

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { View } from "../engine/protocol";
+import type { Point, View } from "../engine/protocol";
 import type { Move } from "./analysis";
 import type { Game } from "./drafts";
 import { asDrawn } from "./NetworkPad";
@@ -71,6 +71,17 @@ function dominoes(pieces: Spot[], steps: Step[]): Spot[] {
   });
 }
 
+/** Gives each closed box the colour of whoever drew its last side. */
+function withOwners(pieces: Spot[], steps: Step[]): Spot[] {
+  return pieces.map((box) => {
+    const [[left, top] = [0, 0], [right, bottom] = [0, 0]] = box.points;
+    const isOnBox = ([x, y]: Point) => left <= x && x <= right && top <= y && y <= bottom;
+    const isSide = (name: string) => pieces.some((line) => line.name === name && line.points.every(isOnBox));
+    const last = box.shape === "bar" && box.colour === "pale" ? steps.findLast(({ spots }) => spots?.some(isSide)) : undefined;
+    return last ? { ...box, colour: last.mover === "left" ? "blue" : "red" } : box;
+  });
+}
+
 export function Table({ game, view, steps, movesAt, marked, make }: Props): VNode {
   const [lastPicked, setPicked] = useState<Picked>();
   const [remark, setRemark] = useState<{ code: string; text: string }>();
@@ -102,7 +113,7 @@ export function Table({ game, view, steps, movesAt, marked, make }: Props): VNod
   };
   const isHeaps = view.parts.every(({ pieces }) => pieces.some(({ name }) => name?.startsWith("counter")));
   // Only in these does a place keep its name from one move to the next.
-  const isSteady = game.call !== undefined && ["board", "strip"].includes(game.kind) && view.parts.length === 1;
+  const isSteady = game.call !== undefined && ["board", "strip", "boxes"].includes(game.kind) && view.parts.length === 1;
   const lastSpots = isSteady || (whole && game.kind === "graph") ? (steps.at(-1)?.spots ?? []) : [];
   const emphasis = ({ name, summand }: Spot): Emphasis => {
     const involves = (move: Move) => move.summand === summand && move.spots.includes(name ?? "");
@@ -118,7 +129,7 @@ export function Table({ game, view, steps, movesAt, marked, make }: Props): VNod
 
   const parts = view.parts.map(({ title, pieces, summand }) => ({
     title,
-    pieces: [...pieces.map((it): Spot => ({ ...it, summand })), ...(isSteady ? dominoes(pieces, steps) : [])],
+    pieces: [...(game.kind === "boxes" ? withOwners(pieces, steps) : pieces).map((it): Spot => ({ ...it, summand })), ...(isSteady ? dominoes(pieces, steps) : [])],
   }));
   const pictures = whole ? [{ title: "The position", pieces: whole }] : isHeaps ? [stacked(parts)] : parts;
   const offers = [...new Map(candidates.map((move) => [`${move.mover} ${move.words}`, move])).values()];

@@ -4,9 +4,12 @@ import { useEffect, useState } from "preact/hooks";
 import { type Engine, type Terms, engine as worksheetsEngine } from "../engine/client";
 import type { Choice, Fault, Mover, Progress, Prospect, Reply, Shown, Subject, View } from "../engine/protocol";
 import { restore } from "../worksheet/runner";
+import { nextMover } from "./state";
 
 /** The seconds that a question gets until the user asks for more. */
 const PATIENCE = { view: 10, position: 2, move: 1 };
+
+const MOVERS: Mover[] = ["left", "right"];
 
 export interface Analysis {
   key: string;
@@ -14,9 +17,13 @@ export interface Analysis {
   outcome?: Reply<Shown>;
   value?: Reply<Shown>;
   temperature?: Reply<Shown>;
+  /** Of a scoring game, if each player starts. */
+  scores: Partial<Record<Mover, Reply<Shown>>>;
   /** Of the position and of its options, by their code. */
   prospects: Map<string, [Prospect, Prospect]>;
   values: Map<string, Shown>;
+  /** The final scores that moves lead to, by `scoreKey`. */
+  finals: Map<string, Shown>;
   progress?: Progress;
   isDone: boolean;
   /** Whether anything was given up for want of time. */
@@ -34,10 +41,14 @@ export function movesOf({ sides }: View, mover: Mover): Move[] {
   return sides[mover === "left" ? 0 : 1].choices.map((choice) => ({ ...choice, mover }));
 }
 
-/** What a move holds for its mover, which is the opposite of what the other player then has. */
-export function prospectOf({ prospects }: Analysis, { code, mover }: Move): Prospect | undefined {
-  const reply = prospects.get(code)?.[mover === "left" ? 1 : 0];
-  return reply && ({ win: "loss", draw: "draw", loss: "win" } as const)[reply];
+export function scoreKey({ code, mover, is_again }: Move): string {
+  return `${nextMover({ mover, isAgain: is_again })} ${code}`;
+}
+
+/** What a move holds for its mover. Unless the turn stays, that is the opposite of what the other player then has. */
+export function prospectOf({ prospects }: Analysis, { code, mover, is_again }: Move): Prospect | undefined {
+  const next = prospects.get(code)?.[nextMover({ mover, isAgain: is_again }) === "left" ? 0 : 1];
+  return is_again ? next : next && ({ win: "loss", draw: "draw", loss: "win" } as const)[next];
 }
 
 interface Question {
@@ -67,10 +78,10 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
     found.wantsTime ||= isCut;
     return isCut;
   };
-  const measure = (code: string, measure: "value" | "outcome" | "temperature", seconds: number) =>
-    engine.ask("measure", { code, measure, isMisere }, terms(seconds));
+  const measure = (code: string, measure: string, seconds: number) =>
+    engine.ask("measure", { code, measure, isMisere: isMisere && found.view?.value?.score === null }, terms(seconds));
   const foresee = async (code: string, seconds: number) => {
-    const reply = await engine.ask("prospects", { code, isMisere }, terms(seconds));
+    const reply = await engine.ask("prospects", { code, isMisere: isMisere && found.view?.value?.score === null }, terms(seconds));
     if (reply.value) found.prospects.set(code, reply.value);
     return reply;
   };
@@ -78,7 +89,20 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
   if (engine === worksheetsEngine) await restore();
   found.view = await engine.ask("view", { subject, most }, terms(PATIENCE.view));
   if (!found.view.value || !wantsValues) return;
-  const { code, sides } = found.view.value;
+  const { code, sides, score } = found.view.value;
+  if (score !== null) {
+    for (const mover of MOVERS) {
+      found.scores[mover] = await measure(code, `${mover}_score`, PATIENCE.position);
+      if (isLate(found.scores[mover])) return;
+    }
+    await foresee(code, PATIENCE.position);
+    for (const move of MOVERS.flatMap((mover) => (found.view?.value ? movesOf(found.view.value, mover) : []))) {
+      const reply = await measure(move.code, `${nextMover({ ...move, isAgain: move.is_again })}_score`, PATIENCE.move);
+      if (isLate(reply)) return;
+      if (reply.value) found.finals.set(scoreKey(move), reply.value);
+    }
+    return;
+  }
   const options = new Set(sides.flatMap((side) => side.choices.map((choice) => choice.code)));
   found.outcome = await measure(code, "outcome", PATIENCE.position);
   if (isLate(found.outcome)) return;
@@ -99,7 +123,7 @@ export function useAnalysis(question: Question): [Analysis | undefined, () => vo
   const [shown, show] = useState<[Analysis | undefined, () => void]>([undefined, () => undefined]);
   useEffect(() => {
     if (subject === "") return show([undefined, () => undefined]);
-    const found: Analysis = { key, prospects: new Map(), values: new Map(), isDone: false, wantsTime: false };
+    const found: Analysis = { key, prospects: new Map(), values: new Map(), scores: {}, finals: new Map(), isDone: false, wantsTime: false };
     const stopper = new AbortController();
     let [isDue, isWanted] = [false, true];
     const redraw = () => {

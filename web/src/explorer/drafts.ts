@@ -17,6 +17,8 @@ export interface Drawings {
   board: string[];
   strip: string[];
   heaps: number[];
+  /** Rows of dots and of the lines between them, as `dots_and_boxes` reads them. */
+  boxes: string[];
   hackenbush: Network;
   graph: Network;
   typed: string;
@@ -58,6 +60,12 @@ function graph(title: string, call?: string): Game {
   return { kind: "graph", title, call, drawing };
 }
 
+/** A drawing of Dots and Boxes with so many rows and columns of boxes, which keeps the lines that fit. */
+export function withSize(drawing: string[], rows: number, columns: number): string[] {
+  const sign = (row: number, column: number) => drawing[row]?.[column] ?? (row % 2 === 0 && column % 2 === 0 ? "+" : " ");
+  return Array.from({ length: 2 * rows + 1 }, (_, row) => Array.from({ length: 2 * columns + 1 }, (_, column) => sign(row, column)).join(""));
+}
+
 const TREE: Network["edges"] = [
   [37, 30, "blue"],
   [30, 22, "red"],
@@ -75,6 +83,7 @@ export const GAMES: Record<string, Game[]> = {
     board("Konane", "konane", ".xo", "xo.o.|o.xox|.o.x."),
     board("NoGo", "nogo", ".xo", "x..|..o"),
     board("Fission", "fission", ".x", ".....|.x.x.|....."),
+    { kind: "boxes", title: "Dots and Boxes", call: "dots_and_boxes", drawing: withSize([], 3, 3) },
   ],
   Strips: [
     strip("Toads and Frogs", "toads_and_frogs", ".TF", "TT..FF"),
@@ -132,6 +141,8 @@ export function subjectOf(draft: Draft, ruleset: string, isOwn: boolean): Subjec
     case "board":
     case "strip":
       return { ruleset, isOwn, calls: [[draft.drawing.join("|")]] };
+    case "boxes":
+      return { ruleset, isOwn, calls: [[draft.drawing]] };
     case "heaps":
       return { ruleset, isOwn, calls: isOwn ? draft.drawing.map((size) => [size]) : [draft.drawing] };
     default: {

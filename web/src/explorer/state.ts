@@ -17,6 +17,8 @@ export interface Step {
   /** What was pointed at for it, and in Hackenbush which edge of the drawing it cut. */
   spots?: string[];
   cut?: number;
+  /** Whether its mover must move again. */
+  isAgain?: boolean;
   /** Whether the engine made it without having found the best. */
   isUnproved?: boolean;
 }
@@ -103,6 +105,10 @@ export function keyAfter(state: State, steps = state.steps): string {
 
 export function opponent(mover: Mover): Mover {
   return mover === "left" ? "right" : "left";
+}
+
+export function nextMover({ mover, isAgain }: { mover: Mover; isAgain?: boolean }): Mover {
+  return isAgain ? mover : opponent(mover);
 }
 
 export const NAMES: Record<Mover, string> = { left: "Left", right: "Right" };

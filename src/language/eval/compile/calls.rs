@@ -8,7 +8,7 @@ use crate::language::eval::builtin::{MISERE, Needs, Reading};
 use crate::language::eval::bytecode::{CallSite, Callee, Instruction, Register, Written};
 use crate::language::eval::variables::Place;
 use crate::language::eval::{Builtin, Code, Interpreter, Run, Value};
-use crate::language::syntax::tree::{Argument, Collection, Expr, Kind};
+use crate::language::syntax::tree::{Argument, Collection, Expr, Kind, Operator, Prefix};
 use crate::search::Provenance;
 
 /// An argument, and its name if it has one.
@@ -30,6 +30,17 @@ impl Keeping {
     pub fn of(builtin: &'static Builtin, arguments: &[Given]) -> Option<Keeping> {
         if matches!(builtin.reading, Reading::AsWritten | Reading::Misere) {
             return Some(Keeping { builtin, flag: None });
+        }
+        if builtin.reading == Reading::Scores {
+            // Rules call these by the million, and then have no brackets to read.
+            let is_game = |kind: &Kind| match kind {
+                Kind::Chain(_, links) => links.iter().any(|link| link.operator == Operator::Switch),
+                kind => matches!(kind, Kind::Game(_) | Kind::Prefix(Prefix::Switch, _)),
+            };
+            return arguments
+                .iter()
+                .any(|(_, value)| value.contains(is_game))
+                .then_some(Keeping { builtin, flag: None });
         }
         let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
         let is_flag = |(index, (name, _)): (usize, &Given)| name.map_or(index == parameter, |name| name == MISERE);
@@ -173,11 +184,12 @@ impl Compiler<'_> {
         }
         let (has_names, [otherwise, end]) =
             (given.iter().any(|(name, _)| name.is_some()), [(); 2].map(|()| self.label()));
-        let kept = self.temporary();
+        let (kept, reads_scores) = (self.temporary(), self.reads_scores);
         self.native((kept, span), (terms.iter().copied().chain([guard]).collect(), false), move |it, given| {
             let (terms, roads): (Vec<_>, Vec<_>) = given[..given.len() - 1].iter().cloned().unzip();
             let joint = roads.into_iter().fold(Provenance::WRITTEN, Provenance::and);
-            let sum = (is_kept(given) && !has_names).then(|| it.with_operands(joint, |it| sum_as_written(it, &terms)));
+            let sum = (is_kept(given) && !has_names && !reads_scores)
+                .then(|| it.with_operands(joint, |it| sum_as_written(it, &terms)));
             Ok((sum.transpose()?.flatten().unwrap_or_default(), joint))
         });
         self.emit(Instruction::IsNothing { register: kept, target: otherwise }, span);
@@ -213,7 +225,10 @@ impl Compiler<'_> {
             self.compute(given[flag].1, said)?;
             self.only_if(guard, said, span);
         }
-        let outer = self.keeps_form.replace(guard);
+        let outer = (
+            self.keeps_form.replace(guard),
+            std::mem::replace(&mut self.reads_scores, builtin.reading == Reading::Scores),
+        );
         let mut argument = |(index, &(_, value)): (usize, &Given)| match &value.kind {
             _ if flag == Some(index) => Ok(said),
             // A refusal points at the name, if it is not known where the value was made.
@@ -225,7 +240,7 @@ impl Compiler<'_> {
             _ => self.operand(value),
         };
         let registers = given.iter().enumerate().map(&mut argument).collect();
-        self.keeps_form = outer;
+        (self.keeps_form, self.reads_scores) = outer;
         registers
     }
 

@@ -111,7 +111,7 @@ impl Compiler<'_> {
                 if prefix == Prefix::Minus {
                     self.emit(Instruction::Negate { to, from, target }, span);
                 }
-                let operands = [from].into_iter().chain(self.keeps_form).collect();
+                let (operands, reads_scores) = ([from].into_iter().chain(self.keeps_form).collect(), self.reads_scores);
                 self.native((to, span), (operands, true), move |it, given| {
                     let (is_kept, (mut value, road)) = (is_kept(&given[1..]), std::mem::take(&mut given[0]));
                     if let (Prefix::Minus, Value::Terms(terms)) = (prefix, &value) {
@@ -119,6 +119,9 @@ impl Compiler<'_> {
                     }
                     it.unpack(&mut value)?;
                     match is_kept {
+                        true if reads_scores && prefix == Prefix::Switch => {
+                            Ok((it.scoring_switch(&(value, road), span)?, road))
+                        }
                         true => {
                             Ok((it.with_operands(road, |it| as_written::prefix_as_written(it, prefix, &value))?, road))
                         }
@@ -219,15 +222,20 @@ impl Compiler<'_> {
                     this.operate(operator, [to, a, b], span);
                     return Ok(());
                 }
-                let operands = [a, b].into_iter().chain(this.keeps_form).collect();
+                let (operands, reads_scores) = ([a, b].into_iter().chain(this.keeps_form).collect(), this.reads_scores);
                 this.native((to, span), (operands, false), move |it, given| {
                     let (is_kept, operands) = (is_kept(&given[2..]), [0, 1].map(|at| std::mem::take(&mut given[at])));
                     caret.map_or(Ok(()), |caret| advice::doubt_caret(&operands[0].0, &operands[1].0).at(caret))?;
                     match is_kept {
-                        true => it.combine_by(operator, operands, site, |it, a, b| {
+                        true if reads_scores && operator == Operator::Switch => {
+                            let [a, b] = operands;
+                            let switch = it.scoring_switch(&b, span)?;
+                            it.combine(Operator::Add, [a, (switch, Provenance::WRITTEN)], site)
+                        }
+                        true if !reads_scores => it.combine_by(operator, operands, site, |it, a, b| {
                             as_written::operate_as_written(it, operator, a, b)
                         }),
-                        false => it.combine(operator, operands, site),
+                        _ => it.combine(operator, operands, site),
                     }
                 });
                 Ok(())

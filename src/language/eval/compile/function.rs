@@ -9,6 +9,7 @@ use crate::language::eval::scripted::BINDINGS;
 use crate::language::eval::variables::Place;
 use crate::language::eval::{Run, Value};
 use crate::language::syntax::tree::{Definition, Expr, Kind, Pattern, Style};
+use crate::search::Nature;
 use std::sync::Arc;
 
 /// The names that a function's body assigns, which are its own.
@@ -47,7 +48,7 @@ impl Compiler<'_> {
                 .parameters
                 .iter()
                 .for_each(|parameter| parameter.pattern.for_each_name(&mut |name| names.push(name)));
-            self.ruleset(&definition.body, &names, span)?;
+            self.ruleset(&definition.body, &names, definition.nature == Nature::Scoring, span)?;
         } else {
             self.tail(&definition.body)?;
         }
@@ -67,7 +68,7 @@ impl Compiler<'_> {
             names_moves: has(|kind| matches!(kind, Kind::Named(..))),
             draws: has_own(&definition.body, |kind| matches!(kind, Kind::Draw(..))),
             bindings: (definition.style == Style::Ruleset).then(|| BINDINGS.map(|name| assigned.contains(&name))),
-            is_loopy: definition.is_loopy,
+            nature: definition.nature,
             shared_slots,
             captures: captures.into_iter().collect(),
             is_captured,

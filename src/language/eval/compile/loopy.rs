@@ -99,7 +99,12 @@ impl Compiler<'_> {
             self.option(option, operands[operands.len() - 1])?;
         }
         operands.extend(self.keeps_form);
+        let reads_scores = self.reads_scores;
         self.native((to, span), (operands, false), move |it, given| {
+            if reads_scores && is_kept(&given[spans.len()..]) {
+                let sides = [0..on_left, on_left..spans.len()].map(|side| (&given[side.clone()], &spans[side]));
+                return Ok((it.scoring_brackets(sides)?, Provenance::WRITTEN));
+            }
             let (mut options, mut joint, mut passes) = ([Vec::new(), Vec::new()], Provenance::WRITTEN, [false; 2]);
             for (index, ((option, provenance), span)) in given.iter().zip(&spans).enumerate() {
                 joint = joint.and(*provenance);

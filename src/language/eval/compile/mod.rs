@@ -19,6 +19,7 @@ use super::variables::{Global, Lookup, Names};
 use super::{Code, Interpreter, Run, Value, advice, vm};
 use crate::language::diagnostic::{Diagnostic, Source, Span};
 use crate::language::syntax::tree::{Expr, Pattern};
+use crate::search::Nature;
 use scope::Scope;
 use std::sync::Arc;
 
@@ -38,6 +39,8 @@ pub struct Compiler<'a> {
     scopes: Vec<Scope>,
     /// Directly inside an argument that may be read as it is written, the register that says whether it is.
     keeps_form: Option<Register>,
+    /// Whether that argument is a scoring game.
+    reads_scores: bool,
     /// Whether the next expression is a statement around which no code holds a value, so that it may tidy up.
     may_tidy: bool,
     warnings: Vec<Diagnostic>,
@@ -70,11 +73,12 @@ pub fn evaluate_built(
     compile_and_run(it, parts, names, extensions, |compiler, to| compiler.feature(to, span, build))
 }
 
-/// A ruleset that is written in another language. `list` gives its options, as one list, or as Left's and Right's.
+/// A ruleset that is written in another language. `list` gives its options, as one list, or as Left's and Right's; and
+/// after them, for a scoring game, its `final`.
 pub fn foreign_ruleset(
     it: &mut Interpreter,
     (name, parameters): (&str, &[&str]),
-    [is_partizan, is_loopy]: [bool; 2],
+    (is_partizan, nature): (bool, Nature),
     extensions: &'static Extensions,
     list: Work,
 ) -> Run<Value> {
@@ -84,11 +88,11 @@ pub fn foreign_ruleset(
     let names = it.globals.names.clone();
     let mut compiler = Compiler::new(it, &names, extensions, Scope::default());
     let sides: &[Side] = if is_partizan { &[Side::Left, Side::Right] } else { &[Side::Both] };
-    compiler.listed_rules(parameters.len(), sides, list, span)?;
+    compiler.listed_rules(parameters.len(), sides, list, nature == Nature::Scoring, span)?;
     let mut function = Function::default();
     (function.name, function.span, function.source) = (Some(name.into()), span, source);
     function.parameters = parameters.iter().map(|&name| Parameter { name: name.into(), default: None }).collect();
-    (function.bindings, function.is_loopy) = (Some([is_partizan, is_partizan, !is_partizan]), is_loopy);
+    (function.bindings, function.nature) = (Some([is_partizan, is_partizan, !is_partizan]), nature);
     (function.acts, function.names_moves) = (true, true);
     function.chunk = compiler.scopes.swap_remove(0).draft.finish();
     Ok(Value::Function(Closure::new(it, &[], function.into()).into()))
@@ -124,8 +128,19 @@ fn compile_and_run(
 
 impl<'a> Compiler<'a> {
     fn new(it: &'a mut Interpreter, names: &Names, extensions: &'static Extensions, scope: Scope) -> Compiler<'a> {
-        let ((keeps_form, may_tidy, warnings, assigns_globals), names) = (Default::default(), names.clone());
-        Compiler { it, names, extensions, scopes: vec![scope], keeps_form, may_tidy, warnings, assigns_globals }
+        let ((keeps_form, reads_scores, may_tidy, warnings, assigns_globals), names) =
+            (Default::default(), names.clone());
+        Compiler {
+            it,
+            names,
+            extensions,
+            scopes: vec![scope],
+            keeps_form,
+            reads_scores,
+            may_tidy,
+            warnings,
+            assigns_globals,
+        }
     }
 
     pub fn is_in_function(&self) -> bool {

@@ -21,6 +21,7 @@ use crate::language::syntax::tree::{Collection, Expr, Kind, Operator, Pattern, S
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+const FINAL: &str = "final";
 const SIDES: [Side; 3] = [Side::Left, Side::Right, Side::Both];
 
 /// An assignment of options, or of any list that is written out.
@@ -171,7 +172,7 @@ impl Compiler<'_> {
         self.scope().rules.as_mut().expect("this is a ruleset's body")
     }
 
-    pub(super) fn ruleset(&mut self, body: &Expr, parameters: &[&str], span: Span) -> Run<()> {
+    pub(super) fn ruleset(&mut self, body: &Expr, parameters: &[&str], is_scoring: bool, span: Span) -> Run<()> {
         let (mut usages, mut last_assigned) = (FxHashMap::default(), FxHashMap::default());
         survey(body, false, &mut usages);
         body.walk(&mut |part| {
@@ -209,11 +210,18 @@ impl Compiler<'_> {
         self.scope().rules = Some(Rules { lazy, last_assigned, first_pass: None, loops: 0, kinds, ending });
         self.perhaps(|this| this.run(body))?;
         self.place(ending);
-        self.offer_options(span)
+        self.offer_options(is_scoring, span)
     }
 
     /// Compiles the body of a ruleset whose options come from outside: `list` gives a list of them for each side.
-    pub(super) fn listed_rules(&mut self, arity: usize, sides: &[Side], list: Work, span: Span) -> Run<()> {
+    pub(super) fn listed_rules(
+        &mut self,
+        arity: usize,
+        sides: &[Side],
+        list: Work,
+        is_scoring: bool,
+        span: Span,
+    ) -> Run<()> {
         let operands = (0..arity).map(|_| self.draft().register(false)).collect();
         let ([kinds, ..], ending) = ([(); 3].map(|()| self.draft().variable()), self.label());
         let (lazy, last_assigned, first_pass, loops) = Default::default();
@@ -228,12 +236,17 @@ impl Compiler<'_> {
             self.offer_all(side, to, span)?;
             self.place(target);
         }
+        if is_scoring {
+            let index = self.constant(Value::Integer(3), span);
+            self.emit(Instruction::Index { to, collection, index }, span);
+            self.finals(to, span);
+        }
         self.emit(Instruction::Finish { kinds }, span);
         Ok(())
     }
 
     /// The end of the body.
-    fn offer_options(&mut self, span: Span) -> Run<()> {
+    fn offer_options(&mut self, is_scoring: bool, span: Span) -> Run<()> {
         let (kinds, listing) = (self.rules().kinds, self.label());
         self.emit(Instruction::Unless { purpose: Purpose::Picture, target: listing }, span);
         self.emit(Instruction::Finish { kinds }, span);
@@ -262,8 +275,22 @@ impl Compiler<'_> {
             self.offer_parts(side, &parts, span)?;
             self.place(target);
         }
+        if let Some(place) = self.scope().place(FINAL).filter(|_| is_scoring) {
+            let (to, lookup) = (
+                self.temporary(),
+                Lookup { places: vec![place], builtin: Some(Value::Integer(0)), ..self.resolve(FINAL, span) },
+            );
+            self.emit(Instruction::Load { to, lookup: Arc::new(lookup) }, span);
+            self.finals(to, span);
+        }
         self.emit(Instruction::Finish { kinds }, span);
         Ok(())
+    }
+
+    /// Hands over a scoring game's `final`. That comes last, so that no other rules run before the search takes it.
+    fn finals(&mut self, from: Register, span: Span) {
+        let to = self.temporary();
+        self.native((to, span), (vec![from], true), |it, given| it.note_finals(&given[0]).map(|()| Default::default()));
     }
 
     fn offer_parts(&mut self, side: Side, parts: &[Part], span: Span) -> Run<()> {

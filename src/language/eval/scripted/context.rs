@@ -125,11 +125,7 @@ impl Context for Interpreter {
     }
 
     fn nature_of(&mut self, id: Id) -> Nature {
-        if self.positions().rules_of(id).is_some_and(|rules| rules.handle.closure().is_loopy()) {
-            Nature::Loopy
-        } else {
-            Nature::Short
-        }
+        self.positions().rules_of(id).map_or(Nature::Short, |rules| rules.handle.closure().function.nature)
     }
 
     fn bulk(&mut self, id: Id) -> [u64; 2] {

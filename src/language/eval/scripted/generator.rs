@@ -5,8 +5,9 @@ use crate::language::eval::provenance::Traced;
 use crate::language::eval::vm::{Fiber, Pause};
 use crate::language::eval::{Failure, Interpreter, Run, Value, retired};
 use crate::search::accumulator::{Accumulator, Parts};
+use crate::search::scoring::{HAS_NO_SCORE, HAS_SCORE, Score};
 use crate::search::table::Id;
-use crate::search::{Context, Generator, RuleError, Searched, Side};
+use crate::search::{Context, Generator, Provenance, RuleError, Searched, Side};
 
 /// Whether the options in `moves` are all integers so far. Such rules have most likely forgotten to make positions.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -44,10 +45,13 @@ pub struct RunningRules {
 }
 
 impl Generator for RunningRules {
-    fn start(&mut self, context: &mut dyn Context, id: Id) -> Searched<bool> {
+    fn start(&mut self, context: &mut dyn Context, id: Id, is_scoring: bool) -> Searched<bool> {
         let it = super::interpreter(context);
         let (rules, arguments) = it.call_of(id)?;
         let handle = self.fiber.hold(&it.positions().rules[rules].handle);
+        if handle.closure().is_scoring() != is_scoring {
+            return Err(if is_scoring { HAS_NO_SCORE } else { HAS_SCORE });
+        }
         let is_symmetric = handle.closure().is_symmetric();
         it.count_position(&handle.closure().function);
         it.engine.budget.spend(16)?;
@@ -102,6 +106,9 @@ impl RunningRules {
                 Err(failure) => return Err(in_rules(it, id, failure)),
             }
         }
+        if let Some([left, right]) = it.frames.finals.take() {
+            accumulator.progress.finals = [score_of(it, &left)?, score_of(it, &right)?];
+        }
         if are_integers(integers, accumulator) && integers.are_suspect() {
             warn_of_numbers(it.positions().rules[rules as usize].handle.closure().clone(), it);
         }
@@ -126,6 +133,8 @@ fn parts_of(it: &mut Interpreter, (option, road): &Traced, accumulator: &Accumul
         Value::Terms(few) if !accumulator.takes_loopy || few.only().is_some_and(|term| !term.is_negated()) => {
             parts.terms = few.terms()
         }
+        _ if accumulator.is_scoring(accumulator.progress.question) => add_scored(it, &mut parts, option, *road)?,
+        Value::Scored(_) => return Err(it.failure(HAS_SCORE)),
         _ if accumulator.takes_values() => add_summand(it, &mut parts, option)?,
         Value::Integer(0) if road.is_written() && !accumulator.takes_loopy => {}
         _ => parts.others = Some(it.unpacked(option).and_then(|option| it.position_from(&option, *road))?),
@@ -148,6 +157,31 @@ fn add_summand(it: &mut Interpreter, parts: &mut Parts, summand: &Value) -> Run<
                 None => parts.others = Some(position),
             }
         }
+    }
+    Ok(())
+}
+
+#[inline]
+fn score_of(it: &mut Interpreter, number: &Value) -> Run<Score> {
+    match number {
+        Value::Integer(n) if let Some(small) = Score::small(*n) => Ok(small),
+        _ => Ok(it.positions().table.scores.of(&number.as_number().unwrap_or_default())?),
+    }
+}
+
+fn add_scored(it: &mut Interpreter, parts: &mut Parts, option: &Value, road: Provenance) -> Run<()> {
+    let is_plain = |summand: &Value| matches!(summand, Value::Terms(_)) || summand.is_number();
+    match option {
+        Value::Terms(few) => parts.terms.extend_from_slice(&few.terms()),
+        Value::Scored(few) => (parts.terms, parts.gain) = (few.terms(), few.gain()),
+        Value::Sum(sum) if sum.summands.iter().all(is_plain) => {
+            sum.summands.iter().try_for_each(|summand| add_scored(it, parts, summand, sum.provenance))?
+        }
+        _ if option.is_number() && !road.is_of_games() => {
+            let points = score_of(it, option)?;
+            parts.gain.points = it.positions().table.scores.add(parts.gain.points, points)?;
+        }
+        _ => parts.others = Some(it.unpacked(option).and_then(|option| it.scoring(&option, road))?),
     }
     Ok(())
 }

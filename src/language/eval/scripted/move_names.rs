@@ -70,6 +70,12 @@ pub struct Named {
     name: String,
 }
 
+impl Named {
+    pub fn with_option(&self, option: Position) -> Position {
+        Position::new(Named { option, name: self.name.clone() })
+    }
+}
+
 impl Ruleset for Named {
     fn written(&self) -> Written {
         Written::call("named", Vec::new())
@@ -85,7 +91,7 @@ impl Ruleset for Named {
     }
 
     fn nature(&self) -> Nature {
-        self.option.nature().min(Nature::Loopy)
+        if self.option.nature() == Nature::Transfinite { Nature::Loopy } else { self.option.nature() }
     }
 
     fn variant(&self) -> u64 {
@@ -110,7 +116,12 @@ pub fn named(it: &mut Interpreter, given: &[Traced], spans: Option<[Span; 2]>) -
         return fail_with_help(message, "name each option, as in `[halving(n - 1) as \"take 1\"]`").map_err(place(0));
     }
     let name = text(&given[1].0, "the name of a move", "make one with `format(\"take {}\", k)`").map_err(place(1))?;
-    let option = it.position_from(option, *road)?;
+    // Only a score can be a fraction that is no game.
+    let option = if option.is_number() && !option.is_short_game() {
+        it.points(option, *road)?
+    } else {
+        it.position_from(option, *road)?
+    };
     let option = without_names(&it.engine, option)?.0;
     it.engine.budget.reserve(4 * name.len())?;
     Ok((Position::new(Named { option, name: printable(&name).trim().into() }).into(), *road))
@@ -205,7 +216,7 @@ impl Scripted {
             forget();
             said.map(Some)
         })?;
-        let named = if let Some(Said::Options(named)) = said { named } else { Default::default() };
+        let named = if let Some(Said::Options(named, _)) = said { named } else { Default::default() };
         let mut pairs = NamedSides::default();
         for (pairs, (options, named)) in pairs.iter_mut().zip(sides.into_iter().zip(named)) {
             *pairs = paired(&it.engine, options, named)?;

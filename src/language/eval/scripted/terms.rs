@@ -4,6 +4,7 @@ use crate::language::eval::provenance::Traced;
 use crate::language::eval::value::plain::Plain;
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::language::syntax::tree::Operator;
+use crate::search::scoring::{Gain, Score, Stake};
 use crate::search::table::{Star, Term};
 use crate::search::{Position, Provenance, Search};
 use smallvec::SmallVec;
@@ -53,8 +54,41 @@ impl Few {
         }
     }
 
+    /// For a [scored](Value::Scored) option.
+    #[inline(always)]
+    fn points(&self) -> i16 {
+        self.star().0.cast_signed()
+    }
+
+    #[inline(always)]
+    pub fn gain(&self) -> Gain {
+        Gain {
+            points: Score::ZERO,
+            movers: Score::small(self.points().into()).unwrap_or_default(),
+            is_again: self.0[0] != 0,
+        }
+    }
+
     pub fn negative(&self) -> Value {
         Plain::terms(self.star().0, self.all().map(|term| (-Term(term)).0)).value()
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn is_packed_position(&self) -> bool {
+        matches!(self, Value::Scored(_) | Value::Terms(_) | Value::Sum(_))
+    }
+
+    /// A packed position as an option by which the mover gains so many more points, and perhaps goes again.
+    #[inline(always)]
+    pub fn with_gain(&self, points: i64, is_again: bool) -> Option<Value> {
+        let (few, before, was_again) = match self {
+            Value::Terms(few) => (few, 0, false),
+            Value::Scored(few) => (few, few.points(), few.gain().is_again),
+            _ => return None,
+        };
+        Some(Plain::scored(is_again || was_again, before.checked_add(points.try_into().ok()?)?, few.all()).value())
     }
 }
 
@@ -144,9 +178,22 @@ impl Interpreter {
                 let position = Search::new(self).position_of_terms(&terms.terms());
                 position.map_err(|trouble| self.failure(trouble))
             }
+            Value::Scored(few) => {
+                let stake = Stake { movers: few.points().into(), is_again: few.gain().is_again, ..Stake::default() };
+                let option = self.numbered_position(&Value::Terms(*few))?;
+                Ok(Position::sum([self.scoring(&option.into(), Provenance::WRITTEN)?, Position::new(stake)]))
+            }
             Value::Sum(sum) => {
-                let summands = sum.summands.iter().map(|summand| self.numbered_position(summand));
-                Ok(Position::sum(summands.collect::<Run<Vec<_>>>()?).made_from(sum.provenance))
+                let mut summands =
+                    sum.summands.iter().map(|summand| self.numbered_position(summand)).collect::<Run<Vec<_>>>()?;
+                if summands.iter().any(Position::is_scoring) {
+                    for (summand, given) in
+                        summands.iter_mut().zip(&sum.summands).filter(|(summand, _)| !summand.is_scoring())
+                    {
+                        *summand = self.unpacked(given).and_then(|given| self.points(&given, sum.provenance))?;
+                    }
+                }
+                Ok(Position::sum(summands).made_from(sum.provenance))
             }
             other => self.position_from(other, Provenance::WRITTEN),
         }

@@ -54,6 +54,8 @@ pub enum Value {
     CellSet(u64),
     /// A packed range, by 1.
     Interval(i32, i32),
+    /// A packed option of a scoring game: such terms, with a small gain for the mover in place of their star.
+    Scored(Few),
     /// A packed position: one, or a sum of two or three, by their numbers in the table of the search in hand.
     Terms(Few),
     /// These are found only in variables: no value yet, and a `?`.
@@ -121,7 +123,7 @@ impl Value {
             Value::Row(_) | Value::Cells(_) | Value::Naturals(_) => "a list".into(),
             Value::Interval(..) => "a range".into(),
             _ if self.is_packed_set() => "a set".into(),
-            Value::Terms(_) | Value::Sum(_) => "a position".into(),
+            _ if self.is_packed_position() => "a position".into(),
             _ => self.kind().described(),
         }
     }

@@ -453,7 +453,7 @@ impl Interpreter {
                 let count = u64::try_from(i64::from(last) - i64::from(first) + 1).unwrap_or(0).into();
                 Value::Range(Range { first: first.into(), last: last.into(), step: RBig::ONE, count }.into())
             }
-            Value::Terms(_) | Value::Sum(_) => self.numbered_position(value)?.into(),
+            _ if value.is_packed_position() => self.numbered_position(value)?.into(),
             Value::List(list) if let Some(known) = list.twin().get() => Value::List(known.clone()),
             Value::List(list) => items().map(|items| Value::List(list.twin().get_or_init(|| items).clone()))?,
             _ if value.is_packed_set() => super::collections::Set::of_listed(items()?),

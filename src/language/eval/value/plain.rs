@@ -16,6 +16,7 @@ pub const INTEGER: u8 = tag_of(Value::Integer(0));
 pub const ROW: u8 = tag_of(Value::Row(Inline::EMPTY));
 pub const CELLS: u8 = tag_of(Value::Cells(1));
 pub const NATURALS: u8 = tag_of(Value::Naturals(1));
+const SCORED: u8 = tag_of(Value::Scored(Few::NONE));
 const TERMS: u8 = tag_of(Value::Terms(Few::NONE));
 const UNSET: u8 = tag_of(Value::Unset);
 const UNANSWERED: u8 = tag_of(Value::Unanswered);
@@ -32,7 +33,7 @@ const WITH_GAMES: u32 = 1 << INTEGER
 
 /// Packing a longer list costs more than counting a reference to it.
 const SHORT_LIST: usize = 8;
-const PLAIN_KINDS: u8 = 18;
+const PLAIN_KINDS: u8 = 19;
 
 const fn tag_of(value: Value) -> u8 {
     let tag = value.tag();
@@ -63,6 +64,7 @@ const _: () = {
         tag_of(Value::NaturalSet(1)),
         tag_of(Value::CellSet(1)),
         tag_of(Value::Interval(1, 1)),
+        SCORED,
         TERMS,
         tag_of(Value::Unset),
         tag_of(Value::Unanswered),
@@ -119,6 +121,13 @@ impl Plain {
     pub const fn terms(star: u16, [a, b, c]: [u32; 3]) -> Plain {
         let words = [TERMS as u64 | (star as u64) << 16 | (a as u64) << 32, b as u64 | (c as u64) << 32];
         Plain([MaybeUninit::new(words[0].to_le()), MaybeUninit::new(words[1].to_le())])
+    }
+
+    /// The same for a scored option. Its first byte says whether the mover goes again.
+    #[inline(always)]
+    pub const fn scored(is_again: bool, gain: i16, [a, b, c]: [u32; 3]) -> Plain {
+        let first = SCORED as u64 | (is_again as u64) << 8 | (gain.cast_unsigned() as u64) << 16 | (a as u64) << 32;
+        Plain([MaybeUninit::new(first.to_le()), MaybeUninit::new((b as u64 | (c as u64) << 32).to_le())])
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::language::eval::value::plain::Plain;
 use crate::language::eval::{Interpreter, Run, Value, advice, scripted};
 use crate::platform::budget::Halt;
 use crate::search::Provenance;
-use crate::search::accumulator::Accumulator;
+use crate::search::accumulator::{Accumulator, Question};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -109,6 +109,20 @@ pub fn settle_terms(
 ) -> Run<bool> {
     let (engine, positions) = it.engine_and_positions();
     Ok(accumulator.settle_terms(engine, &mut positions.table, side, &option.terms())?)
+}
+
+/// Gives a search for a score an option that has one term, and says whether it has.
+#[inline(never)]
+pub fn settle_scored(
+    it: &mut Interpreter,
+    accumulator: &mut Accumulator,
+    side: crate::search::Side,
+    option: &Few,
+) -> Run<bool> {
+    let (Some(term), Question::Score(_)) = (option.only(), accumulator.progress.question) else { return Ok(false) };
+    let (engine, positions) = it.engine_and_positions();
+    accumulator.offer(&engine.budget, &mut positions.table, side, term, option.gain())?;
+    Ok(true)
 }
 
 /// Makes the call, unless it needs a frame.

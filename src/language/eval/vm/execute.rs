@@ -465,6 +465,14 @@ pub fn execute<const MAY_PROFILE: bool>(
             }
             Instruction::Offer { side, option, site } => {
                 let (Some(accumulator), Value::Terms(terms)) = (&mut accumulator, &r[option].0) else {
+                    if let (Some(accumulator), Value::Scored(scored)) = (&mut accumulator, &r[option].0)
+                        && calls::settle_scored(it, accumulator, side, scored)?
+                    {
+                        if accumulator.progress.is_decided {
+                            return Ok(Exit::Finish([false; 3]));
+                        }
+                        continue;
+                    }
                     return Ok(Exit::Offer(side, option, site));
                 };
                 if side == Side::Both && accumulator.settle_star(terms.star()) {

@@ -157,7 +157,7 @@ impl Judge<'_> {
         let globals = &self.0.globals;
         globals.get(&globals.names, name).is_none_or(|value| matches!(value, Value::Unset))
             && match (self.0.language.builtin)(name) {
-                Some(Value::Builtin(builtin)) => ["tiny", "miny"].contains(&builtin.name),
+                Some(Value::Builtin(builtin)) => ["tiny", "miny", "atom"].contains(&builtin.name),
                 other => other.is_some() || NOTATION.contains(&name),
             }
     }
@@ -175,6 +175,14 @@ impl Judge<'_> {
                 let form = self.value(expr)?;
                 let compact = self.builtin("compact", &form)?;
                 require(misere_form::spelling(&compact) == Some(spelling), UNFINISHED)
+            }
+            _ if let Some(("scoring", [game])) = expr.as_call() => {
+                self.vocabulary(&game.value)?;
+                let written = self.value(expr)?;
+                require(
+                    takes_positions || self.builtin("value", &written)? == written,
+                    "your answer is not simplified: it has an option that it does not need",
+                )
             }
             _ if takes_positions && expr.contains(makes_position) => self.position(expr),
             Kind::Collection(collection, members) => with_stack(|| {
