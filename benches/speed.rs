@@ -2,7 +2,7 @@
 //!
 //! `cargo bench` runs the rows of `workloads.tsv`, and `cargo bench -- ladder` shows how cost grows with size. Any
 //! other argument picks rows by name. `THREADS` is passed on as `--threads`. If `RIVAL` is the path of the driver in
-//! `rival/`, that is timed too.
+//! `rival/`, that is timed too, and so is `minimax.py` if `PYTHON` names an interpreter.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -70,15 +70,22 @@ fn main() {
         let ours = cgt(row[1]);
         assert_eq!(ours.answer, row[2], "{}", row[0]);
         print!("{:22} {:8.3} s {:5} MiB", row[0], ours.seconds, ours.megabytes);
-        if let (Ok(rival), Some(arguments)) = (std::env::var("RIVAL"), row.get(3)) {
-            let theirs = measure(Command::new(rival).args(arguments.split(' ')));
-            assert_eq!(theirs.answer, row[2], "the rival on {}", row[0]);
+        let race = |name: &str, command: &mut Command, arguments: Option<&&str>| {
+            let Some(arguments) = arguments.filter(|arguments| !arguments.is_empty()) else { return };
+            let theirs = measure(command.args(arguments.split(' ')));
+            assert_eq!(theirs.answer, row[2], "{name} on {}", row[0]);
             print!(
-                "   crate {:8.3} s {:5} MiB {:7.1}x",
+                "   {name} {:8.3} s {:5} MiB {:7.1}x",
                 theirs.seconds,
                 theirs.megabytes,
                 theirs.seconds / ours.seconds
             );
+        };
+        if let Ok(rival) = std::env::var("RIVAL") {
+            race("crate", &mut Command::new(rival), row.get(3));
+        }
+        if let Ok(python) = std::env::var("PYTHON") {
+            race("Python", Command::new(python).arg("benches/minimax.py"), row.get(4));
         }
         println!();
     }

@@ -11,9 +11,10 @@ PATH=$scratch/environment/bin:$PATH
 pip install -q maturin mypy ruff -r "$here/tests/requirements.txt"
 
 cd "$here"
-ruff format --check --no-cache
-ruff check --no-cache
+ruff format --check --no-cache --config pyproject.toml . ../benches
+ruff check --no-cache --config pyproject.toml . ../benches
 mypy --cache-dir "$scratch/mypy"
+mypy --cache-dir "$scratch/mypy" ../benches/minimax.py
 maturin build --out "$scratch/wheel" "$@"
 pip install -q "$scratch"/wheel/*.whl
 

@@ -13,7 +13,7 @@ pub const EXAMPLES: &str = "
   cgt -e 'explain 27 ^ 9 ^ 7'       show the working
   cgt lesson.cgt                    run a script
   cgt --set n=4 lesson.cgt          run it with a value for n
-  cgt course                        write ten exercise sheets into course/
+  cgt course                        write the exercise sheets into course/
   cgt check sheets/                 mark every script in a folder
   cgt handout hw.cgt -o hw.tex      write a sheet as a document to print
   cgt help nim_product              read about a function";

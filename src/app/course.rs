@@ -24,7 +24,8 @@ const SHEETS: [(&str, &str, &str); 10] = sheets![
     "7-domineering-hackenbush.cgt",
     "8-temperature.cgt",
     "9-loopy-games.cgt",
-    "10-misere.cgt"
+    "10-misere.cgt",
+    "11-scoring.cgt"
 ];
 
 /// Writes a file unless its name is taken, and says whether it did.

@@ -120,7 +120,7 @@ pub static TOPIC: Topic = Topic {
             )
             .runs(|call| strings(call, true))
             .words("loony complimenting")
-            .examples(&[("grundy(nimstring(dots_and_boxes(2, 2)))", "2"), ("grundy(nimstring([[0, 1], [1, 2]]))", "loony")]),
+            .examples(&[("grundy(nimstring(dots_and_boxes(2, 2)))", "0"), ("grundy(nimstring([[0, 1], [1, 2]]))", "loony")]),
         function("influence", &[("g", Type::Named("digraph")), ("left_vertices", Type::Collection)], Type::Position)
             .says(
                 "Influence: Left takes one of her vertices with all that it reaches, and Right one of the others with \

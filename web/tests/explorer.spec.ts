@@ -238,3 +238,17 @@ for (const width of [1280, 360]) {
     }
   });
 }
+
+test("Dots and Boxes is drawn and played by clicking lines, and the score is kept", async ({ page }) => {
+  await page.getByLabel("Game").selectOption("Dots and Boxes");
+  for (const name of ["Fewer rows", "Fewer rows", "Fewer columns"]) await button(page, name).click();
+  await expectFacts(page, "0", "0", "0");
+  await point(page, "a1-b1", "b1-c1", "a2-b2", "b2-c2", "a1-a2");
+  await expectFacts(page, "0", "2", "-2");
+  await button(page, "Play").click();
+  await point(page, "b1-b2");
+  await expect(page.locator(".turn")).toContainText("The score is 1");
+  await page.screenshot({ path: "/tmp/boxes.png" });
+  await point(page, "c1-c2");
+  await expect(page.locator(".turn")).toContainText("The final score is 2. You win!");
+});

@@ -106,7 +106,7 @@ impl Type {
             (Type::Natural, _) => value.as_natural().is_some(),
             (Type::Integer, _) => value.as_integer().is_some(),
             (Type::Number, _) => value.is_number(),
-            (Type::Game, _) => value.is_playable(),
+            (Type::Game, _) => value.is_playable() || value.as_object::<super::scoring::Loony>().is_some(),
             (Type::Board | Type::Edges | Type::Collection, _) => value.is_collection() || value.is_text(),
             (Type::Function, _) => value.kind().abilities().is_callable,
             (Type::List(item), Value::List(items)) => items.iter().all(|one| item.admits(one)),

@@ -30,6 +30,7 @@ pub const HAS_NO_SCORE: Trouble = Trouble::Inapplicable(
 
 /// How many moves a guess looks at.
 const WEIGHED: usize = 600;
+const FEW_PARTS: usize = 3;
 
 fn insist_on_game(position: &Position) -> Searched<()> {
     if position.stake().is_none_or(|stake| !stake.is_for_mover()) {
@@ -66,9 +67,10 @@ impl Search<'_> {
     }
 
     /// Among Milnor's games a part and its negative cancel, and copies are not searched again. That is worth finding out only
-    /// if some part comes twice.
+    /// if some part comes twice, or there are many.
     fn score_by_values(&mut self, position: &Position, player: Player) -> Searched<Option<RBig>> {
-        if position.games().iter().map(|part| part.unsigned(player).0).all_unique() || self.context.may_act(position) {
+        let parts = position.games().iter().map(|part| part.unsigned(player).0);
+        if parts.len() <= FEW_PARTS && parts.clone().all_unique() || self.context.may_act(position) {
             return Ok(None);
         }
         let mut surplus = indexmap::IndexMap::<_, isize, rustc_hash::FxBuildHasher>::default();

@@ -181,7 +181,11 @@ fn being_guaranteed_is_as_defined_even_for_sums_of_games_that_are_not() {
 fn the_order_holds_in_play_and_equal_games_print_alike() {
     let (mut random, mut session) = (Rng::with_seed(7), Session::new());
     let games = (0..260).map(|count| Tree::random(&mut random, 1 + count % 3, Sort::Guaranteed, 6)).collect_vec();
-    let mut others = (0..150).map(|count| Tree::random(&mut random, count % 3, Sort::Guaranteed, 3)).collect_vec();
+    // Large scores make zugzwangs that no move in the other game makes up for.
+    let units = [3, 60].into_iter().cycle().take(300).enumerate();
+    let mut others = units
+        .map(|(count, unit)| Tree::random(&mut random, count % 3 + count % 2, Sort::Guaranteed, unit))
+        .collect_vec();
     // Waiting moves tell games apart that scores alone do not.
     let waiting = std::iter::successors(Some(Tree::number(0)), |less| {
         Some(Tree([vec![(less.clone(), 0, false)], Vec::new()], [0; 2]))
@@ -204,7 +208,7 @@ fn the_order_holds_in_play_and_equal_games_print_alike() {
         assert_eq!(holds && order[b * games.len() + a], forms[a] == forms[b], "{} and {}", forms[a], forms[b]);
         (related, unrefuted) = (related + usize::from(holds), unrefuted + usize::from(seems_to && !holds));
     }
-    assert!(unrefuted < related / 10, "{unrefuted} of {related}");
+    assert!(unrefuted < related / 100, "{unrefuted} of {related}");
     for (g, h) in games.iter().tuples() {
         let by_parts = ask(&mut session, &format!("value({} - {})", g.code(), h.code()));
         if g.atoms().len() * h.atoms().len() < 30 {
