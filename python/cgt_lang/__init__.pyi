@@ -32,6 +32,7 @@ P: Value
 D: Value
 left: Value
 right: Value
+loony: Value
 on: Game
 off: Game
 over: Game
@@ -143,8 +144,8 @@ def nim_sqrt(a: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Ga
 def nim_order(a: SupportsIndex | Fraction | Game) -> builtins.int:
     """The least power of `a` that is one in the field of nimbers, for `a` in a field of up to 2^4096 members."""
 
-def value(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
-    """The canonical form. Also called `canonical_form`."""
+def value(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game | Value:
+    """The canonical form; or of a guaranteed scoring game, the reduced form. Also called `canonical_form`."""
 
 canonical_form = value
 def outcome(G: SupportsIndex | Fraction | Game, misere: builtins.bool | None = None) -> Value:
@@ -399,6 +400,45 @@ def misere_quotient(ruleset: Callable[..., object] | SupportsIndex | Fraction | 
 def p_portion(Q: Value) -> Set[Any]:
     """The set of a misère quotient's elements whose positions the second player wins."""
 
+def scoring(G: SupportsIndex | Fraction | Game) -> Position:
+    """A game that ends with a score. Its brackets are read as written, and a number is a final score."""
+
+def atom(score: SupportsIndex | Fraction | Game) -> Value:
+    """In a scoring game's brackets: this player has no move, and the score if it is that player's turn."""
+
+def scores(p: SupportsIndex | Fraction | Game, points: SupportsIndex | Fraction | Game) -> Position:
+    """As an option in a scoring game: the move to `p`, by which the mover gains so many points."""
+
+def again(p: SupportsIndex | Fraction | Game) -> Position:
+    """As an option in a scoring game: the move to `p`, after which the mover must move again, in any part."""
+
+def left_score(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction:
+    """The final score of a scoring game under best play, when Left starts."""
+
+def right_score(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction:
+    """The final score of a scoring game under best play, when Right starts. Right wants it low."""
+
+def best_moves(G: SupportsIndex | Fraction | Game, player: Value) -> Set[builtins.int | Fraction | Game]:
+    """The set of positions, with the points so far, that the moves which attain the player's score lead to."""
+
+def named_best_moves(G: SupportsIndex | Fraction | Game, player: Value) -> Mapping[Any, Any]:
+    """A map from the name of each move that attains the player's score to the position that it leads to."""
+
+def is_guaranteed(G: SupportsIndex | Fraction | Game) -> builtins.bool:
+    """Whether, in every follower of a scoring game, an atom of Left's is at most every atom in that follower, and one of Right's at least. Such games have an order and a `value`."""
+
+def dots_and_boxes(rows: SupportsIndex | Fraction | Game | builtins.str | Iterable[object], columns: SupportsIndex | Fraction | Game | None = None) -> Position:
+    """Dots and Boxes with so many rows and columns of boxes, or from a drawing with some lines in it. The score is Left's boxes less Right's."""
+
+def strings_and_coins(edges: Value | Iterable[object] | Position) -> Position:
+    """Strings and Coins on a list of edges, which may repeat, with 0 as the ground. Whoever frees a coin takes it and moves again. It also takes a position of Dots and Boxes."""
+
+def nimstring(edges: Value | Iterable[object] | Position) -> Position:
+    """The moves of `strings_and_coins` in normal play: whoever must move and cannot loses. Its `grundy` is `loony` if whoever starts wins it beside any heap."""
+
+def influence(g: Value, left_vertices: Iterable[object]) -> Position:
+    """Influence: Left takes one of her vertices with all that it reaches, and Right one of the others with all that reach it. Each vertex is a point, and those left at the end go to their owner."""
+
 def conjunctive_sum(G: SupportsIndex | Fraction | Game, H: SupportsIndex | Fraction | Game) -> Position:
     """The position in which a move is made in both games."""
 
@@ -468,11 +508,20 @@ def snort(g: SupportsIndex | Fraction | Game | builtins.str | Iterable[object] |
 def graph(vertices: SupportsIndex | Fraction | Game | Value | Iterable[object], edges: Iterable[object] | None = None) -> Value:
     """An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of vertices."""
 
+def digraph(vertices: Iterable[object], arcs: Iterable[object]) -> Value:
+    """A directed graph, which may have loops. An arc is a pair of vertices, from the first to the second."""
+
+def successors(g: Value, vertex: object) -> builtins.list[Any]:
+    """The vertices that a digraph's arcs lead to from this one, as a sorted list."""
+
+def predecessors(g: Value, vertex: object) -> builtins.list[Any]:
+    """The vertices from which a digraph's arcs lead to this one, as a sorted list."""
+
 def vertices(g: Value | Iterable[object]) -> builtins.list[Any]:
     """The vertices of a graph, as a sorted list."""
 
 def edges(g: Value | Iterable[object]) -> builtins.list[builtins.list[Any]]:
-    """The edges of a graph, as a sorted list of pairs."""
+    """The edges of a graph or the arcs of a digraph, as a sorted list of pairs."""
 
 def path(n: SupportsIndex | Fraction | Game) -> Value:
     """The graph with the vertices 1 to n in a line."""

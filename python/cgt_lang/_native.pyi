@@ -19,7 +19,13 @@ class Position(Game): ...
 
 class Rules:
     def __init__(
-        self, engine: Engine, rules: Callable[..., Any], name: str, parameters: list[str], kinds: tuple[bool, bool, bool], final: Callable[..., object] | None
+        self,
+        engine: Engine,
+        rules: Callable[..., Any],
+        name: str,
+        parameters: list[str],
+        kinds: tuple[bool, bool, bool],
+        final: Callable[..., object] | None,
     ) -> None: ...
     def __call__(self, *arguments: Any, **named: Any) -> Any: ...
 

@@ -29,7 +29,13 @@ class Ruleset(Rules, Function):
         return bound.args
 
 
-def define(engine: Engine, rules: Callable[..., Any], name: str, kinds: tuple[bool, bool, bool], final: Callable[..., object] | None) -> Ruleset:
+def define(
+    engine: Engine,
+    rules: Callable[..., Any],
+    name: str,
+    kinds: tuple[bool, bool, bool],
+    final: Callable[..., object] | None,
+) -> Ruleset:
     """`kinds` says whether it is partizan, loopy and scoring."""
     if final is not None and not (kinds[2] and callable(final)):
         raise TypeError("final is a function of a position's arguments, and needs scoring=True")

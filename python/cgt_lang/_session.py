@@ -52,14 +52,37 @@ class Session(SessionMethods):
 
     @overload
     def ruleset(
-        self, rules: Rules, /, *, partizan: bool = ..., loopy: bool = ..., scoring: bool = ..., final: Final = ..., name: str | None = ...
+        self,
+        rules: Rules,
+        /,
+        *,
+        partizan: bool = ...,
+        loopy: bool = ...,
+        scoring: bool = ...,
+        final: Final = ...,
+        name: str | None = ...,
     ) -> Ruleset: ...
     @overload
     def ruleset(
-        self, /, *, partizan: bool = ..., loopy: bool = ..., scoring: bool = ..., final: Final = ..., name: str | None = ...
+        self,
+        /,
+        *,
+        partizan: bool = ...,
+        loopy: bool = ...,
+        scoring: bool = ...,
+        final: Final = ...,
+        name: str | None = ...,
     ) -> Callable[[Rules], Ruleset]: ...
     def ruleset(
-        self, rules: Rules | None = None, /, *, partizan: bool = False, loopy: bool = False, scoring: bool = False, final: Final = None, name: str | None = None
+        self,
+        rules: Rules | None = None,
+        /,
+        *,
+        partizan: bool = False,
+        loopy: bool = False,
+        scoring: bool = False,
+        final: Final = None,
+        name: str | None = None,
     ) -> Ruleset | Callable[[Rules], Ruleset]:
         """Makes a ruleset of a function that lists a position's options. It is meant as a decorator.
 

@@ -24,7 +24,12 @@ _LONGEST_REPR = 2000
 _SPELLED_KINDS = ("genus", "element", "LaTeX text")
 """Those that are equal to the strings that spell them."""
 _LONGEST_ARRAY_LISTED = 2**16
-_UNDECIDED = ("misère play needs", "only guaranteed games", "in this game a player may move again", "a scoring game is read")
+_UNDECIDED = (
+    "misère play needs",
+    "only guaranteed games",
+    "in this game a player may move again",
+    "a scoring game is read",
+)
 """How the errors start that come from comparing games of one kind."""
 
 

@@ -14,7 +14,7 @@ macro_rules! sheets {
 }
 
 /// Each sheet's name, text and solution.
-const SHEETS: [(&str, &str, &str); 10] = sheets![
+const SHEETS: [(&str, &str, &str); 11] = sheets![
     "1-binary.cgt",
     "2-nim.cgt",
     "3-grundy-values.cgt",

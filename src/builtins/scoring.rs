@@ -163,6 +163,12 @@ fn dots_and_boxes(call: &mut Call) -> Run<Value> {
     if call.arguments[0].is_number() {
         let side = |index| match call.optional(index, Call::count)? {
             Some(size @ 1..=LONGEST_SIDE) => Ok(size),
+            None => Err(fault(
+                "the count of columns is missing",
+                "write `dots_and_boxes(2, 3)` for 2 rows of 3 boxes",
+                0,
+                None,
+            )),
             _ => {
                 let message = format!("a board has from 1 to {LONGEST_SIDE} rows of boxes, and as many columns");
                 Err(fault(message, "write `dots_and_boxes(2, 3)` for 2 rows of 3 boxes", index, None))

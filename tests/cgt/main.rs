@@ -30,6 +30,7 @@ mod positions;
 mod read_back;
 mod remembering;
 mod saved_files;
+mod scoring;
 mod sheets;
 mod slips;
 mod support;

@@ -3,7 +3,6 @@
 import "./style.css";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { ExplorerView } from "./explorer/ExplorerView";
 import { SheetsView } from "./sheets/SheetsView";
 import { addSheet, openSheetAt } from "./sheets/sheets";
 import { useCell } from "./store/cell";
@@ -14,17 +13,29 @@ import { Stored } from "./store/stored";
 import { openWorksheet } from "./worksheet/opening";
 import { WorksheetView } from "./worksheet/WorksheetView";
 
-/** The manual is large, so it is fetched when it is wanted. */
-function Manual(): VNode | null {
-  const [manual, setManual] = useState<typeof import("./manual/ManualView")>();
-  useEffect(
-    () => void import("./manual/ManualView").then(setManual, () => warn("The manual could not be loaded.")),
-    [],
-  );
-  return manual ? <manual.ManualView /> : null;
+/** A view that the first answer does not need, and which is fetched when it is wanted. */
+function fetched(name: string, load: () => Promise<() => VNode | null>): () => VNode | null {
+  let loaded: (() => VNode | null) | undefined;
+  return () => {
+    const [, setIsLoaded] = useState(false);
+    useEffect(() => {
+      const show = (view: () => VNode | null) => {
+        loaded = view;
+        setIsLoaded(true);
+      };
+      load().then(show, () => warn(`The ${name} could not be loaded.`));
+    }, []);
+    const View = loaded;
+    return View ? <View /> : null;
+  };
 }
 
-const VIEWS = { worksheet: WorksheetView, explorer: ExplorerView, sheets: SheetsView, manual: Manual };
+const VIEWS = {
+  worksheet: WorksheetView,
+  explorer: fetched("explorer", async () => (await import("./explorer/ExplorerView")).ExplorerView),
+  sheets: SheetsView,
+  manual: fetched("manual", async () => (await import("./manual/ManualView")).ManualView),
+};
 const THEMES = ["system", "light", "dark"];
 
 function capitalised(word: string): string {

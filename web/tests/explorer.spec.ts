@@ -211,7 +211,8 @@ for (const width of [1280, 360]) {
   test(`every game is played to its end on the picture, ${width} wide`, async ({ page }) => {
     test.setTimeout(400_000);
     await page.setViewportSize({ width, height: 800 });
-    for (const title of TITLES) {
+    // In Dots and Boxes the players do not always take turns, so it has a test of its own.
+    for (const title of TITLES.filter((it) => it !== "Dots and Boxes")) {
       await page.getByLabel("Game").selectOption(title);
       await button(page, "Play").click();
       const turn = page.locator(".turn strong");
@@ -248,7 +249,6 @@ test("Dots and Boxes is drawn and played by clicking lines, and the score is kep
   await button(page, "Play").click();
   await point(page, "b1-b2");
   await expect(page.locator(".turn")).toContainText("The score is 1");
-  await page.screenshot({ path: "/tmp/boxes.png" });
   await point(page, "c1-c2");
   await expect(page.locator(".turn")).toContainText("The final score is 2. You win!");
 });

@@ -198,6 +198,14 @@ impl Interpreter {
         {
             return Ok(Some((a, b) == (c, d)));
         }
+        // Its value may be `loony`, which has no order.
+        if [a, b]
+            .iter()
+            .any(|side| matches!(side, Value::Position(position) if position.nature() == Nature::Complimenting))
+        {
+            let (a, b) = (self.evaluated(a)?, self.evaluated(b)?);
+            return self.equality(&a, &b);
+        }
         for side in judges(a, b) {
             if let Some(is_equal) = side.kind().equal(self, a, b)? {
                 return Ok(Some(is_equal));

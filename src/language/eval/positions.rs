@@ -142,7 +142,13 @@ impl Interpreter {
                 let error = Diagnostic::new(format!("these rules loop: {}", steps.join(" -> ")));
                 let help = "every line of play must end, so no position may lead back to itself; if play is meant \
                             to loop, write `loopy ruleset`";
-                error.help(help).into()
+                error
+                    .help(if cycle.iter().any(Position::is_scoring) {
+                        "in a scoring game every line of play must end"
+                    } else {
+                        help
+                    })
+                    .into()
             }
         }
     }

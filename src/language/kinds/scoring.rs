@@ -1,5 +1,6 @@
 //! Scoring games, which are positions; the atoms in their brackets; and Nimstring's `loony`.
 
+use crate::language::diagnostic::{Diagnostic, Subject};
 use crate::language::eval::kind::{Kind, Record, Stored, stored_as_printed};
 use crate::language::eval::scoring::{Atom, Loony};
 use crate::language::eval::{Interpreter, Run, Value, fail_with_help};
@@ -46,7 +47,10 @@ pub(super) fn at_most(it: &mut Interpreter, a: &Value, b: &Value) -> Run<Option<
     if let Some(other) = [a, b].into_iter().find(|side| side.as_scoring().is_none() && !side.is_number()) {
         let message =
             format!("a scoring game compares only with a number or another scoring game, not {}", other.described());
-        return fail_with_help(message, "write brackets as `scoring({1 | -1})`");
+        return Err(Diagnostic::new(message)
+            .help("write brackets as `scoring({1 | -1})`")
+            .about(Subject::UnlikeKinds)
+            .into());
     }
     let (a, b) = (it.points(a, it.operands())?, it.points(b, it.operands())?);
     it.search(|search| search.scores_at_most(&a, &b)).map(Some)

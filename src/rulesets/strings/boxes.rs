@@ -12,7 +12,7 @@ use crate::theory::short::Engine;
 use itertools::{Itertools, iproduct};
 
 pub const LONGEST_SIDE: usize = 50;
-const DOTS: &str = "+.*o•·●┼";
+const DOTS: &str = "+.*o•·●┼┌┐└┘┬┴├┤";
 const ACROSS: &str = "-_=─━—–−";
 const DOWN: &str = "|│┃";
 
@@ -86,8 +86,10 @@ impl Boxes {
         let places = dotted.first().map(|&first| dots(&lines[first])).unwrap_or_default();
         if !(2..=LONGEST_SIDE + 1).contains(&dotted.len()) || !(2..=LONGEST_SIDE + 1).contains(&places.len()) {
             return Err(misprint(format!(
-                "a drawing has from 2 to {} rows of dots, and as many columns",
-                LONGEST_SIDE + 1
+                "a drawing has from 2 to {} rows of dots such as `+`, and as many columns, but this has {} by {}",
+                LONGEST_SIDE + 1,
+                dotted.len(),
+                places.len()
             )));
         }
         // Places are counted in halves, so that a dot has even ones.
@@ -113,13 +115,13 @@ impl Boxes {
                     Some([0, 0]) => {}
                     Some([0, 1]) if ACROSS.contains(sign) => marks.push([row, column]),
                     Some([1, 0]) if DOWN.contains(sign) => marks.push([row, column]),
-                    Some([1, 1]) if "LR".contains(sign) => {
+                    Some([1, 1]) if "LRlr#".contains(sign) => {
                         owners.push((1 + row / 2 * boxes.columns + column / 2, sign))
                     }
                     _ => {
                         let (sign, row, at) = (sign.escape_debug(), number + 1, at + 1);
                         return Err(misprint(format!(
-                            "`{sign}` cannot stand at place {at} of row {row}; only `L` or `R` may be in a box"
+                            "`{sign}` cannot stand at place {at} of row {row}: a `-` goes between two dots, a `|` straight below one, and `L` or `R` in a box"
                         )));
                     }
                 }
@@ -129,11 +131,19 @@ impl Boxes {
         boxes.is_drawn =
             boxes.lines().map(|[from, to]| marks.binary_search(&[from[0] + to[0], from[1] + to[1]]).is_ok()).collect();
         let open = sorted(boxes.open().flat_map(|(_, line)| boxes.sides(line)));
-        if owners.iter().any(|(coin, _)| open.binary_search(coin).is_ok()) || !owners.iter().map(|it| it.0).all_unique()
+        let twice = owners.iter().map(|owner| owner.0).duplicates();
+        if let Some(coin) =
+            owners.iter().map(|owner| owner.0).filter(|coin| open.binary_search(coin).is_ok()).chain(twice).next()
         {
-            return Err(misprint("a box has a letter only once its four sides are drawn, and then just one".into()));
+            let corner = dot_name([(coin - 1) / boxes.columns, (coin - 1) % boxes.columns]);
+            return Err(misprint(format!(
+                "the box below and to the right of {corner} may have one letter, and only once its four sides are drawn"
+            )));
         }
-        Ok((boxes, owners.iter().map(|&(_, sign)| if sign == 'L' { 1 } else { -1 }).sum()))
+        Ok((
+            boxes,
+            owners.iter().map(|&(_, sign)| i64::from("Ll".contains(sign)) - i64::from("Rr".contains(sign))).sum(),
+        ))
     }
 }
 

@@ -25,7 +25,12 @@ pub const HAS_SCORE: Trouble = Trouble::Inapplicable(
 
 pub const HAS_NO_SCORE: Trouble = Trouble::Inapplicable(
     "a scoring game is made only of scoring games and numbers, and this has a game of normal play in it",
-    "write brackets as `scoring({1 | -1})`, and rules as a `scoring ruleset`",
+    "write brackets as `scoring({1 | -1})`; for rules, put `scoring` before `ruleset`",
+);
+
+pub const RULES_HAVE_SCORE: Trouble = Trouble::Inapplicable(
+    "an option here is a scoring game, but these rules are not those of one",
+    "put `scoring` before `ruleset`",
 );
 
 /// How many moves a guess looks at.

@@ -150,9 +150,9 @@ fn how_to_write(it: &mut Interpreter, moves: &[&Value], asked: &MovesAsked) -> R
     for given in moves.iter().take(MEMBERS_SHOWN) {
         if fault_of_move(it, given, asked)? == NOT_LEGAL {
             let start = display::abridged(it, &it.written(asked.position.clone()), SHOWN / 3);
-            let points = if asked.position.is_scoring() { ", plus Left's points so far less Right's" } else { "" };
+            let points = if asked.position.is_scoring() { " and its score so far" } else { "" };
             return Ok(Some(format!(
-                "write a move as the whole position that it leaves, in the way that the start is {start}{points}"
+                "write a move as the whole position that it leaves{points}, in the way that the start is {start}"
             )));
         }
     }

@@ -358,7 +358,7 @@ impl Chooser<'_> {
                 let (game, scale) = self.it.search(|search| search.as_hot_game(&position))?;
                 let scaled =
                     if scale.is_one() { Phrase::default() } else { phrase!(", once they are multiplied by {}", scale) };
-                let words = "Both players can move or neither, and nobody would rather pass. So its scores are the stops of {} in normal play{}.";
+                let words = "This is one of Milnor's games, in which nobody would rather pass. So its scores are the stops of {} in normal play{}.";
                 self.working.say("milnor", phrase!(words, game, scaled));
                 return if game.is_number() {
                     Ok(true)

@@ -76,7 +76,11 @@ sides: [Side, Side],
 /**
  * Whether the rules make no difference between the players.
  */
-is_impartial: boolean, };
+is_impartial: boolean, 
+/**
+ * In a scoring game, Left's points so far less Right's.
+ */
+score: string | null, };
 
 export type Part = { 
 /**
@@ -153,7 +157,11 @@ mirrored: [Array<string>, string] | null,
 /**
  * The whole position after it, as it would be typed.
  */
-code: string, };
+code: string, 
+/**
+ * Whether the mover must move again.
+ */
+is_again: boolean, };
 
 export type Exercise = { 
 /**

@@ -44,11 +44,13 @@ export function Facts({ analysis, isMisere }: { analysis: Analysis; isMisere: bo
           <Fact name="Final, if Left starts" reply={scores.left} isDone={isDone} />
           <Fact name="Final, if Right starts" reply={scores.right} isDone={isDone} />
         </dl>
-      ) : (<dl class="facts">
-        {!isMisere && <Fact name="Value" reply={value} isDone={isDone} />}
-        <Fact name={isMisere ? "Misère outcome" : "Outcome"} reply={outcome} isDone={isDone} />
-        {!isMisere && <Fact name="Temperature" reply={temperature} isDone={isDone} />}
-      </dl>)}
+      ) : (
+        <dl class="facts">
+          {!isMisere && <Fact name="Value" reply={value} isDone={isDone} />}
+          <Fact name={isMisere ? "Misère outcome" : "Outcome"} reply={outcome} isDone={isDone} />
+          {!isMisere && <Fact name="Temperature" reply={temperature} isDone={isDone} />}
+        </dl>
+      )}
       {fault && <Trouble fault={fault} />}
       <p class="verdict">
         {left &&
@@ -87,7 +89,9 @@ export function MoveList({ analysis, view, mover, heading, make, point, listMore
       <li key={index}>
         <button type="button" class={prospect} onClick={() => make(move)} {...pointing}>
           <span class="words">{move.words}</span> {value && <Value shown={value} />}{" "}
-          {prospect && prospect !== "loss" && <strong>{isBest ? "✓ best" : prospect === "win" ? "✓ wins" : "draws"}</strong>}
+          {prospect && prospect !== "loss" && (
+            <strong>{isBest ? "✓ best" : prospect === "win" ? "✓ wins" : "draws"}</strong>
+          )}
         </button>
       </li>
     );

@@ -39,7 +39,9 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
   const [{ person, starts, steps }, isScoring] = [state, typeof view?.score === "string"];
   const isMisere = state.isMisere && !isScoring;
   const [mover, key, code] = [moverOf(state), keyAfter(state), view?.code ?? ""];
-  const [news, setNews] = useState<{ hint?: string; move?: Move; final?: string; fault?: Fault; progress?: Progress }>({});
+  const [news, setNews] = useState<{ hint?: string; move?: Move; final?: string; fault?: Fault; progress?: Progress }>(
+    {},
+  );
   const [attempts, setAttempts] = useState(0);
   /** The position in which the engine may think for as long as it takes. */
   const [patientFor, setPatientFor] = useState<string>();
@@ -58,7 +60,8 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
     setPatientFor(undefined);
     setNews({ fault: { cause: "interrupted", message: "" } });
   };
-  const finalScore = async (own: Terms) => (await engine.ask("measure", { code, measure: `${mover}_score`, isMisere }, own)).value?.text;
+  const finalScore = async (own: Terms) =>
+    (await engine.ask("measure", { code, measure: `${mover}_score`, isMisere }, own)).value?.text;
   /** The best move, or else a guess if that is not found in time. */
   const think = async (own: Terms, isPatient: boolean): Promise<Reply<Move | null>> => {
     const task = { code, mover, isMisere };
@@ -92,7 +95,11 @@ export function Match({ engine, state, view, make, point }: Props): VNode {
     const final = prospects && isScoring ? await finalScore(own) : undefined;
     if (own.signal?.aborted) return;
     const prospect = prospects?.value?.[mover === "left" ? 0 : 1];
-    const verdict = final ? `Best play ends with the score ${final}:` : prospect ? VERDICTS[prospect] : "This is unproved, since the position is hard, but you might";
+    const verdict = final
+      ? `Best play ends with the score ${final}:`
+      : prospect
+        ? VERDICTS[prospect]
+        : "This is unproved, since the position is hard, but you might";
     setNews(move ? { hint: `${verdict} ${move.words}.`, move } : { fault });
     point(move ?? undefined);
   };

@@ -107,7 +107,8 @@ function describe(spot: Spot, pieces: Spot[]): string {
   const next = pieces[pieces.indexOf(spot) + 1];
   const content = next && next.name === null && String(middle(next)) === String(middle(spot)) ? next : spot;
   const colour = ["blue", "red", "green"].includes(content.colour) ? content.colour : "";
-  const blocked = { "square grey": "blocked", "line pale": "empty" }[`${content.shape} ${content.colour}`] ?? "";
+  const states: Record<string, string> = { "square grey": "blocked", "line pale": "empty" };
+  const blocked = states[`${content.shape} ${content.colour}`] ?? "";
   return (
     spot.label ?? [spot.name, colour, blocked, content.text === spot.name ? "" : content.text].filter(Boolean).join(" ")
   );

@@ -127,21 +127,26 @@ function BoxesPad({ drawing }: { drawing: string[] }): VNode {
   const at = (row: number, column: number): Point => [column * 22, row * 22];
   const dotName = (row: number, column: number) => `${String.fromCharCode(97 + column / 2)}${row / 2 + 1}`;
   const places = drawing.flatMap((line, row) => [...line].map((sign, column) => ({ sign, row, column })));
-  const lines = places.filter(({ row, column }) => (row + column) % 2 === 1).map(({ sign, row, column }) => {
-    const [down, across] = [row % 2, column % 2];
-    const name = `${dotName(row - down, column - across)}-${dotName(row + down, column + across)}`;
-    const ends = [at(row - down, column - across), at(row + down, column + across)];
-    const label = `${name} ${sign === " " ? "empty" : "drawn"}`;
-    return { row, column, spot: piece("line", ends, sign === " " ? "pale" : "black", { name, label }) };
-  });
-  const dots = places.filter(({ sign }) => sign === "+").map(({ row, column }) => piece("bar", [at(row - 0.15, column - 0.15), at(row + 0.15, column + 0.15)], "black"));
+  const lines = places
+    .filter(({ row, column }) => (row + column) % 2 === 1)
+    .map(({ sign, row, column }) => {
+      const [down, across] = [row % 2, column % 2];
+      const name = `${dotName(row - down, column - across)}-${dotName(row + down, column + across)}`;
+      const ends = [at(row - down, column - across), at(row + down, column + across)];
+      const label = `${name} ${sign === " " ? "empty" : "drawn"}`;
+      return { row, column, spot: piece("line", ends, sign === " " ? "pale" : "black", { name, label }) };
+    });
+  const dots = places
+    .filter(({ sign }) => sign === "+")
+    .map(({ row, column }) => piece("bar", [at(row - 0.15, column - 0.15), at(row + 0.15, column + 0.15)], "black"));
   const click = ({ name }: Spot) => {
     const { row = 0, column = 0 } = lines.find(({ spot }) => spot.name === name) ?? {};
     const signs = [...(drawing[row] ?? "")];
     const next = signs[column] !== " " ? " " : row % 2 === 0 ? "-" : "|";
     redraw({ kind: "boxes", drawing: drawing.with(row, signs.with(column, next).join("")) });
   };
-  const resize = (height: number, width: number, kept = drawing) => redraw({ kind: "boxes", drawing: withSize(kept, height, width) });
+  const resize = (height: number, width: number, kept = drawing) =>
+    redraw({ kind: "boxes", drawing: withSize(kept, height, width) });
   return (
     <>
       <p class="hint">Click between two dots to draw a line, or to rub it out.</p>
@@ -149,7 +154,9 @@ function BoxesPad({ drawing }: { drawing: string[] }): VNode {
       <div class="row">
         <Count label="rows" value={rows} least={1} most={MOST.boxes} set={(n) => resize(n, columns)} />
         <Count label="columns" value={columns} least={1} most={MOST.boxes} set={(n) => resize(rows, n)} />
-        <button type="button" onClick={() => resize(rows, columns, [])}>Clear</button>
+        <button type="button" onClick={() => resize(rows, columns, [])}>
+          Clear
+        </button>
       </div>
     </>
   );

@@ -77,7 +77,8 @@ function withOwners(pieces: Spot[], steps: Step[]): Spot[] {
     const [[left, top] = [0, 0], [right, bottom] = [0, 0]] = box.points;
     const isOnBox = ([x, y]: Point) => left <= x && x <= right && top <= y && y <= bottom;
     const isSide = (name: string) => pieces.some((line) => line.name === name && line.points.every(isOnBox));
-    const last = box.shape === "bar" && box.colour === "pale" ? steps.findLast(({ spots }) => spots?.some(isSide)) : undefined;
+    const last =
+      box.shape === "bar" && box.colour === "pale" ? steps.findLast(({ spots }) => spots?.some(isSide)) : undefined;
     return last ? { ...box, colour: last.mover === "left" ? "blue" : "red" } : box;
   });
 }
@@ -113,7 +114,8 @@ export function Table({ game, view, steps, movesAt, marked, make }: Props): VNod
   };
   const isHeaps = view.parts.every(({ pieces }) => pieces.some(({ name }) => name?.startsWith("counter")));
   // Only in these does a place keep its name from one move to the next.
-  const isSteady = game.call !== undefined && ["board", "strip", "boxes"].includes(game.kind) && view.parts.length === 1;
+  const isSteady =
+    game.call !== undefined && ["board", "strip", "boxes"].includes(game.kind) && view.parts.length === 1;
   const lastSpots = isSteady || (whole && game.kind === "graph") ? (steps.at(-1)?.spots ?? []) : [];
   const emphasis = ({ name, summand }: Spot): Emphasis => {
     const involves = (move: Move) => move.summand === summand && move.spots.includes(name ?? "");
@@ -129,7 +131,10 @@ export function Table({ game, view, steps, movesAt, marked, make }: Props): VNod
 
   const parts = view.parts.map(({ title, pieces, summand }) => ({
     title,
-    pieces: [...(game.kind === "boxes" ? withOwners(pieces, steps) : pieces).map((it): Spot => ({ ...it, summand })), ...(isSteady ? dominoes(pieces, steps) : [])],
+    pieces: [
+      ...(game.kind === "boxes" ? withOwners(pieces, steps) : pieces).map((it): Spot => ({ ...it, summand })),
+      ...(isSteady ? dominoes(pieces, steps) : []),
+    ],
   }));
   const pictures = whole ? [{ title: "The position", pieces: whole }] : isHeaps ? [stacked(parts)] : parts;
   const offers = [...new Map(candidates.map((move) => [`${move.mover} ${move.words}`, move])).values()];

@@ -81,7 +81,11 @@ async function analyse(found: Analysis, question: Question, signal: AbortSignal,
   const measure = (code: string, measure: string, seconds: number) =>
     engine.ask("measure", { code, measure, isMisere: isMisere && found.view?.value?.score === null }, terms(seconds));
   const foresee = async (code: string, seconds: number) => {
-    const reply = await engine.ask("prospects", { code, isMisere: isMisere && found.view?.value?.score === null }, terms(seconds));
+    const reply = await engine.ask(
+      "prospects",
+      { code, isMisere: isMisere && found.view?.value?.score === null },
+      terms(seconds),
+    );
     if (reply.value) found.prospects.set(code, reply.value);
     return reply;
   };
@@ -123,7 +127,15 @@ export function useAnalysis(question: Question): [Analysis | undefined, () => vo
   const [shown, show] = useState<[Analysis | undefined, () => void]>([undefined, () => undefined]);
   useEffect(() => {
     if (subject === "") return show([undefined, () => undefined]);
-    const found: Analysis = { key, prospects: new Map(), values: new Map(), scores: {}, finals: new Map(), isDone: false, wantsTime: false };
+    const found: Analysis = {
+      key,
+      prospects: new Map(),
+      values: new Map(),
+      scores: {},
+      finals: new Map(),
+      isDone: false,
+      wantsTime: false,
+    };
     const stopper = new AbortController();
     let [isDue, isWanted] = [false, true];
     const redraw = () => {

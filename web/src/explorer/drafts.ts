@@ -62,8 +62,11 @@ function graph(title: string, call?: string): Game {
 
 /** A drawing of Dots and Boxes with so many rows and columns of boxes, which keeps the lines that fit. */
 export function withSize(drawing: string[], rows: number, columns: number): string[] {
-  const sign = (row: number, column: number) => drawing[row]?.[column] ?? (row % 2 === 0 && column % 2 === 0 ? "+" : " ");
-  return Array.from({ length: 2 * rows + 1 }, (_, row) => Array.from({ length: 2 * columns + 1 }, (_, column) => sign(row, column)).join(""));
+  const sign = (row: number, column: number) =>
+    drawing[row]?.[column] ?? (row % 2 === 0 && column % 2 === 0 ? "+" : " ");
+  return Array.from({ length: 2 * rows + 1 }, (_, row) =>
+    Array.from({ length: 2 * columns + 1 }, (_, column) => sign(row, column)).join(""),
+  );
 }
 
 const TREE: Network["edges"] = [

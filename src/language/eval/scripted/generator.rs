@@ -5,7 +5,7 @@ use crate::language::eval::provenance::Traced;
 use crate::language::eval::vm::{Fiber, Pause};
 use crate::language::eval::{Failure, Interpreter, Run, Value, retired};
 use crate::search::accumulator::{Accumulator, Parts};
-use crate::search::scoring::{HAS_NO_SCORE, HAS_SCORE, Score};
+use crate::search::scoring::{HAS_NO_SCORE, RULES_HAVE_SCORE, Score};
 use crate::search::table::Id;
 use crate::search::{Context, Generator, Provenance, RuleError, Searched, Side};
 
@@ -50,7 +50,7 @@ impl Generator for RunningRules {
         let (rules, arguments) = it.call_of(id)?;
         let handle = self.fiber.hold(&it.positions().rules[rules].handle);
         if handle.closure().is_scoring() != is_scoring {
-            return Err(if is_scoring { HAS_NO_SCORE } else { HAS_SCORE });
+            return Err(if is_scoring { HAS_NO_SCORE } else { RULES_HAVE_SCORE });
         }
         let is_symmetric = handle.closure().is_symmetric();
         it.count_position(&handle.closure().function);
@@ -134,7 +134,7 @@ fn parts_of(it: &mut Interpreter, (option, road): &Traced, accumulator: &Accumul
             parts.terms = few.terms()
         }
         _ if accumulator.is_scoring(accumulator.progress.question) => add_scored(it, &mut parts, option, *road)?,
-        Value::Scored(_) => return Err(it.failure(HAS_SCORE)),
+        Value::Scored(_) => return Err(it.failure(RULES_HAVE_SCORE)),
         _ if accumulator.takes_values() => add_summand(it, &mut parts, option)?,
         Value::Integer(0) if road.is_written() && !accumulator.takes_loopy => {}
         _ => parts.others = Some(it.unpacked(option).and_then(|option| it.position_from(&option, *road))?),

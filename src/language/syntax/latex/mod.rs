@@ -289,7 +289,7 @@ impl<'a> Reader<'a> {
         let (last, is_math) = (self.page.last(), self.is_math(index));
         let is_arrow = last.ends_with(['↑', '↓']);
         let is_base =
-            self.page.ends_in_name() || last.ends_with(|last: char| last.is_numeric() || ")]}".contains(last));
+            self.page.ends_in_name() || last.ends_with(|last: char| last.is_numeric() || ")]}∅".contains(last));
         let group = self.argument(index).filter(|&open| is_math || open == index + 1);
         let next = self.items.after(index);
         let is_exponent = |at: usize| {

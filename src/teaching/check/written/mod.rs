@@ -184,6 +184,9 @@ impl Judge<'_> {
                     "your answer is not simplified: it has an option that it does not need",
                 )
             }
+            Kind::Chain(first, _) if !takes_positions && matches!(first.as_call(), Some(("scoring", _))) => {
+                require(false, "your answer is not simplified: write it as one `scoring(...)`, with all points inside")
+            }
             _ if takes_positions && expr.contains(makes_position) => self.position(expr),
             Kind::Collection(collection, members) => with_stack(|| {
                 members.iter().try_for_each(|member| match self.member(member, *collection == Collection::Set) {
