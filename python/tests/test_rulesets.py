@@ -189,3 +189,11 @@ def test_scoring_games_pickle_and_are_compared_only_if_guaranteed():
     assert pickle.loads(pickle.dumps(cgt.dots_and_boxes(2, 2) + 1)).left_score() == 3
     with pytest.raises(cgt.Error, match="guaranteed"):
         _ = game == cgt.eval("scoring({atom(6) | 5})")
+
+
+def test_misere_forms_and_kos_pickle():
+    form = cgt.domineering(3, 3).misere_form("dead_ending")
+    assert pickle.loads(pickle.dumps(form)) == form
+    assert (form + form.distinguisher(0)).misere_outcome() != form.distinguisher(0).misere_outcome()
+    ko = pickle.loads(pickle.dumps(cgt.eval("form(a{12 | {a | b{{12 | b} | 0}}})")))
+    assert (ko.mean(), ko.mean(komaster=cgt.right)) == (12, 9)

@@ -69,7 +69,7 @@ const PAGES: &[(&str, &str)] = &[
     ),
     (
         "*[ *[] misere misère",
-        "In misère play the last move loses: add misere = true to outcome, grundy, winning_moves, explain\nor play. *[...] is a misère canonical form: a number is a Nim heap, a list is the game with those\noptions, and several members are one list. See also misere_form, genus and misere_quotient.\n  *[0, 1]  # => *[2]\n  *[2] + *[2]  # => *[[2, 3]]",
+        "In misère play the last move loses: add misere = true to outcome, grundy, winning_moves, explain\nor play. *[...] is a misère canonical form: a number is a Nim heap, a list is the game with those\noptions, and several members are one list. See also misere_form, which takes\npartizan games too, genus and misere_quotient.\n  *[0, 1]  # => *[2]\n  *[2] + *[2]  # => *[[2, 3]]",
     ),
     (".. by", "A range includes both its ends.\n  list(1..9 by 4)  # => [1, 5, 9]"),
     (

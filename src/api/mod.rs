@@ -13,6 +13,8 @@ pub mod fuzzing;
 mod help;
 mod highlighting;
 #[cfg(test)]
+mod ko_tests;
+#[cfg(test)]
 mod packing_tests;
 mod remarks;
 #[cfg(test)]

@@ -14,7 +14,7 @@ macro_rules! sheets {
 }
 
 /// Each sheet's name, text and solution.
-const SHEETS: [(&str, &str, &str); 11] = sheets![
+const SHEETS: [(&str, &str, &str); 13] = sheets![
     "1-binary.cgt",
     "2-nim.cgt",
     "3-grundy-values.cgt",
@@ -25,7 +25,9 @@ const SHEETS: [(&str, &str, &str); 11] = sheets![
     "8-temperature.cgt",
     "9-loopy-games.cgt",
     "10-misere.cgt",
-    "11-scoring.cgt"
+    "11-scoring.cgt",
+    "12-universes.cgt",
+    "13-go-endgames.cgt"
 ];
 
 /// Writes a file unless its name is taken, and says whether it did.

@@ -1,7 +1,7 @@
 //! Bits, primes, and lists of all the cases of a size.
 
 use super::graphs::fault;
-use super::{Call, Gives, Topic, arithmetic, function};
+use super::{Call, Gives, Topic, arithmetic, function, universes};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
 use crate::language::eval::types::Type;
@@ -34,9 +34,12 @@ pub static INTEGERS: Topic = Topic {
                 _ => None,
             })
             .examples(&[("[shift(3, 2), shift(12, -2)]", "[12, 3]")]),
-        function("is_prime", &[("n", Type::Integer)], Type::Truth)
-            .says("Whether an integer is prime. An answer that is not proved is an error.")
+        function("is_prime", &[("n", Type::Either(&[Type::Integer, Type::Game]))], Type::Truth)
+            .says("Whether an integer is prime. An answer that is not proved is an error. An impartial misère form is prime if it has just two parts: itself, and itself plus `*`.")
             .runs(|call| {
+                if universes::is_game(call) {
+                    return universes::is_prime(call);
+                }
                 let n = UBig::try_from(call.integer(0)?).unwrap_or_default();
                 let help = "`is_prime` decides every number of up to 24 digits";
                 let answer = counting::is_prime(&call.it.engine.budget, &n)?;
@@ -45,7 +48,7 @@ pub static INTEGERS: Topic = Topic {
                     .ok_or_else(|| fault("this number is too large to be proved prime", help, 0, None))
             })
             .words("primality composite")
-            .examples(&[("[is_prime(91), is_prime(97)]", "[false, true]")]),
+            .examples(&[("[is_prime(91), is_prime(97)]", "[false, true]"), ("is_prime(*[2] + *[2])", "false")]),
         function("divisors", &[("n", Type::Integer)], Type::List(&Type::Natural))
             .says("The divisors of a positive integer, in increasing order.")
             .runs(|call| {
@@ -84,9 +87,12 @@ pub static CASES: Topic = Topic {
             .runs(words)
             .words("tuples sequences")
             .examples(&[("words(\"xo\", 2)", "[\"xx\", \"xo\", \"ox\", \"oo\"]")]),
-        function("partitions", &[("n", Type::Natural)], Type::List(&Type::List(&Type::Natural)))
-            .says("All lists of positive integers, the largest first, whose sum is n.")
+        function("partitions", &[("n", Type::Either(&[Type::Natural, Type::Game]))], Type::List(&Type::List(&Type::Either(&[Type::Natural, Type::Game]))))
+            .says("All lists of positive integers, the largest first, whose sum is n. For an impartial misère form, each way to write it as a sum of primes; ways that only share out stars differently count as one.")
             .runs(|call| {
+                if universes::is_game(call) {
+                    return universes::partitions(call);
+                }
                 let (mut parts, mut all) = (Vec::from_iter(Some(call.count(0)?).filter(|&n| n > 0)), Vec::new());
                 loop {
                     call.it.engine.budget.spend(1 + parts.len())?;
@@ -101,7 +107,7 @@ pub static CASES: Topic = Topic {
                 }
             })
             .words("heaps")
-            .examples(&[("partitions(3)", "[[3], [2, 1], [1, 1, 1]]")]),
+            .examples(&[("partitions(3)", "[[3], [2, 1], [1, 1, 1]]"), ("partitions(*[2] + *[3])", "[[*[3], *[2]]]")]),
     ],
 };
 

@@ -99,9 +99,10 @@ pub static TOPIC: Topic = Topic {
             .words("subpositions")
             .gives(Gives::CanonicalForms)
             .examples(&[("followers(^)", "[0, *, ^]")]),
-        function("born_by", &[("day", Type::Natural)], Type::List(&Type::Game))
-            .says("Every value born by a day from 0 to 3, the earliest first.")
+        function("born_by", &[("day", Type::Natural), ("universe?", Type::Text)], Type::List(&Type::Game))
+            .says("Every value born by a day from 0 to 3, the earliest first. With a misère universe, one form for each of its classes.")
             .runs(|call| match call.count(0)? {
+                _ if call.is_given(1) => super::universes::born_by(call),
                 day @ ..=3 => Ok(call.games(call.it.engine.born_by(day)?)),
                 _ => Err(Diagnostic::new("too many games are born by day 4 to list")
                     .severity(Severity::Limit)
@@ -109,7 +110,7 @@ pub static TOPIC: Topic = Topic {
                     .into()),
             })
             .gives(Gives::CanonicalForms)
-            .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474")]),
+            .examples(&[("born_by(1)", "[0, -1, *, 1]"), ("len(born_by(3))", "1474"), ("len(born_by(2, \"dicot\"))", "9")]),
         function("is_number", &[("G", Type::Game)], Type::Truth)
             .says("Whether the value is a number.")
             .runs(|call| {
@@ -194,6 +195,9 @@ fn value(call: &mut Call) -> Run<Value> {
 fn birthday(call: &mut Call) -> Run<Value> {
     call.evaluated(|call| {
         if let Some(form) = call.arguments[0].as_object::<Form>() {
+            return Ok(Value::Integer(form.store().birthday(form.id).into()));
+        }
+        if let Some(form) = call.arguments[0].as_object::<crate::theory::misere::partizan::Form>() {
             return Ok(Value::Integer(form.store().birthday(form.id).into()));
         }
         if let Some(day) = super::ordinals::birthday(call)? {

@@ -1,5 +1,6 @@
 //! The theorems that the `Theorem:` line of a library file can name, as functions of a position's arguments.
 
+use super::course_theorems::Course;
 use super::library_arguments::row_and_column;
 use crate::language::eval::Value;
 use crate::language::eval::scripted::{Key, NamedCall, Theorem};
@@ -42,6 +43,11 @@ pub fn named(name: &str) -> Option<&'static dyn Theorem> {
                 counted_coins(budget, text(given), &counts)
             }),
         ),
+        "moore_columns" => &Course::Moore,
+        "odd_steps" => &Course::Staircase,
+        "nim_on_pairs" => &Course::SilverDollar,
+        "welter_function" => &Course::Welter,
+        "euclid_ratio" => &Course::Euclid,
         "golden_ratio" => &Wythoff,
         "ranked_bars" => &Chomp,
         "liberties" => &NoGo,
@@ -103,7 +109,10 @@ impl Theorem for Wythoff {
         true
     }
 
-    fn moves_to_zero(&self, budget: &Budget, given: &[Value]) -> Computed<Option<Vec<NamedCall>>> {
+    fn moves_to(&self, budget: &Budget, given: &[Value], target: &UBig) -> Computed<Option<Vec<NamedCall>>> {
+        if !target.is_zero() {
+            return Ok(None);
+        }
         let [a, b] = two_heaps(given);
         let moves = wythoff::winning_moves(budget, &a, &b)?.into_iter();
         Ok(Some(moves.map(|(heaps, words)| (heaps.map(Value::from).into(), words)).collect()))

@@ -20,12 +20,17 @@ use crate::theory::misere::{Effort, Form, Id, Store};
 pub static TOPIC: Topic = Topic {
     title: "Misère play",
     functions: &[
-        function("misere_form", &[("p", Type::Either(&[Type::Game, Type::Text]))], Type::Game)
+        function("misere_form", &[("p", Type::Either(&[Type::Game, Type::Text])), ("universe?", Type::Text)], Type::Game)
             .says(
                 "The simplest game that equals an impartial one in misère play. It also reads a string that \
-                 `compact` has spelled.",
+                 `compact` has spelled. Any short game has a simplest form in the universe `\"all\"`, `\"dicot\"` or `\"dead_ending\"`, if it is in that.",
             )
-            .runs(|call| form(call).map(Value::object))
+            .runs(|call| {
+if !call.is_given(1) { return form(call).map(Value::object); }
+let (position, universe) = (call.position(0)?, super::universes::universe(call, 1)?);
+blame(0, call.it.search(|search| search.misere_form_in(&position, universe))).map(Value::object)
+})
+.words("partizan dicot dead ending")
             .also(&["misere_canonical_form"])
             .reading(Reading::Misere)
             .tagged(&Method::MisereForm)
@@ -33,6 +38,7 @@ pub static TOPIC: Topic = Topic {
                 ("misere_form(kayles(4))", "*[1]"),
                 ("misere_form(*2 + *2)", "*[[2, 3]]"),
                 ("misere_form(\"*2#\")", "*[[2]]"),
+("misere_form(* + *, \"dicot\")", "misere_form(0, \"dicot\")"),
             ]),
         function("compact", &[("G", Type::Game)], Type::Named("LaTeX text"))
             .says("Conway's short spelling of a misère form, as text or as LaTeX.")
@@ -134,10 +140,17 @@ pub static TOPIC: Topic = Topic {
     ],
 };
 
-fn form(call: &mut Call) -> Run<Form> {
-    let game =
-        if spelling(&call.arguments[0]).is_some() { call.arguments[0].clone() } else { call.position(0)?.into() };
-    blame(0, form_of(call.it, &game))
+pub(super) fn form(call: &mut Call) -> Run<Form> {
+    form_at(call, 0)
+}
+
+pub(super) fn form_at(call: &mut Call, index: usize) -> Run<Form> {
+    let game = if spelling(&call.arguments[index]).is_some() {
+        call.arguments[index].clone()
+    } else {
+        call.position(index)?.into()
+    };
+    blame(index, form_of(call.it, &game))
 }
 
 /// A position of Nim may be too large for a form, and is judged by how many of its heaps are above 1.

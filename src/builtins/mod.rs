@@ -5,6 +5,7 @@ mod boards;
 mod collections;
 mod compounds;
 mod counting;
+mod course_theorems;
 mod games;
 pub mod general;
 mod graph_games;
@@ -34,6 +35,7 @@ mod symmetries;
 mod tables;
 mod text_io;
 mod theory;
+mod universes;
 mod unknown;
 
 use crate::language::eval::builtin::{Gives, Reading, function};
@@ -81,6 +83,7 @@ static TOPICS: &[&Topic] = &[
     &play::TOPIC,
     &heaps::TOPIC,
     &misere::TOPIC,
+    &universes::TOPIC,
     &scoring::TOPIC,
     &compounds::TOPIC,
     &boards::TOPIC,

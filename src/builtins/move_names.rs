@@ -79,14 +79,18 @@ pub static TOPIC: Topic = Topic {
         .runs(tiles)
         .words("draw cake chocolate bar partition ferrers young")
         .examples(&[("tiles(2, 5)", ""), ("tiles([4, 2, 1], poisoned = [[1, 1]])", "")]),
-        function("coins", &[("heads", Type::Collection), ("first?", Type::Natural)], Type::Named("picture"))
-            .says(
-                "A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. \
-                 They are counted from `first`, by default 1.",
-            )
-            .runs(coins)
-            .words("draw turning tails")
-            .examples(&[("coins([2, 5])", ""), ("coins([[0, 1], [2, 2]], first = 0)", "")]),
+        function(
+            "coins",
+            &[("heads", Type::Collection), ("first?", Type::Natural), ("tails?", Type::Truth)],
+            Type::Named("picture"),
+        )
+        .says(
+            "A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. \
+                 They are counted from `first`, by default 1. With `tails = false` the other places are empty.",
+        )
+        .runs(coins)
+        .words("draw turning tails")
+        .examples(&[("coins([2, 5])", ""), ("coins([[0, 1], [2, 2]], first = 0)", "")]),
         function("upright", &[("row", Type::Text)], Type::Named("picture"))
             .says(
                 "A picture of a row of upright pieces, numbered from 1. Left's are `x`, Right's are `o`, and `.` is \
@@ -192,7 +196,12 @@ fn coins(call: &mut Call) -> Run<Value> {
         false => Some([first.clone(), head.as_natural().filter(|place| *place >= first)?]),
     };
     let heads = each(call, 0, &wanted, place)?;
-    Ok(picture(pieces::coins(&call.it.engine, &heads, &first, is_grid)?))
+    Ok(picture(pieces::coins(
+        &call.it.engine,
+        &heads,
+        &first,
+        [is_grid, call.optional(2, Call::flag)? != Some(false)],
+    )?))
 }
 
 fn coloured(call: &mut Call) -> Run<Value> {

@@ -23,15 +23,17 @@ pub static TOPIC: Topic = Topic {
                 ("captions?", Type::Truth),
                 ("coordinates?", Type::Truth),
                 ("legend?", Type::Anything),
+                ("komaster?", Type::Player),
             ],
             Type::Named("picture"),
         )
         .says(
             "A picture of the walls and mast of a game, or of several on the same axes, with larger values to \
                  the left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and \
-                 `coordinates = false` the numbers on the axes.",
+                 `coordinates = false` the numbers on the axes. `komaster` may retake kos at once.",
         )
         .runs(thermograph)
+        .reading(super::Reading::Kos)
         .words("draw temperature wall mast figure")
         .tagged(&Method::Temperature)
         .examples(&[
@@ -219,8 +221,14 @@ fn thermograph(call: &mut Call) -> Run<Value> {
     if omits_legend(call)? {
         names = Some(vec![Label::default(); values.len()]);
     }
-    let graphs =
-        values.iter().enumerate().map(|(index, value)| blame(index.min(last), named_thermograph(call.it, value)));
+    let komaster = option(call, "komaster", |value| match value {
+        Value::Player(player) => Ok(*player),
+        other => fail(format!("`komaster` is `left` or `right`, not {}", other.described())),
+    })?;
+    let graphs = values
+        .iter()
+        .enumerate()
+        .map(|(index, value)| blame(index.min(last), named_thermograph(call.it, value, call.provenance, komaster)));
     let graphs = graphs.collect::<Run<Vec<_>>>()?;
     Ok(thermographs(&call.it.engine, graphs, names.as_deref())?.worded(wording))
 }

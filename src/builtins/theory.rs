@@ -1,14 +1,17 @@
 use super::arguments::blame;
-use super::{Call, Topic, function};
+use super::{Call, Reading, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::{Run, fail_with_help};
-use crate::language::eval::types::Type;
+use crate::language::eval::types::{Parameter, Type};
+use crate::language::kinds::thermal::thermograph_of;
 use crate::language::render::{Notation, Writer};
-use crate::pictures::thermograph_of;
 use crate::platform::budget::Computed;
 use crate::teaching::explain::Method;
 use crate::theory::number::{RBig, rational};
+use crate::theory::short::thermograph::Thermograph;
 use crate::theory::short::{Engine, Game, Player};
+
+const WITH_KOMASTER: &[Parameter] = &[("G", Type::Game), ("komaster?", Type::Player)];
 
 pub static TEMPERATURE: Topic = Topic {
     title: "Temperature",
@@ -23,18 +26,21 @@ pub static TEMPERATURE: Topic = Topic {
             .runs(|call| stop(call, Player::Right))
             .tagged(&Method::Stop(Player::Right))
             .examples(&[("right_stop({3 || 2 | 1})", "2")]),
-        function("mean", &[("G", Type::Game)], Type::Either(&[Type::Number, Type::Named("surreal number")]))
-            .says("What each copy is worth in a sum of many: the place of the mast.")
+        function("mean", WITH_KOMASTER, Type::Either(&[Type::Number, Type::Named("surreal number")]))
+            .says("What each copy is worth in a sum of many: the place of the mast. In a game with kos, `komaster` may retake at once.")
             .runs(|call| match &call.arguments[0] {
                 number if super::games::is_number(number) => Ok(number.clone()),
-                game => Ok(blame(0, thermograph_of(call.it, game))?.mean.into()),
+                _ => Ok(thermograph(call)?.mean.into()),
             })
+.reading(Reading::Kos)
+.words("count ko")
             .tagged(&Method::Temperature)
-            .examples(&[("mean({4 | 0})", "2")]),
-        function("temperature", &[("G", Type::Game)], Type::Number)
+            .examples(&[("mean({4 | 0})", "2"), ("mean(a{1 | {a | 0}})", "2/3")]),
+        function("temperature", WITH_KOMASTER, Type::Number)
             .says("How urgent it is to move: where the mast begins. For a number m/2^n in lowest terms it is -1/2^n.")
-            .runs(|call| Ok(blame(0, thermograph_of(call.it, &call.arguments[0]))?.temperature.into()))
-            .words("hot")
+            .runs(|call| Ok(thermograph(call)?.temperature.into()))
+.reading(Reading::Kos)
+.words("hot ko miai")
             .tagged(&Method::Temperature)
             .examples(&[("temperature(domineering(2, 3))", "5/4"), ("temperature(3/4)", "-1/4")]),
         function("cool", &[("G", Type::Game), ("t", Type::Number)], Type::Game)
@@ -43,7 +49,6 @@ pub static TEMPERATURE: Topic = Topic {
                 let t = tax(call, 1)?;
                 call.on_game(|engine, game| engine.cool(game, t))
             })
-            .words("chill")
             .tagged(&Method::Cool)
             .examples(&[("[cool({4 | 0}, t) for t in 1..3]", "[{3|1}, 2*, 2]")]),
         function("freeze", &[("G", Type::Game)], Type::Game)
@@ -62,9 +67,20 @@ pub static TEMPERATURE: Topic = Topic {
                 let (s, t) = (call.game(1)?, call.game(2)?);
                 call.on_game(|engine, game| engine.overheat(game, s, t))
             })
-            .words("warm")
             .tagged(&Method::Heat)
             .examples(&[("overheat(1/2, 1*, 1)", "{1|*}")]),
+        function("chill", &[("G", Type::Game)], Type::Game)
+            .says("The game cooled by 1, which turns the last points of a Go endgame into numbers and infinitesimals.")
+            .runs(|call| call.on_game(|engine, game| engine.cool(game, engine.number(&RBig::ONE))))
+            .words("go corridor")
+            .tagged(&Method::Chill)
+            .examples(&[("chill({1 | *})", "1/2")]),
+        function("warm", &[("G", Type::Game)], Type::Game)
+            .says("The game overheated from `1*` to 1. For an even position of Go, this undoes `chill`.")
+            .runs(|call| call.on_game(|engine, game| engine.overheat(game, engine.one_star()?, engine.number(&RBig::ONE))))
+            .words("go corridor")
+            .tagged(&Method::Warm)
+            .examples(&[("warm(1/2)", "{1|*}")]),
         function("left_incentives", &[("G", Type::Game)], Type::List(&Type::Game))
             .says("The greatest of Left's gains `G^L - G`, as a list.")
             .runs(|call| incentives(call, Player::Left))
@@ -148,6 +164,11 @@ pub static INFINITESIMALS: Topic = Topic {
             .examples(&[("conway_product(^, *)", "*2"), ("conway_product(form({0, -1 | 0, 1}), *)", "*2")]),
     ],
 };
+
+fn thermograph(call: &mut Call) -> Run<Thermograph> {
+    let komaster = call.optional(1, Call::player)?;
+    blame(0, thermograph_of(call.it, &call.arguments[0], call.provenance, komaster))
+}
 
 fn stop(call: &mut Call, player: Player) -> Run<Value> {
     call.evaluated(|call| match player {

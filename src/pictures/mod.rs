@@ -14,11 +14,13 @@ use crate::language::eval::{Interpreter, Value};
 use crate::language::event::Field;
 use crate::language::kinds::table::Table;
 use crate::language::kinds::tex::Tex;
+use crate::language::kinds::thermal::thermograph_of;
 use crate::language::render::csv::{self, Cells};
 use crate::language::render::{Notation, Writer};
 use crate::pictures::drawing::plot::Series;
 use crate::pictures::drawing::{Label, Panel, Picture, Title, Wording, chart};
 use crate::platform::budget::Computed;
+use crate::search::Provenance;
 use crate::theory::number::{RBig, rational};
 use crate::theory::short::thermograph::Thermograph;
 use crate::theory::short::{Engine, Player};
@@ -193,15 +195,17 @@ impl Kind for Drawing {
     }
 }
 
-pub fn thermograph_of(it: &mut Interpreter, value: &Value) -> Run<Thermograph> {
-    match value.as_scoring() {
-        Some(position) => it.search(|search| search.scoring_thermograph(position)),
-        None => it.game(value).and_then(|game| Ok(it.engine.thermograph(game)?)),
-    }
-}
-
-pub fn named_thermograph(it: &mut Interpreter, value: &Value) -> Run<(Label, Thermograph)> {
-    let (graph, shown) = (thermograph_of(it, value)?, it.evaluated(value)?);
+pub fn named_thermograph(
+    it: &mut Interpreter,
+    value: &Value,
+    road: Provenance,
+    komaster: Option<Player>,
+) -> Run<(Label, Thermograph)> {
+    let graph = thermograph_of(it, value, road, komaster)?;
+    let shown = match value {
+        Value::Position(position) if position.is_loopy() => it.written(position.clone()),
+        _ => it.evaluated(value)?,
+    };
     Ok((Label::written(&it.engine, CAPTION_WIDTH, |writer| display::write(writer, &shown))?, graph))
 }
 
@@ -231,7 +235,7 @@ pub fn picture_of(it: &mut Interpreter, value: &Value) -> Run<Option<Value>> {
             shown(it, value)?.into()
         }
         _ if value.compares_with_games() => {
-            let named = named_thermograph(it, value)?;
+            let named = named_thermograph(it, value, Provenance::UNKNOWN, None)?;
             Value::object(thermographs(&it.engine, vec![named], None)?)
         }
         Value::List(_) | Value::Range(_) => {

@@ -252,9 +252,20 @@ impl<'a> Search<'a> {
     /// The position with exactly these options. If they are a canonical form's, that is the plain value.
     pub fn form(&self, sides: [Vec<Position>; 2]) -> Searched<Position> {
         sides.iter().flatten().try_for_each(Position::insist_on_turns)?;
-        if sides.iter().flatten().any(|option| option.nature() != Nature::Short) {
-            let help = "write the game as a `loopy ruleset`, or leave out `form` for its value";
-            return Err(Trouble::Inapplicable("brackets are kept as written only if their options are short", help));
+        match sides.iter().flatten().map(Position::nature).max().unwrap_or_default() {
+            Nature::Short => {}
+            Nature::Loopy => {
+                return Ok(super::loopy::Labelled::position(
+                    [sides.map(|side| side.into_iter().map(super::loopy::Link::Leaf).collect())].into(),
+                ));
+            }
+            _ => {
+                let help = "leave out `form` for the value";
+                return Err(Trouble::Inapplicable(
+                    "brackets are kept as written only if their options have finitely many moves",
+                    help,
+                ));
+            }
         }
         let provenance = Position::joint_provenance(sides.iter().flatten());
         let sides = sides.map(|side| side.into_iter().unique_by(|option| ByTree(option.clone())).collect_vec());

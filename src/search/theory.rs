@@ -25,7 +25,7 @@ pub trait Theory: Identity + Send + Sync {
         Err(super::scoring::HAS_SCORE)
     }
 
-    /// For a theory that [adds](Method::adds), the value of a sum from those of its parts.
+    /// For a theory that [adds](Method::adds), the value of a sum from those of its parts. There may be none, unless it is of scoring games.
     fn sum(&self, _engine: &Engine, parts: &[Word]) -> Computed<Word> {
         Ok(parts[0])
     }

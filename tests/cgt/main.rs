@@ -15,6 +15,7 @@ mod forms;
 mod handouts;
 mod homework;
 mod language;
+mod last_chapters;
 mod latex;
 mod layers;
 mod library;

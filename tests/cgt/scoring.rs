@@ -23,7 +23,7 @@ fn check_says_how_a_score_or_a_form_is_wrong() {
         ("left_score(dots_and_boxes(2, 2)) == -2", "the sign is wrong"),
         ("value(scoring({6|{2|0}})) == scoring({6|1})", "the wrong score when Right starts"),
     ] {
-        let report = eval(&format!("check {claim}")).stdout;
+        let report = eval(&format!("check {claim}")).stderr;
         assert!(report.contains(reason), "{report}");
     }
 }

@@ -12,8 +12,8 @@ use crate::language::event::Error;
 use crate::language::script::{preview, stored};
 use crate::language::syntax::tree::{Argument, Expr, Kind};
 use crate::rulesets::compounds::Compound;
-use crate::search::loopy::Valued;
-use crate::search::misere::Formed;
+use crate::search::loopy::{Labelled, Valued};
+use crate::search::misere::{Formed, Simplest};
 use crate::search::{Position, Shape};
 use crate::theory::short::Game;
 use parking_lot::Mutex;
@@ -221,6 +221,8 @@ impl Copier {
             position.rules::<Scripted>().is_some(),
             position.rules::<Valued>().is_some(),
             position.rules::<Formed>().is_some(),
+            position.rules::<Simplest>().is_some(),
+            position.rules::<Labelled>().is_some(),
         ];
         let copy = match position.shape() {
             Shape::Sum(summands) => Position::sum(all(to, summands)?),

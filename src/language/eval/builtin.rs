@@ -60,12 +60,15 @@ pub enum Needs {
 }
 
 /// What a function makes of the brackets and sums in its arguments.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Reading {
+    #[default]
     Values,
     AsWritten,
     /// As written, for misère play.
     Misere,
+    /// As written where they are loopy, so that kos are kept.
+    Kos,
     /// As scoring games.
     Scores,
     /// As its summands, which are kept as written if the call itself is.

@@ -9,7 +9,7 @@ use super::{Interpreter, Value, advice, display};
 use crate::language::diagnostic::{Diagnostic, Subject};
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::search::loopy::Valued;
-use crate::search::misere::Formed;
+use crate::search::misere::{Formed, Simplest};
 use crate::search::{Nature, Position, Provenance, RUNAWAY_DEPTH, Search, Searched, Shape, Shown, Trouble};
 use crate::theory::ordinal::OrdinalNimber;
 use crate::theory::short::{Dyadic, Game};
@@ -128,7 +128,7 @@ impl Interpreter {
             Trouble::Reduced(provenance) => self.refusal(provenance),
             Trouble::Partizan => {
                 Diagnostic::new("misère theory needs a short game in which both players always have the same moves")
-                    .help("`misere_outcome` takes any short game")
+                    .help("`misere_outcome` takes any short game, and `misere_form(G, universe)` simplifies one, where the universe is \"all\", \"dicot\" or \"dead_ending\"")
                     .into()
             }
             Trouble::Rule(failure) => {
@@ -175,6 +175,8 @@ impl Interpreter {
         } else if let Some(Valued(value)) = position.rules() {
             Value::object(value.clone())
         } else if let Some(Formed(form)) = position.rules() {
+            Value::object(form.clone())
+        } else if let Some(Simplest(form)) = position.rules() {
             Value::object(form.clone())
         } else {
             Value::Position(position.shown_as(Shown::AsWritten))

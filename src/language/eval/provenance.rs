@@ -197,7 +197,7 @@ impl Interpreter {
     }
 
     /// An error that points to where a value of this provenance was made.
-    pub(super) fn refusal_saying(&self, provenance: Provenance, message: &str, help: &str) -> Failure {
+    pub fn refusal_saying(&self, provenance: Provenance, message: &str, help: &str) -> Failure {
         let error = Diagnostic::new(message).help(help);
         let place = provenance.place(|span| self.output.generation(span)).and_then(|span| {
             let source =

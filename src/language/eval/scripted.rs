@@ -48,8 +48,13 @@ pub trait Theorem: Sync {
         false
     }
 
-    /// The options that are 0.
-    fn moves_to_zero(&self, _: &Budget, _given: &[Value]) -> Computed<Option<Vec<NamedCall>>> {
+    /// For `explain`.
+    fn lesson(&self, _: &Budget, _given: &[Value]) -> Computed<Option<Lesson>> {
+        Ok(None)
+    }
+
+    /// The options that have this Grundy value.
+    fn moves_to(&self, _: &Budget, _given: &[Value], _target: &UBig) -> Computed<Option<Vec<NamedCall>>> {
         Ok(None)
     }
 
@@ -57,6 +62,13 @@ pub trait Theorem: Sync {
     fn heads(&self, _given: &[Value]) -> Option<(&'static str, Vec<(Value, Key)>)> {
         None
     }
+}
+
+/// A theorem in words, a table that applies it, and the heaps of Nim that the position then is.
+pub struct Lesson {
+    pub rule: &'static str,
+    pub rows: Vec<Vec<String>>,
+    pub heaps: Vec<UBig>,
 }
 
 /// The arguments of an option, and the name of the move to it.
@@ -110,6 +122,10 @@ impl Scripted {
         let (rule, heads) = self.closure.theorem.get()?.heads(&self.arguments)?;
         let alone = |(place, arguments)| (place, Scripted::position(self.closure.clone(), arguments));
         Some((rule, heads.into_iter().map(alone).collect()))
+    }
+
+    pub fn lesson(&self, budget: &Budget) -> Computed<Option<Lesson>> {
+        self.closure.theorem.get().map_or(Ok(None), |theorem| theorem.lesson(budget, &self.arguments))
     }
 
     pub fn trace(&self, keep: &mut dyn FnMut(&Value)) {
@@ -241,8 +257,8 @@ impl Ruleset for Scripted {
     }
 
     fn moves(&self, moves: &mut Moves) -> Searched<()> {
-        if let Some(theorem) = self.closure.theorem.get().filter(|_| moves.only_to == Some(UBig::ZERO))
-            && let Some(found) = theorem.moves_to_zero(moves.budget(), &self.arguments)?
+        if let Some((theorem, target)) = self.closure.theorem.get().zip(moves.only_to.as_ref())
+            && let Some(found) = theorem.moves_to(moves.budget(), &self.arguments, target)?
         {
             let add =
                 |(arguments, words)| moves.add_for_both(Scripted::position(self.closure.clone(), arguments), || words);

@@ -58,7 +58,7 @@ fn member(it: &mut Interpreter, value: &Value) -> Run<Form> {
 }
 
 fn is_operand(value: &Value) -> bool {
-    value.keeps_its_moves() || value.as_nimber().is_some()
+    value.as_object::<Form>().is_some() || value.as_nimber().is_some()
 }
 
 impl Kind for Form {

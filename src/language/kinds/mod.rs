@@ -17,6 +17,7 @@ pub mod misere_form;
 mod nimber;
 mod number;
 pub mod ordinal_nimber;
+pub mod partizan_form;
 pub mod position;
 pub mod quotient;
 mod range;
@@ -28,6 +29,7 @@ pub mod table;
 mod tests;
 pub mod tex;
 pub mod text;
+pub mod thermal;
 mod words;
 
 use crate::language::diagnostic::Span;

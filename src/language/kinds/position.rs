@@ -6,20 +6,22 @@ use crate::language::eval::scripted::move_names::Named;
 use crate::language::eval::scripted::{Scripted, has_impartial_rules};
 use crate::language::eval::{Interpreter, Run, Value, display, fail_with_help};
 use crate::language::event::Field;
-use crate::language::render::{Notation, Writer};
+use crate::language::render::{self, Notation, Writer};
 use crate::language::syntax::Statements;
 use crate::language::syntax::tree::{Operator, Prefix};
 use crate::platform::budget::Computed;
 use crate::rulesets::compounds::Compound;
 use crate::search::Shown;
-use crate::search::loopy::Valued;
-use crate::search::misere::Formed;
+use crate::search::loopy::{Labelled, Link, Valued};
+use crate::search::misere::{Formed, Simplest};
 use crate::search::scoring::Brackets;
 use crate::search::{Argument, Move, Position, Shape, Written};
 use crate::theory::number::IBig;
 use crate::theory::short::{Engine, Game};
 use dashu_base::UnsignedAbs;
+use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 impl Kind for Position {
     fn name(&self) -> &'static str {
@@ -66,6 +68,9 @@ impl Kind for Position {
             Shape::Rules(_) if let Some(Valued(value)) = self.rules() => value.trace(keep),
             Shape::Rules(_) if let Some(Brackets(sides)) = self.rules() => {
                 sides.iter().for_each(|side| keep_all(side.options()))
+            }
+            Shape::Rules(_) if let Some(game) = self.rules::<Labelled>() => {
+                game.leaves().for_each(|leaf| keep(&leaf.clone().into()))
             }
             Shape::Rules(_) if let Some(Compound { parts, .. }) = self.rules() => keep_all(parts),
             Shape::Rules(_) => self.rules().into_iter().for_each(|scripted: &Scripted| scripted.trace(keep)),
@@ -203,7 +208,7 @@ pub fn write(writer: &mut Writer, position: &Position) -> Computed<()> {
     };
     // Outside `form(...)`, two values at the start of a sum would be added up as they are read.
     let is_value = |summand: &Position| match summand.shape() {
-        Shape::Negative(inner) => inner.rules::<Valued>().is_some(),
+        Shape::Negative(inner) => is_printed_as_value(inner),
         shape => matches!(shape, Shape::Plain(_)) || is_printed_as_value(summand),
     };
     let starts_with_values = summands.len() > 1 && summands[..2].iter().all(is_value);
@@ -222,12 +227,16 @@ fn call(writer: &mut Writer, name: &str, arguments: impl FnOnce(&mut Writer) -> 
 }
 
 fn is_printed_as_value(position: &Position) -> bool {
-    position.rules::<Valued>().is_some() || position.rules::<Formed>().is_some()
+    position.rules::<Valued>().is_some()
+        || position.rules::<Formed>().is_some()
+        || position.rules::<Simplest>().is_some()
 }
 
 fn written(position: &Position) -> Option<Written> {
     match position.shape() {
-        Shape::Rules(rules) if !is_printed_as_value(position) => Some(rules.written()),
+        Shape::Rules(rules) if !is_printed_as_value(position) && position.rules::<Labelled>().is_none() => {
+            Some(rules.written())
+        }
         _ => None,
     }
 }
@@ -260,6 +269,10 @@ pub(super) fn summand(writer: &mut Writer, position: &Position) -> Computed<()> 
             lone_value(writer, |writer| value.write(writer))
         }
         Shape::Rules(_) if let Some(Formed(form)) = position.rules() => form.write(writer),
+        Shape::Rules(_) if let Some(Simplest(form)) = position.rules() => form.write(writer),
+        Shape::Rules(_) if let Some(game) = position.rules::<Labelled>() => {
+            call(writer, "form", |writer| labelled(writer, game, game.node, &mut Default::default()))
+        }
         Shape::Rules(rules) => {
             let Written { ruleset, arguments, .. } = rules.written();
             call(writer, &ruleset, |writer| match position.rules::<Scripted>() {
@@ -276,6 +289,29 @@ pub(super) fn summand(writer: &mut Writer, position: &Position) -> Computed<()> 
         Shape::Negative(inner) => writer.push("-").and_then(|()| summand(writer, inner)),
         Shape::Sum(_) => sum(writer, position),
     })
+}
+
+/// `open` has the nodes whose brackets are open, each with the count of labels around and on it. Only a node on a cycle gets one.
+fn labelled(
+    writer: &mut Writer,
+    game: &Labelled,
+    node: u32,
+    open: &mut IndexMap<u32, usize, FxBuildHasher>,
+) -> Computed<()> {
+    let label = |writer: &mut Writer, count: usize| writer.word(&render::loopy::label(count - 1));
+    if let Some(&count) = open.get(&node) {
+        return label(writer, count);
+    }
+    let is_needed = game.returns_to(&writer.engine.budget, node, |other| open.contains_key(&other))?;
+    let count = open.last().map_or(0, |last| *last.1) + usize::from(is_needed);
+    is_needed.then(|| label(writer, count)).transpose()?;
+    open.insert(node, count);
+    writer.braces(game.nodes[node as usize].each_ref(), |writer, link| match link {
+        Link::Node(next) => writer.engine.budget.deeper(|| labelled(writer, game, *next, open)),
+        Link::Leaf(leaf) => write(writer, leaf),
+    })?;
+    open.pop();
+    Ok(())
 }
 
 /// A value such as `1+*2` or `1 & 0` would not be read back as one summand.

@@ -122,13 +122,16 @@ pub fn thermographs(engine: &Engine, games: &[(Label, Thermograph)], legend: Opt
     for ((name, graph), (tag, ink)) in games.iter().zip(tags.into_iter().zip(INKS.into_iter().cycle())) {
         let is_alone = games.len() == 1;
         let [mast, _] = place(&graph.mean, &RBig::ZERO);
-        let mut foot = [mast, 0.0];
+        let (summit, caves) = (graph.temperature.clone().max(RBig::ZERO), graph.caves());
+        let foot = place(&graph.mean, &summit);
         for (player, wall) in Player::BOTH.into_iter().zip(&graph.walls) {
-            let points = wall.0.iter().map(|corner| place(&corner.x, &corner.t)).collect_vec();
-            foot = points.last().copied().unwrap_or(foot);
+            let points = wall.0.iter().map(|corner| place(&corner.x, &corner.t)).chain([foot]).dedup().collect_vec();
             panel.marks.push(Mark::Line(points, if is_alone { Ink::of(player) } else { ink }));
         }
         let ink = if is_alone { Ink::Black } else { ink };
+        panel.marks.extend(
+            caves.iter().map(|ends| Mark::Line(ends.iter().map(|t| place(&graph.walls[0].at(t), t)).collect(), ink)),
+        );
         panel.marks.push(Mark::Line(vec![foot, [mast, top]], ink));
         let mut caption = name.clone();
         if (!is_alone || legend.is_some()) && tag.width() > 0 {

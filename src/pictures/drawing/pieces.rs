@@ -101,17 +101,19 @@ pub fn tiles(engine: &Engine, lengths: &[UBig], rows: &UBig, poisoned: &[[UBig; 
 }
 
 /// Coins as far as the last head. In a single row, every head has the row `first`.
-pub fn coins(engine: &Engine, heads: &[[UBig; 2]], first: &UBig, is_grid: bool) -> Computed<Panel> {
+pub fn coins(engine: &Engine, heads: &[[UBig; 2]], first: &UBig, [is_grid, has_tails]: [bool; 2]) -> Computed<Panel> {
     let extent = |axis: usize| heads.iter().map(|head| &head[axis]).max().map(|last| last - first + 1u8);
-    let Some((rows, columns)) = extent(0).zip(extent(1)) else { return Ok(nothing("Every coin shows tails.")) };
+    let Some((rows, columns)) = extent(0).zip(extent(1)) else {
+        return Ok(nothing(if has_tails { "Every coin shows tails." } else { "There are no coins." }));
+    };
     let headings = numbers(engine, first, if is_grid { drawn(&rows) } else { 0 })?;
     let mut layout = Layout::new(headings, numbers(engine, first, drawn(&columns))?, 1, 0.9);
     let (seen, beyond): (Vec<_>, Vec<_>) = heads.iter().partition(|head| offsets(head, first).is_some());
     let seen = seen.into_iter().filter_map(|head| offsets(head, first)).unique().collect_vec();
     for (row, column) in iproduct!(0..drawn(&rows), 0..drawn(&columns)) {
         match seen.contains(&[row, column]) {
-            true => layout.disc([row, column], "H", [Ink::Orange; 2]),
-            false => layout.disc([row, column], "T", [Ink::Grey, Ink::White]),
+            true => layout.disc([row, column], if has_tails { "H" } else { "o" }, [Ink::Orange; 2]),
+            false => layout.disc([row, column], if has_tails { "T" } else { "." }, [Ink::Grey, Ink::White]),
         }
         layout.name(if is_grid {
             format!("[{}, {}]", first + row, first + column)
@@ -130,7 +132,7 @@ pub fn coins(engine: &Engine, heads: &[[UBig; 2]], first: &UBig, is_grid: bool) 
         layout.panel.omission = places
             .into_iter()
             .reduce(|all, next| all + ", " + next)
-            .map(|all| Label::from("Heads that are not drawn: ") + all);
+            .map(|all| Label::from(if has_tails { "Heads" } else { "Coins" }) + " that are not drawn: " + all);
     }
     Ok(layout.panel)
 }

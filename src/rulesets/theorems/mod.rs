@@ -1,6 +1,7 @@
 //! Grundy values that spare a search of the library's games.
 
 pub mod chomp;
+pub mod disguised_nim;
 pub mod wythoff;
 
 use crate::platform::budget::{Budget, Computed};

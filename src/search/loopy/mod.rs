@@ -2,6 +2,8 @@
 
 mod analysis;
 mod graph;
+mod kos;
+mod labelled;
 mod listing;
 mod questions;
 pub mod retrograde;
@@ -13,6 +15,8 @@ mod valued;
 use super::Trouble;
 
 pub use graph::{MoveGraph, Node, grow};
+pub use kos::Obstacle;
+pub use labelled::{Labelled, Link};
 pub use listing::{Numbering, Packed, PackedRules};
 pub use valued::{Valued, has_sided_part};
 

@@ -2,6 +2,7 @@
 //! one with no move has the value 1.
 
 mod forms;
+mod partizan;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use crate::theory::number::UBig;
 use crate::theory::short::Engine;
 
 pub use forms::Formed;
+pub use partizan::Simplest;
 
 /// A word is a misère Grundy value.
 #[derive(PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 use super::forms::{Brackets, Stake};
 use crate::platform::budget::Computed;
 use crate::search::{Method, Position, Search, Searched, Side, Theory, Trouble, Word};
+use crate::theory::maintenance::Maintenance;
 use crate::theory::number::{RBig, UBig, rational};
 use crate::theory::scoring::{self, Form, Store, signed};
 use crate::theory::short::thermograph::Thermograph;

@@ -1,10 +1,16 @@
 //! How a wrong misère form or genus is wrong.
 
-use crate::language::eval::{Interpreter, Run, Value};
+use crate::language::eval::{Interpreter, Run, Value, display};
 use crate::language::kinds::genus::as_genus;
 use crate::language::kinds::misere_form::form_of;
+use crate::language::kinds::partizan_form::{form_in, universe_of};
 use crate::search::Provenance;
+use crate::theory::maintenance::Maintenance;
 use crate::theory::misere::Genus;
+use crate::theory::misere::partizan::Form;
+use crate::theory::short::Player;
+
+const WITNESS_BYTES: usize = 200;
 
 /// The first place in which two genera differ, as the rest of a sentence.
 fn fault(given: &Genus, right: &Genus) -> Option<String> {
@@ -20,6 +26,30 @@ fn fault(given: &Genus, right: &Genus) -> Option<String> {
     )
 }
 
+fn partizan_fault(it: &Interpreter, given: &Form, right: &Form) -> Run<String> {
+    let (budget, mut store) = (&it.engine.budget, given.store());
+    if let Some(mover) =
+        Player::BOTH.into_iter().find(|&mover| store.wins_first(given.id, mover) != store.wins_first(right.id, mover))
+    {
+        return Ok(format!("has the wrong winner when {} starts", mover.name()));
+    }
+    let order = match [
+        store.prefers(budget, Player::Left, &given.id, &right.id)?,
+        store.prefers(budget, Player::Right, &given.id, &right.id)?,
+    ] {
+        [true, _] => "is too good for Left",
+        [_, true] => "is too good for Right",
+        _ => "is confused with the expected form",
+    };
+    let witness = store.distinguisher(budget, given.id, right.id)?.filter(|_| !it.options.hide_answers);
+    drop(store);
+    let witness = witness.map(|witness| display::shortened(it, &Value::object(given.with(witness)), WITNESS_BYTES));
+    Ok(format!(
+        "has the expected outcome, but {order}{}",
+        witness.map(|game| format!("; adding {game} tells them apart")).unwrap_or_default()
+    ))
+}
+
 /// The rest of a sentence about the answer, if misère theory has something to say of it.
 pub(super) fn difference(it: &mut Interpreter, answer: &Value, truth: &Value) -> Run<Option<String>> {
     let pair = [answer, truth];
@@ -28,6 +58,11 @@ pub(super) fn difference(it: &mut Interpreter, answer: &Value, truth: &Value) ->
     }
     if !pair.iter().any(|side| side.keeps_its_moves()) {
         return Ok(None);
+    }
+    if let Some(universe) = universe_of(pair) {
+        let mut form = |side| it.with_operands(Provenance::WRITTEN, |it| form_in(it, side, universe));
+        let (given, right) = (form(answer)?, form(truth)?);
+        return partizan_fault(it, &given, &right).map(Some);
     }
     let mut genus = |side| -> Run<Genus> {
         // A reduced value has been refused already, when the two were compared.

@@ -193,7 +193,9 @@ fn listed(it: &Interpreter, members: &[&Value]) -> String {
 
 /// A position that is compared is compared by value, or beside a misère form by its own, so that is what is shown.
 fn shown_side(it: &mut Interpreter, side: &Value, other: &Value) -> Run<Value> {
-    if other.keeps_its_moves() && matches!(side, Value::Position(_)) {
+    if let (Some(universe), Value::Position(_)) = (crate::language::kinds::partizan_form::universe_of([other]), side) {
+        return crate::language::kinds::partizan_form::form_in(it, side, universe).map(Value::object);
+    } else if other.keeps_its_moves() && matches!(side, Value::Position(_)) {
         return crate::language::kinds::misere_form::form_of(it, side).map(Value::object);
     }
     it.evaluated(side).and_then(|side| it.printable(&side))

@@ -10,6 +10,7 @@ use crate::language::eval::{Interpreter, Value};
 use crate::language::kinds::heap_game::heap_game;
 use crate::language::kinds::loopy::is_loopy;
 use crate::language::kinds::ordinal_nimber::{as_heap, as_nimber};
+use crate::language::kinds::thermal::loopy_position;
 use crate::language::render::Notation;
 use crate::language::syntax::is_binary_numeral;
 use crate::language::syntax::symbols::Infix;
@@ -28,7 +29,7 @@ const MOST_INNER_VALUES: usize = 12;
 const LONGEST_QUOTE: usize = 60;
 
 const NO_WORKING: &str = "There is no working to show for this. There is for binary numerals, nim sums, products and quotients, \
-    mex, games in brackets, negatives, sums, multiples, ordinal sums, comparisons, outcomes, positions, loopy games, scores, misère \
+    mex, games in brackets, negatives, sums, multiples, ordinal sums, comparisons, outcomes, positions, loopy games, kos, scores, misère \
     play, periods, stops, temperature, cooling, heating and atomic weights.";
 
 fn is_additive(operator: &Operator) -> bool {
@@ -300,6 +301,9 @@ impl Chooser<'_> {
             self.working.steps.extend(scoring::comparison(self.it, [&g, &h])?.steps);
             return Ok(true);
         }
+        if (a.value.keeps_its_moves() || b.value.keeps_its_moves()) && a.value.is_playable() && b.value.is_playable() {
+            return self.misere_comparison(a, b);
+        }
         if are_loopy([&a.value, &b.value].into_iter()) {
             self.inner_values([a, b])?;
             return self.sider().comparison(&a.value, &b.value).map(|()| true);
@@ -311,6 +315,11 @@ impl Chooser<'_> {
             return self.simplicity_agrees(first.iter().chain(&second)).map(|()| true);
         }
         Ok(false)
+    }
+
+    fn misere_comparison(&mut self, a: &Evaluated, b: &Evaluated) -> Run<bool> {
+        let compare = |it: &mut Interpreter| super::universes::comparison(it, &mut self.working, [&a.value, &b.value]);
+        self.it.with_operands(a.provenance.and(b.provenance), compare).map(|()| true)
     }
 
     fn comparisons(&mut self, parts: &[Evaluated], signs: &[Comparison]) -> Run<bool> {
@@ -326,7 +335,9 @@ impl Chooser<'_> {
                 Some(Outline::Call(_)) => !matches!(side.value, Value::Position(_)),
                 _ => self.is_binary(side),
             };
-            let are_plain = [a, b].iter().all(|side| !side.value.compares_with_games() || side.value.is_number())
+            let are_plain = [a, b]
+                .iter()
+                .all(|side| !side.value.is_playable() && !side.value.compares_with_games() || side.value.is_number())
                 || [a, b].iter().all(|side| as_nimber(&side.value).is_some())
                 || transfinite_heaps([&a.value, &b.value].into_iter()).is_some();
             let calculations = [a, b].into_iter().filter(|side| are_plain && is_calculation(side)).collect_vec();
@@ -339,7 +350,7 @@ impl Chooser<'_> {
             } else if self.comparison(a, b)? {
                 found = true;
                 let symbol = Infix::Compare(sign).symbol().unicode;
-                let holds = self.it.compare(sign, &a.value, &b.value)?.to_string();
+                let holds = self.it.compare_traced(sign, &a.traced(), &b.traced())?.to_string();
                 let asked = Piece::Formula(format!("G {symbol} H"));
                 self.working.say("comparison", phrase!("The claim {} is {}.", asked, holds));
             }
@@ -412,6 +423,28 @@ impl Chooser<'_> {
             (Method::Period, subject) if let Some(game) = heap_game(subject) => {
                 let limit = call.argument(1).and_then(|limit| limit.value.as_natural());
                 super::periods::explain(self.it, &mut self.working, game, limit).map(|()| true)
+            }
+            (Method::Distinguisher, _) if let Some(second) = call.argument(1) => self.misere_comparison(first, second),
+            (Method::MisereForm, game) if let Some(form) = call.value.as_object() => {
+                let position = self.it.position_from(game, first.provenance)?;
+                super::universes::simplification(self.it, &mut self.working, &position, form).map(|()| true)
+            }
+            (Method::Temperature, game)
+                if let Some(position) = loopy_position(self.it, game, first.provenance)?
+                    && arguments.iter().filter(|it| it.value.is_playable()).count() == 1 =>
+            {
+                let komaster = arguments
+                    .iter()
+                    .find_map(|it| if let Value::Player(player) = it.value { Some(player) } else { None });
+                self.working.steps.extend(super::kos::explain(self.it, &position, komaster)?.steps);
+                Ok(true)
+            }
+            (Method::Chill | Method::Warm, game) if let Some(games) = self.games([game])? => {
+                self.inner_values([first])?;
+                self.apply(|working, engine| match (method, engine.number(&1u8.into())) {
+                    (Method::Chill, one) => working.cooling(engine, games[0], one),
+                    (_, one) => working.heating(engine, games[0], Some(engine.one_star()?), one),
+                })
             }
             (_, game) if call.is_misere() && game.is_playable() => {
                 let position = self.it.position_from(game, first.provenance)?;

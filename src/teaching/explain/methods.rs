@@ -4,7 +4,7 @@ use super::positions::Survey;
 use super::spelled;
 use super::working::{Phrase, phrase};
 use crate::language::eval::failure::Run;
-use crate::language::eval::scripted::Scripted;
+use crate::language::eval::scripted::{Lesson, Scripted};
 use crate::rulesets::hackenbush::Hackenbush;
 use crate::rulesets::heaps::{HeapGame, as_heap};
 use crate::search::Position;
@@ -92,6 +92,21 @@ impl Survey<'_> {
             self.working.say("table", words);
         }
         Ok(())
+    }
+
+    /// The theorem that solves a part, if its game has one to teach. Says whether it has.
+    pub fn lesson_for(&mut self, part: &Position) -> Run<bool> {
+        let lesson = part.rules::<Scripted>().map(|rules| rules.lesson(&self.it.engine.budget)).transpose()?;
+        let Some(Lesson { rule, rows, heaps }) = lesson.flatten() else { return Ok(false) };
+        let (alignment, rows) = (
+            "r".repeat(rows.first().map_or(0, Vec::len)),
+            rows.into_iter().map(|row| row.into_iter().map(Phrase::from).collect()),
+        );
+        self.working.show("theorem", phrase!(rule), &alignment, rows.collect());
+        if heaps.len() > 1 {
+            self.working.nim_sum_in_columns(&heaps);
+        }
+        Ok(true)
     }
 
     /// The rule of a part's game, if it has one. Says whether it has.

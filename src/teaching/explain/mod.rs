@@ -1,6 +1,7 @@
 //! The statement `explain`. It evaluates an expression once, keeping the values of its outer parts.
 
 mod choice;
+mod kos;
 mod labelling;
 mod loopy;
 mod methods;
@@ -10,6 +11,7 @@ mod ordinals;
 mod periods;
 mod positions;
 mod scoring;
+mod universes;
 mod working;
 
 use crate::language::diagnostic::Span;
@@ -50,6 +52,7 @@ pub enum Method {
     Moves,
     Remoteness,
     MisereForm,
+    Distinguisher,
     Genus,
     Period,
     /// Of moves, which has a working in misère play only.
@@ -58,6 +61,8 @@ pub enum Method {
     Cool,
     Freeze,
     Heat,
+    Chill,
+    Warm,
     Stop(Player),
     Score(Player),
     Options,

@@ -40,6 +40,15 @@ pub fn explain_position(it: &mut Interpreter, position: &Position, method: Metho
     }
     let position = with_heaps_above(&it.engine, position, MOST_MOVES);
     let mut survey = Survey { it, working: Working::default() };
+    // A theorem may say who wins where no value is in reach.
+    if let ([only], Method::Outcome | Method::Moves) = (position.summands(), method)
+        && survey.lesson_for(only)?
+    {
+        let wins = survey.it.search(|search| search.wins(only, Player::Left, Convention::Normal))?;
+        survey.working.say("outcome", phrase!("So the {} player wins.", if wins { "first" } else { "second" }));
+        survey.unless_too_many("the winning moves", |survey| survey.winning_moves(only).map(drop))?;
+        return Ok(survey.working);
+    }
     let (parts, total) = (position.summands(), survey.value(&position)?);
     let heaps: Option<Vec<_>> = parts.iter().map(|part| part.as_counters().map(|heap| heap.count().clone())).collect();
     survey.unless_too_many("the table of heaps", |survey| survey.heap_tables(parts))?;
@@ -120,6 +129,10 @@ impl Survey<'_> {
             self.working.say("mex", phrase!("A heap can be cut to any smaller size, so `{} = {}`.", name, value));
             return Ok(());
         }
+        if self.lesson_for(part)? {
+            self.working.say("value", phrase!("Its value is `{} = {}`.", name, value));
+            return Ok(());
+        }
         if self.rule_for(part)? {
             // The moves of a picture that is written as its edges are too long to be read.
             if part.rules::<Hackenbush>().is_some_and(|picture| !picture.is_stalk()) {
@@ -150,7 +163,8 @@ impl Survey<'_> {
         })
     }
 
-    fn winning(&mut self, position: &Position) -> Run<()> {
+    /// Lists them, and gives those that are both players'.
+    fn winning_moves(&mut self, position: &Position) -> Run<Vec<Move>> {
         for mover in self.movers(position)? {
             let player = mover.unwrap_or(Player::Left);
             let moves = distinct(
@@ -159,14 +173,21 @@ impl Survey<'_> {
             );
             let listing = self.listing(position, mover, &moves)?;
             self.working.winning_moves(listing);
-            for one in moves.iter().take(MOST_MOVES).filter(|_| mover.is_none()) {
-                let (from, to) = (self.value(&position.summands()[one.summand])?, self.value(&one.to)?);
-                let heaps = self.it.engine.as_nimber(from).zip(self.it.engine.as_nimber(to));
-                if let Some((from, to)) = heaps.filter(|(from, to)| to > from) {
-                    let name = self.name(&one.to)?;
-                    self.working.rising_move(name, &from, &to);
-                    break;
-                }
+            if mover.is_none() {
+                return Ok(moves);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn winning(&mut self, position: &Position) -> Run<()> {
+        for one in self.winning_moves(position)?.iter().take(MOST_MOVES) {
+            let (from, to) = (self.value(&position.summands()[one.summand])?, self.value(&one.to)?);
+            let heaps = self.it.engine.as_nimber(from).zip(self.it.engine.as_nimber(to));
+            if let Some((from, to)) = heaps.filter(|(from, to)| to > from) {
+                let name = self.name(&one.to)?;
+                self.working.rising_move(name, &from, &to);
+                break;
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ use crate::rulesets::strings::Strings;
 use crate::rulesets::strings::chains::chains_and_loops;
 use crate::search::scoring::{Brackets, next_mover};
 use crate::search::{Convention, Move, Position};
+use crate::theory::maintenance::Maintenance;
 use crate::theory::number::RBig;
 use crate::theory::scoring::signed;
 use crate::theory::short::Player;

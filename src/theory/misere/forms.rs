@@ -2,16 +2,12 @@
 
 use super::genus::Genera;
 use super::sums::Sums;
+use super::{Held, Id, Shelf};
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::hashing::hash_words;
 use hashbrown::HashTable;
-use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Arc;
-
-/// A form's place in the store, which is after those of its options. Nothing that is shown may depend on it.
-pub type Id = u32;
+use std::hash::BuildHasher;
 
 /// A heap has all smaller ones as its options.
 const LARGEST_HEAP: usize = 4096;
@@ -36,61 +32,19 @@ pub struct Store {
     pub(super) genera: Genera,
 }
 
-/// Where a session keeps its store.
-#[derive(Clone, Default)]
-pub struct Shelf(Arc<Mutex<Option<Arc<Mutex<Store>>>>>);
+pub type Form = Held<Store>;
 
-impl Shelf {
+impl Shelf<Store> {
     pub fn zero(&self) -> Form {
-        Form { store: self.0.lock().get_or_insert_with(|| Arc::new(Store::new().into())).clone(), id: Store::ZERO }
+        self.zero_of(Store::new)
     }
-
-    /// Drops the store if no form is held.
-    pub fn tidy(&self) {
-        self.0.lock().take_if(|store| Arc::strong_count(store) == 1);
-    }
-}
-
-/// A canonical form as a value, which keeps its store alive.
-#[derive(Clone)]
-pub struct Form {
-    store: Arc<Mutex<Store>>,
-    pub id: Id,
 }
 
 impl Form {
-    pub fn store(&self) -> MutexGuard<'_, Store> {
-        self.store.lock()
-    }
-
-    /// Another form in the same store.
-    pub fn with(&self, id: Id) -> Form {
-        Form { store: self.store.clone(), id }
-    }
-
-    /// The form that the work finds, given this one.
-    pub fn derive(&self, work: impl FnOnce(&mut Store, Id) -> Computed<Id>) -> Computed<Form> {
-        work(&mut self.store(), self.id).map(|id| self.with(id))
-    }
-
     /// In the order in which they are printed.
     pub fn options(&self, budget: &Budget) -> Computed<Vec<Form>> {
         let options = self.store().listed_options(budget, self.id, &mut FxHashMap::default())?;
         Ok(options.into_iter().map(|id| self.with(id)).collect())
-    }
-}
-
-impl PartialEq for Form {
-    fn eq(&self, other: &Form) -> bool {
-        self.id == other.id && Arc::ptr_eq(&self.store, &other.store)
-    }
-}
-
-impl Eq for Form {}
-
-impl Hash for Form {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
     }
 }
 

@@ -1,19 +1,24 @@
-//! Misère play of impartial games, in which whoever cannot move wins.
+//! Misère play, in which whoever cannot move wins. All but `partizan` is about impartial games.
 
 mod diagrams;
 mod forms;
 mod genus;
 mod monoid;
+pub mod partizan;
+mod parts;
 mod quotient;
+mod shelf;
 mod sums;
 
 use crate::theory::number::{UBig, nimber};
 
 pub use diagrams::Unsolved;
-pub use forms::{Form, Id, Shelf, Store};
+pub use forms::{Form, Store};
 pub use genus::Genus;
 pub use monoid::{Element, Monoid};
+pub use parts::Analyst;
 pub use quotient::{Builder, Effort};
+pub use shelf::{Held, Id, Shelf};
 
 /// The parts of a sum, each by its number.
 pub type Parts = smallvec::SmallVec<[u32; 4]>;

@@ -5,6 +5,7 @@
 use crate::platform::budget::{Budget, Computed};
 use crate::platform::support::hashing::hash_words;
 use crate::platform::support::sort::sort_by_key;
+use crate::theory::maintenance::Maintenance;
 use crate::theory::number::RBig;
 use crate::theory::short::Player;
 use indexmap::IndexMap;
@@ -101,6 +102,36 @@ impl Default for Store {
     }
 }
 
+impl Maintenance for Store {
+    type Form = Form;
+    type Options = Vec<Form>;
+
+    fn options(&self, form: &Form, player: Player) -> Vec<Form> {
+        if let Side::Options(options) = self.side(form, player) { options } else { Vec::new() }
+    }
+
+    fn prefers(&mut self, budget: &Budget, player: Player, a: &Form, b: &Form) -> Computed<bool> {
+        let (high, low) = if player == Player::Left { (a, b) } else { (b, a) };
+        if high.core == low.core {
+            return Ok(high.points >= low.points);
+        }
+        let score = |form, player| self.score_despite_passes(form, player);
+        if score(high, Player::Left) < score(low, Player::Left)
+            || score(high, Player::Right) > score(low, Player::Right)
+        {
+            return Ok(false);
+        }
+        let key = (high.core, low.plus(&-&high.points));
+        if let Some(&known) = self.order.get(&key) {
+            return Ok(known);
+        }
+        budget.reserve_growth(self.order.len(), self.order.capacity(), 1, BYTES_PER_ENTRY)?;
+        let holds = self.is_maintained(budget, high, low)?;
+        self.order.insert(key, holds);
+        Ok(holds)
+    }
+}
+
 impl Store {
     pub fn side(&self, form: &Form, player: Player) -> Side<Form> {
         let sides = self.cores.get_index(form.core).expect("a form is of its store").0;
@@ -158,72 +189,6 @@ impl Store {
             self.cores.insert_full(sides.into(), Facts { first, second, worst_atom, digest: hash_words(&digests) }).0
         });
         Form { core, points }
-    }
-
-    /// Whether the player does at least as well with `a` as with `b`, beside every guaranteed game.
-    pub fn prefers(&mut self, budget: &Budget, player: Player, a: &Form, b: &Form) -> Computed<bool> {
-        let (high, low) = if player == Player::Left { (a, b) } else { (b, a) };
-        if high.core == low.core {
-            return Ok(high.points >= low.points);
-        }
-        let score = |form, player| self.score_despite_passes(form, player);
-        if score(high, Player::Left) < score(low, Player::Left)
-            || score(high, Player::Right) > score(low, Player::Right)
-        {
-            return Ok(false);
-        }
-        let key = (high.core, low.plus(&-&high.points));
-        if let Some(&known) = self.order.get(&key) {
-            return Ok(known);
-        }
-        budget.reserve_growth(self.order.len(), self.order.capacity(), 1, BYTES_PER_ENTRY)?;
-        let holds = budget.deeper(|| {
-            Ok(self.unanswered(budget, Player::Left, high, low)?.is_none()
-                && self.unanswered(budget, Player::Right, low, high)?.is_none())
-        })?;
-        self.order.insert(key, holds);
-        Ok(holds)
-    }
-
-    /// An option of the player's in `worse` that `better` has nothing to set against: no option as good, nor is it reversed.
-    pub fn unanswered(
-        &mut self,
-        budget: &Budget,
-        player: Player,
-        better: &Form,
-        worse: &Form,
-    ) -> Computed<Option<Form>> {
-        let own = self.side(better, player);
-        'options: for option in self.side(worse, player).options() {
-            let replies = self.side(option, player.opponent());
-            let pairs = own.options().iter().map(|mine| (mine, option));
-            for (a, b) in pairs.chain(replies.options().iter().map(|reply| (better, reply))) {
-                budget.spend(8)?;
-                if self.prefers(budget, player, a, b)? {
-                    continue 'options;
-                }
-            }
-            return Ok(Some(option.clone()));
-        }
-        Ok(None)
-    }
-
-    fn undominated(&mut self, budget: &Budget, player: Player, options: Vec<Form>) -> Computed<Vec<Form>> {
-        let mut kept = Vec::<Form>::new();
-        'options: for option in options {
-            let mut rest = Vec::new();
-            for other in &kept {
-                budget.spend(8)?;
-                if self.prefers(budget, player, other, &option)? {
-                    continue 'options;
-                } else if !self.prefers(budget, player, &option, other)? {
-                    rest.push(other.clone());
-                }
-            }
-            rest.push(option);
-            kept = rest;
-        }
-        Ok(kept)
     }
 
     /// The player's side in a reply that reverses the option, preferring one in which the player has a move.

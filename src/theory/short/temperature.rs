@@ -95,6 +95,11 @@ impl Engine {
         Ok(heated.map(|heated| self.translate(heated, game.left_stop())))
     }
 
+    /// What warming makes of 1.
+    pub fn one_star(&self) -> Computed<Game> {
+        self.add(Game::number(super::Dyadic::integer(1)), self.nimber(1)?)
+    }
+
     /// The game overheated from `s` to `t`.
     pub fn overheat(&self, game: Game, s: Game, t: Game) -> Computed<Game> {
         if let Some(count) = self.as_integer(game) {

@@ -10,10 +10,11 @@ use std::sync::Arc;
 pub struct Segment {
     pub t: RBig,
     pub x: RBig,
-    pub slope: i8,
+    pub slope: i64,
 }
 
-/// A value for each temperature. The first segment starts at zero, neighbours differ in slope, and the last has no end.
+/// A value for each temperature. Neighbouring segments differ in slope, and the last has no end. In a thermograph the first
+/// starts at zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Wall(pub Vec<Segment>);
 
@@ -26,7 +27,7 @@ pub struct Thermograph {
 }
 
 impl Segment {
-    fn at(&self, t: &RBig) -> RBig {
+    pub fn at(&self, t: &RBig) -> RBig {
         match self.slope {
             0 => self.x.clone(),
             slope => &self.x + (t - &self.t) * RBig::from(slope),
@@ -51,22 +52,26 @@ impl Wall {
         Wall(vec![Segment { t: RBig::ZERO, x, slope: 0 }])
     }
 
-    fn segment_at(&self, t: &RBig) -> &Segment {
+    pub fn segment_at(&self, t: &RBig) -> &Segment {
         &self.0[self.0.partition_point(|segment| segment.t <= *t).max(1) - 1]
+    }
+
+    pub fn segment_below(&self, t: &RBig) -> &Segment {
+        &self.0[self.0.partition_point(|segment| segment.t < *t).max(1) - 1]
     }
 
     pub fn at(&self, t: &RBig) -> RBig {
         self.segment_at(t).at(t)
     }
 
-    fn push(&mut self, segment: Segment) {
+    pub fn push(&mut self, segment: Segment) {
         if self.0.last().is_none_or(|last| last.slope != segment.slope) {
             self.0.push(segment);
         }
     }
 
     /// The wall moved sideways by `shift`, and by `tilt` more for each degree.
-    fn moved(&self, shift: &RBig, tilt: i8) -> Wall {
+    pub fn moved(&self, shift: &RBig, tilt: i64) -> Wall {
         Wall(
             self.0
                 .iter()
@@ -96,7 +101,7 @@ impl Wall {
     }
 
     /// At each temperature, whichever wall `player` prefers.
-    fn best(&self, other: &Wall, player: Player) -> Wall {
+    pub fn best(&self, other: &Wall, player: Player) -> Wall {
         let mut best = Wall(Vec::new());
         for (a, b, end) in self.stretches(other) {
             let (ahead, behind) =
@@ -112,6 +117,23 @@ impl Wall {
 impl Thermograph {
     fn mast(mean: RBig, temperature: RBig) -> Thermograph {
         Thermograph { walls: [Wall::mast(mean.clone()), Wall::mast(mean.clone())], mean, temperature }
+    }
+
+    /// From walls that start below zero, and end in the same upright line.
+    pub fn of_walls(walls: [Wall; 2]) -> Thermograph {
+        let temperature =
+            walls.iter().filter_map(|wall| wall.0.last()).map(|top| top.t.clone()).max().unwrap_or_default();
+        let from_zero = |wall: &Wall| {
+            let above = wall.0.iter().filter(|segment| segment.t > RBig::ZERO).cloned();
+            Wall([wall.segment_at(&RBig::ZERO).from(&RBig::ZERO)].into_iter().chain(above).collect())
+        };
+        Thermograph { mean: walls[0].at(&temperature), walls: walls.each_ref().map(from_zero), temperature }
+    }
+
+    /// The stretches of temperature below its own in which the two walls are one, as a bent mast is.
+    pub fn caves(&self) -> Vec<[RBig; 2]> {
+        let stretches = self.walls[0].stretches(&self.walls[1]).into_iter();
+        stretches.filter_map(|(left, right, end)| end.filter(|_| left == right).map(|end| [left.t, end])).collect()
     }
 
     /// With all values and temperatures divided by `scale`.
@@ -167,7 +189,7 @@ impl Engine {
 
     /// For a game that is no number: the best that each player gets by moving first and paying the tax.
     pub fn scaffolds(&self, game: Game) -> Computed<[Wall; 2]> {
-        let scaffold = |player: Player, tax: i8| -> Computed<Wall> {
+        let scaffold = |player: Player, tax: i64| -> Computed<Wall> {
             let mut best: Option<Wall> = None;
             for option in self.node(game)?.side(player) {
                 let wall = self.core_thermograph(option)?.walls[player.opponent() as usize]

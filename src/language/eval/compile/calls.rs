@@ -42,10 +42,19 @@ impl Keeping {
                 .any(|(_, value)| value.contains(is_game))
                 .then_some(Keeping { builtin, flag: None });
         }
+        if builtin.reading == Reading::Kos {
+            let has = |test: fn(&Kind) -> bool| arguments.iter().any(|(_, value)| value.contains(test));
+            let may_loop = has(|kind| matches!(kind, Kind::Game(_))) && has(|kind| matches!(kind, Kind::Name(_)));
+            return (may_loop || has(is_labelled)).then_some(Keeping { builtin, flag: None });
+        }
         let parameter = builtin.parameter_names().position(|name| name == MISERE)?;
         let is_flag = |(index, (name, _)): (usize, &Given)| name.map_or(index == parameter, |name| name == MISERE);
         Some(Keeping { builtin, flag: Some(arguments.iter().enumerate().position(is_flag)?) })
     }
+}
+
+fn is_labelled(kind: &Kind) -> bool {
+    matches!(kind, Kind::Labelled(..))
 }
 
 fn builtin_named(it: &Interpreter, callee: &Expr) -> Option<&'static Builtin> {
@@ -184,11 +193,11 @@ impl Compiler<'_> {
         }
         let (has_names, [otherwise, end]) =
             (given.iter().any(|(name, _)| name.is_some()), [(); 2].map(|()| self.label()));
-        let (kept, reads_scores) = (self.temporary(), self.reads_scores);
+        let (kept, keeps_sums) = (self.temporary(), !matches!(self.reading, Reading::Scores | Reading::Kos));
         self.native((kept, span), (terms.iter().copied().chain([guard]).collect(), false), move |it, given| {
             let (terms, roads): (Vec<_>, Vec<_>) = given[..given.len() - 1].iter().cloned().unzip();
             let joint = roads.into_iter().fold(Provenance::WRITTEN, Provenance::and);
-            let sum = (is_kept(given) && !has_names && !reads_scores)
+            let sum = (is_kept(given) && !has_names && keeps_sums)
                 .then(|| it.with_operands(joint, |it| sum_as_written(it, &terms)));
             Ok((sum.transpose()?.flatten().unwrap_or_default(), joint))
         });
@@ -225,10 +234,10 @@ impl Compiler<'_> {
             self.compute(given[flag].1, said)?;
             self.only_if(guard, said, span);
         }
-        let outer = (
-            self.keeps_form.replace(guard),
-            std::mem::replace(&mut self.reads_scores, builtin.reading == Reading::Scores),
-        );
+        // Whatever is written beside a ko may be a threat, so then all is kept.
+        let has_ko = builtin.reading == Reading::Kos && given.iter().any(|(_, value)| value.contains(is_labelled));
+        let reading = if has_ko { Reading::AsWritten } else { builtin.reading };
+        let outer = (self.keeps_form.replace(guard), std::mem::replace(&mut self.reading, reading));
         let mut argument = |(index, &(_, value)): (usize, &Given)| match &value.kind {
             _ if flag == Some(index) => Ok(said),
             // A refusal points at the name, if it is not known where the value was made.
@@ -240,7 +249,7 @@ impl Compiler<'_> {
             _ => self.operand(value),
         };
         let registers = given.iter().enumerate().map(&mut argument).collect();
-        (self.keeps_form, self.reads_scores) = outer;
+        (self.keeps_form, self.reading) = outer;
         registers
     }
 

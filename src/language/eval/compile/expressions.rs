@@ -2,6 +2,7 @@
 
 use super::{Compiler, as_written, loopy};
 use crate::language::diagnostic::Span;
+use crate::language::eval::builtin::Reading;
 use crate::language::eval::bytecode::{Instruction, Label, Register};
 
 use crate::language::eval::provenance::Traced;
@@ -63,6 +64,7 @@ impl Compiler<'_> {
             Kind::Game(_) | Kind::Chain(..) | Kind::Prefix(..) | Kind::Collection(..) | Kind::Comprehension(..) => {
                 false
             }
+            Kind::Labelled(..) => self.reading == Reading::Scores,
             Kind::Call(callee, _) => !super::calls::takes_summands(self.it, callee),
             _ => true,
         });
@@ -76,6 +78,10 @@ impl Compiler<'_> {
         })?;
         (self.keeps_form, self.may_tidy) = outer;
         Ok(())
+    }
+
+    fn keeps_operators(&self) -> Option<Register> {
+        self.keeps_form.filter(|_| self.reading != Reading::Kos)
     }
 
     fn by_kind(&mut self, expr: &Expr, to: Register) -> Run<()> {
@@ -111,7 +117,8 @@ impl Compiler<'_> {
                 if prefix == Prefix::Minus {
                     self.emit(Instruction::Negate { to, from, target }, span);
                 }
-                let (operands, reads_scores) = ([from].into_iter().chain(self.keeps_form).collect(), self.reads_scores);
+                let (operands, reads_scores) =
+                    ([from].into_iter().chain(self.keeps_operators()).collect(), self.reading == Reading::Scores);
                 self.native((to, span), (operands, true), move |it, given| {
                     let (is_kept, (mut value, road)) = (is_kept(&given[1..]), std::mem::take(&mut given[0]));
                     if let (Prefix::Minus, Value::Terms(terms)) = (prefix, &value) {
@@ -140,7 +147,7 @@ impl Compiler<'_> {
                 });
             }
             Kind::Game(sides) => self.game(sides, to, span)?,
-            Kind::Labelled(..) => self.feature(to, span, |this| this.labelled(expr))?,
+            Kind::Labelled(..) => self.labelled(expr, to)?,
             Kind::Label(label) => return loopy::misplaced_label(label, span),
             Kind::Sides(onside, offside) => self.sides(onside, offside, to, span)?,
             Kind::Collection(Collection::List, items) if items.len() == 2 => {
@@ -218,11 +225,12 @@ impl Compiler<'_> {
             self.scoped(|this| {
                 let (b, caret, site) =
                     (this.operand(&link.operand)?, this.run_together_caret(link), this.it.site(span));
-                if caret.is_none() && this.keeps_form.is_none() {
+                if caret.is_none() && this.keeps_operators().is_none() {
                     this.operate(operator, [to, a, b], span);
                     return Ok(());
                 }
-                let (operands, reads_scores) = ([a, b].into_iter().chain(this.keeps_form).collect(), this.reads_scores);
+                let (operands, reads_scores) =
+                    ([a, b].into_iter().chain(this.keeps_operators()).collect(), this.reading == Reading::Scores);
                 this.native((to, span), (operands, false), move |it, given| {
                     let (is_kept, operands) = (is_kept(&given[2..]), [0, 1].map(|at| std::mem::take(&mut given[at])));
                     caret.map_or(Ok(()), |caret| advice::doubt_caret(&operands[0].0, &operands[1].0).at(caret))?;

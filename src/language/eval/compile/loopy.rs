@@ -3,12 +3,14 @@
 use super::expressions::is_kept;
 use super::{Compiler, add_option, as_written};
 use crate::language::diagnostic::{Diagnostic, Span};
+use crate::language::eval::builtin::Reading;
 use crate::language::eval::bytecode::{Instruction, Register};
 use crate::language::eval::variables::Lookup;
 use crate::language::eval::{Code, Interpreter, Locate, Run, Value, fail_with_help};
 use crate::language::syntax::tree::{Expr, Kind};
 use crate::platform::budget::with_stack;
 use crate::search::Provenance;
+use crate::search::loopy::{Labelled, Link};
 use rustc_hash::FxHashMap;
 
 pub const PASS: &str = "pass";
@@ -65,10 +67,25 @@ pub fn add_move(it: &Interpreter, moves: &mut Vec<Move>, node: u32, option: Valu
 
 /// The game with these options, and a pass for each player who has one.
 #[cold]
-fn with_passes(it: &mut Interpreter, options: [Vec<Value>; 2], passes: [bool; 2]) -> Run<Value> {
+fn with_passes(options: [Vec<Value>; 2], passes: [bool; 2]) -> Written {
     let mut moves = options.map(|side| side.into_iter().map(Move::Value).collect::<Vec<_>>());
     moves.iter_mut().zip(passes).for_each(|(side, passes)| side.extend(passes.then_some(Move::Node(0))));
-    (it.language.loops)(it, &vec![moves])
+    vec![moves]
+}
+
+/// The game with just those moves.
+fn as_position(it: &mut Interpreter, written: &Written) -> Run<Value> {
+    let mut side = |moves: &[Move]| {
+        let link = |to: &Move| match to {
+            Move::Node(node) => Ok(Link::Node(*node)),
+            Move::Value(value) => {
+                it.position(value).and_then(|leaf| it.search(|_| leaf.insist_on_turns()).map(|()| Link::Leaf(leaf)))
+            }
+        };
+        moves.iter().map(link).collect::<Run<Vec<_>>>()
+    };
+    let nodes = written.iter().map(|[left, right]| Ok([side(left)?, side(right)?]));
+    Ok(Labelled::position(nodes.collect::<Run<_>>()?).into())
 }
 
 pub(super) fn misplaced_label<T>(label: &str, span: Span) -> Run<T> {
@@ -99,9 +116,9 @@ impl Compiler<'_> {
             self.option(option, operands[operands.len() - 1])?;
         }
         operands.extend(self.keeps_form);
-        let reads_scores = self.reads_scores;
+        let reading = self.reading;
         self.native((to, span), (operands, false), move |it, given| {
-            if reads_scores && is_kept(&given[spans.len()..]) {
+            if reading == Reading::Scores && is_kept(&given[spans.len()..]) {
                 let sides = [0..on_left, on_left..spans.len()].map(|side| (&given[side.clone()], &spans[side]));
                 return Ok((it.scoring_brackets(sides)?, Provenance::WRITTEN));
             }
@@ -113,10 +130,22 @@ impl Compiler<'_> {
                     (_, side) => add_option(it, &mut options[side], option.clone()).at(*span)?,
                 }
             }
+            let has_loopy = || {
+                options
+                    .iter()
+                    .flatten()
+                    .any(|option| matches!(option, Value::Position(position) if position.is_loopy()))
+            };
+            let is_kept =
+                is_kept(&given[spans.len()..]) && (reading != Reading::Kos && passes == [false; 2] || has_loopy());
             if passes != [false; 2] {
-                return Ok((with_passes(it, options, passes)?, site));
+                let written = with_passes(options, passes);
+                return Ok((
+                    if is_kept { as_position(it, &written) } else { (it.language.loops)(it, &written) }?,
+                    site,
+                ));
             }
-            if is_kept(&given[spans.len()..]) {
+            if is_kept {
                 return Ok((it.with_operands(joint, |it| as_written::form_of(it, &options))?, joint));
             }
             let value = (it.language.brackets)(it, &options)?;
@@ -165,12 +194,26 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn labelled(&mut self, labelled: &Expr) -> Run<Code> {
-        let (loops, span, site) = (self.loops(labelled)?, labelled.span, self.it.site(labelled.span));
-        Ok(Code::new(move |it| {
-            let game = loops.run(it).and_then(|written| (it.language.loops)(it, &written).at(span))?;
-            Ok(it.give((game, site)))
-        }))
+    pub(super) fn labelled(&mut self, labelled: &Expr, to: Register) -> Run<()> {
+        let (span, site, [reduced, end]) = (labelled.span, self.it.site(labelled.span), [(); 2].map(|()| self.label()));
+        let compile = |this: &mut Self, make: fn(&mut Interpreter, &Written) -> Run<Value>| {
+            this.feature(to, span, |this| {
+                let loops = this.loops(labelled)?;
+                Ok(Code::new(move |it| {
+                    let game = loops.run(it).and_then(|written| make(it, &written).at(span))?;
+                    Ok(it.give((game, site)))
+                }))
+            })
+        };
+        if let Some(truth) = self.keeps_form.take() {
+            self.emit(Instruction::Branch { when: false, truth, target: reduced }, span);
+            self.perhaps(|this| compile(this, as_position))?;
+            self.jump(end, span);
+        }
+        self.place(reduced);
+        self.perhaps(|this| compile(this, |it, written| (it.language.loops)(it, written)))?;
+        self.place(end);
+        Ok(())
     }
 
     pub(super) fn sides(&mut self, onside: &Expr, offside: &Expr, to: Register, span: Span) -> Run<()> {

@@ -13,6 +13,7 @@ mod rules;
 mod scope;
 mod statements;
 
+use super::builtin::Reading;
 use super::bytecode::{Instruction, Register, Side, Work};
 use super::function::{Closure, Function, Parameter};
 use super::variables::{Global, Lookup, Names};
@@ -39,8 +40,8 @@ pub struct Compiler<'a> {
     scopes: Vec<Scope>,
     /// Directly inside an argument that may be read as it is written, the register that says whether it is.
     keeps_form: Option<Register>,
-    /// Whether that argument is a scoring game.
-    reads_scores: bool,
+    /// How the call in hand reads what is kept.
+    reading: Reading,
     /// Whether the next expression is a statement around which no code holds a value, so that it may tidy up.
     may_tidy: bool,
     warnings: Vec<Diagnostic>,
@@ -128,15 +129,14 @@ fn compile_and_run(
 
 impl<'a> Compiler<'a> {
     fn new(it: &'a mut Interpreter, names: &Names, extensions: &'static Extensions, scope: Scope) -> Compiler<'a> {
-        let ((keeps_form, reads_scores, may_tidy, warnings, assigns_globals), names) =
-            (Default::default(), names.clone());
+        let ((keeps_form, reading, may_tidy, warnings, assigns_globals), names) = (Default::default(), names.clone());
         Compiler {
             it,
             names,
             extensions,
             scopes: vec![scope],
             keeps_form,
-            reads_scores,
+            reading,
             may_tidy,
             warnings,
             assigns_globals,

@@ -17,6 +17,7 @@ use crate::language::render::{Notation, Writer};
 use crate::language::syntax::tree::{Collection, Comparison, Expr, Kind, Prefix};
 use crate::language::syntax::{Statements, answers};
 use crate::platform::budget::with_stack;
+use crate::search::{Position, Provenance};
 use itertools::Itertools;
 use outline::Outlines;
 
@@ -162,6 +163,18 @@ impl Judge<'_> {
             }
     }
 
+    /// Brackets with just the options that they are written with.
+    fn tree(&mut self, expr: &Expr) -> Judged<Position> {
+        let Kind::Game([left, right]) = &expr.kind else {
+            let value = self.simplest(expr).and_then(|()| Ok(self.value(expr)?))?;
+            return Ok(self.0.position_from(&value, Provenance::WRITTEN)?);
+        };
+        let mut side =
+            |options: &[Expr]| options.iter().map(|option| with_stack(|| self.tree(option))).collect::<Judged<_>>();
+        let sides = [side(left)?, side(right)?];
+        Ok(self.0.search(|search| search.form(sides))?)
+    }
+
     /// A whole answer, or a member of one.
     fn member(&mut self, expr: &Expr, takes_positions: bool) -> Judged<()> {
         let makes_position = |kind: &Kind| match kind {
@@ -175,6 +188,17 @@ impl Judge<'_> {
                 let form = self.value(expr)?;
                 let compact = self.builtin("compact", &form)?;
                 require(misere_form::spelling(&compact) == Some(spelling), UNFINISHED)
+            }
+            _ if let Some(("misere_form", [game, universe])) = expr.as_call() => {
+                self.vocabulary(&game.value).and_then(|()| self.vocabulary(&universe.value))?;
+                let form = self.value(expr)?;
+                let tree = self.tree(&game.value)?;
+                let is_simplest =
+                    form.as_object().map(|form| self.0.search(|search| search.has_tree_of(&tree, form))).transpose()?;
+                require(
+                    is_simplest == Some(true),
+                    "your answer is not simplified: it has an option that it does not need",
+                )
             }
             _ if let Some(("scoring", [game])) = expr.as_call() => {
                 self.vocabulary(&game.value)?;

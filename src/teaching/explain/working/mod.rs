@@ -15,7 +15,7 @@ mod print;
 mod sums;
 #[cfg(test)]
 mod tests;
-mod theory;
+pub mod theory;
 
 use crate::language::eval::Value;
 

@@ -11,16 +11,17 @@ use crate::theory::short::{Dyadic, Engine, Game, Player, Relation};
 /// A straight piece of a wall, as a formula in `t`.
 fn line(Segment { t, x, slope }: &Segment) -> Phrase {
     let start = x - t * RBig::from(*slope);
+    let term = if slope.abs() == 1 { phrase!("`t`") } else { phrase!("`{}t`", RBig::from(slope.abs())) };
     match (slope.signum(), start.is_zero()) {
         (0, _) => start.into(),
-        (1, true) => phrase!("`t`"),
-        (1, false) => phrase!("`{} + t`", start),
-        (_, true) => phrase!("`-t`"),
-        (_, false) => phrase!("`{} - t`", start),
+        (1, true) => term,
+        (1, false) => phrase!("`{} + {}`", start, term),
+        (_, true) => phrase!("`-{}`", term),
+        (_, false) => phrase!("`{} - {}`", start, term),
     }
 }
 
-fn pieces(Wall(segments): &Wall) -> Phrase {
+pub fn pieces(Wall(segments): &Wall) -> Phrase {
     let ended = segments.windows(2).map(|pair| phrase!("{} up to `t = {}`", line(&pair[0]), &pair[1].t));
     Phrase::joined(ended.chain(segments.last().map(line)), ", then ")
 }
