@@ -9,6 +9,7 @@ fn explain_teaches_each() {
         ("mean(b{{9 | b} | 0}, komaster = right)", &["Right is komaster", "the mast is bent"]),
         ("misere_form(* + *, \"dicot\")", &["reverses through 0", "That leaves 0"]),
         ("misere_form(* + *, \"all\") >= 0", &["G is not at least H", "G + X"]),
+        ("misere_form(1, \"dead_ending\") - 1", &["That leaves 0"]),
         ("distinguisher(*2 + *2, 0)", &["They differ"]),
         ("outcome(moores_nim(2, [10 ** 9, 7, 5, 3]))", &["Moore's theorem", "first player wins"]),
         ("welter([1, 3, 7, 10 ** 12])", &["Welter's theorem", "3 and 7"]),

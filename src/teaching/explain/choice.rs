@@ -17,7 +17,7 @@ use crate::language::syntax::symbols::Infix;
 use crate::language::syntax::tokens::is_name;
 use crate::language::syntax::tree::{Comparison, Operator, Prefix};
 use crate::platform::budget::{Computed, Halt};
-use crate::search::Nature;
+use crate::search::{Nature, Position};
 use crate::teaching::explain::working::forms::Form;
 use crate::teaching::explain::working::{Phrase, Piece, Working, phrase};
 use crate::theory::number::UBig;
@@ -101,6 +101,23 @@ impl Chooser<'_> {
                 if operators.iter().all(is_additive) && are_loopy(subject.parts.iter().map(|part| &part.value)) =>
             {
                 self.loopy_sum(subject, operators)?
+            }
+            Some(Outline::Chain(operators))
+                if operators.iter().all(is_additive)
+                    && let Some(form) = subject.value.as_object() =>
+            {
+                let signed = |(part, &sign): (&Evaluated, _)| {
+                    let term = self.it.position_from(&part.value, part.provenance)?;
+                    Ok(if sign == Operator::Subtract { term.negative(&self.it.engine)? } else { term })
+                };
+                let terms = subject
+                    .parts
+                    .iter()
+                    .zip([Operator::Add].iter().chain(operators))
+                    .map(signed)
+                    .collect::<Run<Vec<_>>>()?;
+                super::universes::simplification(self.it, &mut self.working, &Position::sum(terms), form)
+                    .map(|()| true)?
             }
             Some(Outline::Chain(operators)) => self.chain(&subject.parts, operators)?,
             Some(Outline::Compare(signs)) => self.comparisons(&subject.parts, signs)?,

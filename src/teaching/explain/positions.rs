@@ -130,7 +130,7 @@ impl Survey<'_> {
             return Ok(());
         }
         if self.lesson_for(part)? {
-            self.working.say("value", phrase!("Its value is `{} = {}`.", name, value));
+            self.working.say("value", phrase!("So `{} = {}`.", name, value));
             return Ok(());
         }
         if self.rule_for(part)? {
