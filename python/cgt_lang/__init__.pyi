@@ -121,7 +121,7 @@ def shift(n: SupportsIndex | Fraction | Game, by: SupportsIndex | Fraction | Gam
     """The binary digits moved left, or right if `by` is negative."""
 
 def is_prime(n: SupportsIndex | Fraction | Game) -> builtins.bool:
-    """Whether an integer is prime. An answer that is not proved is an error."""
+    """Whether an integer is prime. An answer that is not proved is an error. An impartial misère form is prime if it has just two parts: itself, and itself plus `*`."""
 
 def divisors(n: SupportsIndex | Fraction | Game) -> builtins.list[builtins.int]:
     """The divisors of a positive integer, in increasing order."""
@@ -167,8 +167,8 @@ def right_options(G: SupportsIndex | Fraction | Game) -> builtins.list[builtins.
 def followers(G: SupportsIndex | Fraction | Game) -> builtins.list[builtins.int | Fraction | Game]:
     """The game and every value that can be reached in its canonical form, as a list."""
 
-def born_by(day: SupportsIndex | Fraction | Game) -> builtins.list[builtins.int | Fraction | Game]:
-    """Every value born by a day from 0 to 3, the earliest first."""
+def born_by(day: SupportsIndex | Fraction | Game, universe: builtins.str | None = None) -> builtins.list[builtins.int | Fraction | Game]:
+    """Every value born by a day from 0 to 3, the earliest first. With a misère universe, one form for each of its classes."""
 
 def is_number(G: SupportsIndex | Fraction | Game) -> builtins.bool:
     """Whether the value is a number."""
@@ -201,10 +201,10 @@ def left_stop(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | G
 def right_stop(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
     """The number at which play stops if Right starts."""
 
-def mean(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Value:
-    """What each copy is worth in a sum of many: the place of the mast."""
+def mean(G: SupportsIndex | Fraction | Game, komaster: Value | None = None) -> builtins.int | Fraction | Value:
+    """What each copy is worth in a sum of many: the place of the mast. In a game with kos, `komaster` may retake at once."""
 
-def temperature(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction:
+def temperature(G: SupportsIndex | Fraction | Game, komaster: Value | None = None) -> builtins.int | Fraction:
     """How urgent it is to move: where the mast begins. For a number m/2^n in lowest terms it is -1/2^n."""
 
 def cool(G: SupportsIndex | Fraction | Game, t: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
@@ -218,6 +218,12 @@ def heat(G: SupportsIndex | Fraction | Game, t: SupportsIndex | Fraction | Game)
 
 def overheat(G: SupportsIndex | Fraction | Game, s: SupportsIndex | Fraction | Game, t: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
     """The game heated by `t` down to its integers, each n of which becomes n copies of `s`."""
+
+def chill(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
+    """The game cooled by 1, which turns the last points of a Go endgame into numbers and infinitesimals."""
+
+def warm(G: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
+    """The game overheated from `1*` to 1. For an even position of Go, this undoes `chill`."""
 
 def left_incentives(G: SupportsIndex | Fraction | Game) -> builtins.list[builtins.int | Fraction | Game]:
     """The greatest of Left's gains `G^L - G`, as a list."""
@@ -365,8 +371,8 @@ def preperiod(ruleset: Callable[..., object] | Iterable[object], limit: Supports
 def saltus(ruleset: Callable[..., object] | Iterable[object], limit: SupportsIndex | Fraction | Game | None = None) -> builtins.int:
     """What a heap game's values gain in each period. It takes what `period` takes."""
 
-def misere_form(p: SupportsIndex | Fraction | Game | builtins.str) -> builtins.int | Fraction | Game:
-    """The simplest game that equals an impartial one in misère play. It also reads a string that `compact` has spelled. Also called `misere_canonical_form`."""
+def misere_form(p: SupportsIndex | Fraction | Game | builtins.str, universe: builtins.str | None = None) -> builtins.int | Fraction | Game:
+    """The simplest game that equals an impartial one in misère play. It also reads a string that `compact` has spelled. Any short game has a simplest form in the universe `\"all\"`, `\"dicot\"` or `\"dead_ending\"`, if it is in that. Also called `misere_canonical_form`."""
 
 misere_canonical_form = misere_form
 def compact(G: SupportsIndex | Fraction | Game) -> Value:
@@ -399,6 +405,24 @@ def misere_quotient(ruleset: Callable[..., object] | SupportsIndex | Fraction | 
 
 def p_portion(Q: Value) -> Set[Any]:
     """The set of a misère quotient's elements whose positions the second player wins."""
+
+def is_in_universe(G: SupportsIndex | Fraction | Game, universe: builtins.str) -> builtins.bool:
+    """Whether a game, as written, is in the universe `\"all\"`, `\"dicot\"` or `\"dead_ending\"`."""
+
+def is_impartial(G: SupportsIndex | Fraction | Game) -> builtins.bool:
+    """Whether both players have the same moves throughout a game, as it is written."""
+
+def is_invertible(G: SupportsIndex | Fraction | Game) -> builtins.bool:
+    """Whether a misère form has an inverse in its universe. If so, that is its negative."""
+
+def distinguisher(G: SupportsIndex | Fraction | Game, H: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
+    """A small X for which `G + X` and `H + X` have different misère outcomes. It is in the universe of the two forms, or else impartial."""
+
+def misere_difference(G: SupportsIndex | Fraction | Game, H: SupportsIndex | Fraction | Game) -> builtins.int | Fraction | Game:
+    """The impartial misère form X with `G == H + X`. There is at most one."""
+
+def parts(G: SupportsIndex | Fraction | Game) -> builtins.list[builtins.int | Fraction | Game]:
+    """The impartial misère forms, other than 0 and `*`, that make `G` when something is added to them."""
 
 def scoring(G: SupportsIndex | Fraction | Game) -> Position:
     """A game that ends with a score. Its brackets are read as written, and a number is a final score."""
@@ -602,8 +626,8 @@ def cell_name(cell: Iterable[object]) -> builtins.str:
 def tiles(rows: SupportsIndex | Fraction | Game | Iterable[object], columns: SupportsIndex | Fraction | Game | None = None, poisoned: builtins.bool | None = None) -> Value:
     """A picture of a rectangle of tiles, or of rows with the listed lengths. The cells in `poisoned` are marked."""
 
-def coins(heads: Iterable[object], first: SupportsIndex | Fraction | Game | None = None) -> Value:
-    """A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. They are counted from `first`, by default 1."""
+def coins(heads: Iterable[object], first: SupportsIndex | Fraction | Game | None = None, tails: builtins.bool | None = None) -> Value:
+    """A picture of coins, with heads at the listed places, which are numbers or `[row, column]` pairs. They are counted from `first`, by default 1. With `tails = false` the other places are empty."""
 
 def upright(row: builtins.str) -> Value:
     """A picture of a row of upright pieces, numbered from 1. Left's are `x`, Right's are `o`, and `.` is a gap."""
@@ -651,8 +675,8 @@ def subsets(xs: Iterable[object]) -> builtins.list[Any]:
 def words(alphabet: Iterable[object], n: SupportsIndex | Fraction | Game) -> builtins.list[Any]:
     """All strings of n letters of a string, or lists of n items of a list."""
 
-def partitions(n: SupportsIndex | Fraction | Game) -> builtins.list[builtins.list[builtins.int]]:
-    """All lists of positive integers, the largest first, whose sum is n."""
+def partitions(n: SupportsIndex | Fraction | Game) -> builtins.list[builtins.list[builtins.int | Fraction | Game]]:
+    """All lists of positive integers, the largest first, whose sum is n. For an impartial misère form, each way to write it as a sum of primes; ways that only share out stars differently count as one."""
 
 def wythoff(a: SupportsIndex | Fraction | Game, b: SupportsIndex | Fraction | Game) -> Position:
     """Wythoff's game: take any number of counters from one heap, or the same number from both. Also called `wythoffs_game`, `wythoff_nim`."""
@@ -674,10 +698,29 @@ def chomp(rows: Iterable[object] | SupportsIndex | Fraction | Game, columns: Sup
 def fibonacci_nim(n: SupportsIndex | Fraction | Game, limit: SupportsIndex | Fraction | Game | None = None) -> Position:
     """Fibonacci Nim: take at most twice what was last taken. The first move takes at most `limit`, by default all but one counter."""
 
+def euclid(a: SupportsIndex | Fraction | Game, b: SupportsIndex | Fraction | Game) -> Position:
+    """Euclid: take a multiple of the smaller number from the larger, leaving both positive. Also called `euclids_game`."""
+
+euclids_game = euclid
 def laskers_nim(*heaps: SupportsIndex | Fraction | Game | Iterable[object]) -> Position:
     """Lasker's Nim: take any number of counters from a heap, or split it in two. Also called `lasker_nim`."""
 
 lasker_nim = laskers_nim
+def moores_nim(k: SupportsIndex | Fraction | Game, heaps: Iterable[object]) -> Position:
+    """Moore's Nim: take any numbers of counters from up to `k` heaps, and at least one counter in all. Also called `moore_nim`."""
+
+moore_nim = moores_nim
+def silver_dollar(cells: Iterable[object]) -> Position:
+    """The Silver Dollar game: slide a coin to a lower cell, without passing another. Cells are counted from 0. Also called `silver_dollar_game`."""
+
+silver_dollar_game = silver_dollar
+def staircase_nim(coins: Iterable[object]) -> Position:
+    """Staircase Nim: move any number of coins from one step to the next below. The list starts at the lowest step, from which they leave."""
+
+def welter(cells: Iterable[object]) -> Position:
+    """Welter's game: slide a coin to any lower empty cell. Cells are counted from 0. Also called `welters_game`."""
+
+welters_game = welter
 def northcott(board: SupportsIndex | Fraction | Game | builtins.str | Iterable[object], retreats: object = None) -> Position:
     """Northcott's game: slide your piece along its row towards the other. Each row has one `x`, Left's, and one `o`. Retreats, which never help, are left out unless `retreats = true`. Also called `northcotts_game`."""
 
@@ -752,8 +795,8 @@ def tex(source: builtins.str, plain: builtins.str | None = None) -> Value:
 def save(x: object, path: builtins.str, spreadsheet: builtins.bool | None = None) -> None:
     """Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no cell; `spreadsheet = false` gives a program the exact cells."""
 
-def thermograph(*games: SupportsIndex | Fraction | Game | Iterable[object], title: object = None, captions: builtins.bool | None = None, coordinates: builtins.bool | None = None, legend: object = None) -> Value:
-    """A picture of the walls and mast of a game, or of several on the same axes, with larger values to the left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and `coordinates = false` the numbers on the axes."""
+def thermograph(*games: SupportsIndex | Fraction | Game | Iterable[object], title: object = None, captions: builtins.bool | None = None, coordinates: builtins.bool | None = None, legend: object = None, komaster: Value | None = None) -> Value:
+    """A picture of the walls and mast of a game, or of several on the same axes, with larger values to the left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and `coordinates = false` the numbers on the axes. `komaster` may retake kos at once."""
 
 def show(p: object, title: object = None, captions: builtins.bool | None = None, coordinates: builtins.bool | None = None) -> Value:
     """A picture of a position, a board or a graph, which says who plays what. `title` takes the place of its name. Set `title`, `captions` or `coordinates` to `false` to leave that out."""
