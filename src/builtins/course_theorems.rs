@@ -144,6 +144,10 @@ impl Theorem for Course {
             }
             Course::SilverDollar => {
                 heaps.extend(theorems::gaps(&numbers).into_iter().step_by(2));
+                let pairs = numbers.rchunks(2).zip(&heaps);
+                rows.extend(
+                    pairs.map(|(coins, gap)| vec![coins.iter().join(" and "), "empty cells:".into(), gap.to_string()]),
+                );
                 "Pair off the coins from the last; one left over goes with the start of the strip. If the lower coin of a pair moves, the \
                  other can follow it. So the game is Nim on the counts of empty cells within the pairs."
             }

@@ -54,7 +54,7 @@ fn each_format_and_a_saved_file_read_back() {
         }
         let folder = Folder::with(&[]);
         folder.run(&["-e", &format!("G = {form}; save(G, \"G.cgt\")")]).clean();
-        assert_eq!(eval(&folder.read("G.cgt")).status, 0);
+        assert_eq!(folder.run(&["-e", &format!("import \"G.cgt\"; G == {form}")]).clean(), "true\n");
         assert_says(&cgt(&["--format", "json", "-e", form]).clean(), &["\"partizan_form\"", "\"universe\""]);
     }
 }

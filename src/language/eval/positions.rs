@@ -128,7 +128,7 @@ impl Interpreter {
             Trouble::Reduced(provenance) => self.refusal(provenance),
             Trouble::Partizan => {
                 Diagnostic::new("misère theory needs a short game in which both players always have the same moves")
-                    .help("`misere_outcome` takes any short game, and `misere_form(G, universe)` simplifies one, where the universe is \"all\", \"dicot\" or \"dead_ending\"")
+                    .help("this is for impartial games only. `misere_outcome` takes any short game, and `misere_form(G, universe)` simplifies one, where the universe is \"all\", \"dicot\" or \"dead_ending\"")
                     .into()
             }
             Trouble::Rule(failure) => {

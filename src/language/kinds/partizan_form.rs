@@ -1,8 +1,9 @@
 //! The simplest forms of a misère universe. Any other game that meets one is taken into its universe, except that a sum with a
 //! position is a position.
 
+use crate::language::diagnostic::{Diagnostic, Subject};
 use crate::language::eval::kind::{Abilities, Kind, Record, Stored};
-use crate::language::eval::{Interpreter, Run, Value, display, fail_with_help};
+use crate::language::eval::{Interpreter, Run, Value, display};
 use crate::language::event::Field;
 use crate::language::render::Writer;
 use crate::language::syntax::tree::{Operator, Prefix};
@@ -29,14 +30,17 @@ pub fn universe_of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Un
 pub fn form_in(it: &mut Interpreter, value: &Value, universe: Universe) -> Run<Form> {
     match value.as_object::<Form>() {
         Some(form) if form.universe() == universe => Ok(form.clone()),
-        Some(form) => fail_with_help(
-            format!(
+        Some(form) => {
+            let message = format!(
                 "these forms are of different universes, \"{}\" and \"{}\"",
                 universe.name(),
                 form.universe().name()
-            ),
-            "make both in one universe, with `misere_form(G, universe)`",
-        ),
+            );
+            Err(Diagnostic::new(message)
+                .help("make both in one universe, with `misere_form(G, universe)`")
+                .about(Subject::UnlikeKinds)
+                .into())
+        }
         None => {
             let position = it.position(value)?;
             it.search(|search| search.misere_form_in(&position, universe))

@@ -37,7 +37,7 @@ pub fn thermograph_of(
         (Err(failure), Some(Obstacle::Reduced(provenance))) if failure.is(Severity::Error) => Err(it.refusal_saying(
             provenance,
             "a game with kos is read as it was written, but this has been reduced as in normal play",
-            "write `form(...)` around it where it is made, as in `K = form(a{1 | {a | 0}})`; a game with any other cycle has no temperature",
+            "write `form(...)` around it where it is made, as in `K = form(a{1 | {a | 0}})` or `G = form({5 | K})`, and save it as `written(K)`; a game with any other cycle has no temperature",
         )),
         (Err(failure), Some(Obstacle::Cycle(cycle))) if failure.is(Severity::Error) => {
             let shown = |position: &Position| display::shortened(it, &it.written(position.clone()), 60);

@@ -201,5 +201,9 @@ pub fn add_option(it: &Interpreter, side: &mut Vec<Value>, option: Value) -> Run
         let members = it.items(&option)?;
         return it.engine.budget.deeper(|| members.iter().try_for_each(|member| add_option(it, side, member.clone())));
     }
-    if option.compares_with_games() { Ok(it.push(side, option)?) } else { advice::not_a_game(&option) }
+    if option.compares_with_games() || option.keeps_its_moves() {
+        Ok(it.push(side, option)?)
+    } else {
+        advice::not_a_game(&option)
+    }
 }
