@@ -29,7 +29,7 @@ pub static TEMPERATURE: Topic = Topic {
         function("mean", WITH_KOMASTER, Type::Either(&[Type::Number, Type::Named("surreal number")]))
             .says("What each copy is worth in a sum of many: the place of the mast. In a game with kos, `komaster` may retake at once.")
             .runs(|call| match &call.arguments[0] {
-                number if super::games::is_number(number) => Ok(number.clone()),
+                number if super::games::is_number(number) => call.optional(1, Call::player).map(|_| number.clone()),
                 _ => Ok(thermograph(call)?.mean.into()),
             })
 .reading(Reading::Kos)
