@@ -47,10 +47,13 @@ impl Graph {
     }
 }
 
+/// Those of `Play::score`.
+type Arguments = (usize, usize, Option<usize>, [bool; 2], i64);
+
 struct Play<'a> {
     graph: &'a Graph,
     komaster: Option<usize>,
-    known: FxHashMap<(usize, usize, Option<usize>, [bool; 2], i64), i64>,
+    known: FxHashMap<Arguments, i64>,
 }
 
 fn coupon(count: i64) -> i64 {
