@@ -303,9 +303,9 @@ def adapt(engine: Engine, thing: object) -> object:
             raise TypeError("a position of your own ruleset can be used only in the session that has the ruleset")
         return _copied(engine, text, False, thing._is_as_written)
     if networkx is not None and isinstance(thing, networkx.Graph):
-        if thing.is_directed() or thing.is_multigraph():
-            raise TypeError("cgt's graphs are simple and undirected; convert this one with networkx.Graph(g)")
-        return engine.call("graph", (list(thing.nodes), list(thing.edges)), {})
+        if thing.is_multigraph():
+            raise TypeError("cgt's graphs have no repeated edges; convert this one with networkx.Graph(g)")
+        return engine.call("digraph" if thing.is_directed() else "graph", (list(thing.nodes), list(thing.edges)), {})
     if pandas is not None and isinstance(thing, pandas.DataFrame):
         is_numbered = thing.index.equals(pandas.RangeIndex(len(thing))) and thing.index.name is None
         headers = {"columns": thing.columns} | (

@@ -223,6 +223,8 @@ def test_the_stubs_are_current():
 
 def test_networkx_numpy_and_pandas_fit_in():
     assert cgt.snort(networkx.grid_2d_graph(2, 3)) == cgt.snort(cgt.grid_graph(2, 3))
+    assert cgt.geography(networkx.DiGraph([(1, 2), (2, 3), (1, 3)]), 1).grundy() == 2
+    assert cgt.guess([n * n for n in range(20)])(10**10) == 10**20
     assert cgt.node_kayles(networkx.empty_graph(3)).grundy() == 1
     assert (
         cgt.nim(
@@ -237,7 +239,7 @@ def test_networkx_numpy_and_pandas_fit_in():
     assert cgt.table(plain.set_index("n")).rows() == plain.to_dict("records")
 
 
-@pytest.mark.parametrize("thing", [0.5, object(), b"x", networkx.DiGraph([(1, 2)])])
+@pytest.mark.parametrize("thing", [0.5, object(), b"x", networkx.MultiGraph([(1, 2)])])
 def test_what_has_no_exact_value_is_refused(thing):
     with pytest.raises(TypeError):
         cgt.str(thing)

@@ -59,11 +59,10 @@ pub static TOPIC: Topic = Topic {
         .packed()
         .examples(&[("neighbors(cycle(4), 1)", "[2, 4]"), ("neighbors(\"..|..\", [1, 2])", "[[1, 1], [2, 2]]")]),
         function(
-            "components",
-            &[("x", Type::Either(&[Type::Board, Type::Edges])), ("us", Type::Collection)],
+            "components", &[("x", Type::Either(&[Type::Board, Type::Edges])), ("us?", Type::Collection)],
             Type::List(&Type::List(&Type::Anything)),
         )
-        .says("The listed cells or vertices, divided into connected lists.")
+        .says("The listed cells or vertices, divided into connected lists. For a graph they are by default all its vertices.")
         .runs(components)
         .words("regions groups")
         .on_small(|it, whole, some, _| match whole.with_vertices(some) {
@@ -299,12 +298,20 @@ fn components(call: &mut Call) -> Run<Value> {
     if is_graph(call)? {
         return call.unpacked(|call| {
             let graph = call.graph(0)?;
-            let groups = graph.components(&call.vertices(&graph, 1)?, |_, _| true);
+            let chosen = if call.is_given(1) { call.vertices(&graph, 1)? } else { (0..graph.order()).collect() };
+            let groups = graph.components(&chosen, |_, _| true);
             Ok(groups.iter().map(|group| group.iter().map(|&u| &graph.names()[u]).collect::<Value>()).collect())
         });
     }
+    if !call.is_given(1) {
+        return Err(super::graphs::fault(
+            "`components` of a board needs the cells to divide",
+            "write `components(b, cells(b, \".\"))`",
+            0,
+            None,
+        ));
+    }
     let board = Board::read(call)?;
-
     let (grid, mut chosen) = (board.grid(), vec![false; board.shape.rows() * board.shape.columns]);
     board.numbered(call)?.iter().for_each(|&cell| chosen[cell] = true);
     let groups = grid.components(|cell| chosen[cell], &Grid::SIDES);

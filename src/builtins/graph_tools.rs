@@ -5,6 +5,7 @@ use super::graphs::{ANY_GRAPH, fault};
 use super::{Call, Topic, function};
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
+use crate::language::eval::operators::listing_order;
 use crate::language::eval::types::Type;
 use crate::search::boards::graph::{Graph, Vertex};
 use crate::search::boards::{graph6, isomorphism};
@@ -14,25 +15,26 @@ const SOME_GRAPH: Type = Type::Either(&[Type::Graph, Type::Named("digraph")]);
 pub static TOPIC: Topic = Topic {
     title: "More on graphs",
     functions: &[
-        function("canonical_graph", &[("g", Type::Edges)], Type::Graph)
-            .says("A renumbered graph, equal for isomorphic graphs and only for them.")
-            .runs(|call| Ok(isomorphism::canonical(&call.it.engine.budget, &*call.graph(0)?)?.into()))
-            .words("isomorphism labelling")
-            .examples(&[("canonical_graph(cycle(4)) == canonical_graph(grid_graph(2, 2))", "true")]),
+        function("canonical_graph", &[("g", Type::Edges), ("colours?", Type::Either(&[Type::Collection, Type::Text]))], Type::Either(&[Type::Graph, Type::List(&Type::Anything)]))
+.says("A renumbered graph, equal for isomorphic graphs and only for them. With a colour for each vertex, it is `[graph, colours]`, equal just if an isomorphism keeps the colours.")
+.runs(canonical)
+.words("isomorphism labelling")
+            .examples(&[("canonical_graph(cycle(4)) == canonical_graph(grid_graph(2, 2))", "true"), ("canonical_graph(path(3), [1, 0, 0]) == canonical_graph(path(3), [0, 0, 1])", "true")]),
         function(
             "graph6",
             &[("x", Type::Either(&[Type::Edges, Type::Text]))],
-            Type::Either(&[Type::Text, Type::Graph]),
+            Type::Either(&[Type::Text, Type::Graph, Type::Named("digraph")]),
         )
-        .says("The graph that a graph6 string spells, or the string of a graph.")
+        .says("The graph that a string spells in graph6, sparse6 or digraph6; or the graph6 string of a graph.")
         .runs(|call| {
             let budget = &call.it.engine.budget;
             if !call.arguments[0].is_text() {
                 return Ok(graph6::write(budget, &*call.graph(0)?)?.into());
             }
             let help = "one graph looks like \"D?{\"; `lines(text)` separates those of a file";
-            let graph = graph6::read(budget, &call.text(0)?)?;
-            graph.map(Value::from).ok_or_else(|| fault("this is not a graph in graph6", help, 0, None))
+            let text = call.str(0)?;
+let graph = graph6::read(budget, text)?.or(graph6::read_sparse(budget, text)?).map(Value::from);
+graph.or(graph6::read_directed(budget, text)?.map(Value::from)).ok_or_else(|| fault("this is not a graph in graph6, nor one in digraph6, nor one in sparse6 without loops or repeated edges", help, 0, None))
         })
         .words("nauty geng g6")
         .examples(&[("graph6(complete(4))", "C~"), ("len(edges(graph6(\"D?{\")))", "4")]),
@@ -101,18 +103,56 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("hypercube(2) == grid_graph(2, 2)", "true")]),
         function("petersen", &[], Type::Graph)
             .says("The Petersen graph.")
-            .runs(|call| {
-                let edges = (0..5).flat_map(|k| [[k, (k + 1) % 5], [k, k + 5], [k + 5, (k + 2) % 5 + 5]]);
-                Ok(Graph::numbered(&call.it.engine.budget, 10, 2, edges)?.into())
-            })
+            .runs(|call| super::graph_building::petersen(call, 5, 2))
             .examples(&[("len(edges(petersen()))", "15")]),
     ],
 };
 
-fn prepare_copy(call: &Call, graph: &Graph) -> Run<()> {
-    let size = graph.order() + graph.edges().count();
+pub(super) fn prepare_copy(call: &Call, graph: &Graph) -> Run<()> {
+    let size = graph.order() + graph.size();
     call.it.engine.budget.spend(size)?;
     Ok(call.it.engine.budget.reserve(64 * size)?)
+}
+
+fn canonical(call: &mut Call) -> Run<Value> {
+    let (graph, engine) = (call.graph(0)?, &call.it.engine);
+    if !call.is_given(1) {
+        return Ok(isomorphism::canonical(&engine.budget, &graph)?.into());
+    }
+    let colours = call.items(1)?;
+    if colours.len() != graph.order() {
+        let message = format!("the graph has {} vertices, but there are {} colours", graph.order(), colours.len());
+        return Err(fault(message, "list a colour for each of `vertices(g)`, in that order", 1, None));
+    }
+    // Each colour is known by its place in an order that depends on the colours alone.
+    let (mut kinds, mut ranks) = (Vec::<&Value>::new(), Vec::with_capacity(colours.len()));
+    for is_ranking in [false, true] {
+        for (member, colour) in colours.iter().enumerate() {
+            let (mut low, mut high) = (0, kinds.len());
+            while low < high {
+                let middle = low.midpoint(high);
+                (low, high) = if kinds[middle] != colour && listing_order(engine, kinds[middle], colour)?.is_lt() {
+                    (middle + 1, high)
+                } else {
+                    (low, middle)
+                };
+            }
+            match kinds.get(low) {
+                Some(&known) if known == colour => ranks.extend(is_ranking.then_some(low)),
+                Some(known) if listing_order(engine, known, colour)?.is_eq() => {
+                    return Err(fault(
+                        format!("{} cannot be a colour", colour.described()),
+                        "use numbers or strings",
+                        1,
+                        Some(member),
+                    ));
+                }
+                _ => kinds.insert(low, colour),
+            }
+        }
+    }
+    let (graph, ranks) = isomorphism::coloured(&engine.budget, &graph, &ranks)?;
+    Ok(vec![graph.into(), ranks.into_iter().map(|rank| kinds[rank].clone()).collect::<Value>()].into())
 }
 
 fn degree(call: &mut Call) -> Run<Value> {

@@ -8,9 +8,11 @@ mod counting;
 mod course_theorems;
 mod games;
 pub mod general;
+mod graph_building;
 mod graph_games;
 mod graph_tools;
 mod graphs;
+mod guessing;
 mod heaps;
 pub mod help;
 mod library_arguments;
@@ -31,6 +33,7 @@ mod save;
 mod scoring;
 mod small_boards;
 mod strings;
+mod sweeps;
 mod symmetries;
 mod tables;
 mod text_io;
@@ -90,6 +93,8 @@ static TOPICS: &[&Topic] = &[
     &graph_games::TOPIC,
     &graphs::TOPIC,
     &graph_tools::TOPIC,
+    &graph_building::TOPIC,
+    &guessing::TOPIC,
     &board_tools::TOPIC,
     &move_names::TOPIC,
     &symmetries::TOPIC,

@@ -285,7 +285,7 @@ fn heat_map(call: &mut Call) -> Run<Value> {
             return Err(call.needs("a table, a function or a list of rows", &source, 0));
         }
         None => {
-            let mut table = tables::from_arguments(call)?;
+            let mut table = tables::from_arguments(call, None)?;
             // Where other cells are strings too, the first row is one like the rest.
             let is_name = |cell: &Value| is_words(cell) && *cell != Value::from("");
             if !table.cells.as_slice().iter().skip(1).flat_map(Value::as_slice).any(is_name) {

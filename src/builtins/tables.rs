@@ -1,14 +1,16 @@
 //! Making tables.
 
 use super::arguments::blame;
+use super::sweeps::Sweep;
 use super::{Call, Topic, function};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::failure::{Run, fail_with_help};
 use crate::language::eval::types::Type;
-use crate::language::eval::value::list::List;
-use crate::language::eval::{Interpreter, Value};
+use crate::language::eval::{Interpreter, Value, display};
 use crate::language::kinds::table::{Table, cell, is_words};
 use crate::language::kinds::tex::Tex;
+use crate::language::render::Notation;
+use std::time::Duration;
 
 pub static TOPIC: Topic = Topic {
     title: "Tables and files",
@@ -20,12 +22,13 @@ pub static TOPIC: Topic = Topic {
                 ("rows?", Type::Collection),
                 ("columns?", Type::Collection),
                 ("corner?", Type::Anything),
+                ("timeout?", Type::Number),
             ],
             Type::Table,
         )
         .says(
             "A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers \
-                 are `rows` and `columns` or a first row of strings. `corner` stands above the row headers.",
+                 are `rows` and `columns` or a first row of strings. `corner` stands above the row headers. `timeout` gives each call so many seconds.",
         )
         .runs(table)
         .words("grid matrix tabulate align")
@@ -33,6 +36,11 @@ pub static TOPIC: Topic = Topic {
             ("table(nim_product, 2..3, 1..3)", "  | 1  2  3\n--+--------\n2 | 2  3  1\n3 | 3  1  2"),
             ("table([[\"n\", \"value\"], [2, domineering(2, 2)]])", "n  value\n--------\n2    +-1"),
         ]),
+        function("b_file", &[("terms", Type::Collection), ("start?", Type::Integer)], Type::Text)
+            .says("A sequence as a b-file of the OEIS, for `save`: a line for each term, after its index. These count from `start`, by default 0.")
+            .runs(b_file)
+            .words("oeis bfile export")
+            .examples(&[("lines(b_file([kayles(n) for n in 3..4], start = 3))", "[\"3 3\", \"4 1\"]")]),
         function("tex", &[("source", Type::Text), ("plain?", Type::Text)], Type::Named("LaTeX text"))
             .says(
                 "LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. \
@@ -58,7 +66,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 /// A position as a header says which position it is, not what it is worth.
-fn headers(it: &mut Interpreter, items: &[Value]) -> Run<Value> {
+pub(super) fn headers(it: &mut Interpreter, items: &[Value]) -> Run<Value> {
     let header = |item: &Value| match item {
         Value::Position(position) => Ok(it.written(position.clone())),
         _ => cell(it, item),
@@ -74,7 +82,15 @@ fn tex(call: &mut Call) -> Run<Value> {
 }
 
 fn table(call: &mut Call) -> Run<Value> {
-    let mut table = from_arguments(call)?;
+    let timeout = call.optional(4, |call, index| {
+        let seconds = |value: &Value| {
+            Duration::try_from_secs_f64(value.as_number()?.to_f64_fast()).ok().filter(|time| !time.is_zero())
+        };
+        call.read(index, "a positive number of seconds", seconds)
+    })?;
+    // What it gives then depends on the clock.
+    timeout.map(|_| call.it.output.effect()).transpose()?;
+    let mut table = from_arguments(call, timeout)?;
     take_header(&mut table, &call.arguments[0]);
     if let Some(corner) = call.given(3) {
         if table.row_headers.is_none() || table.column_headers.is_none() {
@@ -87,11 +103,21 @@ fn table(call: &mut Call) -> Run<Value> {
 }
 
 /// The table of the first three arguments, which are `cells`, `rows?` and `columns?`.
-pub fn from_arguments(call: &mut Call) -> Run<Table> {
+pub fn from_arguments(call: &mut Call, timeout: Option<Duration>) -> Run<Table> {
     let (rows, columns) = (call.optional(1, Call::items)?, call.optional(2, Call::items)?);
     let source = call.arguments[0].clone();
     let mut table = match () {
-        () if source.kind().abilities().is_callable => tabulate(call.it, &source, &rows, &columns)?,
+        () if source.kind().abilities().is_callable => {
+            match (Sweep { function: &source, timeout }).table(call.it, rows.as_ref(), columns.as_ref())? {
+                Some(table) => table,
+                None => {
+                    return fail_with_help(
+                        "a table of a function needs the arguments to call it with",
+                        "give rows and columns, as in `table(f, 1..5, 1..5)`",
+                    );
+                }
+            }
+        }
         () if let Some(table) = source.as_object::<Table>() => table.clone(),
         () if source.is_collection() => Table::of_rows(call.it, &source)?,
         () => return Err(call.needs("a function or a list of rows", &source, 0)),
@@ -125,29 +151,21 @@ pub fn take_header(table: &mut Table, source: &Value) {
     }
 }
 
-/// With only one of `rows` and `columns`, the function has one argument. For a row it may then give a list of cells.
-fn tabulate(it: &mut Interpreter, function: &Value, rows: &Option<List>, columns: &Option<List>) -> Run<Table> {
-    let line = |it: &mut Interpreter, row: Option<&Value>, along: &[Value]| -> Run<Value> {
-        it.reserve_values(along.len())?;
-        along.iter().map(|item| it.call(function, row.into_iter().chain([item]).cloned())).collect()
-    };
-    let cells: Value = match (rows, columns) {
-        // The columns then only name the items of each row.
-        (Some(rows), Some(_)) if matches!(function, Value::Function(closure) if closure.function.parameters.len() == 1) => {
-            line(it, None, rows)?
-        }
-        (Some(rows), Some(columns)) => {
-            it.reserve_values(rows.len().saturating_mul(columns.len()).saturating_mul(2))?;
-            rows.iter().map(|row| line(it, Some(row), columns)).collect::<Run<_>>()?
-        }
-        (Some(rows), None) => line(it, None, rows)?,
-        (None, Some(columns)) => vec![line(it, None, columns)?].into(),
-        (None, None) => {
-            return fail_with_help(
-                "a table of a function needs the arguments to call it with",
-                "give rows and columns, as in `table(f, 1..5, 1..5)`",
-            );
-        }
-    };
-    Table::of_rows(it, &cells)
+fn b_file(call: &mut Call) -> Run<Value> {
+    let (terms, start, mut text) =
+        (call.items(0)?, call.optional(1, Call::integer)?.unwrap_or_default(), String::new());
+    for (place, term) in terms.iter().enumerate() {
+        let term = call.it.evaluated(term)?;
+        let Some(term) = term.as_integer().or_else(|| term.as_nimber().map(Into::into)) else {
+            let help = "a b-file lists integers; a nimber stands for its heap";
+            return Err(Diagnostic::new(format!("this term is {}", term.described()))
+                .help(help)
+                .blaming(0, Some(place))
+                .into());
+        };
+        let line = format!("{} {}\n", &start + place, display::text(call.it, &term.into(), Notation::Text)?);
+        call.it.engine.budget.reserve_growth(text.len(), text.capacity(), line.len(), 1)?;
+        text += &line;
+    }
+    Ok(text.into())
 }

@@ -1,6 +1,7 @@
 //! The mathematics. Each theory owns its values and its caches, and knows nothing of the language.
 
 pub mod kos;
+pub mod laws;
 pub mod loopy;
 pub mod maintenance;
 pub mod misere;

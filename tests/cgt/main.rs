@@ -12,6 +12,7 @@ mod explain_positions;
 mod export;
 mod figures;
 mod forms;
+mod guessing;
 mod handouts;
 mod homework;
 mod language;

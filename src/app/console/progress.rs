@@ -42,9 +42,12 @@ impl ProgressLine {
         let mut drawn = self.0.lock();
         let due = drawn.map_or(QUIET_AT_FIRST, |last| last + REDRAW_INTERVAL);
         match progress {
-            Some(Progress { positions, elapsed, memory }) if positions > 0 && elapsed >= due && is_possible() => {
+            Some(Progress { positions, cells, elapsed, memory })
+                if (positions > 0 || cells.is_some()) && elapsed >= due && is_possible() =>
+            {
                 *drawn = Some(elapsed);
-                show(Some(&describe(positions, elapsed, memory)));
+                let table = cells.map(|[done, all]| format!("{done} of {all} cells; ")).unwrap_or_default();
+                show(Some(&(table + &describe(positions, elapsed, memory))));
             }
             None if drawn.take().is_some() => show(None),
             _ => {}

@@ -2,6 +2,7 @@
 //! each notation, its JSON, and how it is stored.
 
 mod compact;
+pub mod conjecture;
 pub mod digraph;
 pub mod draws;
 pub mod function;

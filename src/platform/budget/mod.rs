@@ -49,6 +49,7 @@ const STEPS_BETWEEN_POLLS: i32 = 2048;
 const BITS_PER_STEP: usize = 128;
 /// Work that cannot be stopped is not started with less time than this left, as in a preview at the prompt.
 const TIME_TO_DETACH: Duration = Duration::from_millis(25);
+const GRACE: Duration = Duration::from_millis(500);
 /// Memory is looked at, and progress reported, after this long or this many polls, whichever is sooner.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(4);
 const POLLS_BETWEEN_REVIEWS: u32 = 64;
@@ -82,6 +83,27 @@ impl Limits {
         old.map(|deadline| deadline.saturating_sub(now))
     }
 
+    /// Does some work with another deadline, which is made from the present one and the time.
+    pub fn with_deadline<T>(
+        &self,
+        other: impl FnOnce(Option<Duration>, Duration) -> Option<Duration>,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let outer = *self.deadline.lock();
+        *self.deadline.lock() = other(outer, self.host.now());
+        let done = work();
+        *self.deadline.lock() = outer;
+        done
+    }
+
+    /// Does a little more work after the time is up or an interruption has come, which then holds again.
+    pub fn despite_stop<T>(&self, work: impl FnOnce() -> T) -> T {
+        let was_interrupted = self.interrupt.swap(false, Relaxed);
+        let done = self.with_deadline(|_, now| Some(now + GRACE), work);
+        self.interrupt.fetch_or(was_interrupted, Relaxed);
+        done
+    }
+
     /// Whether the time will be up so long from now.
     pub fn is_late(&self, margin: Duration) -> bool {
         self.deadline.lock().is_some_and(|deadline| self.host.now() + margin >= deadline)
@@ -93,6 +115,8 @@ pub struct Budget {
     limits: Arc<Limits>,
     steps_left: Cell<i32>,
     positions: Cell<u64>,
+    /// How many cells of a table are finished, and how many it has.
+    pub cells: Cell<Option<[usize; 2]>>,
     /// The time of the last review, and the polls since.
     reviewed: Cell<(Duration, u32)>,
     has_reviewed: Cell<bool>,
@@ -113,9 +137,9 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(limits: Arc<Limits>) -> Self {
-        let (positions, reviewed, has_reviewed, polls, began, stack_segments, stop) = Default::default();
+        let (positions, cells, reviewed, has_reviewed, polls, began, stack_segments, stop) = Default::default();
         let steps_left = Cell::new(STEPS_BETWEEN_POLLS);
-        Budget { limits, steps_left, positions, reviewed, has_reviewed, polls, began, stack_segments, stop }
+        Budget { limits, steps_left, positions, cells, reviewed, has_reviewed, polls, began, stack_segments, stop }
     }
 
     pub fn limits(&self) -> &Arc<Limits> {
@@ -215,8 +239,12 @@ impl Budget {
         let searched = self.positions.take();
         let positions = self.limits.positions.fetch_add(searched, Relaxed) + searched;
         if let Some(began) = self.began.get() {
-            let progress =
-                Progress { positions, elapsed: now.saturating_sub(began), memory: self.limits.used_memory() };
+            let progress = Progress {
+                positions,
+                cells: self.cells.get(),
+                elapsed: now.saturating_sub(began),
+                memory: self.limits.used_memory(),
+            };
             self.limits.unmetered(|| self.limits.host.progress(Some(progress)));
         }
         self.limits.make_room(0)

@@ -139,6 +139,8 @@ pub struct Memory {
 pub struct Progress {
     /// How many positions it has searched.
     pub positions: u64,
+    /// If it is filling a table: how many cells are finished, and how many there are.
+    pub cells: Option<[usize; 2]>,
     /// How long it has run.
     pub elapsed: Duration,
     /// The bytes that its session holds.

@@ -74,7 +74,55 @@ impl Graph {
         edges: impl IntoIterator<Item = [usize; 2]>,
     ) -> Computed<Graph> {
         budget.reserve(order.saturating_mul(degree.saturating_add(1)).saturating_mul(64))?;
-        Ok(Graph::new((1..).take(order).map(Vertex::Number).collect(), edges))
+        Ok(Graph::on_numbers(order, edges))
+    }
+
+    /// The same, where there is known to be room.
+    pub fn on_numbers(order: usize, edges: impl IntoIterator<Item = [usize; 2]>) -> Graph {
+        Graph::new((1..).take(order).map(Vertex::Number).collect(), edges)
+    }
+
+    /// A small graph on the vertices from 1, from each one's neighbours in order.
+    pub fn with_neighbors(lists: impl ExactSizeIterator<Item = impl Iterator<Item = usize>>) -> Graph {
+        let (names, mut starts) =
+            ((1..).take(lists.len()).map(Vertex::Number).collect(), Vec::with_capacity(lists.len() + 1));
+        let mut adjacent = smallvec::SmallVec::<[usize; 128]>::new();
+        starts.push(0);
+        for list in lists {
+            adjacent.extend(list);
+            starts.push(adjacent.len());
+        }
+        Graph::from_lists(names, starts, adjacent.to_vec())
+    }
+
+    /// The count of edges.
+    pub fn size(&self) -> usize {
+        self.adjacent.len() / 2
+    }
+
+    /// Each vertex's distance from the first of the `starts` that reaches it.
+    pub fn distances(&self, starts: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
+        let (mut distances, mut queue) =
+            (vec![None; self.order()], std::collections::VecDeque::with_capacity(self.order()));
+        for start in starts {
+            if distances[start].is_none() {
+                distances[start] = Some(0);
+                queue.push_back((start, 0));
+            }
+            while let Some((vertex, distance)) = queue.pop_front() {
+                for &near in self.neighbors(vertex) {
+                    if distances[near].is_none() {
+                        distances[near] = Some(distance + 1);
+                        queue.push_back((near, distance + 1));
+                    }
+                }
+            }
+        }
+        distances
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.distances((0..self.order()).take(1)).iter().all(Option::is_some)
     }
 
     pub fn names(&self) -> &[Vertex] {

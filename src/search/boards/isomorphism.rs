@@ -1,5 +1,6 @@
 //! One numbering for all graphs that are isomorphic, by refining colours and singling out vertices.
 
+use super::census;
 use super::graph::{Graph, connected_groups};
 use crate::platform::budget::{Budget, Computed};
 use itertools::Itertools;
@@ -8,46 +9,66 @@ type Edges = Vec<[usize; 2]>;
 
 /// The graph on the vertices from 1 that stands for all those isomorphic to this one.
 pub fn canonical(budget: &Budget, graph: &Graph) -> Computed<Graph> {
-    let edges = canonical_edges(budget, graph)?;
+    let (_, edges) = numbered(budget, graph, &vec![0; graph.order()])?;
     Graph::numbered(budget, graph.order(), edges.len() / graph.order().max(1), edges)
 }
 
-fn canonical_edges(budget: &Budget, graph: &Graph) -> Computed<Edges> {
+/// The same among the graphs with a colour on each vertex, and the colours in their new order.
+pub fn coloured(budget: &Budget, graph: &Graph, colours: &[usize]) -> Computed<(Graph, Vec<usize>)> {
+    if graph.order() <= census::SMALL {
+        budget.spend(16 * graph.order())?;
+        let order = census::canonical_order(graph, colours);
+        let neighbors = |&vertex: &usize| order.iter().positions(move |other| graph.neighbors(vertex).contains(other));
+        return Ok((
+            Graph::with_neighbors(order.iter().map(neighbors)),
+            order.iter().map(|&vertex| colours[vertex]).collect(),
+        ));
+    }
+    let (colours, edges) = numbered(budget, graph, colours)?;
+    Ok((Graph::on_numbers(graph.order(), edges), colours))
+}
+
+fn numbered(budget: &Budget, graph: &Graph, colours: &[usize]) -> Computed<(Vec<usize>, Edges)> {
     let (order, size) = (graph.order(), graph.edges().count());
     budget.spend(order + size)?;
     budget.reserve(128 * (order + size))?;
     // The search is slow on many unlike parts, so those of the graph or of its complement are numbered apart.
     if size > order.saturating_mul(order.saturating_sub(1)) / 4 + order {
         let sparse = Graph::new(graph.names().to_vec(), missing_edges(graph));
-        let edges = budget.deeper(|| canonical_edges(budget, &sparse))?;
-        return Ok(missing_edges(&Graph::new(graph.names().to_vec(), edges)).collect());
+        let (colours, edges) = budget.deeper(|| numbered(budget, &sparse, colours))?;
+        return Ok((colours, missing_edges(&Graph::new(graph.names().to_vec(), edges)).collect()));
     }
     let mut parts = Vec::new();
     let groups = graph.components(&(0..order).collect_vec(), |_, _| true);
     for group in &groups {
-        let part = graph.restricted(group);
-        let edges =
-            if groups.len() > 1 { budget.deeper(|| canonical_edges(budget, &part))? } else { least(budget, &part)? };
-        parts.push((group.len(), edges));
+        let (part, own) = (graph.restricted(group), group.iter().map(|&vertex| colours[vertex]).collect_vec());
+        let (own, edges) = if groups.len() > 1 {
+            budget.deeper(|| numbered(budget, &part, &own))?
+        } else {
+            least(budget, &part, &own)?
+        };
+        parts.push((group.len(), own, edges));
     }
     parts.sort_unstable();
-    let (mut edges, mut start) = (Vec::new(), 0);
-    for (order, part) in parts {
-        edges.extend(part.into_iter().map(|ends| ends.map(|end| start + end)));
-        start += order;
+    let (mut colours, mut edges) = (Vec::new(), Vec::new());
+    for (_, own, part) in parts {
+        edges.extend(part.into_iter().map(|ends| ends.map(|end| colours.len() + end)));
+        colours.extend(own);
     }
-    Ok(edges)
+    Ok((colours, edges))
 }
 
-fn missing_edges(graph: &Graph) -> impl Iterator<Item = [usize; 2]> {
+pub fn missing_edges(graph: &Graph) -> impl Iterator<Item = [usize; 2]> {
     let pairs = (0..graph.order()).flat_map(|b| (0..b).map(move |a| [a, b]));
     pairs.filter(|[a, b]| graph.neighbors(*a).binary_search(b).is_err())
 }
 
-fn least(budget: &Budget, graph: &Graph) -> Computed<Edges> {
+/// The numbering keeps the colours in order.
+fn least(budget: &Budget, graph: &Graph, colours: &[usize]) -> Computed<(Vec<usize>, Edges)> {
+    let in_order = colours.iter().copied().sorted_unstable().collect_vec();
     let mut search = Search { budget, graph, path: Vec::new(), leaves: Vec::new(), automorphisms: Vec::new() };
-    search.visit(vec![0; graph.order()])?;
-    Ok(search.leaves.pop().map(|leaf| leaf.edges).unwrap_or_default())
+    search.visit(colours.iter().map(|colour| in_order.partition_point(|other| other < colour)).collect())?;
+    Ok((in_order, search.leaves.pop().map(|leaf| leaf.edges).unwrap_or_default()))
 }
 
 /// A numbering, with the vertices that were singled out to reach it and the edges that it gives.

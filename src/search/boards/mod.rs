@@ -1,5 +1,6 @@
 //! What games are played on, and what a position looks like.
 
+pub mod census;
 pub mod diagram;
 pub mod digraph;
 pub mod graph;

@@ -84,9 +84,9 @@ impl Host for Browser {
         if now < REPORTED.get() + BETWEEN_REPORTS {
             return;
         }
-        let Some(Progress { positions, elapsed, memory, .. }) = progress else { return };
+        let Some(Progress { positions, cells, elapsed, memory, .. }) = progress else { return };
         REPORTED.set(now);
-        if page::send(&Message::Progress { positions, seconds: elapsed.as_secs_f64(), bytes: memory }).is_some() {
+        if page::send(&Message::Progress { positions, cells, seconds: elapsed.as_secs_f64(), bytes: memory }).is_some() {
             INTERRUPTER.with_borrow(|interrupter| interrupter.as_ref().map(Interrupter::interrupt));
         }
     }

@@ -33,6 +33,7 @@ pub enum Message<'a> {
     /// Any answer means stop.
     Progress {
         positions: u64,
+        cells: Option<[usize; 2]>,
         seconds: f64,
         bytes: usize,
     },

@@ -38,6 +38,8 @@ export type Output =
 
 export interface Progress {
   positions: number;
+  /** Of a table: how many are finished, and how many there are. */
+  cells: [number, number] | null;
   seconds: number;
   bytes: number;
 }

@@ -123,6 +123,7 @@ export function Outputs({ outputs, explore }: { outputs: Output[]; explore?(): v
 export function Working({ what, progress, stop }: { what: string; progress?: Progress; stop(): void }): VNode {
   const figures = progress && [
     `${progress.seconds.toFixed(1)} s`,
+    ...(progress.cells ? [`${progress.cells.join(" of ")} cells`] : []),
     ...(progress.positions > 0 ? [`${progress.positions.toLocaleString("en")} positions`] : []),
     `${Math.round(progress.bytes / 2 ** 20)} MB`,
   ];
