@@ -559,11 +559,11 @@ def complete(n: SupportsIndex | Fraction | Game) -> Value:
 def grid_graph(m: SupportsIndex | Fraction | Game, n: SupportsIndex | Fraction | Game) -> Value:
     """The grid with m rows and n columns, numbered row by row from 1."""
 
-def canonical_graph(g: Value | Iterable[object]) -> Value:
-    """A renumbered graph, equal for isomorphic graphs and only for them."""
+def canonical_graph(g: Value | Iterable[object], colours: Iterable[object] | builtins.str | None = None) -> Value | builtins.list[Any]:
+    """A renumbered graph, equal for isomorphic graphs and only for them. With a colour for each vertex, it is `[graph, colours]`, equal just if an isomorphism keeps the colours."""
 
 def graph6(x: Value | Iterable[object] | builtins.str) -> builtins.str | Value:
-    """The graph that a graph6 string spells, or the string of a graph."""
+    """The graph that a string spells in graph6, sparse6 or digraph6; or the graph6 string of a graph."""
 
 def degree(g: Value | Iterable[object] | SupportsIndex | Fraction | Game, vertex: object = None) -> builtins.int | builtins.list[builtins.int] | Fraction | Game:
     """The number of a vertex's neighbours in a graph; or how loopy a game is, which is `upsum(g, -g)`."""
@@ -592,6 +592,43 @@ def hypercube(n: SupportsIndex | Fraction | Game) -> Value:
 def petersen() -> Value:
     """The Petersen graph."""
 
+def graphs(n: SupportsIndex | Fraction | Game, connected: builtins.bool | None = None) -> builtins.list[Value]:
+    """One graph on the vertices 1 to n of each isomorphism class, those with fewer edges first."""
+
+def trees(n: SupportsIndex | Fraction | Game) -> builtins.list[Value]:
+    """One tree on the vertices 1 to n of each isomorphism class."""
+
+def cartesian_product(g: Value | Iterable[object], h: Value | Iterable[object]) -> Value:
+    """The graph with a copy of `h` for each vertex of `g`, joined as those are. Its vertices are numbered from 1, copy by copy."""
+
+def disjoint_union(g: Value | Iterable[object], h: Value | Iterable[object]) -> Value:
+    """Two graphs side by side. The vertices are numbered from 1, those of `g` first."""
+
+def complement(g: Value | Iterable[object]) -> Value:
+    """The graph with just the edges that this one lacks."""
+
+def add_edge(g: Value | Iterable[object], edge: Iterable[object]) -> Value:
+    """A graph with an edge between two of its vertices, if it has none there yet."""
+
+def contract_edge(g: Value | Iterable[object], edge: Iterable[object]) -> Value:
+    """A graph with the ends of an edge made one vertex, which has the name of the first."""
+
+def generalized_petersen(n: SupportsIndex | Fraction | Game, k: SupportsIndex | Fraction | Game) -> Value:
+    """The cycle of the vertices 1 to n, each joined to one of n more, among which each is joined to the k-th next. Also called `generalised_petersen`."""
+
+generalised_petersen = generalized_petersen
+def distance(g: Value | Iterable[object], u: object, w: object) -> builtins.int | Value:
+    """The fewest edges on a path between two vertices, or `inf` if there is no path."""
+
+def is_connected(g: Value | Iterable[object]) -> builtins.bool:
+    """Whether paths join all of a graph's vertices."""
+
+def is_bipartite(g: Value | Iterable[object]) -> builtins.bool:
+    """Whether a graph has no cycle of odd length."""
+
+def guess(f: Callable[..., object] | Iterable[object], start: SupportsIndex | Fraction | Game | None = None, terms: SupportsIndex | Fraction | Game | None = None) -> Value:
+    """The simplest law that is found for a function of a natural number, a heap ruleset's Grundy values, or a list whose first member counts as `start`. A function is asked for 1,024 `terms`, unless told otherwise. The law is a conjecture, and can be called."""
+
 def board(m: SupportsIndex | Fraction | Game, n: SupportsIndex | Fraction | Game) -> builtins.str:
     """The empty board with m rows and n columns."""
 
@@ -608,8 +645,8 @@ def neighbors(x: builtins.str | Iterable[object] | Value, u: object) -> builtins
     """The vertices of a graph that are adjacent to u, or the cells of a board that share a side with it. Also called `neighbours`."""
 
 neighbours = neighbors
-def components(x: builtins.str | Iterable[object] | Value, us: Iterable[object]) -> builtins.list[builtins.list[Any]]:
-    """The listed cells or vertices, divided into connected lists."""
+def components(x: builtins.str | Iterable[object] | Value, us: Iterable[object] | None = None) -> builtins.list[builtins.list[Any]]:
+    """The listed cells or vertices, divided into connected lists. For a graph they are by default all its vertices."""
 
 def restrict(x: builtins.str | Iterable[object] | Value, us: Iterable[object]) -> builtins.str | Value:
     """The subgraph on the listed vertices, or the board cropped to the listed cells with all others blocked."""
@@ -740,6 +777,10 @@ def fission(board: SupportsIndex | Fraction | Game | builtins.str | Iterable[obj
 def nogo(board: SupportsIndex | Fraction | Game | builtins.str | Iterable[object], columns: SupportsIndex | Fraction | Game | None = None) -> Position:
     """NoGo: place a stone so that every group still touches an empty cell. Left has `x`, and Right `o`. Two numbers give an empty board."""
 
+def geography(g: object, start: object) -> Position:
+    """Geography, on a digraph or a graph: follow an arc, or an edge, to a vertex that has not been visited. Also called `vertex_geography`."""
+
+vertex_geography = geography
 def node_kayles(graph: object) -> Position:
     """Node Kayles, on a graph or a list of edges: choose a vertex, and delete it and its neighbours."""
 
@@ -786,8 +827,11 @@ def shove(strip: SupportsIndex | Fraction | Game | builtins.str | Iterable[objec
 def ski_jumps(slope: object) -> Position:
     """Ski-Jumps: Left's skiers `L` go any distance to the right, and Right's `R` to the left, or off the slope, but past nobody. A skier may also jump down over an opponent just below, onto an empty cell. One who has been jumped over, `l` or `r`, can never jump."""
 
-def table(cells: Callable[..., object] | Iterable[object] | Table, rows: Iterable[object] | None = None, columns: Iterable[object] | None = None, corner: object = None) -> Table:
-    """A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers are `rows` and `columns` or a first row of strings. `corner` stands above the row headers."""
+def table(cells: Callable[..., object] | Iterable[object] | Table, rows: Iterable[object] | None = None, columns: Iterable[object] | None = None, corner: object = None, timeout: SupportsIndex | Fraction | Game | None = None) -> Table:
+    """A table of `cells(row, column)` if `cells` is a function, or else of a list of rows, whose headers are `rows` and `columns` or a first row of strings. `corner` stands above the row headers. `timeout` gives each call so many seconds."""
+
+def b_file(terms: Iterable[object], start: SupportsIndex | Fraction | Game | None = None) -> builtins.str:
+    """A sequence as a b-file of the OEIS, for `save`: a line for each term, after its index. These count from `start`, by default 0."""
 
 def tex(source: builtins.str, plain: builtins.str | None = None) -> Value:
     """LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. Formulas go between dollar signs. `plain` stands for it at a terminal, and in SVG and CSV."""

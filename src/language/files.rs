@@ -60,9 +60,25 @@ pub const SAVE_AS_UTF8: &str =
     "save it again with the encoding UTF-8, which is in the editor's Save As; in a spreadsheet, choose CSV UTF-8";
 
 /// The text of a file in UTF-8, or in UTF-16 with its mark. Another encoding cannot be known, so it is not guessed.
+#[cfg(not(target_family = "wasm"))]
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     (!is_malformed && !text.contains('\0')).then(|| text.into_owned())
+}
+
+/// The same without that library, whose tables of other encodings would be a twentieth of the page.
+#[cfg(target_family = "wasm")]
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let text = match bytes.as_chunks() {
+        ([[0xff, 0xfe], units @ ..], []) => {
+            String::from_utf16(&Vec::from_iter(units.iter().copied().map(u16::from_le_bytes))).ok()
+        }
+        ([[0xfe, 0xff], units @ ..], []) => {
+            String::from_utf16(&Vec::from_iter(units.iter().copied().map(u16::from_be_bytes))).ok()
+        }
+        _ => str::from_utf8(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).ok().map(Into::into),
+    };
+    text.filter(|text| !text.contains('\0'))
 }
 
 /// The lines of a text, which may end in LF, CRLF or CR.

@@ -3,7 +3,6 @@
 import "./style.css";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { SheetsView } from "./sheets/SheetsView";
 import { addSheet, openSheetAt } from "./sheets/sheets";
 import { useCell } from "./store/cell";
 import { unpack } from "./store/links";
@@ -33,7 +32,7 @@ function fetched(name: string, load: () => Promise<() => VNode | null>): () => V
 const VIEWS = {
   worksheet: WorksheetView,
   explorer: fetched("explorer", async () => (await import("./explorer/ExplorerView")).ExplorerView),
-  sheets: SheetsView,
+  sheets: fetched("sheets", async () => (await import("./sheets/SheetsView")).SheetsView),
   manual: fetched("manual", async () => (await import("./manual/ManualView")).ManualView),
 };
 const THEMES = ["system", "light", "dark"];

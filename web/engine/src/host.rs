@@ -86,7 +86,8 @@ impl Host for Browser {
         }
         let Some(Progress { positions, cells, elapsed, memory, .. }) = progress else { return };
         REPORTED.set(now);
-        if page::send(&Message::Progress { positions, cells, seconds: elapsed.as_secs_f64(), bytes: memory }).is_some() {
+        if page::send(&Message::Progress { positions, cells, seconds: elapsed.as_secs_f64(), bytes: memory }).is_some()
+        {
             INTERRUPTER.with_borrow(|interrupter| interrupter.as_ref().map(Interrupter::interrupt));
         }
     }
