@@ -217,11 +217,12 @@ for (const width of [1280, 360]) {
       await button(page, "Play").click();
       const turn = page.locator(".turn strong");
       for (;;) {
-        await expect(page.locator(".moves li button, .moves .hint").first()).toBeVisible();
-        await expect(turn, title).toHaveText(/Your move|win/);
-        await button(page, "Hint").click({ force: true });
-        await expect(page.locator(".turn"), title).toHaveText(/win[.!]|You can|You might/);
+        // Until the position is drawn, it is not known whether there is a move.
+        const hinter = button(page, "Hint").and(page.locator("[aria-disabled=false]"));
+        await expect(hinter.or(turn.filter({ hasText: "no move" })), title).toBeVisible();
         if (/no move/.test(await turn.textContent())) break;
+        await hinter.click();
+        await expect(page.locator(".turn"), title).toHaveText(/You can|You might/);
         const [before, words] = [await call(page).textContent(), await page.locator(".turn").textContent()];
         const spots = await page.locator(".spot.hinted").evaluateAll((all) => all.map((it) => it.ariaLabel));
         const hint = words.replace(/.*(win:|draw:|might) /, "");
