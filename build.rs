@@ -1,13 +1,20 @@
 //! Makes a row of the table of built-in functions from the header of each file in `library/`, so that the program
-//! reads no file before its game is called. `docs/rulesets.md` describes the header.
+//! reads no file before its game is called. `docs/rulesets.md` describes the header. Also names the build, for the cache on disk.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
 const FIELDS: [&str; 6] = ["Example", "Takes", "Theorem", "Also called", "Search words", "Order"];
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=library");
+    let mut build = DefaultHasher::new();
+    env::var_os("TARGET").hash(&mut build);
+    for part in ["src", "grammar", "library", "Cargo.toml"] {
+        println!("cargo::rerun-if-changed={part}");
+        hash_files(Path::new(part), &mut build)?;
+    }
+    println!("cargo::rustc-env=CGT_BUILD={:016x}", build.finish());
     let mut rows = Vec::new();
     for entry in fs::read_dir("library")? {
         let file = entry?.file_name().to_string_lossy().into_owned();
@@ -21,6 +28,17 @@ fn main() -> io::Result<()> {
     rows.sort();
     let rows: String = rows.into_iter().map(|(_, _, row)| row).collect();
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("library.rs"), format!("[{rows}]"))
+}
+
+/// Any change to the source may change what a cached answer means.
+fn hash_files(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if path.is_dir() {
+        let mut inside = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        inside.sort();
+        return inside.iter().try_for_each(|path| hash_files(path, hasher));
+    }
+    fs::read(path).ok().hash(hasher);
+    Ok(())
 }
 
 fn listed(text: &str) -> Vec<&str> {

@@ -25,6 +25,7 @@ _usual: Session
 eval = _usual.eval
 limit = _usual.limit
 ruleset = _usual.ruleset
+use_cache = _usual.use_cache
 L: Value
 R: Value
 N: Value

@@ -26,7 +26,7 @@ CLASSES = (
     Interrupted,
     Doubt,
 )
-SESSION_METHODS = ("eval", "limit", "ruleset")
+SESSION_METHODS = ("eval", "limit", "ruleset", "use_cache")
 
 
 def _exports() -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Sessions."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, overload
 
@@ -36,6 +37,12 @@ class Session(SessionMethods):
         if any(limit is not None and not limit > 0 for limit in (timeout, max_memory, threads)):
             raise ValueError("a limit must be positive, or None")
         self._engine.limit(timeout, max_memory, threads)
+
+    def use_cache(self, folder: str | os.PathLike[str], *, size: int | None = None) -> None:
+        """Keeps what searches find in a folder, as `cgt --cache` does. It holds `size` bytes, or else a gigabyte."""
+        if size is not None and size < 2**20:
+            raise ValueError("a cache's size is at least a megabyte, 2**20")
+        self._engine.use_cache(folder, size)
 
     def eval(self, code: str, /) -> Any:
         """Runs cgt code, and returns its last value, or None if it has none."""

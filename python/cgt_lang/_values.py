@@ -95,6 +95,9 @@ class Value(ValueMethods):
     def __reduce__(self) -> tuple[Any, ...]:
         engine = self._engine
         try:
+            if packed := engine.pack(self):
+                # A pickle has one copy of a string that it meets again.
+                return unpack, (packed[0], [*map(sys.intern, packed[1])], engine.token, self._is_as_written)
             text, has_own_rules = engine.store(self)
         except Error as error:
             raise pickle.PicklingError(error.message) from error
@@ -242,17 +245,22 @@ class Function(Value):
         return self._engine.call(self, arguments, named)
 
 
-def _copied(engine: Engine, text: str, has_own_rules: bool, is_as_written: bool) -> Any:
-    value = engine.restore(text, has_own_rules)
+def _copied(engine: Engine, value: Any, is_as_written: bool) -> Any:
     return value if is_as_written else engine.call("written", (ReducedGame(value),), {})
 
 
+def unpack(text: str, rules: list[str], token: str, is_as_written: bool) -> Any:
+    """Pickles name this function, so it must stay. The value goes back to its session, or else to the module's own."""
+    engine = _engines.by_token.get(token, _engines.usual)
+    return _copied(engine, engine.unpack(text, rules), is_as_written)
+
+
 def load(text: str, token: str | None, is_as_written: bool) -> Any:
-    """Pickles name this function, so it must stay. A position with rules of the user's goes back to their session."""
+    """Pickles name this function, so it must stay. A position with rules in Python goes back to their session."""
     engine = _engines.by_token.get(token or _engines.usual.token)
     if engine is None:
         raise pickle.UnpicklingError("this position's ruleset is in a session that no longer exists")
-    return _copied(engine, text, token is not None, is_as_written)
+    return _copied(engine, engine.restore(text, token is not None), is_as_written)
 
 
 def _unpickler() -> tuple[int, int]:
@@ -298,10 +306,12 @@ def adapt(engine: Engine, thing: object) -> object:
     if isinstance(thing, Key):
         return thing.position
     if isinstance(thing, Value):
+        if packed := thing._engine.pack(thing):
+            return _copied(engine, engine.unpack(*packed), thing._is_as_written)
         text, has_own_rules = thing._engine.store(thing)
         if has_own_rules:
-            raise TypeError("a position of your own ruleset can be used only in the session that has the ruleset")
-        return _copied(engine, text, False, thing._is_as_written)
+            raise TypeError("a position of a ruleset in Python can be used only in the session that has the ruleset")
+        return _copied(engine, engine.restore(text, False), thing._is_as_written)
     if networkx is not None and isinstance(thing, networkx.Graph):
         if thing.is_multigraph():
             raise TypeError("cgt's graphs have no repeated edges; convert this one with networkx.Graph(g)")

@@ -332,4 +332,18 @@ impl Engine {
     fn restore<'py>(engine: &Bound<'py, Engine>, text: &str, has_own_rules: bool) -> PyResult<Object<'py>> {
         Engine::value(engine, |calculator| calculator.restore(text, has_own_rules))
     }
+
+    fn pack<'py>(engine: &Bound<'py, Engine>, value: &Object<'py>) -> PyResult<Option<(String, Vec<String>)>> {
+        Engine::about(engine, value, |calculator, value| calculator.pack(value))
+    }
+
+    fn unpack<'py>(engine: &Bound<'py, Engine>, text: &str, rules: Vec<String>) -> PyResult<Object<'py>> {
+        let rules: Vec<&str> = rules.iter().map(String::as_str).collect();
+        Engine::value(engine, |calculator| calculator.unpack(text, &rules))
+    }
+
+    fn use_cache(&self, py: Python, folder: std::path::PathBuf, size: Option<u64>) -> PyResult<()> {
+        let used = self.with_session(py, |session| session.use_cache(&folder, size))?;
+        used.map_err(|error| pyo3::exceptions::PyOSError::new_err(error.message().to_owned()))
+    }
 }

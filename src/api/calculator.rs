@@ -12,7 +12,7 @@ use crate::language::kinds;
 use crate::language::kinds::heap_game::heap_game;
 use crate::language::kinds::quotient::Presented;
 use crate::language::kinds::table::Table;
-use crate::language::script::{self, preview, stored};
+use crate::language::script::{self, bundle, preview, stored};
 use crate::language::syntax::Statements;
 use crate::language::syntax::symbols::{self, Infix};
 use crate::language::syntax::tree::{Expr, Prefix};
@@ -268,6 +268,17 @@ impl Calculator<'_> {
             let value = stored::value_of(it, Source::new("<stored>", text), has_own_rules)?;
             Ok(it.give((value, Provenance::WRITTEN)))
         })
+    }
+
+    /// The value as text, with the text of each function or ruleset of the user's in it and of all that those read. It is
+    /// nothing if there are none, or if one is the program's own, as from [`Calculator::ruleset`].
+    pub fn pack(&mut self, value: &Value) -> Result<Option<(String, Vec<String>)>, Error> {
+        self.about(value, bundle::pack)
+    }
+
+    /// The value that [`Calculator::pack`] wrote, in any session. No variable of this one is read or changed.
+    pub fn unpack(&mut self, text: &str, rules: &[&str]) -> Result<Value, Error> {
+        self.value(|it| bundle::unpack(it, text, rules).map(|value| it.give((value, Provenance::WRITTEN))))
     }
 
     /// A table's rows, the headers of its rows, those of its columns, and its corner. All but the first may be nothing.

@@ -176,6 +176,27 @@ impl Session {
         self.call(|it| it.limits().max_memory())
     }
 
+    /// Keeps what searches find in a folder from now on, and uses what is there. The folder is made if need be, and is kept to
+    /// `size` bytes, or else to a gigabyte. Answers are the same as without it.
+    ///
+    /// # Errors
+    /// If there is no such folder, and none can be made.
+    #[cfg(feature = "native")]
+    pub fn use_cache(&mut self, folder: &Path, size: Option<u64>) -> Result<(), Error> {
+        use crate::platform::disk_cache::{DiskCache, USUAL_SIZE};
+        let cache = DiskCache::open(folder, size.unwrap_or(USUAL_SIZE)).map_err(|error| {
+            let reason = if folder.is_file() { "that is a file".into() } else { files::reason(&error) };
+            let message = format!("cannot keep a cache in `{}`: {reason}", folder.display());
+            Error::new(Cause::Input, &message, Some("name a folder that you can write to"))
+        })?;
+        self.call(|it| {
+            it.limits().set_disk_cache(cache);
+            // The solvers' tables know where their checkpoints go.
+            it.shed_everything();
+        });
+        Ok(())
+    }
+
     /// Makes `random` start again from a seed of the host's, unless a script has called `seed`. The child of a fork needs
     /// this, or it would draw the same numbers as its parent.
     pub fn renew_randomness(&mut self) {

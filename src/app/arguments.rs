@@ -47,6 +47,12 @@ pub struct Arguments {
     /// After running, say on standard error where the time went: by line, with the positions searched for each ruleset
     #[arg(long)]
     pub profile: bool,
+    /// Keep solved positions in this folder, so that a run that was stopped goes on from where it was
+    #[arg(long, value_name = "FOLDER")]
+    pub cache: Option<PathBuf>,
+    /// The most that the cache may hold; what was used longest ago goes first [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size, requires = "cache")]
+    pub cache_size: Option<usize>,
     #[command(flatten)]
     pub options: Options,
 }

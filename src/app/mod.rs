@@ -148,6 +148,12 @@ fn run(arguments: &Arguments, matches: &ArgMatches) -> u8 {
     let (listener, whereabouts) = (console.clone(), session.interpreter.output.whereabouts.clone());
     session.listen(move |event| listener.emit(event));
     session.settings().keep_transcript = prompts;
+    if let Some(folder) = &arguments.cache
+        && let Err(error) = session.use_cache(folder, arguments.cache_size.map(|size| size as u64))
+    {
+        drop(console.emit(&crate::Event::Error(error)));
+        return BAD_INPUT;
+    }
     let watched = if goes_on { options.limits().into() } else { session.interpreter.limits().clone() };
     last_resort::start_for_user(options, &whereabouts, watched);
     if prompts {

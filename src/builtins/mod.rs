@@ -65,6 +65,7 @@ pub static LANGUAGE: Language = Language {
     special: game::special,
     brackets: game::brackets,
     loops: crate::language::kinds::loopy::loops,
+    fingerprint: crate::language::script::bundle::fingerprint_of,
     sides: crate::language::kinds::loopy::sides,
 };
 

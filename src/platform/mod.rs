@@ -2,6 +2,7 @@
 
 pub mod budget;
 pub mod concurrent_map;
+pub mod disk_cache;
 pub mod host;
 pub mod span;
 pub mod support;

@@ -5,6 +5,7 @@ use super::ruleset::Found;
 use super::table::{Id, TranspositionTable};
 use super::{ByTree, Moves, Nature, Position, Provenance, Shape, Side, Solver};
 use crate::platform::budget::Halt;
+use crate::platform::disk_cache::Fingerprint;
 use crate::theory::Caches;
 use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Game, Player};
@@ -38,6 +39,12 @@ pub trait Context: Any + Send {
     /// See [`Search::bulk`].
     fn bulk(&mut self, id: Id) -> [u64; 2];
     fn generator(&self) -> Box<dyn Generator>;
+
+    /// For [checkpoints](super::checkpoints): what tells a position from all others in any run, if it has no effects and that
+    /// can be told. The same for a record of the context's own, and for that record's ruleset.
+    fn fingerprint(&mut self, position: &Position) -> Searched<Option<Fingerprint>>;
+    fn fingerprint_of_record(&mut self, id: Id) -> Searched<Option<Fingerprint>>;
+    fn fingerprint_of_rules(&mut self, id: Id) -> Searched<Option<Fingerprint>>;
 
     /// For the [scheduler](super::scheduler): whether searching the position could have an effect, and how many there have been.
     fn may_act(&self, position: &Position) -> bool;

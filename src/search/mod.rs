@@ -7,12 +7,14 @@
 //! | `table` | The transposition table, with a record for each position |
 //! | `traversal`, `sources`, `accumulator` | The depth-first search, a position's options, and what is known of them so far |
 //! | `scheduler` | More threads |
+//! | `checkpoints` | What a search keeps in the cache on disk |
 //! | `theory` | The trait by which a theory says how values combine |
 //! | `normal`, `misere`, `loopy`, `transfinite`, `scoring`, `complimenting` | The ways of playing |
 //! | `outcome`, `moves`, `choices` | Who wins, and by which moves |
 
 pub mod accumulator;
 pub mod boards;
+pub mod checkpoints;
 mod choices;
 pub mod complimenting;
 mod context;

@@ -61,6 +61,10 @@ impl Provenance {
         self.0 >> PLACE_BITS
     }
 
+    pub fn at_distance(distance: u64) -> Provenance {
+        Provenance(distance << PLACE_BITS)
+    }
+
     #[inline]
     pub fn is_written(self) -> bool {
         self.0 < Provenance::UNKNOWN.0

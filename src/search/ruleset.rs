@@ -32,6 +32,16 @@ pub trait Ruleset: Identity + Send + Sync {
         0
     }
 
+    /// A hash that has no address in it, where `digest` has.
+    fn hint(&self) -> u64 {
+        self.digest()
+    }
+
+    /// Whether it is another program's, so that its call does not say what its rules are.
+    fn is_foreign(&self) -> bool {
+        false
+    }
+
     fn nature(&self) -> Nature {
         Nature::Short
     }

@@ -49,4 +49,6 @@ pub struct Method {
     pub is_serial: bool,
     /// Whether it is of scoring games. Each option is then one player's, and Left's and Right's final scores come after them.
     pub is_scoring: bool,
+    /// If its words are in no store, and so may go in the cache on disk: a number that no other theory has.
+    pub number_in_cache: Option<u8>,
 }

@@ -4,6 +4,7 @@
 //! thread would have searched has been, so what the table has never depends on who found it.
 
 use super::accumulator::{Accumulator, Parts, Progress, Question};
+use super::checkpoints::Checkpointer;
 use super::normal::dovetailing::Turns;
 use super::scoring::Score;
 use super::sources::{Listed, Source, SumMoves};
@@ -63,6 +64,7 @@ pub struct Traversal {
     kept: Vec<(Side, Parts)>,
     pub accumulator: Accumulator,
     pub turns: Turns,
+    pub checkpointer: Option<Checkpointer>,
     positions: usize,
     /// The thread's count of steps, lately and at its last claim.
     steps: [u64; 2],
@@ -91,27 +93,30 @@ impl Search<'_> {
                 (Question::Of(_, mover), Some(theory)) => Question::Of(search.table().theory_number(theory), mover),
                 _ => question,
             };
-            search.with_traversal(|search, traversal| {
-                let mut whole = Parts::from(position.clone());
-                traversal.accumulator.theory.clone_from(&theory);
-                traversal.accumulator.begin(question, Game::ZERO, false);
-                loop {
-                    traversal.accumulator.makes_couples = true;
-                    match traversal.accumulator.settle(search, Side::Same, &mut whole)? {
-                        Some((id, question)) => scheduler::search(search, traversal, position, id, question)?,
-                        None if let Question::Wins(..) = question => {
-                            return Ok((0, traversal.accumulator.progress.verdict));
-                        }
-                        None => {
-                            return Ok((
-                                traversal.accumulator.value(search.engine())?,
-                                traversal.accumulator.progress.verdict,
-                            ));
-                        }
-                    }
-                }
+            search.checkpointed(position, (question, theory.as_deref()), |search| {
+                search.with_traversal(|search, traversal| {
+                    traversal.accumulator.theory.clone_from(&theory);
+                    search.settle_whole(traversal, position, question)
+                })
             })
         })
+    }
+
+    fn settle_whole(
+        &mut self,
+        traversal: &mut Traversal,
+        position: &Position,
+        question: Question,
+    ) -> Searched<(Word, Verdict)> {
+        let mut whole = Parts::from(position.clone());
+        traversal.accumulator.begin(question, Game::ZERO, false);
+        loop {
+            traversal.accumulator.makes_couples = true;
+            let Some((id, question)) = traversal.accumulator.settle(self, Side::Same, &mut whole)? else { break };
+            scheduler::search(self, traversal, position, id, question)?;
+        }
+        let value = if let Question::Wins(..) = question { 0 } else { traversal.accumulator.value(self.engine())? };
+        Ok((value, traversal.accumulator.progress.verdict))
     }
 
     /// Lends a traversal that is at no position.
@@ -125,6 +130,7 @@ impl Search<'_> {
                 kept,
                 accumulator,
                 turns,
+                checkpointer: None,
                 positions,
                 steps,
                 shared,
@@ -135,6 +141,7 @@ impl Search<'_> {
         let done = work(self, &mut traversal);
         traversal.clear(self);
         traversal.accumulator.reset();
+        traversal.checkpointer = None;
         let table = self.table();
         if traversal.frames.capacity().max(traversal.kept.capacity()) <= MOST_KEPT {
             table.spares.push(traversal);
@@ -306,7 +313,11 @@ impl Traversal {
             self.shared[usize::from(is_slight || self.is_settled(search, depth - 1)?)] += 1;
         }
         let (engine, table) = search.context.table();
-        self.accumulator.conclude(engine, table, self.frames[depth - 1].id)?;
+        let Frame { id, question, .. } = self.frames[depth - 1];
+        self.accumulator.conclude(engine, table, id)?;
+        if let Some(checkpointer) = self.checkpointer.as_mut().filter(|_| cfg!(feature = "native")) {
+            checkpointer.conclude(search, depth - 1, (id, question), self.accumulator.theory.as_deref())?;
+        }
         self.close(search);
         Ok(())
     }
@@ -343,6 +354,11 @@ impl Traversal {
         if self.manner == Manner::Yielding
             && self.positions.is_multiple_of(POSITIONS_BETWEEN_GLANCES)
             && self.skip_ahead(search)?
+        {
+            return Ok(());
+        }
+        if let Some(checkpointer) = self.checkpointer.as_mut().filter(|_| cfg!(feature = "native"))
+            && checkpointer.recall(search, self.frames.len(), (id, question), self.accumulator.theory.as_deref())?
         {
             return Ok(());
         }

@@ -194,6 +194,10 @@ impl<R: Ruleset> search::Ruleset for Own<R> {
         Written::call(R::NAME, self.0.arguments().into_iter().map(argument).collect())
     }
 
+    fn is_foreign(&self) -> bool {
+        true
+    }
+
     fn nature(&self) -> Nature {
         if R::IS_LOOPY { Nature::Loopy } else { Nature::Short }
     }

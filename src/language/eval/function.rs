@@ -35,7 +35,7 @@ pub struct Function {
     /// The top-level names that it mentions.
     pub(super) globals: FxHashMap<String, Global>,
     /// Whether its own text has a statement or a built-in name with an effect; an `as`; and a `draw`.
-    pub(super) acts: bool,
+    pub acts: bool,
     pub(super) names_moves: bool,
     pub(super) draws: bool,
     /// For a ruleset, which of [`scripted::BINDINGS`] it assigns.
@@ -45,6 +45,10 @@ pub struct Function {
     pub(super) shared_slots: Vec<Register>,
     /// Registers of the enclosing frame, and those here that get the same variables.
     pub(super) captures: Vec<(Register, Register)>,
+    /// Their names, by the registers here. Of two with one name, the innermost is first.
+    pub(super) captured_names: Vec<(String, Register)>,
+    /// Whether its body is in another language.
+    pub is_foreign: bool,
     /// If it has captures: whether each register has one, or the value that was read from one.
     pub(super) is_captured: Vec<bool>,
 }
@@ -59,7 +63,7 @@ pub struct Closure {
     /// Made when the function is first seen to call itself.
     pub(super) memo: OnceLock<Arc<Memo>>,
     /// Set when a ruleset's name is given to something else.
-    pub(super) retired: OnceLock<Surroundings>,
+    pub retired: OnceLock<Surroundings>,
     /// For a ruleset, what spares a search of its positions.
     pub theorem: OnceLock<&'static dyn scripted::Theorem>,
     _counted: Arc<()>,

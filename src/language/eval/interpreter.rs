@@ -59,6 +59,8 @@ pub struct Language {
     pub brackets: fn(&mut Interpreter, &[Vec<Value>; 2]) -> Run<Value>,
     /// The value of brackets whose moves may lead back.
     pub loops: fn(&mut Interpreter, &super::compile::loopy::Written) -> Run<Value>,
+    /// See [`fingerprint_of`](crate::language::script::bundle::fingerprint_of).
+    pub fingerprint: fn(&mut Interpreter, &Value) -> Run<Option<crate::platform::disk_cache::Fingerprint>>,
     /// `onside & offside`
     pub sides: fn(&mut Interpreter, &Value, &Value) -> Run<Value>,
 }

@@ -241,6 +241,29 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The bytes as far as the next value that goes by a number, and that number. A graph's marks are taken along.
+    pub fn up_to_numbered(&mut self) -> (smallvec::SmallVec<[u8; 64]>, Option<u64>) {
+        let start = self.0;
+        while let [tag] = *self.take(1) {
+            let spelled = &start[..start.len() - self.0.len()];
+            match tag {
+                _ if tag.cast_signed() >= LEAST_IN_ROW => {}
+                TEXT => {
+                    let length = self.number();
+                    self.take(length as usize);
+                }
+                VALUE | GRAPH => {
+                    let (number, marks) = (self.number(), self.0);
+                    (0..if tag == GRAPH { 4 } else { 0 }).for_each(|_| _ = self.number());
+                    let marks = &marks[..marks.len() - self.0.len()];
+                    return (spelled.iter().chain(marks).copied().collect(), Some(number));
+                }
+                _ => _ = self.number(),
+            }
+        }
+        (start.into(), None)
+    }
+
     /// The sum of the sizes of all that is left, and a hash of it.
     pub fn bulk(mut self) -> [u64; 2] {
         let (mut bulk, mut hash) = (0u64, 0);

@@ -22,7 +22,7 @@ use crate::theory::number::{RBig, UBig};
 use crate::theory::short::{Engine, Game, Player};
 use generator::Integers;
 use std::any::Any;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 /// The names through which a ruleset's body gives its options.
@@ -111,6 +111,14 @@ impl Scripted {
     /// Whether its rules are the library's.
     pub fn is_built_in(&self) -> bool {
         self.closure.function.source.is_built_in
+    }
+
+    pub fn era(&self) -> Option<&Arc<Closure>> {
+        self.era.as_ref()
+    }
+
+    pub fn ruleset(&self) -> &Closure {
+        &self.closure
     }
 
     pub(super) fn position(closure: Arc<Closure>, arguments: Key) -> Position {
@@ -246,6 +254,11 @@ impl Ruleset for Scripted {
 
     fn variant(&self) -> u64 {
         variant_of(&self.arguments, self.era.as_ref())
+    }
+
+    fn hint(&self) -> u64 {
+        let plain = self.arguments.iter().filter(|argument| !argument.may_hold_functions()).collect::<Vec<_>>();
+        rustc_hash::FxBuildHasher.hash_one((self.closure.function.title(), plain))
     }
 
     fn nature(&self) -> Nature {

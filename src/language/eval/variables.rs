@@ -1,7 +1,7 @@
 //! Where names keep their values.
 
 use super::bytecode::Register;
-use super::function::Handle;
+use super::function::{Closure, Handle};
 use super::memo::RULESETS;
 use super::provenance::Traced;
 use super::value::collections::{Map, Set};
@@ -279,6 +279,19 @@ impl Interpreter {
                 (value, provenance) => (value.copy(), *provenance),
             },
         }
+    }
+
+    /// What a name means to a function that has not assigned it, unless that is nothing or built in. This counts as reading it.
+    pub fn input_of(&mut self, closure: &Closure, name: &str) -> Option<Traced> {
+        let function = &closure.function;
+        let mut places = Vec::new();
+        for (_, own) in function.captured_names.iter().filter(|(known, _)| known == name) {
+            places.extend(function.captures.iter().position(|it| it.1 == *own).map(|it| Place::Slot(it as Register)));
+        }
+        places.extend(function.globals.get(name).cloned().map(Place::Global));
+        let captured: Vec<_> = closure.captured.iter().map(|value| (value.clone(), Provenance::UNKNOWN)).collect();
+        let mut values = places.iter().map(|place| self.peek(&captured, place));
+        values.find(|(value, _)| !matches!(value, Value::Unset)).map(super::provenance::settled)
     }
 
     pub fn read(&mut self, registers: &[Traced], lookup: &Lookup) -> Run<Traced> {

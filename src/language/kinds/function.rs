@@ -21,7 +21,10 @@ impl Kind for Closure {
     }
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        write_note(writer, &self.function.signature())
+        match writer.functions.name_of(self) {
+            Some(name) => writer.push(&name),
+            None => write_note(writer, &self.function.signature()),
+        }
     }
 
     fn stored(&self, _: &Engine) -> Computed<Stored> {

@@ -275,7 +275,9 @@ pub(super) fn summand(writer: &mut Writer, position: &Position) -> Computed<()> 
         }
         Shape::Rules(rules) => {
             let Written { ruleset, arguments, .. } = rules.written();
-            call(writer, &ruleset, |writer| match position.rules::<Scripted>() {
+            let scripted = position.rules::<Scripted>();
+            let alias = scripted.and_then(|scripted| writer.functions.name_of(scripted.ruleset()));
+            call(writer, &alias.unwrap_or(ruleset), |writer| match scripted {
                 Some(scripted) => writer.separated(&scripted.arguments, ", ", display::write),
                 None => writer.separated(&arguments, ", ", argument),
             })

@@ -14,4 +14,4 @@ pub mod table;
 mod writer;
 
 pub use style::Style;
-pub use writer::{MAX_TEXT, Notation, Writer, superscript};
+pub use writer::{Functions, MAX_TEXT, Notation, Writer, superscript};

@@ -40,12 +40,34 @@ pub struct Writer<'a> {
     pub notation: Notation,
     pub text: String,
     limit: usize,
+    pub functions: Functions,
+}
+
+/// Functions that are written as `_f1`, `_f2` and so on, for a script that is kept together with them. They go by their addresses.
+#[derive(Default)]
+pub struct Functions {
+    pub known: Vec<usize>,
+    pub mentioned: Vec<usize>,
+}
+
+impl Functions {
+    pub fn name(place: usize) -> String {
+        format!("_f{}", place + 1)
+    }
+
+    pub fn name_of<T>(&mut self, function: &T) -> Option<String> {
+        let address = Some(std::ptr::from_ref(function).addr()).filter(|address| self.known.contains(address))?;
+        if !self.mentioned.contains(&address) {
+            self.mentioned.push(address);
+        }
+        self.mentioned.iter().position(|&known| known == address).map(Functions::name)
+    }
 }
 
 impl<'a> Writer<'a> {
     /// A writer that stops with [`Halt::TextTooLong`], keeping what it has, once that is over `limit` bytes.
     pub fn new(engine: &'a Engine, notation: Notation, limit: usize) -> Self {
-        Writer { engine, notation, text: String::new(), limit }
+        Writer { engine, notation, text: String::new(), limit, functions: Functions::default() }
     }
 
     /// What `write` writes, in full.

@@ -1,5 +1,6 @@
 //! Running sources statement by statement: their results and their errors.
 
+pub mod bundle;
 pub mod import;
 pub mod preview;
 pub mod spelled;

@@ -6,12 +6,13 @@ use crate::language::eval::scripted::Scripted;
 use crate::language::eval::variables::Names;
 use crate::language::eval::{Interpreter, Locate, Run, Value, compile, display, fail, fail_with_help};
 use crate::language::files;
-use crate::language::render::{Notation, Writer};
+use crate::language::render::{Functions, MAX_TEXT, Notation, Writer};
 use crate::language::syntax::Statements;
 use crate::language::syntax::tree::Kind;
 use crate::platform::budget::Halt;
 use crate::search::Provenance;
 use crate::search::Shown;
+use crate::search::scoring::Brackets;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
 
@@ -39,16 +40,28 @@ pub fn insist_on_name(text: &str) -> Run<()> {
 pub fn script(it: &mut Interpreter, value: &Value, path: &Path) -> Run<String> {
     let stem = path.file_stem().and_then(|stem| stem.to_str());
     let name = stem.filter(|stem| is_name(stem) && !is_part(stem)).unwrap_or(FALLBACK_NAME);
-    let mut parts = Parts { script: format!("{HEADING}{FORMAT}\n"), ..Parts::default() };
-    let value = &as_shown(it, value)?;
-    let whole = if let Value::Game(_) = value { parts.inner(it, value)? } else { parts.code(it, value)? };
-    parts.bind(it, &format!("let {name}"), &whole)?;
-    Ok(parts.script)
+    Parts::default().whole(it, name, value)
+}
+
+/// The same for a [bundle](super::bundle): no position is searched, and its functions have names.
+pub fn script_with(it: &mut Interpreter, value: &Value, functions: &mut Functions) -> Run<String> {
+    Parts { functions: Some(functions), ..Parts::default() }.whole(it, FALLBACK_NAME, value)
+}
+
+/// The value of such a script, given the functions that it mentions.
+pub fn value_with(it: &mut Interpreter, script: &str, functions: &[Value]) -> Run<Value> {
+    let private = Names::default();
+    for (place, function) in functions.iter().enumerate() {
+        it.assign(&private, &Functions::name(place), function.clone(), Provenance::WRITTEN);
+    }
+    bindings(it, Source::new("<stored>", script), private.clone())?;
+    Ok(it.globals.get(&private, FALLBACK_NAME).cloned().unwrap_or_default())
 }
 
 #[derive(Default)]
-struct Parts {
+struct Parts<'a> {
     script: String,
+    functions: Option<&'a mut Functions>,
     names: FxHashMap<String, String>,
     /// How to refer to each game and collection met so far.
     games: FxHashMap<Value, String>,
@@ -56,7 +69,26 @@ struct Parts {
     collections: FxHashMap<*const (), (Value, String)>,
 }
 
-impl Parts {
+impl Parts<'_> {
+    fn whole(mut self, it: &mut Interpreter, name: &str, value: &Value) -> Run<String> {
+        self.script = format!("{HEADING}{FORMAT}\n");
+        let value = &self.as_shown(it, value)?;
+        let whole = if let Value::Game(_) = value { self.inner(it, value)? } else { self.code(it, value)? };
+        self.bind(it, &format!("let {name}"), &whole)?;
+        Ok(self.script)
+    }
+
+    /// A position that prints as its value is saved as that.
+    fn as_shown(&self, it: &mut Interpreter, value: &Value) -> Run<Value> {
+        it.engine.budget.tick()?;
+        match value {
+            Value::Position(position) if position.shown() == Shown::AsValue && self.functions.is_none() => {
+                it.evaluated(value)
+            }
+            _ => Ok(value.clone()),
+        }
+    }
+
     fn bind(&mut self, it: &Interpreter, name: &str, code: &str) -> Run<()> {
         it.engine.budget.spend(1 + code.len() / 64)?;
         self.script.extend([name, " = ", code, "\n"]);
@@ -79,7 +111,7 @@ impl Parts {
 
     /// How to refer to a value inside another.
     fn inner(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
-        let value = as_shown(it, value)?;
+        let value = self.as_shown(it, value)?;
         let is_game = matches!(value, Value::Game(_) | Value::Object(_)) && value.is_playable();
         let known = match is_game {
             true => self.games.get(&value),
@@ -98,7 +130,21 @@ impl Parts {
     }
 
     fn code(&mut self, it: &mut Interpreter, value: &Value) -> Run<String> {
-        let code = match value.kind().stored(&it.engine)? {
+        let stored = match (value, &mut self.functions) {
+            (Value::Position(position), _) if position.rules::<Brackets>().is_some() => {
+                value.kind().stored(&it.engine)?
+            }
+            (Value::Position(_) | Value::Function(_), Some(functions)) => {
+                let mut writer = Writer::new(&it.engine, Notation::Text, MAX_TEXT);
+                std::mem::swap(&mut writer.functions, functions);
+                display::write(&mut writer, value)?;
+                **functions = writer.functions;
+                let can_be_read = Statements::new(&writer.text, 0).all(|line| line.tree.is_ok());
+                if can_be_read { Stored::Code(writer.text) } else { Stored::Never }
+            }
+            _ => value.kind().stored(&it.engine)?,
+        };
+        let code = match stored {
             Stored::AsPrinted => Writer::text_of(&it.engine, Notation::Text, |writer| display::write(writer, value))?,
             Stored::Code(code) => code,
             Stored::Around(parts, last) => {
@@ -116,16 +162,6 @@ impl Parts {
             return fail_with_help("a script cannot hold a string with a null character", "save it as .json");
         }
         Ok(code)
-    }
-}
-
-/// A position that prints as its value is saved as that.
-fn as_shown(it: &mut Interpreter, value: &Value) -> Run<Value> {
-    it.engine.budget.tick()?;
-    if matches!(value, Value::Position(position) if position.shown() == Shown::AsValue) {
-        it.evaluated(value)
-    } else {
-        Ok(value.clone())
     }
 }
 

@@ -4,6 +4,7 @@ mod disposal;
 mod memory;
 mod stack;
 
+use crate::platform::disk_cache::DiskCache;
 use crate::platform::host::{Host, Progress};
 use parking_lot::Mutex;
 use std::cell::{Cell, RefCell};
@@ -62,6 +63,9 @@ pub struct Limits {
     deadline: Mutex<Option<Duration>>,
     memory: memory::Account,
     positions: AtomicU64,
+    disk_cache: Mutex<Option<Arc<DiskCache>>>,
+    /// Spares the lock, which every small question would take.
+    has_disk_cache: AtomicBool,
 }
 
 impl Default for Limits {
@@ -72,8 +76,21 @@ impl Default for Limits {
 
 impl Limits {
     pub fn new(host: Arc<dyn Host>) -> Limits {
-        let (interrupt, deadline, memory, positions) = Default::default();
-        Limits { host, interrupt, deadline, memory, positions }
+        let (interrupt, deadline, memory, positions, disk_cache, has_disk_cache) = Default::default();
+        Limits { host, interrupt, deadline, memory, positions, disk_cache, has_disk_cache }
+    }
+
+    #[inline]
+    pub fn disk_cache(&self) -> Option<Arc<DiskCache>> {
+        (cfg!(feature = "native") && self.has_disk_cache.load(Relaxed)).then(|| self.disk_cache.lock().clone())?
+    }
+
+    #[cfg(feature = "native")]
+    pub fn set_disk_cache(&self, cache: DiskCache) {
+        let cache = Arc::new(cache);
+        self.register(Arc::<DiskCache>::downgrade(&cache));
+        *self.disk_cache.lock() = Some(cache);
+        self.has_disk_cache.store(true, Relaxed);
     }
 
     /// Allows so much time from now. Returns what was left before.
@@ -160,6 +177,7 @@ impl Budget {
 
     pub fn end_statement(&self) {
         self.began.set(None);
+        self.limits.disk_cache().inspect(|cache| cache.flush());
         self.limits.host.progress(None);
     }
 
@@ -236,6 +254,7 @@ impl Budget {
         }
         self.reviewed.set((now, 0));
         self.has_reviewed.set(true);
+        self.limits.disk_cache().inspect(|cache| cache.flush_if_due(now));
         let searched = self.positions.take();
         let positions = self.limits.positions.fetch_add(searched, Relaxed) + searched;
         if let Some(began) = self.began.get() {

@@ -10,6 +10,7 @@ use crate::platform::support::hashing::hash_words;
 use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Turn, race};
 use crate::search::Solver;
+use crate::search::checkpoints::{Asked, Checkpoints, Topic, decided};
 use crate::theory::short::Engine;
 use smallvec::SmallVec;
 
@@ -19,6 +20,7 @@ struct Searcher<'a, const KEY: usize> {
     verdicts: View<KEY>,
     ties: &'a Ties,
     sieve: Sieve,
+    checkpoints: Option<&'a Checkpoints>,
 }
 
 /// For each direction and starting cell, its place among moves that look equally good.
@@ -74,11 +76,13 @@ impl<const N: usize, const STRIDE: u32> State<N, STRIDE> {
         if self.board.is_empty() {
             return Ok(self.lead > 0);
         }
-        let table = &*solver
-            .workspace(&("who wins Domineering", N, STRIDE), || ConcurrentMap::<KEY>::new(engine.budget.limits()));
-        let ties = &ties(self.board);
+        let rules = &("who wins Domineering", N, STRIDE);
+        let table = &*solver.workspace(rules, || ConcurrentMap::<KEY>::new(engine.budget.limits()));
+        let (ties, topic) = (&ties(self.board), Topic::of(rules, engine, solver)?);
         race(engine, solver.threads, &|engine, turn| {
-            Searcher { engine, turn, verdicts: View::new(table), ties, sieve: Sieve::new() }.wins(self, &self.key())
+            let (verdicts, checkpoints) = (View::new(table), topic.as_ref().map(Checkpoints::new));
+            Searcher { engine, turn, verdicts, ties, sieve: Sieve::new(), checkpoints: checkpoints.as_ref() }
+                .wins(self, &self.key())
         })
     }
 
@@ -111,10 +115,12 @@ impl<const KEY: usize> Searcher<'_, KEY> {
         }
         self.turn.proceed(self.engine)?;
         let _busy = (state.board.count() >= SHARED_FROM).then(|| self.turn.occupy(hash_words(key)));
-        let wins = crate::platform::support::cpu::accelerated(
-            #[inline(always)]
-            || self.search(state, key),
-        )?;
+        let wins = decided(self.checkpoints, self.engine, Asked::new(0, key), || {
+            crate::platform::support::cpu::accelerated(
+                #[inline(always)]
+                || self.search(state, key),
+            )
+        })?;
         self.verdicts.insert(&self.engine.budget, key, wins.into())?;
         Ok(wins)
     }

@@ -7,6 +7,7 @@ pub mod periods;
 mod rules;
 mod sequence;
 mod sparse;
+mod stretches;
 mod table;
 #[cfg(test)]
 mod tests;

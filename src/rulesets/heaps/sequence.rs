@@ -5,6 +5,7 @@ use super::code::Tabulator;
 use super::periods::{self, Cycle};
 use super::rules::Rules;
 use super::sparse::Splitter;
+use super::stretches::Stretches;
 use super::window::Windows;
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::theory::number::UBig;
@@ -32,6 +33,7 @@ pub struct Sequence {
     work: u64,
     /// A period with a saltus that resisted proof, and among how many heaps.
     unproved: Option<(Cycle, usize)>,
+    stretches: Stretches,
 }
 
 impl Sequence {
@@ -41,7 +43,8 @@ impl Sequence {
             true => Method::Windows(Windows::new(&rules)),
             false => Method::Splitter(Splitter::new(&rules)),
         };
-        Sequence { rules, method, values: vec![0], cycle: None, reviewed: 0, work: 0, unproved: None }
+        let (cycle, reviewed, work, unproved, stretches) = Default::default();
+        Sequence { rules, method, values: vec![0], cycle, reviewed, work, unproved, stretches }
     }
 
     pub fn known_cycle(&self) -> Option<Cycle> {
@@ -102,7 +105,10 @@ impl Sequence {
             }
             let (value, work) = match &mut self.method {
                 Method::Windows(windows) => windows.next(&self.rules, &self.values),
-                Method::Splitter(splitter) => splitter.next(&self.rules, budget)?,
+                Method::Splitter(splitter) => match self.stretches.recall(&self.rules, &self.values, budget)? {
+                    Some(known) => splitter.adopt(known, budget)?,
+                    None => splitter.next(&self.rules, budget)?,
+                },
                 Method::Tabulator(tabulator) => tabulator.next(&self.values, budget)?,
             };
             self.values.push(value);

@@ -109,11 +109,7 @@ impl Splitter {
 
     /// Adds the next heap, or else changes nothing. Returns its value, and the work that it took.
     pub fn next(&mut self, rules: &Rules, budget: &Budget) -> Computed<(u32, usize)> {
-        let heap = self.values.len();
-        if heap == self.mirror.len() {
-            budget.reserve(4 * heap * size_of::<u16>())?;
-            self.mirror.splice(..0, std::iter::repeat_n(0, heap));
-        }
+        self.make_room(budget)?;
         let (to_come, spent) = self.trial;
         let from_the_end = if to_come > 0 { to_come > TRIAL } else { spent[1] < spent[0] };
         if std::mem::replace(&mut self.from_the_end, from_the_end) != from_the_end {
@@ -133,6 +129,29 @@ impl Splitter {
             self.trial.0 -= 1;
             self.trial.1[usize::from(from_the_end)] += work;
         }
+        self.push(value);
+        Ok((value.into(), work))
+    }
+
+    /// Adds the next heap, whose value is known.
+    pub fn adopt(&mut self, value: u16, budget: &Budget) -> Computed<(u32, usize)> {
+        self.make_room(budget)?;
+        self.push(value);
+        Ok((value.into(), 0))
+    }
+
+    fn make_room(&mut self, budget: &Budget) -> Computed<()> {
+        let heap = self.values.len();
+        if heap == self.mirror.len() {
+            budget.reserve(4 * heap * size_of::<u16>())?;
+            self.mirror.splice(..0, std::iter::repeat_n(0, heap));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, value: u16) {
+        let heap = self.values.len();
         self.values.push(value);
         let place = self.mirror.len() - 1 - heap;
         self.mirror[place] = value;
@@ -140,7 +159,6 @@ impl Splitter {
         if self.mask != 0 && !self.is_common(heap, value.into()) {
             self.rare.push((heap as u32, value));
         }
-        Ok((value.into(), work))
     }
 
     #[inline(always)]

@@ -12,8 +12,9 @@ use crate::platform::budget::Computed;
 use crate::platform::concurrent_map::{ConcurrentMap, View};
 use crate::platform::support::hashing::Identity;
 use crate::search::Solver;
+use crate::search::checkpoints::{Checkpoints, Topic};
 use crate::theory::short::{Engine, Game, Player};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use threads::{Turn, race};
 
@@ -21,7 +22,7 @@ pub use threads::{Turn, race};
 ///
 /// Equal kernels share their tables for the whole session. Only values need to be right here, so a kernel may
 /// leave out moves that a theorem shows to be dominated, and replace a part by any other of equal value.
-pub trait Kernel<const N: usize>: Identity + Clone + Send + Sync {
+pub trait Kernel<const N: usize>: Identity + std::hash::Hash + Clone + Send + Sync {
     /// Whether both players have the same moves. If so, only Left's are asked for.
     const IMPARTIAL: bool = false;
     /// Parts up to this [`Kernel::size`] are given exact values in a search for who wins.
@@ -102,6 +103,11 @@ impl<const N: usize> Sums<N> {
     }
 }
 
+/// The numbers of the questions in [`Checkpoints`]. That of who wins has the player added.
+const VALUE: u64 = 0;
+const RULED_OUT: u64 = 1;
+const WINS: u64 = 2;
+
 /// Whether one player, moving first, wins a part plus a game.
 type Verdicts = ConcurrentMap<{ outcome::KEY_WORDS }>;
 
@@ -110,6 +116,7 @@ struct Tables<const N: usize> {
     /// The Grundy values that each impartial part is known not to have.
     ruled_out: Arc<ConcurrentMap<N>>,
     verdicts: [Arc<Verdicts>; 2],
+    topic: OnceLock<Option<Arc<Topic>>>,
 }
 
 /// One thread's search.
@@ -120,6 +127,7 @@ struct Worker<'a, K, const N: usize> {
     values: View<N>,
     ruled_out: View<N>,
     verdicts: [View<{ outcome::KEY_WORDS }>; 2],
+    checkpoints: Option<&'a Checkpoints>,
     /// The options of every part on the way down from the root, after the root itself.
     sums: Sums<N>,
 }
@@ -136,8 +144,12 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
         values: ConcurrentMap::new(limits),
         ruled_out: ConcurrentMap::new(limits),
         verdicts: [ConcurrentMap::new(limits), ConcurrentMap::new(limits)],
+        topic: OnceLock::new(),
     });
-    let Tables { values, ruled_out, verdicts } = &*tables;
+    let Tables { values, ruled_out, verdicts, topic } = &*tables;
+    if topic.get().is_none() {
+        drop(topic.set(Topic::of(&(kernel, N), engine, solver)?));
+    }
     race(engine, solver.threads, &|engine, turn| {
         let sums = Sums { terms: root.terms.clone(), ends: root.ends.clone(), whole: 0 };
         question(&mut Worker {
@@ -147,6 +159,7 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
             values: View::new(values),
             ruled_out: View::new(ruled_out),
             verdicts: verdicts.each_ref().map(View::new),
+            checkpoints: topic.get().and_then(Option::as_ref).map(Checkpoints::new).as_ref(),
             sums,
         })
     })

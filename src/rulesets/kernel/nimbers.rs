@@ -3,10 +3,11 @@
 //! A set of values is a word. The search of a part keeps the values that no option has been seen to have, asks each
 //! option about those alone, and stops as soon as none that is wanted is left.
 
-use super::{Kernel, Worker};
+use super::{Kernel, RULED_OUT, Worker};
 use crate::platform::budget::Computed;
 use crate::platform::support::hashing::hash_words;
 use crate::platform::support::sort::sort_few_by_key;
+use crate::search::checkpoints::Asked;
 use crate::theory::number::nimber::translated_set;
 use smallvec::SmallVec;
 
@@ -55,10 +56,17 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         if possible & wanted != 0 && !possible.is_power_of_two() {
             self.turn.proceed(self.engine)?;
             possible &= self.kernel.possible_values(part);
+            let (engine, question, began) = (self.engine, Asked::new(RULED_OUT, part), self.engine.budget.steps());
+            if let Some(checkpoints) = self.checkpoints {
+                possible &= !checkpoints.recall(engine, question)?.unwrap_or_default();
+            }
             let asked = if self.kernel.size(part) <= K::SMALL { possible } else { possible & wanted };
             if asked != 0 && !possible.is_power_of_two() {
                 let _busy = self.turn.occupy(hash_words(part));
                 possible = self.engine.budget.deeper(|| self.narrowed(part, possible, asked))?;
+                if let Some(checkpoints) = self.checkpoints.filter(|it| it.is_due(&engine.budget, began)) {
+                    checkpoints.keep(engine, question, !possible)?;
+                }
             }
             self.ruled_out.add_to_set(&self.engine.budget, part, !possible)?;
         }

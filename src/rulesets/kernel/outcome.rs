@@ -1,7 +1,8 @@
 //! Who wins one large part plus a canonical game. Whatever else a move leaves is valued and added to that game.
 
-use super::{Kernel, Worker};
+use super::{Kernel, WINS, Worker};
 use crate::platform::budget::Computed;
+use crate::search::checkpoints::{Asked, decided};
 use crate::theory::short::{Dyadic, Game, Player};
 
 /// A part of up to three words, and a game.
@@ -79,7 +80,9 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         }
         self.turn.proceed(self.engine)?;
         let _busy = self.turn.occupy(Self::mark(&question));
-        let wins = self.engine.budget.deeper(|| self.search_moves(question))?;
+        let asked = Asked { question: WINS + question.player as u64, position: &question.part, rest: question.rest };
+        let engine = self.engine;
+        let wins = decided(self.checkpoints, engine, asked, || engine.budget.deeper(|| self.search_moves(question)))?;
         self.verdicts[question.player as usize].insert(&self.engine.budget, &Self::key(&question), wins.into())?;
         Ok(wins)
     }

@@ -1,7 +1,8 @@
 //! Canonical forms of parts.
 
-use super::{Kernel, Term, Worker};
+use super::{Kernel, Term, VALUE, Worker};
 use crate::platform::budget::Computed;
+use crate::search::checkpoints::Asked;
 use crate::theory::number::nimber;
 use crate::theory::short::{Dyadic, Game, Options, Player};
 
@@ -37,10 +38,17 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     #[inline(never)]
     fn find_value(&mut self, part: &[u64; N]) -> Computed<Game> {
         self.turn.proceed(self.engine)?;
+        let (engine, asked, began) = (self.engine, Asked::new(VALUE, part), self.engine.budget.steps());
         let value = if K::IMPARTIAL && self.kernel.size(part) <= super::nimbers::LARGEST {
-            self.engine.nimber(self.grundy(part)?.into())?
+            engine.nimber(self.grundy(part)?.into())?
+        } else if let Some(known) = self.checkpoints.map_or(Ok(None), |it| it.recall_game(engine, asked))? {
+            known
         } else {
-            self.value_by_options(part)?
+            let value = self.value_by_options(part)?;
+            if let Some(checkpoints) = self.checkpoints.filter(|it| it.is_due(&engine.budget, began)) {
+                checkpoints.keep_game(engine, asked, value)?;
+            }
+            value
         };
         self.values.insert(&self.engine.budget, part, value.to_bits())?;
         Ok(value)

@@ -101,7 +101,7 @@ impl Strings {
     pub fn margin_after(&self, engine: &Engine, solver: &Solver, captures: &Captures) -> Computed<i64> {
         let (net, mask) = self.net(solver, &captures.rest)?;
         let table = solver.lasting_workspace(&net, || Mutex::new(table::Table::new(net.len())));
-        solver::margin(engine, solver.threads, &net, &mut table.lock(), mask)
+        solver::margin(engine, solver, &net, &mut table.lock(), mask)
     }
 }
 

@@ -8,6 +8,8 @@ use super::table::Table;
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Turn, race};
+use crate::search::Solver;
+use crate::search::checkpoints::{Asked, Checkpoints, Topic, decided};
 use crate::theory::short::Engine;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -25,6 +27,7 @@ struct Searcher<'a> {
     turn: &'a Turn<'a>,
     net: &'a Net,
     table: &'a Table,
+    checkpoints: Option<&'a Checkpoints>,
     /// How often cutting each string has succeeded, by the count of strings: the history heuristic.
     history: Vec<[u32; 64]>,
 }
@@ -48,7 +51,8 @@ impl Searcher<'_> {
             return Err(Halt::StoreFull);
         }
         let _occupied = (mask.count_ones() >= STRINGS_WORTH_SHARING).then(|| self.turn.occupy(spread(key)));
-        let gets = self.try_cuts(images, coins, needed)?;
+        let asked = Asked::new(needed as u64, std::slice::from_ref(&key));
+        let gets = decided(self.checkpoints, self.engine, asked, || self.try_cuts(images, coins, needed))?;
         let [least, most] = self.table.get(key).unwrap_or([0, coins]);
         self.table.put(key, if gets { [least.max(needed), most] } else { [least, most.min(needed - 1)] });
         Ok(gets)
@@ -101,12 +105,15 @@ fn spread(key: u64) -> u64 {
 }
 
 /// By how many coins whoever starts can win.
-pub fn margin(engine: &Engine, threads: Option<usize>, net: &Net, table: &mut Table, mask: u64) -> Computed<i64> {
+pub fn margin(engine: &Engine, solver: &Solver, net: &Net, table: &mut Table, mask: u64) -> Computed<i64> {
     let (images, coins) = (net.toggled(&[0; 8], mask), net.coins(mask));
     let ([mut least, mut most], mut needed) = ([0, coins], (coins + 1) / 2);
+    let topic = Topic::of(net, engine, solver)?;
     while least < most {
-        let gets = race(engine, threads, &|engine, turn| {
-            Searcher { engine, turn, net, table, history: vec![[0; 64]; net.len() + 1] }.gets(&images, coins, needed)
+        let gets = race(engine, solver.threads, &|engine, turn| {
+            let (history, checkpoints) = (vec![[0; 64]; net.len() + 1], topic.as_ref().map(Checkpoints::new));
+            Searcher { engine, turn, net, table, checkpoints: checkpoints.as_ref(), history }
+                .gets(&images, coins, needed)
         });
         match gets {
             Ok(true) => (least, needed) = (needed, needed + 1),

@@ -21,7 +21,7 @@ struct Grundy;
 
 impl Theory for Grundy {
     fn method(&self) -> Method {
-        Method { needs_impartial: true, ..Method::default() }
+        Method { needs_impartial: true, number_in_cache: Some(0), ..Method::default() }
     }
 
     fn leaf(&self, search: &mut Search, position: &Position) -> Searched<Option<Word>> {

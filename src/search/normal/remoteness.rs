@@ -11,7 +11,7 @@ struct Length;
 
 impl Theory for Length {
     fn method(&self) -> Method {
-        Method::default()
+        Method { number_in_cache: Some(1), ..Method::default() }
     }
 
     fn leaf(&self, search: &mut Search, position: &Position) -> Searched<Option<Word>> {

@@ -32,6 +32,15 @@ impl Score {
         if player == Player::Left { self } else { -self }
     }
 
+    /// Bounds as a word that means the same in every run, if they are small enough.
+    pub fn word_of(bounds: [Score; 2]) -> Option<u64> {
+        bounds.iter().all(|bound| bound.0.abs() <= END).then(|| bytemuck::cast(bounds.map(|bound| bound.0)))
+    }
+
+    pub fn bounds_in(word: u64) -> [Score; 2] {
+        bytemuck::cast::<u64, [i32; 2]>(word).map(Score)
+    }
+
     /// A guide for the order of moves, which need not be right.
     pub(super) fn rank(self) -> i32 {
         self.0.clamp(-END, END)
@@ -168,7 +177,7 @@ impl TranspositionTable {
     }
 
     #[inline]
-    pub(super) fn narrow(
+    pub(in crate::search) fn narrow(
         &mut self,
         budget: &Budget,
         id: Id,

@@ -9,6 +9,7 @@ mod canonical;
 mod collect;
 mod descent;
 mod dyadic;
+pub mod encoding;
 mod import;
 mod infinitesimals;
 mod measures;

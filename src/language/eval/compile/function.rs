@@ -53,7 +53,7 @@ impl Compiler<'_> {
             self.tail(&definition.body)?;
         }
         let is_captured = self.scope().captured_registers();
-        let Scope { draft, captures, globals, .. } = self.scopes.pop().unwrap_or_default();
+        let Scope { draft, captures, captured_names, globals, .. } = self.scopes.pop().unwrap_or_default();
         self.scope().globals.extend(globals.clone());
         let acts = |name: &String| matches!((self.it.language.builtin)(name), Some(Value::Builtin(builtin)) if !builtin.is_pure);
         let has = |test: fn(&Kind) -> bool| parts.iter().any(|part| part.contains(test));
@@ -71,7 +71,9 @@ impl Compiler<'_> {
             nature: definition.nature,
             shared_slots,
             captures: captures.into_iter().collect(),
+            captured_names,
             is_captured,
+            is_foreign: false,
         });
         self.emit(Instruction::Closure { to, function }, span);
         Ok(())

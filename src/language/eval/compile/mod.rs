@@ -6,6 +6,7 @@ pub mod calls;
 mod emit;
 mod expressions;
 mod function;
+pub mod inputs;
 mod loops;
 pub mod loopy;
 pub mod outcome_names;
@@ -94,7 +95,7 @@ pub fn foreign_ruleset(
     (function.name, function.span, function.source) = (Some(name.into()), span, source);
     function.parameters = parameters.iter().map(|&name| Parameter { name: name.into(), default: None }).collect();
     (function.bindings, function.nature) = (Some([is_partizan, is_partizan, !is_partizan]), nature);
-    (function.acts, function.names_moves) = (true, true);
+    (function.acts, function.names_moves, function.is_foreign) = (true, true, true);
     function.chunk = compiler.scopes.swap_remove(0).draft.finish();
     Ok(Value::Function(Closure::new(it, &[], function.into()).into()))
 }

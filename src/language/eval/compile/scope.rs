@@ -39,6 +39,8 @@ pub struct Scope {
     pub mentioned_inside: FxHashSet<String>,
     /// Registers of the enclosing frame, and those here that get the same variables.
     pub captures: FxHashMap<Register, Register>,
+    /// The names of those, by the registers here. Of two with one name, the innermost is first.
+    pub captured_names: Vec<(String, Register)>,
     /// The top-level names that are mentioned here, or in inner functions.
     pub globals: FxHashMap<String, Global>,
     /// The register that keeps the value of each shared or top-level variable.
@@ -146,8 +148,12 @@ impl Scope {
     }
 
     /// The register here for the variable in the enclosing frame's register `outer`.
-    fn capture(&mut self, outer: Register) -> Register {
-        *self.captures.entry(outer).or_insert_with(|| self.draft.register(false))
+    fn capture(&mut self, name: &str, outer: Register) -> Register {
+        *self.captures.entry(outer).or_insert_with(|| {
+            let own = self.draft.register(false);
+            self.captured_names.push((name.into(), own));
+            own
+        })
     }
 
     /// See [`Function::is_captured`](crate::language::eval::function::Function).
@@ -183,7 +189,7 @@ impl Compiler<'_> {
             for binding in outer[level].bindings.get(name).into_iter().flatten().rev() {
                 lookup.places.push(match binding.place {
                     Place::SharedSlot(slot) => {
-                        Place::SharedSlot(inner.iter_mut().fold(slot, |slot, scope| scope.capture(slot)))
+                        Place::SharedSlot(inner.iter_mut().fold(slot, |slot, scope| scope.capture(name, slot)))
                     }
                     ref own => own.clone(),
                 });

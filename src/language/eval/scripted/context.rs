@@ -8,6 +8,7 @@ use crate::language::diagnostic::{Diagnostic, Severity, Subject};
 use crate::language::eval::memo::RULESETS;
 use crate::language::eval::{Failure, Interpreter, Run};
 use crate::platform::budget::{Cache, Halt, Limits};
+use crate::platform::disk_cache::Fingerprint;
 use crate::search::table::{Id, TranspositionTable};
 use crate::search::{Context, Generator, Nature, Position, RuleError, Ruleset, Searched, Solver, Trouble};
 use crate::theory::Caches;
@@ -130,6 +131,18 @@ impl Context for Interpreter {
 
     fn bulk(&mut self, id: Id) -> [u64; 2] {
         self.positions().bulk(id)
+    }
+
+    fn fingerprint(&mut self, position: &Position) -> Searched<Option<Fingerprint>> {
+        Ok(self.fingerprint_of(&position.clone().into())?)
+    }
+
+    fn fingerprint_of_record(&mut self, id: Id) -> Searched<Option<Fingerprint>> {
+        Ok(self.fingerprint_of_key(id, true)?)
+    }
+
+    fn fingerprint_of_rules(&mut self, id: Id) -> Searched<Option<Fingerprint>> {
+        Ok(self.fingerprint_of_key(id, false)?)
     }
 
     fn generator(&self) -> Box<dyn Generator> {

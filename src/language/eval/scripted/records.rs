@@ -8,6 +8,7 @@ use crate::language::eval::scripted::{self, Scripted};
 use crate::language::eval::value::subgraph::Subgraph;
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::platform::budget::Computed;
+use crate::platform::disk_cache::{Fingerprint, fingerprint_of_bytes};
 use crate::search::Position;
 use crate::search::table::{FIRST_RULES, Id, Star, Term, TranspositionTable};
 use crate::theory::short::Engine;
@@ -86,6 +87,9 @@ pub struct Positions {
     by_address: FxHashMap<[usize; 2], usize>,
     by_heading: FxHashMap<u64, usize>,
     mirror: Mirror,
+    /// For the cache on disk: those of functions by their addresses, and of the values that keys mention by number.
+    pub fingerprints: FxHashMap<usize, (Arc<Closure>, Option<Fingerprint>)>,
+    numbered_fingerprints: FxHashMap<u32, Option<Fingerprint>>,
 }
 
 #[inline(always)]
@@ -138,6 +142,7 @@ impl Positions {
         Positions {
             epoch: self.epoch,
             table: self.table.sibling(),
+            fingerprints: self.fingerprints.clone(),
             mirror: Mirror { shared: self.mirror.shared.clone(), ..Mirror::default() },
             ..Positions::default()
         }
@@ -346,6 +351,43 @@ impl Interpreter {
             arguments.push(reader.value(self, numbered)?);
         }
         Ok((rules, arguments))
+    }
+
+    pub(super) fn fingerprint_of(&mut self, value: &Value) -> Run<Option<Fingerprint>> {
+        if self.options.remembers() && self.frames.era.is_none() {
+            (self.language.fingerprint)(self, value)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn fingerprint_of_numbered(&mut self, number: u32) -> Run<Option<Fingerprint>> {
+        if let Some(&known) = self.positions().numbered_fingerprints.get(&number) {
+            return Ok(known);
+        }
+        let value = self.positions().mirror.value(number).clone();
+        let found = self.fingerprint_of(&value)?;
+        Ok(*self.positions().numbered_fingerprints.entry(number).or_insert(found))
+    }
+
+    /// That of a record's ruleset, with or without its arguments.
+    pub(super) fn fingerprint_of_key(&mut self, id: Id, with_arguments: bool) -> Run<Option<Fingerprint>> {
+        if !cfg!(feature = "native") {
+            return Ok(None);
+        }
+        let words = self.positions().bytes(id);
+        let (mut reader, mut bytes) = (Reader(bytemuck::cast_slice(&words)), SmallVec::<[u8; 128]>::new());
+        let mut number = Some(reader.number() - FIRST_RULES);
+        while let Some(own) = number {
+            let Some(fingerprint) = self.fingerprint_of_numbered(own as u32)? else { return Ok(None) };
+            bytes.extend_from_slice(&fingerprint.to_le_bytes());
+            let spelled;
+            (spelled, number) = if with_arguments { reader.up_to_numbered() } else { Default::default() };
+            bytes.extend_from_slice(&spelled);
+        }
+        // The padding depends on the lengths of the numbers that have been replaced. No key is the start of another.
+        let end = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        Ok(Some(fingerprint_of_bytes(&bytes[..end])))
     }
 
     pub fn scripted_position(&mut self, id: Id) -> Run<Position> {
