@@ -39,7 +39,7 @@ class Session(SessionMethods):
         self._engine.limit(timeout, max_memory, threads)
 
     def use_cache(self, folder: str | os.PathLike[str], *, size: int | None = None) -> None:
-        """Keeps what searches find in a folder, as `cgt --cache` does. It holds `size` bytes, or else a gigabyte."""
+        """Keeps what searches find in a folder, as `cgt --cache` does. It holds `size` bytes, or else 4 GiB."""
         if size is not None and size < 2**20:
             raise ValueError("a cache's size is at least a megabyte, 2**20")
         self._engine.use_cache(folder, size)

@@ -103,6 +103,20 @@ class Value(ValueMethods):
             raise pickle.PicklingError(error.message) from error
         return load, (text, engine.token if has_own_rules else None, self._is_as_written)
 
+    def to_networkx(self) -> Any:
+        """A graph as a `networkx.Graph`, or a digraph as a `networkx.DiGraph`. A vertex that is a list becomes a tuple."""
+        import importlib
+
+        from ._sameness import keyed
+
+        if self.kind not in ("graph", "digraph"):
+            raise TypeError(f"only a graph or a digraph goes to networkx, and this is a {self.kind}")
+        networkx = importlib.import_module("networkx")
+        graph = networkx.DiGraph() if self.kind == "digraph" else networkx.Graph()
+        graph.add_nodes_from(map(keyed, self._engine.call("vertices", (self,), {})))
+        graph.add_edges_from(map(keyed, self._engine.call("edges", (self,), {})))
+        return graph
+
     def __copy__(self) -> "Value":
         return self
 

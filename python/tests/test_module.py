@@ -167,8 +167,9 @@ def test_a_name_never_takes_another_meaning_in_another_session(session):
     assert session.grundy(other.chomp(2, 2)) == 2
     own = session.eval("chomp(2, 2)")
     assert pickle.loads(pickle.dumps(own)).grundy() == 0
-    with pytest.raises(TypeError, match="own ruleset"):
-        other.grundy(own + 1)
+    assert other.grundy(own) == 0 and other.eval("grundy(chomp(2, 2))") == 2
+    with pytest.raises(TypeError, match="ruleset in Python"):
+        other.grundy(session.ruleset(lambda n: [], name="stuck")(1))
     session.reset()
     with pytest.raises(cgt.Error, match="reset"):
         str(own)

@@ -177,7 +177,7 @@ impl Session {
     }
 
     /// Keeps what searches find in a folder from now on, and uses what is there. The folder is made if need be, and is kept to
-    /// `size` bytes, or else to a gigabyte. Answers are the same as without it.
+    /// `size` bytes, or else to four gigabytes. Answers are the same as without it.
     ///
     /// # Errors
     /// If there is no such folder, and none can be made.

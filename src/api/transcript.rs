@@ -89,6 +89,6 @@ impl Session {
         let real = Some(full_path(host, path));
         let as_loaded = sources.iter().find(|source| source.path.as_deref().map(|path| full_path(host, path)) == real);
         let script = self.transcript.script(host, path, as_loaded.map_or("", |source| &source.text));
-        files::write_whole(host, path, &script).map_err(|error| Error::of(&error, &[]))
+        files::write_whole(host, path, script.as_bytes()).map_err(|error| Error::of(&error, &[]))
     }
 }

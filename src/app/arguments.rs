@@ -50,7 +50,7 @@ pub struct Arguments {
     /// Keep solved positions in this folder, so that a run that was stopped goes on from where it was
     #[arg(long, value_name = "FOLDER")]
     pub cache: Option<PathBuf>,
-    /// The most that the cache may hold; what was used longest ago goes first [default: 1G]
+    /// The most that the cache may hold; what was used longest ago goes first [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = size, requires = "cache")]
     pub cache_size: Option<usize>,
     #[command(flatten)]

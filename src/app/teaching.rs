@@ -110,9 +110,8 @@ pub fn handout(arguments: &HandoutArguments, options: &Options) -> u8 {
     match (document, &arguments.output) {
         (Err(status), _) => status,
         (Ok(document), None) => print(document),
-        (Ok(document), Some(path)) => {
-            files::write_whole(&NativeHost::new(), path, &document).map_or_else(|error| report(&error, &[]), |()| 0)
-        }
+        (Ok(document), Some(path)) => files::write_whole(&NativeHost::new(), path, document.as_bytes())
+            .map_or_else(|error| report(&error, &[]), |()| 0),
     }
 }
 

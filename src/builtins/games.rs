@@ -2,6 +2,7 @@ use super::arguments::blame;
 use super::loopy::{self, loopy_argument};
 use super::{Call, Gives, Topic, function};
 use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::eval::Interpreter;
 use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
 use crate::language::eval::scoring::Loony;
@@ -10,6 +11,7 @@ use crate::language::kinds::draws;
 use crate::language::kinds::ordinal_nimber::{as_nimber, as_transfinite};
 use crate::language::kinds::quotient::Member;
 use crate::language::kinds::scoring;
+use crate::language::script::finished::kept;
 use crate::language::syntax::tree::{Operator, Special};
 use crate::search::loopy::smith::Smith;
 use crate::search::{Convention, Nature};
@@ -217,7 +219,9 @@ fn outcome(call: &mut Call) -> Run<Value> {
     }
     if matches!(call.arguments[0], Value::Position(_)) || call.arguments[0].keeps_its_moves() {
         let position = call.any_position(0)?;
-        return call.it.search(|search| search.fates(&position, Convention::Normal)).map(draws::outcome);
+        let mut work =
+            |it: &mut Interpreter| it.search(|it| it.fates(&position, Convention::Normal)).map(draws::outcome);
+        return if position.is_loopy() { kept(call.it, "outcome", &position, &mut work) } else { work(call.it) };
     }
     if let Some(value) = call.arguments[0].as_object::<Smith>() {
         return Ok(draws::outcome([value.fate(); 2]));

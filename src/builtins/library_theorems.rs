@@ -9,6 +9,7 @@ use crate::rulesets::colouring::node_kayles::NodeKayles;
 use crate::rulesets::kernel;
 use crate::rulesets::nogo::NoGo;
 use crate::rulesets::pieces;
+use crate::rulesets::theorems::partizan_subtraction::Amounts;
 use crate::rulesets::theorems::{
     chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
 };
@@ -50,6 +51,7 @@ pub fn named(name: &str) -> Option<&'static dyn Theorem> {
         "euclid_ratio" => &Course::Euclid,
         "golden_ratio" => &Wythoff,
         "ranked_bars" => &Chomp,
+        "periodic_outcomes" => &PartizanSubtraction,
         "liberties" => &NoGo,
         "vertex_masks" => &VertexMasks,
         _ => return None,
@@ -116,6 +118,37 @@ impl Theorem for Wythoff {
         let [a, b] = two_heaps(given);
         let moves = wythoff::winning_moves(budget, &a, &b)?.into_iter();
         Ok(Some(moves.map(|(heaps, words)| (heaps.map(Value::from).into(), words)).collect()))
+    }
+}
+
+struct PartizanSubtraction;
+
+/// A smaller heap is left to the search, which in a sum may do better to start on another part.
+const LARGE_HEAP: usize = 10_000;
+
+pub fn amounts(given: &[Value]) -> Amounts {
+    Amounts([0, 1].map(|player| widths(&given[player..])))
+}
+
+impl Theorem for PartizanSubtraction {
+    fn value(&self, _: &Engine, _: &Solver, _: &[Value]) -> Computed<Option<Game>> {
+        Ok(None)
+    }
+
+    fn wins(
+        &self,
+        engine: &Engine,
+        solver: &Solver,
+        given: &[Value],
+        rest: Game,
+        mover: Player,
+    ) -> Computed<Option<bool>> {
+        let heap = given[2].as_natural().filter(|_| rest == Game::ZERO);
+        heap.map(|heap| amounts(given).wins(&heap, mover, &engine.budget, solver)).transpose()
+    }
+
+    fn size(&self, given: &[Value]) -> usize {
+        given[2].as_natural().is_some_and(|heap| heap >= LARGE_HEAP.into()).into()
     }
 }
 

@@ -11,6 +11,7 @@ use crate::language::kinds::misere_form::{form_of, spelling};
 use crate::language::kinds::quotient::Presented;
 use crate::language::kinds::tex::Tex;
 use crate::language::render::{self, Notation, Writer};
+use crate::language::script::finished::kept;
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::rulesets::quotients::Shortfall;
 use crate::search::Provenance;
@@ -25,11 +26,7 @@ pub static TOPIC: Topic = Topic {
                 "The simplest game that equals an impartial one in misère play. It also reads a string that \
                  `compact` has spelled. Any short game has a simplest form in the universe `\"all\"`, `\"dicot\"` or `\"dead_ending\"`, if it is in that.",
             )
-            .runs(|call| {
-if !call.is_given(1) { return form(call).map(Value::object); }
-let (position, universe) = (call.position(0)?, super::universes::universe(call, 1)?);
-blame(0, call.it.search(|search| search.misere_form_in(&position, universe))).map(Value::object)
-})
+            .runs(misere_form)
 .words("partizan dicot dead ending")
             .also(&["misere_canonical_form"])
             .reading(Reading::Misere)
@@ -61,7 +58,7 @@ blame(0, call.it.search(|search| search.misere_form_in(&position, universe))).ma
                     return blame(0, genus::parse(text.as_str())).map(Value::object);
                 }
                 let position = call.position(0)?;
-                blame(0, call.it.search(|search| search.genus(&position))).map(Value::object)
+                blame(0, kept(call.it, "genus", &position, &mut |it| it.search(|it| it.genus(&position)).map(Value::object)))
             })
             .reading(Reading::Misere)
             .tagged(&Method::Genus)
@@ -235,4 +232,19 @@ fn quotient(call: &mut Call) -> Run<Value> {
     let quotient = found.map_err(|shortfall| unfinished(shortfall, !subject.is_playable()))?;
     let code = format!("misere_quotient({written}{})", last.map(|last| format!(", {last}")).unwrap_or_default());
     Presented::new(call.it, quotient, code, !subject.is_playable()).map(Value::object)
+}
+
+fn misere_form(call: &mut Call) -> Run<Value> {
+    let universe = call.is_given(1).then(|| super::universes::universe(call, 1)).transpose()?;
+    if universe.is_none() && !matches!(call.arguments[0], Value::Position(_)) {
+        return form(call).map(Value::object);
+    }
+    let position = call.position(0)?;
+    let mut work = |it: &mut crate::language::eval::Interpreter| match universe {
+        Some(universe) => it.search(|search| search.misere_form_in(&position, universe)).map(Value::object),
+        None => it.search(|search| search.misere_form(&position)).map(Value::object),
+    };
+    let question =
+        ["impartial form", "form", "dicot form", "dead-ending form"][universe.map_or(0, |it| it as usize + 1)];
+    blame(0, kept(call.it, question, &position, &mut work))
 }

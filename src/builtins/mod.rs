@@ -66,6 +66,7 @@ pub static LANGUAGE: Language = Language {
     brackets: game::brackets,
     loops: crate::language::kinds::loopy::loops,
     fingerprint: crate::language::script::bundle::fingerprint_of,
+    kept: crate::language::script::finished::kept,
     sides: crate::language::kinds::loopy::sides,
 };
 

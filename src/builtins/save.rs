@@ -30,6 +30,7 @@ pub fn save(call: &mut Call) -> Run<Value> {
                 fail_with_help("`spreadsheet` is for CSV files", "end the name with .csv, or leave it out"),
             );
         }
+        Some("png") => return blame(0, png(it, value)).and_then(|file| write(it, path, &file)),
         Some("svg") => exported(it, value, FileForm::Svg),
         Some("tex") => exported(it, value, FileForm::Tex).map(|content| {
             it.output.warn_of_unset(&content, "save it as .svg or .txt");
@@ -40,14 +41,28 @@ pub fn save(call: &mut Call) -> Run<Value> {
         Some("cgt") => stored::script(it, value, path),
         _ => {
             let message = format!("cannot tell from its ending what kind of file `{name}` should be");
-            return blame(1, fail_with_help(message, "end the name with .svg, .tex, .txt, .csv, .json or .cgt"));
+            return blame(1, fail_with_help(message, "end the name with .svg, .png, .tex, .txt, .csv, .json or .cgt"));
         }
     };
     let mut content = blame(0, content)?;
     if !content.is_empty() && !content.ends_with('\n') {
         content.push('\n');
     }
-    blame(1, files::write_whole(&*it.limits().host, path, &content).map_err(Into::into))?;
+    write(it, path, content.as_bytes())
+}
+
+fn png(it: &mut Interpreter, value: &Value) -> Run<Vec<u8>> {
+    match crate::pictures::picture_of(it, value)?.as_ref().and_then(Value::as_object::<crate::pictures::Drawing>) {
+        Some(drawing) => drawing.png(&it.engine),
+        None => {
+            let help = "save a picture: see `show`, `tree`, `thermograph`, `plot` and `heatmap`";
+            fail_with_help(format!("{} cannot be saved as PNG", value.described()), help)
+        }
+    }
+}
+
+fn write(it: &mut Interpreter, path: &Path, content: &[u8]) -> Run<Value> {
+    blame(1, files::write_whole(&*it.limits().host, path, content).map_err(Into::into))?;
     // The file is a new one, so an `import` reads it even if it has read the old.
     import::forget(it, path);
     Ok(Value::Nothing)

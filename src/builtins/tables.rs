@@ -54,7 +54,7 @@ pub static TOPIC: Topic = Topic {
             )]),
         function("save", &[("x", Type::Anything), ("path", Type::Text), ("spreadsheet?", Type::Truth)], Type::Nothing)
             .says(
-                "Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, \
+                "Writes `x` to a file, in the form that its ending names: `.svg`, `.png`, `.tex`, `.txt`, `.csv`, `.json`, \
                  or `.cgt` for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no \
                  cell; `spreadsheet = false` gives a program the exact cells.",
             )

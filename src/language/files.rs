@@ -111,7 +111,7 @@ pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnosti
     Ok(source)
 }
 
-pub fn write_whole(host: &dyn Host, path: &Path, content: &str) -> Result<(), Box<Diagnostic>> {
+pub fn write_whole(host: &dyn Host, path: &Path, content: &[u8]) -> Result<(), Box<Diagnostic>> {
     let failure = |error| Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(&error))).into();
-    host.write(path, content.as_bytes()).map_err(failure)
+    host.write(path, content).map_err(failure)
 }

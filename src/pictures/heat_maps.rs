@@ -1,6 +1,7 @@
 //! Sorting the cells of a table into the shades of a heat map.
 
 use super::drawing::heat_map::{HeatMap, STEPS, Shade};
+use super::drawing::raster::BLANK;
 use super::drawing::{AxisLabels, Label};
 use super::{CELL_WIDTH, Data, Drawing, label};
 use crate::language::eval::failure::{Run, fail_with_help};
@@ -11,9 +12,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-const LONGEST_SIDE: usize = 1000;
-/// What pdfLaTeX has the memory for: rectangles, and cells with a value written in them.
-const MOST_PATCHES: usize = 40_000;
+const LONGEST_SIDE: usize = 5000;
+/// The cells with a value written in them that pdfLaTeX has the memory for.
 const MOST_WRITTEN: usize = 2500;
 /// Values that lie on no scale have a letter each.
 const MOST_LETTERED: usize = 26;
@@ -24,6 +24,9 @@ pub struct Options {
     /// Whether cells have their values written in them, if the user has said.
     pub has_values: Option<bool>,
 }
+
+/// In place of a blank cell's number among the distinct values.
+const NO_VALUE: u32 = u32::MAX;
 
 type Distinct = IndexSet<Value, FxBuildHasher>;
 
@@ -126,13 +129,13 @@ fn headers(it: &Interpreter, given: Option<&Value>, count: usize) -> Run<Vec<Lab
 pub fn heat_map(it: &mut Interpreter, table: Table, options: Options) -> Run<Drawing> {
     let (rows, columns) = (table.cells.as_slice().len(), table.width());
     check_side(rows.max(columns))?;
-    it.reserve_values(8 * rows * columns)?;
-    let (mut distinct, mut places) = (Distinct::default(), vec![vec![None; columns]; rows]);
+    it.engine.budget.reserve(8 * rows * columns)?;
+    let (mut distinct, mut places) = (Distinct::default(), vec![vec![NO_VALUE; columns]; rows]);
     for (row, places) in table.cells.as_slice().iter().zip(&mut places) {
         for (cell, place) in row.as_slice().iter().zip(places) {
             it.engine.budget.spend(1 + cell.bulk() / 64)?;
             if !matches!(cell, Value::Text(text) if text.as_str().is_empty()) {
-                *place = Some(distinct.insert_full(it.evaluated(cell)?).0);
+                *place = distinct.insert_full(it.evaluated(cell)?).0 as u32;
             }
         }
     }
@@ -150,7 +153,7 @@ pub fn heat_map(it: &mut Interpreter, table: Table, options: Options) -> Run<Dra
         false => None,
         true if has_room => {
             let labels = distinct.iter().map(|value| label(it, value, CELL_WIDTH)).collect::<Run<Vec<_>>>()?;
-            let written = |place: &Option<usize>| place.map(|index| labels[index].clone()).unwrap_or_default();
+            let written = |&place: &u32| labels.get(place as usize).cloned().unwrap_or_default();
             Some(places.iter().map(|row| row.iter().map(written).collect()).collect())
         }
         true => {
@@ -163,7 +166,8 @@ pub fn heat_map(it: &mut Interpreter, table: Table, options: Options) -> Run<Dra
     let map = HeatMap {
         cells: places
             .iter()
-            .map(|row| row.iter().map(|place| place.map(|index| key.line_of[index])).collect())
+            .flatten()
+            .map(|&place| key.line_of.get(place as usize).copied().unwrap_or(BLANK))
             .collect(),
         values,
         key: key.lines,
@@ -172,11 +176,5 @@ pub fn heat_map(it: &mut Interpreter, table: Table, options: Options) -> Run<Dra
         column_headers: headers(it, table.column_headers.as_ref(), columns)?,
         axes: options.axes,
     };
-    if map.patches() > MOST_PATCHES {
-        return fail_with_help(
-            format!("this heat map has more than {MOST_PATCHES} patches of colour, which is too many to draw"),
-            format!("draw a part of the table: {0} by {0} always fits", MOST_PATCHES.isqrt()),
-        );
-    }
     Ok(Drawing::chart(map.panel(), Data::Cells(table)))
 }

@@ -59,6 +59,16 @@ impl Drawing {
         Drawing { picture: Picture(vec![panel]), title: None, data }
     }
 
+    #[cfg(feature = "native")]
+    pub fn png(&self, engine: &Engine) -> Run<Vec<u8>> {
+        self.picture.png(&engine.budget)
+    }
+
+    #[cfg(not(feature = "native"))]
+    pub fn png(&self, _: &Engine) -> Run<Vec<u8>> {
+        fail_with_help("PNG files cannot be saved here", "show the picture and choose Download PNG, or save it as .svg")
+    }
+
     pub fn worded(self, wording: Wording) -> Value {
         let picture = self.picture.worded(&wording);
         let title = if let Title::Given(title) = wording.title { Some(title) } else { None };
@@ -126,7 +136,7 @@ impl Kind for Drawing {
     }
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.push(&self.picture.text(writer.notation))
+        writer.push(&self.picture.text(writer.notation)?)
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {
@@ -167,13 +177,13 @@ impl Kind for Drawing {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities::FIGURE
+        Abilities { is_picture: true, ..Abilities::FIGURE }
     }
 
     fn export(&self, form: FileForm, engine: &Engine) -> Computed<Option<String>> {
         Ok(Some(match (form, &self.data) {
             (FileForm::Svg | FileForm::Html, _) => self.picture.svg(),
-            (FileForm::Tex, _) => self.picture.tikz(),
+            (FileForm::Tex, _) => self.picture.tikz()?,
             (FileForm::Csv(_), Data::None) => return Ok(None),
             (FileForm::Csv(_), Data::Cells(table)) => return table.export(form, engine),
             (FileForm::Csv(cells), Data::Series(series)) => {

@@ -55,7 +55,7 @@ pub(super) fn search(
 ) -> Searched<()> {
     (traversal.accumulator.has_met_sum, traversal.turns) = (false, Turns::default());
     traversal.set_manner(search, Manner::Alone);
-    traversal.checkpointer = search.topic(root)?.as_ref().map(Checkpointer::new);
+    traversal.checkpointer = search.topic(root)?.map(Checkpointer::new);
     lead(search, traversal, position, root, question).map_err(|trouble| {
         match (trouble.halt(), traversal.depth(), traversal.deepest()) {
             (Some(halt), depth @ RUNAWAY_DEPTH.., Some(id)) if let Ok(position) = search.position_of(id) => {
@@ -151,7 +151,7 @@ fn together(
     };
     let (theory, reads_forms) = (traversal.accumulator.theory.clone(), search.solver().reads_forms.get());
     let helpers = Mutex::new((0..count).map(|_| search.context.helper()).collect::<Vec<_>>());
-    let (readings, topic) = (Mutex::new(Vec::new()), traversal.checkpointer.as_ref().map(Checkpointer::topic));
+    let (readings, topic) = (Mutex::new(Vec::new()), traversal.checkpointer.as_ref().map(|it| it.checkpoints.clone()));
     let help = |_| {
         let (helper, _presence) = (helpers.lock().pop(), team.presence.read());
         // Each is dropped on its own thread, whose account its caches were charged to.
@@ -161,7 +161,7 @@ fn together(
             speculate(&mut *helper, &team, |search| {
                 search.with_traversal(|search, traversal| {
                     (traversal.turns, traversal.accumulator.theory) = (turns.clone(), theory.clone());
-                    traversal.checkpointer = topic.as_ref().map(Checkpointer::new);
+                    traversal.checkpointer = topic.clone().map(Checkpointer::new);
                     traversal.set_manner(search, if manner == Manner::Leading { Manner::Yielding } else { manner });
                     drop(traversal.run(search, root, question, &is_due));
                     team.is_over.store(true, Relaxed);

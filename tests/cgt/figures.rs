@@ -136,8 +136,10 @@ fn mistakes_and_limits_name_a_fix() {
         ("table([[1]], corner = \"a\")", "both `rows` and `columns`"),
         ("heatmap([[]])", "at least one cell"),
         ("heatmap(table([[1]]), [1])", "to `table`"),
-        ("heatmap((a, b) -> 1 / 0, 1..1001, 1..2)", "a part of the table"),
-        ("heatmap((a, b) -> (a + b) % 2, 1..201, 1..200)", "200 by 200"),
+        ("heatmap((a, b) -> 1 / 0, 1..5001, 1..2)", "a part of the table"),
+        ("save(heatmap((a, b) -> (a + b) % 2, 1..201, 1..200), \"a.tex\")", "200 by 200"),
+        ("save(show(1, title = \"围棋\"), \"a.png\")", "save the picture as .svg"),
+        ("save(table([[1]]), \"a.png\")", "save a picture"),
         ("heatmap(nim_product, 1..51, 1..50, values = true)", "leave out"),
         ("heatmap([[+-n for n in 1..27]])", "`temperature`"),
     ] {
@@ -145,6 +147,30 @@ fn mistakes_and_limits_name_a_fix() {
         let said = run.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(run.status != 0 && said.contains(fix) && said.contains("<-e>:1:"), "{code}\n{}", run.stderr);
     }
+}
+
+/// The width of a PNG file, and a byte or three for each pixel.
+fn decoded(file: &[u8]) -> (usize, Vec<u8>) {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    (reader.next_frame(&mut pixels).unwrap().width as usize, pixels)
+}
+
+#[test]
+fn a_large_heat_map_has_a_pixel_for_each_cell() {
+    use base64::Engine;
+    let folder = crate::support::Folder::with(&[]);
+    let code = "m = heatmap((a, b) -> (a * a + b) % 3 == 0, 0..299, 0..1299, legend = false); save(m, \"a.svg\"); save(m, \"a.png\")";
+    folder.run(&["-e", code]).clean();
+    let expected: Vec<u8> = (0..300).flat_map(|a| (0..1300).map(move |b| u8::from((a * a + b) % 3 == 0))).collect();
+    let svg = folder.read("a.svg");
+    let embedded = svg.split("base64,").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
+    assert!(decoded(&base64::engine::general_purpose::STANDARD.decode(embedded).unwrap()) == (1300, expected.clone()));
+    let (width, pixels) = decoded(&std::fs::read(folder.path("a.png")).unwrap());
+    let is_dark: Vec<u8> = pixels.chunks(3).map(|pixel| u8::from(pixel == [20, 25, 75])).collect();
+    // The outline covers the outermost cells.
+    let has_row = |row: &[u8]| row.windows(1296).any(|part| part == &expected[1302..2598]);
+    assert_eq!(is_dark.chunks(width).filter(|row| has_row(row)).count(), 199);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The program as a user meets it. All topics share one test binary, which links sooner than many would.
 
 mod advice;
+mod cache;
 mod cases;
 mod classes;
 mod command_line;

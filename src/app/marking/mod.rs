@@ -172,8 +172,10 @@ impl<'a> Marking<'a> {
             gradescope.as_ref().map(|path| (path, autograders::gradescope(rows))),
             junit.as_ref().map(|path| (path, autograders::junit(rows))),
         ];
-        let mut errors =
-            files.iter().flatten().filter_map(|(path, text)| files::write_whole(&NativeHost::new(), path, text).err());
+        let mut errors = files
+            .iter()
+            .flatten()
+            .filter_map(|(path, text)| files::write_whole(&NativeHost::new(), path, text.as_bytes()).err());
         errors.try_fold(0, |status, error| Ok(self.complain(&error, &[])?.max(status)))
     }
 

@@ -99,6 +99,10 @@ impl From<Halt> for Diagnostic {
                 "this value is too long to print",
                 "ask about it instead, or store it with its parts shared: save(G, \"G.cgt\")",
             ),
+            Halt::TooLargeForTex => (
+                "this heat map is too large for LaTeX to draw, though 200 by 200 always fits",
+                "save it as .png, and put that in with \\includegraphics",
+            ),
             Halt::NoPeriod => (
                 "this heap is too large for a game with no proved period",
                 "ask for a smaller heap, or look further for a period with `period(ruleset, limit = ...)`",

@@ -61,9 +61,13 @@ pub struct Language {
     pub loops: fn(&mut Interpreter, &super::compile::loopy::Written) -> Run<Value>,
     /// See [`fingerprint_of`](crate::language::script::bundle::fingerprint_of).
     pub fingerprint: fn(&mut Interpreter, &Value) -> Run<Option<crate::platform::disk_cache::Fingerprint>>,
+    /// See [`kept`](crate::language::script::finished::kept).
+    pub kept: fn(&mut Interpreter, &str, &crate::search::Position, Work) -> Run<Value>,
     /// `onside & offside`
     pub sides: fn(&mut Interpreter, &Value, &Value) -> Run<Value>,
 }
+
+type Work<'a> = &'a mut dyn FnMut(&mut Interpreter) -> Run<Value>;
 
 /// What a feature keeps for the length of a session.
 pub trait State: Any + Send {

@@ -154,6 +154,7 @@ pub struct Abilities {
     pub is_callable: bool,
     /// It prints as a block, which cannot stand inside a sentence or a formula.
     pub is_figure: bool,
+    pub is_picture: bool,
 }
 
 impl Abilities {
@@ -164,6 +165,7 @@ impl Abilities {
         is_collection: false,
         is_callable: false,
         is_figure: false,
+        is_picture: false,
     };
     pub const SHORT_GAME: Abilities = Abilities { compares_with_games: true, is_short_game: true, ..Abilities::NONE };
     pub const COLLECTION: Abilities = Abilities { is_collection: true, ..Abilities::NONE };

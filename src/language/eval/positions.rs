@@ -187,10 +187,12 @@ impl Interpreter {
     pub fn evaluated(&mut self, value: &Value) -> Run<Value> {
         let Value::Position(position) = value else { return Ok(value.clone()) };
         let game = match position.nature() {
-            Nature::Loopy => match self.search(|search| search.loopy_value(position))? {
-                short if let Some(game) = short.as_short() => game,
-                loopy => return Ok(Value::object(loopy)),
-            },
+            Nature::Loopy => {
+                return (self.language.kept)(self, "value", position, &mut |it| {
+                    let loopy = it.search(|search| search.loopy_value(position))?;
+                    Ok(loopy.as_short().map_or_else(|| Value::object(loopy), |game| it.value(game)))
+                });
+            }
             Nature::Scoring => return Ok(self.written(position.clone())),
             Nature::Complimenting => {
                 return Ok(self

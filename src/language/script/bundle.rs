@@ -99,8 +99,16 @@ fn redefined<T>(ruleset: &Closure) -> Run<T> {
     fail_with_help(message, "make the position again")
 }
 
-/// The definition in a function's text.
-fn parsed(text: &str, source: u32) -> Run<Expr> {
+/// A function's text, as a statement by itself.
+pub fn text_of_function(closure: &Closure) -> String {
+    let function = &closure.function;
+    let text = &function.source.text[function.span.start as usize..function.span.end as usize];
+    // A lambda's lines may hold together only in brackets.
+    if function.name.is_some() { text.into() } else { format!("({text})") }
+}
+
+/// The definition in that.
+pub fn parsed(text: &str, source: u32) -> Run<Expr> {
     let mut tree =
         Statements::new(text, source).next().map_or_else(|| fail("a function is missing"), |it| Ok(it.tree?))?;
     Ok(match &mut tree.kind {
@@ -117,9 +125,7 @@ impl Bundle {
             if purpose == Purpose::Cache && function.acts {
                 return Ok(None);
             }
-            let text = &function.source.text[function.span.start as usize..function.span.end as usize];
-            // A lambda's lines may hold together only in brackets.
-            let text = if function.name.is_some() { text.into() } else { format!("({text})") };
+            let text = text_of_function(&closure);
             let Kind::Function(definition) = &parsed(&text, function.span.source)?.kind else { return Ok(None) };
             let mut saved = Vec::new();
             for name in inputs(definition) {

@@ -1,6 +1,7 @@
 //! Running sources statement by statement: their results and their errors.
 
 pub mod bundle;
+pub mod finished;
 pub mod import;
 pub mod preview;
 pub mod spelled;

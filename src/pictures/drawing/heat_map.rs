@@ -1,5 +1,6 @@
 //! Heat maps. A page shrinks the cells to fit and a terminal cannot, so each has a layout of its own.
 
+use super::raster::{BLANK, Raster};
 use super::shapes::{FONT_SIZE, LETTER};
 use super::{Anchor, AxisLabels, Ink, Label, Mark, Panel, Point};
 use crate::language::render::Notation;
@@ -18,6 +19,9 @@ const SIDE: f64 = 400.0;
 const LARGEST_CELL: f64 = 26.0;
 const SMALLEST_RULED: f64 = 8.0;
 const SWATCH: f64 = 14.0;
+/// What pdfLaTeX has the memory for. A larger map is drawn as an image.
+const MOST_PATCHES: usize = 40_000;
+const LONGEST_IN_PATCHES: usize = 1000;
 /// The columns that a map keeps to at a terminal if it can, and the cells that are shown there on a side.
 const TERMINAL_WIDTH: usize = 72;
 const TERMINAL_SIDE: usize = 120;
@@ -70,8 +74,8 @@ impl Shade {
 }
 
 pub struct HeatMap {
-    /// For each cell that is not blank, its line of the key. All rows are equally long.
-    pub cells: Vec<Vec<Option<u8>>>,
+    /// Row by row, each cell's line of the key, or [`BLANK`].
+    pub cells: Vec<u8>,
     /// What is written in each cell, if anything is.
     pub values: Option<Vec<Vec<Label>>>,
     pub key: Vec<(Shade, Label)>,
@@ -99,11 +103,6 @@ fn outline([[left, top], [right, bottom]]: [Point; 2]) -> Mark {
 }
 
 impl HeatMap {
-    /// The stretches of one shade in a row, each of which is a rectangle to draw.
-    pub fn patches(&self) -> usize {
-        self.cells.iter().map(|row| row.iter().dedup().flatten().count()).sum()
-    }
-
     pub fn panel(&self) -> Panel {
         Panel { marks: self.on_a_page(), terminal_marks: Some(self.at_a_terminal()), ..Panel::new([1.0; 2]) }
     }
@@ -132,25 +131,38 @@ impl HeatMap {
         size
     }
 
+    fn cell(&self, row: usize, column: usize) -> Option<&Shade> {
+        Some(&self.key.get(usize::from(self.cells[row * self.column_headers.len() + column]))?.0)
+    }
+
+    /// A rectangle for each stretch of one shade in a row, or else one image.
+    fn shading(&self, corner: impl Fn(usize, usize) -> Point) -> Vec<Mark> {
+        let (rows, width) = (self.row_headers.len(), self.column_headers.len());
+        let (mut tiles, mut count) = (vec![Vec::new(); self.key.len()], 0);
+        for (row, cells) in self.cells.chunks(width).enumerate() {
+            let mut column = 0;
+            for (length, &line) in cells.iter().dedup_with_count() {
+                if line != BLANK {
+                    tiles[usize::from(line)].push([corner(column, row), corner(column + length, row + 1)]);
+                    count += 1;
+                }
+                column += length;
+            }
+            if count > MOST_PATCHES || rows.max(width) > LONGEST_IN_PATCHES {
+                let (cells, palette) = (self.cells.clone(), self.key.iter().map(|(shade, _)| shade.fill).collect());
+                return vec![Mark::Image([corner(0, 0), corner(width, rows)], Raster { width, cells, palette }.into())];
+            }
+        }
+        tiles.into_iter().zip(&self.key).map(|(tiles, (shade, _))| Mark::Tiles(tiles, Ink::Mixed(shade.fill))).collect()
+    }
+
     fn on_a_page(&self) -> Vec<Mark> {
         let [width, height] = self.cell_size();
         let (rows, columns) = (self.row_headers.len(), self.column_headers.len());
         let corner = |column: usize, row: usize| [column as f64 * width, row as f64 * height];
         let [right, bottom] = corner(columns, rows);
 
-        let mut tiles = vec![Vec::new(); self.key.len()];
-        for (row, cells) in self.cells.iter().enumerate() {
-            let mut column = 0;
-            for (length, line) in cells.iter().dedup_with_count() {
-                if let Some(line) = line {
-                    tiles[usize::from(*line)].push([corner(column, row), corner(column + length, row + 1)]);
-                }
-                column += length;
-            }
-        }
-        let filled =
-            tiles.into_iter().zip(&self.key).map(|(tiles, (shade, _))| Mark::Tiles(tiles, Ink::Mixed(shade.fill)));
-        let mut marks = filled.collect_vec();
+        let mut marks = self.shading(corner);
         if width.min(height) >= SMALLEST_RULED {
             marks.extend((1..rows).map(|row| Mark::Trace(vec![corner(0, row), corner(columns, row)], Ink::Pale)));
             marks.extend(
@@ -161,7 +173,7 @@ impl HeatMap {
         for (row, values) in self.values.iter().flatten().enumerate() {
             for (column, value) in values.iter().enumerate() {
                 let at = [(column as f64 + 0.5) * width, (row as f64 + 0.5) * height];
-                let ink = self.cells[row][column].map(|line| self.key[usize::from(line)].0.contrast());
+                let ink = self.cell(row, column).map(Shade::contrast);
                 marks.extend(ink.map(|ink| Mark::Text(at, Anchor::Middle, value.clone(), ink)));
             }
         }
@@ -205,9 +217,8 @@ impl HeatMap {
 
         let mut marks = Vec::new();
         for (row, column) in itertools::iproduct!(0..rows, 0..columns) {
-            let Some(line) = self.cells[row][column] else { continue };
-            let shown =
-                self.values.as_ref().map_or(&self.key[usize::from(line)].0.character, |values| &values[row][column]);
+            let Some(shade) = self.cell(row, column) else { continue };
+            let shown = self.values.as_ref().map_or(&shade.character, |values| &values[row][column]);
             marks.push(text([end(column as f64), row as f64], Anchor::End, shown.clone()));
         }
         let across = spaced(column_headers, header_room as f64 / pitch as f64)

@@ -1,5 +1,7 @@
-//! Pictures. Each is described once, as marks on a grid of characters, and drawn from that as text, SVG or TikZ.
+//! Pictures. Each is described once, as marks on a grid of characters, and drawn from that as text, SVG, TikZ or PNG.
 
+#[cfg(feature = "native")]
+mod bitmap;
 pub mod chart;
 pub mod figure;
 pub mod heat_map;
@@ -9,6 +11,7 @@ mod marker;
 mod network;
 pub mod pieces;
 pub mod plot;
+pub mod raster;
 pub mod scene;
 mod shapes;
 mod strings;
@@ -105,6 +108,8 @@ enum Mark {
     Trace(Vec<Point>, Ink),
     /// Filled rectangles, by opposite corners. A terminal has none.
     Tiles(Vec<[Point; 2]>, Ink),
+    /// Too many of those, as one image between two corners. TikZ has none either.
+    Image([Point; 2], std::sync::Arc<raster::Raster>),
     Text(Point, Anchor, Label, Ink),
     /// Text that says which row or column something is in, or how large a heap is.
     Coordinate(Point, Anchor, Label, Ink),

@@ -53,6 +53,7 @@ impl Panel {
                 Mark::Dots(runs) => pieces.extend(runs.iter().map(|run| plain("line", run, Ink::Blue))),
                 Mark::Markers(places, _) => pieces.extend(places.iter().map(|&at| plain("line", &[at; 2], Ink::Blue))),
                 Mark::Tiles(tiles, ink) => pieces.extend(tiles.iter().map(|corners| plain("bar", corners, *ink))),
+                Mark::Image(..) => {}
                 Mark::Text(at, anchor, label, ink) => pieces.push(text("text", *at, *anchor, label, *ink)),
                 Mark::Coordinate(at, anchor, label, _) | Mark::Tick(at, anchor, label) => {
                     pieces.push(text("heading", *at, *anchor, label, Ink::Grey))

@@ -1,4 +1,4 @@
-//! A picture laid out in pixels, which is all that SVG and TikZ need to know.
+//! A picture laid out in pixels, which is all that SVG, TikZ and PNG need to know.
 
 use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point, between};
 use crate::rulesets::hackenbush::Colour;
@@ -29,6 +29,10 @@ pub enum Shape<'a> {
         corners: Vec<[Point; 2]>,
         fill: Ink,
     },
+    Image {
+        corners: [Point; 2],
+        raster: &'a super::raster::Raster,
+    },
     Text {
         at: Point,
         anchor: Anchor,
@@ -41,7 +45,7 @@ impl Shape<'_> {
     fn extremes(&self) -> Vec<Point> {
         match self {
             Shape::Strokes { lines, .. } => lines.concat(),
-            Shape::Box { corners, .. } => corners.to_vec(),
+            Shape::Box { corners, .. } | Shape::Image { corners, .. } => corners.to_vec(),
             Shape::Tiles { corners, .. } => corners.concat(),
             Shape::Text { at: [x, y], anchor, label, .. } => {
                 let width = label.width() as f64 * LETTER[0];
@@ -55,7 +59,7 @@ impl Shape<'_> {
         let shift = |point: &mut Point| *point = [point[0] + by[0], point[1] + by[1]];
         match self {
             Shape::Strokes { lines, .. } => lines.iter_mut().flatten().for_each(shift),
-            Shape::Box { corners, .. } => corners.iter_mut().for_each(shift),
+            Shape::Box { corners, .. } | Shape::Image { corners, .. } => corners.iter_mut().for_each(shift),
             Shape::Tiles { corners, .. } => corners.iter_mut().flatten().for_each(shift),
             Shape::Text { at, .. } => shift(at),
         }
@@ -113,6 +117,7 @@ impl Panel {
                 Mark::Trace(points, ink) => shapes.push(line(points, *ink, 1.0)),
                 Mark::Tiles(tiles, fill) => shapes
                     .push(Shape::Tiles { corners: tiles.iter().map(|tile| tile.map(pixel)).collect(), fill: *fill }),
+                Mark::Image(corners, raster) => shapes.push(Shape::Image { corners: corners.map(pixel), raster }),
                 Mark::Text(at, anchor, label, ink) | Mark::Coordinate(at, anchor, label, ink) => {
                     shapes.push(text(*at, *anchor, label, *ink))
                 }

@@ -32,6 +32,13 @@ fn element(shape: &Shape) -> String {
             let path = corners.iter().map(tile).join("");
             format!(r#"<path d="{path}" fill="{}" shape-rendering="crispEdges"/>"#, colour(*fill))
         }
+        Shape::Image { corners: [low, high], raster } => {
+            let [x, y, width, height] = [low[0], low[1], high[0] - low[0], high[1] - low[1]].map(f64::round);
+            format!(
+                r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" image-rendering="optimizeSpeed" href="{}"/>"#,
+                raster.data_url()
+            )
+        }
         Shape::Text { at, anchor, label, ink } => {
             let [x, baseline] = [at[0], at[1] + 0.35 * FONT_SIZE].map(rounded);
             let (anchor, text) =

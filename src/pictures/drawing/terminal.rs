@@ -3,6 +3,7 @@
 use super::marker::{Marker, SHARED};
 use super::{Anchor, Crowd, FEW_DOTS, Ink, Label, Mark, Panel, Picture, Point, between};
 use crate::language::render::Notation;
+use crate::platform::budget::Computed;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -116,7 +117,7 @@ impl Canvas {
     fn draw(&mut self, mark: &Mark) {
         match mark {
             Mark::Line(points, _) | Mark::Edge(points, _) => self.line(points),
-            Mark::Guide(_) | Mark::Slot(_) | Mark::Tiles(..) | Mark::Name(_) => {}
+            Mark::Guide(_) | Mark::Slot(_) | Mark::Tiles(..) | Mark::Image(..) | Mark::Name(_) => {}
             Mark::Markers(places, marker) => places.iter().for_each(|&at| self.marker(at, *marker)),
             Mark::Trace(points, _) => {
                 let places = points.windows(2).flat_map(|ends| along([ends[0], ends[1]], 1.0));
@@ -168,13 +169,13 @@ impl Panel {
 
 impl Picture {
     /// The drawing in plain ASCII or in Unicode, or for LaTeX a `tikzpicture`.
-    pub fn text(&self, notation: Notation) -> String {
+    pub fn text(&self, notation: Notation) -> Computed<String> {
         /// TeX refuses a line of twice this.
         const LONGEST_LINE: usize = 100_000;
         if notation != Notation::Latex {
-            return self.0.iter().map(|panel| panel.text(notation)).join("\n\n");
+            return Ok(self.0.iter().map(|panel| panel.text(notation)).join("\n\n"));
         }
-        let tikz = self.tikz();
-        tikz.lines().join(if tikz.len() < LONGEST_LINE { " " } else { "\n" })
+        let tikz = self.tikz()?;
+        Ok(tikz.lines().join(if tikz.len() < LONGEST_LINE { " " } else { "\n" }))
     }
 }

@@ -3,6 +3,7 @@
 use super::shapes::{Shape, rounded};
 use super::{Ink, Picture, Point};
 use crate::language::render::Notation;
+use crate::platform::budget::{Computed, Halt};
 use itertools::Itertools;
 
 const POINTS_PER_PIXEL: f64 = 0.75;
@@ -18,9 +19,9 @@ fn colour(ink: Ink) -> String {
     format!("{{rgb,255:red,{red};green,{green};blue,{blue}}}")
 }
 
-fn command(shape: &Shape, scale: f64) -> String {
+fn command(shape: &Shape, scale: f64) -> Computed<String> {
     let point = |&[x, y]: &Point| format!("({},{})", rounded(x * scale), rounded(y * scale));
-    match shape {
+    Ok(match shape {
         Shape::Strokes { lines, ink, width } => {
             let path = |lines: &[Vec<Point>]| lines.iter().map(|line| line.iter().map(point).join("--")).join(" ");
             let style = format!("draw={},line width={:.2}pt", colour(*ink), width * scale);
@@ -40,6 +41,7 @@ fn command(shape: &Shape, scale: f64) -> String {
             let paths = corners.chunks(TILES_PER_PATH).map(path).join("");
             format!("\\begin{{scope}}[fill={}]\n{paths}\\end{{scope}}", colour(*fill))
         }
+        Shape::Image { .. } => return Err(Halt::TooLargeForTex),
         Shape::Text { at, anchor, label, ink } => {
             let anchor = ["west", "center", "east"][*anchor as usize];
             format!(
@@ -49,18 +51,18 @@ fn command(shape: &Shape, scale: f64) -> String {
                 label.spelled(Notation::Latex)
             )
         }
-    }
+    })
 }
 
 impl Picture {
-    pub fn tikz(&self) -> String {
+    pub fn tikz(&self) -> Computed<String> {
         let page = self.page();
         let scale = POINTS_PER_PIXEL.min(LARGEST / page.size[0].max(page.size[1]));
-        format!(
+        Ok(format!(
             "\\begin{{tikzpicture}}[x=1pt,y=-1pt,line cap=round,line join=round,\
              every node/.style={{inner sep=0pt,font=\\small,scale={:.3}}}]\n{}\n\\end{{tikzpicture}}\n",
             scale / POINTS_PER_PIXEL,
-            page.shapes.iter().map(|shape| command(shape, scale)).join("\n")
-        )
+            page.shapes.iter().map(|shape| command(shape, scale)).collect::<Computed<Vec<_>>>()?.join("\n")
+        ))
     }
 }

@@ -4,7 +4,7 @@ mod disposal;
 mod memory;
 mod stack;
 
-use crate::platform::disk_cache::DiskCache;
+use crate::platform::disk_cache::{DiskCache, Pace};
 use crate::platform::host::{Host, Progress};
 use parking_lot::Mutex;
 use std::cell::{Cell, RefCell};
@@ -28,6 +28,8 @@ pub enum Halt {
     TooManyOptions,
     GrundyTooLarge,
     TextTooLong,
+    /// For a heat map.
+    TooLargeForTex,
     StoreFull,
     /// For a misère form.
     HeapTooLarge,
@@ -81,8 +83,13 @@ impl Limits {
     }
 
     #[inline]
+    pub fn has_disk_cache(&self) -> bool {
+        cfg!(feature = "native") && self.has_disk_cache.load(Relaxed)
+    }
+
+    #[inline]
     pub fn disk_cache(&self) -> Option<Arc<DiskCache>> {
-        (cfg!(feature = "native") && self.has_disk_cache.load(Relaxed)).then(|| self.disk_cache.lock().clone())?
+        self.has_disk_cache().then(|| self.disk_cache.lock().clone())?
     }
 
     #[cfg(feature = "native")]
@@ -142,6 +149,7 @@ pub struct Budget {
     began: Cell<Option<Duration>>,
     /// Has one more reference for each piece of stack in use.
     stack_segments: Arc<()>,
+    pub pace: Pace,
     /// Interrupts this thread alone.
     stop: RefCell<Option<Arc<AtomicBool>>>,
 }
@@ -155,8 +163,20 @@ impl Default for Budget {
 impl Budget {
     pub fn new(limits: Arc<Limits>) -> Self {
         let (positions, cells, reviewed, has_reviewed, polls, began, stack_segments, stop) = Default::default();
-        let steps_left = Cell::new(STEPS_BETWEEN_POLLS);
-        Budget { limits, steps_left, positions, cells, reviewed, has_reviewed, polls, began, stack_segments, stop }
+        let (steps_left, pace) = (Cell::new(STEPS_BETWEEN_POLLS), Pace::default());
+        Budget {
+            limits,
+            steps_left,
+            positions,
+            cells,
+            reviewed,
+            has_reviewed,
+            polls,
+            began,
+            stack_segments,
+            pace,
+            stop,
+        }
     }
 
     pub fn limits(&self) -> &Arc<Limits> {

@@ -23,7 +23,7 @@ const BYTES_PER_FILE: u64 = 4096;
 
 pub struct Folder {
     path: PathBuf,
-    size: u64,
+    pub size: u64,
     /// What may be written before the folder is looked at again.
     room: u64,
     /// The file in hand for each topic, and its length.

@@ -5,6 +5,7 @@
 //! look-up, of which a search makes millions a second. Whatever goes wrong with a file is a miss, and never an error.
 
 mod folder;
+mod pace;
 #[cfg(test)]
 mod tests;
 
@@ -21,8 +22,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+pub use pace::Pace;
+
 /// What the folder may hold, unless the user says otherwise.
-pub const USUAL_SIZE: u64 = 1 << 30;
+pub const USUAL_SIZE: u64 = 4 << 30;
 /// A run that is killed loses what it found in this time.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 /// A ledger takes at most one part in so many of the session's memory.
@@ -65,7 +68,9 @@ pub struct Ledger {
     bytes: Vec<u8>,
     /// Each entry's hint, and where it starts.
     index: HashTable<[u32; 2]>,
+    /// The bytes that have been added since, and that it may have in all before only important entries are.
     added: AtomicUsize,
+    room: usize,
     pending: Arc<Mutex<Pending>>,
 }
 
@@ -79,7 +84,7 @@ impl DiskCache {
     pub fn ledger(&self, rules: &impl Hash, budget: &Budget) -> Computed<Arc<Ledger>> {
         let topic = fingerprint(&(env!("CGT_BUILD"), rules));
         // Reading it again only once it has doubled keeps the work linear.
-        let is_recent = |known: &&Arc<Ledger>| known.added.load(Relaxed) <= known.index.len();
+        let is_recent = |known: &&Arc<Ledger>| known.added.load(Relaxed) <= known.bytes.len();
         if let Some(known) = self.ledgers.lock().get(&topic).filter(is_recent) {
             return Ok(known.clone());
         }
@@ -92,7 +97,8 @@ impl DiskCache {
             budget.tick()?;
             index.insert_unique(spread(entry[0]), entry, |known| spread(known[0]));
         }
-        let ledger = Arc::new(Ledger { topic, bytes, index, added: 0.into(), pending: self.pending.clone() });
+        let room = (most as u64).min(self.folder.lock().size) as usize / 2;
+        let ledger = Arc::new(Ledger { topic, bytes, index, added: 0.into(), room, pending: self.pending.clone() });
         self.ledgers.lock().insert(topic, ledger.clone());
         Ok(ledger)
     }
@@ -161,10 +167,9 @@ impl Ledger {
         self.index.is_empty()
     }
 
-    /// How many entries the topic has by now.
     #[inline]
-    pub fn count(&self) -> usize {
-        self.index.len() + self.added.load(Relaxed)
+    pub fn has_room(&self) -> bool {
+        self.bytes.len() + self.added.load(Relaxed) < self.room
     }
 
     /// Whether an entry has the hint. That is any quick hash of the question, which spares most look-ups making its key.
@@ -181,7 +186,7 @@ impl Ledger {
 
     pub fn put(&self, hint: u64, key: Fingerprint, answer: &[u8]) {
         let Ok(length) = u32::try_from(answer.len()) else { return };
-        self.added.fetch_add(1, Relaxed);
+        self.added.fetch_add(HEAD + answer.len(), Relaxed);
         let mut pending = self.pending.lock();
         let entries = pending.entries.entry(self.topic).or_default();
         for part in [&(hint as u32).to_le_bytes()[..], &key.to_le_bytes(), &length.to_le_bytes(), answer] {

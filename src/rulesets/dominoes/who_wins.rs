@@ -10,7 +10,7 @@ use crate::platform::support::hashing::hash_words;
 use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Turn, race};
 use crate::search::Solver;
-use crate::search::checkpoints::{Asked, Checkpoints, Topic, decided};
+use crate::search::checkpoints::{Asked, Checkpoints, decided};
 use crate::theory::short::Engine;
 use smallvec::SmallVec;
 
@@ -78,11 +78,10 @@ impl<const N: usize, const STRIDE: u32> State<N, STRIDE> {
         }
         let rules = &("who wins Domineering", N, STRIDE);
         let table = &*solver.workspace(rules, || ConcurrentMap::<KEY>::new(engine.budget.limits()));
-        let (ties, topic) = (&ties(self.board), Topic::of(rules, engine, solver)?);
+        let (ties, checkpoints) = (&ties(self.board), Checkpoints::of(rules, engine, solver)?);
         race(engine, solver.threads, &|engine, turn| {
-            let (verdicts, checkpoints) = (View::new(table), topic.as_ref().map(Checkpoints::new));
-            Searcher { engine, turn, verdicts, ties, sieve: Sieve::new(), checkpoints: checkpoints.as_ref() }
-                .wins(self, &self.key())
+            let (verdicts, checkpoints) = (View::new(table), checkpoints.as_deref());
+            Searcher { engine, turn, verdicts, ties, sieve: Sieve::new(), checkpoints }.wins(self, &self.key())
         })
     }
 

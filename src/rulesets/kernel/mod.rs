@@ -12,9 +12,9 @@ use crate::platform::budget::Computed;
 use crate::platform::concurrent_map::{ConcurrentMap, View};
 use crate::platform::support::hashing::Identity;
 use crate::search::Solver;
-use crate::search::checkpoints::{Checkpoints, Topic};
+use crate::search::checkpoints::Checkpoints;
 use crate::theory::short::{Engine, Game, Player};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub use threads::{Turn, race};
 
@@ -22,7 +22,7 @@ pub use threads::{Turn, race};
 ///
 /// Equal kernels share their tables for the whole session. Only values need to be right here, so a kernel may
 /// leave out moves that a theorem shows to be dominated, and replace a part by any other of equal value.
-pub trait Kernel<const N: usize>: Identity + std::hash::Hash + Clone + Send + Sync {
+pub trait Kernel<const N: usize>: Identity + Eq + std::hash::Hash + Clone + Send + Sync {
     /// Whether both players have the same moves. If so, only Left's are asked for.
     const IMPARTIAL: bool = false;
     /// Parts up to this [`Kernel::size`] are given exact values in a search for who wins.
@@ -116,7 +116,6 @@ struct Tables<const N: usize> {
     /// The Grundy values that each impartial part is known not to have.
     ruled_out: Arc<ConcurrentMap<N>>,
     verdicts: [Arc<Verdicts>; 2],
-    topic: OnceLock<Option<Arc<Topic>>>,
 }
 
 /// One thread's search.
@@ -144,12 +143,9 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
         values: ConcurrentMap::new(limits),
         ruled_out: ConcurrentMap::new(limits),
         verdicts: [ConcurrentMap::new(limits), ConcurrentMap::new(limits)],
-        topic: OnceLock::new(),
     });
-    let Tables { values, ruled_out, verdicts, topic } = &*tables;
-    if topic.get().is_none() {
-        drop(topic.set(Topic::of(&(kernel, N), engine, solver)?));
-    }
+    let Tables { values, ruled_out, verdicts } = &*tables;
+    let checkpoints = Checkpoints::of(kernel, engine, solver)?;
     race(engine, solver.threads, &|engine, turn| {
         let sums = Sums { terms: root.terms.clone(), ends: root.ends.clone(), whole: 0 };
         question(&mut Worker {
@@ -159,7 +155,7 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
             values: View::new(values),
             ruled_out: View::new(ruled_out),
             verdicts: verdicts.each_ref().map(View::new),
-            checkpoints: topic.get().and_then(Option::as_ref).map(Checkpoints::new).as_ref(),
+            checkpoints: checkpoints.as_deref(),
             sums,
         })
     })

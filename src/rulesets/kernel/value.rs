@@ -45,7 +45,7 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
             known
         } else {
             let value = self.value_by_options(part)?;
-            if let Some(checkpoints) = self.checkpoints.filter(|it| it.is_due(&engine.budget, began)) {
+            if let Some(checkpoints) = self.checkpoints.filter(|it| it.is_value_due(&engine.budget, began)) {
                 checkpoints.keep_game(engine, asked, value)?;
             }
             value

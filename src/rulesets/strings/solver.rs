@@ -9,7 +9,7 @@ use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Turn, race};
 use crate::search::Solver;
-use crate::search::checkpoints::{Asked, Checkpoints, Topic, decided};
+use crate::search::checkpoints::{Asked, Checkpoints, decided};
 use crate::theory::short::Engine;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -105,15 +105,24 @@ fn spread(key: u64) -> u64 {
 }
 
 /// By how many coins whoever starts can win.
-pub fn margin(engine: &Engine, solver: &Solver, net: &Net, table: &mut Table, mask: u64) -> Computed<i64> {
+pub fn margin(
+    engine: &Engine,
+    solver: &Solver,
+    net: &std::sync::Arc<Net>,
+    table: &mut Table,
+    mask: u64,
+) -> Computed<i64> {
     let (images, coins) = (net.toggled(&[0; 8], mask), net.coins(mask));
     let ([mut least, mut most], mut needed) = ([0, coins], (coins + 1) / 2);
-    let topic = Topic::of(net, engine, solver)?;
+    let (checkpoints, began) = (Checkpoints::of(net, engine, solver)?, engine.budget.steps());
+    let whole = Asked::new(u64::MAX, std::slice::from_ref(&mask));
+    if let Some(known) = checkpoints.as_ref().map_or(Ok(None), |it| it.recall(engine, whole))? {
+        (least, most) = (known as i32, known as i32);
+    }
     while least < most {
         let gets = race(engine, solver.threads, &|engine, turn| {
-            let (history, checkpoints) = (vec![[0; 64]; net.len() + 1], topic.as_ref().map(Checkpoints::new));
-            Searcher { engine, turn, net, table, checkpoints: checkpoints.as_ref(), history }
-                .gets(&images, coins, needed)
+            let (history, checkpoints) = (vec![[0; 64]; net.len() + 1], checkpoints.as_deref());
+            Searcher { engine, turn, net, table, checkpoints, history }.gets(&images, coins, needed)
         });
         match gets {
             Ok(true) => (least, needed) = (needed, needed + 1),
@@ -121,6 +130,9 @@ pub fn margin(engine: &Engine, solver: &Solver, net: &Net, table: &mut Table, ma
             Err(Halt::StoreFull) => table.grow(&engine.budget)?,
             Err(halt) => return Err(halt),
         }
+    }
+    if let Some(checkpoints) = checkpoints.filter(|it| it.is_due(&engine.budget, began)) {
+        checkpoints.keep(engine, whole, least as u64)?;
     }
     Ok((2 * least - coins).into())
 }

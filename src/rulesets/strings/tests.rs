@@ -67,7 +67,7 @@ fn scores_and_nimstring_values_are_those_of_plain_search() {
         let margin = plain_margin(&strings, all, &mut HashMap::new());
         let (captures, whole) = (game.captures(), Position::new(Strings::new(strings.clone(), false)));
         assert_eq!(game.score(&bench.engine, &bench.solver, &[whole]), Ok(Some(margin)), "{strings:?}");
-        let net = Net::of_chains(&captures.rest).unwrap();
+        let net = std::sync::Arc::new(Net::of_chains(&captures.rest).unwrap());
         let by_chains = solver::margin(&bench.engine, &bench.solver, &net, &mut Table::new(net.len()), net.all());
         assert_eq!(by_chains, game.margin_after(&bench.engine, &bench.solver, &captures), "{strings:?}");
         let known = &mut HashMap::new();

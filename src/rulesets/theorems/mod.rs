@@ -2,6 +2,7 @@
 
 pub mod chomp;
 pub mod disguised_nim;
+pub mod partizan_subtraction;
 pub mod wythoff;
 
 use crate::platform::budget::{Budget, Computed};

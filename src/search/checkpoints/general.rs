@@ -1,21 +1,21 @@
 //! The checkpoints of the general search: of records in the transposition table, and of whole questions.
 
-use super::{Checkpoints, Topic};
+use super::{Checkpoints, is_hard};
 use crate::platform::disk_cache::{Fingerprint, fingerprint_of_bytes};
 use crate::platform::support::hashing::hash_words;
 use crate::search::accumulator::{Question, known_verdict};
 use crate::search::scoring::Score;
 use crate::search::table::{Id, Meaning, Star, Verdict};
 use crate::search::{Position, Search, Searched, Shape, Theory, Word};
-use crate::theory::short::Game;
+use crate::theory::short::{Game, Player};
 use std::sync::Arc;
 
 /// A whole question is kept if it took so many steps. All games share one topic for those.
-const STEPS_PER_QUESTION: u64 = 1 << 15;
+pub const STEPS_PER_QUESTION: u64 = 1 << 15;
 
 /// One traversal's checkpoints.
 pub struct Checkpointer {
-    checkpoints: Checkpoints,
+    pub checkpoints: Arc<Checkpoints>,
     /// For each position on the line of play, the count of steps when it was reached.
     began: Vec<u64>,
 }
@@ -27,16 +27,18 @@ struct Name {
     key: Fingerprint,
 }
 
-fn verdict_of(word: Word) -> Verdict {
-    Verdict { wins: word & 1 != 0, is_for_both: word & 2 != 0 }
+/// Two bits for each player: for known, and for wins. Which of them was asked is no part of the key, as a verdict may hold of both.
+fn word_of(Verdict { wins, is_for_both }: Verdict, mover: Player) -> Word {
+    (1 | u64::from(wins) << 1) * if is_for_both { 0b101 } else { 1 << (2 * mover as u32) }
 }
 
-fn word_of(verdict: Verdict) -> Word {
-    u64::from(verdict.wins) | u64::from(verdict.is_for_both) << 1
+fn verdict_of(word: Word, mover: Player) -> Option<Verdict> {
+    let bits = |player: Player| word >> (2 * player as u32) & 3;
+    (bits(mover) != 0).then(|| Verdict { wins: bits(mover) == 3, is_for_both: bits(mover) == bits(mover.opponent()) })
 }
 
 /// A hash of a position that is quick to find, and seldom depends on the run.
-fn hint_of(position: &Position) -> u64 {
+pub fn hint_of(position: &Position) -> u64 {
     let of_summand = |summand: &Position| match summand.shape() {
         Shape::Rules(rules) => rules.hint(),
         Shape::Negative(inner) => !hint_of(inner),
@@ -47,6 +49,10 @@ fn hint_of(position: &Position) -> u64 {
 }
 
 impl Search<'_> {
+    pub fn fingerprint(&mut self, position: &Position) -> Searched<Option<Fingerprint>> {
+        self.with_table(false, |search| search.context.fingerprint(position))
+    }
+
     /// A number for the question, unless its answers mean nothing in another run.
     fn number_of(&self, question: Question, theory: Option<&dyn Theory>) -> Option<u64> {
         let (kind, detail) = match question {
@@ -56,13 +62,14 @@ impl Search<'_> {
             Question::Of(..) => (3, theory?.method().number_in_cache?.into()),
             Question::Options(_) => return None,
         };
-        let mover = question.mover().map_or(2, |mover| mover as u64);
+        let mover =
+            question.mover().filter(|_| !matches!(question, Question::Wins(..))).map_or(2, |mover| mover as u64);
         Some(kind | mover << 2 | u64::from(self.solver().reads_forms.get()) << 4 | detail << 8)
     }
 
     /// The topic for a search from this record: its ruleset, or that of its first summand.
-    pub(in crate::search) fn topic(&mut self, id: Id) -> Searched<Option<Arc<Topic>>> {
-        if self.engine().budget.limits().disk_cache().is_none() {
+    pub(in crate::search) fn topic(&mut self, id: Id) -> Searched<Option<Arc<Checkpoints>>> {
+        if !self.engine().budget.limits().has_disk_cache() {
             return Ok(None);
         }
         let ruleset = match self.table().meaning(id) {
@@ -79,7 +86,7 @@ impl Search<'_> {
             Meaning::Rules => self.context.fingerprint_of_rules(id)?,
             Meaning::Packed(..) => None,
         };
-        Ok(ruleset.map(|ruleset| Topic::of(&ruleset, self.engine(), self.solver())).transpose()?.flatten())
+        Ok(ruleset.map(|ruleset| Checkpoints::of(&ruleset, self.engine(), self.solver())).transpose()?.flatten())
     }
 
     fn hint_of_record(&mut self, id: Id) -> Searched<Option<u64>> {
@@ -121,29 +128,33 @@ impl Search<'_> {
         (question, theory): (Question, Option<&dyn Theory>),
         search: impl FnOnce(&mut Self) -> Searched<(Word, Verdict)>,
     ) -> Searched<(Word, Verdict)> {
-        let topic = Topic::of(&"questions", self.engine(), self.solver())?;
+        let topic = Checkpoints::of(&"questions", self.engine(), self.solver())?;
         let number = self.number_of(question, theory).filter(|_| !matches!(question, Question::Score(_)));
-        let Some((checkpoints, number)) = topic.as_ref().map(Checkpoints::new).zip(number) else { return search(self) };
+        let Some((checkpoints, number)) = topic.zip(number) else { return search(self) };
         let (hint, began) = (hint_of(position) ^ number, self.engine().budget.steps());
         let key_of = |search: &mut Self| -> Searched<Option<Fingerprint>> {
             let found = search.context.fingerprint(position)?.map(u128::to_le_bytes);
             Ok(found.map(|bytes| checkpoints.key(search.engine(), number, &bytes, Game::ZERO)).transpose()?)
         };
+        let no_verdict = Verdict { wins: false, is_for_both: false };
         if checkpoints.may_have(hint)
             && let Some(key) = key_of(self)?
-            && let Some(word) = match question {
-                Question::Value => checkpoints.game(self.engine(), hint, key)?.map(Game::to_bits),
-                _ => checkpoints.words(hint, key).next(),
+            && let Some(known) = match question {
+                Question::Value => checkpoints.game(self.engine(), hint, key)?.map(|game| (game.to_bits(), no_verdict)),
+                Question::Wins(mover, _) => {
+                    checkpoints.words(hint, key).find_map(|it| Some((0, verdict_of(it, mover)?)))
+                }
+                _ => checkpoints.words(hint, key).next().map(|word| (word, no_verdict)),
             }
         {
-            return Ok((word, verdict_of(word)));
+            return Ok(known);
         }
         let (word, verdict) = search(self)?;
         if self.engine().budget.steps() >= began + STEPS_PER_QUESTION
             && let Some(key) = key_of(self)?
         {
             let (engine, plain) =
-                (self.engine(), if let Question::Wins(..) = question { word_of(verdict) } else { word });
+                (self.engine(), if let Question::Wins(mover, _) = question { word_of(verdict, mover) } else { word });
             match question {
                 Question::Value => checkpoints.put_game(engine, hint, key, Game::from_bits(word))?,
                 _ => checkpoints.put(&engine.budget, hint, key, &plain.to_le_bytes()),
@@ -154,12 +165,8 @@ impl Search<'_> {
 }
 
 impl Checkpointer {
-    pub fn new(topic: &Arc<Topic>) -> Checkpointer {
-        Checkpointer { checkpoints: Checkpoints::new(topic), began: Vec::new() }
-    }
-
-    pub fn topic(&self) -> Arc<Topic> {
-        self.checkpoints.topic.clone()
+    pub fn new(checkpoints: Arc<Checkpoints>) -> Checkpointer {
+        Checkpointer { checkpoints, began: Vec::new() }
     }
 
     /// Nothing if the record cannot be kept, or if `is_wanted` turns down its hint.
@@ -188,7 +195,7 @@ impl Checkpointer {
         self.began.truncate(depth);
         self.began.push(search.engine().budget.steps());
         let checkpoints = &self.checkpoints;
-        if checkpoints.topic.ledger.is_empty() {
+        if checkpoints.ledger.is_empty() {
             return Ok(false);
         }
         let number = search.number_of(question, theory);
@@ -205,7 +212,8 @@ impl Checkpointer {
         for word in checkpoints.words(hint, key).filter(|_| question != Question::Value) {
             match question {
                 Question::Wins(player, convention) => {
-                    table.record(id).set_verdict(player, convention, verdict_of(word))
+                    let Some(verdict) = verdict_of(word, player) else { continue };
+                    table.record(id).set_verdict(player, convention, verdict)
                 }
                 Question::Score(mover) => {
                     let (known, bounds) = (table.entry(&engine.budget, id, mover)?.1.bounds(), Score::bounds_in(word));
@@ -231,8 +239,12 @@ impl Checkpointer {
         theory: Option<&dyn Theory>,
     ) -> Searched<()> {
         let (budget, began) = (&search.engine().budget, self.began[depth]);
-        let is_due = if depth == 0 { Checkpoints::was_hard } else { Checkpoints::is_due };
-        if is_due(&self.checkpoints, budget, began) { self.keep(search, asked, theory) } else { Ok(()) }
+        let is_due = match asked.1 {
+            _ if depth == 0 && is_hard(budget, began) => true,
+            Question::Value | Question::Of(_, None) => self.checkpoints.is_value_due(budget, began),
+            _ => self.checkpoints.is_due(budget, began),
+        };
+        if is_due { self.keep(search, asked, theory) } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -243,7 +255,7 @@ impl Checkpointer {
         let (engine, table) = search.context.table();
         let word = match question {
             Question::Wins(player, convention) => {
-                known_verdict(engine, table.record(id), player, convention)?.map(word_of)
+                known_verdict(engine, table.record(id), player, convention)?.map(|verdict| word_of(verdict, player))
             }
             Question::Score(mover) => Score::word_of(table.entry(&engine.budget, id, mover)?.1.bounds()),
             _ => table.answer(&engine.budget, id, question)?.value(),

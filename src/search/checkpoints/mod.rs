@@ -1,11 +1,12 @@
 //! Checkpoints: the answers that a search keeps in the [cache on disk](crate::platform::disk_cache), and finds there again.
 //!
-//! Most positions are solved sooner than they could be written and read, so only those that took some work are kept. A search
-//! that starts again finds all the large subtrees that had been finished, and repeats only small ones.
+//! A search for who wins seldom comes back to a small subtree, so only its hard answers are kept. A search for a value needs every
+//! follower again and again, so as many of those are kept as there is [time](crate::platform::disk_cache::Pace) and room for.
 
 mod general;
 
 pub(super) use general::Checkpointer;
+pub use general::{STEPS_PER_QUESTION, hint_of};
 
 use super::Solver;
 use crate::platform::budget::{Budget, Computed};
@@ -14,28 +15,20 @@ use crate::platform::support::hashing::hash_words;
 use crate::theory::short::encoding::{Bytes, Cores};
 use crate::theory::short::{Engine, Game};
 use parking_lot::Mutex;
-use std::cell::Cell;
 use std::hash::Hash;
 use std::sync::Arc;
 
-/// An answer is kept if it took so many [steps](Budget::steps), and on average no more often than that.
-const STEPS_PER_ENTRY: u64 = 512;
-/// So many may be kept in a row, as when a line of play is finished.
-const BURST: u64 = 256;
-/// The work that an answer needs doubles each time that a topic gains so many entries, so a long run takes little room.
-const ENTRIES_PER_DOUBLING: usize = 1 << 19;
+/// An answer is hard if it took so many [steps](Budget::steps), and so large a part of all that its thread has taken. The second
+/// makes the entries of a long run few.
+const HARD_STEPS: u64 = 512;
+const HARD_PARTS: u64 = 1 << 19;
+/// Writing a core takes about as long as so many other entries.
+const ENTRIES_PER_CORE: usize = 3;
 
-/// One game's part of the cache, as all threads have it.
-pub struct Topic {
-    ledger: Arc<Ledger>,
-    cores: Mutex<Cores>,
-}
-
-/// One thread's way to a topic.
+/// One game's part of the cache.
 pub struct Checkpoints {
-    topic: Arc<Topic>,
-    /// The count of steps by which all that it has kept is paid for.
-    paid: Cell<u64>,
+    pub ledger: Arc<Ledger>,
+    cores: Mutex<Cores>,
 }
 
 /// What a specialist solver asks about a position.
@@ -60,48 +53,48 @@ impl<'a> Asked<'a> {
     }
 }
 
-impl Topic {
-    /// Nothing, unless the session has a cache. See [`fingerprint`](crate::platform::disk_cache::fingerprint) for `rules`.
-    #[inline]
-    pub fn of<R: Hash>(rules: &R, engine: &Engine, solver: &Solver) -> Computed<Option<Arc<Topic>>> {
-        let Some(cache) = engine.budget.limits().disk_cache() else { return Ok(None) };
-        let name = crate::platform::disk_cache::fingerprint(&(std::any::type_name::<R>(), rules));
-        let place = solver.workspace(&name, std::sync::OnceLock::new);
-        if place.get().is_none() {
-            drop(place.set(Arc::new(Topic { ledger: cache.ledger(&name, &engine.budget)?, cores: Mutex::default() })));
-        }
-        Ok(place.get().cloned())
-    }
+#[inline]
+fn is_hard(budget: &Budget, began: u64) -> bool {
+    budget.steps() - began >= HARD_STEPS.max(began / HARD_PARTS)
 }
 
 impl Checkpoints {
-    pub fn new(topic: &Arc<Topic>) -> Checkpoints {
-        Checkpoints { topic: topic.clone(), paid: 0.into() }
-    }
-
-    /// Whether an answer took enough work, since the count of steps was `began`.
+    /// Nothing, unless the session has a cache. See [`fingerprint`](crate::platform::disk_cache::fingerprint) for `rules`.
     #[inline]
-    fn was_hard(&self, budget: &Budget, began: u64) -> bool {
-        let effort = budget.steps() - began;
-        effort >= STEPS_PER_ENTRY
-            && effort >= STEPS_PER_ENTRY << (self.topic.ledger.count() / ENTRIES_PER_DOUBLING).min(20)
+    pub fn of<R>(rules: &R, engine: &Engine, solver: &Solver) -> Computed<Option<Arc<Checkpoints>>>
+    where
+        R: Hash + Eq + Clone + Send + 'static,
+    {
+        if !engine.budget.limits().has_disk_cache() {
+            return Ok(None);
+        }
+        let place = solver.workspace(rules, std::sync::OnceLock::new);
+        if place.get().is_none()
+            && let Some(cache) = engine.budget.limits().disk_cache()
+        {
+            let ledger = cache.ledger(&(std::any::type_name::<R>(), rules), &engine.budget)?;
+            drop(place.set(Arc::new(Checkpoints { ledger, cores: Mutex::default() })));
+        }
+        Ok(place.get().cloned())
     }
 
-    /// The same, if it is also its turn.
+    /// Whether to keep an answer, whose search began at that count of steps.
     #[inline]
     pub fn is_due(&self, budget: &Budget, began: u64) -> bool {
-        self.was_hard(budget, began) && self.paid.get() <= budget.steps() + BURST * STEPS_PER_ENTRY
+        is_hard(budget, began) && budget.pace.may_write(budget, true)
     }
 
-    fn pay(&self, budget: &Budget, entries: usize) {
-        self.paid.set(self.paid.get().max(budget.steps()) + entries as u64 * STEPS_PER_ENTRY);
+    /// The same for a value.
+    #[inline]
+    pub fn is_value_due(&self, budget: &Budget, began: u64) -> bool {
+        self.is_due(budget, began) || self.ledger.has_room() && budget.pace.may_write(budget, false)
     }
 
     fn write_game(&self, engine: &Engine, game: Game, bytes: &mut Bytes) -> Computed<()> {
-        let mut cores = self.topic.cores.lock();
+        let mut cores = self.cores.lock();
         let before = cores.count();
-        cores.write(engine, &self.topic.ledger, game, bytes)?;
-        self.pay(&engine.budget, cores.count() - before);
+        cores.write(engine, &self.ledger, game, bytes)?;
+        engine.budget.pace.count(ENTRIES_PER_CORE * (cores.count() - before));
         Ok(())
     }
 
@@ -118,21 +111,21 @@ impl Checkpoints {
 
     #[inline]
     fn may_have(&self, hint: u64) -> bool {
-        !self.topic.ledger.is_empty() && self.topic.ledger.may_have(hint)
+        !self.ledger.is_empty() && self.ledger.may_have(hint)
     }
 
     fn words(&self, hint: u64, key: Fingerprint) -> impl Iterator<Item = u64> {
-        self.topic.ledger.answers(hint, key).filter_map(|answer| answer.try_into().ok()).map(u64::from_le_bytes)
+        self.ledger.answers(hint, key).filter_map(|answer| answer.try_into().ok()).map(u64::from_le_bytes)
     }
 
     fn game(&self, engine: &Engine, hint: u64, key: Fingerprint) -> Computed<Option<Game>> {
-        let Topic { ledger, cores } = &*self.topic;
+        let Checkpoints { ledger, cores } = self;
         ledger.answers(hint, key).next().map_or(Ok(None), |mut bytes| cores.lock().read(engine, ledger, &mut bytes))
     }
 
     fn put(&self, budget: &Budget, hint: u64, key: Fingerprint, answer: &[u8]) {
-        self.pay(budget, 1);
-        self.topic.ledger.put(hint, key, answer);
+        budget.pace.count(1);
+        self.ledger.put(hint, key, answer);
     }
 
     fn put_game(&self, engine: &Engine, hint: u64, key: Fingerprint, game: Game) -> Computed<()> {

@@ -84,7 +84,7 @@ impl Match<'_> {
     }
 
     fn draw(&mut self) -> Run<()> {
-        let picture = shown(self.it, &self.position.clone().into())?.text(self.it.options.notation().readable());
+        let picture = shown(self.it, &self.position.clone().into())?.text(self.it.options.notation().readable())?;
         self.say(&format!("\n{}\n", picture.trim_end()))
     }
 

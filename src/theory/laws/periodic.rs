@@ -48,6 +48,14 @@ pub fn fit(budget: &Budget, Terms { start, values, are_numbers }: Terms) -> Comp
             if periods.len() == MOST_CANDIDATES {
                 break;
             }
+            // A multiple of a period holds wherever that does, so it is news only if it holds at the term before.
+            let is_news = |&(own, from): &(usize, usize)| {
+                period % own != 0
+                    || from.checked_sub(1).is_some_and(|last| last < places.len() && differences(&last).is_zero())
+            };
+            if !periods.iter().all(is_news) {
+                continue;
+            }
             let held = places.clone().take_while(|first| differences(first).is_zero()).count();
             budget.spend((held + 1) * weights.len() * (4 + rational::bits(&values[values.len() - 1]) / 64))?;
             let settled = places.len() - held;

@@ -33,6 +33,14 @@ impl Engine {
         self.game(&mut [left.into(), right.into()])
     }
 
+    /// The same for the options of a canonical form that is neither a number nor ups and a star.
+    pub(super) fn game_of_canonical(&self, sides: &mut [Options; 2]) -> Computed<Game> {
+        match self.best_stop(&sides[0], Player::Left).zip(self.best_stop(&sides[1], Player::Right)) {
+            Some((left, right)) => self.intern(sides, Stops { at: [left.0, right.0], attained: [left.1, right.1] }),
+            None => self.game(sides),
+        }
+    }
+
     /// Whether there is an interval of numbers to choose the simplest from, for the game with these options.
     /// If not, adding a number to every option adds it to the game: the number translation theorem.
     pub(super) fn leaves_an_interval(&self, sides: &[Options; 2]) -> bool {

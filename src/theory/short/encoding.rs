@@ -136,7 +136,7 @@ impl Cores {
                 side.push(option);
             }
         }
-        let core = engine.game(&mut sides)?;
+        let core = engine.game_of_canonical(&mut sides)?;
         self.fingerprints.insert(core, fingerprint);
         Ok(Some(*self.games.entry(fingerprint).or_insert(core)))
     }

@@ -8,6 +8,7 @@ import { Formula, Markup, Scroller, Sentence } from "./Markup";
 import "./outputs.css";
 
 const WORDS = ["string", "function", "ruleset", "tex"];
+const LARGEST_DOUBLED = 1200;
 const VERDICTS = { passed: "✓ passed", failed: "✗ failed", unanswered: "? unanswered" };
 
 function Copy({ name, text }: { name: string; text: string }): VNode {
@@ -21,6 +22,17 @@ function Copy({ name, text }: { name: string; text: string }): VNode {
       {isCopied ? "Copied" : `Copy ${name}`}
     </button>
   );
+}
+
+/** Twice as large, to be sharp in print, unless it is large already. */
+async function rasterised(svg: string): Promise<Blob> {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const scale = Math.max(image.width, image.height) <= LARGEST_DOUBLED ? 2 : 1;
+  const canvas = new OffscreenCanvas(scale * image.width, scale * image.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
 }
 
 function Result({ shown, explore }: { shown: Shown; explore?(): void }): VNode {
@@ -42,7 +54,7 @@ function Result({ shown, explore }: { shown: Shown; explore?(): void }): VNode {
           </button>
         )}
         <Copy name="text" text={text} />
-        <Copy name="LaTeX" text={latex} />
+        {latex && <Copy name="LaTeX" text={latex} />}
         {csv && (
           <button type="button" class="quiet" onClick={() => download("table.csv", csv)}>
             Download CSV
@@ -51,6 +63,11 @@ function Result({ shown, explore }: { shown: Shown; explore?(): void }): VNode {
         {svg && (
           <button type="button" class="quiet" onClick={() => download("picture.svg", svg)}>
             Download SVG
+          </button>
+        )}
+        {svg && (
+          <button type="button" class="quiet" onClick={async () => download("picture.png", await rasterised(svg))}>
+            Download PNG
           </button>
         )}
       </div>
