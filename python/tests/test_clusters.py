@@ -74,6 +74,10 @@ def test_what_cannot_travel_says_why(session):
         pickle.dumps(session["old"])
 
 
+def test_a_large_heat_map_shows_in_a_notebook():
+    assert "<image" in cgt.eval("heatmap(nim_product, 0..599, 0..599)")._repr_mimebundle_()["image/svg+xml"]
+
+
 def test_a_session_uses_a_cache(session, tmp_path):
     session.use_cache(tmp_path)
     value = session.eval("worth(400)")

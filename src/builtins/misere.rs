@@ -242,7 +242,7 @@ fn misere_form(call: &mut Call) -> Run<Value> {
     let position = call.position(0)?;
     let mut work = |it: &mut crate::language::eval::Interpreter| match universe {
         Some(universe) => it.search(|search| search.misere_form_in(&position, universe)).map(Value::object),
-        None => it.search(|search| search.misere_form(&position)).map(Value::object),
+        None => form_of(it, &position.clone().into()).map(Value::object),
     };
     let question =
         ["impartial form", "form", "dicot form", "dead-ending form"][universe.map_or(0, |it| it as usize + 1)];

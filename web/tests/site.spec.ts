@@ -19,6 +19,17 @@ test("under 2 MB, compressed, is fetched before the first answer", async ({ brow
   expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_000_000);
 });
 
+test("a heat map of 2,000 by 2,000 cells is shown, and downloads as PNG", async ({ page }) => {
+  test.setTimeout(120_000);
+  await run(page, "heatmap(nim_product, 0..1999, 0..1999)");
+  await expect(page.locator(".result svg image")).toHaveAttribute("href", /^data:image\/png/, { timeout: 90_000 });
+  const download = page.waitForEvent("download");
+  await button(page, "Download PNG").click();
+  const file = readFileSync(await (await download).path());
+  expect(file.readUInt32BE(16)).toBeGreaterThan(2000);
+  expect(file.length).toBeGreaterThan(100_000);
+});
+
 test("the manual is searched, its links lead to their sections, and its examples run", async ({ page }) => {
   await page.goto("#manual");
   await page.getByLabel("Search the manual").fill("atomic weight");

@@ -241,8 +241,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The bytes as far as the next value that goes by a number, and that number. A graph's marks are taken along.
-    pub fn up_to_numbered(&mut self) -> (smallvec::SmallVec<[u8; 64]>, Option<u64>) {
+    /// Copies the bytes as far as the next value that goes by a number, and gives that number. A graph's marks are copied too.
+    pub fn up_to_numbered(&mut self, mut copy: impl FnMut(&[u8])) -> Option<u64> {
         let start = self.0;
         while let [tag] = *self.take(1) {
             let spelled = &start[..start.len() - self.0.len()];
@@ -255,13 +255,14 @@ impl<'a> Reader<'a> {
                 VALUE | GRAPH => {
                     let (number, marks) = (self.number(), self.0);
                     (0..if tag == GRAPH { 4 } else { 0 }).for_each(|_| _ = self.number());
-                    let marks = &marks[..marks.len() - self.0.len()];
-                    return (spelled.iter().chain(marks).copied().collect(), Some(number));
+                    [spelled, &marks[..marks.len() - self.0.len()]].into_iter().for_each(copy);
+                    return Some(number);
                 }
                 _ => _ = self.number(),
             }
         }
-        (start.into(), None)
+        copy(start);
+        None
     }
 
     /// The sum of the sizes of all that is left, and a hash of it.

@@ -59,7 +59,7 @@ pub fn kept(
         && let Ok(again) = read(it, &script)
         && display::abridged(it, &again, LONGEST) == display::abridged(it, &value, LONGEST)
     {
-        topic.ledger.put(hint, key, script.as_bytes());
+        it.engine.budget.writer.put(&topic.ledger, hint, key, script.as_bytes());
     }
     Ok(value)
 }

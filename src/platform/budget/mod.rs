@@ -4,7 +4,7 @@ mod disposal;
 mod memory;
 mod stack;
 
-use crate::platform::disk_cache::{DiskCache, Pace};
+use crate::platform::disk_cache::{DiskCache, Writer};
 use crate::platform::host::{Host, Progress};
 use parking_lot::Mutex;
 use std::cell::{Cell, RefCell};
@@ -149,7 +149,7 @@ pub struct Budget {
     began: Cell<Option<Duration>>,
     /// Has one more reference for each piece of stack in use.
     stack_segments: Arc<()>,
-    pub pace: Pace,
+    pub writer: Writer,
     /// Interrupts this thread alone.
     stop: RefCell<Option<Arc<AtomicBool>>>,
 }
@@ -163,7 +163,7 @@ impl Default for Budget {
 impl Budget {
     pub fn new(limits: Arc<Limits>) -> Self {
         let (positions, cells, reviewed, has_reviewed, polls, began, stack_segments, stop) = Default::default();
-        let (steps_left, pace) = (Cell::new(STEPS_BETWEEN_POLLS), Pace::default());
+        let (steps_left, writer) = (Cell::new(STEPS_BETWEEN_POLLS), Writer::default());
         Budget {
             limits,
             steps_left,
@@ -174,7 +174,7 @@ impl Budget {
             polls,
             began,
             stack_segments,
-            pace,
+            writer,
             stop,
         }
     }
@@ -197,6 +197,7 @@ impl Budget {
 
     pub fn end_statement(&self) {
         self.began.set(None);
+        self.writer.hand_over();
         self.limits.disk_cache().inspect(|cache| cache.flush());
         self.limits.host.progress(None);
     }
@@ -274,6 +275,7 @@ impl Budget {
         }
         self.reviewed.set((now, 0));
         self.has_reviewed.set(true);
+        self.writer.hand_over();
         self.limits.disk_cache().inspect(|cache| cache.flush_if_due(now));
         let searched = self.positions.take();
         let positions = self.limits.positions.fetch_add(searched, Relaxed) + searched;

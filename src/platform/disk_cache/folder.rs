@@ -100,8 +100,8 @@ impl Folder {
 
     pub fn append(&mut self, topic: Fingerprint, entries: &[u8]) {
         let Ok(length) = u32::try_from(entries.len()) else { return };
-        let block = [&length.to_le_bytes()[..], &checksum(topic, entries), entries].concat();
-        let (length, part) = (block.len() as u64, self.size / PARTS);
+        let head = [&length.to_le_bytes()[..], &checksum(topic, entries)].concat();
+        let (length, part) = ((head.len() + entries.len()) as u64, self.size / PARTS);
         if length + BYTES_PER_FILE > self.size {
             return;
         }
@@ -119,7 +119,7 @@ impl Folder {
         let (path, before) = known.unwrap_or_else(|| (place.join(format!("{name:016x}.{EXTENSION}")), 0));
         let file = fs::create_dir_all(place).and_then(|()| File::options().create(true).append(true).open(&path));
         // Nothing could be read after half a block, so a failure leads to a new file.
-        if file.and_then(|mut file| file.write_all(&block)).is_ok() {
+        if file.and_then(|mut file| file.write_all(&head).and_then(|()| file.write_all(entries))).is_ok() {
             self.files.insert(topic, (path, before + length));
         }
     }

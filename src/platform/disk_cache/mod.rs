@@ -5,9 +5,9 @@
 //! look-up, of which a search makes millions a second. Whatever goes wrong with a file is a miss, and never an error.
 
 mod folder;
-mod pace;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use super::budget::{Budget, Cache, Computed};
 use folder::Folder;
@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-pub use pace::Pace;
+pub use writer::Writer;
 
 /// What the folder may hold, unless the user says otherwise.
 pub const USUAL_SIZE: u64 = 4 << 30;
@@ -88,6 +88,7 @@ impl DiskCache {
         if let Some(known) = self.ledgers.lock().get(&topic).filter(is_recent) {
             return Ok(known.clone());
         }
+        budget.writer.hand_over();
         self.flush();
         let place = self.folder.lock().place_of(topic);
         let most = (budget.limits().max_memory() / MEMORY_PARTS).min(u32::MAX as usize);
@@ -104,7 +105,13 @@ impl DiskCache {
     }
 
     pub fn flush(&self) {
-        let entries = std::mem::take(&mut self.pending.lock().entries);
+        let mut pending = self.pending.lock();
+        // A topic that is in use will soon have as much again.
+        let in_use = pending.entries.iter().filter(|(_, entries)| !entries.is_empty());
+        let fresh = in_use.map(|(&topic, entries)| (topic, Vec::with_capacity(entries.len() / 4 * 5))).collect();
+        let mut entries = std::mem::replace(&mut pending.entries, fresh);
+        drop(pending);
+        entries.retain(|_, entries| !entries.is_empty());
         entries.into_iter().for_each(|(topic, entries)| self.folder.lock().append(topic, &entries));
     }
 
@@ -184,13 +191,8 @@ impl Ledger {
         found.filter_map(|known| entry(&self.bytes[known[1] as usize..])).filter(move |it| it.1 == key).map(|it| it.2)
     }
 
-    pub fn put(&self, hint: u64, key: Fingerprint, answer: &[u8]) {
-        let Ok(length) = u32::try_from(answer.len()) else { return };
-        self.added.fetch_add(HEAD + answer.len(), Relaxed);
-        let mut pending = self.pending.lock();
-        let entries = pending.entries.entry(self.topic).or_default();
-        for part in [&(hint as u32).to_le_bytes()[..], &key.to_le_bytes(), &length.to_le_bytes(), answer] {
-            entries.extend_from_slice(part);
-        }
+    fn add(&self, entries: &[u8]) {
+        self.added.fetch_add(entries.len(), Relaxed);
+        self.pending.lock().entries.entry(self.topic).or_default().extend_from_slice(entries);
     }
 }

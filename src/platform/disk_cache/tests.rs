@@ -10,7 +10,8 @@ fn fill(folder: &Path, size: u64, topic: &str, blocks: u64, each: u64) {
     let cache = DiskCache::open(folder, size).unwrap();
     let ledger = cache.ledger(&topic, &Budget::default()).unwrap();
     for block in 0..blocks {
-        (block * each..(block + 1) * each).for_each(|n| ledger.put(n, n.into(), &(n * n).to_le_bytes()));
+        (block * each..(block + 1) * each)
+            .for_each(|n| Writer::default().put(&ledger, n, n.into(), &(n * n).to_le_bytes()));
         cache.flush();
     }
 }
@@ -62,11 +63,11 @@ fn a_folder_that_cannot_be_written_only_loses_entries() {
     let cache = DiskCache::open(&path, USUAL_SIZE).unwrap();
     let ledger = cache.ledger(&"squares", &Budget::default()).unwrap();
     std::fs::remove_dir(&path).and_then(|()| std::fs::write(&path, "")).unwrap();
-    ledger.put(1, 1, &1u64.to_le_bytes());
+    Writer::default().put(&ledger, 1, 1, &1u64.to_le_bytes());
     cache.flush();
     assert!(DiskCache::open(&path, USUAL_SIZE).is_err());
     std::fs::remove_file(&path).unwrap();
-    ledger.put(2, 2, &4u64.to_le_bytes());
+    Writer::default().put(&ledger, 2, 2, &4u64.to_le_bytes());
     drop(cache);
     assert_eq!(found(&path, "squares", 3), 1);
 }

@@ -33,7 +33,7 @@ impl Stretches {
         let (ended, next) = (values.len() - LENGTH, values.len());
         if ended > 0 && answer(ended).is_none() {
             let bytes: Vec<u8> = values[ended..].iter().flat_map(|&value| (value as u16).to_le_bytes()).collect();
-            ledger.put(ended as u64, ended as u128, &bytes);
+            budget.writer.put(&ledger, ended as u64, ended as u128, &bytes);
         }
         self.known = answer(next).unwrap_or_default().as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
         self.ledger = Some(ledger);

@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 
 /// In smaller positions, threads do not tell each other where they are.
 const STRINGS_WORTH_SHARING: u32 = 20;
+const STRINGS_WORTH_RECALLING: u32 = 18;
 
 #[inline(always)]
 fn least(images: &Images) -> u64 {
@@ -38,6 +39,18 @@ impl Searcher<'_> {
     fn known(&self, key: u64, coins: i32, needed: i32) -> Option<bool> {
         let [least, most] = self.table.get(key).unwrap_or([0, coins]);
         (needed <= least || needed > most).then_some(needed <= least)
+    }
+
+    /// The same by the checkpoints too. The order of moves depends on the run, so without a look at each option's, a search that
+    /// starts again would miss the move that it had found to win.
+    #[inline(always)]
+    fn kept(&self, key: u64, coins: i32, needed: i32) -> Computed<Option<bool>> {
+        match (self.known(key, coins, needed), self.checkpoints) {
+            (None, Some(checkpoints)) if key.count_ones() >= STRINGS_WORTH_RECALLING => {
+                Ok(checkpoints.recall(self.engine, Asked::new(needed as u64, &[key]))?.map(|gets| gets != 0))
+            }
+            (known, _) => Ok(known),
+        }
     }
 
     /// The same by alpha-beta with a null window. The last image is the position itself.
@@ -76,7 +89,7 @@ impl Searcher<'_> {
             let (_, key, cut) = open[place];
             let rest = coins - cut.coins;
             let declined = if cut.price == 0 { Some(true) } else { self.known(key, rest, needed - cut.price) };
-            match (self.known(key, rest, rest - needed + 1), declined) {
+            match (self.kept(key, rest, rest - needed + 1)?, declined) {
                 (Some(false), Some(true)) => return Ok(true),
                 (Some(true), _) | (_, Some(false)) => {}
                 _ => (open[kept], kept) = (open[place], kept + 1),

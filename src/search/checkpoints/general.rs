@@ -177,9 +177,14 @@ impl Checkpointer {
         number: Option<u64>,
         is_wanted: impl FnOnce(u64) -> bool,
     ) -> Searched<Option<Name>> {
-        let hint = number.zip(search.hint_of_record(id)?).map(|(number, hint)| hint ^ number);
+        // The hint of a user's position is a part of its fingerprint.
+        let known = if search.table().is_of_rules(id) { search.context.fingerprint_of_record(id)? } else { None };
+        let hint = known.map_or_else(|| search.hint_of_record(id), |known| Ok(Some(known as u64)))?;
+        let hint = number.zip(hint).map(|(number, hint)| hint ^ number);
         let Some((number, hint)) = number.zip(hint.filter(|&hint| is_wanted(hint))) else { return Ok(None) };
-        let Some(position) = search.fingerprint_of_record(id)? else { return Ok(None) };
+        let Some(position) = known.map_or_else(|| search.fingerprint_of_record(id), |known| Ok(Some(known)))? else {
+            return Ok(None);
+        };
         let rest = if let Meaning::Couple(_, rest) = search.table().meaning(id) { rest } else { Game::ZERO };
         Ok(Some(Name { hint, key: self.checkpoints.key(search.engine(), number, &position.to_le_bytes(), rest)? }))
     }

@@ -1,7 +1,7 @@
 //! Checkpoints: the answers that a search keeps in the [cache on disk](crate::platform::disk_cache), and finds there again.
 //!
 //! A search for who wins seldom comes back to a small subtree, so only its hard answers are kept. A search for a value needs every
-//! follower again and again, so as many of those are kept as there is [time](crate::platform::disk_cache::Pace) and room for.
+//! follower again and again, so as many of those are kept as there is [time](crate::platform::disk_cache::Writer) and room for.
 
 mod general;
 
@@ -20,9 +20,9 @@ use std::sync::Arc;
 
 /// An answer is hard if it took so many [steps](Budget::steps), and so large a part of all that its thread has taken. The second
 /// makes the entries of a long run few.
-const HARD_STEPS: u64 = 512;
-const HARD_PARTS: u64 = 1 << 19;
-/// Writing a core takes about as long as so many other entries.
+const HARD_STEPS: u64 = 128;
+const HARD_PARTS: u64 = 1 << 21;
+/// Writing a core takes about as long as so many more entries.
 const ENTRIES_PER_CORE: usize = 3;
 
 /// One game's part of the cache.
@@ -81,20 +81,23 @@ impl Checkpoints {
     /// Whether to keep an answer, whose search began at that count of steps.
     #[inline]
     pub fn is_due(&self, budget: &Budget, began: u64) -> bool {
-        is_hard(budget, began) && budget.pace.may_write(budget, true)
+        is_hard(budget, began) && budget.writer.may_write(budget, true)
     }
 
     /// The same for a value.
     #[inline]
     pub fn is_value_due(&self, budget: &Budget, began: u64) -> bool {
-        self.is_due(budget, began) || self.ledger.has_room() && budget.pace.may_write(budget, false)
+        self.is_due(budget, began) || self.ledger.has_room() && budget.writer.may_write(budget, false)
     }
 
     fn write_game(&self, engine: &Engine, game: Game, bytes: &mut Bytes) -> Computed<()> {
+        if game.is_number() || engine.as_small_nimber(game.centred()).is_some() {
+            return Cores::default().write(engine, &self.ledger, game, bytes);
+        }
         let mut cores = self.cores.lock();
         let before = cores.count();
         cores.write(engine, &self.ledger, game, bytes)?;
-        engine.budget.pace.count(ENTRIES_PER_CORE * (cores.count() - before));
+        engine.budget.writer.count(ENTRIES_PER_CORE * (cores.count() - before));
         Ok(())
     }
 
@@ -124,8 +127,7 @@ impl Checkpoints {
     }
 
     fn put(&self, budget: &Budget, hint: u64, key: Fingerprint, answer: &[u8]) {
-        budget.pace.count(1);
-        self.ledger.put(hint, key, answer);
+        budget.writer.put(&self.ledger, hint, key, answer);
     }
 
     fn put_game(&self, engine: &Engine, hint: u64, key: Fingerprint, game: Game) -> Computed<()> {

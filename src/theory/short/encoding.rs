@@ -9,6 +9,7 @@ use crate::platform::disk_cache::{Fingerprint, Ledger, fingerprint_of_bytes};
 use crate::theory::number::{IBig, RBig, UBig};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 const NUMBER: u8 = 0;
 const NIMBER: u8 = 1;
@@ -28,7 +29,8 @@ pub struct Cores {
 
 fn write_integers(bytes: &mut Bytes, integers: [&IBig; 2]) {
     for digits in integers.map(IBig::to_le_bytes) {
-        bytes.extend((digits.len() as u32).to_le_bytes().into_iter().chain(digits));
+        bytes.extend_from_slice(&(digits.len() as u32).to_le_bytes());
+        bytes.extend_from_slice(&digits);
     }
 }
 
@@ -50,7 +52,7 @@ impl Cores {
     }
 
     /// Adds the game to the bytes, and puts any new cores in the ledger.
-    pub fn write(&mut self, engine: &Engine, ledger: &Ledger, game: Game, bytes: &mut Bytes) -> Computed<()> {
+    pub fn write(&mut self, engine: &Engine, ledger: &Arc<Ledger>, game: Game, bytes: &mut Bytes) -> Computed<()> {
         let (stop, core) = (game.left_stop(), game.centred());
         bytes.extend_from_slice(&stop.fixed().map_or(LARGE, |_| stop.to_bits()).to_le_bytes());
         if stop.fixed().is_none() {
@@ -64,7 +66,8 @@ impl Cores {
                 return Ok(());
             }
             None if let Some(heap) = engine.as_small_nimber(core) => {
-                bytes.extend([NIMBER].into_iter().chain(heap.to_le_bytes()));
+                bytes.push(NIMBER);
+                bytes.extend_from_slice(&heap.to_le_bytes());
                 return Ok(());
             }
             None if let Some(UpStar { ups, star }) = engine.up_star_part(core) => {
@@ -80,7 +83,7 @@ impl Cores {
     }
 
     /// For each player: a count, and the options in the order of their bytes.
-    fn write_core(&mut self, engine: &Engine, ledger: &Ledger, core: Game) -> Computed<Fingerprint> {
+    fn write_core(&mut self, engine: &Engine, ledger: &Arc<Ledger>, core: Game) -> Computed<Fingerprint> {
         let mut bytes = Vec::with_capacity(256);
         for player in Player::BOTH {
             let mut side = SmallVec::<[Bytes; 8]>::new();
@@ -95,14 +98,14 @@ impl Cores {
         }
         let fingerprint = fingerprint_of_bytes(&bytes);
         if ledger.answers(fingerprint as u64, fingerprint).next().is_none() {
-            ledger.put(fingerprint as u64, fingerprint, &bytes);
+            engine.budget.writer.put(ledger, fingerprint as u64, fingerprint, &bytes);
         }
         self.fingerprints.insert(core, fingerprint);
         Ok(fingerprint)
     }
 
     /// Takes a game from the start of the bytes, unless the ledger has lost one of its cores.
-    pub fn read(&mut self, engine: &Engine, ledger: &Ledger, bytes: &mut &[u8]) -> Computed<Option<Game>> {
+    pub fn read(&mut self, engine: &Engine, ledger: &Arc<Ledger>, bytes: &mut &[u8]) -> Computed<Option<Game>> {
         let stop = match take(bytes).map(u32::from_le_bytes) {
             Some(LARGE) if let Some((top, bottom)) = read_integers(bytes) => {
                 engine.dyadic(&RBig::from_parts(top, bottom))
@@ -127,7 +130,7 @@ impl Cores {
         Ok(core.map(|core| engine.translate(core, stop)))
     }
 
-    fn read_core(&mut self, engine: &Engine, ledger: &Ledger, fingerprint: Fingerprint) -> Computed<Option<Game>> {
+    fn read_core(&mut self, engine: &Engine, ledger: &Arc<Ledger>, fingerprint: Fingerprint) -> Computed<Option<Game>> {
         let Some(mut bytes) = ledger.answers(fingerprint as u64, fingerprint).next() else { return Ok(None) };
         let mut sides = [Options::new(), Options::new()];
         for side in &mut sides {

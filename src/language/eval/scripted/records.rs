@@ -381,9 +381,7 @@ impl Interpreter {
         while let Some(own) = number {
             let Some(fingerprint) = self.fingerprint_of_numbered(own as u32)? else { return Ok(None) };
             bytes.extend_from_slice(&fingerprint.to_le_bytes());
-            let spelled;
-            (spelled, number) = if with_arguments { reader.up_to_numbered() } else { Default::default() };
-            bytes.extend_from_slice(&spelled);
+            number = with_arguments.then(|| reader.up_to_numbered(|part| bytes.extend_from_slice(part))).flatten();
         }
         // The padding depends on the lengths of the numbers that have been replaced. No key is the start of another.
         let end = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
