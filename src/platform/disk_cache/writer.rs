@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// A thread earns an entry in this time, of which writing one takes about a tenth.
-const NANOSECONDS_PER_ENTRY: u128 = 1200;
+const NANOSECONDS_PER_ENTRY: u128 = 2000;
 /// The most entries that it may save up, or for important ones owe.
 const BURST: i64 = 1 << 12;
 /// The clock is read at most once in so many steps.

@@ -245,7 +245,7 @@ impl Checkpointer {
     ) -> Searched<()> {
         let (budget, began) = (&search.engine().budget, self.began[depth]);
         let is_due = match asked.1 {
-            _ if depth == 0 && is_hard(budget, began) => true,
+            _ if depth == 0 => is_hard(budget, began),
             Question::Value | Question::Of(_, None) => self.checkpoints.is_value_due(budget, began),
             _ => self.checkpoints.is_due(budget, began),
         };
