@@ -838,7 +838,7 @@ def tex(source: builtins.str, plain: builtins.str | None = None) -> Value:
     """LaTeX of your own for a header, a cell, a title or a legend, where a string would be escaped. Formulas go between dollar signs. `plain` stands for it at a terminal, and in SVG and CSV."""
 
 def save(x: object, path: builtins.str, spreadsheet: builtins.bool | None = None) -> None:
-    """Writes `x` to a file, in the form that its ending names: `.svg`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no cell; `spreadsheet = false` gives a program the exact cells."""
+    """Writes `x` to a file, in the form that its ending names: `.svg`, `.png`, `.tex`, `.txt`, `.csv`, `.json`, or `.cgt` for `import` to read back. A CSV file is written for a spreadsheet, so that it changes no cell; `spreadsheet = false` gives a program the exact cells."""
 
 def thermograph(*games: SupportsIndex | Fraction | Game | Iterable[object], title: object = None, captions: builtins.bool | None = None, coordinates: builtins.bool | None = None, legend: object = None, komaster: Value | None = None) -> Value:
     """A picture of the walls and mast of a game, or of several on the same axes, with larger values to the left. `legend` has a name for each mast. `captions = false` leaves out the lines below, and `coordinates = false` the numbers on the axes. `komaster` may retake kos at once."""

@@ -104,7 +104,7 @@ class Value(ValueMethods):
         return load, (text, engine.token if has_own_rules else None, self._is_as_written)
 
     def to_networkx(self) -> Any:
-        """A graph as a `networkx.Graph`, or a digraph as a `networkx.DiGraph`. A vertex that is a list becomes a tuple."""
+        """A graph as a `networkx.Graph`, or a digraph as a `networkx.DiGraph`. A list as a vertex is a tuple."""
         import importlib
 
         from ._sameness import keyed

@@ -47,7 +47,8 @@ enum Purpose {
 }
 
 /// A value's script, the functions that this mentions in order, and the distances of its positions.
-type Described = (String, Vec<Arc<Closure>>, Vec<u64>);
+type Described = (String, Closures, Vec<u64>);
+type Closures = Vec<Arc<Closure>>;
 
 /// The functions in a value by their addresses, and the distances of its positions.
 type Contents = (FxHashMap<usize, Arc<Closure>>, Vec<u64>);
@@ -118,7 +119,7 @@ pub fn parsed(text: &str, source: u32) -> Run<Expr> {
 }
 
 impl Bundle {
-    fn of(it: &mut Interpreter, root: &Arc<Closure>, purpose: Purpose) -> Run<Option<Bundle>> {
+    fn of(it: &mut Interpreter, root: &Arc<Closure>, purpose: Purpose) -> Run<Option<(Bundle, Closures)>> {
         let (mut closures, mut bundle) = (vec![root.clone()], Bundle::default());
         while let Some(closure) = closures.get(bundle.0.len()).cloned() {
             let function = &closure.function;
@@ -151,11 +152,11 @@ impl Bundle {
             }
             bundle.0.push(Definition { text, inputs: saved });
         }
-        Ok(Some(bundle))
+        Ok(Some((bundle, closures)))
     }
 
     /// Makes its functions. Each has top-level names of its own, so none of the session's is read or changed.
-    fn open(&self, it: &mut Interpreter) -> Run<Vec<Value>> {
+    fn open(&self, it: &mut Interpreter) -> Run<Value> {
         let (mut functions, names) = (Vec::new(), self.0.iter().map(|_| Names::default()).collect::<Vec<_>>());
         for (definition, names) in self.0.iter().zip(&names) {
             let (source, id) = it.output.add_source(Source::new("<pickled>", &*definition.text));
@@ -163,8 +164,24 @@ impl Bundle {
             functions
                 .push(it.without_effects(|it| compile::evaluate(it, &tree, names, it.language.extensions, false))?);
         }
-        for (definition, names) in self.0.iter().zip(&names) {
+        self.bind(it, &names, &functions)?;
+        // Some may have come before, alone or with other rules.
+        let mut shared = Vec::new();
+        for closure in functions.iter().filter_map(Value::as_closure) {
+            let text = Bundle::text_of(it, closure)?.map(|(text, _)| text).unwrap_or_default();
+            shared.push(Value::Function(Known::find(it, &text).unwrap_or_else(|| closure.clone())));
+            Known::add(it, &text, closure);
+        }
+        self.bind(it, &names, &shared)?;
+        shared.into_iter().next().map_or_else(damaged, Ok)
+    }
+
+    fn bind(&self, it: &mut Interpreter, names: &[Names], functions: &[Value]) -> Run<()> {
+        for (definition, names) in self.0.iter().zip(names) {
             for (name, Saved { script, functions: places, distances }) in &definition.inputs {
+                if places.is_empty() && it.globals.get(names, name).is_some() {
+                    continue;
+                }
                 let mentioned: Vec<_> = places.iter().filter_map(|&place| functions.get(place).cloned()).collect();
                 let provenance = Provenance::at_distance(distances.iter().copied().max().unwrap_or_default());
                 let value = match stored::value_with(it, script, &mentioned)? {
@@ -174,26 +191,52 @@ impl Bundle {
                 it.assign(names, name, value, provenance);
             }
         }
-        Ok(functions)
+        Ok(())
+    }
+
+    fn text_of(it: &mut Interpreter, closure: &Arc<Closure>) -> Run<Option<(String, Closures)>> {
+        let bundle = Bundle::of(it, closure, Purpose::Pickle)?;
+        Ok(bundle.and_then(|(bundle, closures)| Some((serde_json::to_string(&bundle).ok()?, closures))))
     }
 }
 
-fn text_of(it: &mut Interpreter, closure: &Arc<Closure>) -> Run<Option<String>> {
-    let text = Bundle::of(it, closure, Purpose::Pickle)?.and_then(|bundle| serde_json::to_string(&bundle).ok());
-    if let Some(text) = &text {
-        let known = &mut it.state::<Known>().0;
-        let entry = known.entry(fingerprint_of_bytes(text.as_bytes())).or_default();
-        if !entry.iter().any(|known| known.as_ptr() == Arc::as_ptr(closure)) {
-            entry.push(Arc::downgrade(closure));
-        }
-    }
-    Ok(text)
+fn damaged<T>() -> Run<T> {
+    fail("these pickled rules are damaged")
 }
 
 /// The functions that have been pickled or unpickled here, by what their bundles were. Positions that come one at a time must
 /// have the same ruleset, and those that come back must have the one that they left with.
 #[derive(Default)]
 struct Known(FxHashMap<Fingerprint, Vec<Weak<Closure>>>);
+
+impl Known {
+    /// Says whether that is news.
+    fn add(it: &mut Interpreter, text: &str, closure: &Arc<Closure>) -> bool {
+        let known = it.state::<Known>().0.entry(fingerprint_of_bytes(text.as_bytes())).or_default();
+        let is_new = !known.iter().any(|known| known.as_ptr() == Arc::as_ptr(closure));
+        known.extend(is_new.then(|| Arc::downgrade(closure)));
+        is_new
+    }
+
+    /// The earliest that still has this bundle. What a function reads may have changed since it was added.
+    fn find(it: &mut Interpreter, text: &str) -> Option<Arc<Closure>> {
+        let known = it.state::<Known>().0.get(&fingerprint_of_bytes(text.as_bytes()))?.clone();
+        known.iter().filter_map(Weak::upgrade).find(|closure| {
+            closure.retired.get().is_none() && matches!(Bundle::text_of(it, closure), Ok(Some((now, _))) if now == text)
+        })
+    }
+
+    /// A function's bundle. Its options may come back as positions of any ruleset in that.
+    fn send(it: &mut Interpreter, closure: &Arc<Closure>) -> Run<Option<String>> {
+        let Some((text, closures)) = Bundle::text_of(it, closure)? else { return Ok(None) };
+        if Known::add(it, &text, closure) {
+            for other in &closures[1..] {
+                Bundle::text_of(it, other)?.inspect(|(text, _)| _ = Known::add(it, text, other));
+            }
+        }
+        Ok(Some(text))
+    }
+}
 
 impl State for Known {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {
@@ -211,7 +254,7 @@ pub fn pack(it: &mut Interpreter, value: &Value) -> Run<Option<(String, Vec<Stri
         return Ok(None);
     }
     let Some((script, closures, _)) = describe(it, value, Purpose::Pickle)? else { return Ok(None) };
-    let bundles = closures.iter().map(|closure| text_of(it, closure)).collect::<Run<Option<_>>>()?;
+    let bundles = closures.iter().map(|closure| Known::send(it, closure)).collect::<Run<Option<_>>>()?;
     Ok(bundles.map(|bundles| (script, bundles)))
 }
 
@@ -221,19 +264,10 @@ pub fn unpack(it: &mut Interpreter, script: &str, bundles: &[&str]) -> Run<Value
 }
 
 fn function_in(it: &mut Interpreter, text: &str) -> Run<Value> {
-    let known = it.state::<Known>().0.get(&fingerprint_of_bytes(text.as_bytes())).cloned().unwrap_or_default();
-    for closure in known.iter().rev().filter_map(Weak::upgrade) {
-        // What it reads may have changed since.
-        if closure.retired.get().is_none() && text_of(it, &closure).is_ok_and(|now| now.as_deref() == Some(text)) {
-            return Ok(Value::Function(closure));
-        }
+    match Known::find(it, text) {
+        Some(closure) => Ok(Value::Function(closure)),
+        None => serde_json::from_str::<Bundle>(text).map_or_else(|_| damaged(), |bundle| bundle.open(it)),
     }
-    let Some(bundle) = serde_json::from_str(text).ok().filter(|bundle: &Bundle| !bundle.0.is_empty()) else {
-        return fail("these pickled rules are damaged");
-    };
-    let mut functions = bundle.open(it)?;
-    functions.iter().filter_map(Value::as_closure).try_for_each(|closure| text_of(it, closure).map(drop))?;
-    Ok(functions.swap_remove(0))
 }
 
 /// The same for values that play alike in any run; or nothing if that cannot be told, or if searching one could have an effect.
@@ -249,7 +283,7 @@ pub fn fingerprint_of(it: &mut Interpreter, value: &Value) -> Run<Option<Fingerp
             let address = Arc::as_ptr(&closure).addr();
             if !it.positions().fingerprints.contains_key(&address) {
                 let bundle = excused(Bundle::of(it, &closure, Purpose::Cache))?;
-                it.positions().fingerprints.insert(address, (closure, bundle.as_ref().map(fingerprint)));
+                it.positions().fingerprints.insert(address, (closure, bundle.map(|(bundle, _)| fingerprint(&bundle))));
             }
             rules.push(it.positions().fingerprints[&address].1);
         }
