@@ -105,7 +105,12 @@ pub fn text_of_function(closure: &Closure) -> String {
     let function = &closure.function;
     let text = &function.source.text[function.span.start as usize..function.span.end as usize];
     // A lambda's lines may hold together only in brackets.
-    if function.name.is_some() { text.into() } else { format!("({text})") }
+    let is_whole = || Statements::new(text, 0).map(|statement| statement.tree.is_ok()).eq([true]);
+    if function.name.is_some() || !text.contains(['\n', '\r']) || is_whole() {
+        text.into()
+    } else {
+        format!("({text})")
+    }
 }
 
 /// The definition in that.
