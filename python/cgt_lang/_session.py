@@ -104,6 +104,12 @@ class Session(SessionMethods):
 
         return decorate if rules is None else decorate(rules)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The module's own stands for that of whichever process unpickles it, so a worker can be sent `cgt.eval`."""
+        if self is not usual_session:
+            raise TypeError("a session cannot be pickled; pickle its values, or use the module's own functions")
+        return _usual, ()
+
     def __getitem__(self, name: str) -> Any:
         value = self._engine.variable(name)
         if value is None:
@@ -134,6 +140,10 @@ def _method(name: str) -> Callable[..., Any]:
         return session._engine.call(name, arguments, named)
 
     return method
+
+
+def _usual() -> Session:
+    return usual_session
 
 
 add_methods(Session, _method, is_first_argument=False)

@@ -100,7 +100,7 @@ class Value(ValueMethods):
                 return unpack, (packed[0], [*map(sys.intern, packed[1])], engine.token, self._is_as_written)
             text, has_own_rules = engine.store(self)
         except Error as error:
-            raise pickle.PicklingError(error.message) from error
+            raise pickle.PicklingError(error.message.replace("saved as .cgt", "pickled")) from error
         return load, (text, engine.token if has_own_rules else None, self._is_as_written)
 
     def to_networkx(self) -> Any:

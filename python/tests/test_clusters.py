@@ -35,6 +35,7 @@ def test_a_pool_maps_over_positions_and_functions(session):
     expected = [position.grundy() for position in positions]
     with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
         assert list(pool.map(cgt.grundy, positions)) == expected == list(pool.map(session["worth"], range(40)))
+        assert pool.submit(cgt.eval, "guess(n -> n * n)").result()(12) == 144
         assert cgt.PositionSet(pool.submit(cgt.moves, positions[9]).result()) == positions[9].moves()
 
 

@@ -5,7 +5,7 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::types::Type;
 use crate::language::eval::{Run, Value, display, fail_with_help};
 use crate::language::kinds::conjecture::{Conjecture, Meaning};
-use crate::language::render::Notation;
+use crate::language::render::{Notation, Writer};
 use crate::search::Provenance;
 use crate::theory::laws::{FEWEST_TERMS, Terms};
 use crate::theory::number::RBig;
@@ -96,7 +96,8 @@ fn guess(call: &mut Call) -> Run<Value> {
     };
     let spellings: Vec<String> = match &meaning {
         Meaning::Members(members) => {
-            members.iter().map(|member| display::text(call.it, member, Notation::Text)).try_collect()?
+            let text = |member| Writer::text_of(&call.it.engine, Notation::Text, |it| display::write(it, member));
+            members.iter().map(text).try_collect()?
         }
         _ => Vec::new(),
     };
@@ -106,13 +107,15 @@ fn guess(call: &mut Call) -> Run<Value> {
             .and_then(|place| spellings.get(place).cloned())
             .unwrap_or_else(|| term.to_string())
     };
-    let (mut words, code) =
+    let (mut words, mut code) =
         (law.words(&spell).join("\n"), format!("def a(n)\n  {}\nend", law.code(&spell).join("\n  ")));
     if matches!(meaning, Meaning::Nimbers) {
         words = format!("the term is *a(n), where {words}");
+        code += "\ndef term(n) = *(a(n))";
     }
     Ok(Value::object(Conjecture {
         law,
+        terms: numbers.iter().filter_map(|term| meaning.of(term.clone())).collect(),
         meaning,
         start,
         evidence: [terms.fitted(), numbers.len() - terms.fitted()],

@@ -9,12 +9,12 @@ use crate::rulesets::colouring::node_kayles::NodeKayles;
 use crate::rulesets::kernel;
 use crate::rulesets::nogo::NoGo;
 use crate::rulesets::pieces;
-use crate::rulesets::theorems::partizan_subtraction::Amounts;
 use crate::rulesets::theorems::{
     chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
 };
 use crate::search::Solver;
 use crate::search::boards::grid::Grid;
+use crate::teaching::subtraction::amounts;
 use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Game, Player, UpStar};
 
@@ -125,10 +125,6 @@ struct PartizanSubtraction;
 
 /// A smaller heap is left to the search, which in a sum may do better to start on another part.
 const LARGE_HEAP: usize = 10_000;
-
-pub fn amounts(given: &[Value]) -> Amounts {
-    Amounts([0, 1].map(|player| widths(&given[player..])))
-}
 
 impl Theorem for PartizanSubtraction {
     fn value(&self, _: &Engine, _: &Solver, _: &[Value]) -> Computed<Option<Game>> {

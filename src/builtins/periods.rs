@@ -1,20 +1,14 @@
 //! `period`, `preperiod` and `saltus`: proved where a theorem applies, and otherwise seen and then put to the test.
 
 use super::Call;
-use crate::language::diagnostic::{Diagnostic, Severity, Source};
-use crate::language::eval::compile::{self, inputs::inputs};
-use crate::language::eval::scripted::Scripted;
-use crate::language::eval::variables::Names;
+use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::eval::{Failure, Interpreter, Run, Value};
 use crate::language::kinds::heap_game::heap_game;
 use crate::language::kinds::quotient::Presented;
-use crate::language::script::bundle;
-use crate::language::syntax::tree::{Argument, Kind};
 use crate::rulesets::heaps::HeapGame;
 use crate::rulesets::heaps::periods::{self, Cycle};
 use crate::rulesets::quotients::Pretending;
-use crate::rulesets::theorems::partizan_subtraction::Amounts;
-use crate::search::Provenance;
+use crate::teaching::subtraction::subtraction_outcomes;
 use crate::theory::number::{RBig, UBig};
 use itertools::Itertools;
 
@@ -77,45 +71,6 @@ pub fn cycle(call: &mut Call) -> Run<Cycle<Value>> {
     ));
     call.it.output.warn("unproved period", warning.help(help));
     Ok(Cycle { preperiod: preperiod.into(), period: period.into(), saltus: saltus.into() })
-}
-
-/// The amounts, if the function is written as `n -> outcome(partizan_subtraction(a, b, n))`, with no other `n`.
-pub fn subtraction_outcomes(it: &mut Interpreter, function: &Value) -> Run<Option<Amounts>> {
-    let Some(closure) = function.as_closure().filter(|it| !it.is_ruleset() && !it.function.acts) else {
-        return Ok(None);
-    };
-    let (source, id) = it.output.add_passing_source(Source::new("<function>", bundle::text_of_function(closure)));
-    let Kind::Function(definition) = &bundle::parsed(&source.text, id)?.kind else { return Ok(None) };
-    let [heap] = &closure.function.parameters[..] else { return Ok(None) };
-    let is_heap = |kind: &Kind| matches!(kind, Kind::Name(name) if *name == heap.name);
-    let mut body = &definition.body;
-    while let Some(inner) = match &body.kind {
-        Kind::Block(statements) if let [only] = &statements[..] => Some(only),
-        Kind::Return(value) => value.as_deref(),
-        _ => None,
-    } {
-        body = inner;
-    }
-    let names = Names::default();
-    for name in inputs(definition) {
-        it.input_of(closure, name).into_iter().for_each(|(value, road)| it.assign(&names, name, value, road));
-    }
-    let (Kind::Call(outer, arguments), None) = (&body.kind, it.globals.get(&names, "outcome")) else { return Ok(None) };
-    let (Kind::Name(outer), [Argument { name: None, value: position }]) = (&outer.kind, &arguments[..]) else {
-        return Ok(None);
-    };
-    let Kind::Call(game, arguments) = &position.kind else { return Ok(None) };
-    let is_game = matches!(&game.kind, Kind::Name(name) if it.globals.get(&names, name).is_none());
-    let is_plain = matches!(&arguments[..], [a, b, n] if n.name.is_none()
-        && is_heap(&n.value.kind) && !a.value.contains(is_heap) && !b.value.contains(is_heap));
-    if outer != "outcome" || !is_game || !is_plain {
-        return Ok(None);
-    }
-    it.assign(&names, &heap.name, Value::Integer(0), Provenance::WRITTEN);
-    let empty = it.without_effects(|it| compile::evaluate(it, position, &names, it.language.extensions, false));
-    let Ok(Value::Position(empty)) = empty else { return Ok(None) };
-    let is_it = |rules: &&Scripted| rules.is_built_in() && rules.ruleset().function.title() == "partizan_subtraction";
-    Ok(empty.rules().filter(is_it).map(|rules| super::library_theorems::amounts(&rules.arguments)))
 }
 
 /// `broken` is the last period that was seen, and did not go on.

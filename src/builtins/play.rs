@@ -161,8 +161,11 @@ fn grundy(call: &mut Call) -> Run<Value> {
     let (heap, why, help) = if let Value::Position(position) = call.arguments[0].clone()
         && position.nature() == Nature::Loopy
     {
-        if let Some(value) = call.it.search(|search| search.smith(&position))? {
-            return Ok(value.into());
+        let value = crate::language::script::finished::kept(call.it, "Smith's value", &position, &mut |it| {
+            Ok(it.search(|search| search.smith(&position))?.map_or(Value::Truth(false), Value::from))
+        })?;
+        if !matches!(value, Value::Truth(_)) {
+            return Ok(value);
         }
         (
             call.it.evaluated(&call.arguments[0])?.as_nimber(),

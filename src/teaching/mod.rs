@@ -4,3 +4,4 @@ pub mod check;
 pub mod explain;
 pub mod play;
 pub mod statements;
+pub mod subtraction;

@@ -169,8 +169,9 @@ fn a_large_heat_map_has_a_pixel_for_each_cell() {
     let (width, pixels) = decoded(&std::fs::read(folder.path("a.png")).unwrap());
     let is_dark: Vec<u8> = pixels.chunks(3).map(|pixel| u8::from(pixel == [20, 25, 75])).collect();
     // The outline covers the outermost cells.
-    let has_row = |row: &[u8]| row.windows(1296).any(|part| part == &expected[1302..2598]);
-    assert_eq!(is_dark.chunks(width).filter(|row| has_row(row)).count(), 199);
+    let inner = |row: usize| &expected[1300 * row + 2..][..1296];
+    let is_map = |start: usize| (2..298).all(|row| is_dark[start + row * width..].starts_with(inner(row)));
+    assert_eq!((0..is_dark.len() - 299 * width).filter(|&start| is_map(start)).count(), 1);
 }
 
 #[test]

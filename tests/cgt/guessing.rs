@@ -84,3 +84,21 @@ fn a_sweep_keeps_what_it_found() {
     assert_eq!(stopped.status, 3);
     assert_says(&stopped.stdout, &["These cells were finished", "7 | 7  14"]);
 }
+
+#[test]
+fn the_code_of_a_law_gives_its_very_terms() {
+    for (terms, name) in [("n -> [\"1+1\", \"P\"][n % 2 + 1]", "a"), ("n -> *n", "term")] {
+        let printed = eval(&format!("guess({terms})")).clean();
+        let code = &printed[printed.find("def a(n)").unwrap()..];
+        assert_eq!(eval(&format!("{code}map({name}, 0..9) == map({terms}, 0..9)")).clean(), "true\n");
+    }
+}
+
+#[test]
+fn the_period_of_partizan_subtraction_is_proved_only_for_that_very_game() {
+    let game = "n -> outcome(partizan_subtraction(a, [2, 3], n))";
+    assert!(eval(&format!("a = [1, 3]; explain period({game})")).clean().contains("all that follow them are the same"));
+    for unproved in ["a = [1]; outcome = p -> 1", "a = [1]; partizan_subtraction = (x, y, n) -> n"] {
+        assert!(eval(&format!("{unproved}; period({game})")).stderr.contains("not proved"), "{unproved}");
+    }
+}

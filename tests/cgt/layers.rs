@@ -112,8 +112,9 @@ fn the_library_reaches_the_system_only_through_its_host() {
     const WAYS_OUT: [&str; 8] =
         ["std::fs", "std::env", "std::process", "thread::spawn", "thread::scope", "Instant", "SystemTime", "println!"];
     let (rows, mut faults) = (rows(), Vec::new());
-    for (_, path, code) in
-        sources().iter().filter(|(module, path, _)| rows[module] >= rows["api"] && !path.starts_with("platform/host"))
+    // Only a program can name the cache's folder, by `Session::use_cache`.
+    let is_exempt = |path: &str| path.starts_with("platform/host") || path == "platform/disk_cache/folder.rs";
+    for (_, path, code) in sources().iter().filter(|(module, path, _)| rows[module] >= rows["api"] && !is_exempt(path))
     {
         faults.extend(WAYS_OUT.iter().filter(|way| code.contains(**way)).map(|way| format!("{path} uses `{way}`")));
     }

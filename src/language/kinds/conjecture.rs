@@ -22,6 +22,8 @@ pub struct Conjecture {
     pub law: std::sync::Arc<dyn Law>,
     pub meaning: Meaning,
     pub start: usize,
+    /// The list from which it is guessed again when it has been stored.
+    pub terms: Value,
     /// How many terms it was fitted to, and how many more it predicted.
     pub evidence: [usize; 2],
     pub words: String,
@@ -86,13 +88,11 @@ impl Kind for Conjecture {
     }
 
     fn stored(&self, _: &Engine) -> Computed<Stored> {
-        Ok(Stored::Never)
+        Ok(Stored::Around(vec![("guess(", self.terms.clone()), (", start = ", self.start.into())], ")"))
     }
 
     fn trace(&self, keep: &mut dyn FnMut(&Value)) {
-        if let Meaning::Members(members) = &self.meaning {
-            members.iter().for_each(keep);
-        }
+        keep(&self.terms);
     }
 
     fn call(&self, it: &mut Interpreter, arguments: &[Value]) -> Run<Option<Value>> {

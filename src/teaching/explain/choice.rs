@@ -20,6 +20,7 @@ use crate::platform::budget::{Computed, Halt};
 use crate::search::{Nature, Position};
 use crate::teaching::explain::working::forms::Form;
 use crate::teaching::explain::working::{Phrase, Piece, Working, phrase};
+use crate::teaching::subtraction::subtraction_outcomes;
 use crate::theory::number::UBig;
 use crate::theory::ordinal::Polynomial;
 use crate::theory::short::{Engine, Game};
@@ -440,6 +441,9 @@ impl Chooser<'_> {
             (Method::Period, subject) if let Some(game) = heap_game(subject) => {
                 let limit = call.argument(1).and_then(|limit| limit.value.as_natural());
                 super::periods::explain(self.it, &mut self.working, game, limit).map(|()| true)
+            }
+            (Method::Period, subject) if let Some(amounts) = subtraction_outcomes(self.it, subject)? => {
+                super::periods::of_outcomes(self.it, &mut self.working, &amounts)
             }
             (Method::Distinguisher, _) if let Some(second) = call.argument(1) => self.misere_comparison(first, second),
             (Method::MisereForm, game) if let Some(form) = call.value.as_object() => {

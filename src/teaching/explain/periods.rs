@@ -5,6 +5,7 @@ use super::working::{Phrase, Piece, Working, phrase};
 use crate::language::eval::{Interpreter, Run};
 use crate::rulesets::heaps::periods::Cycle;
 use crate::rulesets::heaps::{HeapGame, Proof};
+use crate::rulesets::theorems::partizan_subtraction::Amounts;
 use crate::theory::number::UBig;
 
 /// A longer block is not listed.
@@ -62,4 +63,15 @@ pub fn explain(it: &mut Interpreter, working: &mut Working, game: &HeapGame, lim
     };
     working.say("proof", proof);
     Ok(())
+}
+
+/// For a partizan subtraction game whose period has just been found.
+pub fn of_outcomes(it: &mut Interpreter, working: &mut Working, amounts: &Amounts) -> Run<bool> {
+    let Some(cycle) = amounts.cycle(0, &it.engine.budget, &it.solver)? else { return Ok(false) };
+    let (Cycle { preperiod, period, .. }, largest) = (cycle.widened(), UBig::from(amounts.largest()));
+    working.say("period", phrase!("From heap {} on, the outcomes have the period {}.", &preperiod, &period));
+    let words = "A move takes at most {}, so the outcome of a large heap follows from those of the {} heaps before it. That \
+                 many outcomes are the same from heap {} as from heap {}. So all that follow them are the same too.";
+    working.say("proof", phrase!(words, &largest, &largest, &preperiod, &preperiod + &period));
+    Ok(true)
 }
