@@ -71,7 +71,7 @@ fn a_solved_question_is_not_searched_again_and_a_larger_one_goes_on_from_it() {
     {
         assert!(positions(&folder, question) > 30, "{question}");
         // A variable that the rules only seem to read has no effect.
-        assert_eq!(positions(&folder, &format!("k = 5; moves = 3; cake(2, 2) + 0 == 0; {question}")), 3, "{question}");
+        assert_eq!(positions(&folder, &format!("k = 5; moves = 3; {question}")), 0, "{question}");
     }
     assert!(positions(&folder, "grundy(row(310))") < 250);
 }
