@@ -6,6 +6,7 @@ use crate::language::eval::types::Type;
 use crate::rulesets::amazons::Amazons;
 use crate::rulesets::clobber::Clobber;
 use crate::rulesets::dominoes::{Dominoes, Variant};
+use crate::rulesets::sprouts::Sprouts;
 use crate::rulesets::toads_and_frogs::ToadsAndFrogs;
 use crate::search::Position;
 use crate::search::boards::grid::{EMPTY, Grid};
@@ -18,6 +19,22 @@ pub static TOPIC: Topic = Topic {
             .says("Clobber: move a stone onto an opposing one beside it, which is removed. Left has `x` and Right `o`.")
             .runs(|call| Ok(Position::new(Clobber(call.board(0, Some("xo.#"))?)).into()))
             .examples(&[("clobber(\"xxo\")", "^"), ("outcome(clobber(\"xox|oxo\"))", "P")]),
+        function(
+            "sprouts",
+            &[("spots?", Type::Either(&[Type::Natural, Type::Text])), ("code?", Type::Text)],
+            Type::Game,
+        )
+        .says(
+            "Sprouts: join two spots, or one to itself, by a line that crosses none, and put a new spot on it. A \
+                 spot has at most three ends. Give a number of spots, the regions of a drawing, or its `code`.",
+        )
+        .runs(sprouts)
+        .words("conway paterson planar pencil")
+        .examples(&[
+            ("outcome(sprouts(3))", "N"),
+            ("written(winning_moves(sprouts(\"1 3 2 3\")))", ""),
+            ("sprouts(code = \"0.AB|AB\")", "*"),
+        ]),
         function("amazons", &[("board", Type::Board)], Type::Position)
             .says(
                 "Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right \
@@ -129,4 +146,23 @@ fn dominoes(call: &mut Call, variant: Variant) -> Run<Value> {
         }
     };
     Ok(Position::new(Dominoes { variant, grid }).into())
+}
+
+fn sprouts(call: &mut Call) -> Run<Value> {
+    let (place, position) = match (call.is_given(0), call.is_given(1)) {
+        (false, true) => (1, Sprouts::coded(&call.text(1)?)),
+        (true, false) if matches!(call.arguments[0], Value::Text(_)) => (0, Sprouts::drawn(&call.text(0)?)),
+        (true, false) => (0, Sprouts::start(call.natural(0)?.try_into().unwrap_or(usize::MAX))),
+        _ => {
+            return Err(Diagnostic::new("`sprouts` takes either its spots or a `code`")
+                .help("write `sprouts(3)`")
+                .into());
+        }
+    };
+    let help = [
+        "regions have `|` between them, and their boundaries `,`. A boundary is its spots in a walk round it, as in \
+         `sprouts(\"1 4 2 4, 3\")`; for the letters of the literature, write `sprouts(code = \"0.1a1a\")`",
+        "regions have `|` between them, and their boundaries `.`, as in `sprouts(code = \"0.AB|AB\")`",
+    ];
+    Ok(position.map_err(|message| Diagnostic::new(message).help(help[place]).blaming(place, None))?.into())
 }

@@ -6,13 +6,16 @@ use crate::language::eval::Value;
 use crate::language::eval::scripted::{Key, NamedCall, Theorem};
 use crate::platform::budget::{Budget, Computed};
 use crate::rulesets::colouring::node_kayles::NodeKayles;
-use crate::rulesets::kernel;
+use crate::rulesets::graph_kayles::GraphKayles;
+use crate::rulesets::heaps::{DAWSONS_CHESS, DAWSONS_KAYLES};
+use crate::rulesets::kernel::{self, Sums};
 use crate::rulesets::nogo::NoGo;
 use crate::rulesets::pieces;
 use crate::rulesets::theorems::{
     chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
 };
 use crate::search::Solver;
+use crate::search::boards::graph::Graph;
 use crate::search::boards::grid::Grid;
 use crate::teaching::subtraction::amounts;
 use crate::theory::number::UBig;
@@ -53,7 +56,8 @@ pub fn named(name: &str) -> Option<&'static dyn Theorem> {
         "ranked_bars" => &Chomp,
         "periodic_outcomes" => &PartizanSubtraction,
         "liberties" => &NoGo,
-        "vertex_masks" => &VertexMasks,
+        "vertex_shapes" => &GraphKayles::Node,
+        "edge_shapes" => &GraphKayles::Arc,
         _ => return None,
     })
 }
@@ -191,14 +195,45 @@ impl Theorem for NoGo {
     fn size(&self, given: &[Value]) -> usize {
         text(given).matches('.').count()
     }
+
+    fn reach(&self, given: &[Value]) -> Option<[usize; 2]> {
+        Some([self.size(given); 2])
+    }
+
+    fn shared_value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
+        board(given).map_or(Ok(None), |grid| pieces::shared_value::<NoGo>(&grid, engine, solver))
+    }
 }
 
-struct VertexMasks;
+/// The value of a path of so many vertices, which is a heap of Dawson's Chess, or for edges of Dawson's Kayles.
+fn path_value(game: GraphKayles, order: usize, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+    let heap = if game == GraphKayles::Node { &DAWSONS_CHESS } else { &DAWSONS_KAYLES }.heap(order.into());
+    heap.shortcuts().map_or(Ok(None), |heap| heap.closed_form(engine, solver))
+}
 
-impl Theorem for VertexMasks {
+/// Masks are quicker for each position, but only shapes find the positions of a long graph again.
+fn masks(game: GraphKayles, graph: &Graph) -> Option<(NodeKayles, Sums<3>)> {
+    let farthest = |from: usize| graph.distances([from]).into_iter().zip(0..).max().unwrap_or_default();
+    let is_long = || graph.order() > 16 && 6 * farthest(farthest(0).1).0.unwrap_or(0) > graph.order();
+    NodeKayles::start(graph).filter(|_| game == GraphKayles::Node && !is_long())
+}
+
+impl Theorem for GraphKayles {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
-        let start = given[0].as_graph().and_then(|graph| NodeKayles::start(graph));
-        start.map(|(masks, root)| kernel::value(&masks, engine, solver, &root)).transpose()
+        let Some(graph) = given[0].as_graph() else { return Ok(None) };
+        match masks(*self, graph) {
+            _ if is_thin(graph) && graph.edges().count() < graph.order() => {
+                path_value(*self, graph.order(), engine, solver)
+            }
+            // Every move in a cycle leaves the same path.
+            _ if is_thin(graph) => {
+                let rest =
+                    path_value(*self, graph.order() - 2 - usize::from(*self == GraphKayles::Node), engine, solver)?;
+                engine.nimber((rest == Some(Game::ZERO)).into()).map(Some)
+            }
+            Some((masks, root)) => kernel::value(&masks, engine, solver, &root).map(Some),
+            None => self.root(graph).map(|root| kernel::value(self, engine, solver, &root)).transpose(),
+        }
     }
 
     fn wins(
@@ -209,13 +244,21 @@ impl Theorem for VertexMasks {
         rest: Game,
         player: Player,
     ) -> Computed<Option<bool>> {
-        let start = given[0].as_graph().and_then(|graph| NodeKayles::start(graph));
-        start.map(|(masks, root)| kernel::wins(&masks, engine, solver, &root, rest, player)).transpose()
+        let Some(graph) = given[0].as_graph().filter(|graph| !is_thin(graph)) else { return Ok(None) };
+        match masks(*self, graph) {
+            Some((masks, root)) => kernel::wins(&masks, engine, solver, &root, rest, player).map(Some),
+            None => self.root(graph).map(|root| kernel::wins(self, engine, solver, &root, rest, player)).transpose(),
+        }
     }
 
     fn size(&self, given: &[Value]) -> usize {
         given[0].as_graph().map_or(0, |graph| graph.order())
     }
+}
+
+/// Whether it is a path or a cycle.
+fn is_thin(graph: &Graph) -> bool {
+    graph.order() > 0 && (0..graph.order()).all(|vertex| graph.neighbors(vertex).len() <= 2) && graph.is_connected()
 }
 
 fn text(given: &[Value]) -> &str {

@@ -97,7 +97,7 @@ pub static TOPIC: Topic = Topic {
             "How many moves win. Moves with different names count apart even if they reach one position, and so \
                  do those in equal summands.",
         )
-        .runs(|call| Ok(winning(call, true)?.2.len().into()))
+        .runs(count_winning)
         .tagged(&Method::Count)
         .examples(&[
             ("count_winning_moves(nim(7, 7, 7))", "3"),
@@ -246,4 +246,10 @@ fn arguments(call: &mut Call) -> Run<Value> {
         }
         _ => fail("only a position of a ruleset has arguments"),
     }
+}
+
+fn count_winning(call: &mut Call) -> Run<Value> {
+    let convention = if call.flag(2)? { Convention::Misere } else { Convention::Normal };
+    let (position, player) = position_and_player(call)?;
+    Ok(call.it.search(|search| search.count_winning_moves(&position, player, convention))?.into())
 }

@@ -82,6 +82,10 @@ impl Shortcuts for Amazons {
     fn size(&self) -> usize {
         self.0.cells.iter().filter(|&&cell| cell == EMPTY).count()
     }
+
+    fn reach(&self) -> Option<[usize; 2]> {
+        Some([self.size(); 2])
+    }
 }
 
 /// Each plane is a player's amazons and the empty cells.

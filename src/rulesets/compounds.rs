@@ -1,8 +1,10 @@
 //! Other ways to play two games at once, and variants of one game's rules.
 
 use crate::platform::budget::{Budget, Computed};
-use crate::search::{Argument, Move, Moves, Nature, Position, Ruleset, Search, Searched, Shape, Shortcuts, Written};
-use crate::theory::short::Player;
+use crate::search::{
+    Argument, Move, Moves, Nature, Position, Ruleset, Search, Searched, Shape, Shortcuts, Solver, Written,
+};
+use crate::theory::short::{Engine, Game, Player};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Rule {
@@ -61,8 +63,21 @@ impl Compound {
     }
 }
 
-/// It has none, but is searched as other built-in games are: by values, and on one thread, since its parts share their rules.
-impl Shortcuts for Compound {}
+/// It is searched as other built-in games are: by values, and on one thread, since its parts share their rules.
+impl Shortcuts for Compound {
+    fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        let game = self.parts[0].unsigned(Player::Left).0;
+        match game.shortcuts().filter(|_| self.rule == Rule::Impartial && game.nature() == Nature::Short) {
+            Some(rules) if game.is_impartial() => rules.closed_form(engine, solver),
+            Some(rules) => rules.shared_value(engine, solver),
+            None => Ok(None),
+        }
+    }
+
+    fn reach(&self) -> Option<[usize; 2]> {
+        (self.rule == Rule::Dicotic).then_some([0; 2])
+    }
+}
 
 impl Ruleset for Compound {
     fn written(&self) -> Written {

@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 pub trait PieceRules: Clone + Eq + Hash + Send + Sync + 'static {
     /// Whether an empty cell is in both planes, rather than in neither.
     const USES_EMPTY_CELLS: bool;
+    const ALL_SMALL: bool = false;
     /// See [`Kernel::SMALL`].
     const SMALL: u32;
 
@@ -56,6 +57,7 @@ struct PieceKernel<R, const N: usize> {
 }
 
 impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
+    const ALL_SMALL: bool = R::ALL_SMALL;
     const SMALL: u32 = R::SMALL;
 
     #[inline(always)]
@@ -69,6 +71,34 @@ impl<R: PieceRules, const N: usize> Kernel<N> for PieceKernel<R, N> {
     fn size(&self, part: &[u64; N]) -> u32 {
         R::size(unpack(part))
     }
+}
+
+/// The same game with either player making either's moves. The rules must leave out no move unless `ranked`, and keep every part's tree.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Shared<K>(K);
+
+impl<K: Kernel<N>, const N: usize> Kernel<N> for Shared<K> {
+    const IMPARTIAL: bool = true;
+    const SMALL: u32 = K::SMALL;
+
+    #[inline(always)]
+    fn moves(&self, part: &[u64; N], _: Player, _: bool, options: &mut Sums<N>) {
+        Player::BOTH.into_iter().for_each(|player| self.0.moves(part, player, false, options));
+    }
+
+    #[inline]
+    fn size(&self, part: &[u64; N]) -> u32 {
+        self.0.size(part)
+    }
+}
+
+/// The value of the impartial variant of a board of up to 64 cells.
+pub fn shared_value<R: PieceRules>(grid: &Grid, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+    match load::<R, 1>(grid, false) {
+        Some((kernel, root)) => Some(kernel::value(&Shared(kernel), engine, solver, &root)),
+        None => load::<R, 2>(grid, false).map(|(kernel, root)| kernel::value(&Shared(kernel), engine, solver, &root)),
+    }
+    .transpose()
 }
 
 /// The kernel and the root for a board, if it fits in `N` words.

@@ -94,6 +94,12 @@ impl Ruleset for ToadsAndFrogs {
 }
 
 impl Shortcuts for ToadsAndFrogs {
+    /// Every move of an animal takes it past one more empty cell.
+    fn reach(&self) -> Option<[usize; 2]> {
+        let count = |content: char| self.0.cells.iter().filter(|&&cell| cell == content).count();
+        Some([TOAD, FROG].map(|animal| count(animal).saturating_mul(count(EMPTY))))
+    }
+
     fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
         self.value::<1>(engine, solver).or_else(|| self.value::<2>(engine, solver)).transpose()
     }

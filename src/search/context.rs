@@ -120,12 +120,14 @@ pub struct Search<'a> {
     path_start: usize,
     /// If it has failed while listing a loopy graph, how many positions that had.
     pub listed: usize,
+    /// While winning moves are being counted, how many have been left out of the list.
+    pub unlisted: Option<UBig>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(context: &'a mut dyn Context) -> Search<'a> {
         let path_start = context.solver().path.borrow().len();
-        Search { path_start, context, listed: 0 }
+        Search { path_start, context, listed: 0, unlisted: None }
     }
 
     pub fn engine(&self) -> &Engine {

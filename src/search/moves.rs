@@ -1,10 +1,15 @@
 //! The legal and the winning moves of a position, as positions in the user's own terms.
 
+use super::ruleset::Found;
 use super::{ByTree, Convention, Nature, Position, Said, Search, Searched};
 use crate::theory::misere;
 use crate::theory::number::UBig;
 use crate::theory::short::{Game, Player};
 use itertools::Itertools;
+
+/// With more of either, a sum's winning moves are found by values.
+const FEW_SUMMANDS: usize = 8;
+const FEW_COUNTERS: usize = 16;
 
 /// A move in one summand of a position.
 #[derive(Clone)]
@@ -77,7 +82,9 @@ impl Search<'_> {
         in_words: bool,
     ) -> Searched<Vec<Move>> {
         let (part, mover) = position.summands()[summand].unsigned(player);
-        let mut found = self.expand(part, only_to, in_words)?;
+        let unlisted = self.unlisted.as_ref().filter(|_| only_to.is_some()).map(|_| UBig::ZERO);
+        let mut found = self.expand_into(Found { unlisted, ..Found::default() }, part, only_to, in_words)?;
+        self.add_unlisted(&found);
         let listed: Vec<Move> = match found.same_as.take() {
             None => {
                 let mut words = found.words_for(mover);
@@ -125,13 +132,25 @@ impl Search<'_> {
         {
             return Ok(winning);
         }
+        self.unlisted.iter_mut().for_each(|count| *count = UBig::ZERO);
         let summands = position.summands();
         let are_nimbers = summands.iter().all(|summand| summand.as_nimber(self.engine()).is_some());
         let by_values = convention == Convention::Normal || are_nimbers;
-        let rests = if by_values { self.rests(summands)? } else { vec![Game::ZERO; summands.len()] };
+        let rests = if by_values && summands.len() > FEW_SUMMANDS { self.rests(summands)? } else { Vec::new() };
         let mut winning = Vec::new();
-        for (index, rest) in rests.into_iter().enumerate() {
-            let balance = self.engine().as_nimber(rest).filter(|_| by_values);
+        for (index, summand) in summands.iter().enumerate() {
+            // The value of the others may cost far more than asking who wins after each move. It is found for a heap, whose
+            // moves may be too many to list, and which can win only by balancing them.
+            let others = || position.with_summand(index, Position::plain(Game::ZERO));
+            let is_heap = match summand.as_nimber(self.engine()) {
+                Some(size) => size > FEW_COUNTERS.into() || are_nimbers,
+                None => summand.is_impartial(),
+            };
+            let rest = match rests.get(index) {
+                None if by_values && (is_heap || summands.len() == 1) => Some(self.value(&others())?),
+                rest => rest.copied(),
+            };
+            let balance = rest.and_then(|rest| self.engine().as_nimber(rest));
             let targets = match balance {
                 Some(balance) if convention == Convention::Misere => misere::targets_in_nim(balance).map(Some).to_vec(),
                 balance => vec![balance],
@@ -142,9 +161,9 @@ impl Search<'_> {
             }
             let first = winning.len();
             for candidate in candidates.into_iter().unique_by(|one| (ByTree(one.to.clone()), one.words.clone())) {
-                let after = match convention {
-                    Convention::Normal => Position::sum([candidate.to.clone(), Position::plain(rest)]),
-                    Convention::Misere => candidate.made_in(position),
+                let after = match (convention, rest) {
+                    (Convention::Normal, Some(rest)) => Position::sum([candidate.to.clone(), Position::plain(rest)]),
+                    _ => candidate.made_in(position),
                 };
                 if !self.wins(&after, player.opponent(), convention)? {
                     winning.push(candidate);
@@ -154,6 +173,22 @@ impl Search<'_> {
             winning.extend(found.into_iter().unique_by(Move::identity));
         }
         Ok(winning)
+    }
+
+    /// How many there are. Those of a heap that are a whole period apart are not listed.
+    pub fn count_winning_moves(
+        &mut self,
+        position: &Position,
+        player: Player,
+        convention: Convention,
+    ) -> Searched<UBig> {
+        self.unlisted = (position.nature() == Nature::Short).then_some(UBig::ZERO);
+        let listed = self.winning_moves(position, player, convention, true);
+        Ok(self.unlisted.take().unwrap_or_default() + listed?.len())
+    }
+
+    pub fn add_unlisted(&mut self, found: &Found) {
+        self.unlisted.iter_mut().zip(&found.unlisted).for_each(|(count, more)| *count += more);
     }
 
     /// Whether both players have the same moves, in each summand.

@@ -4,7 +4,7 @@ use super::accumulator::{Need, Question, known_verdict};
 use super::table::{Term, Verdict};
 use super::{Nature, Position, Search, Searched};
 use crate::theory::loopy::Fate;
-use crate::theory::short::{Outcome, Player};
+use crate::theory::short::{Game, Outcome, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Convention {
@@ -54,6 +54,19 @@ impl Search<'_> {
             Nature::Short
                 if convention == Convention::Misere
                     && let Some(wins) = self.misere_shortcut(position)? =>
+            {
+                Ok(wins)
+            }
+            Nature::Short
+                if convention == Convention::Normal
+                    && let Some(rest) = self.cancelled(position)? =>
+            {
+                self.wins(&rest, player, convention)
+            }
+            Nature::Short
+                if convention == Convention::Normal
+                    && position.summands().len() > 1
+                    && let Some(wins) = self.outweighed(position.summands(), Game::ZERO, player)? =>
             {
                 Ok(wins)
             }

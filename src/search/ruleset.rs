@@ -100,6 +100,21 @@ pub trait Shortcuts {
         None
     }
 
+    /// Whether this plus another position, or minus it, is zero by a symmetry of the board.
+    fn cancels(&self, _other: &Position, _negated: bool) -> bool {
+        false
+    }
+
+    /// Whole numbers that bound what it is worth to Left, and to Right, but for an infinitesimal: their most moves, say.
+    fn reach(&self) -> Option<[usize; 2]> {
+        None
+    }
+
+    /// The value if either player may make either's moves.
+    fn shared_value(&self, _engine: &Engine, _solver: &Solver) -> Computed<Option<Game>> {
+        Ok(None)
+    }
+
     /// An equal loopy position to be listed in its place, so that the graph is finite.
     fn stand_in(&self) -> Option<Position> {
         None
@@ -266,6 +281,8 @@ pub struct Found {
     pub same_as: Option<Position>,
     /// In a scoring game, what is added if play ends here on Left's turn, and on Right's.
     pub finals: Option<Box<[RBig; 2]>>,
+    /// If moves are only being counted: how many more like those listed there are, of the kind that `only_to` asks for.
+    pub unlisted: Option<UBig>,
     /// For the traversal, the options come here instead.
     pub window: Option<Window>,
 }

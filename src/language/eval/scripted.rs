@@ -48,6 +48,14 @@ pub trait Theorem: Sync {
         false
     }
 
+    fn reach(&self, _given: &[Value]) -> Option<[usize; 2]> {
+        None
+    }
+
+    fn shared_value(&self, _: &Engine, _: &Solver, _given: &[Value]) -> Computed<Option<Game>> {
+        Ok(None)
+    }
+
     /// For `explain`.
     fn lesson(&self, _: &Budget, _given: &[Value]) -> Computed<Option<Lesson>> {
         Ok(None)
@@ -315,6 +323,18 @@ impl Shortcuts for Scripted {
 
     fn size(&self) -> usize {
         self.closure.theorem.get().map_or(0, |theorem| theorem.size(&self.arguments))
+    }
+
+    fn reach(&self) -> Option<[usize; 2]> {
+        let theorem = self.closure.theorem.get()?;
+        // The library's rules with only `moves` lead to no partizan position.
+        if self.closure.is_symmetric() { Some([0; 2]) } else { theorem.reach(&self.arguments) }
+    }
+
+    fn shared_value(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        let Some(theorem) = self.closure.theorem.get() else { return Ok(None) };
+        let value = if self.closure.is_symmetric() { Theorem::value } else { Theorem::shared_value };
+        value(*theorem, engine, solver, &self.arguments)
     }
 }
 

@@ -20,6 +20,11 @@ pub fn figure(figure: &Figure) -> Panel {
         Figure::Strings(strings) => super::strings::coins(strings),
         Figure::Boxes(size, lines) => super::strings::boxes(*size, lines),
         Figure::Grounded(edges) => network::grounded(edges),
+        Figure::Words(lines) => {
+            let mut panel = Panel::default();
+            lines.iter().for_each(|line| panel.caption(line.clone()));
+            panel
+        }
     }
 }
 

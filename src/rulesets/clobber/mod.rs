@@ -13,6 +13,16 @@ use stones::Stones;
 #[derive(PartialEq, Eq, Hash)]
 pub struct Clobber(pub Grid);
 
+impl Clobber {
+    fn coloured(&self, is_swapped: bool) -> Grid {
+        let coloured = |&cell: &char| match PIECES.iter().position(|&piece| piece == cell) {
+            Some(side) if is_swapped => PIECES[1 - side],
+            _ => cell,
+        };
+        Grid { cells: self.0.cells.iter().map(coloured).collect(), ..self.0 }
+    }
+}
+
 impl Ruleset for Clobber {
     fn written(&self) -> Written {
         Written::call("clobber", vec![Argument::Text(self.0.to_string())])
@@ -69,18 +79,28 @@ impl Shortcuts for Clobber {
         self.0.cells.iter().filter(|cell| PIECES.contains(cell)).count()
     }
 
+    /// Either both players have a move or neither has.
+    fn reach(&self) -> Option<[usize; 2]> {
+        Some([0; 2])
+    }
+
+    fn cancels(&self, other: &Position, negated: bool) -> bool {
+        let normal = |grid: &Grid| grid.transposed().least_reflection().min(grid.clone().least_reflection());
+        other.rules().is_some_and(|other: &Clobber| normal(&self.0) == normal(&other.coloured(!negated)))
+    }
+
+    fn shared_value(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        pieces::shared_value::<Stones>(&self.0, engine, solver)
+    }
+
     /// Rows go side by side, with a gap.
     fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
-        let (mine, theirs) = (&self.0, &other.rules::<Clobber>()?.0);
+        let (mine, theirs) = (&self.0, &other.rules::<Clobber>()?.coloured(negated));
         let columns = mine.cells.len() + 1 + theirs.cells.len();
         if columns > 64 || [mine, theirs].iter().any(|grid| grid.rows.min(grid.columns) != 1) {
             return None;
         }
-        let coloured = |&cell: &char| match PIECES.iter().position(|&piece| piece == cell) {
-            Some(side) if negated => PIECES[1 - side],
-            _ => cell,
-        };
-        let cells = mine.cells.iter().copied().chain([EMPTY]).chain(theirs.cells.iter().map(coloured)).collect();
+        let cells = mine.cells.iter().copied().chain([EMPTY]).chain(theirs.cells.iter().copied()).collect();
         Some(Position::new(Clobber(Grid { rows: 1, columns, cells })))
     }
 }

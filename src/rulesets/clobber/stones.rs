@@ -108,6 +108,7 @@ fn lined_up(first_plane: u64, cells: u64) -> Option<Planes> {
 
 impl PieceRules for Stones {
     const USES_EMPTY_CELLS: bool = false;
+    const ALL_SMALL: bool = true;
     const SMALL: u32 = 6;
 
     #[inline]

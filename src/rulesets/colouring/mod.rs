@@ -163,6 +163,10 @@ impl Shortcuts for Colouring {
     fn size(&self) -> usize {
         open_vertices(&self.rights()).len()
     }
+
+    fn reach(&self) -> Option<[usize; 2]> {
+        Some([self.size(); 2])
+    }
 }
 
 #[cfg(test)]

@@ -259,6 +259,26 @@ impl Shortcuts for Dominoes {
         empty_cells(&self.grid)
     }
 
+    fn reach(&self) -> Option<[usize; 2]> {
+        Some([self.size() / 2; 2])
+    }
+
+    /// A quarter turn makes a board of Domineering its negative, and leaves one of Cram the same.
+    fn cancels(&self, other: &Position, negated: bool) -> bool {
+        let Some(Dominoes { variant, grid }) = other.rules() else { return false };
+        let is_like = |grid: &Grid| grid.clone().least_reflection() == self.grid.clone().least_reflection();
+        match [self.variant, *variant] {
+            [Variant::Cram, Variant::Cram] => is_like(grid) || is_like(&grid.transposed()),
+            [Variant::Cram, _] | [_, Variant::Cram] => false,
+            [own, its] if (own == its) == negated => is_like(grid),
+            _ => is_like(&grid.transposed()),
+        }
+    }
+
+    fn shared_value(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
+        Dominoes { variant: Variant::Cram, grid: self.grid.clone() }.closed_form(engine, solver)
+    }
+
     fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
         let other = other.rules::<Dominoes>().filter(|other| other.variant != Variant::Cram && other.size() > 1)?;
         // Beyond about 5/3 of the largest region's cells, valuing that region is quicker than one search of them all.

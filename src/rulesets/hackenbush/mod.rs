@@ -155,6 +155,10 @@ impl Shortcuts for Hackenbush {
     fn size(&self) -> usize {
         self.edges.len()
     }
+
+    fn reach(&self) -> Option<[usize; 2]> {
+        Some([self.size(); 2])
+    }
 }
 
 #[cfg(test)]

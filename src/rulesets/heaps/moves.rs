@@ -22,9 +22,13 @@ pub struct Sieve<'a> {
     pub cycle: Option<Cycle>,
 }
 
+fn count(first: &UBig, last: &UBig, step: usize) -> UBig {
+    if first > last { UBig::ZERO } else { (last - first) / step + 1u8 }
+}
+
 /// `first`, `first + step` and so on, up to `last`, unless they are too many to list as moves.
 fn listed(first: UBig, last: &UBig, step: usize, moves: &Moves) -> Computed<impl Iterator<Item = UBig> + use<>> {
-    let count = if first > *last { UBig::ZERO } else { (last - &first) / step + 1u8 };
+    let count = count(&first, last, step);
     moves.expect(&count)?;
     Ok((0..clamped(&count)).map(move |index| &first + UBig::from(index) * step))
 }
@@ -63,9 +67,12 @@ impl Search<'_> {
         in_words: bool,
     ) -> Searched<Option<Vec<Move>>> {
         let Some(heap) = position.rules::<Heap>() else { return Ok(None) };
-        let mut moves = Moves { context: self.context, only_to: None, found: Found::default(), in_words };
+        let found = Found { unlisted: self.unlisted.as_ref().map(|_| UBig::ZERO), ..Found::default() };
+        let mut moves = Moves { context: self.context, only_to: None, found, in_words };
         Lister { heap, moves: &mut moves, sieve: Some(sieve), table: None }.list()?;
-        let (mut words, options) = (moves.found.words_for(Player::Left), moves.found.options_for(Player::Left));
+        let mut found = moves.found;
+        self.add_unlisted(&found);
+        let (mut words, options) = (found.words_for(Player::Left), found.options_for(Player::Left));
         Ok(Some(options.into_iter().map(|to| Move::new(0, to, words.next().unwrap_or_default())).collect()))
     }
 }
@@ -153,6 +160,15 @@ impl Lister<'_, '_> {
         })
     }
 
+    /// Adds a run of moves that are all wanted, or only counts them.
+    fn add_all(&mut self, first: UBig, last: &UBig, step: usize, left: impl Fn(UBig) -> Vec<UBig>) -> Computed<()> {
+        if let Some(unlisted) = &mut self.moves.found.unlisted {
+            *unlisted += count(&first, last, step);
+            return Ok(());
+        }
+        listed(first, last, step, self.moves)?.try_for_each(|size| self.add(&left(size)))
+    }
+
     /// Adds the move that leaves these heaps, if it is among those asked for, and says whether it is.
     fn offer(&mut self, left: &[UBig]) -> Computed<bool> {
         let (solver, budget) = (self.moves.solver(), self.moves.budget());
@@ -176,7 +192,7 @@ impl Lister<'_, '_> {
             for block in [&first + period, first] {
                 let start = &block + target * least;
                 let last = ((&start + least).min(block + period) - 1u8).min(largest.clone());
-                listed(start.max(smallest.clone()), &last, 1, self.moves)?.try_for_each(|left| self.add(&[left]))?;
+                self.add_all(start.max(smallest.clone()), &last, 1, |left| vec![left])?;
             }
             return Ok(());
         }
@@ -210,8 +226,7 @@ impl Lister<'_, '_> {
             if self.offer(&split(smaller.into()))?
                 && let Some(Cycle { period, .. }) = cycle.filter(|cycle| smaller >= cycle.preperiod)
             {
-                listed((smaller + period).into(), &most, period, self.moves)?
-                    .try_for_each(|later| self.add(&split(later)))?;
+                self.add_all((smaller + period).into(), &most, period, split)?;
             }
         }
         Ok(())

@@ -5,6 +5,7 @@
 
 mod nimbers;
 mod outcome;
+pub mod spelled;
 mod threads;
 mod value;
 
@@ -25,6 +26,8 @@ pub use threads::{Turn, race};
 pub trait Kernel<const N: usize>: Identity + Eq + std::hash::Hash + Clone + Send + Sync {
     /// Whether both players have the same moves. If so, only Left's are asked for.
     const IMPARTIAL: bool = false;
+    /// Whether every part is infinitesimal.
+    const ALL_SMALL: bool = Self::IMPARTIAL;
     /// Parts up to this [`Kernel::size`] are given exact values in a search for who wins.
     const SMALL: u32;
 
@@ -53,12 +56,15 @@ struct Term<const N: usize> {
 }
 
 /// A list of sums of parts, each plus a whole number.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sums<const N: usize> {
     terms: Vec<Term<N>>,
     /// For each finished sum, where its terms end, and its whole number.
     ends: Vec<(u32, i16)>,
     whole: i16,
+    /// For [`spelled`] parts: the bytes of all the terms, and where each one's end.
+    spellings: Vec<u8>,
+    spelling_ends: Vec<usize>,
 }
 
 impl<const N: usize> Sums<N> {
@@ -91,6 +97,8 @@ impl<const N: usize> Sums<N> {
     fn truncate(&mut self, count: usize) {
         self.ends.truncate(count);
         self.terms.truncate(self.ends.last().map_or(0, |&(end, _)| end as usize));
+        self.spelling_ends.truncate(self.terms.len());
+        self.spellings.truncate(self.spelling_ends.last().copied().unwrap_or(0));
     }
 
     /// The one sum that `list` lists. It need not call [`Sums::end`].
@@ -147,7 +155,7 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
     let Tables { values, ruled_out, verdicts } = &*tables;
     let checkpoints = Checkpoints::of(kernel, engine, solver)?;
     race(engine, solver.threads, &|engine, turn| {
-        let sums = Sums { terms: root.terms.clone(), ends: root.ends.clone(), whole: 0 };
+        let sums = root.clone();
         question(&mut Worker {
             kernel,
             engine,

@@ -1,6 +1,6 @@
 //! Who wins one large part plus a canonical game. Whatever else a move leaves is valued and added to that game.
 
-use super::{Kernel, WINS, Worker};
+use super::{Kernel, Term, WINS, Worker};
 use crate::platform::budget::Computed;
 use crate::search::checkpoints::{Asked, decided};
 use crate::theory::short::{Dyadic, Game, Player};
@@ -72,6 +72,10 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         if let Some(known) = self.recall(&question)? {
             return Ok(known);
         }
+        if K::IMPARTIAL && self.engine.as_small_nimber(question.rest).is_none() {
+            let value = self.value_of_term(Term { part: question.part, negated: false })?;
+            return self.engine.wins_moving_first(self.engine.add(value, question.rest)?, question.player);
+        }
         if K::IMPARTIAL
             && self.kernel.size(&question.part) <= super::nimbers::LARGEST
             && let Some(heap) = self.engine.as_small_nimber(question.rest)
@@ -96,20 +100,26 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         {
             return self.engine.wins_moving_first(rest, player);
         }
+        let stop = if player == Player::Left { rest.left_stop() } else { self.engine.right_stop(rest) };
+        if K::ALL_SMALL && stop != Dyadic::ZERO {
+            return self.engine.wins_moving_first(rest, player);
+        }
         let first = self.sums.ends.len();
+        let wins = self.try_moves(question, first);
+        self.sums.truncate(first);
+        wins
+    }
+
+    fn try_moves(&mut self, question @ Question { part, rest, player }: Question<N>, first: usize) -> Computed<bool> {
         self.list_moves(&part, if K::IMPARTIAL { Player::Left } else { player }, true);
         let mut replies = smallvec::SmallVec::<[Question<N>; 32]>::new();
         for index in first..self.sums.ends.len() {
             match self.reduce(index, rest, player.opponent())? {
                 Ok(true) => {}
-                Ok(false) => {
-                    self.sums.truncate(first);
-                    return Ok(true);
-                }
+                Ok(false) => return Ok(true),
                 Err(reply) => replies.push(reply),
             }
         }
-        self.sums.truncate(first);
         let next = if K::IMPARTIAL && self.engine.as_small_nimber(rest).is_some() { player } else { player.opponent() };
         replies.extend(self.engine.options(rest, player)?.into_iter().map(|rest| Question {
             part,

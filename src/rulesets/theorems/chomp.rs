@@ -79,24 +79,37 @@ pub fn grundy(budget: &Budget, solver: &Solver, rows: &[usize]) -> Computed<Opti
     if rows.iter().fold(0usize, |squares, &width| squares.saturating_add(width)) > MOST_SQUARES {
         return Ok(None);
     }
-    let table = solver.lasting_workspace(&"Chomp", Mutex::<RankedValues>::default);
-    let mut table = table.lock();
-    if rows.len() > table.shape.len() || rows.iter().zip(&table.shape).any(|(width, most)| width > most) {
+    // A bar is the same game as its transpose.
+    let columns = |width: usize| (0..width).map(|column| rows.partition_point(|&row| row > column)).collect_vec();
+    let turned = rows.first().filter(|&&width| width < rows.len()).map(|&width| columns(width));
+    let rows = turned.as_deref().unwrap_or(rows);
+    let tables = solver.lasting_workspace(&"Chomp", Mutex::<Vec<RankedValues>>::default);
+    let mut tables = tables.lock();
+    let holds = |outer: &[usize], inner: &[usize]| {
+        inner.len() <= outer.len() && inner.iter().zip(outer).all(|(width, most)| width <= most)
+    };
+    if !tables.iter().any(|table| holds(&table.shape, rows)) {
         let own = RankedValues::laid_out(rows.into());
         if !own.is_affordable() {
             return Ok(None);
         }
-        // A table that holds the last one too, with room to spare, serves a run of questions about similar bars.
-        let wider = |pair| match pair {
+        // A table that holds an earlier one too, with room to spare, serves a run of questions about similar bars.
+        let wider = |pair: EitherOrBoth<&usize>| match pair {
             EitherOrBoth::Both(&new, &old) if new > old => new + new / 8,
-            pair => *pair.reduce(std::cmp::max::<&usize>),
+            pair => pair.map_any(|&it| it, |&it| it).reduce(usize::max),
         };
-        let mut shape = rows.iter().zip_longest(&table.shape).map(wider).collect_vec();
-        (1..shape.len()).rev().for_each(|row| shape[row - 1] = shape[row - 1].max(shape[row]));
-        let both = RankedValues::laid_out(shape);
-        let is_worthwhile = both.is_affordable() && both.bars() / 4 <= own.bars().max(table.bars());
-        *table = if is_worthwhile { both } else { own }.filled(budget)?;
+        let joined = |table: &RankedValues| {
+            let mut shape = rows.iter().zip_longest(&table.shape).map(wider).collect_vec();
+            (1..shape.len()).rev().for_each(|row| shape[row - 1] = shape[row - 1].max(shape[row]));
+            let most = 4 * own.bars().max(table.bars() / 2);
+            Some(RankedValues::laid_out(shape)).filter(|both| both.is_affordable() && both.bars() <= most)
+        };
+        let grown = tables.iter().rev().find_map(joined).unwrap_or(own);
+        tables.retain(|table| !holds(&grown.shape, &table.shape));
+        super::make_room(&mut tables, RankedValues::bars, grown.bars());
+        tables.push(grown.filled(budget)?);
     }
+    let table = tables.iter().find(|table| holds(&table.shape, rows)).expect("one has been made");
     let place: usize = rows.iter().zip(&table.before).map(|(&width, before)| before[width]).sum();
     Ok(Some(table.values[place].into()))
 }

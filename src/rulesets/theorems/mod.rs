@@ -10,6 +10,16 @@ use crate::theory::number::{UBig, nimber};
 use dashu_base::BitTest;
 use rustc_hash::FxHashSet;
 
+/// A game keeps a table for each shape that it is asked about, so that questions in any order find theirs. Before a new one is
+/// made, this drops the oldest while they are many, or large.
+fn make_room<T>(tables: &mut Vec<T>, size: impl Fn(&T) -> usize, new: usize) {
+    const MOST_TABLES: usize = 64;
+    const MOST_ENTRIES: usize = 1 << 27;
+    while tables.len() >= MOST_TABLES || tables.iter().map(&size).sum::<usize>() > MOST_ENTRIES.saturating_sub(new) {
+        tables.remove(0);
+    }
+}
+
 /// The coin-turning theorem: a position's Grundy value is the nim sum of those of its heads, each alone.
 pub fn over_heads(places: impl Iterator<Item = UBig>, alone: fn(&UBig) -> UBig) -> UBig {
     places.fold(UBig::ZERO, |sum, place| sum ^ alone(&place))

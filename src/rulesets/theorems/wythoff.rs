@@ -92,15 +92,22 @@ pub fn grundy(budget: &Budget, solver: &Solver, a: &UBig, b: &UBig) -> Computed<
     }
     // No memory holds a side beyond 31 bits.
     let sides = [a.min(b), a.max(b)].map(|heap| i32::try_from(heap).map_or(usize::MAX, |heap| heap as usize + 1));
-    let table = solver.lasting_workspace(&"Wythoff's game", Mutex::<LineSets>::default);
-    let mut table = table.lock();
-    if sides[0] > table.sides[0] || sides[1] > table.sides[1] {
+    let tables = solver.lasting_workspace(&"Wythoff's game", Mutex::<Vec<LineSets>>::default);
+    let mut tables = tables.lock();
+    let holds = |outer: [usize; 2], inner: [usize; 2]| inner[0] <= outer[0] && inner[1] <= outer[1];
+    if !tables.iter().any(|table| holds(table.sides, sides)) {
         // Growing by half at a time keeps a loop over positions linear.
-        let old = table.sides;
-        let grown =
-            [0, 1].map(|side| if sides[side] > old[side] { sides[side].max(old[side] / 2 * 3) } else { old[side] });
         let area = |[short, long]: [usize; 2]| short.saturating_mul(long);
-        *table = LineSets::new(budget, if area(grown) / 4 <= area(sides).max(area(old)) { grown } else { sides })?;
+        let joined = |&LineSets { sides: old, .. }: &LineSets| {
+            let side =
+                |side: usize| if sides[side] > old[side] { sides[side].max(old[side] / 2 * 3) } else { old[side] };
+            Some([0, 1].map(side)).filter(|&grown| area(grown) / 4 <= area(sides).max(area(old)))
+        };
+        let grown = tables.iter().rev().find_map(joined).unwrap_or(sides);
+        tables.retain(|table| !holds(grown, table.sides));
+        super::make_room(&mut tables, |table| area(table.sides), area(grown));
+        tables.push(LineSets::new(budget, grown)?);
     }
+    let table = tables.iter().find(|table| holds(table.sides, sides)).expect("one has been made");
     Ok(table.values[(sides[1] - 1) * table.sides[0] + sides[0] - 1].into())
 }

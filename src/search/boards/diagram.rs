@@ -24,6 +24,8 @@ pub enum Figure<'a> {
     Digraph(&'a Digraph, Vec<Mark>),
     /// Strings between coins, where 0 is the ground.
     Strings(&'a [[usize; 2]]),
+    /// A description, line by line.
+    Words(Vec<String>),
     /// Rows and columns of boxes, and each line by its dots, with whether it is drawn.
     Boxes([usize; 2], Vec<([Dot; 2], bool)>),
 }

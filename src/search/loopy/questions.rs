@@ -7,8 +7,12 @@ use super::smith::Smith;
 use crate::search::{ByTree, Convention, Move, Position, Search, Searched, Trouble};
 use crate::theory::Caches;
 use crate::theory::loopy::{Fate, Loopy};
-use crate::theory::short::{Game, Player};
+use crate::theory::short::{Dyadic, Game, Player};
+use dashu_base::Abs;
 use itertools::Itertools;
+
+/// Beside a larger number, who wins is found from values.
+const MOST_FREE_MOVES: usize = 100;
 
 impl Search<'_> {
     /// The value of a summand that is short, or that a theorem shows to equal a short game.
@@ -70,6 +74,14 @@ impl Search<'_> {
             && let Some(value) = self.smith(&position)?
         {
             return Ok(value.fate());
+        }
+        // The graph of the sum would have a copy of the loopy part for each free move.
+        let is_small =
+            |stop: Dyadic| stop.fixed().is_some() && self.engine().rational(stop).abs() <= MOST_FREE_MOVES.into();
+        if !is_small(rest.left_stop()) || !is_small(self.engine().right_stop(rest)) {
+            let value = self.loopy_value(&position)?;
+            let (Caches { loopy: theory, .. }, engine) = self.context.theories();
+            return Ok(theory.fates(engine, &value)?[player as usize]);
         }
         let (position, player) = position.unsigned(player);
         Ok(self.labels(position, Counting::LoopyMoves)?[player as usize].fate())

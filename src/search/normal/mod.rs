@@ -4,6 +4,7 @@ pub mod dovetailing;
 mod forms;
 mod ordinal;
 mod remoteness;
+mod sums;
 mod value;
 mod winner;
 

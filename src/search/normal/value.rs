@@ -61,6 +61,7 @@ impl Search<'_> {
                 Ok(self.engine().up_star(crate::theory::short::UpStar::new(0, heap))?)
             }
             _ if position.nature() != Nature::Short => self.value_if_short(position),
+            _ if let Some(rest) = self.cancelled(position)? => self.value(&rest),
             _ => Ok(Game::from_bits(self.solve(position, Question::Value, None)?.0)),
         }
     }

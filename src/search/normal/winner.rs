@@ -128,6 +128,9 @@ impl Search<'_> {
             }
         }
         let rest = self.value(&position.with_summand(largest, Position::plain(Game::ZERO)))?;
+        if let Some(wins) = self.outweighed(&summands[largest..=largest], rest, player)? {
+            return Ok(Some(wins));
+        }
         let rest = if mover == player { rest } else { self.engine().negative(rest)? };
         Ok(solver.wins(self.engine(), self.solver(), rest, mover)?)
     }

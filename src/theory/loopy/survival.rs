@@ -6,7 +6,10 @@
 
 use super::{Moves, Store, Target};
 use crate::platform::budget::Computed;
-use crate::theory::short::{Engine, Player};
+use crate::platform::support::sort::sorted;
+use crate::theory::number::IBig;
+use crate::theory::short::{Engine, Game, Player};
+use dashu_base::Abs;
 use rustc_hash::FxHashMap;
 
 /// That Left survives in `b - a` when it is this player's turn.
@@ -45,6 +48,8 @@ pub struct Verdicts {
     /// A trial, and the link before.
     links: Vec<[u32; 2]>,
     pending: Vec<u32>,
+    /// See [`Store::counted_down`].
+    breakpoints: Option<Vec<IBig>>,
 }
 
 impl Verdicts {
@@ -98,6 +103,7 @@ impl Store {
         verdicts.supports.clear();
         verdicts.links.clear();
         verdicts.pending.clear();
+        verdicts.breakpoints = None;
         tried.map(|()| holds)
     }
 
@@ -117,6 +123,27 @@ impl Store {
         Ok(FALSE + u32::from(holds))
     }
 
+    /// An integer nearer to zero that compares with every node as this game does, or else the game.
+    ///
+    /// The claims about an integer follow from those about the next smaller, in a way that changes only at a *breakpoint*: zero, or
+    /// a stop of a short option. They are monotone in the integer, so they settle within as many steps as there are claims.
+    #[inline]
+    fn counted_down(&mut self, engine: &Engine, sketch: &[Moves], game: Game) -> Target {
+        let steps = 2 * (self.known.len() + sketch.len()) + 2;
+        let is_small = game.left_stop().small_integer().is_some_and(|n| n.unsigned_abs() as usize <= steps);
+        let Some(n) = (game.is_number() && !is_small).then(|| engine.as_integer(game)).flatten() else {
+            return Target::Short(game);
+        };
+        let breakpoints = self.verdicts.breakpoints.get_or_insert_with(|| {
+            let options = self.known.iter().map(|known| &known.moves).chain(sketch).flatten().flatten();
+            let stops = options.filter_map(|it| it.short()).flat_map(|it| [it.left_stop(), engine.right_stop(it)]);
+            sorted(stops.map(|stop| engine.rational(stop).abs().ceil()).chain([IBig::ZERO]))
+        });
+        let size = n.clone().abs();
+        let settled = &breakpoints[breakpoints.partition_point(|point| *point <= size) - 1] + steps;
+        Target::Short(engine.number(&(size.min(settled) * n.signum()).into()))
+    }
+
     /// Starts on a claim, and gives its trial's place.
     fn open(&mut self, engine: &Engine, sketch: &[Moves], claim: Claim) -> Computed<u32> {
         let Verdicts { known, drafted, trials, supports, .. } = &self.verdicts;
@@ -128,6 +155,17 @@ impl Store {
         let mut supports = std::mem::take(&mut self.verdicts.supports);
         self.each_option(engine, sketch, b, mover, |b| supports.push(Claim { a, b, mover: next }))?;
         self.each_option(engine, sketch, a, next, |a| supports.push(Claim { a, b, mover: next }))?;
+        for support in &mut supports[start..] {
+            match *support {
+                Claim { a: Target::Short(n), b: Target::Node(_), .. } => {
+                    support.a = self.counted_down(engine, sketch, n)
+                }
+                Claim { a: Target::Node(_), b: Target::Short(n), .. } => {
+                    support.b = self.counted_down(engine, sketch, n)
+                }
+                _ => {}
+            }
+        }
         // One move that is known to be good for the mover settles it.
         let (decisive, mut kept, mut is_settled) = (if mover == Player::Left { TRUE } else { FALSE }, start, false);
         for place in start..supports.len() {

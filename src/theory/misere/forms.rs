@@ -1,7 +1,7 @@
 //! The store of misère canonical forms. Two impartial games are equal in misère play just if they have the same one.
 
 use super::genus::Genera;
-use super::sums::Sums;
+use super::sums::{Atoms, Sums};
 use super::{Held, Id, Shelf};
 use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::hashing::hash_words;
@@ -148,7 +148,7 @@ impl Store {
     }
 
     /// Adds a canonical form that is new, with the parts that it is the sum of, if it is known to have several.
-    pub(super) fn add(&mut self, budget: &Budget, options: &[Id], parts: Option<&[Id]>) -> Computed<Id> {
+    pub(super) fn add(&mut self, budget: &Budget, options: &[Id], parts: Option<Atoms>) -> Computed<Id> {
         budget.reserve_growth(self.options.len(), self.options.capacity(), options.len(), size_of::<Id>())?;
         budget.reserve_growth(self.entries.len(), self.entries.capacity(), 1, 128)?;
         if u32::try_from(self.options.len() + options.len()).is_err() {

@@ -1,113 +1,99 @@
 //! Sums of forms. Each form is known as a sum of *atoms*, so that a sum is worked out once however it is bracketed.
 //!
-//! Each atom has a prime, and a sum is found by the product of its atoms' primes, as long as that fits in a word.
+//! Each atom has a code of 128 random bits, and a sum is found by the sum of its atoms' codes, as in Zobrist hashing.
 
-use super::{Id, Parts, Store};
+use super::{Id, Store};
 use crate::platform::budget::{Budget, Computed};
+use crate::platform::disk_cache::fingerprint_of_bytes;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
-/// In place of a product that does not fit.
-const TOO_LARGE: u64 = 0;
+/// Each atom with how often it occurs, in order.
+pub(super) type Atoms = SmallVec<[(Id, u32); 4]>;
+
+/// Two stars cancel.
+const STAR: u128 = 1 << 127;
 
 pub struct Sums {
-    /// For each form, its atoms in order, and their product.
-    atoms: Vec<Parts>,
-    codes: Vec<u64>,
-    by_code: FxHashMap<u64, Id>,
-    by_atoms: FxHashMap<Parts, Id>,
-    last_prime: u64,
+    /// For each form.
+    atoms: Vec<Atoms>,
+    codes: Vec<u128>,
+    by_code: FxHashMap<[u32; 4], Id>,
 }
 
-/// The star has the prime 2, and two stars cancel.
+/// Without the alignment of a `u128`, an entry of the table is a third smaller.
 #[inline]
-fn product(a: u64, b: u64) -> u64 {
-    let cancelled = !(a | b) & 1;
-    (a >> cancelled).checked_mul(b >> cancelled).unwrap_or(TOO_LARGE)
+fn key(code: u128) -> [u32; 4] {
+    bytemuck::cast(code)
 }
 
 impl Sums {
     /// For a store that has zero and the star.
     pub(super) fn new() -> Sums {
-        let (atoms, by_code) = (vec![Parts::new(), [Store::STAR][..].into()], [(1, Store::ZERO), (2, Store::STAR)]);
-        Sums {
-            atoms,
-            codes: vec![1, 2],
-            by_code: by_code.into_iter().collect(),
-            by_atoms: FxHashMap::default(),
-            last_prime: 1,
-        }
+        let by_code = [(key(0), Store::ZERO), (key(STAR), Store::STAR)].into_iter().collect();
+        Sums { atoms: vec![Atoms::new(), smallvec![(Store::STAR, 1)]], codes: vec![0, STAR], by_code }
     }
 
     /// Takes in the store's next form. One that is not known to be a sum is an atom.
-    pub(super) fn note(&mut self, form: Id, atoms: Option<&[Id]>) {
-        let code = atoms.map(|atoms| self.code_of(atoms)).unwrap_or_else(|| {
-            let is_prime = |n: &u64| (3..).step_by(2).take_while(|d| d * d <= *n).all(|d| !n.is_multiple_of(d));
-            self.last_prime = (self.last_prime + 2..).step_by(2).find(is_prime).unwrap_or(TOO_LARGE);
-            self.by_code.insert(self.last_prime, form);
-            self.last_prime
-        });
-        self.atoms.push(atoms.unwrap_or(&[form]).into());
+    pub(super) fn note(&mut self, form: Id, atoms: Option<Atoms>) {
+        let code =
+            atoms.as_ref().map_or_else(|| fingerprint_of_bytes(&form.to_le_bytes()), |atoms| self.code_of(atoms));
+        self.by_code.insert(key(code), form);
+        self.atoms.push(atoms.unwrap_or_else(|| smallvec![(form, 1)]));
         self.codes.push(code);
     }
 
-    fn code_of(&self, forms: &[Id]) -> u64 {
-        forms.iter().fold(1, |code, &form| product(code, self.codes[form as usize]))
+    fn code_of(&self, atoms: &Atoms) -> u128 {
+        let terms = atoms.iter().map(|&(atom, count)| self.codes[atom as usize].wrapping_mul(count.into()));
+        terms.fold(0, u128::wrapping_add)
     }
 
-    /// The atoms of some forms together, in order.
-    fn atoms_of(&self, forms: impl Iterator<Item = Id>) -> Parts {
-        let mut atoms = Parts::new();
-        forms.for_each(|form| atoms.extend_from_slice(&self.atoms[form as usize]));
-        atoms.sort_unstable();
-        let stars = atoms.iter().take_while(|&&atom| atom == Store::STAR).count();
-        atoms.drain(..stars & !1);
-        atoms
+    fn add(&self, total: &mut Atoms, form: Id) {
+        for &(atom, count) in &self.atoms[form as usize] {
+            match total.binary_search_by_key(&atom, |it| it.0) {
+                Ok(place) if atom == Store::STAR => total[place].1 ^= count,
+                Ok(place) => total[place].1 += count,
+                Err(place) => total.insert(place, (atom, count)),
+            }
+        }
+        total.retain(|it| it.1 > 0);
     }
 }
 
 impl Store {
     pub fn sum(&mut self, budget: &Budget, forms: &[Id]) -> Computed<Id> {
-        match self.sums.by_code.get(&self.sums.code_of(forms)) {
-            Some(&known) => Ok(known),
-            None => self.sum_of_atoms(budget, self.sums.atoms_of(forms.iter().copied())),
-        }
-    }
-
-    fn sum_of_atoms(&mut self, budget: &Budget, atoms: Parts) -> Computed<Id> {
-        let code = self.sums.code_of(&atoms);
-        if let Some(&known) =
-            if code == TOO_LARGE { self.sums.by_atoms.get(&atoms) } else { self.sums.by_code.get(&code) }
-        {
+        let code = forms.iter().fold(0, |code: u128, &form| code.wrapping_add(self.sums.codes[form as usize]));
+        if let Some(&known) = self.sums.by_code.get(&key(code)) {
             return Ok(known);
         }
-        let mut options = Vec::with_capacity(atoms.iter().map(|&atom| self.places(atom).len()).sum());
-        for (index, &atom) in atoms.iter().enumerate().filter(|&(index, atom)| index == 0 || atoms[index - 1] != *atom)
-        {
-            let rest = code / self.sums.codes[atom as usize];
+        let mut atoms = Atoms::new();
+        forms.iter().try_for_each(|&form| budget.tick().map(|()| self.sums.add(&mut atoms, form)))?;
+        self.new_sum(budget, atoms, code)
+    }
+
+    fn new_sum(&mut self, budget: &Budget, atoms: Atoms, code: u128) -> Computed<Id> {
+        let mut options = Vec::with_capacity(atoms.iter().map(|&(atom, _)| self.places(atom).len()).sum());
+        for (index, &(atom, _)) in atoms.iter().enumerate() {
+            let rest = code.wrapping_sub(self.sums.codes[atom as usize]);
             for place in self.places(atom) {
                 let option = self.options[place];
-                options.push(match self.sums.by_code.get(&product(rest, self.sums.codes[option as usize])) {
+                let code = rest.wrapping_add(self.sums.codes[option as usize]);
+                options.push(match self.sums.by_code.get(&key(code)) {
                     Some(&known) => known,
                     None => {
-                        let others = atoms[..index].iter().chain(&atoms[index + 1..]).copied();
-                        let after = self.sums.atoms_of(others.chain([option]));
-                        budget.spend(after.len())?;
-                        budget.deeper(|| self.sum_of_atoms(budget, after))?
+                        let mut after = atoms.clone();
+                        after[index].1 -= 1;
+                        self.sums.add(&mut after, option);
+                        budget.deeper(|| self.new_sum(budget, after, code))?
                     }
                 });
             }
         }
-        let sum = match self.simplified(budget, &mut options)? {
-            Some(known) => known,
-            None => self.add(budget, &options, Some(&atoms))?,
-        };
-        let Sums { by_code, by_atoms, .. } = &mut self.sums;
-        budget.reserve_growth(by_code.len(), by_code.capacity(), 1, 32)?;
-        if code == TOO_LARGE {
-            by_atoms.insert(atoms, sum)
-        } else {
-            by_code.insert(code, sum)
-        };
-        Ok(sum)
+        let by_code = &self.sums.by_code;
+        budget.reserve_growth(by_code.len(), by_code.capacity(), 1, 48)?;
+        match self.simplified(budget, &mut options)? {
+            Some(known) => Ok(*self.sums.by_code.entry(key(code)).or_insert(known)),
+            None => self.add(budget, &options, Some(atoms)),
+        }
     }
 }
