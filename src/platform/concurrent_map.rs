@@ -1,7 +1,7 @@
 //! A sharded hash map with linear probing, from keys of `N` words to one word, shared between threads and read without a lock.
 //!
 //! Whole keys are stored, so a hit is exact. An entry may be lost (to a race with growth, or to a shortage of
-//! memory) but never changed, except that a set may gain members.
+//! memory) but never changed, except that a set may gain members, and an estimate be replaced.
 
 use crate::platform::budget::{Budget, CACHE_PARTS, Cache, Computed, Halt, Limits};
 use crate::platform::host::handling_refusal;
@@ -198,6 +198,17 @@ impl<const N: usize> View<N> {
         let shard = &shards[shard_of(hash)];
         shard.put(key, hash, value, |state| state.compare_exchange(EMPTY, CLAIMED, Relaxed, Relaxed).is_ok());
         if shard.count(hash) { self.grow(budget, shard, shard_of(hash)) } else { Ok(()) }
+    }
+
+    /// For a table of estimates, which change.
+    #[inline]
+    pub fn replace(&self, budget: &Budget, key: &[u64; N], value: u64) -> Computed<()> {
+        let hash = hash_words(key);
+        if let Some((state, _)) = self.shards.borrow()[shard_of(hash)].find(key, hash) {
+            state.store(value + FILLED, Relaxed);
+            return Ok(());
+        }
+        self.insert(budget, key, value)
     }
 
     /// For a table of sets of the numbers below 62, as bits. A key that is missing has the empty set.

@@ -4,6 +4,7 @@ mod advice;
 mod cache;
 mod cases;
 mod classes;
+mod cliffs;
 mod command_line;
 mod docs;
 mod errors;

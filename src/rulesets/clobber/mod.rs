@@ -1,5 +1,6 @@
 //! Clobber: move a stone onto an opposing stone beside it, which is removed.
 
+mod rows;
 mod stones;
 
 use super::pieces;
@@ -14,6 +15,15 @@ use stones::Stones;
 pub struct Clobber(pub Grid);
 
 impl Clobber {
+    /// If the board is one line, its runs of stones, with the player's as Left's.
+    fn rows(&self, player: Player) -> Option<Vec<rows::Row>> {
+        let runs = self.0.cells.split(|cell| !PIECES.contains(cell));
+        let row =
+            |run: &[char]| run.iter().fold(1, |row, &cell| row << 1 | u128::from(cell == PIECES[player as usize]));
+        let fits = self.0.rows.min(self.0.columns) == 1 && self.0.cells.len() <= rows::LONGEST;
+        fits.then(|| runs.map(row).collect())
+    }
+
     fn coloured(&self, is_swapped: bool) -> Grid {
         let coloured = |&cell: &char| match PIECES.iter().position(|&piece| piece == cell) {
             Some(side) if is_swapped => PIECES[1 - side],
@@ -72,6 +82,14 @@ impl Shortcuts for Clobber {
     }
 
     fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
+        if let Some(heap) = engine.as_small_nimber(rest).filter(|&heap| heap < 64)
+            && let Some(rows) = self.rows(player)
+        {
+            let known = solver.workspace(&"rows of Clobber", parking_lot::Mutex::<rows::Rows>::default);
+            let mut known = known.lock();
+            known.checkpoints = crate::search::checkpoints::Checkpoints::of(&"rows of Clobber", engine, solver)?;
+            return known.wins(engine, &rows, heap as u32).map(Some);
+        }
         pieces::wins::<Stones>(&self.0, engine, solver, rest, player)
     }
 
@@ -97,7 +115,7 @@ impl Shortcuts for Clobber {
     fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
         let (mine, theirs) = (&self.0, &other.rules::<Clobber>()?.coloured(negated));
         let columns = mine.cells.len() + 1 + theirs.cells.len();
-        if columns > 64 || [mine, theirs].iter().any(|grid| grid.rows.min(grid.columns) != 1) {
+        if columns > rows::LONGEST || [mine, theirs].iter().any(|grid| grid.rows.min(grid.columns) != 1) {
             return None;
         }
         let cells = mine.cells.iter().copied().chain([EMPTY]).chain(theirs.cells.iter().copied()).collect();

@@ -5,6 +5,7 @@
 
 mod nimbers;
 mod outcome;
+mod proofs;
 pub mod spelled;
 mod threads;
 mod value;
@@ -28,6 +29,8 @@ pub trait Kernel<const N: usize>: Identity + Eq + std::hash::Hash + Clone + Send
     const IMPARTIAL: bool = false;
     /// Whether every part is infinitesimal.
     const ALL_SMALL: bool = Self::IMPARTIAL;
+    /// Whether impartial parts are searched by [proof numbers](proofs). That pays where a few moves win far more easily than the rest.
+    const USES_PROOF_NUMBERS: bool = false;
     /// Parts up to this [`Kernel::size`] are given exact values in a search for who wins.
     const SMALL: u32;
 
@@ -124,6 +127,8 @@ struct Tables<const N: usize> {
     /// The Grundy values that each impartial part is known not to have.
     ruled_out: Arc<ConcurrentMap<N>>,
     verdicts: [Arc<Verdicts>; 2],
+    /// Proof numbers, by a hash. They only ever change the order of moves.
+    estimates: Arc<ConcurrentMap<1>>,
 }
 
 /// One thread's search.
@@ -133,6 +138,7 @@ struct Worker<'a, K, const N: usize> {
     turn: &'a Turn<'a>,
     values: View<N>,
     ruled_out: View<N>,
+    estimates: View<1>,
     verdicts: [View<{ outcome::KEY_WORDS }>; 2],
     checkpoints: Option<&'a Checkpoints>,
     /// The options of every part on the way down from the root, after the root itself.
@@ -150,9 +156,10 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
     let tables = solver.workspace(kernel, || Tables::<N> {
         values: ConcurrentMap::new(limits),
         ruled_out: ConcurrentMap::new(limits),
+        estimates: ConcurrentMap::new(limits),
         verdicts: [ConcurrentMap::new(limits), ConcurrentMap::new(limits)],
     });
-    let Tables { values, ruled_out, verdicts } = &*tables;
+    let Tables { values, ruled_out, verdicts, estimates } = &*tables;
     let checkpoints = Checkpoints::of(kernel, engine, solver)?;
     race(engine, solver.threads, &|engine, turn| {
         let sums = root.clone();
@@ -162,6 +169,7 @@ fn search<K: Kernel<N>, const N: usize, T: Send>(
             turn,
             values: View::new(values),
             ruled_out: View::new(ruled_out),
+            estimates: View::new(estimates),
             verdicts: verdicts.each_ref().map(View::new),
             checkpoints: checkpoints.as_deref(),
             sums,

@@ -37,7 +37,7 @@ struct Unknown {
 impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     /// The values that the part may still have.
     #[inline(always)]
-    fn possible(&self, part: &[u64; N]) -> u64 {
+    pub(super) fn possible(&self, part: &[u64; N]) -> u64 {
         up_to_greatest(1 << self.kernel.size(part)) & !self.ruled_out.get_set(part)
     }
 
@@ -52,6 +52,9 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
 
     /// The part's Grundy value, if it is one of those wanted.
     pub(super) fn grundy_in(&mut self, part: &[u64; N], wanted: u64) -> Computed<Option<u32>> {
+        if K::USES_PROOF_NUMBERS && self.kernel.size(part) > K::SMALL {
+            return self.proved_in(part, wanted);
+        }
         let mut possible = self.possible(part);
         if possible & wanted != 0 && !possible.is_power_of_two() {
             self.turn.proceed(self.engine)?;

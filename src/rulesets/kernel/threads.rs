@@ -39,10 +39,7 @@ impl Sharing<'_> {
         while self.next < self.count {
             let index = self.next;
             self.next += 1;
-            if index == 0
-                || !self.turn.has_company()
-                || self.turn.mark(hash(index)).is_none_or(|mark| mark.load(Relaxed) != hash(index))
-            {
+            if index == 0 || !self.turn.has_company() || !self.turn.is_occupied(hash(index)) {
                 return Some(index);
             }
             self.put_off.push(index);
@@ -69,6 +66,11 @@ impl Turn<'_> {
     #[inline]
     pub fn occupy(&self, hash: u64) -> Occupied<'_> {
         Occupied(self.mark(hash).inspect(|mark| mark.store(hash, Relaxed)))
+    }
+
+    #[inline]
+    pub fn is_occupied(&self, hash: u64) -> bool {
+        self.mark(hash).is_some_and(|mark| mark.load(Relaxed) == hash)
     }
 
     #[inline]

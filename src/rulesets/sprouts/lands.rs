@@ -73,11 +73,6 @@ pub fn map_of(spelling: &[u8]) -> Map {
     Map { corners: spelling.iter().map(spot).collect(), lives, next }
 }
 
-pub static WEIGHTS: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| {
-    let given = std::env::var("W").unwrap_or("16 0 0 0 0 0 0 0 8 0".into());
-    given.split(' ').map(|it| it.parse().unwrap()).collect()
-});
-
 impl Surveyor {
     /// Keeps the spots and regions that are alive. A spot that is met twice running is met once.
     #[inline(always)]
@@ -232,15 +227,14 @@ impl Surveyor {
 
     /// A region's share of how hard its land is, and about how many moves it has.
     #[inline(always)]
-    fn weigh(&self, region: Region, map: &Map, w: &[i32]) -> (i32, u32) {
-        let (mut weight, mut lone) =
-            (w[1] + w[2] * range(region.boundaries).len() as i32 + w[9] * i32::from(region.lives).pow(2) / 16, 0);
+    fn weigh(&self, region: Region, map: &Map) -> (u32, u32) {
+        let (mut weight, mut lone) = (u32::from(region.lives).pow(2) / 4, 0);
         for corner in &self.corners[range(region.corners)] {
-            let lives = usize::from(map.lives[usize::from(corner.spot)]);
-            lone += u32::from(lives == 3);
+            let is_lone = map.lives[usize::from(corner.spot)] == 3;
+            lone += u32::from(is_lone);
             weight += match self.corners.get(usize::from(corner.partner)) {
-                Some(other) => w[6 + usize::from(other.region != corner.region)],
-                None => w[6 - lives],
+                Some(other) => 4 << u32::from(other.region != corner.region),
+                None => 4 * u32::from(is_lone),
             };
         }
         let [corners, boundaries] =
@@ -253,7 +247,7 @@ impl Surveyor {
         self.reduce(map);
         self.link();
         (0..2).for_each(|_| self.refine());
-        let (mut letters, w) = ([0; 256], &WEIGHTS[..]);
+        let mut letters = [0; 256];
         while let Some(first) =
             (0..self.regions.len()).filter(|&it| !self.regions[it].is_reached).min_by_key(|&it| self.regions[it].hash)
         {
@@ -262,14 +256,13 @@ impl Surveyor {
             let (mut reached, mut next, mut done) = (SmallVec::from_elem(first as u8, 1), FIRST_LETTER, 0);
             let (mut weight, mut moves) = (0, 1);
             while let Some(region) = reached.get(done).map(|&region| self.regions[usize::from(region)]) {
-                let (own, own_moves) = self.weigh(region, map, w);
+                let (own, own_moves) = self.weigh(region, map);
                 (weight, moves, done) = (weight + own, moves + own_moves, done + 1);
                 self.spell(region, map, &mut letters, &mut next, &mut reached);
             }
             let unlettered = self.spelling.iter().map(|&symbol| u32::from(FIRST_LETTER.saturating_sub(symbol)));
             let lives = unlettered.sum::<u32>() + u32::from(next - FIRST_LETTER);
-            let difficulty =
-                (weight + w[0] * lives as i32 + w[8] * u32::ilog2(moves.saturating_mul(moves)) as i32).max(1) as u32;
+            let difficulty = weight + 16 * lives + 8 * u64::from(moves).pow(2).ilog2();
             visit(Land { spelling: &self.spelling, lives, difficulty });
         }
     }

@@ -176,7 +176,8 @@ struct Lands;
 
 impl Kernel<3> for Lands {
     const IMPARTIAL: bool = true;
-    const SMALL: u32 = 4;
+    const USES_PROOF_NUMBERS: bool = true;
+    const SMALL: u32 = 6;
 
     fn moves(&self, part: &[u64; 3], _: Player, _: bool, options: &mut Sums<3>) {
         let (spelling, mut surveyor, first) = (options.spelling(part).to_vec(), Surveyor::default(), options.count());

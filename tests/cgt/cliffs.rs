@@ -1,0 +1,103 @@
+//! Shortcuts for sums, tables and counts give what the plain definitions do, and answer where no search could.
+
+use crate::support::eval;
+
+fn assert_true(code: &str) {
+    assert_eq!(eval(code).clean(), "true\n", "{code}");
+}
+
+const BOARDS: &str = "
+boards = [domineering(3, 4), domineering(4, 3), domineering(3, 4, left = \"horizontal\"), domineering(\"..#|...\"), cram(3, 4),
+          cram(4, 3), clobber(\"xxo|oxo\"), clobber(\"oox|xox\"), clobber(\"xxoxo\"), clobber(\"xoxoo\"), amazons(\"x..|..o\"),
+          toads_and_frogs(\"tt..f\"), snort(path(4)), col(path(4)), hackenbush(\"BBRG\"), nogo(2, 3), node_kayles(wheel(5)),
+          arc_kayles(wheel(4)), kayles(5), sprouts(2), chomp(2, 3), dicotic_variant(domineering(2, 3))]
+";
+
+#[test]
+fn a_sum_of_two_boards_has_the_value_and_the_outcome_of_theirs() {
+    assert_true(&format!(
+        "{BOARDS} all(outcome(a + s * b) == outcome(value(a) + s * value(b)) and value(a + s * b) == value(a) + s * value(b)
+                      for a in boards for b in boards for s in [1, -1])"
+    ));
+}
+
+#[test]
+fn a_board_beside_any_game_has_the_outcome_and_the_winning_moves_of_its_value() {
+    assert_true(&format!(
+        "{BOARDS} games = [k / 2 for k in -14..14] + [+-1, +-7, {{0 | -1}}, {{1/2 | 0}}, {{9 | 6}}, ^, *2, *40, 1 + *]
+         all(outcome(p) == outcome(value(b) + g)
+             and winning_moves(p, right) == {{q for q in moves(p, right) if value(q) <= 0}}
+             for b in boards for g in games for p in [b + g] if g != 0)"
+    ));
+}
+
+#[test]
+fn boards_that_are_far_too_large_to_search_cancel_or_are_outweighed() {
+    let outcomes = "[outcome(p) for p in [domineering(20, 30) + domineering(30, 20), amazons(\"x.o|\" * 9 + \"...\") - 100,
+        cram(31, 31) + +-1, clobber(\"xo\" * 200) + 1/1024, octal(\"0.007\")(10 ** 9) - 1, konane(\"xo.\" * 99) - konane(\"xo.\" * 99)]]";
+    assert_eq!(eval(outcomes).clean(), "[P, R, N, L, R, P]\n");
+}
+
+#[test]
+fn an_impartial_variant_keeps_its_games_solver() {
+    assert_true(&format!(
+        "{BOARDS} ruleset shared(p); moves = [shared(q) for player in [left, right] for q in moves(p, player)]; end
+         all(grundy(impartial_variant(b)) == grundy(shared(b)) for b in boards + [nogo(1, n) for n in 1..7] + [clobber(\"xoxxoxoo\")])"
+    ));
+}
+
+#[test]
+fn kayles_on_graphs_agrees_with_the_plain_rules() {
+    assert_true(
+        "seed(3)
+         def parts(g) = [restrict(g, part) for part in components(g)]
+         def without(g, gone) = parts(restrict(g, [u for u in vertices(g) if not u in gone]))
+         ruleset node(g); moves = [sum(map(node, without(g, neighbors(g, u) + [u]))) for u in vertices(g)]; end
+         ruleset arc(g); moves = [sum(map(arc, without(g, edge))) for edge in edges(g)]; end
+         band(n) = graph(1..n, [[i, i + k] for k in 1..3 for i in 1..n - k if random(1, 2 * k - 1) == 1])
+         some = graphs(5) + [band(n) for n in 14..26] + [cycle(n) for n in 3..20] + [path(n) for n in 1..20] + [grid_graph(2, 10)]
+         all(outcome(node_kayles(g) + *) == outcome(value(node(g)) + *) and node_kayles(g) == node(g) and arc_kayles(g) == arc(g)
+             for g in some + [band(70)])",
+    );
+}
+
+#[test]
+fn tables_answer_questions_in_any_order() {
+    assert_true(
+        "seed(4)
+         ruleset bar(r)
+           moves = [bar([if j >= i then min(r[j], k) else r[j] end for j in 1..len(r)]) for i in 1..len(r) for k in 0..r[i] - 1 if i + k > 1]
+         end
+         ruleset two(a, b); moves = [two(a - k * x, b - k * y) for [x, y] in [[1, 0], [0, 1], [1, 1]] for k in 1..a + b if k * x <= a and k * y <= b]; end
+         shapes = [reverse(sort([random(1, 24 // h) for k in 1..h])) for h in [random(1, 12) for k in 1..60]]
+         heaps = [[a, random(0, 400 // (a + 1))] for a in [random(0, 40) for k in 1..60]]
+         all(chomp(r) == bar(r) for r in shapes) and all(wythoff(a, b) == two(a, b) for [a, b] in heaps)",
+    );
+}
+
+#[test]
+fn winning_moves_are_counted_as_they_are_listed() {
+    assert_true(
+        "heaps = [kayles(n) for n in 400..412] + [subtraction(3..40)(n) for n in 90..99]
+         all(count_winning_moves(p + nim(k)) == len(winning_moves(p + nim(k))) for p in heaps for k in 0..2)",
+    );
+    assert_true(
+        "all(count_winning_moves(p, misere = true) == len(winning_moves(p, misere = true)) for p in map(kayles, 400..412))",
+    );
+    assert_eq!(eval("count_winning_moves(kayles(10 ** 12), misere = true)").clean(), "83333333338\n");
+}
+
+/// Up to 100 free moves the graph of the sum is listed, and with small integers no claim is skipped.
+#[test]
+fn loopy_games_beside_large_numbers_fare_as_beside_small_ones() {
+    assert_true(
+        "games(n) = [{pass | n}, {n | pass}, a{n + 1 | {a | n - 2}}, a{{n | a} | {a | n}}, {n, pass | n + 3}, {pass | {n | -n}}]
+         all(outcome(games(s * n)[k] - t * n + d) == outcome(games(s * 9)[k] - t * 9 + d)
+             for n in [300, 10 ** 6] for k in 1..6 for s in [1, -1] for t in -2..2 for d in -3..3)",
+    );
+    assert_true(
+        "loopy ruleset r(n, m); left = [r(n, m), n]; right = [r(n - 1, m) for k in 1..min(n - m, 1)] + [-n]; end
+         all(outcome(r(152, 150) + t * 150 + d) == outcome(r(22, 20) + t * 20 + d) for t in -2..2 for d in -4..4)",
+    );
+    assert_eq!(eval("{pass | 10 ** 12}").clean(), "1000000000000under\n");
+}
