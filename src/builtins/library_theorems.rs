@@ -150,6 +150,10 @@ impl Theorem for PartizanSubtraction {
     fn size(&self, given: &[Value]) -> usize {
         given[2].as_natural().is_some_and(|heap| heap >= LARGE_HEAP.into()).into()
     }
+
+    fn reach(&self, given: &[Value]) -> Option<[usize; 2]> {
+        Some([given[2].as_natural()?.try_into().ok()?; 2])
+    }
 }
 
 struct Chomp;
@@ -214,7 +218,7 @@ fn path_value(game: GraphKayles, order: usize, engine: &Engine, solver: &Solver)
 /// Masks are quicker for each position, but only shapes find the positions of a long graph again.
 fn masks(game: GraphKayles, graph: &Graph) -> Option<(NodeKayles, Sums<3>)> {
     let farthest = |from: usize| graph.distances([from]).into_iter().zip(0..).max().unwrap_or_default();
-    let is_long = || graph.order() > 16 && 6 * farthest(farthest(0).1).0.unwrap_or(0) > graph.order();
+    let is_long = || graph.order() > 16 && 8 * farthest(farthest(0).1).0.unwrap_or(0) > graph.order();
     NodeKayles::start(graph).filter(|_| game == GraphKayles::Node && !is_long())
 }
 

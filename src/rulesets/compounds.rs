@@ -68,7 +68,6 @@ impl Shortcuts for Compound {
     fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
         let game = self.parts[0].unsigned(Player::Left).0;
         match game.shortcuts().filter(|_| self.rule == Rule::Impartial && game.nature() == Nature::Short) {
-            Some(rules) if game.is_impartial() => rules.closed_form(engine, solver),
             Some(rules) => rules.shared_value(engine, solver),
             None => Ok(None),
         }
@@ -106,8 +105,13 @@ impl Ruleset for Compound {
         self.rule == Rule::Impartial || self.parts.iter().all(Position::is_impartial)
     }
 
-    /// Of these rules, only sharing the moves can be done to each summand alone.
+    /// An impartial game is its own variant. Otherwise only sharing the moves can be done to each summand alone.
     fn parts(&self, budget: &Budget) -> Computed<Option<Position>> {
+        if let [game] = &self.parts[..]
+            && game.is_impartial()
+        {
+            return Ok(Some(game.clone()));
+        }
         let parts = match self.parts[0].unsigned(Player::Left).0.shape() {
             _ if self.rule != Rule::Impartial => None,
             Shape::Rules(rules) => rules.parts(budget)?,

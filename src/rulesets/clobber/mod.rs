@@ -82,13 +82,14 @@ impl Shortcuts for Clobber {
     }
 
     fn wins(&self, engine: &Engine, solver: &Solver, rest: Game, player: Player) -> Computed<Option<bool>> {
-        if let Some(heap) = engine.as_small_nimber(rest).filter(|&heap| heap < 64)
+        // Beside few stones, all large heaps are remote, and so alike.
+        if let Some(heap) = engine.as_small_nimber(rest).filter(|&heap| heap < 64 || self.size() < 63)
             && let Some(rows) = self.rows(player)
         {
             let known = solver.workspace(&"rows of Clobber", parking_lot::Mutex::<rows::Rows>::default);
             let mut known = known.lock();
             known.checkpoints = crate::search::checkpoints::Checkpoints::of(&"rows of Clobber", engine, solver)?;
-            return known.wins(engine, &rows, heap as u32).map(Some);
+            return known.wins(engine, &rows, heap.min(63) as u32).map(Some);
         }
         pieces::wins::<Stones>(&self.0, engine, solver, rest, player)
     }

@@ -7,6 +7,7 @@ use crate::theory::short::{Dyadic, Game, Player};
 
 /// A part of up to three words, and a game.
 pub const KEY_WORDS: usize = 4;
+const LARGEST_ASKED_ALONE: u64 = 3;
 
 /// A question with its signs taken out: does `player` win `part + rest`, moving first?
 #[derive(Clone, Copy)]
@@ -80,7 +81,14 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
             && self.kernel.size(&question.part) <= super::nimbers::LARGEST
             && let Some(heap) = self.engine.as_small_nimber(question.rest)
         {
-            return Ok(heap >= 64 || self.grundy_in(&question.part, 1 << heap)?.is_none());
+            // To rule out a large value takes nearly as much as to find each smaller one, and the value is mostly small.
+            let is_open = heap < 64 && self.possible(&question.part) >> heap & 1 == 1;
+            for value in (if heap > LARGEST_ASKED_ALONE { 0 } else { heap }..=heap).take_while(|_| is_open) {
+                if self.grundy_in(&question.part, 1 << value)?.is_some() {
+                    return Ok(value != heap);
+                }
+            }
+            return Ok(true);
         }
         self.turn.proceed(self.engine)?;
         let _busy = self.turn.occupy(Self::mark(&question));
