@@ -32,8 +32,8 @@ pub static TOPIC: Topic = Topic {
         .words("conway paterson planar pencil")
         .examples(&[
             ("outcome(sprouts(3))", "N"),
-            ("written(winning_moves(sprouts(\"1 3 2 3\")))", ""),
-            ("sprouts(code = \"0.AB|AB\")", "*"),
+            ("grundy(sprouts(\"1 3 2 3\"))", "2"),
+            ("sprouts(code = \"0.AB|AB\")", "*2"),
         ]),
         function("amazons", &[("board", Type::Board)], Type::Position)
             .says(

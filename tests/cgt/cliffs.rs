@@ -101,3 +101,13 @@ fn loopy_games_beside_large_numbers_fare_as_beside_small_ones() {
     );
     assert_eq!(eval("{pass | 10 ** 12}").clean(), "1000000000000under\n");
 }
+
+#[test]
+fn who_wins_is_explained_where_no_value_is_in_reach() {
+    let said = |position: &str| {
+        eval(&format!("explain outcome({position})")).clean().split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    assert!(said("domineering(9, 9) - domineering(9, 9)").contains("copies each move"));
+    assert!(said("domineering(20, 20) + 1000").contains("Right loses moving first: the stop of the rest outweighs"));
+    assert!(said("clobber(\"xo\" * 20)").contains("Right wins moving first: a search"));
+}

@@ -18,7 +18,7 @@ fn reach_of(summand: &Position) -> Option<[usize; 2]> {
 
 impl Search<'_> {
     /// The sum without the pairs of a position and its negative. Rules with effects are still searched.
-    pub(in crate::search) fn cancelled(&mut self, sum: &Position) -> Searched<Option<Position>> {
+    pub fn cancelled(&mut self, sum: &Position) -> Searched<Option<Position>> {
         let Shape::Sum(summands) = sum.shape() else { return Ok(None) };
         let may_cancel = |it: &Position| matches!(it.shape(), Shape::Negative(_)) || it.shortcuts().is_some();
         if !summands.iter().any(may_cancel) {
@@ -43,12 +43,7 @@ impl Search<'_> {
     }
 
     /// Whether the player wins some positions plus a game, moving first, if the game's stop outweighs all that they could be.
-    pub(in crate::search) fn outweighed(
-        &self,
-        summands: &[Position],
-        mut rest: Game,
-        player: Player,
-    ) -> Computed<Option<bool>> {
+    pub fn outweighed(&self, summands: &[Position], mut rest: Game, player: Player) -> Computed<Option<bool>> {
         let (engine, mut reach) = (self.engine(), [0usize; 2]);
         for summand in summands {
             match (summand.shape(), reach_of(summand)) {

@@ -5,6 +5,8 @@ use crate::language::diagnostic::Severity;
 use crate::language::eval::Interpreter;
 use crate::language::eval::failure::Run;
 use crate::language::kinds::position::move_in_words;
+use crate::rulesets::clobber::Clobber;
+use crate::rulesets::dominoes::Dominoes;
 use crate::rulesets::hackenbush::Hackenbush;
 use crate::search::nim::with_heaps_above;
 use crate::search::{Convention, Move, Nature, Position};
@@ -49,6 +51,9 @@ pub fn explain_position(it: &mut Interpreter, position: &Position, method: Metho
         survey.unless_too_many("the winning moves", |survey| survey.winning_moves(only).map(drop))?;
         return Ok(survey.working);
     }
+    if method == Method::Outcome && position.summands().iter().any(is_beyond_values) {
+        return survey.without_value(&position).map(|()| survey.working);
+    }
     let (parts, total) = (position.summands(), survey.value(&position)?);
     let heaps: Option<Vec<_>> = parts.iter().map(|part| part.as_counters().map(|heap| heap.count().clone())).collect();
     survey.unless_too_many("the table of heaps", |survey| survey.heap_tables(parts))?;
@@ -63,7 +68,40 @@ pub fn explain_position(it: &mut Interpreter, position: &Position, method: Metho
     Ok(survey.working)
 }
 
+/// Whether it is a board of which who wins can be found, and the value mostly cannot.
+fn is_beyond_values(summand: &Position) -> bool {
+    let board = summand.unsigned(Player::Left).0;
+    let size = board.shortcuts().map_or(0, |it| it.size());
+    board.rules::<Clobber>().is_some() && size > 24
+        || board.rules::<Dominoes>().is_some() && size > if board.is_impartial() { 60 } else { 48 }
+}
+
 impl Survey<'_> {
+    fn without_value(&mut self, position: &Position) -> Run<()> {
+        let left = self.it.search(|search| search.cancelled(position))?;
+        if let Some(left) = &left {
+            let words =
+                "A position and its negative add up to zero, since the second player copies each move. That leaves {}.";
+            let name = self.name(left)?;
+            self.working.say("parts", phrase!(words, name));
+        }
+        let position = left.as_ref().unwrap_or(position);
+        for player in Player::BOTH {
+            let (is_plain, wins) = self.it.search(|search| {
+                let is_plain = search.outweighed(position.summands(), Game::ZERO, player)?.is_some();
+                Ok((is_plain, search.wins(position, player, Convention::Normal)?))
+            })?;
+            let why = match position.summands() {
+                [] => "there is no other move",
+                _ if is_plain => "the stop of the rest outweighs all that the boards could be worth",
+                _ => "a search of the moves shows it, which is too long to be set out",
+            };
+            let fate = if wins { "wins" } else { "loses" };
+            self.working.say("outcome", format!("{} {fate} moving first: {why}.", player.name()).into());
+        }
+        Ok(())
+    }
+
     pub fn value(&mut self, position: &Position) -> Run<Game> {
         self.it.search(|search| search.value(position))
     }
