@@ -94,10 +94,10 @@ impl Ruleset for ToadsAndFrogs {
 }
 
 impl Shortcuts for ToadsAndFrogs {
-    /// Every move of an animal takes it past one more empty cell.
+    /// An animal never turns back.
     fn reach(&self) -> Option<[usize; 2]> {
         let count = |content: char| self.0.cells.iter().filter(|&&cell| cell == content).count();
-        Some([TOAD, FROG].map(|animal| count(animal).saturating_mul(count(EMPTY))))
+        Some([TOAD, FROG].map(|animal| count(animal).saturating_mul(self.0.cells.len())))
     }
 
     fn closed_form(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {

@@ -57,7 +57,7 @@ fn kayles_on_graphs_agrees_with_the_plain_rules() {
          band(n) = graph(1..n, [[i, i + k] for k in 1..3 for i in 1..n - k if random(1, 2 * k - 1) == 1])
          some = graphs(5) + [band(n) for n in 14..26] + [cycle(n) for n in 3..20] + [path(n) for n in 1..20] + [grid_graph(2, 10)]
          all(outcome(node_kayles(g) + *) == outcome(value(node(g)) + *) and node_kayles(g) == node(g) and arc_kayles(g) == arc(g)
-             for g in some + [band(70)])",
+             for g in some + [graph(1..66, [[i, i + 1] for i in 1..59] + [[9 * k, 60 + k] for k in 1..6])])",
     );
 }
 

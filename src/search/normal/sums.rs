@@ -20,7 +20,9 @@ impl Search<'_> {
     /// The sum without the pairs of a position and its negative. Rules with effects are still searched.
     pub fn cancelled(&mut self, sum: &Position) -> Searched<Option<Position>> {
         let Shape::Sum(summands) = sum.shape() else { return Ok(None) };
-        let may_cancel = |it: &Position| matches!(it.shape(), Shape::Negative(_)) || it.shortcuts().is_some();
+        let may_cancel = |it: &Position| {
+            matches!(it.shape(), Shape::Negative(_)) || it.shortcuts().is_some() && it.as_counters().is_none()
+        };
         if !summands.iter().any(may_cancel) {
             return Ok(None);
         }
