@@ -164,5 +164,6 @@ fn sprouts(call: &mut Call) -> Run<Value> {
          `sprouts(\"1 4 2 4, 3\")`; for the letters of the literature, write `sprouts(code = \"0.1a1a\")`",
         "regions have `|` between them, and their boundaries `.`, as in `sprouts(code = \"0.AB|AB\")`",
     ];
-    Ok(position.map_err(|message| Diagnostic::new(message).help(help[place]).blaming(place, None))?.into())
+    let help = matches!(call.arguments[place], Value::Text(_)).then(|| help[place].into());
+    Ok(position.map_err(|message| Diagnostic { help, ..Diagnostic::new(message).blaming(place, None) })?.into())
 }

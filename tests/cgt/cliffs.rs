@@ -111,3 +111,11 @@ fn who_wins_is_explained_where_no_value_is_in_reach() {
     assert!(said("domineering(20, 20) + 1000").contains("Right loses moving first: the stop of the rest outweighs"));
     assert!(said("clobber(\"xo\" * 20)").contains("Right wins moving first: a search"));
 }
+
+#[test]
+fn no_board_matters_beside_endless_free_moves() {
+    assert_eq!(eval("[outcome(g + domineering(9, 9)) for g in [on, off, dud]]").clean(), "[L, R, D]\n");
+    assert_true(
+        "all(outcome(g + cram(2, 3)) == outcome(g + value(cram(2, 3))) for g in [on, dud, over, upon, on & 0, 1 & 0])",
+    );
+}

@@ -88,3 +88,13 @@ fn a_piped_script_hands_a_game_the_lines_that_follow_it() {
     assert_says(&run.stdout, &["You take 2 from the heap of 2", "42\n"]);
     assert!(run.stderr.contains("<stdin>:1007:1"), "{run:?}");
 }
+
+#[test]
+fn a_line_of_sprouts_is_typed_as_it_is_listed_or_from_its_other_end() {
+    for (typed, made) in [("3 and 4 (before 2)", "You join 3 and 4 (before 2)."), ("join 3 and 1", "You join 1 and 3.")]
+    {
+        let run = crate::support::Folder::with(&[])
+            .pipe(&["-e", "play(sprouts(\"1 4 2 4, 3\"))"], format!("{typed}\nquit\n"));
+        assert!(run.stdout.contains(made), "{run:?}");
+    }
+}

@@ -112,7 +112,8 @@ pub fn code(spelling: &[u8]) -> String {
 
 pub fn read_code(text: &str) -> Read {
     let mut map = Map { corners: Vec::new(), lives: [0; 256], next: 0 };
-    let text = text.replace(char::is_whitespace, "");
+    // Older papers end each region with `}`, each land with `]`, and the whole with `!`.
+    let text = text.replace(char::is_whitespace, "").replace('}', "|").replace([']', '!'], "+");
     for land in text.split('+') {
         // The letters that have been met once: each with its spot and its region.
         let mut open = Vec::<(&str, u8, usize)>::new();
@@ -128,8 +129,16 @@ pub fn read_code(text: &str) -> Read {
                         '0' if !is_alone => return Err("a spot with no line, `0`, is a boundary by itself".into()),
                         '0'..='2' => b'3' - first as u8,
                         _ if first.is_ascii_alphabetic() => 1,
-                        _ => return Err(format!("the code of a position has no `{first}`")),
+                        _ => return Err(format!("`{first}` is no symbol of the code of a position")),
                     };
+                    let last_small = open.iter().rfind(|it| it.0.starts_with(char::is_lowercase));
+                    if let Some((other, ..)) = last_small.filter(|it| first.is_lowercase() && it.0 != symbol)
+                        && open.iter().any(|it| it.0 == symbol)
+                    {
+                        return Err(format!(
+                            "`{symbol}` and `{other}` alternate, which no drawing without crossings allows"
+                        ));
+                    }
                     if let Some((_, spot, its_region)) =
                         open.iter().position(|it| it.0 == symbol).map(|it| open.remove(it))
                     {

@@ -52,6 +52,7 @@ fn what_could_not_be_drawn_is_refused() {
     {
         assert!(Sprouts::drawn(text).is_err(), "{text}");
     }
-    assert!(["A", "AA", "a.a", "01", "3", "A|A|A", "é"].iter().all(|text| Sprouts::coded(text).is_err()));
+    assert!(["A", "AA", "a.a", "01", "3", "A|A|A", "é", "abab"].iter().all(|text| Sprouts::coded(text).is_err()));
+    assert_eq!(Sprouts::coded("0.0.}]!"), Sprouts::coded("0.0"));
     assert!(Sprouts::start(61).is_err() && Sprouts::coded(&"0.".repeat(300)).is_err());
 }

@@ -38,6 +38,21 @@ impl Search<'_> {
         Ok((loopy, rest))
     }
 
+    /// Whether a summand is `on`, `off` or `dud`, beside which no built-in short game matters.
+    fn absorbs_short_games(&mut self, position: &Position) -> Searched<bool> {
+        let is_extreme = |search: &mut Self, value: &Loopy| {
+            let (Caches { loopy: theory, .. }, engine) = search.context.theories();
+            let more = theory.sum(engine, value, &Game::number(Dyadic::integer(1)).into())?;
+            theory.at_most(engine, &more, value)
+        };
+        let is_built_in = |it: &Position| it.is_loopy() || it.unsigned(Player::Left).0.shortcuts().is_some();
+        if position.summands().iter().all(Position::is_loopy) || !position.summands().iter().all(is_built_in) {
+            return Ok(false);
+        }
+        let mut values = position.summands().iter().filter_map(|it| it.unsigned(Player::Left).0.rules());
+        Ok(values.try_fold(false, |any, Valued(value)| is_extreme(self, value).map(|is_so| any || is_so))?)
+    }
+
     /// The value of a short or a loopy position.
     pub fn loopy_value(&mut self, position: &Position) -> Searched<Loopy> {
         let (parts, rest) = self.reduced(position)?;
@@ -65,7 +80,10 @@ impl Search<'_> {
 
     pub(crate) fn loopy_fate(&mut self, position: &Position, player: Player, convention: Convention) -> Searched<Fate> {
         in_normal_play(convention)?;
-        let (parts, rest) = self.reduced(position)?;
+        let (parts, rest) = match self.absorbs_short_games(position)? {
+            true => self.reduced(&Position::sum(position.summands().iter().filter(|it| it.is_loopy()).cloned()))?,
+            false => self.reduced(position)?,
+        };
         let position = Position::sum(parts.into_iter().chain([Position::plain(rest)]));
         if !position.is_loopy() {
             return self.fate(&position, player, convention);

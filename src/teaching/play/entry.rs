@@ -35,8 +35,9 @@ fn misfit(line: &[String], words: &str) -> Option<u8> {
     if !line.iter().all(|token| said.contains(token) || FILLERS.contains(&token.as_str())) {
         return None;
     }
-    // The two ends of a domino or an edge may come in either order.
-    if !keys.starts_with(&typed) && keys.len() == 2 && words.contains('-') {
+    // The two ends of a domino, an edge or a line may come in either order.
+    let has_ends = words.contains('-') || words.starts_with("join ") && words.contains(" and ");
+    if !keys.starts_with(&typed) && keys.len() == 2 && has_ends {
         keys.reverse();
     }
     let says_something = line.iter().any(|token| !FILLERS.contains(&token.as_str()) || said.last() == Some(token));
@@ -80,9 +81,11 @@ impl Match<'_> {
         let typed = tokens(line);
         let mut candidates = choices.involving(&typed.iter().filter_map(|token| token.parse().ok()).collect_vec());
         candidates.retain(|(_, one)| part.is_none_or(|part| part == one.summand));
+        // Brackets after a space are a remark, and no call.
+        let signs = if line.contains(" (") { " \t-,>_()" } else { " \t-,>_" };
         let is_prose = number.is_none()
             && line.starts_with(char::is_alphanumeric)
-            && line.chars().all(|character| character.is_alphanumeric() || " \t-,>_".contains(character));
+            && line.chars().all(|character| character.is_alphanumeric() || signs.contains(character));
         let mut fitting = if is_prose { self.by_words(&typed, &candidates) } else { Vec::new() };
         // Bare numbers are a ruleset's arguments before they are the gist of a name that it gives.
         if fitting.iter().any(|(_, one)| is_scripted(&self.position.summands()[one.summand])) {
