@@ -21,6 +21,7 @@ test("under 2 MB, compressed, is fetched before the first answer", async ({ brow
 
 test("a heat map of 2,000 by 2,000 cells is shown, and downloads as PNG", async ({ page }) => {
   test.setTimeout(120_000);
+  await page.goto("./");
   await run(page, "heatmap(nim_product, 0..1999, 0..1999)");
   await expect(page.locator(".result svg image")).toHaveAttribute("href", /^data:image\/png/, { timeout: 90_000 });
   const download = page.waitForEvent("download");
