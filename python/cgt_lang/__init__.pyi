@@ -509,6 +509,9 @@ def stop_count(G: SupportsIndex | Fraction | Game) -> builtins.int:
 def clobber(board: builtins.str | Iterable[object]) -> Position:
     """Clobber: move a stone onto an opposing one beside it, which is removed. Left has `x` and Right `o`."""
 
+def sprouts(spots: SupportsIndex | Fraction | Game | builtins.str | None = None, code: builtins.str | None = None) -> builtins.int | Fraction | Game:
+    """Sprouts: join two spots, or one to itself, by a line that crosses none, and put a new spot on it. A spot has at most three ends. Give a number of spots, the regions of a drawing, or its `code`."""
+
 def amazons(board: builtins.str | Iterable[object]) -> Position:
     """Amazons: move like a chess queen, then shoot the same way to block a cell. Left has `x` and Right `o`."""
 
