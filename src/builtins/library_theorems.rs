@@ -11,6 +11,7 @@ use crate::rulesets::heaps::{DAWSONS_CHESS, DAWSONS_KAYLES};
 use crate::rulesets::kernel::{self, Sums};
 use crate::rulesets::nogo::NoGo;
 use crate::rulesets::pieces;
+use crate::rulesets::theorems::partizan_subtraction::Beside;
 use crate::rulesets::theorems::{
     chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
 };
@@ -128,7 +129,7 @@ impl Theorem for Wythoff {
 struct PartizanSubtraction;
 
 /// A smaller heap is left to the search, which in a sum may do better to start on another part.
-const LARGE_HEAP: usize = 10_000;
+const LARGE_HEAP: usize = 32;
 
 impl Theorem for PartizanSubtraction {
     fn value(&self, _: &Engine, _: &Solver, _: &[Value]) -> Computed<Option<Game>> {
@@ -143,8 +144,8 @@ impl Theorem for PartizanSubtraction {
         rest: Game,
         mover: Player,
     ) -> Computed<Option<bool>> {
-        let heap = given[2].as_natural().filter(|_| rest == Game::ZERO);
-        heap.map(|heap| amounts(given).wins(&heap, mover, &engine.budget, solver)).transpose()
+        let Some((heap, beside)) = given[2].as_natural().zip(Beside::of(engine, rest)?) else { return Ok(None) };
+        amounts(given).wins(&heap, &beside, mover, &engine.budget, solver).map(Some)
     }
 
     fn size(&self, given: &[Value]) -> usize {
@@ -225,16 +226,15 @@ fn masks(game: GraphKayles, graph: &Graph) -> Option<(NodeKayles, Sums<3>)> {
 impl Theorem for GraphKayles {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>> {
         let Some(graph) = given[0].as_graph() else { return Ok(None) };
-        match masks(*self, graph) {
-            _ if is_thin(graph) && graph.edges().count() < graph.order() => {
-                path_value(*self, graph.order(), engine, solver)
+        if is_thin(graph) {
+            if graph.edges().count() < graph.order() {
+                return path_value(*self, graph.order(), engine, solver);
             }
             // Every move in a cycle leaves the same path.
-            _ if is_thin(graph) => {
-                let rest =
-                    path_value(*self, graph.order() - 2 - usize::from(*self == GraphKayles::Node), engine, solver)?;
-                engine.nimber((rest == Some(Game::ZERO)).into()).map(Some)
-            }
+            let rest = path_value(*self, graph.order() - 2 - usize::from(*self == GraphKayles::Node), engine, solver)?;
+            return engine.nimber((rest == Some(Game::ZERO)).into()).map(Some);
+        }
+        match masks(*self, graph) {
             Some((masks, root)) => kernel::value(&masks, engine, solver, &root).map(Some),
             None => self.root(graph).map(|root| kernel::value(self, engine, solver, &root)).transpose(),
         }

@@ -215,9 +215,13 @@ fn unnamed(call: &mut Call) -> Run<Position> {
     Ok(without_names(&call.it.engine, position)?.0)
 }
 
-pub(super) fn winning(call: &mut Call, in_words: bool) -> Run<(Position, Player, Vec<Move>)> {
+fn turn(call: &mut Call) -> Run<(Position, Player, Convention)> {
     let convention = if call.flag(2)? { Convention::Misere } else { Convention::Normal };
-    let (position, player) = position_and_player(call)?;
+    position_and_player(call).map(|(position, player)| (position, player, convention))
+}
+
+pub(super) fn winning(call: &mut Call, in_words: bool) -> Run<(Position, Player, Vec<Move>)> {
+    let (position, player, convention) = turn(call)?;
     let moves = call.it.search(|search| search.winning_moves(&position, player, convention, in_words))?;
     Ok((position, player, moves))
 }
@@ -249,7 +253,6 @@ fn arguments(call: &mut Call) -> Run<Value> {
 }
 
 fn count_winning(call: &mut Call) -> Run<Value> {
-    let convention = if call.flag(2)? { Convention::Misere } else { Convention::Normal };
-    let (position, player) = position_and_player(call)?;
+    let (position, player, convention) = turn(call)?;
     Ok(call.it.search(|search| search.count_winning_moves(&position, player, convention))?.into())
 }

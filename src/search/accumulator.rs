@@ -345,7 +345,14 @@ impl Accumulator {
                 let verdict = match convention {
                     Convention::Normal => self.normal_verdict(search, option, mover)?,
                     Convention::Misere => {
-                        search.resolve_whole(option, false).and_then(|term| search.ask(term, mover, convention))?
+                        let term = search.resolve_whole(option, false)?;
+                        match search.ask(term, mover, convention)? {
+                            Err(_) => {
+                                option.terms[0] = search.with_forms(term)?;
+                                search.ask(option.terms[0], mover, convention)?
+                            }
+                            known => known,
+                        }
                     }
                 };
                 return Ok(verdict.map(|verdict| self.hear(side, verdict)).err());

@@ -5,7 +5,7 @@ use super::ruleset::Found;
 use super::table::{Id, TranspositionTable};
 use super::{ByTree, Moves, Nature, Position, Provenance, Shape, Side, Solver};
 use crate::platform::budget::Halt;
-use crate::platform::disk_cache::Fingerprint;
+use crate::platform::support::hashing::Fingerprint;
 use crate::theory::Caches;
 use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Game, Player};

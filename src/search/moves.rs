@@ -10,6 +10,8 @@ use itertools::Itertools;
 /// With more of either, a sum's winning moves are found by values.
 const FEW_SUMMANDS: usize = 8;
 const FEW_COUNTERS: usize = 16;
+/// Beside a game with larger nimbers in it, all of a heap's moves are tried.
+const MOST_TARGETS: u64 = 1 << 12;
 
 /// A move in one summand of a position.
 #[derive(Clone)]
@@ -153,6 +155,7 @@ impl Search<'_> {
             let balance = rest.and_then(|rest| self.engine().as_nimber(rest));
             let targets = match balance {
                 Some(balance) if convention == Convention::Misere => misere::targets_in_nim(balance).map(Some).to_vec(),
+                None if let Some(rest) = rest => self.targets_beside(summand, rest, player)?,
                 balance => vec![balance],
             };
             let mut candidates = Vec::new();
@@ -173,6 +176,30 @@ impl Search<'_> {
             winning.extend(found.into_iter().unique_by(Move::identity));
         }
         Ok(winning)
+    }
+
+    /// The Grundy values to which a heap can be moved to win beside a game that is no nimber, or `None` for any. All that are
+    /// remote for that game win alike.
+    fn targets_beside(&mut self, heap: &Position, rest: Game, player: Player) -> Searched<Vec<Option<UBig>>> {
+        let (engine, any) = (self.engine(), vec![None]);
+        let counters = heap.as_counters().map(|it| it.count().clone());
+        if counters.is_none() && super::misere::first_heap(heap).is_none() {
+            return Ok(any);
+        }
+        let remote = engine.as_small_nimber(engine.remote_star(rest)?).filter(|&remote| remote <= MOST_TARGETS);
+        let Some(remote) = remote else { return Ok(any) };
+        let mut targets = Vec::new();
+        for value in (0..=remote).rev() {
+            if !engine.wins_moving_first(engine.add(rest, engine.nimber(value)?)?, player.opponent())? {
+                targets.push(Some(value.into()));
+            }
+        }
+        match (&mut self.unlisted, counters) {
+            _ if targets.first() != Some(&Some(remote.into())) => {}
+            (Some(unlisted), Some(counters)) if counters > remote.into() => *unlisted += counters - remote - 1u8,
+            _ => return Ok(any),
+        }
+        Ok(targets)
     }
 
     /// How many there are. Those of a heap that are a whole period apart are not listed.

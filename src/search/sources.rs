@@ -104,7 +104,7 @@ impl Listing {
         self.scoring.as_ref().map_or_else(Gain::default, |stakes| stakes.gains[side as usize][place])
     }
 
-    fn is_symmetric(&self) -> bool {
+    pub fn is_symmetric(&self) -> bool {
         self.options[..2].iter().all(Vec::is_empty)
     }
 
@@ -299,7 +299,7 @@ impl Search<'_> {
 
     /// A lone position of the context's rules stays a sum, since those have been run for its listing already.
     #[inline]
-    fn term_of_sum(&mut self, terms: &mut [Term]) -> Searched<Term> {
+    pub(super) fn term_of_sum(&mut self, terms: &mut [Term]) -> Searched<Term> {
         let (engine, table) = self.context.table();
         terms.sort_unstable();
         match *terms {
@@ -387,7 +387,7 @@ impl Search<'_> {
         Ok([self.table().scores.of(&finals[0])?, self.table().scores.of(&finals[1])?])
     }
 
-    fn listing(&mut self, id: Id, is_scoring: bool) -> Searched<Arc<Listing>> {
+    pub(super) fn listing(&mut self, id: Id, is_scoring: bool) -> Searched<Arc<Listing>> {
         if let Some(known) =
             self.table().listings.get(&id).filter(|known| known.scoring.is_some() == is_scoring).cloned()
         {

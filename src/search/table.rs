@@ -92,6 +92,7 @@ pub struct TranspositionTable {
     /// The line of play, through any questions that rules have asked.
     pub(super) path: IndexSet<(Id, Question), FxBuildHasher>,
     pub(super) listings: FxHashMap<Id, triomphe::Arc<Listing>>,
+    pub(super) stand_ins: FxHashMap<Id, super::misere::StandIn>,
     pub(super) numbering: Numbering,
     pub scores: Scores,
     #[expect(clippy::vec_box, reason = "they are moved in and out for every question")]
@@ -189,8 +190,8 @@ impl Default for TranspositionTable {
 
 impl TranspositionTable {
     fn over(shared: Arc<Mutex<Shared>>, index: Index, scores: Scores) -> TranspositionTable {
-        let (by_type, path, listings, numbering, spares) = Default::default();
-        TranspositionTable { shared, index, by_type, path, listings, numbering, scores, spares }
+        let (by_type, path, listings, stand_ins, numbering, spares) = Default::default();
+        TranspositionTable { shared, index, by_type, path, listings, stand_ins, numbering, scores, spares }
     }
 
     /// Another thread's way to the same records.

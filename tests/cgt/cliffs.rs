@@ -119,3 +119,44 @@ fn no_board_matters_beside_endless_free_moves() {
         "all(outcome(g + cram(2, 3)) == outcome(g + value(cram(2, 3))) for g in [on, dud, over, upon, on & 0, 1 & 0])",
     );
 }
+
+#[test]
+fn small_parts_as_forms_leave_the_misere_outcome_of_the_plain_rules() {
+    assert_true(
+        "ruleset whole(p); moves = [whole(q) for q in moves(p)]; end
+         ruleset row(n); moves = [row(a) + row(n - k - a) for k in 1..2 for a in 0..n - k]; end
+         ruleset turning(n); moves = [turning(a) + turning(n - 2 - a) for a in 0..n - 2] + [domineering(2, 2) for k in [n] if k == 3]; end
+         parts = [cram(3, 4), cram(2, 5), sprouts(2), node_kayles(cycle(8)), row(6), kayles(5), nim(3), *, chomp(2, 3)]
+         ruleset plain(p); left = [plain(q) for q in moves(p, left)]; right = [plain(q) for q in moves(p, right)]; end
+         (all(misere_outcome(a + b) == misere_outcome(whole(a + b)) for a in parts for b in parts[5..9])
+          and all(misere_outcome(a - b + cram(2, 2)) == misere_outcome(plain(a - b + cram(2, 2)))
+                  for a in [turning(7), row(4), domineering(2, 3)] for b in [turning(5), row(3), cram(1, 5)])
+          and all(misere_outcome(row(n)) == misere_outcome(kayles(n)) for n in 0..45))",
+    );
+}
+
+#[test]
+fn a_partizan_heap_beside_a_game_has_the_outcome_of_the_plain_rules() {
+    assert_true(
+        "ruleset plain(a, b, n, g)
+           left = [plain(a, b, n - k, g) for k in a if k <= n] + [plain(a, b, n, h) for h in left_options(g)]
+           right = [plain(a, b, n - k, g) for k in b if k <= n] + [plain(a, b, n, h) for h in right_options(g)]
+         end
+         all(outcome(s * partizan_subtraction(a, b, n) + g) == outcome(s * plain(a, b, n, s * g))
+             for [a, b] in [[[1, 3], [2, 3]], [[1, 4], [2, 3]], [[2], [2, 7]], [[], [5]], [[1, 2], [1, 2]]]
+             for g in [*, *3, ^, -2, 3/4, +-2, {0 || 0 | -1}, -1 + *2] for n in 32..60 for s in [1, -1])",
+    );
+    assert_eq!(eval("outcome(partizan_subtraction([1, 2], [1, 2], 10 ** 30) + *)").clean(), "P\n");
+}
+
+#[test]
+fn a_heap_beside_a_partizan_game_has_the_winning_moves_of_a_plain_list() {
+    assert_true(
+        "all(winning_moves(p, side) == won and count_winning_moves(p, side) == len(won)
+             for heap in [nim(17), nim(20), kayles(30), subtraction([1, 2, 5], 40)] for side in [left, right]
+             for g in [^, ^*, v*5, ^*19, +-1, 1/2, {0 | -1}, {*3 | -1}, {*2, *7 | v}] for p in [heap + g]
+             for won in [{q for q in moves(p, side) if (if side == left then value(q) >= 0 else value(q) <= 0 end)}])",
+    );
+    let huge = "p = nim(10 ** 30) + ^; [count_winning_moves(p, left) - 10 ** 30, winning_moves(p, right)]";
+    assert_eq!(eval(huge).clean(), "[-1, {}]\n");
+}

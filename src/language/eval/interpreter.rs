@@ -60,7 +60,7 @@ pub struct Language {
     /// The value of brackets whose moves may lead back.
     pub loops: fn(&mut Interpreter, &super::compile::loopy::Written) -> Run<Value>,
     /// See [`fingerprint_of`](crate::language::script::bundle::fingerprint_of).
-    pub fingerprint: fn(&mut Interpreter, &Value) -> Run<Option<crate::platform::disk_cache::Fingerprint>>,
+    pub fingerprint: fn(&mut Interpreter, &Value) -> Run<Option<crate::platform::support::hashing::Fingerprint>>,
     /// See [`kept`](crate::language::script::finished::kept).
     pub kept: fn(&mut Interpreter, &str, &crate::search::Position, Work) -> Run<Value>,
     /// `onside & offside`

@@ -46,7 +46,8 @@ pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit
     let limit = limit.filter(|&limit| limit < MAX_TEXT && format != Some(Format::Json));
     let write = |writer: &mut Writer| display::write_result(writer, value);
     // A picture that is too large for TikZ, or for the limit, can still be seen. It goes without its LaTeX and its numbers.
-    if format.is_none() && value.kind().abilities().is_picture {
+    let is_picture = format.is_none() && value.kind().abilities().is_picture;
+    if is_picture {
         let tikz = Writer::shortened(&it.engine, Notation::Latex, limit.unwrap_or(MAX_TEXT), write);
         if matches!(tikz, Ok((_, true)) | Err(Halt::TooLargeForTex)) {
             let written = |notation| Writer::shortened(&it.engine, notation, limit.unwrap_or(MAX_TEXT), write);
@@ -54,10 +55,11 @@ pub fn answer(it: &mut Interpreter, value: &Value, format: Option<Format>, limit
             answer.data.kind = value.kind().name();
             return Ok(Answer { svg: value.kind().export(FileForm::Svg, &it.engine)?, ..answer });
         }
+        answer.latex = tikz?.0;
     }
     let Answer { text, unicode, latex, is_shortened, .. } = &mut answer;
     for (notation, written) in [(Notation::Text, text), (Notation::Unicode, unicode), (Notation::Latex, latex)] {
-        if format.is_none_or(|format| format.notation() == notation) {
+        if format.is_none_or(|format| format.notation() == notation) && !(is_picture && notation == Notation::Latex) {
             let is_cut;
             (*written, is_cut) = match limit {
                 Some(limit) => Writer::shortened(&it.engine, notation, limit, write)?,

@@ -12,7 +12,7 @@ use crate::language::eval::{Interpreter, Run, State, Value, fail, fail_with_help
 use crate::language::render::Functions;
 use crate::language::syntax::Statements;
 use crate::language::syntax::tree::{Expr, Kind};
-use crate::platform::disk_cache::{Fingerprint, fingerprint, fingerprint_of_bytes};
+use crate::platform::support::hashing::{Fingerprint, fingerprint, fingerprint_of_bytes};
 use crate::search::{Provenance, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};

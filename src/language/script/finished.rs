@@ -3,7 +3,7 @@
 use super::stored;
 use crate::language::eval::{Interpreter, Run, State, Value, display};
 use crate::language::render::Functions;
-use crate::platform::disk_cache::fingerprint;
+use crate::platform::support::hashing::fingerprint;
 use crate::search::Position;
 use crate::search::checkpoints::{Checkpoints, STEPS_PER_QUESTION, hint_of};
 

@@ -10,6 +10,7 @@ mod tests;
 mod writer;
 
 use super::budget::{Budget, Cache, Computed};
+use super::support::hashing::{Fingerprint, fingerprint};
 use folder::Folder;
 use hashbrown::HashTable;
 use parking_lot::Mutex;
@@ -20,7 +21,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 pub use writer::Writer;
 
@@ -33,21 +33,6 @@ const MEMORY_PARTS: usize = 8;
 
 /// An entry is a hint of 4 bytes, a key of 16, the length of its answer in 4, and the answer.
 const HEAD: usize = 24;
-
-/// A hash of 128 bits, which is the same in every run. Among 2^32 of them, two agree by chance less than once in 2^64 times.
-pub type Fingerprint = u128;
-
-/// The type's `Hash` must look at all that its `Eq` does, and at no address.
-pub fn fingerprint(thing: &(impl Hash + ?Sized)) -> Fingerprint {
-    let mut hasher = Xxh3::new();
-    thing.hash(&mut hasher);
-    hasher.digest128()
-}
-
-#[inline]
-pub fn fingerprint_of_bytes(bytes: &[u8]) -> Fingerprint {
-    xxh3_128(bytes)
-}
 
 pub struct DiskCache {
     folder: Mutex<Folder>,

@@ -8,7 +8,7 @@
 //! answers for a set of Nim heaps beside the sum. The weight of a group that is too long for that has a lower and an upper bound.
 
 use crate::platform::budget::Computed;
-use crate::platform::disk_cache::fingerprint_of_bytes;
+use crate::platform::support::hashing::fingerprint_of_bytes;
 use crate::platform::support::sort::{sort_by_key, sort_few_by_key};
 use crate::search::checkpoints::{Asked, Checkpoints};
 use crate::theory::short::{Dyadic, Engine, Game, Player};

@@ -1,5 +1,6 @@
 //! A board's empty cells as the bits of up to three words, `STRIDE` to a row, the top left cell lowest.
 //!
+//! `STRIDE` is a power of two, or 3 for a long strip that stands on end in one word.
 //! Moving cells by a step takes no branch and no 128-bit arithmetic, so that a loop over boards is vectorised.
 
 use crate::search::boards::grid::{EMPTY, Grid};
@@ -47,7 +48,9 @@ const fn low_halves(width: u32) -> u64 {
 impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
     const BITS: u32 = 64 * N as u32;
     const FIRST_ROW: u64 = u64::MAX >> (64 - STRIDE);
-    const FIRST_COLUMN: u64 = u64::MAX / Self::FIRST_ROW;
+    /// The bits of a word that whole rows leave over.
+    const SPARE: u32 = 64 % STRIDE;
+    const FIRST_COLUMN: u64 = (u64::MAX >> Self::SPARE) / Self::FIRST_ROW;
     /// Only a square bitboard can be transposed.
     const IS_SQUARE: bool = STRIDE * STRIDE == Self::BITS;
 
@@ -194,6 +197,24 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
         self.starts(vertical).alternate(vertical)
     }
 
+    /// What each domino leaves.
+    #[inline(always)]
+    pub fn cram_options(self) -> impl Iterator<Item = Self> {
+        let [mut down, mut across] = [self.starts(true).cells(), self.starts(false).cells()];
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                Some(
+                    self ^ if let Some(start) = down.next() {
+                        start.dominoes(true)
+                    } else {
+                        across.next()?.dominoes(false)
+                    },
+                )
+            },
+        )
+    }
+
     /// Each cell on a board of its own.
     #[inline(always)]
     pub fn cells(mut self) -> impl Iterator<Item = Self> {
@@ -220,7 +241,12 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
     /// The region that holds the first cell.
     #[inline(always)]
     pub fn first_region(self) -> Self {
-        let mut region = self.first_cell();
+        self.joined_to(self.first_cell())
+    }
+
+    /// The regions that hold some of the cells.
+    #[inline(always)]
+    pub fn joined_to(self, mut region: Self) -> Self {
         loop {
             let grown = self.grown(region);
             if grown == region || grown == self {
@@ -252,10 +278,32 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
         self.map(|bits| step(step(step(bits, 7, 0x00aa_00aa_00aa_00aa), 14, 0x0000_cccc_0000_cccc), 28, 0xf0f0_f0f0))
     }
 
+    #[inline(always)]
+    pub fn at_top(self) -> Self {
+        self.lowered(self.first_index() / STRIDE * STRIDE)
+    }
+
+    /// All the rows of the bitboard after a half turn.
+    #[inline(always)]
+    pub fn half_turned(self) -> Self {
+        self.reversed(1, Self::BITS).map(|word| word >> Self::SPARE)
+    }
+
+    /// The order of the columns reversed.
+    #[inline(always)]
+    fn mirrored(self) -> Self {
+        let outer = |word: u64| (word & Self::FIRST_COLUMN) << 2 | word >> 2 & Self::FIRST_COLUMN;
+        if STRIDE == 3 {
+            self.map(|word| outer(word) | word & Self::FIRST_COLUMN << 1)
+        } else {
+            self.reversed(1, STRIDE)
+        }
+    }
+
     /// A board that is not empty, moved into the corner, with its rows and columns.
     #[inline(always)]
     pub fn cornered(self) -> (Self, u32, u32) {
-        let columns = (STRIDE.ilog2()..6).fold(self.merged(), |bits, k| bits | (bits >> (1 << k)));
+        let columns = (0..6 - STRIDE.ilog2()).fold(self.merged(), |bits, k| bits | (bits >> (STRIDE << k)));
         let columns = columns & Self::FIRST_ROW;
         let (top, left) = (self.first_index() / STRIDE, columns.trailing_zeros());
         (self.lowered(top * STRIDE + left), self.last_index() / STRIDE - top + 1, 64 - columns.leading_zeros() - left)
@@ -270,7 +318,12 @@ impl<const N: usize, const STRIDE: u32> Board<N, STRIDE> {
     /// The least mirror image of a cornered board.
     #[inline(always)]
     fn least_reflection(self, rows: u32, columns: u32) -> Self {
-        let mirrored = self.reversed(1, STRIDE).map(|word| word >> (STRIDE - columns));
+        let mirror = |board: Self| board.mirrored().map(|word| word >> (STRIDE - columns));
+        if STRIDE == 3 {
+            let turned = self.turned(rows, columns);
+            return self.least(mirror(self)).least(turned).least(mirror(turned));
+        }
+        let mirrored = mirror(self);
         let flipped = |board: Self| board.reversed(STRIDE, Self::BITS).lowered(Self::BITS - rows * STRIDE);
         self.least(mirrored).least(flipped(self)).least(flipped(mirrored))
     }

@@ -1,6 +1,7 @@
 //! What the kernel knows of Cram alone.
 
 use super::bits::{Board, LANES, words};
+use super::ends::{self, ENDS};
 use crate::rulesets::kernel::Sums;
 use smallvec::SmallVec;
 
@@ -75,18 +76,18 @@ pub fn list_options<const N: usize, const STRIDE: u32>(region: Board<N, STRIDE>,
         #[inline(always)]
         move || {
             let mut boards = SmallVec::<[Board<N, STRIDE>; 64]>::new();
-            for vertical in [true, false] {
-                for start in region.starts(vertical).cells() {
-                    boards.push(region ^ start.dominoes(vertical));
-                }
+            for option in region.cram_options() {
+                boards.push(option);
             }
             let count = boards.len();
             boards.resize(count.next_multiple_of(LANES), Board([0; N]));
             for (batch, &boards) in boards.as_chunks().0.iter().enumerate() {
-                let regions = regions_of(boards);
+                let (regions, heaps) = regions_of(boards);
                 for lane in 0..LANES.min(count - batch * LANES) {
-                    let parts = regions.iter().map(|regions| regions[lane]).take_while(|part| !part.is_empty());
-                    parts.for_each(|part| options.part(part.0, false));
+                    for part in regions.iter().map(|regions| regions[lane]).filter(|part| !part.is_empty()) {
+                        options.part(part.0, false);
+                    }
+                    options.whole(heaps[lane] as i16);
                     options.end();
                 }
             }
@@ -95,12 +96,13 @@ pub fn list_options<const N: usize, const STRIDE: u32>(region: Board<N, STRIDE>,
 }
 
 /// The first region of each board in normal form, then the second, and so on. Those that are missing are empty.
+/// A strip's regions have the simplest [ends], which may add a heap to each board.
 #[inline(always)]
 fn regions_of<const N: usize, const STRIDE: u32>(
     mut rests: [Board<N, STRIDE>; LANES],
-) -> [[Board<N, STRIDE>; LANES]; MOST_REGIONS] {
+) -> ([[Board<N, STRIDE>; LANES]; MOST_REGIONS], [u64; LANES]) {
     let nothing = Board(words(|_| 0));
-    let mut found = [[nothing; LANES]; MOST_REGIONS];
+    let (mut found, mut heaps) = ([[nothing; LANES]; MOST_REGIONS], [0; LANES]);
     for rest in &mut rests {
         *rest = trimmed(*rest);
     }
@@ -122,16 +124,21 @@ fn regions_of<const N: usize, const STRIDE: u32>(
         }
         let (mut normal, mut unseen) = ([nothing; LANES], nothing);
         for lane in 0..LANES {
+            rests[lane] = rests[lane] ^ regions[lane];
+            unseen = unseen | rests[lane];
+        }
+        if STRIDE == ends::WIDTH {
+            ENDS.simplify(&mut regions, &mut heaps);
+        }
+        for lane in 0..LANES {
             let is_missing = regions[lane].is_empty();
             let form = if is_missing { Board::cell(0) } else { regions[lane] }.normal_form().0;
             normal[lane] = if is_missing { nothing } else { form };
-            rests[lane] = rests[lane] ^ regions[lane];
-            unseen = unseen | rests[lane];
         }
         *found = normal;
         if unseen.is_empty() {
             break;
         }
     }
-    found
+    (found, heaps)
 }

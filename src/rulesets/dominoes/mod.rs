@@ -3,6 +3,7 @@
 mod bits;
 mod bounds;
 mod cram;
+mod ends;
 mod parts;
 mod sifting;
 mod who_wins;
@@ -33,6 +34,9 @@ pub struct Dominoes {
 /// Below this many empty cells, finding the value is as quick as asking who wins.
 const WORTH_A_SEARCH: usize = 17;
 
+/// A shorter strip of Cram is solved before the table of its [ends] could be made.
+const SHORTEST_STRIP: usize = 11;
+
 /// A question for the kernel, whichever bitboard it turns out to need.
 #[derive(Clone, Copy)]
 enum Question {
@@ -55,6 +59,21 @@ fn stacked(above: &Grid, below: &Grid) -> Grid {
     let rows = above.cells.chunks(above.columns).chain([&[][..]]).chain(below.cells.chunks(below.columns));
     let cells = rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(BLOCKED)).take(columns)).collect();
     Grid { rows: above.rows + below.rows + 1, columns, cells }
+}
+
+fn ask_kernel<const N: usize, const STRIDE: u32, const CRAM: bool>(
+    board: Board<N, STRIDE>,
+    negated: bool,
+    question: Question,
+    engine: &Engine,
+    solver: &Solver,
+) -> Computed<Answer> {
+    let kernel = Tiling::<N, STRIDE, CRAM>;
+    let root = Sums::<N>::of(|sums| kernel.split(board, negated, sums));
+    match question {
+        Question::Value => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
+        Question::Wins(rest, player) => kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins),
+    }
 }
 
 impl Dominoes {
@@ -86,6 +105,10 @@ impl Dominoes {
         let negated = turned.is_some() != (self.variant == Variant::Domineering(Player::Right));
         let grid = turned.as_ref().unwrap_or(grid);
         let ask = match (grid.rows, grid.columns) {
+            (3, SHORTEST_STRIP..=21) if self.variant == Variant::Cram => {
+                let strip = Board::<1, { ends::WIDTH }>::of(&grid.transposed());
+                return ask_kernel::<_, _, true>(strip, false, question, engine, solver).map(Some);
+            }
             (..=8, ..=8) => Self::ask_on::<1, 8>,
             (..=4, ..=16) => Self::ask_on::<1, 16>,
             (..=2, ..=32) => Self::ask_on::<1, 32>,
@@ -125,29 +148,13 @@ impl Dominoes {
         engine: &Engine,
         solver: &Solver,
     ) -> Computed<Answer> {
-        fn ask<const N: usize, const STRIDE: u32, const CRAM: bool>(
-            board: Board<N, STRIDE>,
-            negated: bool,
-            question: Question,
-            engine: &Engine,
-            solver: &Solver,
-        ) -> Computed<Answer> {
-            let kernel = Tiling::<N, STRIDE, CRAM>;
-            let root = Sums::<N>::of(|sums| kernel.split(board, negated, sums));
-            match question {
-                Question::Value => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
-                Question::Wins(rest, player) => {
-                    kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins)
-                }
-            }
-        }
         let board = Board::<N, STRIDE>::of(grid);
         match (self.variant, question) {
-            (Variant::Cram, _) => ask::<N, STRIDE, true>(board, false, question, engine, solver),
+            (Variant::Cram, _) => ask_kernel::<N, STRIDE, true>(board, false, question, engine, solver),
             _ if let Some(answer) = self.ask_with_bounds::<N, STRIDE>(grid, negated, question, engine, solver)? => {
                 Ok(answer)
             }
-            _ => ask::<N, STRIDE, false>(board, negated, question, engine, solver),
+            _ => ask_kernel::<N, STRIDE, false>(board, negated, question, engine, solver),
         }
     }
 }
@@ -384,6 +391,22 @@ mod tests {
                     assert!(matches!(found, Ok(Answer::Wins(wins)) if wins == expected), "{} + {lead}", game.grid);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn strips_with_the_simplest_ends_have_the_values_of_plain_bitboards() {
+        let (bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(7));
+        let (engine, solver) = (&bench.engine, &bench.solver);
+        for case in 0..1500 {
+            let grid = random_grid(&mut random, 3, 21, 6 + case % 21);
+            let game = Dominoes { variant: Variant::Cram, grid };
+            let Ok(Answer::Value(plain)) = game.ask_on::<2, 32>(&game.grid, false, Question::Value, engine, solver)
+            else {
+                panic!("no value");
+            };
+            let found = game.ask(&game.grid, Question::Value, engine, solver);
+            assert!(matches!(found, Ok(Some(Answer::Value(found))) if found == plain), "{}", game.grid);
         }
     }
 

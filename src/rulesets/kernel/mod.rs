@@ -58,7 +58,7 @@ struct Term<const N: usize> {
     negated: bool,
 }
 
-/// A list of sums of parts, each plus a whole number.
+/// A list of sums of parts, each plus a whole number or, in an impartial game, a heap.
 #[derive(Clone, Default)]
 pub struct Sums<const N: usize> {
     terms: Vec<Term<N>>,
@@ -77,7 +77,7 @@ impl<const N: usize> Sums<N> {
         self.terms.push(Term { part, negated });
     }
 
-    /// Adds free moves to the sum being listed: Left's, or if negative Right's.
+    /// Adds free moves to the sum being listed: Left's, or if negative Right's. In an impartial game, sets the heap of Nim beside it.
     #[inline]
     pub fn whole(&mut self, moves: i16) {
         self.whole += moves;

@@ -41,6 +41,20 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         up_to_greatest(1 << self.kernel.size(part)) & !self.ruled_out.get_set(part)
     }
 
+    /// The values that a theorem or the cache on disk rules out.
+    #[inline]
+    pub(super) fn ruled_out_elsewhere(&self, part: &[u64; N]) -> Computed<u64> {
+        let kept = self.checkpoints.map_or(Ok(None), |it| it.recall(self.engine, Asked::new(RULED_OUT, part)))?;
+        Ok(kept.unwrap_or_default() | !self.kernel.possible_values(part))
+    }
+
+    /// `began` is the count of steps when the part's search began.
+    #[inline]
+    pub(super) fn checkpoint_ruled_out(&self, part: &[u64; N], values: u64, began: u64) -> Computed<()> {
+        let due = self.checkpoints.filter(|it| it.is_due(&self.engine.budget, began));
+        due.map_or(Ok(()), |it| it.keep(self.engine, Asked::new(RULED_OUT, part), values))
+    }
+
     pub(super) fn grundy(&mut self, part: &[u64; N]) -> Computed<u32> {
         // Counting here, and not in the table, ends the loop even if the table loses entries.
         let mut value = 0;
@@ -58,18 +72,13 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         let mut possible = self.possible(part);
         if possible & wanted != 0 && !possible.is_power_of_two() {
             self.turn.proceed(self.engine)?;
-            possible &= self.kernel.possible_values(part);
-            let (engine, question, began) = (self.engine, Asked::new(RULED_OUT, part), self.engine.budget.steps());
-            if let Some(checkpoints) = self.checkpoints {
-                possible &= !checkpoints.recall(engine, question)?.unwrap_or_default();
-            }
+            let began = self.engine.budget.steps();
+            possible &= !self.ruled_out_elsewhere(part)?;
             let asked = if self.kernel.size(part) <= K::SMALL { possible } else { possible & wanted };
             if asked != 0 && !possible.is_power_of_two() {
                 let _busy = self.turn.occupy(hash_words(part));
                 possible = self.engine.budget.deeper(|| self.narrowed(part, possible, asked))?;
-                if let Some(checkpoints) = self.checkpoints.filter(|it| it.is_due(&engine.budget, began)) {
-                    checkpoints.keep(engine, question, !possible)?;
-                }
+                self.checkpoint_ruled_out(part, !possible, began)?;
             }
             self.ruled_out.add_to_set(&self.engine.budget, part, !possible)?;
         }
@@ -78,8 +87,9 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
 
     /// The same for a sum. All its parts but the hardest are valued.
     fn sum_in(&mut self, index: usize, hardest: usize, wanted: u64) -> Computed<Option<u32>> {
-        let mut rest = 0;
-        for term in self.sums.sum(index).0.filter(|&term| term != hardest) {
+        let (terms, heap) = self.sums.sum(index);
+        let mut rest = heap as u32;
+        for term in terms.filter(|&term| term != hardest) {
             rest ^= self.grundy(&{ self.sums.terms[term].part })?;
         }
         Ok(self.grundy_in(&{ self.sums.terms[hardest].part }, translated_set(wanted, rest))?.map(|value| value ^ rest))
@@ -90,8 +100,9 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     fn survey(&self, first: usize, unknown: &mut SmallVec<[Unknown; 48]>) -> u64 {
         let mut seen = 0;
         for index in first..self.sums.ends.len() {
-            let (mut known, mut open, mut total, mut hardest) = (0, None, 0, (0, 0));
-            for term in self.sums.sum(index).0 {
+            let (terms, heap) = self.sums.sum(index);
+            let (mut known, mut open, mut total, mut hardest) = (heap as u32, None, 0, (0, 0));
+            for term in terms {
                 let part = &self.sums.terms[term].part;
                 match self.possible(part) {
                     one if one.is_power_of_two() => known ^= one.trailing_zeros(),

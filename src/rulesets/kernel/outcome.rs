@@ -30,7 +30,7 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         let (terms, whole) = self.sums.sum(index);
         let size = |term: &usize| self.kernel.size(&self.sums.terms[*term].part);
         let largest = terms.clone().max_by_key(size).filter(|term| size(term) > K::SMALL);
-        let mut rest = self.engine.translate(rest, Dyadic::integer(whole));
+        let mut rest = self.plus_whole(rest, whole)?;
         for term in terms.filter(|&term| Some(term) != largest) {
             let value = self.value_of_term(self.sums.terms[term])?;
             rest = self.engine.add(rest, value)?;

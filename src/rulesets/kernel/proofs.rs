@@ -3,10 +3,9 @@
 //! As in SPOTS, of Čížek, Balko and Schmid, a node is a *couple*: a part plus a heap of Nim. A plain search that picks a hard move
 //! stays with it to the end. This one keeps estimates of the work that is left, and turns to whichever move looks the easiest.
 
-use super::{Kernel, RULED_OUT, Worker};
+use super::{Kernel, Worker};
 use crate::platform::budget::Computed;
 use crate::platform::support::hashing::hash_words;
-use crate::search::checkpoints::Asked;
 use crate::theory::short::Player;
 use smallvec::SmallVec;
 
@@ -79,7 +78,9 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     #[inline]
     fn step(&self, index: usize, mut heap: u32) -> Step<N> {
         let mut open = SmallVec::<[([u64; N], u64); 4]>::new();
-        for term in &self.sums.terms[self.sums.sum(index).0] {
+        let (terms, beside) = self.sums.sum(index);
+        heap ^= beside as u32;
+        for term in &self.sums.terms[terms] {
             match self.possible(&term.part) {
                 one if one.is_power_of_two() => heap ^= one.trailing_zeros(),
                 _ if let Some(twin) = open.iter().position(|it| it.0 == term.part) => _ = open.swap_remove(twin),
@@ -112,9 +113,8 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     /// Searches the couple until it is settled, or the work left reaches one of the limits.
     fn probe(&mut self, couple: Couple<N>, limits: Work) -> Computed<Work> {
         let Couple { part, heap } = couple;
-        let (engine, question, began) = (self.engine, Asked::new(RULED_OUT, &part), self.engine.budget.steps());
-        let kept = self.checkpoints.map_or(Ok(None), |it| it.recall(engine, question))?.unwrap_or_default();
-        if let excluded @ 1.. = (kept | !self.kernel.possible_values(&part)) & self.possible(&part) {
+        let (engine, began) = (self.engine, self.engine.budget.steps());
+        if let excluded @ 1.. = self.ruled_out_elsewhere(&part)? & self.possible(&part) {
             self.ruled_out.add_to_set(&engine.budget, &part, excluded)?;
         }
         if let work @ (Work { win: 0, .. } | Work { loss: 0, .. }) = self.work(&couple, self.possible(&part)) {
@@ -138,10 +138,7 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
         }
         let excluded = if work.win == 0 { 1 << heap } else { !(1 << heap) };
         self.ruled_out.add_to_set(&engine.budget, &part, excluded)?;
-        if let Some(checkpoints) = self.checkpoints.filter(|it| it.is_due(&engine.budget, began)) {
-            checkpoints.keep(engine, question, excluded)?;
-        }
-        Ok(work)
+        self.checkpoint_ruled_out(&part, excluded, began).map(|()| work)
     }
 
     fn probe_options(&mut self, couple: Couple<N>, limits: Work, first: usize) -> Computed<Work> {

@@ -1,7 +1,7 @@
 //! Parts that do not fit in a few words. Their key is the fingerprint of some bytes, which are kept only while they are options.
 
 use super::Sums;
-use crate::platform::disk_cache::fingerprint_of_bytes;
+use crate::platform::support::hashing::fingerprint_of_bytes;
 
 pub fn size(part: &[u64; 3]) -> u32 {
     part[2] as u32

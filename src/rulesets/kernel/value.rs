@@ -16,9 +16,17 @@ impl<K: Kernel<N>, const N: usize> Worker<'_, K, N> {
     }
 
     #[inline]
+    pub(super) fn plus_whole(&self, game: Game, whole: i16) -> Computed<Game> {
+        match K::IMPARTIAL {
+            true => self.engine.add(game, self.engine.nimber(whole as u64)?),
+            false => Ok(self.engine.translate(game, Dyadic::integer(whole))),
+        }
+    }
+
+    #[inline]
     pub(super) fn value_of_sum(&mut self, index: usize) -> Computed<Game> {
         let (terms, whole) = self.sums.sum(index);
-        let mut total = Game::number(Dyadic::integer(whole));
+        let mut total = self.plus_whole(Game::ZERO, whole)?;
         for term in terms {
             let value = self.value_of_term(self.sums.terms[term])?;
             total = self.engine.add(total, value)?;

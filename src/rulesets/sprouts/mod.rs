@@ -25,10 +25,14 @@ pub enum Sprouts {
     Land(Vec<u8>),
 }
 
-fn lands_of(map: &Map, surveyor: &mut Surveyor) -> Position {
-    let mut lands = Vec::new();
-    surveyor.each_land(map, |land| lands.push(Position::new(Sprouts::Land(land.spelling.into()))));
-    Position::sum(lands)
+/// With the difficulty of the hardest.
+fn lands_of(map: &Map, surveyor: &mut Surveyor) -> (Position, u32) {
+    let (mut lands, mut hardest) = (Vec::new(), 0);
+    surveyor.each_land(map, |land| {
+        lands.push(Position::new(Sprouts::Land(land.spelling.into())));
+        hardest = hardest.max(land.difficulty);
+    });
+    (Position::sum(lands), hardest)
 }
 
 /// Gives `visit` what each move leaves of a land, but only one of those that are plainly alike.
@@ -55,7 +59,7 @@ impl Sprouts {
     }
 
     pub fn coded(text: &str) -> Result<Position, String> {
-        Ok(lands_of(&notation::read_code(text)?, &mut Surveyor::default()))
+        Ok(lands_of(&notation::read_code(text)?, &mut Surveyor::default()).0)
     }
 
     fn map(&self) -> Map {
@@ -134,7 +138,13 @@ impl Ruleset for Sprouts {
             each_option(spelling, |after| {
                 moves.budget().spend(spelling.len()).map(|()| options.push(lands_of(after, surveyor)))
             })?;
-            return Ok(options.into_iter().unique().try_for_each(|option| moves.add_for_both(option, String::new))?);
+            // A misère search ends at the first move that wins, so the easiest come first.
+            options.sort_by_key(|option| option.1);
+            return Ok(options
+                .into_iter()
+                .map(|option| option.0)
+                .unique()
+                .try_for_each(|option| moves.add_for_both(option, String::new))?);
         }
         let map = self.map();
         let most = map.regions().map(|region| split(&map.corners, region, BOUNDARY).count()).max().unwrap_or(0);
@@ -148,7 +158,7 @@ impl Ruleset for Sprouts {
     }
 
     fn parts(&self, _: &Budget) -> Computed<Option<Position>> {
-        Ok(matches!(self, Sprouts::Drawing(_)).then(|| lands_of(&self.map(), &mut Surveyor::default())))
+        Ok(matches!(self, Sprouts::Drawing(_)).then(|| lands_of(&self.map(), &mut Surveyor::default()).0))
     }
 
     fn shortcuts(&self) -> Option<&dyn Shortcuts> {

@@ -1,13 +1,12 @@
 //! The checkpoints of the general search: of records in the transposition table, and of whole questions.
 
 use super::{Checkpoints, is_hard};
-use crate::platform::disk_cache::{Fingerprint, fingerprint_of_bytes};
-use crate::platform::support::hashing::hash_words;
+use crate::platform::support::hashing::{Fingerprint, fingerprint_of_bytes, hash_words};
 use crate::search::accumulator::{Question, known_verdict};
 use crate::search::scoring::Score;
 use crate::search::table::{Id, Meaning, Star, Verdict};
 use crate::search::{Position, Search, Searched, Shape, Theory, Word};
-use crate::theory::short::{Game, Player};
+use crate::theory::short::Game;
 use std::sync::Arc;
 
 /// A whole question is kept if it took so many steps. All games share one topic for those.
@@ -25,16 +24,6 @@ pub struct Checkpointer {
 struct Name {
     hint: u64,
     key: Fingerprint,
-}
-
-/// Two bits for each player: for known, and for wins. Which of them was asked is no part of the key, as a verdict may hold of both.
-fn word_of(Verdict { wins, is_for_both }: Verdict, mover: Player) -> Word {
-    (1 | u64::from(wins) << 1) * if is_for_both { 0b101 } else { 1 << (2 * mover as u32) }
-}
-
-fn verdict_of(word: Word, mover: Player) -> Option<Verdict> {
-    let bits = |player: Player| word >> (2 * player as u32) & 3;
-    (bits(mover) != 0).then(|| Verdict { wins: bits(mover) == 3, is_for_both: bits(mover) == bits(mover.opponent()) })
 }
 
 /// A hash of a position that is quick to find, and seldom depends on the run.
@@ -142,7 +131,7 @@ impl Search<'_> {
             && let Some(known) = match question {
                 Question::Value => checkpoints.game(self.engine(), hint, key)?.map(|game| (game.to_bits(), no_verdict)),
                 Question::Wins(mover, _) => {
-                    checkpoints.words(hint, key).find_map(|it| Some((0, verdict_of(it, mover)?)))
+                    checkpoints.words(hint, key).find_map(|it| Some((0, Verdict::from_bits(it, mover)?)))
                 }
                 _ => checkpoints.words(hint, key).next().map(|word| (word, no_verdict)),
             }
@@ -153,8 +142,10 @@ impl Search<'_> {
         if self.engine().budget.steps() >= began + STEPS_PER_QUESTION
             && let Some(key) = key_of(self)?
         {
-            let (engine, plain) =
-                (self.engine(), if let Question::Wins(mover, _) = question { word_of(verdict, mover) } else { word });
+            let (engine, plain) = (
+                self.engine(),
+                if let Question::Wins(mover, _) = question { Verdict::bits(verdict, mover) } else { word },
+            );
             match question {
                 Question::Value => checkpoints.put_game(engine, hint, key, Game::from_bits(word))?,
                 _ => checkpoints.put(&engine.budget, hint, key, &plain.to_le_bytes()),
@@ -217,7 +208,7 @@ impl Checkpointer {
         for word in checkpoints.words(hint, key).filter(|_| question != Question::Value) {
             match question {
                 Question::Wins(player, convention) => {
-                    let Some(verdict) = verdict_of(word, player) else { continue };
+                    let Some(verdict) = Verdict::from_bits(word, player) else { continue };
                     table.record(id).set_verdict(player, convention, verdict)
                 }
                 Question::Score(mover) => {
@@ -260,7 +251,7 @@ impl Checkpointer {
         let (engine, table) = search.context.table();
         let word = match question {
             Question::Wins(player, convention) => {
-                known_verdict(engine, table.record(id), player, convention)?.map(|verdict| word_of(verdict, player))
+                known_verdict(engine, table.record(id), player, convention)?.map(|verdict| verdict.bits(player))
             }
             Question::Score(mover) => Score::word_of(table.entry(&engine.budget, id, mover)?.1.bounds()),
             _ => table.answer(&engine.budget, id, question)?.value(),

@@ -10,8 +10,8 @@ pub use general::{STEPS_PER_QUESTION, hint_of};
 
 use super::Solver;
 use crate::platform::budget::{Budget, Computed};
-use crate::platform::disk_cache::{Fingerprint, Ledger, fingerprint_of_bytes};
-use crate::platform::support::hashing::hash_words;
+use crate::platform::disk_cache::Ledger;
+use crate::platform::support::hashing::{Fingerprint, fingerprint_of_bytes, hash_words};
 use crate::theory::short::encoding::{Bytes, Cores};
 use crate::theory::short::{Engine, Game};
 use parking_lot::Mutex;
@@ -59,7 +59,7 @@ fn is_hard(budget: &Budget, began: u64) -> bool {
 }
 
 impl Checkpoints {
-    /// Nothing, unless the session has a cache. See [`fingerprint`](crate::platform::disk_cache::fingerprint) for `rules`.
+    /// Nothing, unless the session has a cache. See [`fingerprint`](crate::platform::support::hashing::fingerprint) for `rules`.
     #[inline]
     pub fn of<R>(rules: &R, engine: &Engine, solver: &Solver) -> Computed<Option<Arc<Checkpoints>>>
     where

@@ -3,6 +3,7 @@
 
 mod forms;
 mod partizan;
+mod parts;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use crate::theory::short::Engine;
 
 pub use forms::Formed;
 pub use partizan::Simplest;
+pub(super) use parts::StandIn;
 
 /// A word is a misère Grundy value.
 #[derive(PartialEq, Eq, Hash)]

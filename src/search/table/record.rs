@@ -84,14 +84,29 @@ pub struct Verdict {
     pub is_for_both: bool,
 }
 
+impl Verdict {
+    /// Two bits for each player: for known, and for wins.
+    #[inline(always)]
+    pub fn bits(self, mover: Player) -> Word {
+        (1 | u64::from(self.wins) << 1) * if self.is_for_both { 0b101 } else { 1 << (2 * mover as u32) }
+    }
+
+    #[inline(always)]
+    pub fn from_bits(word: Word, mover: Player) -> Option<Verdict> {
+        let bits = |player: Player| word >> (2 * player as u32) & 3;
+        (bits(mover) != 0)
+            .then(|| Verdict { wins: bits(mover) == 3, is_for_both: bits(mover) == bits(mover.opponent()) })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub(super) flags: &'a AtomicU64,
     pub(super) found: &'a AtomicU64,
 }
 
-fn verdict_place(player: Player, convention: Convention) -> usize {
-    FIRST_VERDICT + 4 * convention as usize + 2 * player as usize
+fn verdict_place(convention: Convention) -> usize {
+    FIRST_VERDICT + 4 * convention as usize
 }
 
 impl Record<'_> {
@@ -126,15 +141,11 @@ impl Record<'_> {
     /// The verdict, if a search for it has found it.
     #[inline(always)]
     pub fn verdict(self, player: Player, convention: Convention) -> Option<Verdict> {
-        let flags = self.flags.load(Relaxed);
-        let bits = |player| flags >> verdict_place(player, convention) & 3;
-        let own = bits(player);
-        (own != 0).then(|| Verdict { wins: own == 3, is_for_both: own == bits(player.opponent()) })
+        Verdict::from_bits(self.flags.load(Relaxed) >> verdict_place(convention), player)
     }
 
-    pub fn set_verdict(self, player: Player, convention: Convention, Verdict { wins, is_for_both }: Verdict) {
-        let flags = |player| (1 | u64::from(wins) << 1) << verdict_place(player, convention);
-        self.flags.fetch_or(flags(player) | if is_for_both { flags(player.opponent()) } else { 0 }, Relaxed);
+    pub fn set_verdict(self, player: Player, convention: Convention, verdict: Verdict) {
+        self.flags.fetch_or(verdict.bits(player) << verdict_place(convention), Relaxed);
     }
 
     #[inline]

@@ -4,7 +4,7 @@
 
 use super::{Id, Store};
 use crate::platform::budget::{Budget, Computed};
-use crate::platform::disk_cache::fingerprint_of_bytes;
+use crate::platform::support::hashing::fingerprint_of_bytes;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 

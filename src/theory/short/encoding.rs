@@ -5,7 +5,8 @@
 
 use super::{Dyadic, Engine, Game, Options, Player, UpStar};
 use crate::platform::budget::Computed;
-use crate::platform::disk_cache::{Fingerprint, Ledger, fingerprint_of_bytes};
+use crate::platform::disk_cache::Ledger;
+use crate::platform::support::hashing::{Fingerprint, fingerprint_of_bytes};
 use crate::theory::number::{IBig, RBig, UBig};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

@@ -8,7 +8,7 @@ use crate::language::diagnostic::{Diagnostic, Severity, Subject};
 use crate::language::eval::memo::RULESETS;
 use crate::language::eval::{Failure, Interpreter, Run};
 use crate::platform::budget::{Cache, Halt, Limits};
-use crate::platform::disk_cache::Fingerprint;
+use crate::platform::support::hashing::Fingerprint;
 use crate::search::table::{Id, TranspositionTable};
 use crate::search::{Context, Generator, Nature, Position, RuleError, Ruleset, Searched, Solver, Trouble};
 use crate::theory::Caches;

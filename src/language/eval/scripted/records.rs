@@ -8,7 +8,7 @@ use crate::language::eval::scripted::{self, Scripted};
 use crate::language::eval::value::subgraph::Subgraph;
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::platform::budget::Computed;
-use crate::platform::disk_cache::{Fingerprint, fingerprint_of_bytes};
+use crate::platform::support::hashing::{Fingerprint, fingerprint_of_bytes};
 use crate::search::Position;
 use crate::search::table::{FIRST_RULES, Id, Star, Term, TranspositionTable};
 use crate::theory::short::Engine;
