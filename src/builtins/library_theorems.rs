@@ -258,6 +258,10 @@ impl Theorem for GraphKayles {
     fn size(&self, given: &[Value]) -> usize {
         given[0].as_graph().map_or(0, |graph| graph.order())
     }
+
+    fn is_impartial(&self) -> bool {
+        true
+    }
 }
 
 /// Whether it is a path or a cycle.

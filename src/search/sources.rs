@@ -104,7 +104,7 @@ impl Listing {
         self.scoring.as_ref().map_or_else(Gain::default, |stakes| stakes.gains[side as usize][place])
     }
 
-    pub fn is_symmetric(&self) -> bool {
+    fn is_symmetric(&self) -> bool {
         self.options[..2].iter().all(Vec::is_empty)
     }
 
@@ -387,7 +387,7 @@ impl Search<'_> {
         Ok([self.table().scores.of(&finals[0])?, self.table().scores.of(&finals[1])?])
     }
 
-    pub(super) fn listing(&mut self, id: Id, is_scoring: bool) -> Searched<Arc<Listing>> {
+    fn listing(&mut self, id: Id, is_scoring: bool) -> Searched<Arc<Listing>> {
         if let Some(known) =
             self.table().listings.get(&id).filter(|known| known.scoring.is_some() == is_scoring).cloned()
         {

@@ -131,7 +131,7 @@ fn small_parts_as_forms_leave_the_misere_outcome_of_the_plain_rules() {
          (all(misere_outcome(a + b) == misere_outcome(whole(a + b)) for a in parts for b in parts[5..9])
           and all(misere_outcome(a - b + cram(2, 2)) == misere_outcome(plain(a - b + cram(2, 2)))
                   for a in [turning(7), row(4), domineering(2, 3)] for b in [turning(5), row(3), cram(1, 5)])
-          and all(misere_outcome(row(n)) == misere_outcome(kayles(n)) for n in 0..45))",
+          and all(misere_outcome(node_kayles(path(n))) == misere_outcome(octal(\"0.137\")(n)) for n in 1..50))",
     );
 }
 
@@ -153,7 +153,7 @@ fn a_partizan_heap_beside_a_game_has_the_outcome_of_the_plain_rules() {
 fn a_heap_beside_a_partizan_game_has_the_winning_moves_of_a_plain_list() {
     assert_true(
         "all(winning_moves(p, side) == won and count_winning_moves(p, side) == len(won)
-             for heap in [nim(17), nim(20), kayles(30), subtraction([1, 2, 5], 40)] for side in [left, right]
+             for heap in [nim(17), nim(20), kayles(30), subtraction([1, 2, 5])(40)] for side in [left, right]
              for g in [^, ^*, v*5, ^*19, +-1, 1/2, {0 | -1}, {*3 | -1}, {*2, *7 | v}] for p in [heap + g]
              for won in [{q for q in moves(p, side) if (if side == left then value(q) >= 0 else value(q) <= 0 end)}])",
     );

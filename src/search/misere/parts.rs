@@ -1,5 +1,7 @@
-//! In a misère search of a sum, each impartial part but the largest is replaced by its canonical form, so that sums whose
+//! In a misère search of an impartial sum, each part but the largest is replaced by its canonical form, so that sums whose
 //! parts play alike share a record. These are the reduced canonical trees of Lemoine and Viennot.
+//!
+//! A form does not play as its game does beside a partizan one. So a user's rules, which may lead to one, are left as they are.
 
 use super::Formed;
 use crate::search::table::{Id, Meaning, Term, Terms};
@@ -9,7 +11,9 @@ use crate::theory::misere::Store;
 /// What stands for a part in a sum.
 #[derive(Clone, Copy, PartialEq)]
 pub enum StandIn {
-    /// It is partizan, has effects or is a heap; or it is a form already.
+    /// It may be partizan or have effects, so the whole sum stays as it is.
+    Nothing,
+    /// A heap, or a form.
     Itself,
     Zero,
     /// Two of these cancel.
@@ -23,15 +27,17 @@ impl Search<'_> {
         let Meaning::Sum(terms) = self.table().meaning(whole.id()) else { return Ok(whole) };
         let mut largest = None;
         for (place, term) in terms.iter().enumerate() {
-            if !self.table().stand_ins.contains_key(&term.id()) && self.may_have_form(term.id())? {
-                largest = largest.max(Some((self.bulk(term.id()), place)));
+            match self.known_stand_in(term.id())? {
+                None => largest = largest.max(Some((self.bulk(term.id()), place))),
+                Some(StandIn::Nothing) => return Ok(whole),
+                Some(_) => {}
             }
         }
         let (mut sum, mut star) = (Terms::new(), None);
         for (place, &term) in terms.iter().enumerate() {
             let is_largest = largest.is_some_and(|(_, largest)| largest == place);
             match if is_largest { StandIn::Itself } else { self.stand_in(term.id())? } {
-                StandIn::Itself => sum.push(term),
+                StandIn::Itself | StandIn::Nothing => sum.push(term),
                 StandIn::Zero => {}
                 StandIn::Star(id) => star = star.xor(Some(Term(id))),
                 StandIn::Form(id) => sum.push(Term(id)),
@@ -41,16 +47,23 @@ impl Search<'_> {
         if sum[..] == terms[..] || whole.is_negated() { Ok(whole) } else { self.term_of_sum(&mut sum) }
     }
 
-    fn may_have_form(&mut self, id: Id) -> Searched<bool> {
-        let part = self.position_of(id)?;
-        let is_heap = part.as_nimber(self.engine()).is_some() || super::first_heap(&part).is_some();
-        let seems_impartial =
-            part.is_impartial() || self.table().is_of_rules(id) && self.listing(id, false)?.is_symmetric();
-        let may = seems_impartial && !is_heap && part.rules::<Formed>().is_none() && !self.context.may_act(&part);
-        if !may {
-            self.table().stand_ins.insert(id, StandIn::Itself);
+    /// `None` if it takes a search to tell.
+    fn known_stand_in(&mut self, id: Id) -> Searched<Option<StandIn>> {
+        if let Some(&known) = self.table().stand_ins.get(&id) {
+            return Ok(Some(known));
         }
-        Ok(may)
+        let part = self.position_of(id)?;
+        let plain = if part.as_nimber(self.engine()).is_some() || part.rules::<Formed>().is_some() {
+            StandIn::Itself
+        } else if !part.is_impartial() || self.context.may_act(&part) {
+            StandIn::Nothing
+        } else if super::first_heap(&part).is_some() {
+            StandIn::Itself
+        } else {
+            return Ok(None);
+        };
+        self.table().stand_ins.insert(id, plain);
+        Ok(Some(plain))
     }
 
     fn stand_in(&mut self, id: Id) -> Searched<StandIn> {
@@ -58,12 +71,9 @@ impl Search<'_> {
             return Ok(known);
         }
         let part = self.position_of(id)?;
-        let found = match self.deeper(|search| search.misere_form(&part)) {
-            // The search may never come to the follower that is at fault.
-            Err(trouble) if trouble.is_fault() => StandIn::Itself,
-            Err(trouble) => return Err(trouble),
-            Ok(form) if form.id == Store::ZERO => StandIn::Zero,
-            Ok(form) => {
+        let found = match self.deeper(|search| search.misere_form(&part))? {
+            form if form.id == Store::ZERO => StandIn::Zero,
+            form => {
                 let (is_star, record) = (form.id == Store::STAR, self.record_of(&Position::new(Formed(form)))?);
                 let found = if is_star { StandIn::Star(record) } else { StandIn::Form(record) };
                 self.table().stand_ins.insert(record, found);
