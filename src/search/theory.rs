@@ -27,7 +27,7 @@ pub trait Theory: Identity + Send + Sync {
 
     /// For a theory that [adds](Method::adds), the value of a sum from those of its parts. There may be none, unless it is of scoring games.
     fn sum(&self, _engine: &Engine, parts: &[Word]) -> Computed<Word> {
-        Ok(parts[0])
+        Ok(parts.first().copied().unwrap_or_default())
     }
 
     /// The value when the players change places.

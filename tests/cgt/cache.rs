@@ -67,7 +67,7 @@ fn answers_are_the_same_from_a_cache_that_is_empty_whole_or_damaged() {
 fn a_solved_question_is_not_searched_again_and_a_larger_one_goes_on_from_it() {
     let folder = Folder::with(&[]);
     for question in
-        ["grundy(row(300))", "outcome(bar([7] * 6))", "grundy(cut(grid_graph(3, 4)))", "misere_form(row(40))"]
+        ["grundy(row(300))", "outcome(bar([7] * 6))", "grundy(cut(grid_graph(3, 4)))", "birthday(misere_form(row(40)))"]
     {
         assert!(positions(&folder, question) > 30, "{question}");
         // A variable that the rules only seem to read has no effect.

@@ -89,6 +89,13 @@ fn what_is_too_large_is_refused() {
     assert_refused(&[], "born_by(4)", "too many games");
     assert_refused(&[], "f(n) = f(n + 1)\nf(0)", "too deep");
     assert_refused(&[], "heat(*40, 1)", "too long to print");
+    // Under this limit they could not be written out, to find that they are too long.
+    for form in [
+        "misere_form(kayles(45))",
+        "G = misere_form({0 | *}, \"all\"); for i in 1..40 do G = misere_form({G, 1 | G, *}, \"all\") end; G",
+    ] {
+        assert_refused(&["--max-memory", "100M"], form, "too long to print");
+    }
 }
 
 #[test]

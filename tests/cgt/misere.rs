@@ -62,3 +62,9 @@ fn limits_reach_all_of_it() {
     }
     assert_says(&cgt(&["--max-memory", "40MB", "-e", "misere_form(kayles(400))"]).stderr, &["more memory"]);
 }
+
+#[test]
+fn a_board_with_no_parts_is_impartial_and_in_every_universe() {
+    let code = "all(is_impartial(p) and is_in_universe(p, \"dicot\") for p in [domineering(0, 0), domineering(1, 1), snort(path(0))])";
+    assert_eq!(cgt(&["-e", code]).clean(), "true\n");
+}

@@ -7,9 +7,13 @@ use crate::theory::misere::{Form, Genus, Id, Store};
 use rustc_hash::FxHashMap;
 
 pub fn form(writer: &mut Writer, form: &Form) -> Computed<()> {
+    let store = form.store();
+    writer.expect_tree(form.id, &|form| {
+        if store.as_heap(form).is_some() { Vec::new() } else { store.options(form).into() }
+    })?;
     writer.sign(&STAR)?;
     writer.push("[")?;
-    member(writer, &form.store(), form.id, &mut FxHashMap::default())?;
+    member(writer, &store, form.id, &mut FxHashMap::default())?;
     writer.push("]")
 }
 

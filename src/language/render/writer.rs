@@ -3,10 +3,11 @@
 use crate::language::syntax::symbols::{
     BAR, CLOSE_BRACE, DOUBLE_DOWN, DOUBLE_UP, DOWN, OPEN_BRACE, STAR, SWITCH, Symbol, UP,
 };
-use crate::platform::budget::{Computed, Halt};
+use crate::platform::budget::{Budget, Computed, Halt};
 use crate::theory::number::{IBig, RBig, UBig, rational};
 use crate::theory::short::{Dyadic, Engine, Game, Name, Player, Small, UpStar};
 use dashu_base::{BitTest, UnsignedAbs};
+use rustc_hash::FxHashMap;
 
 /// The longest text that one value may have.
 pub const MAX_TEXT: usize = 256 << 20;
@@ -217,6 +218,30 @@ impl<'a> Writer<'a> {
             self.sign(&STAR)?;
         }
         if *star > UBig::ONE { self.natural(star) } else { Ok(()) }
+    }
+
+    /// Refuses at once a tree with shared parts that could not be written whole. `options` gives none for a node that has a name.
+    pub fn expect_tree(&self, root: u32, options: &dyn Fn(u32) -> Vec<u32>) -> Computed<()> {
+        fn nodes(
+            budget: &Budget,
+            node: u32,
+            options: &dyn Fn(u32) -> Vec<u32>,
+            known: &mut FxHashMap<u32, usize>,
+        ) -> Computed<usize> {
+            if let Some(&count) = known.get(&node) {
+                return Ok(count);
+            }
+            let mut count = 1usize;
+            for option in options(node) {
+                count = count.saturating_add(budget.deeper(|| nodes(budget, option, options, known))?);
+            }
+            known.insert(node, count);
+            Ok(count)
+        }
+        // A node takes a character, and so does what parts it from the next.
+        let is_too_long = self.limit == MAX_TEXT
+            && nodes(&self.engine.budget, root, options, &mut FxHashMap::default())? > MAX_TEXT / 2;
+        if is_too_long { Err(Halt::TextTooLong) } else { Ok(()) }
     }
 
     pub fn game(&mut self, game: Game) -> Computed<()> {
