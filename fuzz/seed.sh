@@ -3,7 +3,7 @@
 set -e
 cd "$(dirname "$0")/.."
 export LC_ALL=C
-mkdir -p fuzz/corpus/parser fuzz/corpus/evaluator fuzz/corpus/boards fuzz/corpus/sheets
+mkdir -p fuzz/corpus/parser fuzz/corpus/evaluator fuzz/corpus/boards fuzz/corpus/sheets fuzz/corpus/roster
 
 # One seed for each example of the docs, row of a table of cases, and paragraph of a script.
 awk '
@@ -27,10 +27,17 @@ for number in $(seq 200); do
   { printf 1; head -c 24 /dev/urandom; } > "fuzz/corpus/evaluator/recipe$number"
 done
 count=0
-for reader in $(seq 0 29); do
-  for board in '..#|...' 'xo.|.ox' 'TT.FF' '0.137' 'BRG' 'LRRL' 'THH' 'Bw'; do
+for reader in $(seq 0 35); do
+  for board in '..#|...' 'xo.|.ox' 'TT.FF' '0.137' 'BRG' 'LRRL' 'THH' 'Bw' '1 4 2 4, 3' '0.1a1a' '+-+ +/|    /+ +-+'; do
     count=$((count + 1))
     printf '%b%s' "\\0$(printf %o "$reader")\\0$((count % 8))" "$board" > "fuzz/corpus/boards/seed$count"
+  done
+done
+
+for roster in 'Ada\nEmmy' 'Name,ID\n"Noether, E",1' 'First name;Last name;Email\nA;B;a@b' '{"users": [{"name": "A"}]}'; do
+  for choice in 0 1 2 3 5; do
+    count=$((count + 1))
+    printf '%s%b' "$choice" "$roster" > "fuzz/corpus/roster/seed$count"
   done
 done
 

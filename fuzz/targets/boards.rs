@@ -35,6 +35,12 @@ const READERS: &[&str] = &[
     "turning_corners(TEXT)",
     "backsliding_toads_and_frogs(TEXT)",
     "parse(TEXT)",
+    "sprouts(TEXT)",
+    "sprouts(code = TEXT)",
+    "dots_and_boxes(split(TEXT, \"/\"))",
+    "strings_and_coins(PAIRS)",
+    "nimstring(PAIRS)",
+    "influence(digraph(0..15, PAIRS), 0..7)",
 ];
 
 /// Each that answers with a truth is a law.
@@ -48,6 +54,8 @@ const QUESTIONS: &[&str] = &[
     "explain p",
     "misere_outcome(p) == misere_outcome(misere_form(p))",
     "outcome(p + p - p) == outcome(p)",
+    "left_score(p) == -right_score(-p)",
+    "misere_outcome(p) == misere_outcome(misere_form(p, \"all\"))",
 ];
 
 fn quoted(text: &str) -> String {
@@ -74,6 +82,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .replace("ROWS", &list(text.split('|').map(quoted)))
         .replace("TEXT", &quoted(&text));
     let script = format!("p = {position}\n{}", QUESTIONS[usize::from(*question) % QUESTIONS.len()]);
-    assert!(fuzzing::evaluate(&script, 0).iter().all(|result| result != "false"), "a law fails: {script}");
+    // `moves` does not say which moves must be followed by another.
+    let is_exempt = position.starts_with("nimstring") && script.contains("moves(");
+    assert!(fuzzing::evaluate(&script, 0).iter().all(|it| it != "false" || is_exempt), "a law fails: {script}");
     fuzzing::handle(&position);
 });

@@ -5,7 +5,7 @@ use cgt_lang::fuzzing;
 use libfuzzer_sys::arbitrary::{Arbitrary, Result, Unstructured};
 use std::sync::LazyLock;
 
-static FUNCTIONS: LazyLock<Vec<(&str, &[&str])>> =
+static FUNCTIONS: LazyLock<Vec<(&str, Vec<&str>)>> =
     LazyLock::new(|| cgt_lang::functions().map(|function| (function.name, function.parameters)).collect());
 static VALUES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../odd-values.txt").lines().collect());
 
@@ -76,7 +76,7 @@ fn expression(recipe: &mut Unstructured, depth: usize) -> Result<String> {
 fn call(recipe: &mut Unstructured, depth: usize) -> Result<String> {
     let (name, parameters) = recipe.choose(&FUNCTIONS)?;
     let (mut arguments, mut needs_names) = (Vec::new(), false);
-    for parameter in *parameters {
+    for parameter in parameters {
         let count = match parameter.chars().last() {
             Some('.') => recipe.int_in_range(0..=3)?,
             Some('?') => recipe.int_in_range(0..=1)?,

@@ -5,11 +5,12 @@ use crate::language::files;
 use crate::language::render::escape::json;
 use crate::language::syntax::Statements;
 use crate::search::boards::grid::Grid;
+use crate::sheets::roster;
 use crate::{Cause, Error, Event, Format, NativeHost, Sandbox, Session, Style};
 use std::sync::Arc;
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_millis(25);
+const PATIENCE: Duration = Duration::from_millis(5);
 const MAX_MEMORY: usize = 768 << 20;
 
 /// Parses the bytes of a file, and renders whatever is said about them.
@@ -31,6 +32,21 @@ pub fn read_grid(text: &str, allowed: Option<&str>) {
         }
         Err(misprint) => assert!(text.is_char_boundary(misprint.at), "a misprint starts inside a character"),
     }
+}
+
+/// Reads a roster, which must give some names or say why not.
+pub fn read_roster(name: &str, bytes: &[u8], columns: &[String]) {
+    match roster::read(&Source::new(name, files::decode(bytes).unwrap_or_default()), columns) {
+        Ok(names) => assert!(!names.is_empty() && names.iter().all(|name| !name.trim().is_empty()), "{names:?}"),
+        Err(diagnostic) => assert_printable(&Error::of(&diagnostic, &[]).report(Style::default())),
+    }
+}
+
+/// The results of a script that must not fail, with a cache in the folder.
+pub fn with_cache(folder: &std::path::Path, script: &str) -> Vec<String> {
+    let mut session = Session::new();
+    session.settings().threads = Some(1);
+    session.use_cache(folder, None).and_then(|()| session.evaluate(script)).expect("the script runs")
 }
 
 /// It can reach no file, and has only a short time.
