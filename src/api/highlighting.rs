@@ -126,7 +126,7 @@ pub fn highlight(text: &str) -> Vec<Token> {
             Kind::Number => Highlight::Number,
             Kind::Keyword if KEYWORDS.contains(&token.text) => Highlight::Keyword,
             Kind::Name if is_unreserved_keyword(&tokens, index) => Highlight::Keyword,
-            Kind::Name if builtins::lookup(token.text).is_some() => Highlight::Builtin,
+            Kind::Name if builtins::is_name(token.text) => Highlight::Builtin,
             // The other reserved words are downs.
             Kind::Name | Kind::Keyword => Highlight::Name,
             _ => Highlight::Sign,

@@ -4,7 +4,7 @@ use crate::language::event::Format;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub const EXAMPLES: &str = "
@@ -26,6 +26,15 @@ pub const STATUSES: &str = "
   2    bad input or usage
   3    a limit was reached
   130  interrupted";
+
+/// The files that a path stands for. On Windows no shell expands `*` and `?`, and no name can have them.
+pub fn expanded(path: &Path) -> Vec<PathBuf> {
+    let pattern = path.to_str().filter(|text| cfg!(windows) && text.contains(['*', '?']) && !path.exists());
+    let options = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
+    let matches = pattern.and_then(|text| glob::glob_with(&text.replace('[', "[[]"), options).ok());
+    let found: Vec<PathBuf> = matches.into_iter().flatten().flatten().collect();
+    if found.is_empty() { vec![path.into()] } else { found }
+}
 
 /// An exact calculator and language for combinatorial game theory
 #[derive(Parser)]
@@ -113,6 +122,8 @@ pub enum Command {
     },
     /// Print the reference page of all functions, as Markdown
     Reference,
+    /// Print a TextMate grammar, by which editors colour scripts
+    Textmate,
     /// Print a script that lets a shell complete cgt's commands and options
     Completions {
         /// One of bash, elvish, fish, powershell and zsh

@@ -11,6 +11,7 @@ mod piped;
 mod place;
 mod repl;
 mod teaching;
+mod textmate;
 
 use crate::app::console::{Console, terminal};
 use crate::builtins::help;
@@ -20,7 +21,7 @@ use crate::platform::budget::Limits;
 use crate::platform::host::native::NativeHost;
 use crate::platform::support::sort::sort_by_key;
 use crate::{Ending, Format, Session};
-use arguments::{Arguments, Command, Options};
+use arguments::{Arguments, Command, Options, expanded};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -43,7 +44,10 @@ pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     marking::serve_if_child(&arguments);
     marking::LAUNCHER.get_or_init(|| launcher);
     let matches = Arguments::command().get_matches_from(arguments);
-    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let Some(Command::Check(check)) = &mut arguments.command {
+        check.paths = check.paths.iter().flat_map(|path| expanded(path)).collect();
+    }
     match &arguments.command {
         Some(Command::Handout(handout)) => teaching::handout(handout, &arguments.options),
         _ if arguments.options.format.as_deref() == Some(arguments::HTML) => complain("only `cgt handout` writes HTML"),
@@ -55,6 +59,7 @@ pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
         Some(Command::Course { folder, solutions }) => course::run(folder, *solutions),
         Some(Command::Reference) => print(help::reference()),
         Some(Command::Completions { shell }) => print(manual::completions(*shell)),
+        Some(Command::Textmate) => print(textmate::grammar()),
         Some(Command::Man) => manual::man_page().map_or_else(|error| output_failed(&error, 0), print),
         Some(Command::Help { words }) if words.is_empty() => {
             print(format!("{}\n{}\n", Arguments::command().render_help(), help::overview()))
@@ -196,7 +201,7 @@ fn run_in_order(arguments: &Arguments, matches: &ArgMatches, session: &mut Sessi
     sort_by_key(&mut work, |(place, _)| *place);
     work.into_iter().all(|(_, work)| match work {
         Ok(path) if path == Path::new("-") => session.call(|it| piped::run(it, console.pipe())).is_ok(),
-        Ok(path) => session.run_file(path) != Ending::Stopped,
+        Ok(path) => expanded(path).iter().all(|path| session.run_file(path) != Ending::Stopped),
         Err(code) => session.run("<-e>", code) != Ending::Stopped,
     })
 }

@@ -132,7 +132,7 @@ pub fn folded(name: &str) -> String {
     name.chars().filter(|&character| character != '_').map(|character| character.to_ascii_lowercase()).collect()
 }
 
-fn find(name: &str) -> Option<&'static Builtin> {
+pub fn find(name: &str) -> Option<&'static Builtin> {
     static BY_NAME: LazyLock<FxHashMap<String, &Builtin>> =
         LazyLock::new(|| all().flat_map(|builtin| builtin.names().map(move |name| (folded(name), builtin))).collect());
     BY_NAME.get(&folded(name)).copied()
@@ -163,6 +163,10 @@ pub fn lookup(name: &str) -> Option<Value> {
         _ if [OMEGA.ascii, OMEGA.unicode].contains(&name) => Value::object(Surreal::from(Polynomial::omega())),
         _ => Value::Builtin(find(name)?),
     })
+}
+
+pub fn is_name(name: &str) -> bool {
+    lookup(name).is_some() || NAMES.contains(&name)
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -1,7 +1,7 @@
 //! A class marked with no option but the sheet: slips, imports, names, rosters and autograders.
 
 use crate::homework::{marked, rows};
-use crate::support::{Folder, cgt, files, read};
+use crate::support::{Folder, cgt};
 use serde_json::{Value as Json, json};
 
 const SHEET: &str = "check 1 + 1 == ?, \"1\"\nmine = ?\ncheck 1 + 2 == mine, \"2\"\ncheck 2 + 2 == ?, \"3\"\n";
@@ -142,6 +142,7 @@ fn a_file_with_anothers_numbers_earns_nothing() {
 #[cfg(unix)]
 #[test]
 fn the_example_autograder_works_in_gradescopes_folders() {
+    use crate::support::{files, read};
     let folder = Folder::with(&[("results/.keep", "")]);
     let example = files("examples/gradescope", "cgt").remove(0);
     for name in ["hw.cgt", "setup.sh", "run_autograder"] {

@@ -80,7 +80,7 @@ fn check_runs_each_file_of_a_folder_afresh() {
     ]);
     let run = folder.run(&["check", "class"]);
     let report = "class/a.cgt  1 passed, 0 failed\nclass/b.cgt  0 passed, 0 failed (error)\n1 passed, 0 failed\n";
-    assert_eq!(run.status_and_output(), (2, report));
+    assert_eq!(run.status_and_output(), (2, &*report.replace('/', std::path::MAIN_SEPARATOR_STR)));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn files_from_other_systems_are_read() {
 fn colour_is_only_for_a_terminal_without_no_color() {
     let is_coloured = |variables: &[(&str, &str)]| {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_cgt"));
-        command.args(["-e", "1/0"]).env_clear().env("TERM", "xterm").envs(variables.iter().copied());
+        command.args(["-e", "1/0"]).env_remove("NO_COLOR").env("TERM", "xterm").envs(variables.iter().copied());
         let report = rexpect::session::spawn_command(command, Some(60_000)).unwrap().exp_eof().unwrap();
         assert!(report.contains("zero"), "{report}");
         report.contains('\x1b')
@@ -138,4 +138,14 @@ fn a_profile_goes_to_standard_error() {
         "{run:?}"
     );
     assert!(!cgt(&["--profile", "--hide-answers", "-e", script]).stderr.contains("moves"));
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_stand_for_files_in_paths_and_nowhere_else() {
+    let folder =
+        Folder::with(&[("hw[1]/b.cgt", "check 1 == 1; 2"), ("hw[1]/A.CGT", "check 1 == 1; 1"), ("hw[1]/.c.cgt", "?")]);
+    assert_eq!(folder.run(&["hw[1]\\*.cgt", "-e", "*"]).clean(), "1\n2\n*\n");
+    crate::support::assert_says(&folder.run(&["check", "hw*/?.cgt"]).clean(), &["A.CGT", "b.cgt"]);
+    assert_eq!(folder.run(&["check", "*.cgt"]).status, 2);
 }

@@ -59,6 +59,12 @@ fn function_reference_is_current() {
 }
 
 #[test]
+fn the_editors_grammar_is_current() {
+    let is_current = cgt(&["textmate"]).clean() == read(&in_project("editors/vscode/cgt.tmLanguage.json"));
+    assert!(is_current, "run `cargo run -q -- textmate > editors/vscode/cgt.tmLanguage.json`");
+}
+
+#[test]
 fn links_lead_to_files_and_the_readme_lists_every_page() {
     let (pages, readme) = (files("docs", "md"), in_project("README.md"));
     let linked = |page: &std::path::Path| -> Vec<_> {

@@ -95,6 +95,7 @@ fn the_marks_are_saved_for_spreadsheets_and_autograders() {
     assert!(
         folder
             .read("c/m.csv")
+            .replace(std::path::MAIN_SEPARATOR, "/")
             .ends_with("notes,a,b,c,d,e,marks,out of\nc/a&b.cgt,3,1,1,\"error, altered\",2,,0,,0.5,2.5,8\n")
     );
     let results: Json = serde_json::from_str(&folder.read("r.json")).unwrap();

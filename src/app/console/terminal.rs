@@ -1,10 +1,12 @@
 //! What the terminal can show.
 
 use crate::Style;
+use std::sync::LazyLock;
 
-/// Whether a terminal here would act on escape codes.
+/// Whether a terminal here would act on escape codes. A Windows console does only once it has been asked to.
 pub fn takes_escapes() -> bool {
-    std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    static ARE_ENABLED: LazyLock<bool> = LazyLock::new(|| enable_ansi_support::enable_ansi_support().is_ok());
+    std::env::var_os("TERM").map_or(*ARE_ENABLED, |term| term != "dumb")
 }
 
 pub fn wants_colour() -> bool {
