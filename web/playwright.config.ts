@@ -3,6 +3,7 @@ import { findChromium } from "./scripts/chromium.js";
 
 // The site is served from a folder, to show that it needs no particular one.
 const SITE = "http://127.0.0.1:4179/some/folder/";
+const OTHERS = "other-browsers.spec.ts";
 
 export default defineConfig({
   testDir: "tests",
@@ -16,5 +17,10 @@ export default defineConfig({
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: findChromium() },
   },
+  projects: [
+    { name: "chromium", testIgnore: OTHERS },
+    { name: "firefox", testMatch: OTHERS },
+    { name: "webkit", testMatch: OTHERS },
+  ],
   webServer: { command: "vite preview --base /some/folder/ --host 127.0.0.1 --port 4179 --strictPort", url: SITE },
 });

@@ -31,7 +31,7 @@ export async function copyLink(shared: Shared): Promise<void> {
   if (new Blob([JSON.stringify(shared)]).size > MOST_BYTES - 100) {
     return warn("This is too large for a link. Download it, and send the file.");
   }
-  const link = `${location.origin}${location.pathname}#share/${await pack(shared)}`;
+  const link = pack(shared).then((letters) => `${location.origin}${location.pathname}#share/${letters}`);
   const files = shared.files.length > 0 ? `, with ${shared.files.map(([name]) => `"${name}"`).join(", ")}` : "";
   if (await copy(link))
     tell({ text: `The link is copied. It holds the whole text${files}, so no server keeps anything.` });

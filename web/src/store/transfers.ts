@@ -10,13 +10,15 @@ export function download(name: string, content: string | Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Says whether the text is on the clipboard. Where a page may not put it there, the user is shown it to copy. */
-export async function copy(text: string): Promise<boolean> {
+/** Says whether the text is on the clipboard. Where a page may not put it there, the user is shown it to copy.
+ * Safari allows it only within the click itself, so a text that is not ready must be given as a promise. */
+export async function copy(text: string | Promise<string>): Promise<boolean> {
   try {
-    await navigator.clipboard.writeText(text);
+    const content = Promise.resolve(text).then((ready) => new Blob([ready], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
     return true;
   } catch {
-    tell({ text: "Copy this:", toCopy: text });
+    tell({ text: "Copy this:", toCopy: await text });
     return false;
   }
 }
