@@ -1,12 +1,13 @@
 #!/bin/sh
-# Builds the wheel, installs it in a fresh environment outside the checkout, and lints and tests it there.
-# Any arguments go to `maturin build`: `--profile dev` is quicker.
+# Installs a wheel in a fresh environment outside the checkout, and lints and tests it there.
+# usage: [PYTHON=python3.10] python/test.sh [WHEEL]      Without a wheel, one is built.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
+wheel=${1:+$(realpath "$1")}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-python3 -m venv "$scratch/environment"
+"${PYTHON:-python3}" -m venv "$scratch/environment"
 PATH=$scratch/environment/bin:$PATH
 pip install -q maturin mypy ruff -r "$here/tests/requirements.txt"
 
@@ -15,8 +16,8 @@ ruff format --check --no-cache --config pyproject.toml . ../benches
 ruff check --no-cache --config pyproject.toml . ../benches
 mypy --cache-dir "$scratch/mypy"
 mypy --cache-dir "$scratch/mypy" ../benches/minimax.py
-maturin build --out "$scratch/wheel" "$@"
-pip install -q "$scratch"/wheel/*.whl
+[ -n "$wheel" ] || { maturin build --out "$scratch/wheel" && wheel=$(echo "$scratch"/wheel/*.whl); }
+pip install -q "$wheel"
 
 cd "$scratch"
 pytest -q -p no:cacheprovider "$here/tests"
