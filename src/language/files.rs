@@ -89,13 +89,22 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A path from Windows that is typed into a string as it is may have escapes in it.
+fn unusable(verb: &str, path: &Path, why: &str) -> Diagnostic {
+    let name = path.display().to_string();
+    let typed = name.replace('\t', r"\t").replace('\n', r"\n").replace('\r', r"\r");
+    let help = (typed != name).then(|| r"in a string, `\t`, `\n` and `\r` are escapes; part folders with `/`".into());
+    Diagnostic { help, ..Diagnostic::new(format!("cannot {verb} `{typed}`: {why}")) }
+}
+
 pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnostic>> {
     let name = path.display().to_string();
-    let unreadable = |why: String| Diagnostic::new(format!("cannot read `{name}`: {why}")).about(Subject::File);
-    let bytes = host.read(path, MAX_SCRIPT + 1).map_err(|error| {
-        let is_folder = error.kind() == std::io::ErrorKind::IsADirectory;
-        let help = is_folder.then(|| "to check every script in a folder, run `cgt check FOLDER`".into());
-        Diagnostic { help, ..unreadable(reason(&error)) }
+    let unreadable = |why: String| unusable("read", path, &why).about(Subject::File);
+    let bytes = host.read(path, MAX_SCRIPT + 1).map_err(|error| match error.kind() {
+        std::io::ErrorKind::IsADirectory => {
+            unreadable(reason(&error)).help("to check every script in a folder, run `cgt check FOLDER`")
+        }
+        _ => unreadable(reason(&error)),
     })?;
     if let Some(document) = Document::starting(&bytes) {
         return Err(unreadable(document.to_string()).help(document.advice).into());
@@ -112,6 +121,5 @@ pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnosti
 }
 
 pub fn write_whole(host: &dyn Host, path: &Path, content: &[u8]) -> Result<(), Box<Diagnostic>> {
-    let failure = |error| Diagnostic::new(format!("cannot write `{}`: {}", path.display(), reason(&error))).into();
-    host.write(path, content).map_err(failure)
+    host.write(path, content).map_err(|error| unusable("write", path, &reason(&error)).into())
 }

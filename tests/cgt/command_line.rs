@@ -149,3 +149,10 @@ fn wildcards_stand_for_files_in_paths_and_nowhere_else() {
     crate::support::assert_says(&folder.run(&["check", "hw*/?.cgt"]).clean(), &["A.CGT", "b.cgt"]);
     assert_eq!(folder.run(&["check", "*.cgt"]).status, 2);
 }
+
+#[test]
+fn a_backslash_that_was_taken_for_an_escape_is_pointed_out() {
+    for code in [r#"read("data\table.txt")"#, r#"import "data\table.txt""#, r#"save(1, "data\table/a.txt")"#] {
+        crate::support::assert_says(&eval(code).stderr, &["cannot", r"data\table", "are escapes"]);
+    }
+}
