@@ -53,8 +53,8 @@ pub fn difficulty<const N: usize, const STRIDE: u32>(region: Board<N, STRIDE>) -
         let threes = twos.starts(vertical);
         let fours = threes.starts(vertical);
         let sixes = fours.starts(vertical).starts(vertical);
-        weight += 16 * twos.count() + 12 * threes.count() - 3 * fours.count();
-        weight += if STRIDE == ends::WIDTH { 6 } else { 2 } * sixes.count();
+        let [per_three, per_six] = if STRIDE == ends::WIDTH && vertical { [16, 6] } else { [12, 2] };
+        weight += 16 * twos.count() + per_three * threes.count() - 3 * fours.count() + per_six * sixes.count();
     }
     weight.max(1) as u32
 }
