@@ -3,7 +3,7 @@
 use super::course_theorems::Course;
 use super::library_arguments::row_and_column;
 use crate::language::eval::Value;
-use crate::language::eval::scripted::{Key, NamedCall, Theorem};
+use crate::language::eval::scripted::{Key, NamedCall, Scripted, Theorem};
 use crate::platform::budget::{Budget, Computed};
 use crate::rulesets::colouring::node_kayles::NodeKayles;
 use crate::rulesets::graph_kayles::GraphKayles;
@@ -11,16 +11,17 @@ use crate::rulesets::heaps::{DAWSONS_CHESS, DAWSONS_KAYLES};
 use crate::rulesets::kernel::{self, Sums};
 use crate::rulesets::nogo::NoGo;
 use crate::rulesets::pieces;
-use crate::rulesets::theorems::partizan_subtraction::Beside;
 use crate::rulesets::theorems::{
-    chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, tartan, wythoff,
+    chomp, counted_coins, lasker_heap, lowest_bit, nim_on_gaps, odious, over_heads, partizan_subtraction, tartan,
+    wythoff,
 };
-use crate::search::Solver;
 use crate::search::boards::graph::Graph;
 use crate::search::boards::grid::Grid;
+use crate::search::{Position, Search, Searched, Solver};
 use crate::teaching::subtraction::amounts;
 use crate::theory::number::UBig;
 use crate::theory::short::{Engine, Game, Player, UpStar};
+use itertools::Itertools;
 
 pub fn named(name: &str) -> Option<&'static dyn Theorem> {
     Some(match name {
@@ -136,16 +137,18 @@ impl Theorem for PartizanSubtraction {
         Ok(None)
     }
 
-    fn wins(
-        &self,
-        engine: &Engine,
-        solver: &Solver,
-        given: &[Value],
-        rest: Game,
-        mover: Player,
-    ) -> Computed<Option<bool>> {
-        let Some((heap, beside)) = given[2].as_natural().zip(Beside::of(engine, rest)?) else { return Ok(None) };
-        amounts(given).wins(&heap, &beside, mover, &engine.budget, solver).map(Some)
+    fn wins_sum(&self, search: &mut Search, sum: &Position, mover: Player) -> Searched<Option<bool>> {
+        let as_heap = |summand: &Position| {
+            let (inner, favoured) = summand.unsigned(Player::Left);
+            let given = &inner.rules::<Scripted>().filter(|it| it.has_theorem::<Self>())?.arguments;
+            let mut amounts = amounts(given);
+            amounts.0.rotate_left(favoured as usize);
+            Some((amounts, given[2].as_natural()?))
+        };
+        let (heaps, others): (Vec<_>, Vec<_>) =
+            sum.summands().iter().map(|it| as_heap(it).ok_or_else(|| it.clone())).partition_result();
+        let rest = search.value(&Position::sum(others))?;
+        Ok(partizan_subtraction::wins(heaps, rest, mover, search.engine(), search.solver())?)
     }
 
     fn size(&self, given: &[Value]) -> usize {

@@ -182,8 +182,8 @@ impl Search<'_> {
     /// remote for that game win alike.
     fn targets_beside(&mut self, heap: &Position, rest: Game, player: Player) -> Searched<Vec<Option<UBig>>> {
         let (engine, any) = (self.engine(), vec![None]);
-        let counters = heap.as_counters().map(|it| it.count().clone());
-        if counters.is_none() && super::misere::first_heap(heap).is_none() {
+        let (counters, other) = (heap.as_counters().map(|it| it.count().clone()), super::misere::first_heap(heap));
+        if counters.is_none() && other.is_none() {
             return Ok(any);
         }
         let remote = engine.as_small_nimber(engine.remote_star(rest)?).filter(|&remote| remote <= MOST_TARGETS);
@@ -194,8 +194,12 @@ impl Search<'_> {
                 targets.push(Some(value.into()));
             }
         }
+        let largest = other.map_or(Ok(None), |heap| heap.largest_option(engine, self.solver()))?;
         match (&mut self.unlisted, counters) {
             _ if targets.first() != Some(&Some(remote.into())) => {}
+            (Some(_), None) if let Some(largest @ ..MOST_TARGETS) = largest => {
+                targets.extend((remote + 1..=largest).map(|value| Some(value.into())));
+            }
             (Some(unlisted), Some(counters)) if counters > remote.into() => *unlisted += counters - remote - 1u8,
             _ => return Ok(any),
         }

@@ -90,6 +90,11 @@ pub trait Shortcuts {
         Ok(None)
     }
 
+    /// The same for a whole sum that this is the hardest part of, if it can be told without the value of the other parts.
+    fn wins_sum(&self, _search: &mut Search, _sum: &Position, _player: Player) -> Searched<Option<bool>> {
+        Ok(None)
+    }
+
     /// A rough measure of how hard the position is. Of a sum, only the largest part is asked who wins.
     fn size(&self) -> usize {
         0
@@ -137,6 +142,11 @@ pub trait Shortcuts {
     /// For a heap whose misère form is quickly found, whether its moves split it. Forms then beat a search of the sums.
     fn splits(&self) -> Option<bool> {
         None
+    }
+
+    /// For a heap, a number that no option's Grundy value is above, if it is known however large the heap.
+    fn largest_option(&self, _engine: &Engine, _solver: &Solver) -> Computed<Option<u64>> {
+        Ok(None)
     }
 
     /// The score of whoever starts a sum of scoring games, of which this is the first, if that is the same for both.

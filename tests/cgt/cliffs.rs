@@ -150,6 +150,19 @@ fn a_partizan_heap_beside_a_game_has_the_outcome_of_the_plain_rules() {
 }
 
 #[test]
+fn several_partizan_heaps_have_the_outcome_of_their_values() {
+    assert_true(
+        "heap = partizan_subtraction
+         ruleset plain(p); left = [plain(q) for q in moves(p, left)]; right = [plain(q) for q in moves(p, right)]; end
+         sums = [heap([1, 3], [2, 3], n) + s * heap([1, 4], [2, 3], m) + g for n in 32..34 for m in [5, 33, 34] for s in [1, -1]
+                 for g in [0, *, -1, heap([2], [1, 2], 3)]]
+         all(outcome(p) == outcome(plain(p)) for p in sums)",
+    );
+    let both = "[outcome(partizan_subtraction([1, 2], [1, 2], 10 ** 30) + partizan_subtraction([1], [1], n)) for n in [500, 501]]";
+    assert_eq!(eval(both).clean(), "[N, P]\n");
+}
+
+#[test]
 fn a_heap_beside_a_partizan_game_has_the_winning_moves_of_a_plain_list() {
     assert_true(
         "all(winning_moves(p, side) == won and count_winning_moves(p, side) == len(won)
@@ -159,4 +172,8 @@ fn a_heap_beside_a_partizan_game_has_the_winning_moves_of_a_plain_list() {
     );
     let huge = "p = nim(10 ** 30) + ^; [count_winning_moves(p, left) - 10 ** 30, winning_moves(p, right)]";
     assert_eq!(eval(huge).clean(), "[-1, {}]\n");
+    // Up is confused with star alone, so Left wins by every move but those to a star.
+    assert_true(
+        "n = 10 ** 9; count_winning_moves(kayles(n) + ^, left) + count_winning_moves(kayles(n) + *, left) == n",
+    );
 }

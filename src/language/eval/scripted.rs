@@ -17,7 +17,9 @@ use super::{Interpreter, Value, display, retired};
 use crate::language::diagnostic::Diagnostic;
 use crate::platform::budget::{Budget, Computed};
 use crate::search::accumulator::Accumulator;
-use crate::search::{Context, Moves, Nature, Position, Provenance, Ruleset, Searched, Shortcuts, Solver, Written};
+use crate::search::{
+    Context, Moves, Nature, Position, Provenance, Ruleset, Search, Searched, Shortcuts, Solver, Written,
+};
 use crate::theory::number::{RBig, UBig};
 use crate::theory::short::{Engine, Game, Player};
 use generator::Integers;
@@ -33,10 +35,14 @@ pub type Key = smallvec::SmallVec<[Value; 2]>;
 
 /// What is known of a library game's position, from its arguments, without running its rules. These are its
 /// [`Shortcuts`], and `None` leaves the question to the rules.
-pub trait Theorem: Sync {
+pub trait Theorem: Any + Sync {
     fn value(&self, engine: &Engine, solver: &Solver, given: &[Value]) -> Computed<Option<Game>>;
 
     fn wins(&self, _: &Engine, _: &Solver, _given: &[Value], _rest: Game, _: Player) -> Computed<Option<bool>> {
+        Ok(None)
+    }
+
+    fn wins_sum(&self, _: &mut Search, _sum: &Position, _: Player) -> Searched<Option<bool>> {
         Ok(None)
     }
 
@@ -131,6 +137,10 @@ impl Scripted {
 
     pub(super) fn position(closure: Arc<Closure>, arguments: Key) -> Position {
         Position::new(Scripted { closure, arguments, era: None })
+    }
+
+    pub fn has_theorem<T: Theorem>(&self) -> bool {
+        self.closure.theorem.get().is_some_and(|&theorem| (theorem as &dyn Any).is::<T>())
     }
 
     /// See [`Theorem::heads`].
@@ -319,6 +329,10 @@ impl Shortcuts for Scripted {
             .theorem
             .get()
             .map_or(Ok(None), |theorem| theorem.wins(engine, solver, &self.arguments, rest, player))
+    }
+
+    fn wins_sum(&self, search: &mut Search, sum: &Position, player: Player) -> Searched<Option<bool>> {
+        self.closure.theorem.get().map_or(Ok(None), |theorem| theorem.wins_sum(search, sum, player))
     }
 
     fn size(&self) -> usize {

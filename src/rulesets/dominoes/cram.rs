@@ -88,7 +88,7 @@ pub fn list_options<const N: usize, const STRIDE: u32>(region: Board<N, STRIDE>,
                     for part in regions.iter().map(|regions| regions[lane]).filter(|part| !part.is_empty()) {
                         options.part(part.0, false);
                     }
-                    options.whole(heaps[lane] as i16);
+                    options.heap(heaps[lane] as i16);
                     options.end();
                 }
             }

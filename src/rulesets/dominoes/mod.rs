@@ -71,8 +71,11 @@ fn ask_kernel<const N: usize, const STRIDE: u32, const CRAM: bool>(
     let kernel = Tiling::<N, STRIDE, CRAM>;
     let root = Sums::<N>::of(|sums| kernel.split(board, negated, sums));
     match question {
-        Question::Value => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
-        Question::Wins(rest, player) => kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins),
+        Question::Wins(rest, player) if CRAM => {
+            kernel::wins(&kernel, engine, solver, &root, rest, player).map(Answer::Wins)
+        }
+        // Who wins Domineering is left to the search with bounds.
+        _ => kernel::value(&kernel, engine, solver, &root).map(Answer::Value),
     }
 }
 
@@ -124,7 +127,7 @@ impl Dominoes {
         ask(self, grid, negated, question, engine, solver).map(Some)
     }
 
-    /// Who wins Domineering plus an integer, if that is the question.
+    /// Who wins Domineering, if that is the question.
     fn ask_with_bounds<const N: usize, const STRIDE: u32>(
         &self,
         grid: &Grid,
@@ -134,9 +137,8 @@ impl Dominoes {
         solver: &Solver,
     ) -> Computed<Option<Answer>> {
         let (Variant::Domineering(_), Question::Wins(rest, player)) = (self.variant, question) else { return Ok(None) };
-        let Some(lead) = rest.left_stop().small_integer().filter(|_| rest.is_number()) else { return Ok(None) };
-        let (lead, vertical) = (if player == Player::Left { lead } else { -lead }, (player == Player::Left) != negated);
-        who_wins::wins(Board::<N, STRIDE>::of(grid), vertical, lead, engine, solver)
+        let (rest, vertical) = (engine.signed(rest, player)?, (player == Player::Left) != negated);
+        who_wins::wins(Board::<N, STRIDE>::of(grid), vertical, rest, engine, solver)
             .map(|wins| Some(Answer::Wins(wins)))
     }
 
@@ -249,11 +251,12 @@ impl Shortcuts for Dominoes {
             return Ok(Some(wins));
         }
         // Many small regions, or a complicated rest, are better handled by values.
-        let is_narrow = self.variant != Variant::Cram && self.grid.rows.min(self.grid.columns) <= 2;
-        let has_bounds = rest.is_number() && rest.left_stop().small_integer().is_some();
-        if self.largest_region() < WORTH_A_SEARCH
-            || is_narrow && !(has_bounds && self.is_dear())
-            || !rest.is_number() && engine.printed_size(rest)? > 40
+        let is_domineering = self.variant != Variant::Cram;
+        let is_narrow = is_domineering && self.grid.rows.min(self.grid.columns) <= 2;
+        if !(is_domineering && self.is_dear())
+            && (self.largest_region() < WORTH_A_SEARCH
+                || is_narrow
+                || !rest.is_number() && engine.printed_size(rest)? > 40)
         {
             return Ok(None);
         }
@@ -306,6 +309,7 @@ impl Shortcuts for Dominoes {
 mod tests {
     use super::*;
     use crate::search::testing::Bench;
+    use crate::theory::number::RBig;
 
     fn random_grid(random: &mut fastrand::Rng, rows: usize, columns: usize, empty: usize) -> Grid {
         // A random walk keeps the empty cells together, however large the board.
@@ -317,6 +321,17 @@ mod tests {
         }
         grid.cells[random.usize(..rows * columns)] = BLOCKED;
         grid
+    }
+
+    /// The integer, or that plus a fraction, an infinitesimal or a switch, which may be hotter than any board.
+    fn rest_near(lead: i32, engine: &Engine, random: &mut fastrand::Rng) -> Game {
+        let number = |eighths: i32| engine.number(&(RBig::from(eighths) / RBig::from(8)));
+        let star = engine.nimber(random.u64(1..3)).unwrap();
+        let mut any =
+            || [number(random.i32(-12..12)), star, Game::ZERO, number(8000), number(-8000)][random.usize(..5)];
+        let switch = engine.game_of(&[any()], &[any()]).unwrap();
+        let offset = [Game::ZERO, Game::ZERO, number(random.i32(1..8)), star, switch, switch][random.usize(..6)];
+        engine.add(number(8 * lead), offset).unwrap()
     }
 
     #[test]
@@ -378,7 +393,7 @@ mod tests {
                     matches!(ask(&game, &game.grid, false, Question::Value, engine, solver), Ok(Answer::Value(found)) if found == value)
                 );
                 for (lead, player) in itertools::iproduct!(-3..=3, Player::BOTH) {
-                    let rest = engine.number(&lead.into());
+                    let rest = rest_near(lead, engine, &mut random);
                     let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
                     let found = ask(
                         &game,
@@ -422,7 +437,7 @@ mod tests {
             let value = crate::search::Search::new(&mut *bench).value(&position).ok().unwrap();
             let (engine, solver) = (&bench.engine, &bench.solver);
             for (lead, player) in itertools::iproduct!(-7..=3, Player::BOTH) {
-                let rest = engine.number(&lead.into());
+                let rest = rest_near(lead, engine, &mut random);
                 let expected = engine.wins_moving_first(engine.add(value, rest).unwrap(), player).unwrap();
                 let found = game.ask(&game.grid, Question::Wins(rest, player), engine, solver);
                 assert!(matches!(found, Ok(Some(Answer::Wins(wins))) if wins == expected), "{} + {lead}", game.grid);
@@ -442,10 +457,7 @@ mod tests {
             let value = crate::search::Search::new(&mut *bench).value(&position).ok().unwrap();
             [value.left_stop(), bench.engine.right_stop(value)].map(|stop| bench.engine.rational(stop))
         };
-        assert_eq!(
-            value(&hook),
-            value(&format!("..|{}", "#.|".repeat(7))).map(|stop| stop + crate::theory::number::RBig::from(30))
-        );
+        assert_eq!(value(&hook), value(&format!("..|{}", "#.|".repeat(7))).map(|stop| stop + RBig::from(30)));
     }
 
     #[test]

@@ -1,9 +1,10 @@
-//! Who wins a whole Domineering board plus an integer: a search cut short by counting moves.
+//! Who wins a whole Domineering board plus an integer: a search cut short by counting moves. Beside any other game, only the
+//! lines of play are followed that the integers on each side of that game leave in doubt.
 
 use super::bits::Board;
-use super::bounds::reserves;
+use super::bounds::{Prospects, reserves};
 use super::parts::undominated;
-use super::sifting::Sieve;
+use super::sifting::{MOST, Sieve};
 use crate::platform::budget::Computed;
 use crate::platform::concurrent_map::{ConcurrentMap, View};
 use crate::platform::support::hashing::hash_words;
@@ -11,7 +12,8 @@ use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Turn, race};
 use crate::search::Solver;
 use crate::search::checkpoints::{Asked, Checkpoints, decided};
-use crate::theory::short::Engine;
+use crate::theory::short::{Engine, Game, Player};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 struct Searcher<'a, const KEY: usize> {
@@ -21,6 +23,8 @@ struct Searcher<'a, const KEY: usize> {
     ties: &'a Ties,
     sieve: Sieve,
     checkpoints: Option<&'a Checkpoints>,
+    /// The verdicts beside games that are not integers. They are quickly found again from the others.
+    beside: FxHashMap<([u64; KEY], Game), bool>,
 }
 
 /// For each direction and starting cell, its place among moves that look equally good.
@@ -56,32 +60,42 @@ const LOOKED_UP: usize = 4;
 /// In the low byte of a rank, which otherwise holds the cell where the domino starts.
 const SPARE_MOVE: u8 = u8::MAX;
 
+/// The greatest integer that is at most the game. Leads that no board could make up are all alike.
+fn lead_below(engine: &Engine, game: Game) -> Computed<i32> {
+    let most = MOST as i32;
+    let floor = engine.rational(engine.right_stop(game)).floor().clamp((-most).into(), most.into());
+    let lead = i32::try_from(&floor).unwrap_or(0);
+    Ok(lead - i32::from(!engine.le(engine.number(&floor.into()), game)?))
+}
+
+/// In `rest`, the mover is Left.
 pub fn wins<const N: usize, const STRIDE: u32>(
     board: Board<N, STRIDE>,
     vertical: bool,
-    lead: i32,
+    rest: Game,
     engine: &Engine,
     solver: &Solver,
 ) -> Computed<bool> {
-    let state = State { board, vertical, lead };
+    let state = State { board, vertical, lead: 0 };
     match N {
-        1 => state.solve::<2>(engine, solver),
-        2 => state.solve::<3>(engine, solver),
-        _ => state.solve::<4>(engine, solver),
+        1 => state.solve::<2>(rest, engine, solver),
+        2 => state.solve::<3>(rest, engine, solver),
+        _ => state.solve::<4>(rest, engine, solver),
     }
 }
 
 impl<const N: usize, const STRIDE: u32> State<N, STRIDE> {
-    fn solve<const KEY: usize>(self, engine: &Engine, solver: &Solver) -> Computed<bool> {
+    fn solve<const KEY: usize>(self, rest: Game, engine: &Engine, solver: &Solver) -> Computed<bool> {
         if self.board.is_empty() {
-            return Ok(self.lead > 0);
+            return engine.wins_moving_first(rest, Player::Left);
         }
         let rules = &("who wins Domineering", N, STRIDE);
         let table = &*solver.workspace(rules, || ConcurrentMap::<KEY>::new(engine.budget.limits()));
         let (ties, checkpoints) = (&ties(self.board), Checkpoints::of(rules, engine, solver)?);
         race(engine, solver.threads, &|engine, turn| {
             let (verdicts, checkpoints) = (View::new(table), checkpoints.as_deref());
-            Searcher { engine, turn, verdicts, ties, sieve: Sieve::new(), checkpoints }.wins(self, &self.key())
+            let (sieve, beside) = (Sieve::new(), FxHashMap::default());
+            Searcher { engine, turn, verdicts, ties, sieve, checkpoints, beside }.wins_beside(self, rest)
         })
     }
 
@@ -107,6 +121,64 @@ impl<const N: usize, const STRIDE: u32> State<N, STRIDE> {
 }
 
 impl<const KEY: usize> Searcher<'_, KEY> {
+    /// In `rest`, the mover is Left.
+    fn wins_beside<const N: usize, const STRIDE: u32>(
+        &mut self,
+        state: State<N, STRIDE>,
+        rest: Game,
+    ) -> Computed<bool> {
+        let engine = self.engine;
+        let (rest, state) = (engine.add(rest, engine.number(&state.lead.into()))?, State { lead: 0, ..state });
+        let key = (state.key(), rest);
+        if let Some(&known) = self.beside.get(&key) {
+            return Ok(known);
+        }
+        self.turn.proceed(engine)?;
+        let theirs = engine.negative(rest)?;
+        let [worst, best] =
+            [lead_below(engine, rest)?, -lead_below(engine, theirs)?].map(|lead| State { lead, ..state });
+        let wins = if state.board.is_empty() {
+            engine.wins_moving_first(rest, Player::Left)?
+        } else if !self.wins(best, &best.key())? {
+            false
+        } else {
+            self.wins(worst, &worst.key())? || engine.budget.deeper(|| self.has_a_win_beside(state, rest))?
+        };
+        engine.budget.reserve_growth(self.beside.len(), self.beside.capacity(), 1, 64)?;
+        self.beside.insert(key, wins);
+        Ok(wins)
+    }
+
+    fn has_a_win_beside<const N: usize, const STRIDE: u32>(
+        &mut self,
+        state: State<N, STRIDE>,
+        rest: Game,
+    ) -> Computed<bool> {
+        let engine = self.engine;
+        let mut starts: Vec<u8> =
+            undominated(state.board, state.vertical).cells().map(|it| it.first_index() as u8).collect();
+        starts.sort_by_cached_key(|&start| {
+            let after = state.board ^ Board::cell(start.into()).dominoes(state.vertical);
+            let [own, other] = [state.vertical, !state.vertical].map(|vertical| Prospects::of(after, vertical).promise);
+            (other - own, self.ties[usize::from(state.vertical)][usize::from(start)])
+        });
+        let on_board = starts.into_iter().map(|start| (state.after(start), rest));
+        let in_rest = engine
+            .options(rest, Player::Left)?
+            .into_iter()
+            .map(|to| (State { vertical: !state.vertical, ..state }, to));
+        let mut replies: Vec<_> = in_rest.collect();
+        // A move in a number is hardly ever the best.
+        let place = if rest.is_number() { 0 } else { replies.len() };
+        replies.splice(place..place, on_board);
+        for (reply, rest) in replies {
+            if !self.wins_beside(reply, engine.negative(rest)?)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     #[inline(never)]
     fn wins<const N: usize, const STRIDE: u32>(&mut self, state: State<N, STRIDE>, key: &[u64; KEY]) -> Computed<bool> {
         if let Some(known) = self.verdicts.get(key) {

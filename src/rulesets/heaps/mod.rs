@@ -166,6 +166,12 @@ impl Shortcuts for Heap {
         search.winning_moves_by_quotient(sum, in_words)
     }
 
+    fn largest_option(&self, engine: &Engine, solver: &Solver) -> Computed<Option<u64>> {
+        let table = NimSequence::of(&self.game.rules, solver);
+        table.value(&self.size, solver, &engine.budget)?;
+        Ok(table.ask(sequence::Sequence::largest_sum))
+    }
+
     fn splits(&self) -> Option<bool> {
         Some(self.game.splits())
     }

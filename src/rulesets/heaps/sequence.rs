@@ -65,6 +65,12 @@ impl Sequence {
         periods::seen_rising(&self.values[..self.values.len().min(limit.saturating_add(1))], budget)
     }
 
+    /// A bound on the Grundy value of any sum of heaps, if a period is known that gives one.
+    pub fn largest_sum(&self) -> Option<u64> {
+        self.cycle.filter(|cycle| cycle.saltus == 0)?;
+        Some(self.values.iter().fold(0, |bits, value| bits | value).into())
+    }
+
     /// All the heaps with this value, if a saltus that is proved makes them few.
     pub fn heaps_worth(&self, value: &UBig) -> Option<Vec<UBig>> {
         let Cycle { preperiod, period, saltus } = self.cycle.filter(|cycle| cycle.saltus > 0)?;

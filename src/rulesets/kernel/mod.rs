@@ -77,10 +77,16 @@ impl<const N: usize> Sums<N> {
         self.terms.push(Term { part, negated });
     }
 
-    /// Adds free moves to the sum being listed: Left's, or if negative Right's. In an impartial game, sets the heap of Nim beside it.
+    /// Adds free moves to the sum being listed: Left's, or if negative Right's.
     #[inline]
     pub fn whole(&mut self, moves: i16) {
         self.whole += moves;
+    }
+
+    /// Adds a heap of Nim to the sum being listed, in an impartial game.
+    #[inline]
+    pub fn heap(&mut self, size: i16) {
+        self.whole ^= size;
     }
 
     #[inline]

@@ -25,8 +25,12 @@ pub enum Sprouts {
     Land(Vec<u8>),
 }
 
-/// With the difficulty of the hardest.
-fn lands_of(map: &Map, surveyor: &mut Surveyor) -> (Position, u32) {
+fn lands_of(map: &Map) -> Position {
+    surveyed(map, &mut Surveyor::default()).0
+}
+
+/// The lands, with the difficulty of the hardest.
+fn surveyed(map: &Map, surveyor: &mut Surveyor) -> (Position, u32) {
     let (mut lands, mut hardest) = (Vec::new(), 0);
     surveyor.each_land(map, |land| {
         lands.push(Position::new(Sprouts::Land(land.spelling.into())));
@@ -59,7 +63,7 @@ impl Sprouts {
     }
 
     pub fn coded(text: &str) -> Result<Position, String> {
-        Ok(lands_of(&notation::read_code(text)?, &mut Surveyor::default()).0)
+        Ok(lands_of(&notation::read_code(text)?))
     }
 
     fn map(&self) -> Map {
@@ -136,7 +140,7 @@ impl Ruleset for Sprouts {
         if let (Sprouts::Land(spelling), surveyor) = (self, &mut Surveyor::default()) {
             let mut options = Vec::new();
             each_option(spelling, |after| {
-                moves.budget().spend(spelling.len()).map(|()| options.push(lands_of(after, surveyor)))
+                moves.budget().spend(spelling.len()).map(|()| options.push(surveyed(after, surveyor)))
             })?;
             // A misère search ends at the first move that wins, so the easiest come first.
             options.sort_by_key(|option| option.1);
@@ -158,7 +162,7 @@ impl Ruleset for Sprouts {
     }
 
     fn parts(&self, _: &Budget) -> Computed<Option<Position>> {
-        Ok(matches!(self, Sprouts::Drawing(_)).then(|| lands_of(&self.map(), &mut Surveyor::default()).0))
+        Ok(matches!(self, Sprouts::Drawing(_)).then(|| lands_of(&self.map())))
     }
 
     fn shortcuts(&self) -> Option<&dyn Shortcuts> {

@@ -67,7 +67,7 @@ impl Search<'_> {
     }
 
     fn stand_in(&mut self, id: Id) -> Searched<StandIn> {
-        if let Some(&known) = self.table().stand_ins.get(&id) {
+        if let Some(known) = self.known_stand_in(id)? {
             return Ok(known);
         }
         let part = self.position_of(id)?;

@@ -118,6 +118,9 @@ impl Search<'_> {
         let (summands, Some(largest)) = (position.summands(), self.largest_solved(position)) else { return Ok(None) };
         let (inner, mover) = summands[largest].unsigned(player);
         let Some(solver) = inner.shortcuts() else { return Ok(None) };
+        if let Some(wins) = solver.wins_sum(self, position, player)? {
+            return Ok(Some(wins));
+        }
         for (index, summand) in summands.iter().enumerate().filter(|&(index, _)| index != largest) {
             let (other, its_mover) = summand.unsigned(player);
             if let Some(joined) = solver.joined(other, its_mover != mover) {

@@ -3,7 +3,7 @@
 use super::genus::Genera;
 use super::sums::{Atoms, Sums};
 use super::{Held, Id, Shelf};
-use crate::platform::budget::{Budget, Computed, Halt};
+use crate::platform::budget::{Budget, Computed, Halt, Limits};
 use crate::platform::support::hashing::hash_words;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -11,6 +11,8 @@ use std::hash::BuildHasher;
 
 /// A heap has all smaller ones as its options.
 const LARGEST_HEAP: usize = 4096;
+
+pub(super) type Options = smallvec::SmallVec<[Id; 40]>;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -25,7 +27,7 @@ pub struct Store {
     entries: Vec<Entry>,
     /// Each form's options, in order.
     pub(super) options: Vec<Id>,
-    /// Each form, with the hash of its options.
+    /// The forms up to the last look-up, each with the hash of its options. Entering many at once overlaps their cache misses.
     index: HashTable<(u32, Id)>,
     heaps: Vec<Id>,
     pub(super) sums: Sums,
@@ -35,8 +37,8 @@ pub struct Store {
 pub type Form = Held<Store>;
 
 impl Shelf<Store> {
-    pub fn zero(&self) -> Form {
-        self.zero_of(Store::new)
+    pub fn zero(&self, limits: &Limits) -> Form {
+        self.zero_of(|| Store::new(limits))
     }
 }
 
@@ -48,6 +50,10 @@ impl Form {
     }
 }
 
+fn hash_of(options: &[Id]) -> u32 {
+    FxBuildHasher.hash_one(options) as u32
+}
+
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
@@ -56,9 +62,9 @@ impl Store {
     pub const ZERO: Id = 0;
     pub const STAR: Id = 1;
 
-    fn new() -> Store {
+    fn new(limits: &Limits) -> Store {
         let (entries, options, index, heaps, genera) = Default::default();
-        let mut store = Store { entries, options, index, heaps, sums: Sums::new(), genera };
+        let mut store = Store { entries, options, index, heaps, sums: Sums::new(limits), genera };
         store.push(&[]);
         store.push(&[Store::ZERO]);
         store
@@ -98,7 +104,8 @@ impl Store {
     }
 
     /// The form of the game with these options.
-    pub fn game(&mut self, budget: &Budget, mut options: Vec<Id>) -> Computed<Id> {
+    pub fn game(&mut self, budget: &Budget, options: Vec<Id>) -> Computed<Id> {
+        let mut options = Options::from_vec(options);
         if let Some(known) = self.simplified(budget, &mut options)? {
             return Ok(known);
         }
@@ -120,7 +127,7 @@ impl Store {
     /// By Conway's theorem, a game simplifies to H just if it has all of H's options, and its others each have H as an
     /// option; with the proviso that if H is 0, the game must be a win for whoever starts. H comes after its own options
     /// and before those others, so it is an option of the last one, and its options are the first few.
-    pub(super) fn simplified(&self, budget: &Budget, options: &mut Vec<Id>) -> Computed<Option<Id>> {
+    pub(super) fn simplified(&mut self, budget: &Budget, options: &mut Options) -> Computed<Option<Id>> {
         budget.spend(1 + options.len())?;
         options.sort_unstable();
         options.dedup();
@@ -139,25 +146,29 @@ impl Store {
                 return Ok(Some(simpler));
             }
         }
-        Ok(self.find(options))
+        // No form has the newest as an option, and this spares most sums a cache miss.
+        Ok(if last as usize + 1 == self.entries.len() { None } else { self.find(options) })
     }
 
-    fn find(&self, options: &[Id]) -> Option<Id> {
-        let hash = FxBuildHasher.hash_one(options) as u32;
+    fn find(&mut self, options: &[Id]) -> Option<Id> {
+        for form in self.index.len() as Id..self.entries.len() as Id {
+            let hash = hash_of(self.options(form));
+            self.index.insert_unique(spread(hash), (hash, form), |known| spread(known.0));
+        }
+        let hash = hash_of(options);
         self.index.find(spread(hash), |&(own, form)| own == hash && self.options(form) == options).map(|known| known.1)
     }
 
-    /// Adds a canonical form that is new, with the parts that it is the sum of, if it is known to have several.
-    pub(super) fn add(&mut self, budget: &Budget, options: &[Id], parts: Option<Atoms>) -> Computed<Id> {
+    /// Adds a canonical form that is new, with its atoms and their code if it is known to be a sum.
+    pub(super) fn add(&mut self, budget: &Budget, options: &[Id], sum: Option<(&Atoms, u128)>) -> Computed<Id> {
         budget.reserve_growth(self.options.len(), self.options.capacity(), options.len(), size_of::<Id>())?;
-        budget.reserve_growth(self.entries.len(), self.entries.capacity(), 1, 128)?;
+        budget.reserve_growth(self.entries.len(), self.entries.capacity(), 1, 160)?;
         if u32::try_from(self.options.len() + options.len()).is_err() {
             return Err(Halt::StoreFull);
         }
         budget.count_position();
         let form = self.push(options);
-        self.sums.note(form, parts);
-        Ok(form)
+        self.sums.note(budget, form, sum).map(|()| form)
     }
 
     fn push(&mut self, options: &[Id]) -> Id {
@@ -167,8 +178,6 @@ impl Store {
         }
         self.entries.push(Entry { start: self.options.len() as u32, length: options.len() as u32, birthday, is_loss });
         self.options.extend_from_slice(options);
-        let hash = FxBuildHasher.hash_one(options) as u32;
-        self.index.insert_unique(spread(hash), (hash, form), |known| spread(known.0));
         if options == self.heaps {
             self.heaps.push(form);
         }
