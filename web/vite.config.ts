@@ -1,19 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
-
-/** Packing takes some seconds, so it is done only for a new engine. */
-const packedEngine: Plugin = {
-  name: "packed-engine",
-  buildStart() {
-    const engine = "engine/target/wasm32-unknown-unknown/release/cgt_web.wasm";
-    const packed = "engine/target/engine.wasm.xz";
-    if (existsSync(packed) && statSync(packed).mtimeMs > statSync(engine).mtimeMs) return;
-    const options = ["--stdout", "--check=crc32", "--lzma2=preset=6e,pb=0"];
-    writeFileSync(packed, execFileSync("xz", [...options, engine], { maxBuffer: 1 << 26 }));
-  },
-};
 
 /** Every browser that runs the engine reads WOFF2, so KaTeX's other two formats are left out. */
 const onlyWoff2: Plugin = {
@@ -40,7 +27,7 @@ const offline: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [packedEngine, onlyWoff2, offline],
+  plugins: [onlyWoff2, offline],
   server: { fs: { allow: [".."] } },
   build: {
     assetsInlineLimit: 0,

@@ -1,12 +1,15 @@
 // Runs cargo on the engine, with a toolchain that can build WebAssembly.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const TARGET = "wasm32-unknown-unknown";
+export const TARGET = "wasm32-unknown-unknown";
+const ENGINE = fileURLToPath(new URL("../engine", import.meta.url));
+export const OUTPUT = join(ENGINE, "target");
 /** The version for which conda-forge has both the compiler and the target. */
 const CONDA_RUST = "1.96.0";
 
@@ -30,6 +33,16 @@ function toolchain() {
 }
 
 const PATH = [toolchain(), process.env.PATH].filter(Boolean).join(delimiter);
-const cwd = fileURLToPath(new URL("../engine", import.meta.url));
-const env = { ...process.env, PATH, CARGO_TARGET_DIR: join(cwd, "target") };
-process.exit(spawnSync("cargo", process.argv.slice(2), { cwd, env, stdio: "inherit" }).status ?? 1);
+
+/**
+ * Ends this program too if cargo fails.
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+export async function cargo(args) {
+  const env = { ...process.env, PATH, CARGO_TARGET_DIR: OUTPUT };
+  const [status] = await once(spawn("cargo", args, { cwd: ENGINE, env, stdio: "inherit" }), "exit");
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await cargo(process.argv.slice(2));

@@ -2,10 +2,9 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { test } from "./support";
+import { fastEngine, test } from "./support";
 
 const CASES = "../tests/cases";
-const ENGINE = "engine/target/wasm32-unknown-unknown/release/cgt_web.wasm";
 
 test.use({ serviceWorkers: "block" });
 
@@ -13,7 +12,7 @@ test.use({ serviceWorkers: "block" });
 async function outputsOf(page, scripts) {
   const asset = (pattern) => `assets/${readdirSync("dist/assets").find((name) => pattern.test(name))}`;
   await page.goto("#sheets");
-  await page.route("**/engine.wasm", (route) => route.fulfill({ path: ENGINE }));
+  await page.route("**/engine.wasm", (route) => route.fulfill({ body: fastEngine() }));
   return page.evaluate(
     async ([scripts, code, engine]) => {
       const worker = new Worker(code, { type: "module" });

@@ -5,6 +5,7 @@ import { expect, test } from "@playwright/test";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
 import { Instance } from "../src/engine/instance";
+import { fastEngine } from "./support";
 
 const KINDS = {
   comment: "comment",
@@ -24,8 +25,7 @@ async function grammar() {
 }
 
 test("an editor colours every script as the prompt does", async () => {
-  const wasm = readFileSync("engine/target/wasm32-unknown-unknown/release/cgt_web.wasm");
-  const [editor, engine] = [await grammar(), await Instance.of(await WebAssembly.compile(wasm))];
+  const [editor, engine] = [await grammar(), await Instance.of(await WebAssembly.compile(fastEngine()))];
   const inFolder = (folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`);
   const paths = ["../examples", "../library", "../tests/cases"].flatMap(inFolder).filter((it) => it.endsWith(".cgt"));
   expect(paths.length).toBeGreaterThan(50);

@@ -211,6 +211,11 @@ for (const width of [1280, 360]) {
   test(`every game is played to its end on the picture, ${width} wide`, async ({ page }) => {
     test.setTimeout(400_000);
     await page.setViewportSize({ width, height: 800 });
+    // The engine's pause before each reply would be most of this test.
+    await page.evaluate(() => {
+      const plain = setTimeout;
+      window.setTimeout = (work, delay) => plain(work, delay === 500 ? 0 : delay);
+    });
     // In Dots and Boxes the players do not always take turns, so it has a test of its own.
     for (const title of TITLES.filter((it) => it !== "Dots and Boxes")) {
       await page.getByLabel("Game").selectOption(title);

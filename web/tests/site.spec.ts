@@ -9,6 +9,11 @@ import { button, expectValue, run, test } from "./support";
 test("under 2 MB, compressed, is fetched before the first answer", async ({ browser, baseURL }) => {
   const page = await (await browser.newContext({ serviceWorkers: "block" })).newPage();
   const bodies = [];
+  // What the page leaves for later stays so, however slow this machine is.
+  await page.addInitScript(() => {
+    const plain = setTimeout;
+    window.setTimeout = (work, delay) => (delay > 1000 ? 0 : plain(work, delay));
+  });
   page.on(
     "response",
     (response) => response.url().startsWith(baseURL) && bodies.push(page.request.get(response.url())),
@@ -16,6 +21,7 @@ test("under 2 MB, compressed, is fetched before the first answer", async ({ brow
   await page.goto(baseURL);
   await expectValue(page, "*3 * *5", "*15");
   const sizes = await Promise.all(bodies.map(async (body) => gzipSync(await (await body).body()).length));
+  expect(Math.max(...sizes), "the engine is among them").toBeGreaterThan(1_000_000);
   expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_000_000);
 });
 

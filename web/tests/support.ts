@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 
@@ -13,6 +14,10 @@ export const test = base.extend({
     expect(faults).toEqual([]);
   },
 });
+
+export function fastEngine() {
+  return execFileSync("xz", ["--decompress", "--stdout", "engine/target/fast.wasm.xz"], { maxBuffer: 1 << 26 });
+}
 
 /** Types in the last entry and runs it, and gives that entry. */
 export async function start(page, code) {

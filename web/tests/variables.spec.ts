@@ -37,6 +37,7 @@ test("an entry that is run twice counts twice in every tab", async ({ page, cont
   await other.goto("./");
   await expectValue(other, "x", "2");
   await rerun(other, 2);
+  await expect(page.locator(".entry")).toHaveCount(4);
   await expectValue(page, "x", "3");
 });
 
@@ -154,3 +155,26 @@ for (const seed of [1, 2, 3]) {
     }
   });
 }
+
+test("the fast engine takes over with the variables, unless some would not come back", async ({ browser, baseURL }) => {
+  for (const [code, workers] of [
+    ["x = random(10 ** 9)", 2],
+    [`${SLOW}; x = slow()`, 1],
+  ]) {
+    const page = await (await browser.newContext()).newPage();
+    const started = [];
+    page.on("worker", (worker) => /assets\/worker/.test(worker.url()) && started.push(worker));
+    // It is held back until there are variables.
+    await page.addInitScript(() => {
+      const [compile, leave] = [WebAssembly.compile, new Promise((release) => Object.assign(window, { release }))];
+      let engines = 0;
+      WebAssembly.compile = (bytes) => (engines++ ? leave.then(() => compile(bytes)) : compile(bytes));
+    });
+    await page.goto(baseURL);
+    const before = await (await run(page, `${code}; x`)).locator(".result").last().getAttribute("data-text");
+    await page.evaluate(() => window.release() || navigator.serviceWorker.ready.then(() => true));
+    await expectValue(page, "x", before);
+    expect(started).toHaveLength(workers);
+    await page.context().close();
+  }
+});

@@ -13,6 +13,8 @@ export interface Terms {
   hear?(news: FromWorker): void;
 }
 
+type Request = { type: keyof Tasks; seconds?: number; bytes: number; seed: number };
+
 /** A worker that takes longer than this to notice a stop is replaced. */
 const MILLISECONDS_TO_STOP = 2000;
 const GIGABYTES = (navigator as { deviceMemory?: number }).deviceMemory ?? 2;
@@ -37,6 +39,15 @@ export class Engine {
   private waiting = 0;
   /** Those that the worker has. */
   private files: Files | undefined;
+  private module = module;
+
+  /** One that keeps no variables may change its worker before any task, and another only when it is reset. */
+  constructor(private readonly keepsVariables = true) {}
+
+  /** Whether a faster build has been loaded since its worker started. */
+  get isOutdated(): boolean {
+    return this.worker !== undefined && this.module !== module;
+  }
 
   get isBusy(): boolean {
     return this.waiting > 0;
@@ -56,11 +67,18 @@ export class Engine {
 
   private async start(): Promise<Worker> {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    this.module = module;
     worker.postMessage({ module: await module } satisfies ToWorker);
     return worker;
   }
 
-  private async perform(request: object, { signal, files, hear }: Terms): Promise<Reply<unknown>> {
+  private dismiss(): void {
+    this.worker?.terminate();
+    [this.worker, this.files, this.generation] = [undefined, undefined, this.generation + 1];
+  }
+
+  private async perform(request: Request, { signal, files, hear }: Terms): Promise<Reply<unknown>> {
+    if (this.isOutdated && (request.type === "reset" || !this.keepsVariables)) this.dismiss();
     this.worker ??= await this.start();
     if (signal?.aborted) return { fault: INTERRUPTED };
     const worker = this.worker;
@@ -72,10 +90,7 @@ export class Engine {
         clearTimeout(deadline);
         signal?.removeEventListener("abort", stop);
         URL.revokeObjectURL(leave);
-        if (isLost && this.worker === worker) {
-          worker.terminate();
-          [this.worker, this.files, this.generation] = [undefined, undefined, this.generation + 1];
-        }
+        if (isLost && this.worker === worker) this.dismiss();
         resolve(reply);
       };
       const stop = () => {
@@ -99,6 +114,6 @@ export class Engine {
 /** It has the worksheet's variables. */
 export const engine = new Engine();
 /** For the explorer's built-in games, which no name of the user's can hide. */
-export const gamesEngine = new Engine();
+export const gamesEngine = new Engine(false);
 /** For the manual, and for reading files and sheets. */
 export const spareEngine = new Engine();

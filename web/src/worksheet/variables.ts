@@ -107,8 +107,16 @@ async function replay(id: string, { step, result }: Need, signal: AbortSignal): 
   return hasEnded;
 }
 
+/** Whether all the variables would come back, and quickly. */
+function isCheapToReplay(id: string): boolean {
+  const steps = needs(journal(id).value).map(({ step }) => step);
+  const isSure = (step: Step) => step.unfinished.length + step.files.length === 0 && !abandoned.has(step.id);
+  return steps.every(isSure) && steps.reduce((total, step) => total + step.seconds, 0) <= QUICK_SECONDS;
+}
+
 /** Gives each variable the value that the journal says, or else none. */
 export async function catchUp(id: string, signal: AbortSignal): Promise<void> {
+  if (engine.isOutdated && isCheapToReplay(id)) unload();
   if (!isLoaded(id)) {
     if (loaded.worksheet !== id) abandoned = new Set();
     await engine.ask("reset", {});
