@@ -57,6 +57,11 @@ mod sheets;
 mod teaching;
 mod theory;
 
+// As in the program. Without it, each statement would ask the system how large the process is.
+#[cfg(test)]
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
 pub use crate::api::{
     Calculator, Callable, Completion, Completions, Ending, Exercise, Function, Game, Heading, Held, Highlight,
     Interrupter, Moves, Nimber, Offer, Offers, Position, Ruleset, Session, Settings, Summands, Token, Trace, Value,

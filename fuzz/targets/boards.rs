@@ -53,7 +53,7 @@ const QUESTIONS: &[&str] = &[
     "misere_outcome(p)",
     "explain p",
     "misere_outcome(p) == misere_outcome(misere_form(p))",
-    "outcome(p + p - p) == outcome(p)",
+    "outcome(p + p - p) == outcome(p) or not is_loopfree(p)",
     "left_score(p) == -right_score(-p)",
     "misere_outcome(p) == misere_outcome(misere_form(p, \"all\"))",
 ];

@@ -39,6 +39,13 @@ fn boards_that_are_far_too_large_to_search_cancel_or_are_outweighed() {
 }
 
 #[test]
+fn a_board_too_large_to_value_is_compared_with_fractions_and_stars() {
+    let tests =
+        "p = domineering(7, 7); [outcome(p + g) for g in [1/2, -1/2]] + [outcome(p + *(10 ** 9)) == outcome(p + *30)]";
+    assert_eq!(eval(tests).clean(), "[N, N, true]\n");
+}
+
+#[test]
 fn an_impartial_variant_keeps_its_games_solver() {
     assert_true(&format!(
         "{BOARDS} ruleset shared(p); moves = [shared(q) for player in [left, right] for q in moves(p, player)]; end

@@ -93,6 +93,13 @@ fn hidden_answers_are_in_no_report() {
 }
 
 #[test]
+fn the_files_of_a_folder_are_in_the_order_of_their_numbers() {
+    let folder = Folder::with(&[("10-last.cgt", "check 1 == 1"), ("2-first.cgt", "check 1 == 1")]);
+    let report = folder.run(&["check", "."]).clean();
+    assert!(report.find("2-first").unwrap() < report.find("10-last").unwrap(), "{report}");
+}
+
+#[test]
 fn a_bad_file_costs_only_its_own_row() {
     let folder = Folder::with(&[
         ("a.cgt", "check 1 == 1\n(("),

@@ -100,7 +100,8 @@ pub fn eval(code: &str) -> Run {
 
 #[cfg(unix)]
 pub fn send_signal(child: &std::process::Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    let signal: nix::sys::signal::Signal = format!("SIG{name}").parse().unwrap();
+    nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id().cast_signed()), signal).unwrap();
 }
 
 #[cfg(unix)]

@@ -15,7 +15,7 @@ export function findChromium() {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   // Only root can use the system's packages, which also bring the libraries that a browser needs.
-  const debian = "apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core";
+  const debian = "../.ci/debian chromium fonts-dejavu-core";
   for (const command of [...(process.getuid?.() === 0 ? [debian] : []), "npx playwright install chromium"]) {
     if (!findChromium()) spawnSync(command, { shell: true, stdio: "inherit" });
   }

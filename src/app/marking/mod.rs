@@ -50,7 +50,9 @@ fn files_in(folder: &Path, wants_scripts: bool) -> Vec<PathBuf> {
         !entry.path().is_dir()
             && entry.file_name().to_string_lossy().to_ascii_lowercase().ends_with(".cgt") == wants_scripts
     };
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible);
+    let sheet_2_before_10 =
+        |a: &walkdir::DirEntry, b: &walkdir::DirEntry| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name());
+    let entries = walkdir::WalkDir::new(folder).sort_by(sheet_2_before_10).into_iter().filter_entry(visible);
     entries
         .filter_map(|entry| match entry {
             Ok(entry) => is_wanted(&entry).then(|| entry.into_path()),

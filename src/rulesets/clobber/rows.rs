@@ -397,16 +397,15 @@ mod tests {
         let mut row = |most: u32| stretch(random.u128(..), 0, random.u32(2..=most));
         let sums: Vec<_> =
             (4..1 << 12).map(|row| vec![row]).chain((0..300).map(|_| vec![row(17), row(10), row(5)])).collect();
+        let mut value = |&row: &Row| {
+            let cells: Vec<_> = (0..length(row)).map(|place| PIECES[usize::from(row >> place & 1 == 0)]).collect();
+            let board = Position::new(Clobber(Grid { rows: 1, columns: cells.len(), cells }));
+            Search::new(&mut *bench).value(&board).ok().unwrap()
+        };
+        let values: Vec<Vec<_>> = sums.iter().map(|sum| sum.iter().map(&mut value).collect()).collect();
         for longest in [[0, LONGEST_EXACT], [5, 5], [7, 9], [LONGEST_VALUED, LONGEST_EXACT]] {
             let mut rows = Rows { longest, ..Rows::default() };
-            for sum in &sums {
-                let board = |&row: &Row| {
-                    let cells: Vec<_> =
-                        (0..length(row)).map(|place| PIECES[usize::from(row >> place & 1 == 0)]).collect();
-                    Position::new(Clobber(Grid { rows: 1, columns: cells.len(), cells }))
-                };
-                let values: Vec<_> =
-                    sum.iter().map(|row| Search::new(&mut *bench).value(&board(row)).ok().unwrap()).collect();
+            for (sum, values) in sums.iter().zip(&values) {
                 let engine = &bench.engine;
                 let id = rows.group(engine, sum[0]).unwrap();
                 let ([low, high], weight) =

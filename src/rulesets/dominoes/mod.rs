@@ -309,6 +309,7 @@ impl Shortcuts for Dominoes {
 mod tests {
     use super::*;
     use crate::search::testing::Bench;
+    use crate::search::{Convention, Search};
     use crate::theory::number::RBig;
 
     fn random_grid(random: &mut fastrand::Rng, rows: usize, columns: usize, empty: usize) -> Grid {
@@ -326,7 +327,7 @@ mod tests {
     /// The integer, or that plus a fraction, an infinitesimal or a switch, which may be hotter than any board.
     fn rest_near(lead: i32, engine: &Engine, random: &mut fastrand::Rng) -> Game {
         let number = |eighths: i32| engine.number(&(RBig::from(eighths) / RBig::from(8)));
-        let star = engine.nimber(random.u64(1..3)).unwrap();
+        let star = engine.nimber([1, 1, 2, 3, 20][random.usize(..5)]).unwrap();
         let mut any =
             || [number(random.i32(-12..12)), star, Game::ZERO, number(8000), number(-8000)][random.usize(..5)];
         let switch = engine.game_of(&[any()], &[any()]).unwrap();
@@ -363,17 +364,21 @@ mod tests {
     #[test]
     fn boards_searched_as_one_have_the_winner_of_their_values() {
         let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(4));
-        for case in 0..24 {
-            let [large, small] = [(4, 12, 31), (3, 3, 9)].map(|(rows, columns, empty)| {
-                let variant = Variant::Domineering(Player::BOTH[random.usize(..2)]);
-                let board = Position::new(Dominoes { variant, grid: random_grid(&mut random, rows, columns, empty) });
-                if random.bool() { board } else { board.negative(&bench.engine).unwrap() }
-            });
-            let (sum, player) = (Position::sum([small, large]), Player::BOTH[case % 2]);
-            let mut search = crate::search::Search::new(&mut *bench);
-            let wins = search.wins(&sum, player, crate::search::Convention::Normal).ok();
-            let value = search.value(&sum).ok().unwrap();
-            assert_eq!(wins, search.engine().wins_moving_first(value, player).ok());
+        let engine = &Engine::default();
+        let mut board = |rows, columns, empty| {
+            let variant = Variant::Domineering(Player::BOTH[random.usize(..2)]);
+            let board = Position::new(Dominoes { variant, grid: random_grid(&mut random, rows, columns, empty) });
+            if random.bool() { board } else { board.negative(engine).unwrap() }
+        };
+        let [large, small] =
+            [(4, 12, 31), (3, 3, 9)].map(|(rows, columns, empty)| [(); 6].map(|()| board(rows, columns, empty)));
+        for (large, small) in itertools::iproduct!(large, small) {
+            // Once a board's value is known, it is not searched.
+            let sum = Position::sum([small, large]);
+            let found =
+                Player::BOTH.map(|it| Search::new(&mut *Bench::default()).wins(&sum, it, Convention::Normal).ok());
+            let value = Search::new(&mut *bench).value(&sum).ok().unwrap();
+            assert_eq!(found, Player::BOTH.map(|player| bench.engine.wins_moving_first(value, player).ok()));
         }
     }
 
@@ -434,7 +439,7 @@ mod tests {
             (0..12).filter(|_| case % 4 == 0).for_each(|row| grid.cells[12 * row + case % 11] = EMPTY);
             let game = Dominoes { variant: Variant::Domineering(Player::Left), grid };
             let position = Position::new(Dominoes { variant: game.variant, grid: game.grid.clone() });
-            let value = crate::search::Search::new(&mut *bench).value(&position).ok().unwrap();
+            let value = Search::new(&mut *bench).value(&position).ok().unwrap();
             let (engine, solver) = (&bench.engine, &bench.solver);
             for (lead, player) in itertools::iproduct!(-7..=3, Player::BOTH) {
                 let rest = rest_near(lead, engine, &mut random);
@@ -454,7 +459,7 @@ mod tests {
                 grid: Grid::parse(rows, None).unwrap(),
             });
             let mut bench = Bench::default();
-            let value = crate::search::Search::new(&mut *bench).value(&position).ok().unwrap();
+            let value = Search::new(&mut *bench).value(&position).ok().unwrap();
             [value.left_stop(), bench.engine.right_stop(value)].map(|stop| bench.engine.rational(stop))
         };
         assert_eq!(value(&hook), value(&format!("..|{}", "#.|".repeat(7))).map(|stop| stop + RBig::from(30)));

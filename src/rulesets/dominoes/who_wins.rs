@@ -129,6 +129,12 @@ impl<const KEY: usize> Searcher<'_, KEY> {
     ) -> Computed<bool> {
         let engine = self.engine;
         let (rest, state) = (engine.add(rest, engine.number(&state.lead.into()))?, State { lead: 0, ..state });
+        // A star with more counters than the board has moves is remote, and all such win alike.
+        let remote = state.board.count().cast_unsigned() / 2 + 1;
+        let rest = match engine.as_number_and_star(rest) {
+            Some((number, star)) if star > remote.into() => engine.translate(engine.nimber(remote.into())?, number),
+            _ => rest,
+        };
         let key = (state.key(), rest);
         if let Some(&known) = self.beside.get(&key) {
             return Ok(known);
