@@ -54,6 +54,8 @@ const QUESTIONS: &[&str] = &[
     "explain p",
     "misere_outcome(p) == misere_outcome(misere_form(p))",
     "outcome(p + p - p) == outcome(p) or not is_loopfree(p)",
+    "[outcome(p + g) for g in [-1/2, *2, +-1]] == [outcome(value(p) + g) for g in [-1/2, *2, +-1]]",
+    "(p < 1/3) == (value(p) < 1/3)",
     "left_score(p) == -right_score(-p)",
     "misere_outcome(p) == misere_outcome(misere_form(p, \"all\"))",
 ];

@@ -12,6 +12,8 @@ const FEW_SUMMANDS: usize = 8;
 const FEW_COUNTERS: usize = 16;
 /// Beside a game with larger nimbers in it, all of a heap's moves are tried.
 const MOST_TARGETS: u64 = 1 << 12;
+/// Who wins beside each Grundy value is searched for only up to this one.
+const MOST_ASKED: u64 = 128;
 
 /// A move in one summand of a position.
 #[derive(Clone)]
@@ -148,12 +150,21 @@ impl Search<'_> {
                 Some(size) => size > FEW_COUNTERS.into() || are_nimbers,
                 None => summand.is_impartial(),
             };
+            let asked = match convention {
+                Convention::Normal if is_heap && rests.is_empty() => {
+                    self.targets_by_asking(summand, &others(), player)?
+                }
+                _ => None,
+            };
             let rest = match rests.get(index) {
-                None if by_values && (is_heap || summands.len() == 1) => Some(self.value(&others())?),
+                None if by_values && asked.is_none() && (is_heap || summands.len() == 1) => {
+                    Some(self.value(&others())?)
+                }
                 rest => rest.copied(),
             };
             let balance = rest.and_then(|rest| self.engine().as_nimber(rest));
             let targets = match balance {
+                _ if let Some(targets) = asked => targets,
                 Some(balance) if convention == Convention::Misere => misere::targets_in_nim(balance).map(Some).to_vec(),
                 None if let Some(rest) = rest => self.targets_beside(summand, rest, player)?,
                 balance => vec![balance],
@@ -176,6 +187,34 @@ impl Search<'_> {
             winning.extend(found.into_iter().unique_by(Move::identity));
         }
         Ok(winning)
+    }
+
+    /// The same as [`Self::targets_beside`], where it is best to leave the other summands without a value.
+    fn targets_by_asking(
+        &mut self,
+        impartial: &Position,
+        others: &Position,
+        player: Player,
+    ) -> Searched<Option<Vec<Option<UBig>>>> {
+        if !self.is_dear_to_value(others)? {
+            return Ok(None);
+        }
+        let largest = match (impartial.as_nimber(self.engine()), impartial.shortcuts()) {
+            (Some(size), _) => u64::try_from(size).ok(),
+            (_, Some(heap)) if heap.size() == 0 => heap.largest_option(self.engine(), self.solver())?,
+            (_, Some(large)) if large.size() > MOST_ASKED as usize => None,
+            // The moves of a board, or of a user's game, are listed in any case.
+            _ => return Ok(Some(vec![None])),
+        };
+        let Some(largest @ ..=MOST_ASKED) = largest else { return Ok(None) };
+        let mut targets = Vec::new();
+        for value in (0..=largest).rev() {
+            let after = Position::sum([others.clone(), Position::plain(self.engine().nimber(value)?)]);
+            if !self.wins(&after, player.opponent(), Convention::Normal)? {
+                targets.push(Some(value.into()));
+            }
+        }
+        Ok(Some(targets))
     }
 
     /// The Grundy values to which a heap can be moved to win beside a game that is no nimber, or `None` for any. All that are

@@ -144,7 +144,7 @@ pub trait Shortcuts {
         None
     }
 
-    /// For a heap, a number that no option's Grundy value is above, if it is known however large the heap.
+    /// For a heap, a number that no option's Grundy value is above.
     fn largest_option(&self, _engine: &Engine, _solver: &Solver) -> Computed<Option<u64>> {
         Ok(None)
     }

@@ -70,9 +70,9 @@ fn name_columns(header: &[String], rows: &[(u64, Vec<String>)]) -> Option<Vec<us
 
 fn from_gradescope(roster: &Source) -> Read<Vec<String>> {
     let metadata: serde_json::Value = serde_json::from_str(&roster.text).unwrap_or_default();
-    let names = metadata["users"]
-        .as_array()
-        .and_then(|users| users.iter().map(|user| user["name"].as_str().map(String::from)).collect::<Option<Vec<_>>>());
+    let name =
+        |user: &serde_json::Value| Some(user["name"].as_str()?.trim().to_owned()).filter(|name| !name.is_empty());
+    let names = metadata["users"].as_array().and_then(|users| users.iter().map(name).collect::<Option<Vec<_>>>());
     let help = "a roster in JSON is Gradescope's `submission_metadata.json`";
     names.map_or_else(|| fault(roster, "has no `users` with a `name` each", help), Ok)
 }

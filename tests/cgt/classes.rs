@@ -193,6 +193,7 @@ fn a_roster_is_read_as_it_is_exported() {
         }
     }
     assert_eq!(assigned("class.txt", "Lovelace, Ada\nNg, Ben\n", &[]).unwrap(), ["lovelace-ada", "ng-ben"]);
+    assert!(assigned("class.json", r#"{"users": [{"name": " "}]}"#, &[]).unwrap_err().contains("`name` each"));
     for roster in ["Who,Where\nAda,Leeds\n", "Name,Student\nAda,Ben\n", "Email\na@example.org\n", "Ada,Lovelace,1\n"] {
         assert!(assigned("class.csv", roster, &[]).unwrap_err().contains("which column"), "{roster}");
     }

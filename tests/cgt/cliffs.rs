@@ -46,6 +46,27 @@ fn a_board_too_large_to_value_is_compared_with_fractions_and_stars() {
 }
 
 #[test]
+fn a_board_is_compared_with_thirds_as_its_value_is() {
+    let each = "[[g < x, g > x] for x in [-4/3, -1/3, 1/3, 2/3, 5/7, 4/3, 7/3, 1 + 3 ** -30] for g in games]";
+    let games = "[domineering(4, 6), domineering(3, 7) + 1/4, -domineering(5, 5) + *, domineering(2, 11) + 1/2]";
+    assert_true(&format!("games = {games}; found = {each}; games = map(value, games); found == {each}"));
+    assert_true("amazons(\".\") < 1/3 and domineering(7, 8) < 1/3");
+}
+
+#[test]
+fn an_impartial_game_beside_a_board_without_a_value_has_the_winning_moves_of_a_plain_list() {
+    assert_true(
+        "ruleset own(n); moves = [own(n - k) for k in [1, 3] if k <= n]; end
+         all(winning_moves(p, side) == won and count_winning_moves(p, side) == len(won)
+             for heap in [nim(19), kayles(40), subtraction(2..5)(30), subtraction([2, 6, 8])(33), cram(2, 4), own(7)]
+             for g in [domineering(5, 6) + 1, partizan_subtraction([1, 2], [1, 2, 7], 40), -partizan_subtraction([1, 3], [2, 3], 33)]
+             for side in [left, right] for p in [heap + g]
+             for won in [{q for q in moves(p, side) if (if side == left then q >= 0 else q <= 0 end)}])",
+    );
+    assert_eq!(eval("count_winning_moves(kayles(20) + domineering(6, 6), left)").clean(), "18\n");
+}
+
+#[test]
 fn an_impartial_variant_keeps_its_games_solver() {
     assert_true(&format!(
         "{BOARDS} ruleset shared(p); moves = [shared(q) for player in [left, right] for q in moves(p, player)]; end

@@ -81,6 +81,12 @@ test("a result whose inputs have changed is stale, until they are as they were",
   await expect(page.locator(".caveat")).toHaveCount(0);
 });
 
+test("entries that build on each other's variable are not stale", async ({ page }) => {
+  for (const code of ["count = 0", "count += 1", "step = count + 1", "count += step"]) await run(page, code);
+  await expectValue(page, "count", "3");
+  await expect(page.locator(".caveat")).toHaveCount(0);
+});
+
 test("a variable that came from a file does not come back from another", async ({ page }) => {
   await choose(page, "n.txt", "1");
   await expect(page.getByText("Scripts can now read")).toBeVisible();

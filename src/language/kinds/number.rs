@@ -8,7 +8,7 @@ use crate::language::syntax::tree::{Operator, Prefix};
 use crate::platform::budget::Budget;
 use crate::platform::budget::Computed;
 use crate::theory::number::{RBig, UBig, nimber, rational};
-use crate::theory::short::{Engine, Game};
+use crate::theory::short::{Engine, Game, Player};
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
@@ -79,14 +79,8 @@ impl<T: Rational> Kind for T {
                 rational::apply(&it.engine.budget, x, y, |x, y| x <= y)?
             }
             _ if a.is_number() && b.is_number() => a.as_number() <= b.as_number(),
-            (Value::Number(x), _) if !a.is_short_game() && b.is_short_game() => {
-                let game = it.game(b)?;
-                **x < it.engine.rational(it.engine.right_stop(game))
-            }
-            (_, Value::Number(y)) if !b.is_short_game() && a.is_short_game() => {
-                let game = it.game(a)?;
-                it.engine.rational(game.left_stop()) < **y
-            }
+            (Value::Number(x), _) if !a.is_short_game() && b.is_short_game() => stop_is_worse(it, b, x, Player::Right)?,
+            (_, Value::Number(y)) if !b.is_short_game() && a.is_short_game() => stop_is_worse(it, a, y, Player::Left)?,
             _ => return game::at_most(it, a, b),
         }))
     }
@@ -105,6 +99,20 @@ impl<T: Rational> Kind for T {
              `{1/3|2/3}`",
         )
     }
+}
+
+/// Whether the player's stop is worse for them than a number that is not dyadic.
+fn stop_is_worse(it: &mut Interpreter, game: &Value, x: &RBig, player: Player) -> Run<bool> {
+    if let Value::Position(position) = game
+        && let Some(is_worse) = it.search(|search| search.stop_is_worse(position, x, player))?
+    {
+        return Ok(is_worse);
+    }
+    let game = it.game(game)?;
+    Ok(match player {
+        Player::Left => it.engine.rational(game.left_stop()) < *x,
+        Player::Right => it.engine.rational(it.engine.right_stop(game)) > *x,
+    })
 }
 
 pub fn by_zero<T>() -> Run<T> {

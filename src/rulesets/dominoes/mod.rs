@@ -53,14 +53,6 @@ fn empty_cells(grid: &Grid) -> usize {
     grid.cells.iter().filter(|&&cell| cell == EMPTY).count()
 }
 
-/// One board above another, with a blocked row between them.
-fn stacked(above: &Grid, below: &Grid) -> Grid {
-    let columns = above.columns.max(below.columns);
-    let rows = above.cells.chunks(above.columns).chain([&[][..]]).chain(below.cells.chunks(below.columns));
-    let cells = rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(BLOCKED)).take(columns)).collect();
-    Grid { rows: above.rows + below.rows + 1, columns, cells }
-}
-
 fn ask_kernel<const N: usize, const STRIDE: u32, const CRAM: bool>(
     board: Board<N, STRIDE>,
     negated: bool,
@@ -288,21 +280,6 @@ impl Shortcuts for Dominoes {
     fn shared_value(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
         Dominoes { variant: Variant::Cram, grid: self.grid.clone() }.closed_form(engine, solver)
     }
-
-    fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
-        let other = other.rules::<Dominoes>().filter(|other| other.variant != Variant::Cram && other.size() > 1)?;
-        // Beyond about 5/3 of the largest region's cells, valuing that region is quicker than one search of them all.
-        if self.variant == Variant::Cram
-            || !self.is_dear()
-            || 3 * (self.size() + other.size()) > 5 * self.largest_region()
-        {
-            return None;
-        }
-        let grid = if (other.variant == self.variant) == negated { &other.grid.transposed() } else { &other.grid };
-        let ways = [stacked(&self.grid.transposed(), &grid.transposed()).transposed(), stacked(&self.grid, grid)];
-        let fits = |grid: &Grid| grid.rows.min(grid.columns).next_power_of_two() * grid.rows.max(grid.columns) <= 128;
-        ways.into_iter().find(fits).map(|grid| Position::new(Dominoes { variant: self.variant, grid }))
-    }
 }
 
 #[cfg(test)]
@@ -362,7 +339,7 @@ mod tests {
     }
 
     #[test]
-    fn boards_searched_as_one_have_the_winner_of_their_values() {
+    fn sums_of_boards_have_the_winner_of_their_values() {
         let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(4));
         let engine = &Engine::default();
         let mut board = |rows, columns, empty| {

@@ -168,8 +168,7 @@ impl Shortcuts for Heap {
 
     fn largest_option(&self, engine: &Engine, solver: &Solver) -> Computed<Option<u64>> {
         let table = NimSequence::of(&self.game.rules, solver);
-        table.value(&self.size, solver, &engine.budget)?;
-        Ok(table.ask(sequence::Sequence::largest_sum))
+        table.value(&self.size, solver, &engine.budget).map(|_| table.largest_sum(&self.size))
     }
 
     fn splits(&self) -> Option<bool> {

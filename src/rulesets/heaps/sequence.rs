@@ -65,10 +65,10 @@ impl Sequence {
         periods::seen_rising(&self.values[..self.values.len().min(limit.saturating_add(1))], budget)
     }
 
-    /// A bound on the Grundy value of any sum of heaps, if a period is known that gives one.
-    pub fn largest_sum(&self) -> Option<u64> {
-        self.cycle.filter(|cycle| cycle.saltus == 0)?;
-        Some(self.values.iter().fold(0, |bits, value| bits | value).into())
+    /// A bound on the Grundy value of any sum of heaps up to `last`, if what is known gives one.
+    pub fn largest_sum(&self, last: usize) -> Option<u64> {
+        let repeating = self.cycle.filter(|cycle| cycle.saltus == 0).map(|_| &self.values[..]);
+        Some(self.values.get(..=last).or(repeating)?.iter().fold(0, |bits, value| bits | value).into())
     }
 
     /// All the heaps with this value, if a saltus that is proved makes them few.

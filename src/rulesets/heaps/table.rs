@@ -94,6 +94,16 @@ impl NimSequence {
         })
     }
 
+    /// A bound on the Grundy values of sums of heaps up to this one, whose value has been found.
+    pub fn largest_sum(&self, heap: &UBig) -> Option<u64> {
+        match self {
+            // These games split no heap.
+            NimSequence::Interval { least, period } => (heap.min(period) / least).try_into().ok(),
+            NimSequence::Scaled { factor, smaller } => smaller.largest_sum(&(heap / factor)),
+            NimSequence::Sequence(_, sequence) => sequence.lock().largest_sum(clamped(heap)),
+        }
+    }
+
     /// What a tabulated game's sequence says.
     pub fn ask<T>(&self, question: impl FnOnce(&Sequence) -> Option<T>) -> Option<T> {
         if let NimSequence::Sequence(_, sequence) = self { question(&sequence.lock()) } else { None }

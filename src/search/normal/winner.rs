@@ -5,8 +5,14 @@ use super::value::Normal;
 use crate::search::accumulator::{Accumulator, Need, Parts, verdict_on};
 use crate::search::table::{Term, Verdict};
 use crate::search::{Convention, Nature, Position, Search, Searched, Shape, Theory};
+use crate::theory::number::{RBig, rational};
 use crate::theory::short::{Game, Player};
 use itertools::Itertools;
+
+/// A stop that is nearer still to a number is found from the value.
+const MOST_HALVINGS: usize = 16;
+/// With no more cells or moves, a position has its value sooner than several questions of who wins are answered.
+const SMALL: usize = 20;
 
 impl Accumulator {
     /// The verdict on an option, with the rest of any couple added to it.
@@ -148,6 +154,38 @@ impl Search<'_> {
         }
         let difference = Position::sum([a.clone(), b.negative(self.engine())?]);
         Ok(!self.wins(&difference, Player::Left, Convention::Normal)?)
+    }
+
+    /// Whether a solver may say who wins it far sooner than its value is found.
+    pub(in crate::search) fn is_dear_to_value(&mut self, position: &Position) -> Searched<bool> {
+        let is_large = |summand: &Position| {
+            let solver = summand.unsigned(Player::Left).0.shortcuts();
+            solver.is_some_and(|it| it.reach().into_iter().flatten().chain([it.size()]).any(|size| size > SMALL))
+        };
+        Ok(position.nature() == Nature::Short
+            && position.summands().iter().any(is_large)
+            && !position.is_impartial()
+            && self.with_table(false, |search| Ok(search.largest_solved(position).is_some()))?)
+    }
+
+    /// Whether the player's stop is worse for them than `x`, if comparing with simple numbers on each side of `x` tells.
+    pub fn stop_is_worse(&mut self, position: &Position, x: &RBig, player: Player) -> Searched<Option<bool>> {
+        let (position, x) = match player {
+            Player::Left => (position.clone(), x.clone()),
+            Player::Right => (position.negative(self.engine())?, -x),
+        };
+        for unit in (0..MOST_HALVINGS).map(rational::unit) {
+            if !self.is_dear_to_value(&position)? {
+                break;
+            }
+            let below = RBig::from(rational::floor_quotient(&x, &unit)) * &unit;
+            let [above, below] = [&below + unit, below].map(|bound| Position::plain(self.engine().number(&bound)));
+            let is_worse = self.at_most(&position, &below)?;
+            if is_worse || !self.at_most(&position, &above)? {
+                return Ok(Some(is_worse));
+            }
+        }
+        Ok(None)
     }
 
     /// For each summand, the value of all the others.

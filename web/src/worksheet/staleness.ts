@@ -17,6 +17,16 @@ export function staleInputs(
   files: () => Map<string, string>,
 ): Map<string, string[]> {
   const [now, found] = [owners(steps), new Map<string, string[]>()];
+  /** Whether one entry's run rests on another's. */
+  const restsOn = (later: string, entry: string): boolean => {
+    const sources = new Set([later]);
+    for (const reader of sources) {
+      for (const [, source, version] of runs[reader]?.basis?.inputs ?? []) {
+        if (source !== undefined && runs[source]?.basis?.version === version) sources.add(source);
+      }
+    }
+    return sources.has(entry);
+  };
   const changesOf = (entry: string): string[] => {
     const basis = runs[entry]?.basis;
     if (!basis || found.has(entry)) return found.get(entry) ?? [];
@@ -25,7 +35,9 @@ export function staleInputs(
       const owner = lost.has(name) || isPassing(name) ? undefined : now.get(name);
       // Within one batch, another entry that uses the name again is just the script going on.
       const isRebound = owner && owner.version !== version && owner.entry !== entry;
-      if (isRebound && (owner.entry === source || owner.batch !== basis.batch)) return true;
+      // So is one that builds on this entry, as a second `count += 1` does.
+      const isGoingOn = isRebound && (owner.batch === basis.batch || restsOn(owner.entry, entry));
+      if (isRebound && (owner.entry === source || !isGoingOn)) return true;
       if (source === undefined || source === entry) return false;
       const latest = runs[source]?.basis;
       return latest?.version === version ? changesOf(source).length > 0 : latest !== undefined && isPassing(name);
