@@ -26,7 +26,7 @@ pub fn read(it: &Interpreter, text: &str) -> Run<Form> {
         None => sign.into(),
     };
     let plain: String = plain.chars().filter(|&sign| !sign.is_whitespace() && sign != '$').map(unlowered).collect();
-    let (zero, budget) = (it.theories.misere.zero(it.engine.budget.limits()), &it.engine.budget);
+    let (zero, budget) = (it.theories.misere.zero(), &it.engine.budget);
     let id = {
         let mut reader = Reader { signs: plain.chars().peekable(), store: &mut zero.store(), budget };
         reader.expect('*')?;

@@ -38,7 +38,7 @@ pub fn literal(it: &mut Interpreter, members: &Value) -> Run<Value> {
 }
 
 fn member(it: &mut Interpreter, value: &Value) -> Run<Form> {
-    let zero = it.theories.misere.zero(it.engine.budget.limits());
+    let zero = it.theories.misere.zero();
     match value {
         _ if let Some(size) = value.as_heap() => {
             Ok(zero.derive(|store, _| store.heap(&it.engine.budget, size.try_into().unwrap_or(usize::MAX)))?)

@@ -76,8 +76,7 @@ impl Theory for Forms {
 impl Search<'_> {
     pub fn misere_form(&mut self, position: &Position) -> Searched<Form> {
         self.insist_on_form(position)?;
-        let (theories, engine) = self.context.theories();
-        let zero = theories.misere.zero(engine.budget.limits());
+        let zero = self.context.theories().0.misere.zero();
         Ok(zero.with(self.evaluate(Forms(zero.clone()), position, None)? as Id))
     }
 

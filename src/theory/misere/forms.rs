@@ -3,7 +3,7 @@
 use super::genus::Genera;
 use super::sums::{Atoms, Sums};
 use super::{Held, Id, Shelf};
-use crate::platform::budget::{Budget, Computed, Halt, Limits};
+use crate::platform::budget::{Budget, Computed, Halt};
 use crate::platform::support::hashing::hash_words;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -37,8 +37,8 @@ pub struct Store {
 pub type Form = Held<Store>;
 
 impl Shelf<Store> {
-    pub fn zero(&self, limits: &Limits) -> Form {
-        self.zero_of(|| Store::new(limits))
+    pub fn zero(&self) -> Form {
+        self.zero_of(Store::new)
     }
 }
 
@@ -62,9 +62,9 @@ impl Store {
     pub const ZERO: Id = 0;
     pub const STAR: Id = 1;
 
-    fn new(limits: &Limits) -> Store {
+    fn new() -> Store {
         let (entries, options, index, heaps, genera) = Default::default();
-        let mut store = Store { entries, options, index, heaps, sums: Sums::new(limits), genera };
+        let mut store = Store { entries, options, index, heaps, sums: Sums::new(), genera };
         store.push(&[]);
         store.push(&[Store::ZERO]);
         store

@@ -1,5 +1,6 @@
 //! Misère play, in which whoever cannot move wins. All but `partizan` is about impartial games.
 
+mod codes;
 mod diagrams;
 mod forms;
 mod genus;
