@@ -46,6 +46,11 @@ fn a_board_too_large_to_value_is_compared_with_fractions_and_stars() {
 }
 
 #[test]
+fn two_boards_too_large_to_value_are_searched_as_one() {
+    assert_eq!(eval("outcome(domineering(4, 16) + domineering(3, 13))").clean(), "R\n");
+}
+
+#[test]
 fn a_board_is_compared_with_thirds_as_its_value_is() {
     let each = "[[g < x, g > x] for x in [-4/3, -1/3, 1/3, 2/3, 5/7, 4/3, 7/3, 1 + 3 ** -30] for g in games]";
     let games = "[domineering(4, 6), domineering(3, 7) + 1/4, -domineering(5, 5) + *, domineering(2, 11) + 1/2]";

@@ -34,6 +34,9 @@ pub struct Dominoes {
 /// Below this many empty cells, finding the value is as quick as asking who wins.
 const WORTH_A_SEARCH: usize = 17;
 
+/// A second board with no more empty cells is better valued than searched together with the first.
+const LARGEST_VALUED: usize = 30;
+
 /// A shorter strip of Cram is solved before the table of its [ends] could be made.
 const SHORTEST_STRIP: usize = 11;
 
@@ -51,6 +54,14 @@ enum Answer {
 
 fn empty_cells(grid: &Grid) -> usize {
     grid.cells.iter().filter(|&&cell| cell == EMPTY).count()
+}
+
+/// One board above another, with a blocked row between them.
+fn stacked(above: &Grid, below: &Grid) -> Grid {
+    let columns = above.columns.max(below.columns);
+    let rows = above.cells.chunks(above.columns).chain([&[][..]]).chain(below.cells.chunks(below.columns));
+    let cells = rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(BLOCKED)).take(columns)).collect();
+    Grid { rows: above.rows + below.rows + 1, columns, cells }
 }
 
 fn ask_kernel<const N: usize, const STRIDE: u32, const CRAM: bool>(
@@ -92,6 +103,14 @@ impl Dominoes {
 
     fn largest_region(&self) -> usize {
         self.regions().iter().map(empty_cells).max().unwrap_or(0)
+    }
+
+    /// This board of Domineering plus another, or minus it, as one board, if a bitboard holds that.
+    fn together(&self, other: &Dominoes, negated: bool) -> Option<Position> {
+        let grid = if (other.variant == self.variant) == negated { &other.grid.transposed() } else { &other.grid };
+        let ways = [stacked(&self.grid.transposed(), &grid.transposed()).transposed(), stacked(&self.grid, grid)];
+        let fits = |grid: &Grid| grid.rows.min(grid.columns).next_power_of_two() * grid.rows.max(grid.columns) <= 128;
+        ways.into_iter().find(fits).map(|grid| Position::new(Dominoes { variant: self.variant, grid }))
     }
 
     /// Asks about a board on the smallest bitboard that holds it, lying on its long side.
@@ -280,6 +299,15 @@ impl Shortcuts for Dominoes {
     fn shared_value(&self, engine: &Engine, solver: &Solver) -> Computed<Option<Game>> {
         Dominoes { variant: Variant::Cram, grid: self.grid.clone() }.closed_form(engine, solver)
     }
+
+    fn joined(&self, other: &Position, negated: bool) -> Option<Position> {
+        let other = other.rules::<Dominoes>().filter(|it| it.variant != Variant::Cram && it.size() > LARGEST_VALUED)?;
+        // Beyond about 5/3 of the largest region's cells, valuing that region is quicker than one search of them all.
+        if self.variant == Variant::Cram || 3 * (self.size() + other.size()) > 5 * self.largest_region() {
+            return None;
+        }
+        self.together(other, negated)
+    }
 }
 
 #[cfg(test)]
@@ -356,6 +384,25 @@ mod tests {
                 Player::BOTH.map(|it| Search::new(&mut *Bench::default()).wins(&sum, it, Convention::Normal).ok());
             let value = Search::new(&mut *bench).value(&sum).ok().unwrap();
             assert_eq!(found, Player::BOTH.map(|player| bench.engine.wins_moving_first(value, player).ok()));
+        }
+    }
+
+    #[test]
+    fn two_boards_as_one_have_the_value_of_their_sum() {
+        let (mut bench, mut random) = (Bench::default(), fastrand::Rng::with_seed(8));
+        for _ in 0..100 {
+            let [first, second] = [(); 2].map(|()| {
+                let (rows, columns) = (random.usize(2..=4), random.usize(2..=4));
+                let variant = Variant::Domineering(Player::BOTH[random.usize(..2)]);
+                Dominoes { variant, grid: random_grid(&mut random, rows, columns, 10) }
+            });
+            let negated = random.bool();
+            let one = first.together(&second, negated).unwrap();
+            let second = Position::new(second);
+            let second = if negated { second.negative(&bench.engine).unwrap() } else { second };
+            let [found, expected] = [one, Position::sum([Position::new(first), second])]
+                .map(|position| Search::new(&mut *bench).value(&position).ok().unwrap());
+            assert!(found == expected);
         }
     }
 
