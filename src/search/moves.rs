@@ -233,7 +233,8 @@ impl Search<'_> {
                 targets.push(Some(value.into()));
             }
         }
-        let largest = other.map_or(Ok(None), |heap| heap.largest_option(engine, self.solver()))?;
+        let counted = other.filter(|_| self.unlisted.is_some());
+        let largest = counted.map_or(Ok(None), |heap| heap.largest_option(engine, self.solver()))?;
         match (&mut self.unlisted, counters) {
             _ if targets.first() != Some(&Some(remote.into())) => {}
             (Some(_), None) if let Some(largest @ ..MOST_TARGETS) = largest => {
