@@ -20,13 +20,15 @@ test("a first answer comes, work stops, and variables outlast a reload", async (
 
 test("recursion without end is an error, and the engine lives on", async ({ visitor }) => {
   await visitor.open("./");
-  for (const [index, code] of [
+  const endless = [
     "f(n) = if n < 0 then print(n) else 1 + f(n + 1) end; f(0)",
     "ruleset r(n); moves = [r(grundy(r(n + 1)))]; end; grundy(r(0))",
     "def g(n); check g(n + 1) == 1; 1; end; g(0)",
     "x = []; for i in 1..100000 do x = [x] end; len(str(x))",
     "y = 0; for i in 1..100000 do y = {y|*} end; len(str(y + y))",
-  ].entries()) {
+  ];
+  // Firefox uses its stack differently once it has optimised the code, so some are run again.
+  for (const [index, code] of [...endless, ...new Array(4).fill(endless.slice(1, 3)).flat()].entries()) {
     // What a statement that failed has set is lost with a worker.
     await visitor.start(`kept = ${index}; ${code}`);
     await visitor.expect(`.entry:nth-of-type(${2 * index + 1}) .fault`).toMatch(/deep/);

@@ -1,6 +1,7 @@
 // One copy of the engine, on whichever thread makes it.
 
 import type { Fault, Output, Progress, Reply, Trace } from "./protocol";
+import { hasStack } from "./stack";
 
 export interface Surroundings {
   read?(name: string): string | Uint8Array | undefined;
@@ -18,17 +19,6 @@ type Message =
   | { type: "trace"; trace: Trace }
   | { type: "read"; name: string }
   | { type: "write"; name: string; text: string };
-
-/** Passing these to a function takes about 100 kB of the stack. */
-const BALLAST: number[] = new Array(12_000).fill(0);
-
-function hasStack(): boolean {
-  try {
-    return Reflect.apply((first: number) => first === 0, undefined, BALLAST);
-  } catch {
-    return false;
-  }
-}
 
 /** The engine guards against both of these, but one step of a computation can still run into them. */
 function crash(error: unknown): Fault {
