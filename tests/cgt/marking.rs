@@ -158,6 +158,24 @@ mod processes {
     }
 
     #[test]
+    fn no_student_is_blamed_when_no_process_can_start() {
+        let folder = Folder::with(&[("sheet.cgt", "check 1 == ?"), ("class/a.cgt", "check 1 == 1")]);
+        let mut refusals = 0;
+        // Somewhere here, the marker has enough open files for itself but not for a child's pipes.
+        for files in (6..=20).step_by(2) {
+            folder.write("m.csv", b"earlier marks");
+            let line = format!("ulimit -n {files}; exec \"$0\" check class --sheet sheet.cgt --csv m.csv");
+            let output = folder.shell(&line).output().unwrap();
+            if String::from_utf8_lossy(&output.stderr).contains("cannot start a process to mark `class/a.cgt`") {
+                refusals += 1;
+                assert_eq!((output.status.code(), output.stdout.len()), (Some(3), 0));
+            }
+            assert_eq!(folder.read("m.csv") == "earlier marks", !output.status.success(), "{output:?}");
+        }
+        assert!(refusals > 0);
+    }
+
+    #[test]
     fn a_file_that_is_held_up_in_company_gets_its_time_again() {
         let noisy = "for i in 1..10000 do check false end\ncheck true";
         let folder = Folder::with(&[("a.cgt", noisy), ("b.cgt", noisy)]);

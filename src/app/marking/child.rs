@@ -125,6 +125,7 @@ fn mark(Job { terms, script, share }: Job) -> io::Result<()> {
     let is_watched = watch(&session.interpreter.output.whereabouts, &limits, share.is_some());
 
     let mut folders: Vec<PathBuf> = terms.folders.iter().map(Into::into).collect();
+    send(&Message::Begun);
     let mut source = read(&script, &folders);
     let mut questions = Default::default();
     if let (Some(surveyed), Ok(source)) = (&terms.sheet, &mut source) {

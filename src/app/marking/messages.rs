@@ -67,6 +67,8 @@ pub struct Share {
 /// What a child sends, as things happen, so that its marks do not end with it.
 #[derive(Serialize, Deserialize)]
 pub enum Message<'a> {
+    /// The script is about to be read. Nothing that went wrong before this can be its fault.
+    Begun,
     /// A piece of the report.
     Text(Stream, Cow<'a, str>),
     /// What became of a check.

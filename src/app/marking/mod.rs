@@ -23,6 +23,7 @@ use crate::platform::host::native::NativeHost;
 use itertools::Itertools;
 use marks::Row;
 use messages::{Presentation, Reading, Script, Terms};
+use queue::{Queue, Unfinished};
 use sheet::Surveyed;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -210,8 +211,12 @@ impl<'a> Marking<'a> {
         let are_marks_asked_for = surveyed.as_ref().is_none_or(|sheet| sheet.survey.has_terms());
         let is_individual = surveyed.as_ref().is_some_and(|sheet| sheet.survey.is_individual);
         let scripts = scripts.into_iter().map(|path| self.script(path));
-        let queue = queue::Queue::new(self.terms(surveyed), scripts, self.import_listener.clone());
-        let Some(mut rows) = queue.mark_all(&self.stale)? else { return Ok(INTERRUPTED) };
+        let queue = Queue::new(self.terms(surveyed), scripts, self.import_listener.clone());
+        let mut rows = match queue.mark_all(&self.stale)? {
+            Ok(rows) => rows,
+            Err(Unfinished::Stale) => return Ok(INTERRUPTED),
+            Err(Unfinished::NoProcess(error)) => return self.complain(&error, &[]),
+        };
         for row in rows.iter().filter(|row| row.is_altered == Some(true)) {
             let void =
                 row.marks.questions.iter().filter(|score| score.standing == Standing::Missing).map(|score| &score.name);

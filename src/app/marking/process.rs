@@ -70,6 +70,7 @@ pub enum Ending {
 /// What a child has said so far.
 #[derive(Default)]
 pub struct Record {
+    pub has_begun: bool,
     pub tally: Tally,
     pub scores: Scores,
     pub student: Option<String>,
@@ -89,6 +90,7 @@ pub struct Record {
 impl Record {
     fn note(&mut self, message: Message<'static>, import_listener: Option<&mpsc::Sender<PathBuf>>) {
         match message {
+            Message::Begun => self.has_begun = true,
             Message::Text(_, text) if text.len() <= self.repeated_bytes => self.repeated_bytes -= text.len(),
             Message::Text(stream, text) => {
                 (self.repeated_bytes, self.unwritten_bytes) = (0, self.unwritten_bytes + text.len());
@@ -149,7 +151,7 @@ impl Shared {
 pub struct Process {
     /// `None` once it has been waited for.
     id: Option<u32>,
-    pub status: Option<ExitStatus>,
+    status: Option<ExitStatus>,
     shared: Arc<Shared>,
 }
 
@@ -181,6 +183,11 @@ impl Process {
 
     pub fn record(&self) -> MutexGuard<'_, Record> {
         self.shared.record.lock()
+    }
+
+    /// How it ended, for the end of a sentence.
+    pub fn status_in_brackets(&self) -> String {
+        self.status.map_or(String::new(), |status| format!(" ({status})"))
     }
 
     pub fn take_unwritten(&self) -> Vec<(Stream, String)> {

@@ -3,6 +3,7 @@
 //! A script first runs in company, on a share of the memory and of its time. If it does not get to its end without
 //! reaching a limit, it is marked again with the machine to itself, and only that attempt can fail it for a limit.
 //! The first script in the queue has its report written as it comes; the others' wait for their turn.
+//! If no process gets as far as reading a script, that is the computer's fault, and no marks are given at all.
 
 use super::marks::Row;
 use super::messages::{Job, Script, Share, Stream, Terms};
@@ -29,11 +30,21 @@ const SMALLEST_SHARE: usize = 128 << 20;
 const WINDOW: usize = 64;
 /// A signal to the whole group can reach a child first. In this time it ends the parent, and no script is blamed.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
+/// What keeps a process from starting often passes, so it is tried this often, with a pause.
+const STARTS: usize = 3;
+const BETWEEN_STARTS: Duration = Duration::from_millis(200);
+
+/// Why a pass gives no marks.
+pub enum Unfinished {
+    Stale,
+    NoProcess(Box<Diagnostic>),
+}
 
 struct Task {
     script: Script,
     attempt: Option<Attempt>,
     needs_solitude: bool,
+    false_starts: usize,
     written_bytes: usize,
 }
 
@@ -44,6 +55,18 @@ struct Attempt {
     deadline: Option<Instant>,
     is_overdue: bool,
     is_over: bool,
+}
+
+impl Attempt {
+    /// Why an attempt that is over never came to its script.
+    fn false_start(&self) -> Option<String> {
+        match &self.process {
+            Err(error) => Some(files::reason(error)),
+            Ok(process) if process.record().has_begun => None,
+            Ok(_) if self.is_overdue => Some("it did not answer in time".into()),
+            Ok(process) => Some(format!("it ended at once{}", process.status_in_brackets())),
+        }
+    }
 }
 
 impl Task {
@@ -81,7 +104,7 @@ impl Queue {
         scripts: impl Iterator<Item = Script>,
         import_listener: Option<mpsc::Sender<PathBuf>>,
     ) -> Queue {
-        let task = |script| Task { script, attempt: None, needs_solitude: false, written_bytes: 0 };
+        let task = |script| Task { script, attempt: None, needs_solitude: false, false_starts: 0, written_bytes: 0 };
         let (tasks, machine, options) = (scripts.map(task).collect::<VecDeque<_>>(), Limits::default(), &terms.options);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let wanted = options.threads.map_or_else(cores, usize::from).min(MOST_AT_ONCE).min(tasks.len());
@@ -93,22 +116,32 @@ impl Queue {
         Queue { terms, tasks, at_once, share, import_listener, screen: Screen::default() }
     }
 
-    /// Writes each script's part of the report, and gives the rows; `None` if `stale` is set first.
-    pub fn mark_all(mut self, stale: &AtomicBool) -> io::Result<Option<Vec<Row>>> {
+    /// Writes each script's part of the report, and gives the rows, unless `stale` is set first.
+    pub fn mark_all(mut self, stale: &AtomicBool) -> io::Result<Result<Vec<Row>, Unfinished>> {
         let mut rows = Vec::new();
         while !self.tasks.is_empty() {
             if stale.load(Relaxed) {
-                return Ok(None);
+                return Ok(Err(Unfinished::Stale));
             }
             self.tasks.iter_mut().take(WINDOW).for_each(Task::poll);
             self.start_more();
             self.write_first()?;
-            match self.tasks.pop_front_if(|first| first.attempt.as_ref().is_some_and(|attempt| attempt.is_over)) {
-                Some(Task { script, attempt: Some(attempt), .. }) => rows.push(self.row(&script, attempt)?),
-                _ => std::thread::park_timeout(POLL),
+            let first = &mut self.tasks[0];
+            let Some(attempt) = first.attempt.take_if(|attempt| attempt.is_over) else {
+                std::thread::park_timeout(POLL);
+                continue;
+            };
+            if let Some(reason) = attempt.false_start() {
+                (first.false_starts, first.needs_solitude) = (first.false_starts + 1, true);
+                if first.false_starts == STARTS {
+                    return Ok(Err(Unfinished::NoProcess(no_process(&first.script, &reason).into())));
+                }
+                std::thread::sleep(BETWEEN_STARTS);
+            } else if let (Some(task), Ok(process)) = (self.tasks.pop_front(), attempt.process) {
+                rows.push(self.row(&task.script, &process, attempt.is_overdue)?);
             }
         }
-        Ok(Some(rows))
+        Ok(Ok(rows))
     }
 
     fn start_more(&mut self) {
@@ -161,10 +194,10 @@ impl Queue {
     }
 
     /// The row for a script's last attempt. If the child could not report its own end, that is done here.
-    fn row(&mut self, script: &Script, attempt: Attempt) -> io::Result<Row> {
+    fn row(&mut self, script: &Script, process: &Process, is_overdue: bool) -> io::Result<Row> {
         let file = script.path.display().to_string();
         let Record { mut tally, scores, student, place, comparison, ending, .. } =
-            attempt.process.as_ref().map(|process| std::mem::take(&mut *process.record())).unwrap_or_default();
+            std::mem::take(&mut *process.record());
         self.screen.show_progress(None);
         let marks = scores.marks(self.terms.sheet.as_ref().map(|sheet| &sheet.survey));
         let row = |file, tally, is_altered| Row {
@@ -176,14 +209,13 @@ impl Queue {
             shares_name: false,
             has_wrong_name: false,
         };
-        let mut error = match (ending, &attempt.process) {
-            (Some(Ending::Done { is_altered }), _) => return Ok(row(file, tally, is_altered)),
-            (Some(Ending::GaveUp(cause)), _) => cause.into(),
-            (None, _) if attempt.is_overdue => Cause::Time.into(),
-            (None, Err(error)) => Diagnostic::new(format!("cannot start a process: {}", files::reason(error))),
-            (None, Ok(process)) => {
+        let mut error = match ending {
+            Some(Ending::Done { is_altered }) => return Ok(row(file, tally, is_altered)),
+            Some(Ending::GaveUp(cause)) => cause.into(),
+            None if is_overdue => Cause::Time.into(),
+            None => {
                 std::thread::sleep(SIGNAL_DELAY);
-                let status = process.status.map_or(String::new(), |status| format!(" ({status})"));
+                let status = process.status_in_brackets();
                 Diagnostic::new(format!("the process that ran this script ended before it did{status}"))
                     .help("the system ends a process that takes too much memory or processor time")
             }
@@ -202,6 +234,12 @@ impl Queue {
         let is_altered = self.terms.sheet.as_ref().map(|_| !matches!(comparison, Some(None)));
         Ok(row(file, tally, is_altered))
     }
+}
+
+fn no_process(script: &Script, reason: &str) -> Diagnostic {
+    Diagnostic::new(format!("cannot start a process to mark `{}`: {reason}", script.path.display()))
+        .severity(Severity::Limit)
+        .help("this is no fault of that file, so no marks are given or saved; close other programs, and mark again")
 }
 
 /// The parent's two streams, with the progress line kept out of the way of the report.
