@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds this system's wheel and program into target/dist, and tries each. Any arguments go to the program's `cargo build`.
+# Builds this system's wheel and program into target/dist, and tries each. Any arguments go to both builds.
 set -eu
 cd "$(dirname "$0")/.."
 root=$PWD
@@ -14,13 +14,13 @@ case $target in
     *-linux-*)
         # Zig links against an old C library, so that both run on any Linux from 2014 on.
         pip install -q 'maturin[zig]' cargo-zigbuild
-        (cd python && maturin build --zig --compatibility manylinux2014 --out "$root/target/dist")
+        (cd python && maturin build --zig --compatibility manylinux2014 --out "$root/target/dist" "$@")
         cargo zigbuild --release --locked --target "$target.2.17" "$@"
         ;;
     *)
         case $target in *-windows-*) suffix=.exe ;; esac
         pip install -q maturin
-        (cd python && maturin build --out "$root/target/dist")
+        (cd python && maturin build --out "$root/target/dist" "$@")
         cargo build --release --locked --target "$target" "$@"
         ;;
 esac

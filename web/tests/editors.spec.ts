@@ -4,7 +4,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
-import { Instance } from "../src/engine/instance";
 import { fastEngine } from "./support";
 
 const KINDS = {
@@ -25,7 +24,7 @@ async function grammar() {
 }
 
 test("an editor colours every script as the prompt does", async () => {
-  const [editor, engine] = [await grammar(), await Instance.of(await WebAssembly.compile(fastEngine()))];
+  const [editor, engine] = [await grammar(), await fastEngine()];
   const inFolder = (folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`);
   const paths = ["../examples", "../library", "../tests/cases"].flatMap(inFolder).filter((it) => it.endsWith(".cgt"));
   expect(paths.length).toBeGreaterThan(50);

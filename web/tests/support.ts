@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
+import { Instance } from "../src/engine/instance";
 
 /** Every test also fails on an uncaught error, or a request that leaves the site. */
 export const test = base.extend({
@@ -15,8 +16,13 @@ export const test = base.extend({
   },
 });
 
-export function fastEngine() {
-  return execFileSync("xz", ["--decompress", "--stdout", "engine/target/fast.wasm.xz"], { maxBuffer: 1 << 26 });
+let compiled = null;
+
+/** A new copy of the engine, outside any browser. */
+export async function fastEngine() {
+  const unpacking = ["--decompress", "--stdout", "engine/target/fast.wasm.xz"];
+  compiled ??= WebAssembly.compile(execFileSync("xz", unpacking, { maxBuffer: 1 << 26 }));
+  return Instance.of(await compiled);
 }
 
 /** Types in the last entry and runs it, and gives that entry. */
