@@ -45,11 +45,47 @@ impl Sieve {
         (!wins).then(|| &mut self.ranks[..left])
     }
 
-    /// Drops the moves that surely lose.
+    /// If there is none, drops the moves that surely lose.
     #[inline(always)]
     fn has_a_win<const N: usize, const STRIDE: u32>(&mut self, vertical: bool, weight: i32) -> bool {
+        match (cfg!(target_family = "wasm"), vertical) {
+            (false, _) => self.in_lanes::<N, STRIDE>(vertical, weight),
+            (true, false) => self.one_by_one::<N, STRIDE, false>(weight),
+            (true, true) => self.one_by_one::<N, STRIDE, true>(weight),
+        }
+    }
+
+    /// A browser's vectors are too narrow to pay, so there it is better to stop at the first sure win.
+    #[inline(never)]
+    fn one_by_one<const N: usize, const STRIDE: u32, const VERTICAL: bool>(&mut self, weight: i32) -> bool {
+        for index in 0..self.count.min(MOST) {
+            let own = Prospects::of(Board::<N, STRIDE>(words(|word| self.boards[word][index])), VERTICAL);
+            if own.second + self.leads[index] >= 0 {
+                return true;
+            }
+            self.ranks[index] -= weight * own.promise;
+        }
+        for index in 0..self.count.min(MOST) {
+            let theirs = Prospects::of(Board::<N, STRIDE>(words(|word| self.boards[word][index])), !VERTICAL);
+            self.first[index] = theirs.first;
+            self.ranks[index] += weight * theirs.promise;
+        }
+        self.drop_losers::<N>();
+        false
+    }
+
+    #[inline(always)]
+    fn in_lanes<const N: usize, const STRIDE: u32>(&mut self, vertical: bool, weight: i32) -> bool {
         let judges = [Self::judge::<N, STRIDE, false>, Self::judge::<N, STRIDE, true>];
         judges[usize::from(!vertical)](self, weight);
+        self.drop_losers::<N>();
+        judges[usize::from(vertical)](self, -weight);
+        (0..self.count.min(MOST)).any(|index| self.second[index] + self.leads[index] >= 0)
+    }
+
+    /// The last margins must be the opponent's.
+    #[inline(always)]
+    fn drop_losers<const N: usize>(&mut self) {
         let mut kept = 0;
         for index in 0..self.count.min(MOST) {
             (0..N).for_each(|word| self.boards[word][kept % MOST] = self.boards[word][index]);
@@ -57,8 +93,6 @@ impl Sieve {
             kept += usize::from(self.first[index] <= self.leads[index]);
         }
         self.count = kept;
-        judges[usize::from(vertical)](self, -weight);
-        (0..kept.min(MOST)).any(|index| self.second[index] + self.leads[index] >= 0)
     }
 
     #[inline(always)]
@@ -95,5 +129,29 @@ impl Sieve {
                 }
             },
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_are_sifted_alike_one_by_one_and_in_lanes() {
+        let (mut random, mut wins) = (fastrand::Rng::with_seed(7), 0);
+        for _ in 0..2000 {
+            let (board, lead) = (Board::<2, 16>([0; 2].map(|_| random.u64(..) | random.u64(..))), random.i32(-8..8));
+            let [mut one, mut other] = [Sieve::new(), Sieve::new()];
+            for start in board.starts(true).cells() {
+                for sieve in [&mut one, &mut other] {
+                    sieve.push(board ^ start.dominoes(true), lead, start.first_index().cast_signed());
+                }
+            }
+            let has_a_win = one.one_by_one::<2, 16, true>(RANK_OF_A_MOVE);
+            assert_eq!(has_a_win, other.in_lanes::<2, 16>(true, RANK_OF_A_MOVE));
+            assert!(has_a_win || one.ranks[..one.count] == other.ranks[..other.count]);
+            wins += usize::from(has_a_win);
+        }
+        assert!((100..1900).contains(&wins), "{wins}");
     }
 }
