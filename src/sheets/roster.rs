@@ -32,6 +32,8 @@ fn fault<T>(roster: &Source, message: &str, help: &str) -> Read<T> {
     Err(Diagnostic::new(format!("`{}` {message}", roster.name)).help(help).about(Subject::File).into())
 }
 
+const FENCE: &str = "```";
+
 /// The rows that are not blank, with their lines.
 fn rows(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
     let mut reader = csv::ReaderBuilder::new();
@@ -42,7 +44,7 @@ fn rows(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
     };
     // Excel may start a file with a line that names its delimiter, and a paste may come with its fences.
     let is_row = |cells: &[String]| {
-        cells.iter().any(|cell| !cell.is_empty()) && !["sep=", "```"].iter().any(|it| cells[0].starts_with(it))
+        cells.iter().any(|cell| !cell.is_empty()) && !["sep=", FENCE].iter().any(|it| cells[0].starts_with(it))
     };
     reader.into_records().flatten().map(row).filter(|(_, cells)| is_row(cells)).collect()
 }
@@ -106,7 +108,8 @@ fn from_table(roster: &Source, wanted: &[String], is_csv: bool) -> Read<Vec<Stri
         _ => false,
     };
     if wanted.is_empty() && is_list && !header.iter().any(|cell| is_known(&cell)) {
-        let lines = roster.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        let lines =
+            roster.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(FENCE));
         return Ok(if is_csv {
             all.iter().map(|(_, row)| row.join(", ")).collect()
         } else {

@@ -4,9 +4,10 @@ use super::roles::{Carriers, checks, roles};
 use crate::builtins;
 use crate::language::diagnostic::{Diagnostic, Source, Span};
 use crate::language::eval::Value;
+use crate::language::eval::compile::inputs::free_uses;
 use crate::language::syntax::Statements;
 use crate::language::syntax::tokens::{self, tokens};
-use crate::language::syntax::tree::{Clause, Connective, Expr, Kind, Prefix};
+use crate::language::syntax::tree::{Connective, Expr, Kind, Prefix};
 use crate::platform::budget::Limits;
 use crate::teaching::check::blanks::{Blank, Layout, Wanted};
 use itertools::Itertools;
@@ -106,28 +107,9 @@ pub fn add_names(statement: &Expr, names: &mut Names) {
     });
 }
 
-/// The names in a statement, but for those that its comprehensions and functions bind.
+/// The names that a statement reads from outside it.
 pub fn free_names(statement: &Expr) -> Names {
-    let mut names = Names::default();
-    add_names(statement, &mut names);
-    statement.walk(&mut |expr| {
-        let mut bind = |name: &str| _ = names.remove(name);
-        match &expr.kind {
-            Kind::Comprehension(_, _, clauses) => clauses.iter().for_each(|clause| {
-                if let Clause::For(pattern, _) = clause {
-                    pattern.for_each_name(&mut bind)
-                }
-            }),
-            Kind::Function(definition) => {
-                definition.parameters.iter().for_each(|it| it.pattern.for_each_name(&mut bind))
-            }
-            Kind::For(pattern, ..) => pattern.for_each_name(&mut bind),
-            Kind::Update(update) => _ = names.insert(update.name.clone()),
-            _ => {}
-        }
-        true
-    });
-    names
+    free_uses(statement).into_iter().map(|(name, _)| name.into()).collect()
 }
 
 /// The top-level names of the files that a script has imported.
@@ -143,14 +125,7 @@ impl Imported {
         let trees = sources.iter().filter(|it| !it.is_built_in).flat_map(|source| statements(source, 0, limits));
         for tree in trees.flat_map(|(tree, _)| tree) {
             self.defined.extend(Powers::of(&tree).assigned);
-            let mut used = free_names(&tree);
-            // A function's own variables are no inputs.
-            if let Kind::Assign(_, value) = &tree.kind
-                && let Kind::Function(function) = &value.kind
-            {
-                Powers::of(&function.body).assigned.iter().for_each(|local| _ = used.remove(local));
-            }
-            self.used.extend(used);
+            self.used.extend(free_names(&tree));
         }
     }
 

@@ -96,3 +96,11 @@ fn latex_handouts_compile_and_fit_the_page() {
         }
     }
 }
+
+#[test]
+fn a_drawn_number_reaches_all_the_code_that_uses_it() {
+    let sheet = "seed(?)\nk = random(41..41)\nn = random(43..43)\nf(h) = h + k\ncheck f(1) == ?\n\
+                 check map(x -> x + n, [1]) == ?\ncheck [n for n in 1..n] == ?\n";
+    let run = Folder::with(&[("a.cgt", sheet)]).run(&["handout", "a.cgt", "--student", "Ada", "--format", "html"]);
+    crate::support::assert_says(&run.clean(), &["Let", "41", "f(h) = h + k", "x + 43", "n for n in 1, …, 43"]);
+}

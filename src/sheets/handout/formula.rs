@@ -2,6 +2,7 @@
 
 use super::{Medium, Pages};
 use crate::language::diagnostic::Span;
+use crate::language::eval::compile::inputs::free_uses;
 use crate::language::eval::{Interpreter, Run, Value, display};
 use crate::language::kinds::tex::Tex;
 use crate::language::render::{Notation, Writer, escape, superscript};
@@ -13,6 +14,7 @@ use crate::language::syntax::tree::{
 };
 use crate::language::syntax::{Statements, is_binary_numeral};
 use crate::platform::budget::Computed;
+use crate::theory::short::Engine;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -79,16 +81,11 @@ pub fn of_expression(
     expr: &Expr,
     mut stand_ins: StandIns,
 ) -> Run<String> {
-    let (varying, free) = (it.state::<Pages>().varying.clone(), crate::sheets::free_names(expr));
-    expr.walk(&mut |part| {
-        if let Kind::Name(name) = &part.kind
-            && let Some(value) =
-                (varying.contains(name) && free.contains(name)).then(|| short_value(it, name)).flatten()
-        {
-            stand_ins.entry(place(part.span)).or_insert(StandIn::Value(value));
+    for (name, span) in free_uses(expr) {
+        if let Some(value) = it.state::<Pages>().varying.contains(name).then(|| short_value(it, name)).flatten() {
+            stand_ins.entry(place(span)).or_insert(StandIn::Value(value));
         }
-        true
-    });
+    }
     let setter = Setter { source, stand_ins };
     let write = |writer: &mut Writer| setter.expression(writer, expr, false);
     Ok(medium.formula(&|notation| Writer::text_of(&it.engine, notation, write))?)
@@ -136,6 +133,11 @@ fn infix(writer: &mut Writer, infix: Infix) -> Computed<()> {
     }
 }
 
+/// Whether it needs parentheses as an operand.
+fn could_be_misread(value: &Value) -> bool {
+    value.as_natural().is_none() && value.as_nimber().is_none() && value.compares_with_games()
+}
+
 impl Setter<'_> {
     fn typed(&self, span: Span) -> &str {
         self.source.get(span.start as usize..span.end as usize).unwrap_or_default()
@@ -144,9 +146,7 @@ impl Setter<'_> {
     /// A value that is put in gets parentheses if it `is_operand`, and could be misread there.
     fn expression(&self, writer: &mut Writer, expr: &Expr, is_operand: bool) -> Computed<()> {
         let is_enclosed = match self.stand_ins.get(&place(expr.span)) {
-            Some(StandIn::Value(value)) => {
-                is_operand && value.as_natural().is_none() && value.as_nimber().is_none() && value.compares_with_games()
-            }
+            Some(StandIn::Value(value)) => is_operand && could_be_misread(value),
             _ => expr.in_parentheses && !matches!(expr.kind, Kind::Collection(..)),
         };
         writer.push(if is_enclosed { "(" } else { "" })?;
@@ -246,8 +246,22 @@ impl Setter<'_> {
                 self.expression(writer, collection, false)?;
                 writer.push("[").and_then(|()| self.expression(writer, index, false)).and_then(|()| writer.push("]"))
             }
-            _ => code(writer, &self.typed(expr.span).split_whitespace().join(" ")),
+            _ => code(writer, &self.typed_with_values(writer.engine, expr.span)?.split_whitespace().join(" ")),
         }
+    }
+
+    /// The code as it was typed, with the values put in for names.
+    fn typed_with_values(&self, engine: &Engine, span: Span) -> Computed<String> {
+        let (mut text, mut done) = (String::new(), span.start);
+        for (&(start, end), stand_in) in self.stand_ins.iter().sorted_by_key(|(place, _)| **place) {
+            if let (StandIn::Value(value), true) = (stand_in, done <= start && end <= span.end) {
+                let typed = Writer::text_of(engine, Notation::Text, |writer| display::write(writer, value))?;
+                let [open, close] = if could_be_misread(value) { ["(", ")"] } else { [""; 2] };
+                text.extend([self.typed(Span { start: done, end: start, ..span }), open, &typed, close]);
+                done = end;
+            }
+        }
+        Ok(text + self.typed(Span { start: done, ..span }))
     }
 
     fn clause(&self, writer: &mut Writer, clause: &Clause) -> Computed<()> {

@@ -6,6 +6,7 @@ mod latex;
 mod prose;
 mod question;
 
+use super::template::{free_names, statements};
 use crate::language::diagnostic::{Source, Span};
 use crate::language::eval::output::Stopped;
 use crate::language::eval::{Interpreter, Locate, Run, State, Value};
@@ -31,7 +32,7 @@ pub struct Heading<'a> {
     pub has_solutions: bool,
 }
 
-/// A language for documents. Only the first four take the user's text, and the rest take what those give.
+/// A language for documents. Only the first four, and the title of `document`, take the user's text, and the rest take what those give.
 pub trait Medium: Sync {
     fn text(&self, text: &str) -> String;
     fn code(&self, code: &str) -> String;
@@ -81,6 +82,8 @@ struct Pages {
     has_points: bool,
     /// The names whose values differ from student to student, or from one round of a loop to the next.
     varying: FxHashSet<String>,
+    /// The names that are read by definitions which are listed as typed.
+    in_listings: FxHashSet<String>,
 }
 
 impl Pages {
@@ -107,7 +110,9 @@ pub fn part(
     has_solutions: bool,
 ) -> Result<Part, Stopped> {
     let (source, id) = it.output.add_source(sheet);
-    *it.state() = Pages { medium: Some(medium), has_solutions, sheet: id, ..Pages::default() };
+    let trees = statements(&source, id, it.limits()).flat_map(|(tree, _)| tree);
+    let in_listings = trees.filter(is_listed).flat_map(|tree| free_names(&tree)).collect();
+    *it.state() = Pages { medium: Some(medium), has_solutions, sheet: id, in_listings, ..Pages::default() };
     it.state::<Questions>().examiner = Some(question::write);
     let (title, mut written) = prose::title(&source);
     let mut comments = |it: &mut Interpreter, next: Span| {
@@ -166,6 +171,11 @@ fn add_exhibits(it: &mut Interpreter, medium: &dyn Medium) -> Run<()> {
     Ok(())
 }
 
+/// Whether the statement is a definition that is shown as it was typed.
+fn is_listed(tree: &Expr) -> bool {
+    matches!(&tree.kind, Kind::Assign(pattern, value) if matches!(pattern, Pattern::List(..)) || matches!(value.kind, Kind::Function(_)))
+}
+
 /// Adds what a statement that has run gives the reader. Its checks have added themselves.
 fn statement(it: &mut Interpreter, medium: &dyn Medium, tree: &Expr, has_drawn: bool) -> Run<()> {
     add_exhibits(it, medium)?;
@@ -176,13 +186,16 @@ fn statement(it: &mut Interpreter, medium: &dyn Medium, tree: &Expr, has_drawn: 
     let is_function = matches!(value.kind, Kind::Function(_));
     let varies =
         has_drawn || !is_function && value.contains(|kind| matches!(kind, Kind::Name(name) if varying.contains(name)));
-    // A number that is drawn is put in wherever its name stands, so it needs no line of its own.
+    // A number that is drawn is put in wherever its name stands, so it needs no line of its own, unless a listing reads it.
     let is_put_in = varies && names.iter().all(|name| formula::short_value(it, name).is_some());
+    let needs_line = names.iter().any(|name| it.state::<Pages>().in_listings.contains(name));
     let shown = match pattern {
         // A variable that is only a blank is a blank wherever it is used.
-        _ if is_put_in || matches!(value.kind, Kind::Unanswered) => String::new(),
-        _ if has_drawn => names.iter().map(|name| question::drawn(it, medium, name)).collect::<Run<String>>()?,
-        Pattern::Name(name) if !is_function => question::definition(it, medium, name, value)?,
+        _ if is_put_in && !needs_line || matches!(value.kind, Kind::Unanswered) => String::new(),
+        _ if has_drawn || is_put_in => {
+            names.iter().map(|name| question::drawn(it, medium, name)).collect::<Run<String>>()?
+        }
+        Pattern::Name(name) if !is_listed(tree) => question::definition(it, medium, name, value)?,
         _ => medium.listing(&it.output.source(tree.span).slice(tree.span).lines().collect::<Vec<_>>()),
     };
     let pages = it.state::<Pages>();
