@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::language::event::Format;
+use crate::language::syntax::tokens::is_name;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use serde::{Deserialize, Serialize};
@@ -202,8 +203,6 @@ impl Options {
 }
 
 fn binding(text: &str) -> Result<(String, String), String> {
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_');
     let (name, code) = text.split_once('=').filter(|(name, _)| is_name(name.trim())).ok_or("write it as in n=5")?;
     Ok((name.trim().into(), code.into()))
 }

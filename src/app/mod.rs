@@ -48,7 +48,11 @@ pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     if let Some(Command::Check(check)) = &mut arguments.command {
         check.paths = check.paths.iter().flat_map(|path| expanded(path)).collect();
     }
+    let Arguments { eval, interactive, profile, cache, .. } = &arguments;
     match &arguments.command {
+        Some(_) if !eval.is_empty() || *interactive || *profile || cache.is_some() => {
+            complain("-e, -i, --profile and --cache are for running scripts, and do not go with a command")
+        }
         Some(Command::Handout(handout)) => teaching::handout(handout, &arguments.options),
         _ if arguments.options.format.as_deref() == Some(arguments::HTML) => complain("only `cgt handout` writes HTML"),
         Some(Command::Assign { sheet, folder, class }) => teaching::assign(sheet, folder, class, &arguments.options),

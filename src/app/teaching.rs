@@ -14,7 +14,7 @@ use crate::sheets::handout::{self, Medium};
 use crate::sheets::{Sheet, copies, names, roster};
 use crate::teaching::check::questions::folded_name;
 use itertools::Itertools;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
@@ -80,12 +80,32 @@ fn in_session<T>(options: &Options, work: impl FnOnce(&mut Interpreter) -> Resul
     done.ok_or(session.interpreter.output.tally.error_status.max(BAD_INPUT))
 }
 
+/// Complains if an output would take the place of a script or of an input, as it would in `--csv *.cgt`.
+pub fn refuse_to_replace<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Option<u8> {
+    let real = |path: &PathBuf| path.canonicalize().ok().filter(|real| real.is_file());
+    let inputs: Vec<_> = inputs.into_iter().filter_map(real).collect();
+    let reason = |path: &PathBuf| match path.extension() {
+        Some(ending) if ending.eq_ignore_ascii_case("cgt") => Some("is the name of a script"),
+        _ => real(path).filter(|real| inputs.contains(real)).map(|_| "is one of the files to be read"),
+    };
+    let (path, reason) = outputs.into_iter().find_map(|path| Some((path.display(), reason(path)?)))?;
+    Some(complain(&format!("`{path}` {reason}, so nothing is written there; give the output a name of its own")))
+}
+
 pub fn handout(arguments: &HandoutArguments, options: &Options) -> u8 {
+    if let Some(status) =
+        refuse_to_replace(&arguments.output, [&arguments.sheet].into_iter().chain(&arguments.class.students))
+    {
+        return status;
+    }
     let ending = arguments.output.as_ref().and_then(|path| path.extension()).map(|ending| ending.to_ascii_lowercase());
     let medium: &'static dyn Medium =
         match (options.format.as_deref(), ending.as_ref().and_then(|ending| ending.to_str())) {
             (Some(HTML), _) | (None, Some("html" | "htm")) => &handout::Html,
-            (None, Some(ending @ ("pdf" | "cgt"))) => {
+            (None, Some(ending @ "pdf")) => {
                 return complain(&format!(
                     "a handout is not a .{ending} file: end the name with .html, or with .tex for pdflatex"
                 ));

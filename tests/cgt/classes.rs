@@ -219,3 +219,38 @@ fn names_and_labels_stay_whole_on_paper_and_in_a_spreadsheet() {
     let marks = folder.read("m.csv");
     assert!(marks.starts_with('\u{feff}') && marks.contains(r#""=""1-2""","=""1.10""""#), "{marks}");
 }
+
+#[test]
+fn a_name_that_is_read_and_then_bound_is_still_an_input() {
+    for claim in ["[n for n in 1..n]", "map(n -> n, 1..n)", "[k for k in 1..n] + [n for n in []]"] {
+        let sheet = format!("n = 2\ncheck {claim} == ?\n");
+        let (honest, eased) = (filled(&sheet, &["[1, 2]"]), filled(&sheet.replace("n = 2", "n = 1"), &["[1]"]));
+        let folder = Folder::with(&[("sheet.cgt", &sheet), ("a.cgt", &honest), ("b.cgt", &eased)]);
+        assert_eq!(marks(&folder, &["sheet.cgt", "a.cgt", "b.cgt"]), json!([1, 0]), "{claim}");
+    }
+}
+
+#[test]
+fn no_output_takes_the_place_of_a_script_or_a_roster() {
+    let files = [("sheet.cgt", "seed(?)\ncheck 1 == ?\n"), ("a.cgt", "check true"), ("class.csv", "name\nAda\n")];
+    let folder = Folder::with(&files);
+    for line in [
+        "check --csv a.cgt sheet.cgt",
+        "check --junit a.cgt sheet.cgt",
+        "check --gradescope a.cgt sheet.cgt",
+        "check a.cgt --sheet sheet.cgt --students class.csv --csv ./class.csv",
+        "handout sheet.cgt --student Ada --format latex -o sheet.cgt",
+        "handout sheet.cgt --students class.csv -o class.csv",
+    ] {
+        let run = folder.run(&line.split(' ').collect::<Vec<_>>());
+        assert!(run.status == 2 && run.stderr.contains("nothing is written there"), "{line}: {run:?}");
+        assert!(files.iter().all(|(name, text)| folder.read(name) == *text), "{line}");
+    }
+}
+
+#[test]
+fn the_fences_of_a_pasted_list_are_no_students() {
+    let folder = Folder::with(&[("sheet.cgt", "seed(?)\ncheck 1 == ?\n"), ("class.txt", "```text\nAda\nBo\n```\n")]);
+    assert_eq!(folder.run(&["assign", "sheet.cgt", "out", "--students", "class.txt"]).status, 0);
+    assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 2);
+}

@@ -156,3 +156,11 @@ fn a_backslash_that_was_taken_for_an_escape_is_pointed_out() {
         crate::support::assert_says(&eval(code).stderr, &["cannot", r"data\table", "are escapes"]);
     }
 }
+
+#[test]
+fn code_before_a_command_is_not_passed_over() {
+    let folder = Folder::with(&[("a.cgt", "check true")]);
+    for options in [&["-e", "check false"][..], &["-i"], &["--profile"], &["--cache", "kept"]] {
+        assert_eq!(folder.run(&[options, &["check", "a.cgt"]].concat()).status_and_output(), (2, ""));
+    }
+}

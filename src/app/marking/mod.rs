@@ -255,6 +255,11 @@ fn with_defaults(arguments: &CheckArguments, options: &Options) -> Options {
 }
 
 pub fn run(arguments: &CheckArguments, options: &Options) -> io::Result<u8> {
+    let CheckArguments { paths, sheet, csv, gradescope, junit, class, .. } = arguments;
+    let inputs = paths.iter().chain(sheet).chain(&class.students);
+    if let Some(status) = teaching::refuse_to_replace([csv, gradescope, junit].into_iter().flatten(), inputs) {
+        return Ok(status);
+    }
     process::keep_threads_small();
     let options = &with_defaults(arguments, options);
     ending::on_interrupt(ending::interrupted);
