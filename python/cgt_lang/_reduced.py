@@ -64,11 +64,17 @@ def marked(number: object) -> object:
     return ReducedFraction(number) if isinstance(number, Fraction) else number
 
 
-def _keeping_the_mark(operation: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *operands: marked(operation(*operands))
+def _keeping_the_mark(kind: type, name: str) -> Callable[..., Any]:
+    def operate(number: int | Fraction, *others: object) -> object:
+        # An int would leave a Fraction to do the work, and that knows nothing of marks.
+        if any(isinstance(other, Fraction) for other in others):
+            return marked(getattr(Fraction, name)(Fraction(number), *others))
+        return marked(getattr(kind, name)(number, *others))
+
+    return operate
 
 
 # These are the operations that also make sums of games.
 for _name in ("__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__", "__neg__", "__pos__"):
-    setattr(ReducedInt, _name, _keeping_the_mark(getattr(int, _name)))
-    setattr(ReducedFraction, _name, _keeping_the_mark(getattr(Fraction, _name)))
+    setattr(ReducedInt, _name, _keeping_the_mark(int, _name))
+    setattr(ReducedFraction, _name, _keeping_the_mark(Fraction, _name))

@@ -149,6 +149,7 @@ def test_a_reduced_value_never_stands_in_for_a_form(session):
     cgt.eval("G = *2 + *2")
     reduced = [two + two, two + three, -(two + two) + 1, cgt.sum([two, two]), cgt.eval("G"), cgt.eval("[{*2|*2}]")[0]]
     reduced += [cgt.eval("{-1/4|1} + 1/2"), pickle.loads(pickle.dumps(two + three)), session.eval("*2 + *2 + nim(1)")]
+    reduced += [two + two + Fraction(1, 2), two + two - Fraction(1, 2)]
     for game in reduced:
         rules = cgt.ruleset(lambda n, game=game: [game], name="lone")
         for position in (cgt.nim(1) + game, rules(0)):

@@ -109,6 +109,11 @@ test("a flood of output is cut, but not the error at its end", async ({ page }) 
   await expect(entry).toContainText("more outputs are not shown");
 });
 
+test("a file that is saved amid a flood of output is not lost", async ({ page }) => {
+  const code = 'for i in 1..100000 do print(i) end; save(7, "kept.txt"); print(1); print(2)';
+  expect((await downloaded(page, () => start(page, code))).name).toBe("kept.txt");
+});
+
 test("text from a script is never markup", async ({ page }) => {
   const text = JSON.stringify('"><img src=x onerror=alert(1)><a href=x>');
   const uses = ["@", "print(@)", "[@]", "table([[@]], columns = [@])", "plot([1, 2], title = @)", "check false, @"];

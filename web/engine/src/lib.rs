@@ -60,11 +60,12 @@ impl Engine {
         }
         if let Some(command) = text.trim().strip_prefix(':') {
             let printed = self.session.command(command);
+            let resets = printed.is_ok() && command.split_whitespace().next() == Some("reset");
             printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
             return Done::Run {
                 prompt: None,
                 trace: Trace::default(),
-                resets: command.split_whitespace().next() == Some("reset"),
+                resets,
             };
         }
         let name = self.begin_run(lines);

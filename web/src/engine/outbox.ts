@@ -19,10 +19,16 @@ export class Outbox {
   private troubles = 0;
   private dropped = 0;
   private lastDropped: Output | undefined;
+  /** No file is dropped. Once there is no room, each waits for the end of the run, as it was last saved. */
+  private lateFiles = new Map<string, Output>();
 
   add(output: Output): void {
     const isTrouble = output.kind === "fault" || (output.kind === "check" && output.verdict !== "passed");
     const isFull = this.count >= MOST_OUTPUTS || this.characters > MOST_CHARACTERS;
+    if (isFull && output.kind === "file") {
+      this.lateFiles.set(output.name, output);
+      return;
+    }
     if (isTrouble ? this.troubles++ >= MOST_TROUBLES : isFull) {
       [this.dropped, this.lastDropped] = [this.dropped + 1, output];
       return;
@@ -37,7 +43,7 @@ export class Outbox {
 
   takeLast(): Output[] {
     this.admitLastDropped();
-    return this.take();
+    return [...this.take(), ...this.lateFiles.values()];
   }
 
   /** The last of those that are dropped may be the answer, so it is shown after all. */

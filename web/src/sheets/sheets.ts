@@ -39,7 +39,7 @@ const texts = import.meta.glob<string>("../../../examples/course/*.cgt", {
 /** By name, in order. */
 export const COURSE = new Map(
   Object.entries(texts)
-    .map(([path, text]): [string, string] => [path.replace(/.*\//, ""), text])
+    .map(([path, text]): [string, string] => [baseName(path), text])
     .sort(([a], [b]) => Number.parseInt(a, 10) - Number.parseInt(b, 10)),
 );
 
