@@ -69,3 +69,8 @@ fn main() -> Result<(), Error> {
     println!("Its mean is {mean}");
     Ok(())
 }
+
+#[test]
+fn the_example_runs() {
+    main().unwrap();
+}
