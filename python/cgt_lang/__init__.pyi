@@ -68,7 +68,7 @@ def abs(x: SupportsIndex | Fraction | Game | Value) -> builtins.int | Fraction |
 def numerator(x: SupportsIndex | Fraction | Game) -> builtins.int | Value:
     """The top of a fraction in lowest terms."""
 
-def denominator(x: SupportsIndex | Fraction | Game) -> builtins.int:
+def denominator(x: SupportsIndex | Fraction | Game) -> builtins.int | Value:
     """The bottom of a fraction in lowest terms."""
 
 def gcd(*integers: SupportsIndex | Fraction | Game | Iterable[object]) -> builtins.int:
@@ -369,7 +369,7 @@ def period(ruleset: Callable[..., object] | Iterable[object], limit: SupportsInd
 def preperiod(ruleset: Callable[..., object] | Iterable[object], limit: SupportsIndex | Fraction | Game | None = None) -> builtins.int:
     """The first heap of the periodic part of a heap game's Grundy values. It takes what `period` takes."""
 
-def saltus(ruleset: Callable[..., object] | Iterable[object], limit: SupportsIndex | Fraction | Game | None = None) -> builtins.int:
+def saltus(ruleset: Callable[..., object] | Iterable[object], limit: SupportsIndex | Fraction | Game | None = None) -> builtins.int | Fraction:
     """What a heap game's values gain in each period. It takes what `period` takes."""
 
 def misere_form(p: SupportsIndex | Fraction | Game | builtins.str, universe: builtins.str | None = None) -> builtins.int | Fraction | Game:
@@ -527,13 +527,13 @@ def cram(rows: SupportsIndex | Fraction | Game | builtins.str | Iterable[object]
 def hackenbush(picture: builtins.str | Iterable[object]) -> Position:
     """Hackenbush on a stalk, read up from the ground, or on a list of edges with 0 as the ground. Left cuts `B` (or `L`), Right cuts `R`, and either cuts `G` (or `E`)."""
 
-def col(g: SupportsIndex | Fraction | Game | builtins.str | Iterable[object] | Value, blue: Iterable[object] | None = None, red: Iterable[object] | None = None, left_only: Iterable[object] | None = None, right_only: Iterable[object] | None = None) -> Position:
+def col(g: Value | Iterable[object], blue: Iterable[object] | None = None, red: Iterable[object] | None = None, left_only: Iterable[object] | None = None, right_only: Iterable[object] | None = None) -> Position:
     """Col on a graph or a list of edges: Left colours a vertex blue and Right red, and neighbours may not match. The other arguments list vertices that are already coloured, or that only one player may colour."""
 
-def snort(g: SupportsIndex | Fraction | Game | builtins.str | Iterable[object] | Value, blue: Iterable[object] | None = None, red: Iterable[object] | None = None, left_only: Iterable[object] | None = None, right_only: Iterable[object] | None = None) -> Position:
+def snort(g: Value | Iterable[object], blue: Iterable[object] | None = None, red: Iterable[object] | None = None, left_only: Iterable[object] | None = None, right_only: Iterable[object] | None = None) -> Position:
     """Snort: like `col`, but neighbours may not have different colours."""
 
-def graph(vertices: SupportsIndex | Fraction | Game | Value | Iterable[object], edges: Iterable[object] | None = None) -> Value:
+def graph(vertices: Iterable[object], edges: Iterable[object] | None = None) -> Value:
     """An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of vertices."""
 
 def digraph(vertices: Iterable[object], arcs: Iterable[object]) -> Value:
@@ -664,7 +664,7 @@ def named_winning_moves(p: SupportsIndex | Fraction | Game, player: Value | None
 def cell_name(cell: Iterable[object]) -> builtins.str:
     """A cell's column letter and row number, as a picture has them."""
 
-def tiles(rows: SupportsIndex | Fraction | Game | Iterable[object], columns: SupportsIndex | Fraction | Game | None = None, poisoned: builtins.bool | None = None) -> Value:
+def tiles(rows: SupportsIndex | Fraction | Game | Iterable[object], columns: SupportsIndex | Fraction | Game | None = None, poisoned: Iterable[object] | None = None) -> Value:
     """A picture of a rectangle of tiles, or of rows with the listed lengths. The cells in `poisoned` are marked."""
 
 def coins(heads: Iterable[object], first: SupportsIndex | Fraction | Game | None = None, tails: builtins.bool | None = None) -> Value:
@@ -849,7 +849,7 @@ def thermograph(*games: SupportsIndex | Fraction | Game | Iterable[object], titl
 def show(p: object, title: object = None, captions: builtins.bool | None = None, coordinates: builtins.bool | None = None) -> Value:
     """A picture of a position, a board or a graph, which says who plays what. `title` takes the place of its name. Set `title`, `captions` or `coordinates` to `false` to leave that out."""
 
-def tree(G: SupportsIndex | Fraction | Game, depth: SupportsIndex | Fraction | Game | None = None, labels: builtins.bool | None = None, title: object = None, captions: builtins.bool | None = None) -> Value:
+def tree(G: SupportsIndex | Fraction | Game, depth: SupportsIndex | Fraction | Game | None = None, labels: builtins.str | None = None, title: object = None, captions: builtins.bool | None = None) -> Value:
     """A picture of the game tree, with Left's moves leaning left. Without a depth it has as many levels as are easy to read. `labels` is \"value\", \"outcome\", \"position\" or \"none\"."""
 
 def plot(list: Iterable[object] | Table, start: SupportsIndex | Fraction | Game | None = None, title: object = None, legend: object = None, x_label: object = None, y_label: object = None, lines: builtins.bool | None = None, coordinates: builtins.bool | None = None) -> Value:

@@ -251,8 +251,7 @@ impl Calculator<'_> {
     /// The value as `save` would write it, but with a position kept as one.
     pub fn store(&mut self, value: &Value) -> Result<String, Error> {
         self.about(value, |it, value| {
-            let value =
-                if let eval::Value::Position(position) = value { it.written(position.clone()) } else { value.clone() };
+            let value = it.unevaluated(value.clone());
             stored::script(it, &value, Path::new(""))
         })
     }

@@ -27,7 +27,7 @@ pub enum Highlight {
     Text,
     /// A numeral.
     Number,
-    /// A reserved word, or `as`, `draw`, `loopy` or `pass` where it is no name.
+    /// A reserved word, or `as`, `draw`, `loopy`, `scoring` or `pass` where it is no name.
     Keyword,
     /// The name of a built-in function, an outcome or a player.
     Builtin,
@@ -77,7 +77,7 @@ fn is_among_options(tokens: &[tokens::Token], index: usize) -> bool {
     finds_bar(&mut tokens[index..].iter(), 1) || finds_bar(&mut tokens[..index].iter().rev(), -1)
 }
 
-/// Whether the name at `index` is `as` between two values, `draw` before one, `loopy` before `ruleset`, or `pass` as a whole option.
+/// Whether the name at `index` is `as` between two values, `draw` before one, `loopy` or `scoring` before `ruleset`, or `pass` as a whole option.
 fn is_unreserved_keyword(tokens: &[tokens::Token], index: usize) -> bool {
     let is_solid = |token: &&tokens::Token| token.kind != Kind::Blank;
     let (before, after) = (tokens[..index].iter().rev().find(is_solid), tokens[index + 1..].iter().find(is_solid));

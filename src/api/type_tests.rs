@@ -6,7 +6,7 @@ use crate::language::eval::Value;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-const SAMPLES: &str = r#"[2, 0, -3, 1/2, 1/3, *2, {1|0}, ^, over, dud, omega, *omega, inf, nim(1, 2), domineering(2, 2), misere_form(kayles(4)),
+const SAMPLES: &str = r#"[2, 0, -3, 1/2, 1/3, *2, {1|0}, ^, over, dud, omega, 1/omega, *omega, inf, nim(1, 2), domineering(2, 2), misere_form(kayles(4)),
     true, left, N, "x", "x.|.o", "0.77", [1, 2], [[1, 2], [2, 3]], ["x.", ".o"], [true], {1, 2}, 1..2, {1: 2}, path(3), x -> x, (a, b) -> a, kayles,
     table([[1]]), scoring({1|0}), guess(1..8), misere_form({1|0}, "all"), "dicot", form(a{1|{a|0}}), atom(1), loony, nimstring([[0, 1], [1, 2]]), digraph(1..2, [[1, 2]]), misere_quotient(nim(2))]"#;
 

@@ -133,14 +133,7 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let text = common::lend(|it| {
-            taken(it, self).and_then(|(value, _)| {
-                let value = if let crate::language::eval::Value::Position(position) = value {
-                    it.written(position)
-                } else {
-                    value
-                };
-                display::text(it, &value, Notation::Text)
-            })
+            taken(it, self).and_then(|(value, _)| display::text(it, &it.unevaluated(value), Notation::Text))
         });
         formatter.pad(&text.unwrap_or_else(|_| format!("<{}>", self.kind())))
     }

@@ -84,7 +84,9 @@ pub static TOPIC: Topic = Topic {
             .examples(&[("items(dict([[1, *]]))", "[[1, *]]")]),
         function("get", &[("map", Type::Map), ("key", Type::Anything), ("default", Type::Anything)], Type::Anything)
             .says("The value at `key`, or `default` if there is none.")
-            .runs(|call| Ok(map(call)?.entries().get(&call.arguments[1]).unwrap_or(&call.arguments[2]).clone()))
+            .runs(|call| {
+                Ok(map(call)?.entries().get(&*call.it.as_key(&call.arguments[1])).unwrap_or(&call.arguments[2]).clone())
+            })
             .gives(Gives::Members)
             .on_small(
                 |_, map, key, default| {
@@ -366,7 +368,7 @@ fn dict(call: &mut Call) -> Run<Value> {
     let pairs = call.optional(0, Call::items)?.unwrap_or_default();
     call.it.reserve_values(4 * pairs.len())?;
     let entries = pairs.iter().map(|pair| match pair {
-        Value::List(pair) if pair.len() == 2 => Ok((pair[0].clone(), pair[1].clone())),
+        Value::List(pair) if pair.len() == 2 => Ok((call.it.as_key(&pair[0]).into_owned(), pair[1].clone())),
         other => Err(call.needs("pairs `[key, value]`", other, 0)),
     });
     Ok(Map::value(entries.collect::<Run<Entries>>()?))
@@ -434,7 +436,7 @@ fn sort(call: &mut Call) -> Run<Value> {
 pub(super) fn relation(it: &mut Interpreter, a: &Value, b: &Value) -> Run<Relation> {
     it.engine.budget.tick()?;
     if let Some(order) = a.simple_order(b) {
-        return Ok(Relation::new(order.is_le(), order.is_ge()));
+        return Ok(order.into());
     }
     let (a, b) = (it.unpacked(a)?, it.unpacked(b)?);
     it.relation(&a, &b)

@@ -49,7 +49,7 @@ pub static INTEGERS: Topic = Topic {
             })
             .words("primality composite")
             .examples(&[("[is_prime(91), is_prime(97)]", "[false, true]"), ("is_prime(*[2] + *[2])", "false")]),
-        function("divisors", &[("n", Type::Integer)], Type::List(&Type::Natural))
+        function("divisors", &[("n", Type::Natural)], Type::List(&Type::Natural))
             .says("The divisors of a positive integer, in increasing order.")
             .runs(|call| {
                 let n = call.natural(0)?;

@@ -100,7 +100,7 @@ pub static TOPIC: Topic = Topic {
                 let graph = call.graph(0)?;
                 let [from, to] = [1, 2].map(|index| call.vertex(&graph, &call.arguments[index], index, None));
                 call.it.engine.budget.spend(graph.order() + graph.size())?;
-                Ok(graph.distances([from?])[to?].map_or_else(|| super::lookup("inf").unwrap_or_default(), Value::from))
+                Ok(graph.distances([from?])[to?].map_or_else(crate::language::kinds::infinity::positive, Value::from))
             })
             .words("shortest path")
             .examples(&[("distance(cycle(9), 1, 6)", "4")]),
@@ -139,7 +139,7 @@ fn listed(call: &Call, order: usize, graphs: impl Iterator<Item = Graph>) -> Run
 }
 
 /// The graph, and two different vertices of it in the order given.
-fn with_ends(call: &Call) -> Run<(std::sync::Arc<Graph>, [usize; 2])> {
+pub(super) fn with_ends(call: &Call) -> Run<(std::sync::Arc<Graph>, [usize; 2])> {
     let (graph, ends) = (call.graph(0)?, call.items(1)?);
     prepare_copy(call, &graph)?;
     match &ends[..] {

@@ -10,7 +10,7 @@ use crate::rulesets::hackenbush::{Colour, Edge, Hackenbush, grounded};
 use crate::search::Position;
 
 const COLOURING: &[Parameter] = &[
-    ("g", Type::Either(&[Type::Natural, Type::Board, Type::Edges])),
+    ("g", Type::Edges),
     ("blue?", Type::Collection),
     ("red?", Type::Collection),
     ("left_only?", Type::Collection),

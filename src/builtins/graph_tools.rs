@@ -7,6 +7,7 @@ use crate::language::eval::Value;
 use crate::language::eval::failure::Run;
 use crate::language::eval::operators::listing_order;
 use crate::language::eval::types::Type;
+use crate::language::eval::value::collections::small_length;
 use crate::search::boards::graph::{Graph, Vertex};
 use crate::search::boards::{graph6, isomorphism};
 
@@ -72,7 +73,7 @@ graph.or(graph6::read_directed(budget, text)?.map(Value::from)).ok_or_else(|| fa
             .says("A graph without an edge, which is a pair of vertices.")
             .runs(without_edge)
             .words("remove deletion")
-            .on_small(|_, graph, ends, _| graph.with_vertices(ends).and_then(|(graph, ends)| graph.without_edge(ends)))
+            .on_small(|_, graph, ends, _| { let (graph, ends) = graph.with_vertices(ends).filter(|_| small_length(ends) == Some(2))?; graph.without_edge(ends) })
             .examples(&[("edges(delete_edge(path(3), [2, 1]))", "[[2, 3]]")]),
         function("star_graph", &[("n", Type::Natural)], Type::Graph)
             .says("The graph in which vertex 1 is joined to n others.")
@@ -167,12 +168,11 @@ fn degree(call: &mut Call) -> Run<Value> {
 }
 
 fn without_edge(call: &mut Call) -> Run<Value> {
-    let graph = call.graph(0)?;
-    let ends = call.vertices(&graph, 1)?;
-    if !matches!(ends[..], [a, b] if graph.neighbors(a).contains(&b)) {
+    let (graph, mut ends) = super::graph_building::with_ends(call)?;
+    ends.sort_unstable();
+    if !graph.neighbors(ends[0]).contains(&ends[1]) {
         return Err(fault("the graph has no such edge", "`edges(g)` lists them", 1, None));
     }
-    prepare_copy(call, &graph)?;
     Ok(Graph::new(graph.names().to_vec(), graph.edges().filter(|edge| edge[..] != ends[..])).into())
 }
 

@@ -19,33 +19,31 @@ pub const ANY_GRAPH: Type = Type::Either(&[Type::Edges, DIGRAPH]);
 pub static TOPIC: Topic = Topic {
     title: "Graphs",
     functions: &[
-        function(
-            "graph",
-            &[("vertices", Type::Either(&[Type::Natural, Type::Edges])), ("edges?", Type::Collection)],
-            Type::Graph,
-        )
-        .says(
-            "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of \
+        function("graph", &[("vertices", Type::Collection), ("edges?", Type::Collection)], Type::Graph)
+            .says(
+                "An undirected graph. A vertex is an integer, a string or a list of them; an edge is a pair of \
                  vertices.",
-        )
-        .runs(|call| {
-            if call.given(1).is_none()
-                && matches!(&call.arguments[0], Value::Text(text) if graph6::split(text.as_str()).is_some())
-            {
-                let warning = Diagnostic::new("`graph` makes a vertex of each character of this string");
-                call.it.output.warn("graph6 as vertices", warning.help("to read it as graph6, write `graph6(text)`"));
-            }
-            let names = call.items(0)?;
-            let names = names.iter().enumerate().map(|(member, name)| call.vertex_name(name, 0, Some(member)));
-            let names = names.collect::<Run<_>>()?;
-            if call.given(1).is_none() && call.items(0)?.iter().any(|name| matches!(name, Value::List(_))) {
-                let help = "write `graph(vertices, edges)`, with `[]` for no edges";
-                return Err(fault("`graph` needs the vertices first, and then the edges", help, 0, None));
-            }
-            let edges = call.optional(1, Call::edges)?.unwrap_or_default();
-            Ok(graph_of(names, &edges, 1)?.into())
-        })
-        .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
+            )
+            .runs(|call| {
+                if call.given(1).is_none()
+                    && matches!(&call.arguments[0], Value::Text(text) if graph6::split(text.as_str()).is_some())
+                {
+                    let warning = Diagnostic::new("`graph` makes a vertex of each character of this string");
+                    call.it
+                        .output
+                        .warn("graph6 as vertices", warning.help("to read it as graph6, write `graph6(text)`"));
+                }
+                let names = call.items(0)?;
+                let names = names.iter().enumerate().map(|(member, name)| call.vertex_name(name, 0, Some(member)));
+                let names = names.collect::<Run<_>>()?;
+                if call.given(1).is_none() && call.items(0)?.iter().any(|name| matches!(name, Value::List(_))) {
+                    let help = "write `graph(vertices, edges)`, with `[]` for no edges";
+                    return Err(fault("`graph` needs the vertices first, and then the edges", help, 0, None));
+                }
+                let edges = call.optional(1, Call::edges)?.unwrap_or_default();
+                Ok(graph_of(names, &edges, 1)?.into())
+            })
+            .examples(&[("graph(1..3, [[2, 1]])", "graph([1, 2, 3], [[1, 2]])")]),
         function("digraph", &[("vertices", Type::Collection), ("arcs", Type::Collection)], Type::Named("digraph"))
             .says("A directed graph, which may have loops. An arc is a pair of vertices, from the first to the second.")
             .runs(|call| {

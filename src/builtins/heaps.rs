@@ -84,7 +84,7 @@ pub static TOPIC: Topic = Topic {
         function(
             "saltus",
             &[("ruleset", Type::Either(&[Type::Function, Type::Collection])), ("limit?", Type::Natural)],
-            Type::Integer,
+            Type::Number,
         )
         .says("What a heap game's values gain in each period. It takes what `period` takes.")
         .runs(|call| Ok(cycle(call)?.saltus))

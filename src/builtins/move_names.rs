@@ -68,7 +68,7 @@ pub static TOPIC: Topic = Topic {
             &[
                 ("rows", Type::Either(&[Type::Natural, Type::Collection])),
                 ("columns?", Type::Natural),
-                ("poisoned?", Type::Truth),
+                ("poisoned?", Type::Collection),
             ],
             Type::Named("picture"),
         )

@@ -117,7 +117,7 @@ fn fold(
     combine: fn(&Budget, &UBig, &UBig) -> Computed<UBig>,
     combine_ordinals: ordinals::Combine,
 ) -> Run<Value> {
-    let given = call.spread()?;
+    let given = call.spread()?.iter().map(|value| call.it.evaluated(value)).collect::<Run<Vec<_>>>()?;
     let is_star = |value: &Value| value.is_star() || is_transfinite(value) && as_nimber(value).is_some();
     if given.iter().any(is_star)
         && given.iter().any(|value| super::games::is_number(value) && *value != Value::Integer(0))

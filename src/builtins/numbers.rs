@@ -84,7 +84,7 @@ pub static TOPIC: Topic = Topic {
                 None => Ok(call.number(0)?.into_parts().0.into()),
             })
             .examples(&[("numerator(6/8)", "3")]),
-        function("denominator", &[("x", Type::Game)], Type::Natural)
+        function("denominator", &[("x", Type::Game)], Type::Either(&[Type::Natural, Type::Named("surreal number")]))
             .says("The bottom of a fraction in lowest terms.")
             .runs(|call| match call.arguments[0].as_object() {
                 Some(x) => ordinals::part(call, x, 1),
@@ -183,7 +183,7 @@ pub static TOPIC: Topic = Topic {
             .words("odious evil popcount")
             .on_words(1, |n, _| (n >= 0).then(|| n.count_ones().into()))
             .examples(&[("bit_count(53)", "4")]),
-        function("bit_length", &[("n", Type::Integer)], Type::Natural)
+        function("bit_length", &[("n", Type::Natural)], Type::Natural)
             .says("How many digits a natural number has in binary.")
             .runs(|call| Ok(call.natural(0)?.bit_len().into()))
             .words("logarithm")

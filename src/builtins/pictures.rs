@@ -69,7 +69,7 @@ pub static TOPIC: Topic = Topic {
             &[
                 ("G", Type::Game),
                 ("depth?", Type::Natural),
-                ("labels?", Type::Truth),
+                ("labels?", Type::Text),
                 ("title?", Type::Anything),
                 ("captions?", Type::Truth),
             ],

@@ -216,7 +216,7 @@ fn unnamed(call: &mut Call) -> Run<Position> {
 }
 
 fn turn(call: &mut Call) -> Run<(Position, Player, Convention)> {
-    let convention = if call.flag(2)? { Convention::Misere } else { Convention::Normal };
+    let convention = Convention::misere_if(call.flag(2)?);
     position_and_player(call).map(|(position, player)| (position, player, convention))
 }
 

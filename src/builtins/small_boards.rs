@@ -2,10 +2,11 @@
 //! columns a word to a row, with sets of cells as bits.
 
 use crate::language::eval::value::list::List;
-use crate::language::eval::value::packed::{SIDE, ones};
+use crate::language::eval::value::packed::SIDE;
 use crate::language::eval::value::plain::Plain;
 use crate::language::eval::value::text::{Buffer, Text};
 use crate::language::eval::{Interpreter, Value};
+use crate::platform::support::bits::ones;
 use crate::search::boards::grid::{BLOCKED, is_plain};
 
 /// One in each byte, which is also the first column of a set of cells.

@@ -175,8 +175,8 @@ fn say_options(it: &mut Interpreter, panel: &mut Panel, position: &Position) -> 
         let has_names = moves.iter().any(|one| one.words.is_some());
         let verb = if moves.is_empty() { " has no move" } else { [" can move to ", " can "][usize::from(has_names)] };
         let mut caption = Label::from(player.map_or("Either player", Player::name)) + verb;
-        for (index, one) in moves.iter().take(OPTIONS_LISTED).enumerate() {
-            if caption.width() > CAPTION_WIDTH || index + 1 == OPTIONS_LISTED {
+        for (index, one) in moves.iter().enumerate() {
+            if caption.width() > CAPTION_WIDTH || index == OPTIONS_LISTED {
                 caption = caption + format!(" and {} more", moves.len() - index);
                 break;
             }

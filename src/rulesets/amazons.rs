@@ -1,8 +1,9 @@
 //! Amazons: move a piece like a chess queen, then shoot an arrow the same way, which blocks the cell it lands on.
 
-use super::frame::{Bounds, Frame, Planes, each_cell, groups};
+use super::frame::{Bounds, Frame, Planes, groups};
 use super::pieces::{self, PieceRules};
 use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::bits::singletons;
 use crate::rulesets::kernel::Sums;
 use crate::search::boards::diagram::{Diagram, Figure};
 use crate::search::boards::grid::{BLOCKED, EMPTY, Grid, PIECES};
@@ -151,11 +152,11 @@ fn can_fill<const N: usize>(frame: &Frame<N>, amazons: u64, empty: u64, tries: &
     }
     *tries -= 1;
     // Cells with few neighbours go first, as they are the ones that get cut off.
-    let mut arrows: SmallVec<[u64; 32]> = each_cell(frame.around(frame.around(amazons) & empty) & open).collect();
+    let mut arrows: SmallVec<[u64; 32]> = singletons(frame.around(frame.around(amazons) & empty) & open).collect();
     arrows.sort_unstable_by_key(|&arrow| (frame.around(arrow) & open).count_ones());
     arrows.into_iter().any(|arrow| {
-        each_cell(if arrow & amazons == 0 { amazons } else { arrow }).any(|from| {
-            each_cell(frame.around(from) & frame.around(arrow) & empty & !arrow)
+        singletons(if arrow & amazons == 0 { amazons } else { arrow }).any(|from| {
+            singletons(frame.around(from) & frame.around(arrow) & empty & !arrow)
                 .any(|to| can_fill(frame, amazons ^ from ^ to, empty ^ from ^ to ^ arrow, tries))
         })
     })
@@ -194,16 +195,16 @@ impl PieceRules for Bits {
             sums.whole((size as i16 - 1) * if negated { -1 } else { 1 });
             return sums.end();
         }
-        let movers: SmallVec<[(u64, u64); 8]> = each_cell(amazons)
+        let movers: SmallVec<[(u64, u64); 8]> = singletons(amazons)
             .map(|from| (from, reach(frame, from, empty)))
             .filter(|&(_, destinations)| destinations != 0)
             .collect();
         let mut boards = SmallVec::<[(i32, Planes); 64]>::new();
         // The arrow alone decides how the board falls apart, so moves are grouped by it.
-        for arrow in each_cell(mine) {
+        for arrow in singletons(mine) {
             let mut left_over = None;
             for &(from, destinations) in movers.iter().filter(|(from, _)| arrow & (empty | from) != 0) {
-                for to in each_cell(destinations & reach(frame, arrow, empty | from)) {
+                for to in singletons(destinations & reach(frame, arrow, empty | from)) {
                     let board = [mine ^ arrow, (theirs ^ from ^ to) & !arrow];
                     if ranked {
                         boards.push((-promise(frame, board), board));

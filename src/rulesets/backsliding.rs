@@ -1,7 +1,7 @@
 //! Backsliding Toads and Frogs: as Toads and Frogs, but an animal may also step back into an empty cell.
 
-use super::frame::each_cell;
 use super::toads_and_frogs::{FROG, TOAD};
+use crate::platform::support::bits::singletons;
 use crate::search::boards::diagram::{Diagram, Figure};
 use crate::search::boards::grid::{BLOCKED, EMPTY, Grid};
 use crate::search::loopy::{Packed, PackedRules};
@@ -89,7 +89,7 @@ impl PackedRules for Lanes {
             Player::Left => toads & frogs >> 1 & empty >> 2,
             Player::Right => empty & toads >> 1 & frogs >> 2,
         };
-        let changes = each_cell(steps).map(|low| low | low << 1).chain(each_cell(jumps).map(|low| low | low << 2));
+        let changes = singletons(steps).map(|low| low | low << 1).chain(singletons(jumps).map(|low| low | low << 2));
         options.extend(changes.map(|changed| word ^ u128::from(changed) << (64 * player as u32)));
     }
 }

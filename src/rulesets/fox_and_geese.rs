@@ -1,6 +1,7 @@
 //! Fox and Geese, on the dark squares of a board with no top edge. Left moves a goose a step diagonally down, and
 //! Right moves the fox along any diagonal. Nothing jumps.
 
+use crate::platform::support::bits::wide_ones;
 use crate::search::boards::diagram::{Diagram, Figure};
 use crate::search::boards::grid::{BLOCKED, EMPTY, Grid};
 use crate::search::loopy::{Packed, PackedRules};
@@ -157,12 +158,8 @@ struct Board {
     reach: u32,
 }
 
-fn places(mut plane: u128) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let place = (plane != 0).then(|| plane.trailing_zeros())?;
-        plane &= plane - 1;
-        Some(place)
-    })
+fn places(plane: u128) -> impl Iterator<Item = u32> {
+    wide_ones(plane).map(|place| place as u32)
 }
 
 impl Board {

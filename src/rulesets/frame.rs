@@ -1,5 +1,6 @@
 //! Bitboards of two planes, one for each player, and their normal form under a rectangle's symmetries.
 
+use crate::platform::support::bits::singletons;
 use crate::rulesets::kernel::Sums;
 
 /// Two sets of cells. Exchanging them exchanges the players.
@@ -19,16 +20,6 @@ pub fn unpack<const N: usize>(key: &[u64; N]) -> Planes {
 /// The set of the cells that hold one of `contents`, with the first cell as the lowest bit.
 pub fn plane_of(cells: &[char], contents: &[char]) -> u64 {
     cells.iter().rev().fold(0, |plane, cell| plane << 1 | u64::from(contents.contains(cell)))
-}
-
-/// Each cell of a set, as a set of its own.
-#[inline]
-pub fn each_cell(mut cells: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let lowest = cells & cells.wrapping_neg();
-        cells ^= lowest;
-        (lowest != 0).then_some(lowest)
-    })
 }
 
 /// A board of `32 * N` bits, in reading order. It is as wide as fits, so that all boards of one height share their
@@ -172,7 +163,7 @@ impl<const N: usize> Frame<N> {
 pub fn groups(cells: u64, mut seeds: u64, grow: impl Fn(u64) -> u64) -> impl Iterator<Item = u64> {
     let mut unseen = cells;
     std::iter::from_fn(move || {
-        let mut group = each_cell(seeds).next()?;
+        let mut group = singletons(seeds).next()?;
         loop {
             let grown = (group | grow(group)) & unseen;
             let is_complete = grown == group || grown == unseen;

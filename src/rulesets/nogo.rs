@@ -1,7 +1,8 @@
 //! The kernel of NoGo, whose rules are in the library: place a stone so that every group keeps a liberty.
 
-use super::frame::{Frame, Planes, each_cell, groups};
+use super::frame::{Frame, Planes, groups};
 use super::pieces::PieceRules;
+use crate::platform::support::bits::singletons;
 use crate::rulesets::kernel::Sums;
 use smallvec::SmallVec;
 
@@ -32,7 +33,7 @@ fn collapsed(mut planes: Planes) -> Planes {
     loop {
         let empty = planes[0] & planes[1];
         let doubled = planes.into_iter().fold(0, |doubled, plane| doubled | (plane ^ empty) & (plane ^ empty) >> 1);
-        let Some(stone) = each_cell(doubled).next() else { return planes };
+        let Some(stone) = singletons(doubled).next() else { return planes };
         planes = planes.map(|plane| plane & (stone - 1) | plane >> 1 & !(stone - 1));
     }
 }
@@ -64,7 +65,7 @@ impl PieceRules for NoGo {
 
     fn options<const N: usize>(frame: &Frame<N>, planes: Planes, negated: bool, ranked: bool, sums: &mut Sums<N>) {
         let mut boards = SmallVec::<[(i32, Planes); 64]>::new();
-        for cell in each_cell(legal(frame, planes)[0]) {
+        for cell in singletons(legal(frame, planes)[0]) {
             let board = [planes[0], planes[1] ^ cell];
             let [mine, theirs] = if ranked { legal(frame, board) } else { [0; 2] };
             boards.push((theirs.count_ones() as i32 - mine.count_ones() as i32, board));

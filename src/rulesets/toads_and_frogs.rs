@@ -2,8 +2,9 @@
 //!
 //! The theorems named here are from Jeff Erickson's "New Toads and Frogs results".
 
-use super::frame::{Planes, each_cell, pack, plane_of, unpack};
+use super::frame::{Planes, pack, plane_of, unpack};
 use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::bits::singletons;
 use crate::rulesets::kernel::{self, Kernel, Sums};
 use crate::search::boards::diagram::{Diagram, Figure};
 use crate::search::boards::grid::{BLOCKED, EMPTY, Grid};
@@ -170,7 +171,7 @@ impl<const N: usize> Kernel<N> for Lanes {
             Player::Left => (empty & toads << 1, empty & frogs << 1 & toads << 2),
             Player::Right => (empty & frogs >> 1, empty & toads >> 1 & frogs >> 2),
         };
-        for to in each_cell(steps | jumps) {
+        for to in singletons(steps | jumps) {
             let distance = if to & steps == 0 { 2 } else { 1 };
             let changed = to | if player == Player::Left { to >> distance } else { to << distance };
             let mut animals = [toads, frogs];

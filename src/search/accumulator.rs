@@ -6,6 +6,7 @@ use super::scoring::{Gain, Score, Scores};
 use super::table::{Id, Record, Star, Term, TranspositionTable, Verdict};
 use super::{Convention, Method, Position, Search, Searched, Side, Theory, Word};
 use crate::platform::budget::Computed;
+use crate::platform::support::bits::first_gap;
 use crate::theory::short::{Engine, Game, Player};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -459,9 +460,7 @@ impl Accumulator {
         match self.values[first..] {
             [(Side::Same, value)] => return Ok(value),
             [] if self.wants_values() => {
-                let full = stars.iter().take_while(|&&word| word == u64::MAX).count();
-                let mex = 64 * full as u64 + u64::from(stars.get(full).map_or(0, |word| word.trailing_ones()));
-                return Ok(engine.nimber(mex)?.to_bits());
+                return Ok(engine.nimber(first_gap(stars))?.to_bits());
             }
             _ => {}
         }

@@ -66,6 +66,12 @@ impl Choices {
         })
     }
 
+    /// At most so many numbered moves, with a share for each summand.
+    pub fn shared_out(&self, most: usize) -> impl Iterator<Item = (UBig, Move)> {
+        let each = if self.count() <= most.into() { most } else { (most / self.0.len()).max(1) };
+        self.first_of_each(each).take(most)
+    }
+
     /// The numbered moves, but of a heap of counters only those that take or leave one of these amounts, or take it all.
     pub fn involving(&self, amounts: &[UBig]) -> Vec<(UBig, Move)> {
         let of_part = |(summand, first, part): (usize, UBig, &Part)| match part {

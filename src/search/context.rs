@@ -90,6 +90,8 @@ pub enum Trouble {
     Reduced(Provenance),
     /// The question is for impartial games, and has met a partizan one.
     Partizan,
+    /// A score must be multiplied by this odd number to be a game. The search that scales scores catches this.
+    NotDyadic(UBig),
     Rule(Box<dyn RuleError>),
 }
 

@@ -14,6 +14,12 @@ pub enum Convention {
     Misere,
 }
 
+impl Convention {
+    pub fn misere_if(is_misere: bool) -> Convention {
+        if is_misere { Convention::Misere } else { Convention::Normal }
+    }
+}
+
 impl Search<'_> {
     /// Begins a question about the position, in one way of playing.
     pub fn begin(&self, position: &Position, convention: Convention) -> Searched<()> {

@@ -106,3 +106,15 @@ fn a_working_is_a_value_that_can_be_saved() {
     assert_eq!(folder.read("w.tex"), cgt(&["--format", "latex", "-e", "explain {0, * | *2}"]).clean());
     assert_eq!(explained("f(x) = working(x); working(x) = x + 1; f(1)"), "2\n");
 }
+
+#[test]
+fn brackets_with_a_misere_form_are_not_taken_for_numbers() {
+    assert!(explained("explain {1, misere_form(*) | 0}").ends_with("Answer: {1|0}\n"));
+    assert!(!explained("explain {misere_form(*2) |}").contains("Neither player can move"));
+}
+
+#[test]
+fn the_scale_of_a_scoring_game_is_its_own() {
+    let question = "explain temperature(scoring({1/3 | -1/3}))";
+    assert_eq!(explained(&format!("x = left_score(scoring({{1/7 | 0}})); {question}")), explained(question));
+}

@@ -188,3 +188,29 @@ fn a_spreadsheet_gets_cells_that_it_will_not_convert() {
     assert_eq!(folder.read("t.csv"), "-1/2,+-1,José\n");
     assert!(eval("save(1, \"t.tex\", spreadsheet = true)").stderr.contains("is for CSV files"));
 }
+
+#[test]
+fn keys_and_members_of_equal_value_stay_apart() {
+    let folder = Folder::with(&[]);
+    for value in [
+        "{nim(1, 1): nim(3), nim(2, 2): nim(4)}",
+        "{[nim(1, 1), left]: 1, [nim(2, 2), left]: 2}",
+        "{[nim(1, 1)], [nim(2, 2)]}",
+        "{{1: nim(1, 1)}, {1: nim(2, 2)}}",
+        "[shared, {shared: 1, [nim(2, 2)]: 2}, shared]",
+    ] {
+        let code = format!("shared = [nim(1, 1)]; x = {value}; save(x, \"m.cgt\"); save(x, \"m.csv\"); x");
+        let printed = folder.run(&["-e", &code]).clean();
+        assert_eq!(folder.run(&["-e", "import \"m.cgt\"; m"]).clean(), printed);
+        assert!(folder.read("m.csv").contains("nim(2, 2)"), "{value}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_goes_through_a_link_to_a_file_that_is_not_there_yet() {
+    let folder = Folder::with(&[]);
+    std::os::unix::fs::symlink("real.txt", folder.path("link.txt")).unwrap();
+    folder.run(&["-e", "save(1, \"link.txt\")"]).clean();
+    assert_eq!((folder.path("link.txt").is_symlink(), folder.read("real.txt").trim()), (true, "1"));
+}

@@ -62,3 +62,8 @@ fn huge_inputs_are_thinned_or_refused() {
     );
     assert!(eval("tree(domineering(4, 4), 9)").stderr.contains("a depth of at most 2"));
 }
+
+#[test]
+fn all_the_moves_of_a_small_nimber_are_listed() {
+    assert!(eval("show(*8)").clean().contains("*7."));
+}

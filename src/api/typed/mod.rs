@@ -47,11 +47,7 @@ fn compare(a: &Rooted, b: &Rooted) -> Result<Option<Ordering>, Error> {
 }
 
 fn shown(it: &eval::Interpreter, rooted: &Rooted) -> eval::Value {
-    if let eval::Value::Position(position) = &rooted.value {
-        it.written(position.clone())
-    } else {
-        rooted.value.clone()
-    }
+    it.unevaluated(rooted.value.clone())
 }
 
 /// What all three types have.

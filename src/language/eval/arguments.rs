@@ -1,11 +1,12 @@
 //! A built-in's view of its arguments. A wrong one gives an error that points at it.
 
 use super::Call;
-use super::value::packed::{of_byte, ones};
+use super::value::packed::of_byte;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::Value;
 use crate::language::eval::failure::{Failure, Run};
 use crate::language::eval::value::list::List;
+use crate::platform::support::bits::ones;
 use crate::search::Position;
 use crate::theory::number::{IBig, RBig, UBig};
 use crate::theory::short::{Game, Player};
@@ -45,9 +46,15 @@ impl<'a> Call<'a> {
 
     /// The error for a value that is not what was `wanted`.
     pub fn needs(&self, wanted: &str, value: &Value, index: usize) -> Failure {
-        Diagnostic::new(format!("`{}` needs {wanted}, not {}", self.builtin.name, value.described()))
-            .blaming(index, None)
-            .into()
+        // It may be of the right kind, and only out of range.
+        let found = Some(value.described()).filter(|kind| !wanted.starts_with(&format!("{kind} ")));
+        Diagnostic::new(format!(
+            "`{}` needs {wanted}, not {}",
+            self.builtin.name,
+            found.as_deref().unwrap_or("this one")
+        ))
+        .blaming(index, None)
+        .into()
     }
 
     pub fn read<T>(&self, index: usize, wanted: &str, convert: impl FnOnce(&Value) -> Option<T>) -> Run<T> {

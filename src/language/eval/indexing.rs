@@ -90,7 +90,9 @@ fn not_indexable<T>(value: &Value) -> Run<T> {
 impl Interpreter {
     pub fn index(&self, collection: &Value, index: &Value) -> Run<Value> {
         match (collection, index) {
-            (Value::Map(map), key) => map.entries().get(key).cloned().map_or_else(|| self.no_key(key), Ok),
+            (Value::Map(map), key) => {
+                map.entries().get(&*self.as_key(key)).cloned().map_or_else(|| self.no_key(key), Ok)
+            }
             (Value::List(_) | Value::Text(_) | Value::Range(_), Value::Range(slice)) => self.slice(collection, slice),
             (Value::List(list), _) => Ok(list[small_offset(index, list.len())?].clone()),
             (Value::Text(text), _) => {
@@ -210,6 +212,7 @@ impl Interpreter {
                 Ok(list.item_mut(at))
             }
             Value::Map(map) => {
+                let index = &*self.as_key(index);
                 if !may_add && !map.entries().contains_key(index) {
                     return self.no_key(index);
                 }

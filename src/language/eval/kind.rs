@@ -10,6 +10,7 @@ use crate::language::render::{MAX_TEXT, Notation, Writer};
 use crate::language::syntax::tree::{Operator, Prefix};
 use crate::platform::budget::{Computed, Halt};
 use crate::platform::support::hashing::Identity;
+use crate::platform::support::spelling::with_article;
 use crate::search::Position;
 use crate::theory::short::{Engine, Game};
 use std::any::Any;
@@ -51,8 +52,7 @@ pub trait Kind: Any + Send + Sync {
 
     /// The kind, for a message. It never gives the value, which could be the answer to an exercise.
     fn described(&self) -> String {
-        let name = self.name();
-        format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+        with_article(self.name())
     }
 
     /// `a` and `b` combined, where this is one of them. Both are asked, an object first, and the one that can promote the

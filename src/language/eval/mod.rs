@@ -1,4 +1,4 @@
-//! Running programs: values, variables, calls and remembered results. `compile` turns statements into bytecode for the `machine`.
+//! Running programs: values, variables, calls and remembered results. `compile` turns statements into bytecode for the `vm`.
 //!
 //! What a value can do is asked of its [`Kind`], and what a name means of the [`Language`]. Both are written elsewhere.
 

@@ -14,6 +14,7 @@ use crate::search::{Nature, Position, Provenance, RUNAWAY_DEPTH, Search, Searche
 use crate::theory::ordinal::OrdinalNimber;
 use crate::theory::short::{Dyadic, Game};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 const CYCLE_SHOWN: usize = 8;
@@ -125,6 +126,7 @@ impl Interpreter {
         match trouble {
             Trouble::Halt(halt) | Trouble::Runaway(halt, ..) => halt.into(),
             Trouble::Inapplicable(message, help) => Diagnostic::new(message).help(help).into(),
+            Trouble::NotDyadic(_) => Diagnostic::new("a score is not a dyadic fraction").into(),
             Trouble::Reduced(provenance) => self.refusal(provenance),
             Trouble::Partizan => {
                 Diagnostic::new("misère theory needs a short game in which both players always have the same moves")
@@ -180,6 +182,20 @@ impl Interpreter {
             Value::object(form.clone())
         } else {
             Value::Position(position.shown_as(Shown::AsWritten))
+        }
+    }
+
+    /// A position as written, and anything else as it is.
+    pub fn unevaluated(&self, value: Value) -> Value {
+        if let Value::Position(position) = value { self.written(position) } else { value }
+    }
+
+    /// A position that is only a value is the same key of a map as that value, as it is the same member of a set.
+    pub fn as_key<'a>(&self, key: &'a Value) -> Cow<'a, Value> {
+        let Value::Position(position) = key else { return Cow::Borrowed(key) };
+        match self.written(position.clone()) {
+            Value::Position(_) => Cow::Borrowed(key),
+            value => Cow::Owned(value),
         }
     }
 

@@ -154,10 +154,16 @@ impl Interpreter {
         if prefix != Prefix::Switch {
             return Ok((result, provenance));
         }
-        let left = if operand.is_collection() { self.items(&operand)?.to_vec() } else { vec![operand] };
-        let right = left.iter().map(|option| self.prefix(Prefix::Minus, option)).collect::<Run<_>>()?;
-        let provenance = self.of_brackets(&[left, right], provenance, &result, site);
+        let sides = self.switch_sides(&operand)?;
+        let provenance = self.of_brackets(&sides, provenance, &result, site);
         Ok((result, provenance))
+    }
+
+    /// Each player's options in `+-operand`.
+    pub(super) fn switch_sides(&mut self, operand: &Value) -> Run<[Vec<Value>; 2]> {
+        let left = if operand.is_collection() { self.items(operand)?.to_vec() } else { vec![operand.clone()] };
+        let right = left.iter().map(|option| self.prefix(Prefix::Minus, option)).collect::<Run<_>>()?;
+        Ok([left, right])
     }
 
     /// That of the value of some brackets. Nothing has been lost if they were its canonical form already.

@@ -4,7 +4,6 @@ use super::provenance::Traced;
 use super::scripted::move_names::Named;
 use super::{Failure, Interpreter, Locate, Run, Value, fail_with_help};
 use crate::language::diagnostic::Span;
-use crate::language::syntax::tree::Prefix;
 use crate::search::scoring::{Brackets, HAS_NO_SCORE, Stake};
 use crate::search::{Position, Provenance, Shape};
 use crate::theory::number::RBig;
@@ -159,9 +158,8 @@ impl Interpreter {
 
     /// `+-x`, as a scoring game.
     pub(super) fn scoring_switch(&mut self, (options, road): &Traced, span: Span) -> Run<Value> {
-        let left = if options.is_collection() { self.items(options)?.to_vec() } else { vec![options.clone()] };
-        let right = left.iter().map(|option| self.prefix(Prefix::Minus, option)).collect::<Run<Value>>()?;
-        self.scoring_brackets([(&[(left.into(), *road)], &[span]), (&[(right, *road)], &[span])])
+        let [left, right] = self.switch_sides(options)?;
+        self.scoring_brackets([(&[(left.into(), *road)], &[span]), (&[(right.into(), *road)], &[span])])
     }
 
     /// Takes the value of `final`, as the rules of a scoring game end.

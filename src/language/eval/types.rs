@@ -1,5 +1,6 @@
 //! The types in the rows of built-in functions. Errors, help and Python's stubs follow from them.
 
+use crate::platform::support::spelling::with_article;
 use itertools::Itertools;
 
 /// A name, and what it takes. See [`Builtin::parameters`](super::Builtin::parameters).
@@ -85,9 +86,7 @@ impl Type {
                     [usize::from(is_plural)];
                 return if *item == Type::Anything { whole.into() } else { format!("{whole} of {}", item.words(true)) };
             }
-            Type::Named(kind) => {
-                return format!("{} {kind}", if kind.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" });
-            }
+            Type::Named(kind) => return with_article(kind),
             Type::Either(types) => return types.iter().map(|one| one.words(is_plural)).join(" or "),
         };
         if is_plural { several } else { one }.into()

@@ -4,6 +4,7 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::eval::{Interpreter, Run};
 use crate::platform::budget::Budget;
 use crate::theory::misere::{Form, Id, Store};
+use itertools::Itertools;
 use std::iter::Peekable;
 
 struct Reader<'a> {
@@ -21,11 +22,13 @@ pub fn read(it: &Interpreter, text: &str) -> Run<Form> {
     {
         plain = plain.replace(latex, meant);
     }
-    let unlowered = |sign: char| match "₀₁₂₃₄₅₆₇₈₉".chars().position(|lowered| lowered == sign) {
-        Some(digit) => format!("_{digit}"),
-        None => sign.into(),
+    let lowered = |sign: char| "₀₁₂₃₄₅₆₇₈₉".chars().position(|digit| digit == sign);
+    let signs = plain.chars().filter(|&sign| !sign.is_whitespace() && sign != '$').collect_vec();
+    let unlowered = |run: &[char]| match lowered(run[0]) {
+        Some(_) => format!("_{{{}}}", run.iter().filter_map(|&sign| lowered(sign)).format("")),
+        None => run.iter().collect(),
     };
-    let plain: String = plain.chars().filter(|&sign| !sign.is_whitespace() && sign != '$').map(unlowered).collect();
+    let plain: String = signs.chunk_by(|&a, &b| lowered(a).is_some() == lowered(b).is_some()).map(unlowered).collect();
     let (zero, budget) = (it.theories.misere.zero(), &it.engine.budget);
     let id = {
         let mut reader = Reader { signs: plain.chars().peekable(), store: &mut zero.store(), budget };

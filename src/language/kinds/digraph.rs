@@ -31,10 +31,9 @@ impl Kind for Arc<Digraph> {
     stored_as_printed!();
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.word("digraph")?;
-        writer.push("(")?;
-        writer.separated(&[self.names().iter().collect(), arc_list(self)], ", ", display::write)?;
-        writer.push(")")
+        writer.call("digraph", |writer| {
+            writer.separated(&[self.names().iter().collect(), arc_list(self)], ", ", display::write)
+        })
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {

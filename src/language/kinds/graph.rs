@@ -69,9 +69,8 @@ impl Kind for Subgraph {
     }
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.word("graph")?;
-        writer.push("(")?;
-        writer.separated(&[self.graph().names().iter().collect(), edge_list(self.graph())], ", ", display::write)?;
-        writer.push(")")
+        writer.call("graph", |writer| {
+            writer.separated(&[self.graph().names().iter().collect(), edge_list(self.graph())], ", ", display::write)
+        })
     }
 }

@@ -22,7 +22,8 @@ pub fn positive() -> Value {
 
 /// The sign of an infinity, and `Equal` for any number or short game.
 fn extent(value: &Value) -> Option<Ordering> {
-    let is_bounded = || value.is_short_game() || as_surreal(value).is_some();
+    let is_loopy = matches!(value, Value::Position(position) if position.is_loopy());
+    let is_bounded = || value.is_short_game() && !is_loopy || as_surreal(value).is_some();
     value.as_object().map(|Infinity(sign)| *sign).or_else(|| is_bounded().then_some(Equal))
 }
 

@@ -17,10 +17,7 @@ impl Kind for Map {
     }
 
     fn write(&self, writer: &mut Writer) -> Computed<()> {
-        writer.word("dict")?;
-        writer.push("(")?;
-        display::write(writer, &self.pairs())?;
-        writer.push(")")
+        writer.call("dict", |writer| display::write(writer, &self.pairs()))
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {
@@ -50,7 +47,7 @@ impl Kind for Map {
         }
     }
 
-    fn contains(&self, _: &mut Interpreter, key: &Value) -> Run<Option<bool>> {
-        Ok(Some(self.entries().contains_key(key)))
+    fn contains(&self, it: &mut Interpreter, key: &Value) -> Run<Option<bool>> {
+        Ok(Some(self.entries().contains_key(&*it.as_key(key))))
     }
 }

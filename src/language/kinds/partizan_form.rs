@@ -85,9 +85,10 @@ impl Kind for Form {
         let store = self.store();
         let options = |form| Player::BOTH.into_iter().flat_map(|player| store.listed_options(form, player)).collect();
         writer.expect_tree(self.id, &|form| if store.name(form).is_some() { Vec::new() } else { options(form) })?;
-        writer.word("misere_form").and_then(|()| writer.push("("))?;
-        write_tree(writer, &store, self.id).and_then(|()| writer.push(", "))?;
-        display::write(writer, &store.universe.name().into()).and_then(|()| writer.push(")"))
+        writer.call("misere_form", |writer| {
+            write_tree(writer, &store, self.id).and_then(|()| writer.push(", "))?;
+            display::write(writer, &store.universe.name().into())
+        })
     }
 
     fn record(&self, record: &mut Record) -> Computed<()> {

@@ -213,17 +213,10 @@ pub fn write(writer: &mut Writer, position: &Position) -> Computed<()> {
     };
     let starts_with_values = summands.len() > 1 && summands[..2].iter().all(is_value);
     if starts_with_values || summands.iter().any(is_form) {
-        call(writer, "form", |writer| sum(writer, position))
+        writer.call("form", |writer| sum(writer, position))
     } else {
         sum(writer, position)
     }
-}
-
-fn call(writer: &mut Writer, name: &str, arguments: impl FnOnce(&mut Writer) -> Computed<()>) -> Computed<()> {
-    writer.word(name)?;
-    writer.push("(")?;
-    arguments(writer)?;
-    writer.push(")")
 }
 
 fn is_printed_as_value(position: &Position) -> bool {
@@ -247,7 +240,7 @@ fn sum(writer: &mut Writer, position: &Position) -> Computed<()> {
         |position: &Position| written(position).filter(|written| written.is_heap).map(|written| written.ruleset);
     let groups = summands.chunk_by(|a, b| heaps(a).is_some_and(|ruleset| heaps(b) == Some(ruleset)));
     writer.separated(groups, " + ", |writer, group| match heaps(&group[0]) {
-        Some(ruleset) => call(writer, &ruleset, |writer| {
+        Some(ruleset) => writer.call(&ruleset, |writer| {
             writer.separated(group.iter().filter_map(written).flat_map(|heap| heap.arguments), ", ", |writer, size| {
                 argument(writer, &size)
             })
@@ -271,13 +264,13 @@ pub(super) fn summand(writer: &mut Writer, position: &Position) -> Computed<()> 
         Shape::Rules(_) if let Some(Formed(form)) = position.rules() => form.write(writer),
         Shape::Rules(_) if let Some(Simplest(form)) = position.rules() => form.write(writer),
         Shape::Rules(_) if let Some(game) = position.rules::<Labelled>() => {
-            call(writer, "form", |writer| labelled(writer, game, game.node, &mut Default::default()))
+            writer.call("form", |writer| labelled(writer, game, game.node, &mut Default::default()))
         }
         Shape::Rules(rules) => {
             let Written { ruleset, arguments, .. } = rules.written();
             let scripted = position.rules::<Scripted>();
             let alias = scripted.and_then(|scripted| writer.functions.name_of(scripted.ruleset()));
-            call(writer, &alias.unwrap_or(ruleset), |writer| match scripted {
+            writer.call(&alias.unwrap_or(ruleset), |writer| match scripted {
                 Some(scripted) => writer.separated(&scripted.arguments, ", ", display::write),
                 None => writer.separated(&arguments, ", ", argument),
             })
@@ -285,7 +278,7 @@ pub(super) fn summand(writer: &mut Writer, position: &Position) -> Computed<()> 
         Shape::Plain(game) => lone_value(writer, |writer| writer.game(*game)),
         // Without `form`, this would be read back as the negative's own canonical form.
         Shape::Negative(inner) if let Some(Valued(value)) = inner.rules() => {
-            writer.push("-").and_then(|()| call(writer, "form", |writer| value.write(writer)))
+            writer.push("-").and_then(|()| writer.call("form", |writer| value.write(writer)))
         }
         Shape::Form([left, right]) => writer.braces([left, right], sum),
         Shape::Negative(inner) => writer.push("-").and_then(|()| summand(writer, inner)),
@@ -319,7 +312,7 @@ fn labelled(
 /// A value such as `1+*2` or `1 & 0` would not be read back as one summand.
 fn lone_value(writer: &mut Writer, write: impl Fn(&mut Writer) -> Computed<()>) -> Computed<()> {
     let text = Writer::text_of(writer.engine, Notation::Text, &write)?;
-    if text.replace("+-", "").contains(['+', '&']) { call(writer, "value", write) } else { write(writer) }
+    if text.replace("+-", "").contains(['+', '&']) { writer.call("value", write) } else { write(writer) }
 }
 
 fn argument(writer: &mut Writer, argument: &Argument) -> Computed<()> {

@@ -94,7 +94,7 @@ impl Named {
             Some(raised(monoid, monoid.letters()[index], &exponent.unwrap_or("1").parse().ok()?))
         };
         match starts.tuple_windows().map(power).collect::<Option<Vec<_>>>() {
-            Some(powers) if text == "1" || text.starts_with(char::is_alphabetic) && !powers.is_empty() => {
+            Some(powers) if text == "1" || text.starts_with(|first: char| first.is_ascii_alphabetic()) => {
                 Ok(monoid.product(powers))
             }
             _ => fail_with_help("this is no word in the quotient's letters", "write it like \"1\" or \"ab^2\""),

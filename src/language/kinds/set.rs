@@ -65,7 +65,7 @@ impl Kind for Set {
     }
 
     fn contains(&self, it: &mut Interpreter, item: &Value) -> Run<Option<bool>> {
-        let item = &if let Value::Position(position) = item { it.written(position.clone()) } else { item.clone() };
+        let item = &it.unevaluated(item.clone());
         match self.members.first() {
             _ if self.members.contains(item) => Ok(Some(true)),
             Some(first) if !self.members.iter().any(|member| are_alike(member, item)) => unlike(item, first),

@@ -3,7 +3,6 @@
 use crate::language::eval::display;
 use crate::language::eval::failure::Run;
 use crate::language::eval::kind::{Abilities, FileForm, Kind, Record, Stored};
-use crate::language::eval::value::list::List;
 use crate::language::eval::{Interpreter, Value};
 use crate::language::event::Field;
 use crate::language::kinds::tex::Tex;
@@ -58,23 +57,27 @@ fn cell_html(engine: &Engine, value: &Value) -> Computed<String> {
 impl Table {
     /// A row for each item of a collection or entry of a map. Anything else is a single cell.
     pub fn of_rows(it: &mut Interpreter, value: &Value) -> Run<Table> {
-        let rows = match value {
-            Value::Map(map) => it.items(&map.pairs())?,
-            _ if value.is_collection() => it.items(value)?,
-            _ => List::new(vec![value.clone()]),
+        // Keys and members are not evaluated, since different positions may have one value.
+        let key = |it: &mut Interpreter, key: &Value| match key {
+            Value::Nothing => cell(it, key),
+            _ => Ok(it.engine.budget.tick().map(|()| it.unevaluated(key.clone()))?),
         };
-        let row = |row: &Value| match row {
+        let of_item = if let Value::Set(_) = value { key } else { cell };
+        let row = |it: &mut Interpreter, row: &Value| match row {
             Value::List(_) | Value::Range(_) => {
-                it.items(row)?.iter().map(|item| cell(it, item)).collect::<Run<Value>>()
+                it.items(row)?.iter().map(|item| of_item(it, item)).collect::<Run<Value>>()
             }
-            _ => Ok(vec![cell(it, row)?].into()),
+            _ => Ok(vec![of_item(it, row)?].into()),
         };
-        Ok(Table {
-            cells: rows.iter().map(row).collect::<Run<_>>()?,
-            row_headers: None,
-            column_headers: None,
-            corner: None,
-        })
+        let cells = match value {
+            Value::Map(map) => {
+                let entry = |(name, item)| Ok(Value::from(vec![key(it, name)?, cell(it, item)?]));
+                map.entries().iter().map(entry).collect::<Run<_>>()?
+            }
+            _ if value.is_collection() => it.items(value)?.iter().map(|item| row(it, item)).collect::<Run<_>>()?,
+            _ => vec![row(it, value)?].into(),
+        };
+        Ok(Table { cells, row_headers: None, column_headers: None, corner: None })
     }
 
     pub fn width(&self) -> usize {

@@ -153,6 +153,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// `name(arguments)`
+    pub fn call(&mut self, name: &str, arguments: impl FnOnce(&mut Self) -> Computed<()>) -> Computed<()> {
+        self.word(name)?;
+        self.push("(")?;
+        arguments(self)?;
+        self.push(")")
+    }
+
     pub fn separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

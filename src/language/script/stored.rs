@@ -8,7 +8,7 @@ use crate::language::eval::{Interpreter, Locate, Run, Value, compile, display, f
 use crate::language::files;
 use crate::language::render::{Functions, MAX_TEXT, Notation, Writer};
 use crate::language::syntax::Statements;
-use crate::language::syntax::tree::Kind;
+use crate::language::syntax::tokens::is_name;
 use crate::platform::budget::Halt;
 use crate::search::Provenance;
 use crate::search::Shown;
@@ -25,11 +25,6 @@ const SHORT_TEXT: usize = 60;
 
 fn is_part(name: &str) -> bool {
     name.strip_prefix('_').is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-pub fn is_name(text: &str) -> bool {
-    let first = Statements::new(text, 0).next().and_then(|statement| statement.tree.ok());
-    first.is_some_and(|tree| matches!(&tree.kind, Kind::Name(name) if name == text))
 }
 
 pub fn insist_on_name(text: &str) -> Run<()> {
@@ -65,8 +60,10 @@ struct Parts<'a> {
     names: FxHashMap<String, String>,
     /// How to refer to each game and collection met so far.
     games: FxHashMap<Value, String>,
-    /// Each is held, so that no other gets its address.
-    collections: FxHashMap<*const (), (Value, String)>,
+    /// By address and `is_in_key`. Each is held, so that no other gets its address.
+    collections: FxHashMap<(*const (), bool), (Value, String)>,
+    /// Inside a map's key or a set's member, where positions of equal value are still different.
+    is_in_key: bool,
 }
 
 impl Parts<'_> {
@@ -82,7 +79,9 @@ impl Parts<'_> {
     fn as_shown(&self, it: &mut Interpreter, value: &Value) -> Run<Value> {
         it.engine.budget.tick()?;
         match value {
-            Value::Position(position) if position.shown() == Shown::AsValue && self.functions.is_none() => {
+            Value::Position(position)
+                if position.shown() == Shown::AsValue && self.functions.is_none() && !self.is_in_key =>
+            {
                 it.evaluated(value)
             }
             _ => Ok(value.clone()),
@@ -115,7 +114,7 @@ impl Parts<'_> {
         let is_game = matches!(value, Value::Game(_) | Value::Object(_)) && value.is_playable();
         let known = match is_game {
             true => self.games.get(&value),
-            false => value.address().and_then(|address| Some(&self.collections.get(&address)?.1)),
+            false => value.address().and_then(|address| Some(&self.collections.get(&(address, self.is_in_key))?.1)),
         };
         if let Some(known) = known {
             return Ok(known.clone());
@@ -124,7 +123,9 @@ impl Parts<'_> {
         let part = self.part(it, code)?;
         match is_game {
             true => drop(self.games.insert(value, part.clone())),
-            false => self.collections.extend(value.address().map(|address| (address, (value, part.clone())))),
+            false => self
+                .collections
+                .extend(value.address().map(|address| ((address, self.is_in_key), (value, part.clone())))),
         }
         Ok(part)
     }
@@ -148,8 +149,14 @@ impl Parts<'_> {
             Stored::AsPrinted => Writer::text_of(&it.engine, Notation::Text, |writer| display::write(writer, value))?,
             Stored::Code(code) => code,
             Stored::Around(parts, last) => {
-                let pieces = parts.iter().map(|(before, part)| Ok([*before, &self.inner(it, part)?].concat()));
-                return Ok(pieces.collect::<Run<String>>()? + last);
+                let (mut code, was_in_key) = (String::new(), self.is_in_key);
+                for (place, (before, part)) in parts.iter().enumerate() {
+                    let is_key = matches!(value, Value::Set(_)) || matches!(value, Value::Map(_)) && place % 2 == 0;
+                    self.is_in_key = was_in_key || is_key;
+                    code.extend([*before, &self.inner(it, part)?]);
+                }
+                self.is_in_key = was_in_key;
+                return Ok(code + last);
             }
             Stored::Never => {
                 return fail_with_help(
@@ -166,7 +173,7 @@ impl Parts<'_> {
 }
 
 /// Runs a script that `save` wrote. It has names of its own, so that its parts replace none of the user's, and a
-/// user's `N` or `tiny` does not change what it means.
+/// user's `N` or `tiny` does not change what it means, unless it is a ruleset.
 fn bindings(it: &mut Interpreter, source: Source, private: Names) -> Run<Vec<(String, Value)>> {
     if source.text.strip_prefix(HEADING).and_then(|rest| rest.split_whitespace().next()) != Some(FORMAT) {
         return fail_with_help("this value was saved in a format that this cgt does not know", "use a newer cgt");

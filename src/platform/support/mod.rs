@@ -1,5 +1,6 @@
 //! Small tools that every layer uses, and that know nothing of games.
 
+pub mod bits;
 pub mod cpu;
 pub mod hashing;
 pub mod paths;

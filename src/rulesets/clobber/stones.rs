@@ -2,8 +2,9 @@
 //!
 //! The values of large groups have huge canonical forms. So in a search for who wins they stay together, as one part.
 
+use crate::platform::support::bits::singletons;
 use crate::platform::support::sort::sort_few_by_key;
-use crate::rulesets::frame::{Frame, Planes, each_cell, groups, pack};
+use crate::rulesets::frame::{Frame, Planes, groups, pack};
 use crate::rulesets::kernel::Sums;
 use crate::rulesets::pieces::PieceRules;
 use smallvec::SmallVec;
@@ -131,8 +132,8 @@ impl PieceRules for Stones {
     fn options<const N: usize>(frame: &Frame<N>, planes: Planes, negated: bool, ranked: bool, sums: &mut Sums<N>) {
         let [mine, theirs] = planes;
         let mut boards = SmallVec::<[(i32, Planes, Sorted); 64]>::new();
-        for from in each_cell(mine & frame.beside(theirs)) {
-            for to in each_cell(theirs & frame.beside(from)) {
+        for from in singletons(mine & frame.beside(theirs)) {
+            for to in singletons(theirs & frame.beside(from)) {
                 let board = [mine ^ from ^ to, theirs ^ to];
                 if ranked {
                     let sorted = Sorted::of(frame, board);

@@ -5,6 +5,7 @@
 //! or, if it is a path numbered along its length, the two sets shifted down so that its translates coincide.
 
 use super::Variant;
+use crate::platform::support::bits::ones;
 use crate::rulesets::kernel::{Kernel, Sums};
 use crate::theory::short::Player;
 
@@ -27,15 +28,6 @@ pub struct Masks {
     variant: Variant,
     /// Each vertex's neighbours in the starting graph. Empty if no part needs it, so that such graphs share tables.
     start: Vec<u64>,
-}
-
-#[inline]
-pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let least = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        least
-    })
 }
 
 impl Masks {
@@ -76,7 +68,7 @@ impl Masks {
                     sums.part(part, negated);
                 }
                 _ => {
-                    let is_path = members(part).all(|vertex| live[vertex] & !beside(vertex) == 0);
+                    let is_path = ones(part).all(|vertex| live[vertex] & !beside(vertex) == 0);
                     let (shift, flag) = if is_path { (part.trailing_zeros(), PATH) } else { (0, LARGE) };
                     sums.part([left.max(right) >> shift, left.min(right) >> shift, flag], left < right);
                 }
@@ -88,19 +80,19 @@ impl Masks {
     fn undominated(&self, adjacent: &[u64], own: u64, other: u64) -> u64 {
         let around = |vertex: usize| adjacent[vertex] | 1 << vertex;
         let mut kept = own;
-        for worse in members(own) {
+        for worse in ones(own) {
             let mut rivals = kept & !(1 << worse);
             let is_dominated = match self.variant {
                 // A rival takes from the opponent all that this move would, which stays behind as a free move.
                 Variant::Snort => {
-                    members(around(worse) & other).for_each(|taken| rivals &= around(taken));
+                    ones(around(worse) & other).for_each(|taken| rivals &= around(taken));
                     rivals != 0
                 }
                 // A rival costs the mover no more, and leaves the opponent no better a vertex.
                 Variant::Col => {
                     let is_shared = other >> worse & 1 == 1;
                     let (rivals, counted) = if is_shared { (rivals & other, own | other) } else { (rivals, own) };
-                    members(rivals & adjacent[worse]).any(|rival| around(rival) & counted & !around(worse) == 0)
+                    ones(rivals & adjacent[worse]).any(|rival| around(rival) & counted & !around(worse) == 0)
                 }
             };
             kept &= !(u64::from(is_dominated) << worse);
@@ -111,7 +103,7 @@ impl Masks {
 
 /// A small part in its normal form, and whether that has the colours swapped.
 fn relabelled(live: &[u64; CAPACITY], [left, right]: Rights) -> ([u64; 3], bool) {
-    let weight = |only: u64| members(only).map(|vertex| 64 + live[vertex].count_ones().pow(2)).sum::<u32>();
+    let weight = |only: u64| ones(only).map(|vertex| 64 + live[vertex].count_ones().pow(2)).sum::<u32>();
     let (plain, swapped) = (|| (packed(live, [left, right]), false), || (packed(live, [right, left]), true));
     match weight(left & !right).cmp(&weight(right & !left)) {
         std::cmp::Ordering::Less => swapped(),
@@ -124,16 +116,16 @@ fn relabelled(live: &[u64; CAPACITY], [left, right]: Rights) -> ([u64; 3], bool)
 fn packed(live: &[u64; CAPACITY], [left, right]: Rights) -> [u64; 3] {
     let mix = |word: u32| (word ^ word >> 15).wrapping_mul(0x9E37_79B1).rotate_left(13);
     let (part, mut hashes) = (left | right, [0u32; CAPACITY]);
-    for vertex in members(part) {
+    for vertex in ones(part) {
         let tint = (left >> vertex & 1) << 1 | right >> vertex & 1;
         hashes[vertex] = mix(live[vertex].count_ones() << 2 | tint as u32);
     }
     let (mut order, count) = ([0u32; RELABELLED], part.count_ones() as usize);
     let order = &mut order[..count];
     for _ in 0..2 {
-        for (slot, vertex) in order.iter_mut().zip(members(part)) {
+        for (slot, vertex) in order.iter_mut().zip(ones(part)) {
             let around =
-                members(live[vertex]).fold(hashes[vertex].rotate_left(7), |sum, near| sum.wrapping_add(hashes[near]));
+                ones(live[vertex]).fold(hashes[vertex].rotate_left(7), |sum, near| sum.wrapping_add(hashes[near]));
             *slot = mix(around) << 6 | vertex as u32;
         }
         order.iter().for_each(|&slot| hashes[slot as usize % CAPACITY] = mix(slot >> 6));
@@ -142,7 +134,7 @@ fn packed(live: &[u64; CAPACITY], [left, right]: Rights) -> [u64; 3] {
     let (mut labels, mut placed, mut edges, mut rights) = ([0u16; CAPACITY], 0, 0u128, 0);
     for (label, slot) in order.iter().enumerate() {
         let vertex = *slot as usize % CAPACITY;
-        let row = members(live[vertex] & placed).fold(0, |row, near| row | labels[near]);
+        let row = ones(live[vertex] & placed).fold(0, |row, near| row | labels[near]);
         edges |= u128::from(row) << row_start(label);
         rights |= ((left >> vertex & 1) | (right >> vertex & 1) << RELABELLED) << label;
         labels[vertex] = 1 << label;
@@ -173,9 +165,9 @@ impl Masks {
             &path
         } else {
             let edges = u128::from(part[1]) << 64 | u128::from(part[0]);
-            for vertex in members(rights[0] | rights[1]) {
+            for vertex in ones(rights[0] | rights[1]) {
                 unpacked[vertex] = (edges >> row_start(vertex)) as u64 % (1 << vertex);
-                members(unpacked[vertex]).for_each(|near| unpacked[near] |= 1 << vertex);
+                ones(unpacked[vertex]).for_each(|near| unpacked[near] |= 1 << vertex);
             }
             &unpacked
         })
@@ -190,7 +182,7 @@ impl Masks {
             after
         };
         let mut choices: smallvec::SmallVec<[Rights; 32]> =
-            members(self.undominated(adjacent, own, other)).map(after).collect();
+            ones(self.undominated(adjacent, own, other)).map(after).collect();
         choices.sort_unstable_by_key(|after| {
             after[player.opponent() as usize].count_ones() + (!after[player as usize]).count_ones()
         });

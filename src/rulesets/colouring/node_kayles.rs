@@ -1,7 +1,8 @@
 //! The kernel of Node Kayles. Its parts are those of Snort in which both players may colour every vertex.
 
 use super::Variant;
-use super::masks::{CAPACITY, Masks, members, rights_of};
+use super::masks::{CAPACITY, Masks, rights_of};
+use crate::platform::support::bits::ones;
 use crate::rulesets::kernel::{Kernel, Sums};
 use crate::search::boards::graph::Graph;
 use crate::theory::short::Player;
@@ -26,7 +27,7 @@ impl Kernel<3> for NodeKayles {
     fn moves(&self, part: &[u64; 3], _: Player, _: bool, options: &mut Sums<3>) {
         let [vertices, _] = rights_of(part);
         self.0.with_graph(part, |adjacent| {
-            for taken in members(vertices) {
+            for taken in ones(vertices) {
                 self.0.split(adjacent, [vertices & !adjacent[taken] & !(1 << taken); 2], options);
                 options.end();
             }

@@ -140,7 +140,7 @@ mod tests {
     fn moves_are_sifted_alike_one_by_one_and_in_lanes() {
         let (mut random, mut wins) = (fastrand::Rng::with_seed(7), 0);
         for _ in 0..2000 {
-            let (board, lead) = (Board::<2, 16>([0; 2].map(|_| random.u64(..) | random.u64(..))), random.i32(-8..8));
+            let (board, lead) = (Board::<2, 16>([0; 2].map(|_| random.u64(..) | random.u64(..))), random.i32(0..24));
             let [mut one, mut other] = [Sieve::new(), Sieve::new()];
             for start in board.starts(true).cells() {
                 for sieve in [&mut one, &mut other] {

@@ -1,6 +1,7 @@
 //! Who wins a Hackenbush picture of up to 64 edges, whose parts are sets of its edges.
 
 use super::Edge;
+use crate::platform::support::bits::singletons;
 use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Kernel, Sums};
 use crate::theory::short::Player;
@@ -13,15 +14,6 @@ pub struct Cuts {
     on_ground: u64,
     /// The blue edges, and the red ones.
     owned: [u64; 2],
-}
-
-#[inline(always)]
-fn each_edge(mut edges: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let first = edges & edges.wrapping_neg();
-        edges ^= first;
-        (first != 0).then_some(first)
-    })
 }
 
 impl Cuts {
@@ -46,9 +38,9 @@ impl Cuts {
     #[inline(always)]
     fn standing(&self, mut edges: u64) -> SmallVec<[u64; 4]> {
         let mut parts = SmallVec::new();
-        while let Some(foot) = each_edge(edges & self.on_ground).next() {
+        while let Some(foot) = singletons(edges & self.on_ground).next() {
             let (mut part, mut pending) = (0, foot);
-            while let Some(edge) = each_edge(pending).next() {
+            while let Some(edge) = singletons(pending).next() {
                 part |= edge;
                 pending = (pending | self.meeting[edge.trailing_zeros() as usize]) & edges & !part;
             }
@@ -84,7 +76,7 @@ impl Kernel<1> for Cuts {
         let mut cuts = SmallVec::<[(i32, u64); 64]>::new();
         let touching =
             |edge: u64, edges: u64| (self.meeting[edge.trailing_zeros() as usize] & edges).count_ones() as i32;
-        for cut in each_edge(part & !theirs) {
+        for cut in singletons(part & !theirs) {
             if !ranked {
                 cuts.push((0, cut));
                 continue;

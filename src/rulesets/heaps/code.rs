@@ -1,6 +1,7 @@
 //! Codes that are more than octal: with a digit that allows three heaps, or with digits that repeat for ever.
 
 use crate::platform::budget::{Budget, Computed, Halt};
+use crate::platform::support::bits::first_gap;
 use crate::theory::number::UBig;
 use crate::theory::number::nimber::translated_set;
 
@@ -66,8 +67,7 @@ impl Values {
     }
 
     fn mex(&self) -> u32 {
-        let full = self.0.iter().take_while(|&&word| word == u64::MAX).count();
-        64 * full as u32 + self.0.get(full).map_or(0, |word| word.trailing_ones())
+        first_gap(&self.0) as u32
     }
 }
 

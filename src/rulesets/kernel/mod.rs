@@ -22,7 +22,7 @@ pub use threads::{Turn, race};
 
 /// A game on *parts*: connected pieces of a position, in a normal form, in `N` words.
 ///
-/// Equal kernels share their tables for the whole session. Only values need to be right here, so a kernel may
+/// Equal kernels share their tables, until the store is collected or memory is short. Only values need to be right here, so a kernel may
 /// leave out moves that a theorem shows to be dominated, and replace a part by any other of equal value.
 pub trait Kernel<const N: usize>: Identity + Eq + std::hash::Hash + Clone + Send + Sync {
     /// Whether both players have the same moves. If so, only Left's are asked for.

@@ -2,6 +2,7 @@
 
 use super::chains::{Ends, GROUND, incidence};
 use crate::platform::budget::{Computed, Halt};
+use crate::platform::support::bits::ones;
 use crate::platform::support::sort::sorted;
 use crate::search::boards::graph::connected_groups;
 use itertools::Itertools;
@@ -44,14 +45,6 @@ pub struct Cut {
     /// What the opponent is given, and what it costs to decline the last of that. Zero if it cannot be declined.
     pub coins: i32,
     pub price: i32,
-}
-
-pub fn members(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 #[inline(always)]
@@ -145,7 +138,7 @@ impl Net {
     }
 
     fn weight(&self, strings: u64) -> i32 {
-        members(strings & self.weighted).map(|string| i32::from(self.strings[string].1)).sum()
+        ones(strings & self.weighted).map(|string| i32::from(self.strings[string].1)).sum()
     }
 
     pub fn coins(&self, mask: u64) -> i32 {
@@ -155,8 +148,7 @@ impl Net {
     /// The images without some strings that they have, or with some that they lack.
     #[inline(always)]
     pub fn toggled(&self, images: &Images, strings: u64) -> Images {
-        members(strings)
-            .fold(*images, |images, string| std::array::from_fn(|way| images[way] ^ self.images[string][way]))
+        ones(strings).fold(*images, |images, string| std::array::from_fn(|way| images[way] ^ self.images[string][way]))
     }
 
     pub fn depth(&self, string: usize) -> u8 {
@@ -166,8 +158,8 @@ impl Net {
     /// The groups of strings that coins connect.
     pub fn parts(&self, mask: u64) -> Vec<u64> {
         let near =
-            |string: usize| members((self.incident[self.ends[string][0]] | self.incident[self.ends[string][1]]) & mask);
-        let groups = connected_groups(vec![true; self.len()], members(mask), near);
+            |string: usize| ones((self.incident[self.ends[string][0]] | self.incident[self.ends[string][1]]) & mask);
+        let groups = connected_groups(vec![true; self.len()], ones(mask), near);
         groups.iter().map(|group| group.iter().fold(0, |part, string| part | 1 << string)).collect()
     }
 
@@ -221,7 +213,7 @@ impl Net {
             .map(|own| own & mask)
             .fold(self.weighted, |all, own| if are_two(own) { all | own } else { all });
         let lasts = mask & !((mask & self.twins) >> 1);
-        cuts.extend(members(lasts & !linked).map(|string| Cut { strings: 1 << string, ..Cut::default() }));
+        cuts.extend(ones(lasts & !linked).map(|string| Cut { strings: 1 << string, ..Cut::default() }));
         let (mut rest, mut shortest) = (lasts & linked, [None::<Cut>; 2]);
         while rest != 0 {
             let string = rest.trailing_zeros() as usize;

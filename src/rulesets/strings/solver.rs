@@ -3,9 +3,10 @@
 //! A position here has no free coin, and a move is the opening of a whole chain with the captures that follow. The opponent then
 //! either takes all and moves on, or else double-deals; by Berlekamp's theorems nothing else is better.
 
-use super::net::{Cut, Images, Net, members};
+use super::net::{Cut, Images, Net};
 use super::table::Table;
 use crate::platform::budget::{Budget, Computed, Halt};
+use crate::platform::support::bits::ones;
 use crate::platform::support::sort::sort_few_by_key;
 use crate::rulesets::kernel::{Turn, race};
 use crate::search::Solver;
@@ -160,7 +161,7 @@ pub fn nimstring(budget: &Budget, net: &Net, known: &mut FxHashMap<u64, u8>, mas
             let (mut cuts, mut reached) = (SmallVec::new(), 0u128);
             net.cuts(part, &mut cuts);
             for cut in cuts.iter().filter(|cut| cut.price == 0) {
-                budget.spend(members(part).count())?;
+                budget.spend(ones(part).count())?;
                 reached |= 1 << budget.deeper(|| nimstring(budget, net, known, part & !cut.strings))?;
             }
             budget.reserve_growth(known.len(), known.capacity(), 1, 20)?;

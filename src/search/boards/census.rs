@@ -2,6 +2,7 @@
 
 use super::graph::Graph;
 use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::bits::ones;
 use crate::platform::support::sort::sorted;
 use rustc_hash::FxHashSet;
 
@@ -12,14 +13,6 @@ pub const SMALL: usize = 11;
 type Rows = [u16; SMALL];
 /// They depend on a vertex's place in the graph, and not on its number. They need not tell unlike vertices apart.
 type Colours = [u64; SMALL];
-
-fn members(mut bits: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
-}
 
 #[inline]
 fn mixed(colour: u64) -> u64 {
@@ -33,7 +26,7 @@ fn refined(rows: &[u16], colours: &Colours) -> Colours {
     let mut next = [0; SMALL];
     for (vertex, &row) in rows.iter().enumerate() {
         next[vertex] =
-            mixed(members(row).fold(colours[vertex].rotate_left(7), |all, near| all.wrapping_add(colours[near])));
+            mixed(ones(row.into()).fold(colours[vertex].rotate_left(7), |all, near| all.wrapping_add(colours[near])));
     }
     next
 }
@@ -55,13 +48,14 @@ fn least(rows: &[u16], mut colours: Colours) -> (u64, [u8; SMALL]) {
     let Some(shared) = shared else {
         let mut places = [0; SMALL];
         (0..rows.len()).for_each(|place| places[order[place] as usize] = place);
-        let row = |place: usize| members(rows[order[place] as usize]).fold(0u64, |row, near| row | 1 << places[near]);
+        let row =
+            |place: usize| ones(rows[order[place] as usize].into()).fold(0u64, |row, near| row | 1 << places[near]);
         return ((0..rows.len()).fold(0, |code, place| code << place | row(place) & ((1 << place) - 1)), order);
     };
     let (mut best, mut tried) = ((u64::MAX, order), 0);
     for vertex in (0..rows.len()).filter(|&vertex| colours[vertex] == shared) {
         // Swapping two vertices with the same neighbours changes nothing.
-        if members(tried).all(|other| (rows[other] ^ rows[vertex]) & !(1 << other | 1 << vertex) != 0) {
+        if ones(tried).all(|other| (rows[other] ^ rows[vertex]) & !(1 << other | 1 << vertex) != 0) {
             let mut singled = colours;
             singled[vertex] = mixed(!shared);
             best = best.min(least(rows, refined(rows, &singled)));
@@ -84,7 +78,7 @@ fn rows_of(mut code: u64, order: usize) -> Rows {
     let mut rows = [0; SMALL];
     for vertex in (0..order).rev() {
         let earlier = (code & ((1 << vertex) - 1)) as u16;
-        members(earlier).for_each(|near| rows[near] |= 1 << vertex);
+        ones(earlier.into()).for_each(|near| rows[near] |= 1 << vertex);
         (rows[vertex], code) = (rows[vertex] | earlier, code >> vertex);
     }
     rows
@@ -106,7 +100,7 @@ pub fn graphs(budget: &Budget, order: usize) -> Computed<impl ExactSizeIterator<
                 .fold(0, |all, vertex| all | 1 << vertex);
             for near in (0..1u16 << new).filter(|near| near.count_ones() >= most + u32::from(near & busiest != 0)) {
                 let mut rows = smaller;
-                members(near).for_each(|vertex| rows[vertex] |= 1 << new);
+                ones(near.into()).for_each(|vertex| rows[vertex] |= 1 << new);
                 rows[new] = near;
                 let colours = refined(&rows[..=new], &rows.map(|row| mixed(row.count_ones().into())));
                 if (0..new)
@@ -121,7 +115,7 @@ pub fn graphs(budget: &Budget, order: usize) -> Computed<impl ExactSizeIterator<
     let listed = sorted(codes.into_iter().map(|code| u64::from(code.count_ones()) << 56 | code));
     Ok(listed
         .into_iter()
-        .map(move |code| Graph::with_neighbors(rows_of(code, order)[..order].iter().map(|&row| members(row)))))
+        .map(move |code| Graph::with_neighbors(rows_of(code, order)[..order].iter().map(|&row| ones(row.into())))))
 }
 
 /// A rooted tree: each vertex's parent, where the root is 0 and has none.

@@ -50,7 +50,7 @@ impl Search<'_> {
         let answer = self.deeper(|search| {
             let root = search
                 .list_graph(&mut analysis.listed, position)
-                .inspect_err(|_| search.listed = analysis.listed.graph.size()[0])?;
+                .inspect_err(|_| search.listed = analysis.listed.graph.order())?;
             read(search, &mut analysis, root)
         });
         match answer {

@@ -98,10 +98,6 @@ impl MoveGraph {
         left == right || as_set(Player::Left) == as_set(Player::Right)
     }
 
-    pub fn size(&self) -> [usize; 2] {
-        [self.spans.len(), self.targets.len()]
-    }
-
     /// The root and what can be reached from it, without any node that `is_known`, or what lies only beyond those.
     pub fn reach(&self, budget: &Budget, root: Node, is_known: impl Fn(Node) -> bool) -> Computed<Reach> {
         budget.reserve(size_of::<u32>() * self.order())?;

@@ -88,11 +88,6 @@ impl Scores {
         }
     }
 
-    /// Those that have been met, other than small ones.
-    pub(super) fn unusual(&self) -> Vec<RBig> {
-        self.0.lock().iter().cloned().collect()
-    }
-
     /// Only the first may be infinite.
     #[inline(always)]
     pub fn add(&self, a: Score, b: Score) -> Computed<Score> {

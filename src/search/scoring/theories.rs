@@ -4,11 +4,10 @@ use super::forms::{Brackets, Stake};
 use crate::platform::budget::Computed;
 use crate::search::{Method, Position, Search, Searched, Side, Theory, Trouble, Word};
 use crate::theory::maintenance::Maintenance;
-use crate::theory::number::{RBig, UBig, rational};
+use crate::theory::number::{RBig, UBig};
 use crate::theory::scoring::{self, Form, Store, signed};
 use crate::theory::short::thermograph::Thermograph;
 use crate::theory::short::{Engine, Game, Player};
-use dashu_base::Gcd;
 use indexmap::IndexSet;
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -35,7 +34,6 @@ const TWO_ENDINGS: Trouble = Trouble::Inapplicable(
     "only Milnor's games have a mean and a temperature, and in this one a final score depends on who is to move",
     "`left_score` and `right_score` take any scoring game",
 );
-const NOT_DYADIC: &str = "a score is not dyadic";
 
 /// A [`Theory`] of scoring games, whose values are larger than a word.
 trait Scored: Send + 'static {
@@ -222,8 +220,9 @@ impl Scored for Milnor {
     type Value = Game;
 
     fn number(&mut self, engine: &Engine, points: &RBig) -> Searched<Game> {
-        let scaled = Some(points * &self.0).filter(rational::is_dyadic);
-        scaled.map(|x| engine.number(&x)).ok_or(Trouble::Inapplicable(NOT_DYADIC, ""))
+        let scaled = points * &self.0;
+        let odd = scaled.denominator() >> scaled.denominator().trailing_zeros().unwrap_or(0);
+        if odd.is_one() { Ok(engine.number(&scaled)) } else { Err(Trouble::NotDyadic(odd)) }
     }
 
     fn add(&mut self, engine: &Engine, a: &Game, b: &Game) -> Computed<Game> {
@@ -328,20 +327,15 @@ impl Search<'_> {
         let mut scale = UBig::ONE;
         loop {
             match self.in_theory(scale.clone(), Milnor(scale.clone().into()), true, position) {
-                Err(Trouble::Inapplicable(NOT_DYADIC, _)) => {}
+                Err(Trouble::NotDyadic(odd)) => scale *= odd,
                 found => return found.map(|(game, _)| (game, scale)),
-            }
-            for score in self.with_table(false, |search| Ok(search.table().scores.unusual()))? {
-                self.engine().budget.spend(16)?;
-                scale *= score.denominator() / (&scale).gcd(score.denominator());
             }
         }
     }
 
     /// A number has the temperature 0, since nobody can move in it.
     pub fn scoring_thermograph(&mut self, position: &Position) -> Searched<Thermograph> {
-        // The table must last, for the sake of its scores.
-        let (game, scale) = self.with_table(false, |search| search.as_hot_game(position))?;
+        let (game, scale) = self.as_hot_game(position)?;
         let graph = self.engine().thermograph(game)?.shrunk(&scale.into());
         Ok(Thermograph { temperature: graph.temperature.max(RBig::ZERO), ..graph })
     }

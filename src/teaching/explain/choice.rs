@@ -233,6 +233,9 @@ impl Chooser<'_> {
         if let (Some(left), Some(right)) = (self.games(&left)?, self.games(&right)?) {
             return self.apply(|working, engine| working.simplify(engine, "G", [left, right]));
         }
+        if !left.iter().chain(&right).all(Value::is_number) {
+            return Ok(false);
+        }
         let (low, high) =
             (left.iter().filter_map(Value::as_number).max(), right.iter().filter_map(Value::as_number).min());
         self.working.simplest(low.as_ref(), high.as_ref());

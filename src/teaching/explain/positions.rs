@@ -1,4 +1,4 @@
-//! The working for a position: asks the solver for what `explain::positions` sets out.
+//! The working for a position: asks the solver for what `working::positions` sets out.
 
 use super::{Method, labelling, ordinals, spelled};
 use crate::language::diagnostic::Severity;

@@ -61,8 +61,7 @@ fn playable(it: &mut Interpreter, value: &Value) -> Run<Position> {
 fn sides(it: &mut Interpreter, position: &Position, most: usize) -> Run<[Side; 2]> {
     let mut side = |player| -> Run<Side> {
         let all = it.search(|search| search.choices(position, player))?;
-        let each = if all.count() <= most.into() { most } else { (most / position.summands().len()).max(1) };
-        let listed = all.first_of_each(each).take(most).map(|(_, one)| one);
+        let listed = all.shared_out(most).map(|(_, one)| one);
         Ok(Side { choices: choices(it, position, player, listed, |_| true)?, count: all.count().to_string() })
     };
     Ok([side(Player::Left)?, side(Player::Right)?])
@@ -100,10 +99,6 @@ pub fn moves_at(it: &mut Interpreter, value: &Value, summand: usize, spot: &str)
     Ok([side(Player::Left)?, side(Player::Right)?])
 }
 
-fn convention(is_misere: bool) -> Convention {
-    if is_misere { Convention::Misere } else { Convention::Normal }
-}
-
 pub fn prospects(it: &mut Interpreter, value: &Value, is_misere: bool) -> Run<[Prospect; 2]> {
     let position = playable(it, value)?;
     if position.is_scoring() && !is_misere {
@@ -113,7 +108,7 @@ pub fn prospects(it: &mut Interpreter, value: &Value, is_misere: bool) -> Run<[P
         };
         return Ok([prospect(Player::Left)?, prospect(Player::Right)?]);
     }
-    let fates = it.search(|search| search.fates(&position, convention(is_misere)))?;
+    let fates = it.search(|search| search.fates(&position, Convention::misere_if(is_misere)))?;
     Ok(fates.map(|fate| [Prospect::Loss, Prospect::Draw, Prospect::Win][fate as usize]))
 }
 
@@ -125,7 +120,8 @@ pub fn best_move(
     is_misere: bool,
     is_proved: bool,
 ) -> Run<Option<Choice>> {
-    let (position, player, convention) = (playable(it, value)?, Player::BOTH[mover as usize], convention(is_misere));
+    let (position, player, convention) =
+        (playable(it, value)?, Player::BOTH[mover as usize], Convention::misere_if(is_misere));
     let best = it.search(|search| match is_proved {
         true => search.best_move(&position, player, convention),
         false => search.likely_move(&position, player, convention),

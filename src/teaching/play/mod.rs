@@ -55,7 +55,7 @@ pub fn play(call: &mut Call) -> Run<Value> {
             Err(_) => return Err(call.needs("`true`, `false` or the player who starts", &flag, 2)),
         },
     };
-    let convention = if call.flag(3)? { Convention::Misere } else { Convention::Normal };
+    let convention = Convention::misere_if(call.flag(3)?);
     call.it.output.effect()?;
     call.it.search(|search| search.begin(&position, convention))?;
     let position = with_heaps_above(&call.it.engine, &position, LARGEST_LISTED_NIMBER);
@@ -216,8 +216,7 @@ impl Match<'_> {
 
     /// Lists about `most` moves, shared out among the summands.
     fn list(&mut self, choices: &Choices, most: usize) -> Run<()> {
-        let each = if choices.count() <= most.into() { most } else { (most / self.position.summands().len()).max(1) };
-        let listed: Vec<_> = choices.first_of_each(each).take(most).collect();
+        let listed: Vec<_> = choices.shared_out(most).collect();
         self.say_moves("Your moves:", &listed, choices.count())
     }
 

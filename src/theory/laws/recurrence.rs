@@ -7,8 +7,6 @@ use crate::theory::number::{RBig, UBig, rational};
 use dashu_base::BitTest;
 
 const HIGHEST_ORDER: usize = 24;
-/// A longer product could not be stopped, and so is made apart.
-const SHORT_BITS: usize = 1 << 16;
 
 pub struct Recurrence {
     start: usize,
@@ -18,12 +16,8 @@ pub struct Recurrence {
 }
 
 pub(super) fn product(budget: &Budget, a: &RBig, b: &RBig) -> Computed<RBig> {
-    let bits = rational::bits(a) + rational::bits(b);
-    if bits < SHORT_BITS {
-        return budget.spend(4 + bits / 64).map(|()| a * b);
-    }
-    let (a, b) = (a.clone(), b.clone());
-    budget.reserve(bits).and_then(|()| budget.detached(move || a * b))
+    budget.spend(4 + (rational::bits(a) + rational::bits(b)) / 64)?;
+    rational::product(budget, a, b)
 }
 
 fn dot<'a>(budget: &Budget, weights: &[RBig], terms: impl IntoIterator<Item = &'a RBig>) -> Computed<RBig> {

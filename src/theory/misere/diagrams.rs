@@ -6,6 +6,7 @@
 //! Diagrams are interned, so two are one just if their sets are.
 
 use super::Parts;
+use super::forms::spread;
 use crate::platform::budget::{Budget, Halt};
 use dashu_base::Gcd;
 use hashbrown::HashTable;
@@ -70,10 +71,6 @@ pub struct Diagrams {
     levels: Vec<Level>,
     /// How many more steps may be taken.
     allowance: usize,
-}
-
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Diagrams {

@@ -54,7 +54,7 @@ fn hash_of(options: &[Id]) -> u32 {
     FxBuildHasher.hash_one(options) as u32
 }
 
-fn spread(hash: u32) -> u64 {
+pub(super) fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 

@@ -5,6 +5,7 @@
 
 use super::{IBig, UBig};
 use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::bits::first_gap;
 use dashu_base::{BitTest, UnsignedAbs};
 use std::sync::LazyLock;
 
@@ -177,8 +178,7 @@ pub fn mex(values: impl ExactSizeIterator<Item = u64>) -> u64 {
             *word |= 1 << (value % 64);
         }
     }
-    let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
-    64 * full as u64 + u64::from(seen[full].trailing_ones())
+    first_gap(&seen)
 }
 
 /// A set of the numbers below 64, as bits, with the low six bits of `term` nim-added to each.

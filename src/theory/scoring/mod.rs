@@ -241,9 +241,9 @@ impl Store {
             budget.spend(16)?;
         }
         kept.push(waiting);
-        self.undominated(budget, player, kept)
-            .map(|kept| (kept.len() == 1, kept))
-            .map(|(is_lone, kept)| (kept, is_lone))
+        let kept = self.undominated(budget, player, kept)?;
+        let is_lone = kept.len() == 1;
+        Ok((kept, is_lone))
     }
 
     /// The reduced form of a guaranteed game whose options are reduced.

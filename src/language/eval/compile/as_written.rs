@@ -37,9 +37,8 @@ pub(super) fn prefix_as_written(it: &mut Interpreter, prefix: Prefix, operand: &
     if prefix != Prefix::Switch {
         return it.prefix(prefix, operand);
     }
-    let left = if operand.is_collection() { it.items(operand)?.to_vec() } else { vec![operand.clone()] };
-    let right = left.iter().map(|option| it.prefix(Prefix::Minus, option)).collect::<Run<_>>()?;
-    form_of(it, &[left, right])
+    let sides = it.switch_sides(operand)?;
+    form_of(it, &sides)
 }
 
 pub(super) fn form_of(it: &mut Interpreter, [left, right]: &[Vec<Value>; 2]) -> Run<Value> {

@@ -56,7 +56,7 @@ pub struct Scope {
     /// How many sections the code in hand is inside, and how many the innermost loop is.
     pub sections: usize,
     pub sections_in_loop: usize,
-    /// The jumps out of the sections of the feature in hand. Each leads to code that runs the statement again.
+    /// The jumps out of the sections of the feature in hand. Each leads to code after the statement, which makes the jump.
     pub escapes: Option<Vec<(Label, Escape, Span)>>,
     pub rules: Option<Rules>,
 }

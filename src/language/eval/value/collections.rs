@@ -305,7 +305,7 @@ impl Interpreter {
                 self.reserve_values(4 * members.len())?;
             }
             self.handle(&item)?;
-            members.insert(if let Value::Position(position) = item { self.written(position) } else { item });
+            members.insert(self.unevaluated(item));
         }
         Ok(Set::value(members))
     }

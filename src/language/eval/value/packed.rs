@@ -12,6 +12,7 @@ use super::small_sets::LARGEST_SET;
 use super::text::Text;
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::platform::budget::{Budget, Computed};
+use crate::platform::support::bits::ones;
 use crate::theory::number::RBig;
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -31,19 +32,6 @@ pub fn as_byte(n: i64) -> Option<u8> {
 #[inline(always)]
 pub fn of_byte(byte: u8) -> i64 {
     byte.cast_signed().into()
-}
-
-/// The places of the ones in a word, from the lowest.
-#[inline(always)]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || (bits != 0).then(|| take_lowest(&mut bits)))
-}
-
-#[inline(always)]
-pub fn take_lowest(bits: &mut u64) -> usize {
-    let lowest = bits.trailing_zeros() as usize;
-    *bits &= bits.wrapping_sub(1);
-    lowest
 }
 
 #[inline(always)]

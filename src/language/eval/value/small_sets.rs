@@ -5,6 +5,7 @@ use super::list::{List, Values};
 use super::packed::{bit_of_cell, bit_of_natural, of_byte};
 use super::plain::Plain;
 use super::text::Text;
+use crate::platform::support::bits::ones;
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 
@@ -18,7 +19,7 @@ fn of_integers(mut members: SmallVec<[i64; 64]>) -> Option<Value> {
         let mut bits = [0u64; 16];
         members.drain(..).for_each(|n| bits[n as usize / 64] |= 1 << (n % 64));
         for (word, bits) in bits.into_iter().enumerate() {
-            members.extend(super::packed::ones(bits).map(|place| (64 * word + place) as i64));
+            members.extend(ones(bits).map(|place| (64 * word + place) as i64));
         }
     } else {
         members.sort_unstable();
@@ -92,7 +93,7 @@ impl Value {
         if members.is_empty() {
             return Some(Value::NaturalSet(small));
         }
-        members.extend(super::packed::ones(small).map(|n| n as i64));
+        members.extend(ones(small).map(|n| n as i64));
         of_integers(members)
     }
 

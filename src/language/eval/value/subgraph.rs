@@ -2,9 +2,10 @@
 
 use super::Value;
 use super::list::{List, Values};
-use super::packed::{SIDE, of_byte, take_lowest};
+use super::packed::{SIDE, of_byte};
 use super::plain::Plain;
 use crate::platform::budget::Budget;
+use crate::platform::support::bits::{take_lowest, wide_ones};
 use crate::search::boards::graph::{Graph, Vertex};
 use std::sync::{Arc, OnceLock};
 
@@ -41,15 +42,6 @@ pub struct Small<'a> {
     masks: &'a Masks,
     pub vertices: Bits,
     deleted: Bits,
-}
-
-#[inline(always)]
-pub fn each(mut set: Bits) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// Finds a vertex that is named by an integer, a cell or a string.
@@ -128,7 +120,7 @@ impl Subgraph {
                 let small =
                     Small { vertices: *vertices, deleted: *deleted, ..whole.as_small_graph().expect("it has parts") };
                 let place = |vertex: usize| (vertices & ((1 << vertex) - 1)).count_ones() as usize;
-                let names = each(*vertices).map(|vertex| small.masks.graph.names()[vertex].clone()).collect();
+                let names = wide_ones(*vertices).map(|vertex| small.masks.graph.names()[vertex].clone()).collect();
                 Arc::new(Graph::new(names, small.edges().map(|ends| ends.map(place))))
             }),
         }
@@ -176,7 +168,7 @@ impl Small<'_> {
     pub fn neighbors(self, vertex: usize) -> Bits {
         let mut near = self.masks.neighbors[vertex] & self.vertices;
         if self.deleted != 0 {
-            for edge in each(self.masks.incident[vertex] & self.deleted) {
+            for edge in wide_ones(self.masks.incident[vertex] & self.deleted) {
                 let [a, b] = self.masks.edges[edge];
                 near &= !(1 << (a + b - vertex));
             }
@@ -190,11 +182,11 @@ impl Small<'_> {
         let (mut rest, mut a, mut near) = (self.vertices, 0, 0);
         std::iter::from_fn(move || {
             while near == 0 {
-                a = each(rest).next()?;
+                a = wide_ones(rest).next()?;
                 rest &= rest - 1;
                 near = self.neighbors(a) & rest;
             }
-            let b = each(near).next()?;
+            let b = wide_ones(near).next()?;
             near &= near - 1;
             Some([a, b])
         })
@@ -211,14 +203,15 @@ impl Small<'_> {
     pub fn edge_list(self, budget: &Budget) -> Option<Value> {
         if let (Some(1), true) = (self.masks.first, self.vertices < 1 << SIDE) {
             return Some(Value::of_cells(
-                each(self.vertices).fold(0, |cells, a| cells | ((self.neighbors(a) >> a << a) as u64) << (SIDE * a)),
+                wide_ones(self.vertices)
+                    .fold(0, |cells, a| cells | ((self.neighbors(a) >> a << a) as u64) << (SIDE * a)),
             ));
         }
         if let (Some(pairs), true) =
             (&self.masks.pairs, self.vertices.count_ones() as usize == self.masks.neighbors.len())
         {
             let left = !self.deleted & Bits::MAX.checked_shr(Bits::BITS - pairs.len() as u32)?;
-            let mut edges = each(left);
+            let mut edges = wide_ones(left);
             let pair = |_| pairs[edges.next().unwrap_or(0)];
             return Some(if left == 0 {
                 Value::EMPTY_LIST
@@ -286,7 +279,7 @@ impl Small<'_> {
     pub fn names(self, set: Bits, budget: &Budget) -> Option<Value> {
         match self.naturals(set) {
             Some(bits) => Some(Value::Naturals(bits)),
-            None => Value::packed_list(each(set).map(|vertex| self.name(vertex)), budget).ok(),
+            None => Value::packed_list(wide_ones(set).map(|vertex| self.name(vertex)), budget).ok(),
         }
     }
 
@@ -304,14 +297,14 @@ impl Small<'_> {
     #[inline]
     pub fn induced(self, vertices: Bits) -> Value {
         let gone = if self.deleted == 0 { 0 } else { self.vertices & !vertices };
-        let deleted = each(gone).fold(self.deleted, |deleted, vertex| deleted & !self.masks.incident[vertex]);
+        let deleted = wide_ones(gone).fold(self.deleted, |deleted, vertex| deleted & !self.masks.incident[vertex]);
         Subgraph::part_of(self.whole, [vertices, deleted])
     }
 
     /// The part without the edge between two vertices, if there is one and it has a bit.
     #[inline]
     pub fn without_edge(self, ends: Bits) -> Option<Value> {
-        let [a, b] = [each(ends).next()?, ends.ilog2() as usize];
+        let [a, b] = [wide_ones(ends).next()?, ends.ilog2() as usize];
         if ends != 1 << a ^ 1 << b {
             return None;
         }
@@ -337,7 +330,7 @@ impl Small<'_> {
             }
             while front != 0 {
                 rest ^= front;
-                front = each(front).fold(0, |near, vertex| near | self.neighbors(vertex)) & rest;
+                front = wide_ones(front).fold(0, |near, vertex| near | self.neighbors(vertex)) & rest;
             }
             (before != 0).then_some(before ^ rest)
         })

@@ -272,7 +272,11 @@ pub fn gather(it: &mut Interpreter, mut r: Registers, needs: Needs, [list, item,
     if needs == Needs::Distinct && count >= GATHERED_WHOLE && count.is_power_of_two() {
         it.reserve_values(4 * count)?;
         let mut seen = rustc_hash::FxHashSet::default();
-        *found = found.walk().filter(|item| !item.is_canonical() || seen.insert(item.clone())).collect();
+        let distinct: Value = found.walk().filter(|item| !item.is_canonical() || seen.insert(item.clone())).collect();
+        // After a small saving, the list would soon be this long again, and be sifted over and over.
+        if 2 * distinct.as_slice().len() <= count {
+            *found = distinct;
+        }
     }
     Ok(true)
 }
@@ -361,12 +365,7 @@ pub fn start(it: &mut Interpreter, mut r: Registers, source: Register, from: Reg
     let (items, road) = r.take(from);
     let (items, cursor) = match &items {
         _ if let Some(members) = items.members_listed() => (members, 0),
-        Value::Range(range)
-            if let Some([first, last, 1]) = range.words()
-                && last < i64::MAX =>
-        {
-            (Value::Integer(last), first)
-        }
+        Value::Range(range) if let Some([first, last, 1]) = range.words() => (Value::Integer(last), first),
         _ if items.is_walkable() || matches!(items, Value::Range(_)) => (items, 0),
         _ => (Value::List(it.items(&items)?), 0),
     };
@@ -479,7 +478,7 @@ pub fn collect(it: &mut Interpreter, collection: Collection, items: Value) -> Ru
             it.reserve_values(4 * pairs.as_slice().len())?;
             let entries = pairs.as_slice().iter().map(Value::as_slice).map(|pair| {
                 it.handle(&pair[0])?;
-                Ok((pair[0].clone(), pair[1].clone()))
+                Ok((it.as_key(&pair[0]).into_owned(), pair[1].clone()))
             });
             entries.collect::<Run<_>>().map(Map::value)
         }

@@ -97,7 +97,9 @@ impl<'a> Page<'a> {
             let between = match last {
                 Some(last) if follows_latex || piece.is_rewritten || piece.in_formula => {
                     let following = || self.pieces[index + 1..].iter().find(|piece| piece.shows());
-                    if last.shape == Shape::Number && piece.shape == Shape::Fraction {
+                    let before_last = || self.pieces[..index].iter().rev().filter(|piece| piece.shows()).nth(1);
+                    let is_exponent = || before_last().is_some_and(|piece| piece.text.trim() == "**");
+                    if last.shape == Shape::Number && piece.shape == Shape::Fraction && !is_exponent() {
                         // The invisible plus marks a mixed number.
                         Some(("\u{2064}", here))
                     } else if last.is_number() && piece.is_number() {

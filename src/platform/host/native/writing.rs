@@ -11,7 +11,10 @@ static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Writes beside the target and then renames, so that a failure leaves whatever was there.
 pub fn write_whole(path: &Path, content: &[u8]) -> std::io::Result<()> {
     // Renaming would replace a link or a device, instead of writing through it.
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let path = path
+        .canonicalize()
+        .or_else(|_| path.read_link().map(|to| folder_of(path).join(to)))
+        .unwrap_or_else(|_| path.into());
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         return std::fs::write(&path, content);

@@ -17,10 +17,11 @@ pub fn number(expr: &Expr) -> Option<(RBig, bool)> {
             Some((if *sign == Prefix::Minus { -x } else { x }, is_lowest))
         }
         Kind::Chain(top, links) if let [Link { operator: Operator::Divide, operand, .. }] = &links[..] => {
-            let ((top, _), (bottom, _)) = (number(top)?, number(operand).filter(|(x, _)| !x.is_zero())?);
+            let ((top, is_top_lowest), (bottom, is_bottom_lowest)) =
+                (number(top)?, number(operand).filter(|(x, _)| !x.is_zero())?);
             let x = &top / &bottom;
             let is_lowest = top.is_int() && !x.is_int() && RBig::from(x.denominator().clone()) == bottom;
-            Some((x, is_lowest))
+            Some((x, is_lowest && is_top_lowest && is_bottom_lowest))
         }
         _ => None,
     })

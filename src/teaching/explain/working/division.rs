@@ -1,15 +1,11 @@
 //! Inverses and square roots of nimbers.
 
+use super::nimbers::number;
 use super::{Phrase, Working, phrase};
-use crate::theory::number::UBig;
 use crate::theory::number::nimber::word_product;
 
 /// The nimbers of a field this small are simply tried in turn.
 const SMALL_FIELD: u64 = 16;
-
-fn number(n: u64) -> Phrase {
-    UBig::from(n).into()
-}
 
 /// The greatest Fermat power that is at most `n`, which is at least 2.
 fn fermat_below(n: u64) -> u64 {

@@ -9,7 +9,7 @@ use itertools::{Itertools, iproduct};
 const MOST_LISTED: usize = 40;
 const MOST_PRODUCTS: usize = 30;
 
-fn number(n: u64) -> Phrase {
+pub(super) fn number(n: u64) -> Phrase {
     UBig::from(n).into()
 }
 
