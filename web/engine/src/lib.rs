@@ -62,11 +62,7 @@ impl Engine {
             let printed = self.session.command(command);
             let resets = printed.is_ok() && command.split_whitespace().next() == Some("reset");
             printed.map_or_else(|error| Output::Fault(Fault::new(&error, None)), |text| Output::Print { text }).send();
-            return Done::Run {
-                prompt: None,
-                trace: Trace::default(),
-                resets,
-            };
+            return Done::Run { prompt: None, trace: Trace::default(), resets };
         }
         let name = self.begin_run(lines);
         let source = [name.clone(), text.into()];
