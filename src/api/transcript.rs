@@ -76,10 +76,7 @@ impl Session {
     pub fn save_transcript(&mut self, path: &Path, overwrite: bool) -> Result<(), Error> {
         let (host, sources) = (&*self.interpreter.limits().host.clone(), &self.interpreter.output.sources);
         let refuse = |message: String, help: String| Err(Error::of(&Diagnostic::new(message).help(help), &[]));
-        let is_ordinary = host.real_path(path).is_some();
-        let has_content = is_ordinary && host.read(path, 1).is_ok_and(|start| !start.is_empty());
-        let is_ours = || files::read_script(host, path).is_ok_and(|old| old.text.starts_with(HEADING.trim_end()));
-        if !overwrite && has_content && !is_ours() {
+        if !overwrite && files::is_users_own(host, path, HEADING) {
             let help = format!("choose another name, or replace it with `:save! {}`", path.display());
             return refuse(format!("`{}` already exists, and `:save` did not write it", path.display()), help);
         }

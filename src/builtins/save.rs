@@ -38,7 +38,15 @@ pub fn save(call: &mut Call) -> Run<Value> {
         }),
         Some("json") => it.printable(value).and_then(|value| Ok(escape::json(&Record::of(&it.engine, &value)?))),
         Some("txt") => display::text(it, value, Notation::Text),
-        Some("cgt") => stored::script(it, value, path),
+        Some("cgt") => {
+            let script = blame(0, stored::script(it, value, path))?;
+            // The page only offers a download.
+            if !cfg!(target_family = "wasm") && files::is_users_own(&*it.limits().host, path, stored::HEADING) {
+                let message = format!("`{name}` is a script, and not a value that `save` wrote");
+                return blame(1, fail_with_help(message, "choose another name, or delete that file first"));
+            }
+            Ok(script)
+        }
         _ => {
             let message = format!("cannot tell from its ending what kind of file `{name}` should be");
             return blame(1, fail_with_help(message, "end the name with .svg, .png, .tex, .txt, .csv, .json or .cgt"));

@@ -97,6 +97,12 @@ fn unusable(verb: &str, path: &Path, why: &str) -> Diagnostic {
     Diagnostic { help, ..Diagnostic::new(format!("cannot {verb} `{typed}`: {why}")) }
 }
 
+/// Whether a file is there, has something in it, and is not one of those that cgt writes with this heading.
+pub fn is_users_own(host: &dyn Host, path: &Path, heading: &str) -> bool {
+    let has_content = host.real_path(path).is_some() && host.read(path, 1).is_ok_and(|start| !start.is_empty());
+    has_content && !read_script(host, path).is_ok_and(|old| old.text.starts_with(heading.trim_end()))
+}
+
 pub fn read_script(host: &dyn Host, path: &Path) -> Result<Source, Box<Diagnostic>> {
     let name = path.display().to_string();
     let unreadable = |why: String| unusable("read", path, &why).about(Subject::File);

@@ -113,6 +113,7 @@ fn a_failed_save_leaves_what_was_there() {
     let folder = Folder::with(&[("f.cgt", "old"), ("sheet.cgt", "save(1, \"f.cgt\")")]);
     for (code, cause) in [
         ("save([1, x -> x], \"f.cgt\")", "a function cannot be saved"),
+        ("save(1, \"f.cgt\")", "`f.cgt` is a script"),
         ("save(1, \"f.gif\")", ".svg, .png, .tex, .txt, .csv, .json or .cgt"),
         ("save(1, \"absent/f.csv\")", "cannot write `absent/f.csv`"),
         ("save(true, \"f.svg\")", "cannot be saved as SVG"),
