@@ -80,3 +80,13 @@ fn a_ruleset_is_no_game_until_it_is_called() {
     assert_says("grundy(subtraction([1, 3, 4]))", "subtraction([1, 3, 4])(10)");
     assert_says("outcome(kayles)", "call it");
 }
+
+#[test]
+fn slips_in_typing_an_answer_are_named() {
+    assert_says("3,5", "a decimal has a point");
+    assert_says("1, 2", "as in `[1, 2]`");
+    assert_says("check 1 == ?45", "so delete it");
+    assert_says("1 + １０", "the ordinary `1`");
+    assert_says("[1， 2]", "the ordinary `,`");
+    assert_says("2 ＞ 1", "the ordinary `>`");
+}

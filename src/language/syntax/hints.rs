@@ -44,6 +44,11 @@ pub fn in_lower_case(word: &str) -> Option<String> {
     Some(format!("write `{keyword}`, in lower case"))
 }
 
+/// What a full-width character stands for. Keyboards for Chinese and Japanese type these.
+fn narrow_form(character: char) -> Option<char> {
+    ('！'..='～').contains(&character).then(|| char::from((u32::from(character) - u32::from('！')) as u8 + b'!'))
+}
+
 /// What to write, given the line up to a fault and the text from it on.
 fn hint(before: &str, rest: &str) -> Option<String> {
     let (found, trimmed) = (token(rest), before.trim_end());
@@ -59,7 +64,12 @@ fn hint(before: &str, rest: &str) -> Option<String> {
             "write `:help WORD` at the prompt, or `cgt help WORD` in the shell"
         }
         _ if trimmed.trim_start() == "cgt" => "this is a command for the shell; `:quit` leaves the prompt",
-        "?" if !trimmed.is_empty() => "an answer takes the place of the `?`, so delete it",
+        _ if let Some(narrow) = rest.chars().next().and_then(narrow_form) => {
+            return Some(format!("this is a full-width character; type the ordinary `{narrow}`"));
+        }
+        _ if found == "?" && !trimmed.is_empty() || trimmed.ends_with('?') && starts_value => {
+            "an answer takes the place of the `?`, so delete it"
+        }
         "." | "…" if (rest.starts_with("...") || found == "…") && trimmed.ends_with(',') => {
             "games here are finite, so list every option, or give a range such as `0..9`"
         }
@@ -129,7 +139,13 @@ fn hint(before: &str, rest: &str) -> Option<String> {
         _ if before.ends_with('^') && !before.ends_with(" ^") => "to add an up, write `G + ^`",
         "|" => "a game needs brackets, as in `{2|1}`; between truths, write `or`; for bits, `bit_or(a, b)`",
         "<" => "a comparison directly inside game brackets needs parentheses",
-        "," => "several values need brackets, as in `[a, b] = [1, 2]`",
+        "," if after_digit && before == trimmed && rest[1..].starts_with(|next: char| next.is_ascii_digit()) => {
+            "a decimal has a point, as in `3.5`, and several values need brackets, as in `[3, 5]`"
+        }
+        "," if trimmed.contains('=') || rest.lines().next().is_some_and(|line| line.contains('=')) => {
+            "several values need brackets, as in `[a, b] = [1, 2]`"
+        }
+        "," => "several values need brackets, as in `[1, 2]`",
         "." => "write a digit on both sides of a decimal point, and a range as `1..5`",
         "if" | "else" if !trimmed.is_empty() => "a choice is written `if test then a else b end`",
         "end" | "else" | "elif" if trimmed.is_empty() && !rest[found.len()..].trim_start().starts_with('=') => {

@@ -278,7 +278,10 @@ impl Chooser<'_> {
             (_, Some([a, b])) if all(&[Operator::Subtract]) && a >= b => self.working.binary_difference(a, b),
             (_, Some([a, b])) if all(&[Operator::Multiply]) => self.working.binary_product(a, b),
             _ if values().all(Value::is_number) && operators.iter().all(is_additive) => {
-                let words = "Numbers add as in ordinary arithmetic. For columns and carries, write them in binary.";
+                let words = match values().all(|value| value.as_natural().is_some()) {
+                    true => "Numbers add as in ordinary arithmetic. For columns and carries, write them in binary.",
+                    false => "Numbers add as in ordinary arithmetic.",
+                };
                 self.working.say("sum", phrase!(words));
             }
             _ if operators.iter().all(is_additive)
