@@ -48,6 +48,9 @@ pub fn write_all_new<'a>(files: impl IntoIterator<Item = (PathBuf, &'a str)>) ->
     for (path, text) in files {
         super::print(match write_new(&path, text) {
             Ok(true) => format!("wrote {}\n", shown(&path)),
+            Ok(false) if std::fs::read(&path).is_ok_and(|old| old != text.as_bytes()) => {
+                format!("kept {}, which was already there, and differs from a new copy\n", shown(&path))
+            }
             Ok(false) => format!("kept {}, which was already there\n", shown(&path)),
             Err(error) => {
                 return Err(super::complain(&format!("cannot write `{}`: {}", path.display(), files::reason(&error))));

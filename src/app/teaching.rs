@@ -68,10 +68,15 @@ fn copies(path: &Path, class: &Class, options: &Options) -> Done<Vec<(Option<Str
     }
 }
 
-/// Does some work in a fresh session, which reports its errors and warnings, and nothing else.
-fn in_session<T>(options: &Options, work: impl FnOnce(&mut Interpreter) -> Result<T, Stopped>) -> Done<T> {
+/// Runs a student's sheet in a fresh session, which reports its errors and warnings, and nothing else.
+fn in_session<T>(
+    options: &Options,
+    student: Option<&str>,
+    work: impl FnOnce(&mut Interpreter) -> Result<T, Stopped>,
+) -> Done<T> {
     let (mut session, console) = (options.session(NativeHost::new(), Format::Text, false), Console::new(Format::Text));
     (session.settings().keep_going, session.interpreter.options.silent) = (false, true);
+    handout::vet_questions(&mut session.interpreter, student);
     session.listen(move |event| match event {
         Event::Error(error) | Event::Warning(error) if error.cause() != Cause::Unanswered => console.emit(event),
         _ => Ok(()),
@@ -119,7 +124,9 @@ pub fn handout(arguments: &HandoutArguments, options: &Options) -> u8 {
             report(&Diagnostic::new(message).severity(Severity::Warning).help("`--format html` shows any name"), &[]);
             *name = format!("Student {number}");
         }
-        in_session(options, |it| handout::part(it, medium, sheet, student.as_deref(), arguments.solutions))
+        in_session(options, student.as_deref(), |it| {
+            handout::part(it, medium, sheet, student.as_deref(), arguments.solutions)
+        })
     };
     let parts = copies(&arguments.sheet, &arguments.class, options)
         .and_then(|copies| (1..).zip(copies).map(part).collect::<Done<Vec<_>>>());
@@ -145,7 +152,7 @@ pub fn assign(sheet: &Path, folder: &Path, class: &Class, options: &Options) -> 
             let mut names =
                 (1..).map(|n| folder.join(if n == 1 { format!("{name}.cgt") } else { format!("{name}-{n}.cgt") }));
             let path = names.find(|path| !files.contains_key(path)).unwrap_or_default();
-            files.insert(path, in_session(options, |it| copies::with_numbers(it, copy))?);
+            files.insert(path, in_session(options, student.as_deref(), |it| copies::with_numbers(it, copy))?);
         }
         course::write_all_new(files.iter().map(|(path, text)| (path.clone(), text.as_str())))
     });

@@ -271,22 +271,46 @@ impl Comparer<'_> {
         }
     }
 
+    /// A check's squeezed code with this sign for each equality of its claim, where `=` and `==` mean the same.
+    fn with_equals_as(
+        &self,
+        sign: &str,
+        tree: &Expr,
+        extent: Span,
+        typed: (&str, &Starts),
+    ) -> Option<(String, Starts)> {
+        let Kind::Check(claim, ..) = &tree.kind else { return None };
+        let Kind::Compare(_, links) = &claim.kind else { return None };
+        let (mut code, mut starts) = (typed.0.to_owned(), typed.1.clone());
+        for link in links.iter().filter(|link| link.operator == Relation::Equal) {
+            let old = ["=", "=="].into_iter().find(|old| *old == self.submission.slice(link.span))?;
+            let token = starts.binary_search_by_key(&link.span.start, |&(_, at)| extent.start + at as u32).ok()?;
+            let at = starts[token].0;
+            code.get(at..at + old.len())?;
+            code.replace_range(at..at + old.len(), sign);
+            starts[token + 1..].iter_mut().for_each(|(start, _)| *start = *start + sign.len() - old.len());
+        }
+        Some((code, starts))
+    }
+
     /// The statement of the sheet that this one is, the next for choice, and its answers.
     fn fit(&self, tree: &Expr, powers: &Powers, extent: Span) -> Option<(usize, Vec<Span>)> {
         let (code, starts) = squeezed(self.submission.slice(extent));
-        let mut readings = vec![(code.clone(), powers.clone())];
+        let mut readings = vec![(code.clone(), &starts, powers.clone())];
+        let respelt = ["=", "=="].map(|sign| self.with_equals_as(sign, tree, extent, (&code, &starts)));
+        readings.extend(respelt.iter().flatten().map(|(code, starts)| (code.clone(), starts, powers.clone())));
         if matches!(tree.kind, Kind::Check(_, None, _)) {
-            let labelled = |ending| (code.clone() + &squeezed(ending).0, Powers { labels: 1, ..powers.clone() });
+            let labelled =
+                |ending| (code.clone() + &squeezed(ending).0, &starts, Powers { labels: 1, ..powers.clone() });
             readings.extend(commented_endings(self.submission, tree.span.end).map(labelled));
         }
         let mut unused = (self.next..self.is_used.len()).chain(0..self.next).filter(|&index| !self.is_used[index]);
         unused.find_map(|index| {
             let template = &self.sheet.statements[index];
-            let answers = readings
-                .iter()
-                .filter(|(_, powers)| *powers == template.powers)
-                .find_map(|(code, _)| template.answers_in(code))?;
-            Some((index, self.in_source(&answers, &starts, extent)))
+            let mut readings = readings.iter().filter(|(.., powers)| *powers == template.powers);
+            readings.find_map(|(code, starts, _)| {
+                Some((index, self.in_source(&template.answers_in(code)?, starts, extent)))
+            })
         })
     }
 

@@ -19,14 +19,25 @@ pub fn are_one_name(a: &str, b: &str) -> bool {
     folded_name(a) == folded_name(b) || !sorted(a).is_empty() && sorted(a) == sorted(b)
 }
 
-/// Whether a path has a student's whole name in it, as `assign` and course systems put it there.
+/// The students whom a path names first, in whole. Course systems put the sender before the file's own name, and may drop
+/// accents. There are several only if their names overlap, as Ann Lee and Mary Ann Lee do.
 #[cfg(feature = "cli")]
-pub fn is_named_in(path: &str, student: &str) -> bool {
-    let (path, name) = (words(path), words(student));
-    (0..name.len()).any(|first| {
-        let turned = [&name[first..], &name[..first]].concat();
-        path.windows(name.len()).any(|words| words == turned) || path.contains(&turned.concat())
-    })
+pub fn first_named_in<'a>(path: &str, students: &'a [String]) -> Vec<&'a String> {
+    let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
+    let plain_words = |text: &str| words(&text.nfd().filter(|letter| !is_accent(letter)).collect::<String>());
+    let path = plain_words(path);
+    let place = |student: &'a String| {
+        let name = plain_words(student);
+        let places = (0..name.len()).flat_map(|first| {
+            let turned = [&name[first..], &name[..first]].concat();
+            let apart = path.windows(name.len()).position(|words| words == turned).map(|at| (at, at + name.len()));
+            apart.into_iter().chain(path.iter().position(|word| *word == turned.concat()).map(|at| (at, at + 1)))
+        });
+        Some((places.min()?, student))
+    };
+    let named = students.iter().filter_map(place).collect_vec();
+    let first_end = named.iter().map(|((_, end), _)| *end).min().unwrap_or(0);
+    named.into_iter().filter(|((start, _), _)| *start < first_end).map(|(_, student)| student).collect()
 }
 
 /// A name that any system takes for a file, and that no shell needs quoted.

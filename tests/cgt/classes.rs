@@ -254,3 +254,71 @@ fn the_fences_of_a_pasted_list_are_no_students() {
     assert_eq!(folder.run(&["assign", "sheet.cgt", "out", "--students", "class.txt"]).status, 0);
     assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_file_is_from_the_first_student_that_its_path_names() {
+    let roster = "Ada Lovelace\nAnn Lee\nAnn Lee 2\nMary Ann Lee\nJörg Müller\nSeán O’Brien\n";
+    for (path, name, earned) in [
+        ("leeann_123_456_ada-lovelace.cgt", "Ada Lovelace", 0),
+        ("Ann Lee_123_assignsubmission_file_/ada-lovelace.cgt", "Ada Lovelace", 0),
+        ("leeann_123_456_ada-lovelace.cgt", "Ann Lee", 1),
+        ("mullerjorg_1_hw.cgt", "Ada Lovelace", 0),
+        ("obriensean_1_hw.cgt", "Ada Lovelace", 0),
+        ("obriensean_1_hw.cgt", "Seán O’Brien", 1),
+        ("mary-ann-lee.cgt", "Mary Ann Lee", 1),
+        ("hw-2-ann-lee.cgt", "Ann Lee", 1),
+        ("ann-lee-2.cgt", "Ann Lee 2", 1),
+    ] {
+        let folder = Folder::with(&[("hw.cgt", OWN), ("class.txt", roster)]);
+        // The folder is that of a student who helps with the marking.
+        folder.write(&format!("ada-lovelace/{path}"), solved(name).as_bytes());
+        folder.write("ada-lovelace/z-jörg-müller.cgt", solved("Jörg Müller").as_bytes());
+        assert_eq!(
+            marks(&folder, &["hw.cgt", "ada-lovelace", "--students", "class.txt"]),
+            json!([earned, 1]),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn a_name_in_another_order_is_the_same_student_with_other_numbers() {
+    let turned = solved("Ada Lovelace").replace("Ada Lovelace", "Lovelace, Ada");
+    let folder = Folder::with(&[
+        ("hw.cgt", OWN),
+        ("class.txt", "Ada Lovelace\nBen Ng\nCy Ross\n"),
+        ("in/1.cgt", &turned),
+        ("in/2.cgt", &solved("Ada Lovelace")),
+    ]);
+    folder.write("in/ben-ng.cgt", b"# \xe9");
+    let run = folder.run(&["check", "--sheet", "hw.cgt", "--students", "class.txt", "in"]);
+    let warnings = run.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(run.stdout.matches("same name").count(), 2, "{run:?}");
+    assert!(warnings.contains("draws other numbers") && warnings.contains("numbers of `Cy Ross`"), "{warnings}");
+}
+
+#[test]
+fn a_claim_may_have_one_equals_sign_or_two() {
+    for (sheet, answer, earned) in [
+        ("check 5 ^ 6 == ?, \"1\", points = 2", "check 5 ^ 6 = 3, \"1\", points = 2", 2),
+        ("check 5 ^ 6 = ?", "check 5 ^ 6 == 3", 1),
+        ("check ? == 1 + 1 == ?", "check 2 = 1 + 1 = 2", 1),
+        ("check ? = 5", "check 3 <= 5", 0),
+        ("check 5 ^ 6 == ?", "check 5 ^ 6 = 5 ^ 6", 0),
+    ] {
+        let run = marked(sheet, answer, &["--format", "json"]);
+        assert_eq!(rows(&run)[0]["marks"], earned, "{answer}: {run:?}");
+    }
+}
+
+#[test]
+fn the_teacher_hears_of_a_question_with_no_answer_and_of_a_stale_copy() {
+    let sheet = |heap| format!("seed(?)\na = random({heap}..{heap})\ncheck ? in winning_moves(nim(a, 2))\n");
+    let folder = Folder::with(&[("lost.cgt", &sheet(2)), ("won.cgt", &sheet(3))]);
+    for command in [&["assign", "lost.cgt", "out"][..], &["handout", "lost.cgt"]] {
+        let run = folder.run(&[command, &["--student", "Eve"]].concat());
+        assert!(run.status == 0 && run.stderr.contains("no answer for `Eve`"), "{run:?}");
+    }
+    assert!(folder.run(&["assign", "won.cgt", "out", "--student", "Eve"]).clean().contains("differs"));
+    assert!(!folder.run(&["handout", "won.cgt", "--student", "Eve", "--solutions"]).clean().contains("Any other"));
+}

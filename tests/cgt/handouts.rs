@@ -104,3 +104,10 @@ fn a_drawn_number_reaches_all_the_code_that_uses_it() {
     let run = Folder::with(&[("a.cgt", sheet)]).run(&["handout", "a.cgt", "--student", "Ada", "--format", "html"]);
     crate::support::assert_says(&run.clean(), &["Let", "41", "f(h) = h + k", "x + 43", "n for n in 1, …, 43"]);
 }
+
+#[test]
+fn a_solution_has_the_numbers_that_were_drawn_and_not_their_names() {
+    let folder = Folder::with(&[("hw.cgt", "share = random(3..3)\ncheck {share/8 | 2} + {share/16 | 1/2} == ?\n")]);
+    let latex = folder.run(&["handout", "hw.cgt", "--solutions"]).clean();
+    assert!(!latex.contains("share") && latex.contains("\\frac{3}{16}") && !latex.contains("binary"), "{latex}");
+}

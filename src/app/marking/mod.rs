@@ -226,11 +226,15 @@ impl<'a> Marking<'a> {
                 self.warn(format!("these questions of `{}` earn nothing: {void}", row.file), help)?;
             }
         }
-        class::flag_shared_names(&mut rows);
-        for reason in class::flag_wrong_names(&mut rows, &students) {
+        let roster = class::Roster::new(&students, &rows);
+        roster.flag_shared_names(&mut rows);
+        for reason in roster.flag_wrong_names(&mut rows) {
             self.warn(reason, "it earns no marks; if the name is right, mark it without --student and --students")?;
         }
-        let absent = class::absent(&rows, &students);
+        for doubt in roster.respellings(&rows) {
+            self.warn(doubt, "if the student worked from a handout, put its spelling in `seed`, and mark again")?;
+        }
+        let absent = roster.absent(&rows);
         if is_individual && rows.len() > 1 && class.students.is_some() && !absent.is_empty() {
             let names = absent.iter().map(|name| format!("`{name}`")).join(", ");
             self.warn(format!("no file has the numbers of {names}"), "they may not have handed one in")?;

@@ -1,7 +1,7 @@
 //! Expressions as they were typed, set as mathematics.
 
 use super::{Medium, Pages};
-use crate::language::diagnostic::Span;
+use crate::language::diagnostic::{Source, Span};
 use crate::language::eval::compile::inputs::free_uses;
 use crate::language::eval::{Interpreter, Run, Value, display};
 use crate::language::kinds::tex::Tex;
@@ -12,7 +12,7 @@ use crate::language::syntax::symbols::{
 use crate::language::syntax::tree::{
     Clause, Collection, Comparison, Expr, Kind, Link, Operator, Pattern, Prefix, Special,
 };
-use crate::language::syntax::{Statements, is_binary_numeral};
+use crate::language::syntax::{Statements, answers, is_binary_numeral};
 use crate::platform::budget::Computed;
 use crate::theory::short::Engine;
 use itertools::Itertools;
@@ -81,14 +81,30 @@ pub fn of_expression(
     expr: &Expr,
     mut stand_ins: StandIns,
 ) -> Run<String> {
+    add_values(it, expr, &mut stand_ins);
+    let setter = Setter { source, stand_ins };
+    let write = |writer: &mut Writer| setter.expression(writer, expr, false);
+    Ok(medium.formula(&|notation| Writer::text_of(&it.engine, notation, write))?)
+}
+
+fn add_values(it: &mut Interpreter, expr: &Expr, stand_ins: &mut StandIns) {
     for (name, span) in free_uses(expr) {
         if let Some(value) = it.state::<Pages>().varying.contains(name).then(|| short_value(it, name)).flatten() {
             stand_ins.entry(place(span)).or_insert(StandIn::Value(value));
         }
     }
-    let setter = Setter { source, stand_ins };
-    let write = |writer: &mut Writer| setter.expression(writer, expr, false);
-    Ok(medium.formula(&|notation| Writer::text_of(&it.engine, notation, write))?)
+}
+
+/// The expression typed afresh with values for the names that vary, if it has any. The reader has not seen those names.
+pub fn with_values(it: &mut Interpreter, expr: &Expr) -> Run<Option<Expr>> {
+    let (sheet, mut stand_ins) = (it.output.source(expr.span).clone(), StandIns::default());
+    add_values(it, expr, &mut stand_ins);
+    if stand_ins.is_empty() {
+        return Ok(None);
+    }
+    let text = Setter { source: &sheet.text, stand_ins }.typed_with_values(&it.engine, expr.span)?;
+    let (spelt, source) = it.output.add_source(Source::new(&sheet.name, text));
+    Ok(answers::read(&spelt.text, Span { source, start: 0, end: spelt.text.len() as u32 }).ok())
 }
 
 struct Setter<'a> {
@@ -321,13 +337,15 @@ impl Setter<'_> {
     }
 
     fn chain(&self, writer: &mut Writer, first: &Expr, links: &[Link<Operator>]) -> Computed<()> {
-        let is_plain = |part: &Expr| {
-            matches!(part.kind, Kind::Number(_))
-                || matches!(&part.kind, Kind::Prefix(Prefix::Minus, it) if matches!(it.kind, Kind::Number(_)))
+        let is_numeral = |part: &Expr| match self.stand_ins.get(&place(part.span)) {
+            Some(StandIn::Value(value)) => value.as_natural().is_some(),
+            _ => matches!(part.kind, Kind::Number(_)),
         };
+        let is_plain =
+            |part: &Expr| is_numeral(part) || matches!(&part.kind, Kind::Prefix(Prefix::Minus, it) if is_numeral(it));
         if let [Link { operator: Operator::Divide, operand, .. }] = links
             && is_plain(first)
-            && matches!(operand.kind, Kind::Number(_))
+            && is_numeral(operand)
         {
             let top = if let Kind::Prefix(_, top) = &first.kind {
                 writer.symbol(["-", "−", "{-}"]).map(|()| &**top)?

@@ -96,6 +96,21 @@ impl State for Pages {
     fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
 }
 
+/// In a run for a teacher, whom the sheet is for, as the end of a sentence.
+#[derive(Default)]
+struct Vetting(Option<String>);
+
+impl State for Vetting {
+    fn tidy(&mut self, _: &mut dyn FnMut(&Value)) {}
+}
+
+/// Makes the next run warn of each question that cannot be answered.
+#[cfg(feature = "cli")]
+pub fn vet_questions(it: &mut Interpreter, student: Option<&str>) {
+    *it.state() = Vetting(Some(student.map_or(String::new(), |name| format!(" for `{name}`"))));
+    it.state::<Questions>().examiner = Some(question::vet);
+}
+
 pub fn document(medium: &dyn Medium, parts: &[Part]) -> String {
     let text = |part: &Part| part.blocks.iter().fold(part.heading.clone(), |text, block| text + &block.text);
     medium.document(parts.first().map_or("", |part| &part.title), &parts.iter().map(text).collect::<Vec<_>>())

@@ -1,12 +1,12 @@
 //! A check as a question on the page, with its positions drawn, and its answer worked out.
 
 use super::formula::{self, StandIn, StandIns, place};
-use super::{Medium, Pages, add_exhibits, prose};
-use crate::language::diagnostic::Severity;
+use super::{Medium, Pages, Vetting, add_exhibits, prose};
+use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::eval::{Interpreter, Run, Value};
 use crate::language::script::preview::quietly;
 use crate::language::syntax::Statements;
-use crate::language::syntax::tree::{Comparison, Expr, Kind};
+use crate::language::syntax::tree::{Comparison, Expr, Kind, Link};
 use crate::pictures::Drawing;
 use crate::pictures::drawing::{Title, Wording};
 use crate::pictures::positions::shown;
@@ -161,7 +161,9 @@ fn solve<'a>(
         _ if !has_blank(it, blank) => (None, None),
         Comparison::Equal if is_blank(it, blank) || matches!(blank.kind, Kind::Collection(..)) => (Some(answer), None),
         Comparison::In if is_blank(it, blank) && answer.is_collection() && std::ptr::eq(blank, &**first) => {
-            (it.iterate(&answer)?.next(), Some("Any other member will do too."))
+            let members: Vec<Value> = it.iterate(&answer)?.take(2).collect();
+            let note = [Some("There is none."), None, Some("Any other member will do too.")][members.len()];
+            (members.into_iter().next(), note)
         }
         _ => (None, OPEN),
     };
@@ -171,16 +173,41 @@ fn solve<'a>(
     Ok((vec![question], note))
 }
 
+/// The claim of a check that has been reached.
+fn claim_of(it: &Interpreter, asked: &Asked) -> Option<Expr> {
+    let statements = Statements::new(&it.output.source(asked.span).text, asked.span.source);
+    // The check may be inside a loop, whose `end` is no part of it.
+    let mut statement = statements.starting_at(asked.span.start).ending_at(asked.span.end).next()?.tree.ok()?;
+    match std::mem::replace(&mut statement.kind, Kind::Unanswered) {
+        Kind::Check(claim, ..) => Some(*claim),
+        _ => None,
+    }
+}
+
+/// Warns a teacher of a question that asks for a member of an empty set, as some students' numbers may make it.
+pub fn vet(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
+    let Vetting(Some(whom)) = it.state() else { return Ok(()) };
+    let message = format!("this question has no answer{whom}, since the set is empty");
+    if let Some(claim) = claim_of(it, asked)
+        && let Kind::Compare(blank, links) = &claim.kind
+        && let [Link { operator: Comparison::In, operand, .. }] = &links[..]
+        && is_blank(it, blank)
+        && let Some(members) = value_of(it, operand)?.filter(Value::is_collection)
+        && it.iterate(&members)?.next().is_none()
+    {
+        let help = "draw numbers that leave it a member, or ask for the whole set with `==`";
+        it.output.warn("no answer", Diagnostic::new(message).help(help).at(operand.span));
+    }
+    Ok(())
+}
+
 /// Adds a check of the sheet to the pages.
 pub fn write(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
     let number = crate::sheets::survey::count(it, asked);
     let &mut Pages { medium: Some(medium), has_solutions, sheet, .. } = it.state() else { return Ok(()) };
     let source = it.output.source(asked.span).clone();
-    let statement = Statements::new(&source.text, asked.span.source).starting_at(asked.span.start);
-    // The check may be inside a loop, whose `end` is no part of it.
-    let statement =
-        statement.ending_at(asked.span.end).next().filter(|_| asked.span.source == sheet).and_then(|it| it.tree.ok());
-    let Some(Kind::Check(claim, ..)) = statement.as_ref().map(|statement| &statement.kind) else { return Ok(()) };
+    let Some(claim) = &claim_of(it, asked).filter(|_| asked.span.source == sheet) else { return Ok(()) };
+    vet(it, asked)?;
     add_exhibits(it, medium)?;
     let mut stand_ins = StandIns::default();
     let pictures = pictures(it, medium, claim, &mut stand_ins)?;
@@ -204,6 +231,9 @@ pub fn write(it: &mut Interpreter, asked: &mut Asked) -> Run<()> {
     let room = (ROOM[0] * usize::from(pictures.is_empty()) + ROOM[1] * whole_points).min(ROOM[2]);
     let room = if has_solutions { 0 } else { room };
     let mut text = medium.question(&label, points.map(Points::in_words).as_deref(), &words, &pictures, room);
+    let spelt = subjects.iter().map(|subject| formula::with_values(it, subject)).collect::<Run<Vec<_>>>()?;
+    let subjects: Vec<&Expr> =
+        spelt.iter().zip(subjects).map(|(spelt, typed)| spelt.as_ref().unwrap_or(typed)).collect();
     match working_of(it, &subjects) {
         Ok(Some(working)) => text += &medium.figure(&it.engine, &working)?,
         Err(failure) if !failure.is(Severity::Error) && !failure.is(Severity::Unanswered) => return Err(failure),
