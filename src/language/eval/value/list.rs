@@ -3,11 +3,12 @@
 use super::Value;
 use super::identity::Digest;
 use super::plain::Plain;
+use super::spares::Spares;
 use crate::platform::budget::{Budget, Computed, dispose};
 use smallvec::SmallVec;
 use std::mem::ManuallyDrop;
 use std::sync::OnceLock;
-use triomphe::Arc;
+use triomphe::{Arc, UniqueArc};
 
 pub type Values = SmallVec<[Value; 4]>;
 
@@ -28,6 +29,13 @@ struct Contents {
     digest: Digest,
     /// Once it has been needed: the same list with no packed item, or if it has none, with as many as can be.
     twin: OnceLock<List>,
+}
+
+const LARGEST_SPARE: usize = 64;
+
+thread_local! {
+    /// Their items are plain, and they have no twins.
+    static SPARES: Spares<Contents> = const { Spares::new() };
 }
 
 #[inline(always)]
@@ -61,6 +69,19 @@ fn copies(first: &[Value], second: &[Value], holds: u8) -> Values {
 }
 
 impl Contents {
+    #[inline(always)]
+    fn with_room(room: usize) -> UniqueArc<Contents> {
+        let mut empty = Spares::take(&SPARES).unwrap_or_else(|| UniqueArc::new(Contents::default()));
+        let Contents { items, start, holds, digest, .. } = &mut *empty;
+        std::mem::forget(items.drain(..));
+        (*start, *holds, *digest) = Default::default();
+        // A list may be kept for long, so it gets no great surplus.
+        if room > items.capacity() || items.spilled() && items.capacity() > 2 * room {
+            *items = Values::with_capacity(room);
+        }
+        empty
+    }
+
     /// It goes straight to its place, since moving it soon after it was written would stall the processor.
     #[inline(always)]
     fn push_plain(&mut self, item: Plain) {
@@ -107,7 +128,11 @@ impl List {
 
     #[inline(always)]
     pub(super) fn release(self) {
-        drop(Arc::try_unwrap(self.0));
+        if self.0.holds & COUNTED == 0 && self.0.items.capacity() <= LARGEST_SPARE && self.0.twin.get().is_none() {
+            Spares::keep(&SPARES, self.0)
+        } else {
+            drop(Arc::try_unwrap(self.0))
+        }
     }
 
     /// A copy of some of its items.
@@ -124,16 +149,18 @@ impl List {
 
     #[inline(always)]
     pub fn with_room(room: usize, items: impl Iterator<Item = Plain>) -> List {
-        let mut list = triomphe::UniqueArc::new(Contents::new(Values::new(), 0));
-        list.items.reserve_exact(room);
-        items.for_each(|item| list.push_plain(item));
+        let mut list = Contents::with_room(room);
+        for item in items {
+            list.push_plain(item);
+        }
         List(list.shareable())
     }
 
     /// For ASCII.
     pub fn of_characters(bytes: &[u8]) -> List {
-        let characters: Vec<Value> = bytes.iter().map(|&byte| Plain::text(byte.into(), 1, 0).value()).collect();
-        List(Arc::new(Contents::new(Values::from_vec(characters), 0)))
+        let mut list = Contents::with_room(bytes.len());
+        list.items.extend(bytes.iter().map(|&byte| Plain::text(byte.into(), 1, 0).value()));
+        List(list.shareable())
     }
 
     pub fn address(&self) -> *const () {
@@ -209,7 +236,9 @@ impl List {
             budget.reserve(size_of_val(&contents.items[..]))?;
             contents.items.reserve(count.max(contents.items.len()).max(12));
         }
-        more.for_each(|item| contents.push_plain(item));
+        for item in more {
+            contents.push_plain(item);
+        }
         Ok(())
     }
 

@@ -8,6 +8,7 @@ pub mod packed;
 pub mod plain;
 pub mod range;
 mod small_sets;
+mod spares;
 pub mod subgraph;
 pub mod text;
 

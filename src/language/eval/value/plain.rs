@@ -245,9 +245,9 @@ impl Value {
         // The last reference is dropped without a locked instruction.
         match std::mem::replace(self, Value::Unset) {
             Value::List(list) => list.release(),
-            Value::Text(Text::Medium { bytes, .. }) => drop(Arc::try_unwrap(bytes)),
+            Value::Text(text) => text.release(),
             Value::Graph(graph) => drop(Arc::try_unwrap(graph)),
-            _ => {}
+            other => drop(other),
         }
     }
 }

@@ -4,10 +4,11 @@ use super::Value;
 use super::identity::{Digest, Note};
 use super::inline::Inline;
 use super::plain::Plain;
+use super::spares::Spares;
 use crate::language::eval::indexing::plain_slice;
 use crate::platform::budget::{Budget, Computed};
 use crate::search::boards::grid::tidy_width;
-use triomphe::Arc;
+use triomphe::{Arc, UniqueArc};
 
 /// The text of a board of eight by eight.
 pub const MEDIUM: usize = 71;
@@ -34,6 +35,17 @@ pub struct Long {
     columns: Note,
 }
 
+thread_local! {
+    static SPARES: Spares<Buffer> = const { Spares::new() };
+}
+
+#[inline(always)]
+fn copy_of(buffer: &Buffer) -> UniqueArc<Buffer> {
+    let mut copy = Spares::take(&SPARES).unwrap_or_else(|| UniqueArc::new([0; _]));
+    *copy = *buffer;
+    copy
+}
+
 impl Text {
     pub fn new(text: String) -> Text {
         if text.len() <= MEDIUM && text.is_ascii() {
@@ -58,7 +70,7 @@ impl Text {
     #[inline(always)]
     pub fn of_buffer(buffer: &Buffer, length: usize, columns: usize) -> Text {
         if length > Inline::CAPACITY {
-            return Text::Medium { length: length as u8, columns: columns as u8, bytes: Arc::new(*buffer) };
+            return Text::Medium { length: length as u8, columns: columns as u8, bytes: copy_of(buffer).shareable() };
         }
         let bits = u128::from_le_bytes(std::array::from_fn(|at| buffer[at])) & ((1 << (8 * length)) - 1);
         Text::Short(Inline::from_bits(bits, length).with_note(columns))
@@ -126,6 +138,13 @@ impl Text {
         Some(columns)
     }
 
+    #[inline(always)]
+    pub(super) fn release(self) {
+        if let Text::Medium { bytes, .. } = self {
+            Spares::keep(&SPARES, bytes);
+        }
+    }
+
     /// The bytes that a change to it would have to copy.
     pub fn shared_bytes(&self) -> usize {
         if matches!(self, Text::Long(long) if !long.is_unique()) { self.as_bytes().len() } else { 0 }
@@ -176,10 +195,14 @@ impl Text {
     /// The same for a copy.
     #[inline(always)]
     pub fn filled(&self, offsets: impl Iterator<Item = usize>, byte: u8) -> Text {
-        let mut copy = match *self {
-            Text::Medium { length, columns, ref bytes } => Text::Medium { length, columns, bytes: Arc::new(**bytes) },
-            _ => self.clone(),
-        };
+        if let Text::Medium { length, columns, ref bytes } = *self {
+            let mut bytes = copy_of(bytes);
+            for at in offsets {
+                bytes[at] = byte;
+            }
+            return Text::Medium { length, columns, bytes: bytes.shareable() };
+        }
+        let mut copy = self.clone();
         copy.fill(offsets, byte);
         copy
     }
@@ -190,9 +213,9 @@ impl Text {
         match *self {
             Text::Short(short) => Some(Text::Short(Inline::from_bits(short.reversed(), short.len()))),
             Text::Medium { length, columns, ref bytes } => {
-                let mut bytes = **bytes;
+                let mut bytes = copy_of(bytes);
                 bytes[..length.into()].reverse();
-                Some(Text::Medium { length, columns, bytes: Arc::new(bytes) })
+                Some(Text::Medium { length, columns, bytes: bytes.shareable() })
             }
             Text::Long(_) => None,
         }

@@ -9,7 +9,7 @@ use crate::language::eval::function::{Closure, Handle};
 use crate::language::eval::provenance::{self, Traced};
 use crate::language::eval::scripted::move_names::Purpose;
 use crate::language::eval::scripted::terms::Few;
-use crate::language::eval::value::plain::Plain;
+use crate::language::eval::value::plain::{CELLS, INTEGER, Plain};
 use crate::language::eval::{Interpreter, Run, Value, advice, scripted};
 use crate::platform::budget::Halt;
 use crate::search::Provenance;
@@ -31,39 +31,49 @@ pub fn is_builtin(it: &mut Interpreter, r: &Registers, callee: &Callee, builtin:
     matches!(value, Some(Value::Builtin(called)) if std::ptr::eq(*called, builtin))
 }
 
-/// Calls a built-in function with the first `N` of the arguments. False if it has left an iteration to be done.
+/// Calls a built-in function's small case with the first `N` of the arguments, and says whether that has done it.
 #[inline(never)]
-pub fn call_plainly<const N: usize>(
-    it: &mut Interpreter,
+pub fn call_small<const N: usize>(
+    it: &Interpreter,
     mut r: Registers,
     to: Register,
     arguments: &[Register; 3],
     builtin: &'static Builtin,
     site: &CallSite,
-) -> Run<bool> {
+) -> bool {
     let argument = |place: usize| if place < N { &r[arguments[place]].0 } else { &Value::Unset };
-    let given = arguments[1..N].iter().fold(r[arguments[0]].1, |joint, &argument| joint.and(r[argument].1));
     let result = builtin.on_small.and_then(|small| small(it, argument(0), argument(1), argument(2)));
-    let Some(value) = &result else { return call_in_general::<N>(it, r, to, arguments, builtin, site) };
-    arguments[..N].iter().for_each(|&argument| r.spend(argument));
-    let made = builtin.made(given).or_at(site.place);
+    let Some(value) = &result else { return false };
+    let made = |r: &Registers| builtin.made(given::<N>(r, arguments)).or_at(site.place);
     // What has just been written in pieces is read in the same pieces, or the processor would stall.
-    if let Value::Integer(n) = *value {
-        r.set_integer(to, n, made)
-    } else if let Value::Cells(bits) = *value {
-        r.set_plain(to, Plain::cells(bits), made)
-    } else if let Some(plain) = value.as_plain() {
-        r.set_plain(to, plain, provenance::of(value, made))
-    } else {
-        result.into_iter().for_each(|value| r.set(to, provenance::settled((value, made))));
-        return Ok(true);
-    }
+    let (plain, made) = match value.tag() {
+        INTEGER if let Value::Integer(n) = *value => (Plain::integer(n), made(&r)),
+        CELLS if let Value::Cells(bits) = *value => (Plain::cells(bits), made(&r)),
+        _ if let Some(plain) = value.as_plain() => {
+            (plain, if value.has_games() { made(&r) } else { Provenance::WRITTEN })
+        }
+        _ => {
+            let made = if value.is_text() { Provenance::WRITTEN } else { provenance::of(value, made(&r)) };
+            arguments[..N].iter().for_each(|&argument| r.spend(argument));
+            result.into_iter().for_each(|value| r.set(to, (value, made)));
+            return true;
+        }
+    };
     std::mem::forget(result);
-    Ok(true)
+    arguments[..N].iter().for_each(|&argument| r.spend(argument));
+    r.set_plain(to, plain, made);
+    true
 }
 
+/// The provenance of the first `N` arguments together.
+#[inline(always)]
+fn given<const N: usize>(r: &Registers, arguments: &[Register; 3]) -> Provenance {
+    arguments[1..N].iter().fold(r[arguments[0]].1, |joint, &argument| joint.and(r[argument].1))
+}
+
+/// The same for any arguments. False if it has left an iteration to be done.
 #[inline(never)]
-fn call_in_general<const N: usize>(
+pub fn call_in_general<const N: usize>(
     it: &mut Interpreter,
     mut r: Registers,
     to: Register,
@@ -72,8 +82,7 @@ fn call_in_general<const N: usize>(
     site: &CallSite,
 ) -> Run<bool> {
     let values: [&Value; N] = std::array::from_fn(|place| &r[arguments[place]].0);
-    let given = arguments[1..N].iter().fold(r[arguments[0]].1, |joint, &argument| joint.and(r[argument].1));
-    let result = builtin::call_plainly(it, builtin, &values, given);
+    let result = builtin::call_plainly(it, builtin, &values, given::<N>(&r, arguments));
     if result.is_ok() {
         arguments[..N].iter().for_each(|&argument| r.spend(argument));
     }

@@ -347,7 +347,7 @@ pub fn execute<const MAY_PROFILE: bool>(
                 if let Value::Interval(first, last) = r[from].0 {
                     r.set_integer(source, last.into(), Provenance::WRITTEN);
                     r.set_integer(source + 1, first.into(), Provenance::WRITTEN);
-                } else if let ROW | CELLS | NATURALS = r[from].0.tag() {
+                } else if matches!(r[from].0.tag(), ROW | CELLS | NATURALS) || matches!(r[from].0, Value::List(_)) {
                     r.transfer(source, from);
                     r.set_integer(source + 1, 0, Provenance::WRITTEN);
                 } else {
@@ -367,12 +367,15 @@ pub fn execute<const MAY_PROFILE: bool>(
             Instruction::Next { source, item, target } => {
                 let (&Value::Integer(cursor), road) = (&r[source + 1].0, r[source].1) else { continue };
                 let items = &mut r[source].0;
-                if let Value::List(list) = items
-                    && let Some(next) = list.get(cursor as usize)
-                    && let Some(plain) = next.as_plain()
-                {
-                    let provenance = if next.has_games() { road } else { Provenance::WRITTEN };
-                    pass!(source, item, target, plain, provenance)
+                if let Value::List(list) = items {
+                    let Some(next) = list.get(cursor as usize) else {
+                        items.release();
+                        continue;
+                    };
+                    if let Some(plain) = next.as_plain() {
+                        let provenance = if next.has_games() { road } else { Provenance::WRITTEN };
+                        pass!(source, item, target, plain, provenance)
+                    }
                 }
                 match items.tag() {
                     INTEGER => {
@@ -427,10 +430,17 @@ pub fn execute<const MAY_PROFILE: bool>(
                     r.set_integer(to, n, builtin.made(of_first.and(of_last)).or_at(site.place));
                     continue;
                 }
+                macro_rules! call_with {
+                    ($count:literal) => {
+                        builtin.on_small.is_some()
+                            && calls::call_small::<$count>(it, r.lend(), to, arguments, builtin, site)
+                            || calls::call_in_general::<$count>(it, r.lend(), to, arguments, builtin, site)?
+                    };
+                }
                 let is_done = match count {
-                    2 => calls::call_plainly::<2>(it, r.lend(), to, arguments, builtin, site)?,
-                    1 => calls::call_plainly::<1>(it, r.lend(), to, arguments, builtin, site)?,
-                    _ => calls::call_plainly::<3>(it, r.lend(), to, arguments, builtin, site)?,
+                    2 => call_with!(2),
+                    1 => call_with!(1),
+                    _ => call_with!(3),
                 };
                 if !is_done {
                     return Ok(Exit::Iterate);

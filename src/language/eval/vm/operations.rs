@@ -357,11 +357,6 @@ pub fn unpack_pair(it: &mut Interpreter, mut r: Registers, [from, a, b]: [Regist
 /// A loop that counts has its last number as its source.
 #[inline(never)]
 pub fn start(it: &mut Interpreter, mut r: Registers, source: Register, from: Register) -> Run<()> {
-    if let Value::List(_) = r[from].0 {
-        r.transfer(source, from);
-        r.set_integer(source + 1, 0, Provenance::WRITTEN);
-        return Ok(());
-    }
     let (items, road) = r.take(from);
     let (items, cursor) = match &items {
         _ if let Some(members) = items.members_listed() => (members, 0),
