@@ -50,14 +50,31 @@ fn cost(size: usize) -> isize {
     (size.wrapping_add(23) & !15).cast_signed()
 }
 
+/// Takes account of a block of this size, which takes the place of one that cost so much.
 #[inline(always)]
-fn counted(memory: *mut u8, change: isize) -> *mut u8 {
+fn counted(memory: *mut u8, size: usize, old_cost: isize) -> *mut u8 {
     if memory.is_null() {
         refused();
-    } else {
-        BALANCE.set(BALANCE.get().wrapping_add(change));
+        return memory;
+    }
+    BALANCE.set(BALANCE.get().wrapping_add(cost(size).wrapping_sub(old_cost)));
+    #[cfg(all(target_os = "linux", feature = "native"))]
+    if size >= 4 << 20 {
+        ask_for_huge_pages(memory, size);
     }
     memory
+}
+
+/// A large block is mostly a table that is read at random, where small pages cost a miss in the TLB at each look-up.
+#[cfg(all(target_os = "linux", feature = "native"))]
+#[cold]
+fn ask_for_huge_pages(memory: *mut u8, size: usize) {
+    // SAFETY: this only reads a constant of the system.
+    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.max(1) as usize;
+    // The block's header is taken in too, as a mapping that is split cannot grow in place.
+    let before = memory.addr() % page;
+    // SAFETY: this advice changes no byte and no permission, and it may fail. The gain is in docs/performance.md.
+    unsafe { libc::madvise(memory.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
 }
 
 #[cold]
@@ -73,17 +90,17 @@ fn refused() {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        counted(unsafe { System.alloc(layout) }, cost(layout.size()))
+        counted(unsafe { System.alloc(layout) }, layout.size(), 0)
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        counted(unsafe { System.alloc_zeroed(layout) }, cost(layout.size()))
+        counted(unsafe { System.alloc_zeroed(layout) }, layout.size(), 0)
     }
 
     #[inline]
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        counted(unsafe { System.realloc(memory, layout, size) }, cost(size).wrapping_sub(cost(layout.size())))
+        counted(unsafe { System.realloc(memory, layout, size) }, size, cost(layout.size()))
     }
 
     #[inline]

@@ -294,3 +294,21 @@ impl FromIterator<Value> for List {
         List(Arc::new(Contents::new(values, holds)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_in_a_reused_block_has_nothing_of_the_last() {
+        for (old, new) in itertools::iproduct!([2, 4, 9, 40, 200], [0, 1, 5, 30]) {
+            let mut last = List::of_plain((1..=old).map(Plain::cells));
+            last.keep(1..old as usize);
+            last.release();
+            let list = List::of_characters(&vec![b'x'; new]);
+            assert!(list.len() == new && list.iter().all(|item| *item == "x".into()) && !list.is_packed());
+            assert!(list.0.items.capacity() <= (2 * new).max(4));
+            list.release();
+        }
+    }
+}
